@@ -1,0 +1,1 @@
+"""A referee's assistant for tabletop wargames."""

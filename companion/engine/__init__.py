@@ -1,0 +1,1 @@
+"""The sequence of play, actions, dice, log, seat views, undo, odds and saved games."""
