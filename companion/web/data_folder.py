@@ -1,0 +1,80 @@
+"""The folder that holds the games and the key that signs cookies."""
+
+import logging
+import os
+import re
+import secrets
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+
+KEY_FILE = "secret.key"
+
+_SOUND_KEY = re.compile(rb"[!-~]{32,}")
+_ELSEWHERE = "choose another folder with --data DIR."
+
+_log = logging.getLogger(__name__)
+
+
+class DataFolderError(Exception):
+    """The folder cannot be used. The message tells the user why, and what to do."""
+
+
+def prepare(path: Path) -> None:
+    """Make the folder if it is missing, and prove that it can be written to."""
+    try:
+        path.mkdir(mode=0o700, parents=True, exist_ok=True)
+        # Only a real write finds a full disk or a read-only drive.
+        with _scratch_file(path, b"\n"):
+            pass
+    except (FileExistsError, NotADirectoryError) as error:
+        raise DataFolderError(
+            f"Cannot use {path} as the data folder: a file is in its way. Move the file, or {_ELSEWHERE}"
+        ) from error
+    except OSError as error:
+        raise DataFolderError(
+            f"Cannot write to the data folder {path} ({error.strerror}). "
+            f"Check its permissions and the free space, or {_ELSEWHERE}"
+        ) from error
+
+
+def secret_key(path: Path) -> str:
+    """The key kept in this folder, made when there is none.
+
+    A damaged key is replaced: what it signed is lost either way, and a short key could be guessed.
+    """
+    file = path / KEY_FILE
+    try:
+        with suppress(FileNotFoundError):
+            kept = file.read_bytes().strip()
+            if _SOUND_KEY.fullmatch(kept):
+                return kept.decode()
+            _log.warning(
+                "The key in %s was damaged, so a new one replaces it. "
+                "The games are safe, but each phone may need its join link again.",
+                file,
+            )
+        key = secrets.token_hex(32)
+        with _scratch_file(path, f"{key}\n".encode()) as draft:
+            draft.replace(file)
+    except OSError as error:
+        raise DataFolderError(
+            f"Cannot use the secret key {file} ({error.strerror}). Check its permissions, or {_ELSEWHERE}"
+        ) from error
+    return key
+
+
+@contextmanager
+def _scratch_file(folder: Path, content: bytes) -> Iterator[Path]:
+    """A file that only its owner can read, already on disk, and removed unless it is renamed."""
+    # Not tempfile: on Windows it takes a refusal for a clash of names, and keeps trying.
+    file = folder / f".{secrets.token_hex(8)}.tmp"
+    descriptor = os.open(file, os.O_WRONLY | os.O_CREAT | os.O_EXCL, 0o600)
+    try:
+        with os.fdopen(descriptor, "wb") as stream:
+            stream.write(content)
+            stream.flush()
+            os.fsync(descriptor)
+        yield file
+    finally:
+        file.unlink(missing_ok=True)
