@@ -1,0 +1,109 @@
+"""Dice and blind draws, asked for by name, whether the app or the table makes them."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from random import Random
+from typing import TypedDict
+
+from .errors import Refused, require
+from .words import count
+
+
+@dataclass(frozen=True)
+class Die:
+    sides: int
+    label: str
+
+
+class Roll(TypedDict):
+    sides: int
+    face: int
+    label: str
+
+
+class DiceTrouble(Refused):
+    """`asked` is every die asked for so far, typed or not."""
+
+    def __init__(self, message: str, asked: Sequence[Die]) -> None:
+        super().__init__(message, "dice")
+        self.asked = list(asked)
+
+
+class NeedDice(DiceTrouble):
+    """The typed faces ran out. Run the action again with faces for `need` added."""
+
+    def __init__(self, need: Sequence[Die], asked: Sequence[Die]) -> None:
+        more = f" and {count(len(need) - 1, 'more die', 'more dice')}" if len(need) > 1 else ""
+        super().__init__(f"Roll a D{need[0].sides} for {need[0].label}{more}.", asked)
+        self.need = list(need)
+
+
+class Dice:
+    """One action's chance.
+
+    `faces` are real dice in the order asked; with None, `roller` rolls. `named` are the draws that
+    the table made; `drawer` makes the rest.
+    """
+
+    def __init__(
+        self,
+        roller: Callable[[], Random],
+        drawer: Callable[[], Random],
+        faces: Sequence[int] | None = None,
+        named: Sequence[str] = (),
+    ) -> None:
+        # Made on first use: seeding costs more than most actions do.
+        self._make_roller, self._make_drawer = roller, drawer
+        self._roller: Random | None = None
+        self._drawer: Random | None = None
+        self._faces, self._named = faces, named
+        self.asked: list[Die] = []
+        self.rolled: list[int] = []
+        self.drawn: list[str] = []
+
+    def roll(self, sides: int, label: str) -> Roll:
+        return self.roll_all([Die(sides, label)])[0]
+
+    def roll_all(self, dice: Sequence[Die]) -> list[Roll]:
+        """Ask for every die that does not depend on another at once: they are typed on one screen."""
+        self.asked += dice
+        return [
+            Roll(sides=die.sides, face=self._face(die, dice[at:]), label=die.label)
+            for at, die in enumerate(dice)
+        ]
+
+    def draw(self, among: Sequence[str], label: str) -> str:
+        """One of `among`, blind. An entry that stands there twice is twice as likely."""
+        if len(self.drawn) < len(self._named):
+            drawn = self._named[len(self.drawn)]
+            require(drawn in among, f"“{drawn}” cannot be drawn for {label}.", "draws")
+        else:
+            self._drawer = self._drawer or self._make_drawer()
+            drawn = among[_below(self._drawer, len(among))]
+        self.drawn.append(drawn)
+        return drawn
+
+    def check_all_used(self) -> None:
+        given, used = len(self._faces or ()), len(self.rolled)
+        require(given <= used, f"That takes {count(used, 'die', 'dice')}, not {given}.", "dice")
+        given, used = len(self._named), len(self.drawn)
+        require(given <= used, f"That takes {count(used, 'draw')}, not {given}.", "draws")
+
+    def _face(self, die: Die, still_needed: Sequence[Die]) -> int:
+        if self._faces is None:
+            self._roller = self._roller or self._make_roller()
+            face = _below(self._roller, die.sides) + 1
+        elif len(self.rolled) == len(self._faces):
+            raise NeedDice(still_needed, self.asked)
+        else:
+            face = self._faces[len(self.rolled)]
+            if not 1 <= face <= die.sides:
+                reason = f"A D{die.sides} shows 1 to {die.sides}, not {face} ({die.label})."
+                raise DiceTrouble(reason, self.asked)
+        self.rolled.append(face)
+        return face
+
+
+def _below(source: Random, limit: int) -> int:
+    # random() is the one method whose sequence for a seed Python promises to keep.
+    return int(source.random() * limit)

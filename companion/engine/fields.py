@@ -1,0 +1,229 @@
+"""An action's fields. One declaration gives the form, the validation and the API's description."""
+
+import re
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any, ClassVar, NamedTuple
+
+from marshmallow import ValidationError, fields
+
+from .errors import Refused, require
+from .words import figure, listed
+
+NAME_LENGTH = 60
+NOTE_LENGTH = 2000
+
+# Control characters and half surrogates survive neither a page nor a database.
+_UNPRINTABLE = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\x7f\ud800-\udfff]")
+_NUMBER, _TYPED_NUMBER = fields.Integer(strict=True), fields.Integer()
+_TEXT, _YES_OR_NO, _LIST = fields.String(), fields.Boolean(), fields.List(fields.String())
+
+
+class Option(NamedTuple):
+    value: str
+    label: str
+    barred: str | None = None  # why the rules forbid it; such an option is not offered
+
+
+@dataclass
+class Field:
+    name: str
+    label: str
+    default: Any = None  # None: it must be given
+    kind: ClassVar[str]
+
+    def read(self, given: Any) -> Any:
+        """The checked value."""
+        raise NotImplementedError
+
+    def show(self, value: Any) -> str:
+        """The value as the log tells it."""
+        return str(value)
+
+    def describe(self) -> dict[str, Any]:
+        return {"name": self.name, "label": self.label, "kind": self.kind, "default": self.default}
+
+    def can_be_filled(self) -> bool:
+        return True
+
+    def _parse(self, parser: fields.Field[Any], given: Any, expected: str) -> Any:
+        try:
+            return parser.deserialize(given)
+        except ValidationError:
+            raise self._refusal(expected) from None
+
+    def _refusal(self, what: str) -> Refused:
+        return Refused(f"{self.label.rstrip('?')}: {what}.", self.name)
+
+
+@dataclass
+class Whole(Field):
+    least: int = 0
+    most: int = 99
+    kind = "whole"
+
+    def read(self, given: Any) -> int:
+        expected = f"give a whole number from {figure(self.least)} to {figure(self.most)}"
+        number: int = self._parse(_TYPED_NUMBER if isinstance(given, str) else _NUMBER, given, expected)
+        if not self.least <= number <= self.most:
+            raise self._refusal(expected)
+        return number
+
+    def show(self, value: int) -> str:
+        return figure(value)
+
+    def describe(self) -> dict[str, Any]:
+        return super().describe() | {"least": self.least, "most": self.most}
+
+
+@dataclass
+class Toggle(Field):
+    default: bool = False
+    kind = "toggle"
+
+    def read(self, given: Any) -> bool:
+        return bool(self._parse(_YES_OR_NO, given, "answer yes or no"))
+
+    def show(self, value: bool) -> str:
+        return "yes" if value else "no"
+
+
+@dataclass
+class Text(Field):
+    longest: int = NAME_LENGTH
+    may_be_empty: bool = False
+    kind = "text"
+
+    @property
+    def has_lines(self) -> bool:
+        return self.longest > 200
+
+    def read(self, given: Any) -> str:
+        text: str = self._parse(_TEXT, given, "give some text")
+        if _UNPRINTABLE.search(text):
+            raise self._refusal("that holds a character which cannot be shown")
+        text = "\n".join(text.strip().splitlines()) if self.has_lines else " ".join(text.split())
+        if not text and not self.may_be_empty:
+            raise self._refusal("this cannot be empty")
+        if len(text) > self.longest:
+            raise self._refusal(f"that is {len(text)} characters; the limit is {self.longest}")
+        return text
+
+    def show(self, value: str) -> str:
+        return f"“{value}”" if value else "nothing"
+
+    def describe(self) -> dict[str, Any]:
+        return super().describe() | {"longest": self.longest}
+
+
+@dataclass
+class _Picked(Field):
+    options: Sequence[Option] = ()
+
+    @property
+    def offered(self) -> list[Option]:
+        return [option for option in self.options if not option.barred]
+
+    def describe(self) -> dict[str, Any]:
+        offered = [{"value": value, "label": label} for value, label, barred in self.options if not barred]
+        return super().describe() | {"options": offered}
+
+    def _label_of(self, value: str) -> str:
+        return next((option.label for option in self.options if option.value == value), value)
+
+    def _allow(self, value: str) -> str:
+        for option in self.options:
+            if option.value == value:
+                require(not option.barred, option.barred or "", self.name)
+                return value
+        raise self._refusal("that is not one of the choices now")
+
+
+@dataclass
+class Choice(_Picked):
+    then: Callable[[str], Sequence[Field]] | None = None  # further fields, which depend on the choice
+    kind = "choice"
+
+    def read(self, given: Any) -> str:
+        return self._allow(self._parse(_TEXT, given, "pick one of the choices"))
+
+    def show(self, value: str) -> str:
+        return self._label_of(value)
+
+    def describe(self) -> dict[str, Any]:
+        return super().describe() | {"opens_fields": self.then is not None}
+
+    def can_be_filled(self) -> bool:
+        return any(not option.barred for option in self.options)
+
+
+@dataclass
+class Several(_Picked):
+    least: int = 0
+    most: int | None = None
+    kind = "several"
+
+    def read(self, given: Any) -> list[str]:
+        picked = [self._allow(value) for value in self._parse(_LIST, given, "give a list of choices")]
+        if len(set(picked)) < len(picked):
+            raise self._refusal("the same one is picked twice")
+        if len(picked) < self.least or (self.most is not None and len(picked) > self.most):
+            exact = self.least == self.most
+            wanted = f"at least {self.least}" if len(picked) < self.least else f"at most {self.most}"
+            raise self._refusal(f"pick {self.least if exact else wanted}")
+        return picked
+
+    def show(self, value: list[str]) -> str:
+        return listed(map(self._label_of, value)) or "none"
+
+    def describe(self) -> dict[str, Any]:
+        return super().describe() | {"least": self.least, "most": self.most}
+
+    def can_be_filled(self) -> bool:
+        return len(self.offered) >= self.least
+
+
+def declared(declaration: Mapping[str, Any], value: Any) -> Field:
+    """The field for an option, flag, counter or secret of a scenario file, holding `value`."""
+    name, label, kind = declaration["id"], declaration["label"], declaration["kind"]
+    if kind == "toggle":
+        return Toggle(name, label, value)
+    if kind == "whole":
+        return Whole(name, label, value, declaration["least"], declaration["most"])
+    if kind == "text":
+        return Text(name, label, value, longest=500, may_be_empty=True)
+    options = [Option(choice, choice) for choice in declaration["choices"]]
+    if kind == "choice":
+        return Choice(name, label, value, options)
+    return Several(name, label, value, options, most=declaration["most"])
+
+
+def unfolded(declared_fields: Sequence[Field], args: Mapping[str, Any]) -> Iterator[Field]:
+    """The fields, each followed by those that its choice in `args`, or its default, opens."""
+    for field in declared_fields:
+        yield field
+        chosen = args.get(field.name, field.default)
+        if isinstance(field, Choice) and field.then and chosen is not None:
+            yield from unfolded(field.then(field.read(chosen)), args)
+
+
+def read_all(declared_fields: Sequence[Field], args: Mapping[str, Any]) -> dict[str, Any]:
+    """Checked arguments, with defaults for those left out."""
+    values = {}
+    for field in unfolded(declared_fields, args):
+        given = args.get(field.name, field.default)
+        require(given is not None, f"{field.label.rstrip('?')}: this is needed.", field.name)
+        values[field.name] = field.read(given)
+    if strangers := [name[:NAME_LENGTH] for name in args if name not in values]:
+        known = f"It takes {listed(values)}." if values else "It takes no arguments."
+        raise Refused(f"This does not take “{strangers[0]}”. {known}", strangers[0])
+    return values
+
+
+def changes(declared_fields: Sequence[Field], values: Mapping[str, Any]) -> list[str]:
+    """In words, where the values differ from the defaults. For forms that start from what is there."""
+    return [
+        f"{field.label.rstrip('?')}: {field.show(values[field.name])} (was {field.show(field.default)})"
+        for field in declared_fields
+        if values[field.name] != field.default
+    ]

@@ -1,0 +1,80 @@
+"""A state in the hands of one seat: what every rule, check and panel is given."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any, Literal, TypedDict
+
+from .delta import State
+from .dice import Dice, Roll
+from .scenario import REFEREE, Position, Scenario, Step
+
+
+class Entry(TypedDict):
+    turn: int
+    text: str
+    rolls: list[Roll]
+    audience: list[str] | None  # None: everyone. The referee always reads it.
+    kind: Literal["event", "step", "note"]
+
+
+class Game:
+    dice: Dice  # only while an action runs
+
+    def __init__(self, scenario: Scenario, state: State, seat: str = REFEREE) -> None:
+        self.scenario = scenario
+        self.data = scenario.data
+        self.state = state
+        self.seat = seat
+        self.entries: list[Entry] = []
+
+    @property
+    def turn(self) -> int:
+        turn: int = self.state["turn"]
+        return turn
+
+    @property
+    def step(self) -> Step:
+        return self.scenario.steps[self.state["step"]]
+
+    @property
+    def position(self) -> Position:
+        return Position(self.turn, self.step)
+
+    @property
+    def over(self) -> bool:
+        return self.state["result"] is not None
+
+    def value(self, id: str) -> Any:
+        """An option, flag, counter or secret."""
+        return self.state["values"][id]
+
+    def holds(self, condition: Mapping[str, Any] | None) -> bool:
+        """A scenario file's `when`."""
+        if not condition:
+            return True
+        first, last = condition["turns"] or (0, self.turn)
+        return bool(
+            first <= self.turn <= last
+            and (not condition["flag"] or self.value(condition["flag"]))
+            and not (condition["unless"] and self.value(condition["unless"]))
+        )
+
+    def sees(self, audience: Sequence[str] | None) -> bool:
+        return may_see(self.seat, audience)
+
+    def is_on_side(self, side: str) -> bool:
+        """Whether this seat shares a side's secrets."""
+        return self.seat == REFEREE or self.scenario.seats[self.seat].side == side
+
+    def log(
+        self,
+        text: str,
+        *rolls: Roll,
+        audience: Sequence[str] | None = None,
+        kind: Literal["event", "step", "note"] = "event",
+    ) -> None:
+        readers = None if audience is None else list(audience)
+        self.entries.append(Entry(turn=self.turn, text=text, rolls=list(rolls), audience=readers, kind=kind))
+
+
+def may_see(seat: str, audience: Sequence[str] | None) -> bool:
+    return audience is None or seat == REFEREE or seat in audience

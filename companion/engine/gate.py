@@ -1,0 +1,72 @@
+"""The one gate: a state, a seat, an action and dice give the next state, or a refusal."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any
+
+from . import referee, sequence
+from .delta import State, copy
+from .dice import Dice
+from .errors import Damaged, Refused
+from .fields import read_all
+from .game import Entry, Game
+from .offers import allowed, primary
+from .rules import Rules
+from .scenario import Scenario
+from .shapes import matcher
+
+RULES = Rules.of(sequence.rules, referee.rules)
+
+
+@dataclass(frozen=True)
+class Outcome:
+    state: State
+    entries: list[Entry]
+    label: str  # what Undo will call it
+    was_primary: bool
+
+
+def begin(scenario: Scenario, options: Mapping[str, Any], earlier: State | None = None) -> Outcome:
+    """The first state. `earlier` is a game of the same scenario whose options and forces are kept."""
+    game = Game(scenario, {key: copy(kept.start) for key, kept in scenario.rules.kept.items()})
+    for hook in scenario.rules.on_begin:
+        hook(game, Game(scenario, copy(earlier)) if earlier else None)
+    game.state["values"] |= read_all(referee.option_fields(game), options)
+    sequence.move_to(game, scenario.start)
+    return Outcome(copy(game.state), game.entries, "", was_primary=True)
+
+
+def act(
+    scenario: Scenario, state: State, seat: str, name: str, args: Mapping[str, Any], dice: Dice
+) -> Outcome:
+    """Raises Refused, of which NeedDice is one. Works on a copy: it happens whole or not at all."""
+    game = Game(scenario, copy(state), seat)
+    game.dice = dice
+    action = allowed(game, name)
+    was_primary = name == primary(game)
+    label = action.run(game, **read_all(action.fields(game), args))
+    dice.check_all_used()
+    return Outcome(game.state, game.entries, label, was_primary)
+
+
+def preview(scenario: Scenario, state: State, seat: str, name: str, args: Mapping[str, Any]) -> str:
+    """What an action would come to, in a few words. Raises Refused as the action would."""
+    game = Game(scenario, state, seat)
+    action = allowed(game, name)
+    if action.preview is None:
+        raise Refused("That has no preview.")
+    return action.preview(game, **read_all(action.fields(game), args))
+
+
+def check_state(scenario: Scenario, state: State) -> None:
+    """Raises Damaged unless the rules could have left this state."""
+    kept = scenario.rules.kept
+    if state.keys() != kept.keys():
+        raise Damaged("Parts of the game are missing.")
+    for key, (shape, _) in kept.items():
+        if not matcher(shape)(state[key]):
+            raise Damaged(f"The game's record of “{key}” is not as it should be.")
+    game = Game(scenario, state)
+    for holds in scenario.rules.invariants:
+        if not holds(game):
+            raise Damaged(f"The game contradicts itself ({holds.__name__.strip('_').replace('_', ' ')}).")

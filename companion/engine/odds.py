@@ -1,0 +1,51 @@
+"""Exact odds, found by running the rule itself over every face."""
+
+from collections import defaultdict
+from collections.abc import Callable, Hashable, Iterable, Mapping
+from fractions import Fraction
+from random import Random
+from typing import TypeVar
+
+from .dice import Dice, NeedDice
+
+T = TypeVar("T", bound=Hashable)
+
+
+def chances(rule: Callable[[Dice], T]) -> dict[T, Fraction]:
+    """Each outcome of a rule that rolls dice, with its chance."""
+    found: dict[T, Fraction] = defaultdict(Fraction)
+    waiting: list[tuple[list[int], Fraction]] = [([], Fraction(1))]
+    while waiting:
+        faces, chance = waiting.pop()
+        try:
+            outcome = rule(Dice(_no_chance, _no_chance, faces))
+        except NeedDice as asked:
+            sides = asked.need[0].sides
+            waiting += [([*faces, face], chance / sides) for face in range(1, sides + 1)]
+        else:
+            found[outcome] += chance
+    return dict(found)
+
+
+def added(parts: Iterable[Mapping[int, Fraction]]) -> dict[int, Fraction]:
+    """The chances of the sum of independent outcomes."""
+    totals = {0: Fraction(1)}
+    for part in parts:
+        before, totals = totals, defaultdict(Fraction)
+        for total, chance in before.items():
+            for outcome, its_chance in part.items():
+                totals[total + outcome] += chance * its_chance
+    return dict(totals)
+
+
+def percent(chance: Fraction) -> str:
+    """Rounded, but never to a certainty that it is not."""
+    if 0 < chance < Fraction(1, 100):
+        return "less than 1%"
+    if Fraction(99, 100) < chance < 1:
+        return "more than 99%"
+    return f"{int(chance * 100 + Fraction(1, 2))}%"
+
+
+def _no_chance() -> Random:
+    raise TypeError("Odds cannot be worked out for a rule that draws blind.")

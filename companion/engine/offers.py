@@ -1,0 +1,74 @@
+"""What a seat may do now. The gate and the views ask the same functions, so they cannot disagree."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from .errors import NotYourSeat, Refused, require
+from .fields import NAME_LENGTH, Field, unfolded
+from .game import Game
+from .rules import Action
+from .scenario import REFEREE, TABLE
+
+NEXT = "next"
+
+
+@dataclass(frozen=True)
+class Offer:
+    name: str
+    label: str
+    fields: Sequence[Field] = ()
+    rolls: bool = False
+    previews: bool = False
+
+    def field(self, name: str) -> Field:
+        return next(field for field in self.fields if field.name == name)
+
+
+def referee_only(seat: str) -> None:
+    if seat != REFEREE:
+        raise NotYourSeat("Only the referee can do that.")
+
+
+def allowed(game: Game, name: str) -> Action:
+    """The action, if this seat may take it now. Raises Refused otherwise."""
+    rules = game.scenario.rules
+    if name not in rules.actions:
+        raise Refused(f"{game.scenario.title} has no action “{name[:NAME_LENGTH]}”.", "action")
+    action = rules.actions[name]
+    if not action.any_seat or game.seat == TABLE:
+        referee_only(game.seat)
+    require(action.after_the_end or not game.over, "The game is over. Undo the verdict to play on.")
+    for check in (*action.when, *(check for guarded, check in rules.guards if guarded == name)):
+        check(game)
+    return action
+
+
+def offer(game: Game, name: str, args: Mapping[str, Any]) -> Offer:
+    """The action with its fields, and those that the choices in `args` open. Raises Refused."""
+    action = allowed(game, name)
+    fields = list(unfolded(action.fields(game), args))
+    require(all(field.can_be_filled() for field in fields), "There is nothing to choose from now.")
+    label = action.label if isinstance(action.label, str) else action.label(game)
+    return Offer(name, label, fields, action.rolls(game), action.preview is not None)
+
+
+def offer_if_any(game: Game, name: str, args: Mapping[str, Any]) -> Offer | None:
+    try:
+        return offer(game, name, args)
+    except Refused:
+        return None
+
+
+def task_due(game: Game) -> str | None:
+    """The first of this step's tasks that is still to be done."""
+    actions = game.scenario.rules.actions
+    due = (task for task in game.step.tasks if offer_if_any(game, task, {}) and actions[task].due(game))
+    return next(due, None)
+
+
+def primary(game: Game) -> str | None:
+    """The action on the big button."""
+    if game.over or game.seat != REFEREE:
+        return None
+    return task_due(game) or NEXT

@@ -1,0 +1,110 @@
+"""What a referee can do in every scenario: options, notes and corrections."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from .errors import Refused, require
+from .fields import NOTE_LENGTH, Choice, Field, Option, Several, Text, changes, declared
+from .game import Game
+from .rules import Correction, Rules
+from .scenario import REFEREE
+
+rules = Rules()
+rules.keeps("values", dict[str, Any], {})
+
+
+def declarations(game: Game) -> Iterator[dict[str, Any]]:
+    for kind in ("options", "flags", "counters", "secrets"):
+        yield from game.data[kind]
+
+
+@rules.on_begin
+def _first_values(game: Game, earlier: Game | None) -> None:
+    values = game.state["values"]
+    values |= {declaration["id"]: declaration["default"] for declaration in declarations(game)}
+    if earlier:
+        values |= {option["id"]: earlier.value(option["id"]) for option in game.data["options"]}
+
+
+@rules.invariants
+def _values_fit(game: Game) -> bool:
+    values = game.state["values"]
+    try:
+        read = {each["id"]: declared(each, None).read(values.get(each["id"])) for each in declarations(game)}
+    except Refused:
+        return False
+    return bool(read == values)
+
+
+def option_fields(game: Game) -> list[Field]:
+    return [declared(option, game.value(option["id"])) for option in game.data["options"]]
+
+
+@rules.action("Save", fields=option_fields)
+def set_options(game: Game, /, **options: Any) -> str:
+    changed = changes(option_fields(game), options)
+    require(changed, "Nothing was changed.")
+    game.state["values"] |= options
+    game.log(f"Option changed. {'; '.join(changed)}.")
+    return "the option"
+
+
+def _note_fields(game: Game) -> list[Field]:
+    seats = [Option(id, seat.name) for id, seat in game.scenario.seats.items()]
+    return [Text("text", "Note", longest=NOTE_LENGTH), Several("audience", "Who else may read it", [], seats)]
+
+
+@rules.action("Add the note", fields=_note_fields, any_seat=True, after_the_end=True)
+def note(game: Game, text: str, audience: list[str]) -> str:
+    author = "Note" if game.seat == REFEREE else f"Note from {game.scenario.seats[game.seat].name}"
+    game.log(f"{author}: {text}", audience=sorted({game.seat, *audience}), kind="note")
+    return "the note"
+
+
+def corrections(game: Game) -> dict[str, Correction]:
+    return {each.id: each for hook in game.scenario.rules.corrections for each in hook(game)}
+
+
+def _correction_fields(game: Game) -> list[Field]:
+    known = corrections(game)
+    options = [Option(each.id, each.label) for each in known.values()]
+    return [
+        Choice("what", "What to correct", options=options, then=lambda what: known[what].fields()),
+        Text("reason", "Reason, for the log", "", longest=200, may_be_empty=True),
+    ]
+
+
+@rules.action("Correct it", fields=_correction_fields)
+def correct(game: Game, what: str, reason: str, **values: Any) -> str:
+    correction = corrections(game)[what]
+    changed = changes(correction.fields(), values)
+    require(changed, "Nothing was changed.")
+    why = reason or "the referee's call"
+    game.log(
+        f"Corrected {correction.label}. {'; '.join(changed)}. Reason: {why}", audience=correction.audience
+    )
+    correction.apply(**values)
+    return "the correction"
+
+
+@rules.panel("corrections")
+def _corrections_by_group(game: Game) -> dict[str, list[Option]] | None:
+    if game.seat != REFEREE or game.over:
+        return None
+    groups: dict[str, list[Option]] = {}
+    for each in corrections(game).values():
+        groups.setdefault(each.group, []).append(Option(each.id, each.label))
+    return groups
+
+
+@rules.panel("rulings")
+def _rulings(game: Game) -> list[dict[str, Any]]:
+    options = {field.name: field for field in option_fields(game)}
+    return [
+        ruling | {"options": [options[id] for id in ruling["options"]]} for ruling in game.data["rulings"]
+    ]
+
+
+@rules.panel("briefings")
+def _briefings(game: Game) -> list[dict[str, Any]]:
+    return [briefing for briefing in game.data["briefings"] if game.sees(briefing["audience"])]

@@ -1,0 +1,145 @@
+"""How a rules module tells the engine what it adds. Each module fills one `Rules`."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass, field, fields
+from typing import TYPE_CHECKING, Any, NamedTuple, TypedDict, TypeVar
+
+from .fields import Field
+from .paper import Block, Sheet
+
+if TYPE_CHECKING:
+    from .game import Game
+    from .scenario import Position
+    from .view import View
+
+Check = Callable[["Game"], None]  # raises Refused, with the rule's reason
+Run = TypeVar("Run", bound=Callable[..., str])
+Shown = TypeVar("Shown", bound=Callable[["Game"], Any])
+H = TypeVar("H")
+
+
+class Result(TypedDict):
+    winner: str | None
+    text: str
+
+
+class Reminder(NamedTuple):
+    title: str
+    text: str
+
+
+@dataclass(frozen=True)
+class Action:
+    """`run` takes the game and the checked fields, and returns what Undo will call the action."""
+
+    name: str
+    run: Callable[..., str]
+    label: str | Callable[[Game], str]
+    fields: Callable[[Game], Sequence[Field]] = lambda game: ()
+    when: Sequence[Check] = ()
+    rolls: Callable[[Game], bool] = lambda game: False
+    due: Callable[[Game], bool] = lambda game: True  # as a step's task: should it be the big button?
+    preview: Callable[..., str] | None = None  # the outcome in a few words, before committing to it
+    any_seat: bool = False
+    after_the_end: bool = False
+
+
+@dataclass(frozen=True)
+class Correction:
+    """Something tracked that the referee may overrule. Its fields start from the present values."""
+
+    id: str
+    group: str
+    label: str
+    fields: Callable[[], Sequence[Field]]
+    apply: Callable[..., None]
+    audience: Sequence[str] | None = None
+
+
+@dataclass(frozen=True)
+class Printable:
+    title: str
+    build: Callable[[View], Sheet]
+    referee_only: bool = False
+
+
+class Kept(NamedTuple):
+    shape: Any
+    start: Any
+
+
+class Hooks(list[H]):
+    """A list that is also the decorator which adds to it."""
+
+    def __call__(self, hook: H) -> H:
+        self.append(hook)
+        return hook
+
+
+@dataclass
+class Rules:
+    actions: dict[str, Action] = field(default_factory=dict)
+    kept: dict[str, Kept] = field(default_factory=dict)
+    facts: dict[str, Callable[[Game], Any]] = field(default_factory=dict)
+    panels: dict[str, Callable[[Game], Any]] = field(default_factory=dict)
+    sheets: dict[str, Printable] = field(default_factory=dict)
+    guards: list[tuple[str, Check]] = field(default_factory=list)
+
+    # Fills the first state. The second argument is the game being played again, if any.
+    on_begin: Hooks[Callable[[Game, Game | None], None]] = field(default_factory=Hooks)
+    on_step: Hooks[Callable[[Game], None]] = field(default_factory=Hooks)
+    # True where skipping ahead must stop.
+    stops: Hooks[Callable[[Game, Position], bool]] = field(default_factory=Hooks)
+    reminders: Hooks[Callable[[Game], Iterable[Reminder]]] = field(default_factory=Hooks)
+    corrections: Hooks[Callable[[Game], Iterable[Correction]]] = field(default_factory=Hooks)
+    # Victory points as (side, points, reason).
+    points: Hooks[Callable[[Game], Iterable[tuple[str, int, str]]]] = field(default_factory=Hooks)
+    # The last one decides.
+    verdicts: Hooks[Callable[[Game], Result]] = field(default_factory=Hooks)
+    # What goes on the sheet of the game as it stands.
+    on_paper: Hooks[Callable[[Game], Iterable[Block]]] = field(default_factory=Hooks)
+    # True of every state. Imports and the random player check them.
+    invariants: Hooks[Callable[[Game], bool]] = field(default_factory=Hooks)
+
+    @classmethod
+    def of(cls, *parts: Rules) -> Rules:
+        """Several modules as one. Where two use the same name, the later one wins."""
+        whole = cls()
+        for part in parts:
+            for slot in fields(cls):
+                mine = getattr(whole, slot.name)
+                (mine.update if isinstance(mine, dict) else mine.extend)(getattr(part, slot.name))
+        return whole
+
+    def keeps(self, key: str, shape: Any, start: Any) -> None:
+        """Claims a key of the state, with its type and its first value."""
+        self.kept[key] = Kept(shape, start)
+
+    def action(self, label: str | Callable[[Game], str], **details: Any) -> Callable[[Run], Run]:
+        def add(run: Run) -> Run:
+            self.actions[run.__name__] = Action(run.__name__, run, label, **details)
+            return run
+
+        return add
+
+    def guard(self, check: Check, *actions: str) -> None:
+        """Adds a condition to actions that another module defines."""
+        self.guards += [(action, check) for action in actions]
+
+    def fact(self, name: str) -> Callable[[Shown], Shown]:
+        """A value of the API's `facts`, as `game.seat` may see it."""
+        return _under(self.facts, name)
+
+    def panel(self, name: str) -> Callable[[Shown], Shown]:
+        """What the template of that name shows to `game.seat`. With None it is left out."""
+        return _under(self.panels, name)
+
+
+def _under(registry: dict[str, Any], name: str) -> Callable[[Shown], Shown]:
+    def add(function: Shown) -> Shown:
+        registry[name] = function
+        return function
+
+    return add

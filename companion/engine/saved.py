@@ -1,0 +1,125 @@
+"""A whole game as one file, and back. Reading trusts nothing and runs no action again."""
+
+import hashlib
+import json
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from random import Random
+from typing import Any, TypedDict
+
+from . import delta, gate, history
+from .errors import Damaged, Refused
+from .fields import Text
+from .history import BEGIN, REDO, UNDO, Head, Request, Row
+from .scenario import Scenario
+from .shapes import matcher
+from .view import View
+
+FORMAT = "companion-game"
+VERSION = 1
+LARGEST_FILE = 16 * 1024 * 1024
+GAME_NAME = Text("name", "The game's name")
+
+
+class _File(TypedDict):
+    format: str
+    version: int
+    name: str
+    seed: str | None
+    scenario: dict[str, Any]
+    history: list[Row]
+
+
+@dataclass(frozen=True)
+class Saved:
+    name: str
+    scenario: Scenario
+    head: Head
+    rows: Sequence[Row]
+
+
+def write(game: Saved) -> bytes:
+    file = _File(
+        format=FORMAT,
+        version=VERSION,
+        name=game.name,
+        seed=game.head.seed,
+        scenario=game.scenario.data,
+        history=list(game.rows),
+    )
+    return json.dumps({**file, "checksum": _checksum(file)}, separators=(",", ":")).encode()
+
+
+def read(content: bytes, scenario_from: Callable[[dict[str, Any]], Scenario], chance: Random) -> Saved:
+    """Raises Damaged. `scenario_from` checks the game's own copy of its scenario, or raises Refused."""
+    file = _parse(content)
+    try:
+        scenario = scenario_from(file["scenario"])
+        name = GAME_NAME.read(file["name"])
+        head = _walk(scenario, history.new_head(file["seed"], chance), file["history"])
+        _show(View(scenario, head, "referee", id="", name=name))
+    except Refused as refusal:
+        raise Damaged(f"That game cannot be opened. {refusal.message}") from refusal
+    return Saved(name, scenario, head, file["history"])
+
+
+def _parse(content: bytes) -> _File:
+    if not content.strip():
+        raise Damaged("That file is empty.")
+    try:
+        # Given bytes, json tells UTF-8, with or without a BOM, from UTF-16 by itself.
+        file = json.loads(content)
+    except (ValueError, RecursionError):
+        raise Damaged("That file is not a saved game, or it was cut short.") from None
+    if not isinstance(file, dict) or file.get("format") != FORMAT:
+        raise Damaged("That file is not a game saved by Companion.")
+    if type(file.get("version")) is int and file["version"] > VERSION:
+        raise Damaged("That game was saved by a newer Companion. Update this one to open it.")
+    claimed = file.pop("checksum", None)
+    if not matcher(_File)(file) or file["version"] != VERSION or claimed != _checksum(file):
+        raise Damaged("That file was changed or damaged after it was saved. Export the game again.")
+    return file  # type: ignore[return-value]
+
+
+def _checksum(file: Any) -> str:
+    """Of the content, not the bytes: spacing, key order and encoding may change on the way."""
+    try:
+        text = json.dumps(file, sort_keys=True, separators=(",", ":"), ensure_ascii=False, allow_nan=False)
+        return hashlib.sha256(text.encode()).hexdigest()
+    except (ValueError, RecursionError):
+        raise Damaged("That file holds something that no saved game does.") from None
+
+
+def _walk(scenario: Scenario, head: Head, rows: Sequence[Row]) -> Head:
+    """Checks every state on the way, since undo can bring any of them back."""
+    keys = [row["key"] for row in rows if row["key"] is not None]
+    if not rows or len(set(keys)) < len(keys):
+        raise Damaged("Its history is empty, or holds an action twice.")
+    for row in rows:
+        source = None
+        expected: tuple[Any, ...] = (head.undo, None, row["delta"])
+        if row["action"] in (UNDO, REDO):
+            source = rows[history.top_for(head, row["action"], row["seat"])["rev"]]
+            due = history.reversal(head, Request(row["seat"], row["action"], head.rev), source, row["at"])
+            expected = (due["below"], due["about"], due["delta"])
+        in_order = row["rev"] == head.rev + 1 and (row["action"] == BEGIN) == (row["rev"] == 0)
+        if not in_order or (row["below"], row["about"], row["delta"]) != expected:
+            raise Damaged("Its history is out of order.")
+        state = delta.apply(head.state, row["delta"])
+        if row["delta"] or not state:
+            gate.check_state(scenario, state)
+        head = history.advanced(head, row, state, source)
+    return head
+
+
+def _show(view: View) -> None:
+    """A file made by hand can pass every check and still trip a rule. Better here than in play."""
+    try:
+        view.as_json()
+        view.reminders()
+        for name in view.scenario.rules.panels:
+            view.panel(name)
+        for name in view.sheets():
+            view.sheet(name)
+    except (LookupError, TypeError, ValueError, StopIteration) as error:
+        raise Damaged("It does not fit its scenario's rules.") from error

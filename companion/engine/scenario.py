@@ -1,0 +1,83 @@
+"""A scenario: its checked data, its rules, and the sequence of play."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+from .rules import Rules
+
+REFEREE = "referee"
+TABLE = "table"
+
+
+@dataclass(frozen=True)
+class Step:
+    id: str
+    title: str
+    text: str
+    side: str | None
+    button: str | None  # what the big button says on the way here, if not the title
+    tasks: Sequence[str]  # actions that take the big button while they are due
+    optional: bool  # the referee may move on while a task is due
+    panels: Sequence[str]
+    checklist: Sequence[Mapping[str, str]]
+
+
+class Position(NamedTuple):
+    turn: int  # 0 during set-up
+    step: Step
+
+
+class Seat(NamedTuple):
+    name: str
+    side: str | None
+
+
+class Scenario:
+    def __init__(self, data: dict[str, Any], rules: Rules) -> None:
+        self.data = data
+        self.rules = rules
+        self.id: str = data["id"]
+        self.title: str = data["title"]
+        self.turns: int = data["turns"]
+        self.sides: dict[str, str] = {side["id"]: side["name"] for side in data["sides"]}
+        self.seats = {
+            REFEREE: Seat("Referee", None),
+            **{seat["id"]: Seat(seat["name"], seat["side"]) for seat in data["seats"]},
+            TABLE: Seat("Table", None),
+        }
+        self.setup = [Step(**step) for step in data["setup"]]
+        self.phases = [Step(**step) for step in data["phases"]]
+        self.verdict = Step(**data["verdict"])
+        self.steps = {step.id: step for step in (*self.setup, *self.phases, self.verdict)}
+
+        # By id: comparing whole steps is slow, and every page asks.
+        self._next: dict[str, Step] = {}
+        for steps in (self.setup, self.phases):
+            self._next |= {step.id: after for step, after in zip(steps, steps[1:], strict=False)}
+
+    @property
+    def start(self) -> Position:
+        return Position(0, self.setup[0]) if self.setup else Position(1, self.phases[0])
+
+    def after(self, position: Position) -> Position | None:
+        turn, step = position
+        if step is self.verdict:
+            return None
+        if step.id in self._next:
+            return Position(turn, self._next[step.id])
+        return Position(turn + 1, self.phases[0]) if turn < self.turns else Position(turn, self.verdict)
+
+    def has(self, turn: int, step: str) -> bool:
+        """Whether play ever stands at this step in this turn."""
+        if step == self.verdict.id:
+            return 0 <= turn <= self.turns
+        steps = self.phases if turn else self.setup
+        return 0 <= turn <= self.turns and any(step == known.id for known in steps)
+
+    def seats_of(self, side: str) -> list[str]:
+        return [id for id, seat in self.seats.items() if seat.side == side]
+
+    def name_of(self, step: Step) -> str:
+        """A step's name where the side is not otherwise clear: "US: Maneuver"."""
+        return f"{self.sides[step.side]}: {step.title}" if step.side else step.title

@@ -1,0 +1,167 @@
+"""Moving through the sequence of play, to the verdict."""
+
+from collections.abc import Iterator
+
+from .errors import Refused, require
+from .fields import Choice, Option, Whole, read_all
+from .game import Game
+from .offers import NEXT, allowed, offer, primary, task_due
+from .rules import Action, Check, Correction, Reminder, Result, Rules
+from .scenario import Position
+
+rules = Rules()
+rules.keeps("turn", int, 0)
+rules.keeps("step", str, "")
+rules.keeps("result", Result | None, None)
+
+
+def at(*steps: str, reason: str) -> Check:
+    """A check that holds only in these steps."""
+    return lambda game: require(game.step.id in steps, reason)
+
+
+def in_play(game: Game) -> None:
+    require(game.turn > 0, "The game is still being set up.")
+
+
+def move_to(game: Game, position: Position) -> None:
+    game.state["turn"], game.state["step"] = position.turn, position.step.id
+    game.log(game.scenario.name_of(position.step), kind="step")
+    for hook in game.scenario.rules.on_step:
+        hook(game)
+
+
+def _following(game: Game) -> Position:
+    following = game.scenario.after(game.position)
+    if following is None:
+        raise Refused("This is the last step.")
+    return following
+
+
+def next_label(game: Game) -> str:
+    turn, step = _following(game)
+    if step.button:
+        return step.button
+    if turn != game.turn:
+        return f"Turn {turn}"
+    if turn and step.side and step.side != game.step.side:
+        return f"{game.scenario.sides[step.side]} turn"
+    return step.title
+
+
+def next_step(game: Game) -> str:
+    left = game.step
+    move_to(game, _following(game))
+    return f"end of {left.title}"
+
+
+def _may_move_on(game: Game) -> None:
+    _following(game)
+    if not game.step.optional and (task := task_due(game)):
+        raise Refused(f"This step comes first: {offer(game, task, {}).label}.")
+
+
+rules.actions[NEXT] = Action(NEXT, next_step, next_label, when=[_may_move_on])
+
+
+def _next_stop(game: Game) -> Position:
+    """The next step that needs something. Skipping never passes the start of a side's turn."""
+    scenario, stop = game.scenario, _following(game)
+    while (
+        (stop.turn, stop.step.side) == (game.turn, game.step.side)
+        and not stop.step.tasks
+        and not any(needs(game, stop) for needs in scenario.rules.stops)
+        and (later := scenario.after(stop))
+    ):
+        stop = later
+    return stop
+
+
+def _worth_skipping(game: Game) -> None:
+    require(_next_stop(game).step is not _following(game).step, "The very next step needs the referee.")
+
+
+def _skip_label(game: Game) -> str:
+    turn, step = _next_stop(game)
+    if turn != game.turn:
+        return f"Skip to turn {turn}"
+    if step.side and step.side != game.step.side:
+        return f"Skip to the {game.scenario.sides[step.side]} turn"
+    return f"Skip to {step.title}"
+
+
+@rules.action(_skip_label, when=[in_play, _may_move_on, _worth_skipping])
+def skip(game: Game) -> str:
+    move_to(game, _next_stop(game))
+    return "the skip"
+
+
+def _before_the_quick_start(game: Game) -> None:
+    order = [step.id for step in game.scenario.setup]
+    target = game.data["quick_start"]
+    require(target and game.step.id in order[: order.index(target)], "Set-up is already past that.")
+
+
+def _quick_start_label(game: Game) -> str:
+    return f"Take the defaults up to “{game.scenario.steps[game.data['quick_start']].title}”"
+
+
+@rules.action(_quick_start_label, when=[_before_the_quick_start])
+def quick_start(game: Game) -> str:
+    while game.step.id != game.data["quick_start"]:
+        action = allowed(game, primary(game) or NEXT)
+        action.run(game, **read_all(action.fields(game), {}))
+    return "the quick start"
+
+
+def verdict(game: Game) -> Result:
+    """The result, were the game to end now."""
+    judges = game.scenario.rules.verdicts
+    return judges[-1](game) if judges else Result(winner=None, text="No winner")
+
+
+def _end_label(game: Game) -> str:
+    lead = "Declare" if game.step is game.scenario.verdict else "End the game now"
+    return f"{lead}: {verdict(game)['text']}"
+
+
+@rules.action(_end_label)
+def end_game(game: Game) -> str:
+    game.state["step"] = game.scenario.verdict.id
+    game.state["result"] = verdict(game)
+    game.log(f"The game is over: {game.state['result']['text']}.")
+    return "the verdict"
+
+
+@rules.reminders
+def _declared_reminders(game: Game) -> Iterator[Reminder]:
+    for reminder in game.data["reminders"]:
+        here = game.step.id in reminder["steps"]
+        if here and game.holds(reminder["when"]) and game.sees(reminder["audience"]):
+            yield Reminder(reminder["title"], reminder["text"])
+
+
+@rules.corrections
+def _position(game: Game) -> Iterator[Correction]:
+    scenario = game.scenario
+
+    def fields() -> list[Whole | Choice]:
+        steps = [Option(step.id, f"Set-up: {step.title}") for step in scenario.setup]
+        steps += [Option(step.id, scenario.name_of(step)) for step in (*scenario.phases, scenario.verdict)]
+        return [
+            Whole("turn", "Turn (0 is set-up)", game.turn, 0, scenario.turns),
+            Choice("step", "Step", game.step.id, steps),
+        ]
+
+    def go(turn: int, step: str) -> None:
+        wanted = "a set-up step, which is in turn 0" if turn else "played from turn 1"
+        require(scenario.has(turn, step), f"“{scenario.steps[step].title}” is {wanted}.", "turn")
+        move_to(game, Position(turn, scenario.steps[step]))
+
+    yield Correction("position", "The game", "Turn and step", fields, go)
+
+
+@rules.invariants
+def _stands_at_a_step(game: Game) -> bool:
+    winner = (game.state["result"] or {}).get("winner")
+    return game.scenario.has(game.turn, game.state["step"]) and winner in (None, *game.scenario.sides)

@@ -1,0 +1,21 @@
+"""A sum that explains itself."""
+
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+
+class Term(NamedTuple):
+    amount: int
+    reason: str
+
+
+@dataclass
+class Sum:
+    terms: list[Term] = field(default_factory=list)
+
+    def add(self, amount: int, reason: str) -> None:
+        self.terms.append(Term(amount, reason))
+
+    @property
+    def total(self) -> int:
+        return sum(term.amount for term in self.terms)

@@ -1,0 +1,103 @@
+"""What one seat may see of a game. Templates, the API and sheets get this, never the state.
+
+Each part is worked out when asked for: a page needs few of them.
+"""
+
+from functools import cached_property
+from typing import Any
+
+from . import gate, offers
+from .errors import NotYourSeat
+from .game import Game
+from .history import REDO, UNDO, Head
+from .offers import Offer
+from .paper import Block, Sheet
+from .rules import Printable, Reminder, Result
+from .scenario import REFEREE, Scenario
+
+
+class View:
+    def __init__(self, scenario: Scenario, head: Head, seat: str, *, id: str, name: str) -> None:
+        self._game = Game(scenario, head.state, seat)
+        self._marks = {UNDO: head.undo, REDO: head.redo} if seat == REFEREE else {}
+        self._rules = scenario.rules
+        self.scenario = scenario
+        self.id = id
+        self.name = name
+        self.seat = seat
+        self.is_referee = seat == REFEREE
+        self.rev = head.rev
+        self.turn, self.step = self._game.position
+        self.over = self._game.over
+        self.result: Result | None = head.state["result"]
+
+    @cached_property
+    def primary(self) -> Offer | None:
+        name = offers.primary(self._game)
+        return self.offer(name) if name else None
+
+    def offer(self, name: str, /, **args: Any) -> Offer | None:
+        """An action that this seat may take now, with the fields that the choices in `args` open."""
+        if name in (UNDO, REDO):
+            mark = self._marks.get(name)
+            return Offer(name, f"{name.capitalize()} {mark['label']}") if mark else None
+        return offers.offer_if_any(self._game, name, args)
+
+    def offers(self) -> list[Offer]:
+        return [offer for name in (*self._rules.actions, UNDO, REDO) if (offer := self.offer(name))]
+
+    def takes_back(self, name: str) -> str | None:
+        """What an undo or a redo would be about."""
+        mark = self._marks.get(name)
+        return mark["label"] if mark else None
+
+    def preview(self, name: str, args: dict[str, Any]) -> str:
+        return gate.preview(self.scenario, self._game.state, self.seat, name, args)
+
+    def panel(self, name: str) -> Any:
+        return self._rules.panels[name](self._game)
+
+    def reminders(self) -> list[Reminder]:
+        return [] if self.over else [each for hook in self._rules.reminders for each in hook(self._game)]
+
+    def facts(self) -> dict[str, Any]:
+        return {name: fact(self._game) for name, fact in self._rules.facts.items()}
+
+    def blocks(self) -> list[Block]:
+        return [block for hook in self._rules.on_paper for block in hook(self._game)]
+
+    def sheets(self) -> dict[str, Printable]:
+        return {name: each for name, each in self._rules.sheets.items() if self._may_print(each)}
+
+    def sheet(self, name: str) -> Sheet:
+        """Raises KeyError for a sheet that the scenario does not have."""
+        printable = self._rules.sheets[name]
+        if not self._may_print(printable):
+            raise NotYourSeat("That sheet is the referee's.")
+        return printable.build(self)
+
+    def as_json(self) -> dict[str, Any]:
+        return {
+            "id": self.id,
+            "name": self.name,
+            "scenario": self.scenario.id,
+            "seat": self.seat,
+            "rev": self.rev,
+            "turn": self.turn,
+            "step": {"id": self.step.id, "title": self.step.title, "side": self.step.side},
+            "over": self.over,
+            "result": self.result,
+            "facts": self.facts(),
+            "actions": [self.describe(offer) for offer in self.offers()],
+        }
+
+    def describe(self, offer: Offer) -> dict[str, Any]:
+        return {
+            "name": offer.name,
+            "label": offer.label,
+            "primary": self.primary is not None and offer.name == self.primary.name,
+            "fields": [field.describe() for field in offer.fields],
+        }
+
+    def _may_print(self, printable: Printable) -> bool:
+        return self.is_referee or not printable.referee_only
