@@ -1,0 +1,68 @@
+"""What the terminal shows once the server is up: its address, and a QR code of it."""
+
+from ipaddress import ip_address
+from itertools import groupby, zip_longest
+from pathlib import Path
+from typing import TextIO
+
+import qrcode
+
+from companion.web import address
+
+# Black and white from the 256-colour cube, which a terminal's theme leaves alone.
+_WHITE_INK = "\x1b[38;5;231m"
+_BLACK_PAPER = "\x1b[48;5;16m"
+_WHITE_PAPER = "\x1b[48;5;231m"
+_RESET = "\x1b[0m"
+
+# By whether the upper and the lower module are dark. The ink draws the light ones.
+_HALF_BLOCKS = {(False, False): "█", (False, True): "▀", (True, False): "▄", (True, True): " "}
+
+
+def announce(bound: str, port: int, data: Path, out: TextIO) -> None:
+    """Say where the server that is bound to this IP address can be reached."""
+    ip = ip_address(bound)
+    here = address.url("127.0.0.1" if ip.is_unspecified else bound, port)
+    reachable = address.for_phones(bound)
+    if reachable:
+        best, *others = reachable
+        link = address.url(best.ip, port)
+        lines = [
+            f"Companion is running at {link}",
+            "Scan this with a phone on the same Wi-Fi:",
+            *_qr_code(link, out),
+        ]
+        if others:
+            lines.append("If the phone cannot reach it, try:")
+            lines += [f"  {address.url(other.ip, port)} ({other.interface})" for other in others]
+        if link != here:
+            lines.append(f"On this computer: {here}")
+    else:
+        why = (
+            "it serves this computer only. Leave out --host to let them in."
+            if ip.is_loopback
+            else "this computer is on no network. Join a Wi-Fi network or a phone's hotspot, and start again."
+        )
+        lines = [f"Companion is running at {here}", f"Phones cannot reach it: {why}"]
+    lines += [f"Games are kept in {data}", "Press Ctrl-C to stop."]
+    print("\n".join(lines), file=out, flush=True)
+
+
+def _qr_code(text: str, out: TextIO) -> list[str]:
+    code = qrcode.QRCode(error_correction=qrcode.ERROR_CORRECT_L)
+    code.add_data(text)
+    rows = code.get_matrix()
+    try:
+        "".join(_HALF_BLOCKS.values()).encode(out.encoding or "ascii")
+    except UnicodeEncodeError:
+        return [_coloured_spaces(row) for row in rows]
+    # The rows are odd in number, so the last is paired with more of the light margin.
+    pairs = zip_longest(rows[::2], rows[1::2], fillvalue=[False] * len(rows))
+    lines = ["".join(_HALF_BLOCKS[cell] for cell in zip(*pair, strict=True)) for pair in pairs]
+    return [f"{_WHITE_INK}{_BLACK_PAPER}{line}{_RESET}" for line in lines] if out.isatty() else lines
+
+
+def _coloured_spaces(row: list[bool]) -> str:
+    """Twice the size of half blocks, but every code page has a space."""
+    runs = ((_BLACK_PAPER if dark else _WHITE_PAPER) + "  " * len(list(run)) for dark, run in groupby(row))
+    return "".join(runs) + _RESET

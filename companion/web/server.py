@@ -1,0 +1,95 @@
+"""Serves a WSGI app on gevent's server. Nothing is monkey-patched: an app waits with gevent's tools."""
+
+import errno
+import signal
+import socket
+import sys
+from collections.abc import Callable
+from typing import Any
+from wsgiref.types import WSGIApplication
+
+import gevent
+from gevent.event import Event
+from gevent.pool import Pool
+from gevent.pywsgi import WSGIServer
+
+# Every phone in a hall reconnects at once after a restart.
+_BACKLOG = 1024
+# Long enough for a reply under way. Event streams never finish, so stopping cannot wait for them.
+_GRACE_SECONDS = 0.25
+
+_OTHER_HOST = "Give --host one of this computer's addresses, or leave it out to serve on all of them."
+
+
+class ListenError(Exception):
+    """The address cannot be served on. The message tells the user why, and what to do."""
+
+
+def listen(host: str, port: int) -> socket.socket:
+    """A socket that already queues connections. Port 0 takes any free port."""
+    try:
+        found = socket.getaddrinfo(host, port, type=socket.SOCK_STREAM)
+    except (socket.gaierror, UnicodeError) as error:
+        raise ListenError(f'"{host}" is not an address or a known host name. {_OTHER_HOST}') from error
+    # A name such as localhost has both kinds of address, and IPv4 is the one that everything reaches.
+    family, _, _, _, address = min(found, key=lambda entry: entry[0] != socket.AF_INET)
+    both_kinds = address[0] == "::" and socket.has_dualstack_ipv6()
+    try:
+        return socket.create_server(address, family=family, backlog=_BACKLOG, dualstack_ipv6=both_kinds)
+    except OSError as error:
+        raise ListenError(_explain(error, host, port)) from error
+
+
+def _explain(error: OSError, host: str, port: int) -> str:
+    other_port = "another port with --port N (--port 0 takes any free one)."
+    if error.errno == errno.EADDRINUSE:
+        return (
+            f"Port {port} is already in use, perhaps by another Companion. "
+            f"Stop that program, or choose {other_port}"
+        )
+    # Windows refuses its reserved ports with a code of its own.
+    if error.errno in (errno.EACCES, errno.EPERM, getattr(errno, "WSAEACCES", errno.EACCES)):
+        why = "ports below 1024 need an administrator" if 0 < port < 1024 else "the system has reserved it"
+        return f"Port {port} is not allowed: {why}. Choose {other_port}"
+    if error.errno == errno.EADDRNOTAVAIL:
+        return f"{host} is not an address of this computer. {_OTHER_HOST}"
+    return f"Cannot serve on {host}, port {port} ({error.strerror}). {_OTHER_HOST}"
+
+
+class _Server(WSGIServer):
+    def handle(self, sock: Any, address: Any) -> None:
+        # Headers and body are sent apart. With Nagle's algorithm the body waits 40 ms for a delayed ACK.
+        try:
+            sock.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+        except OSError:
+            return  # The client has already gone, which macOS reports here.
+        super().handle(sock, address)
+
+
+def serve(
+    listener: socket.socket, app: WSGIApplication, on_ready: Callable[[], object] | None = None
+) -> None:
+    """Serve until Ctrl-C or SIGTERM. `on_ready` is called once both requests and signals are handled."""
+    listener.setblocking(False)
+    server = _Server(
+        listener,
+        app,
+        spawn=Pool(),
+        # Both logs quote URLs, which hold seat tokens. The app's own errors still reach stderr.
+        log=None,
+        error_log=None,
+        # Without a name gevent asks DNS for one, which stalls in a hall with no internet.
+        environ={"SERVER_NAME": listener.getsockname()[0], "wsgi.errors": sys.stderr},
+    )
+    stopping = Event()
+    # These run between greenlets, so that a signal never cuts into an action being saved.
+    handlers = [gevent.signal_handler(number, stopping.set) for number in (signal.SIGINT, signal.SIGTERM)]
+    try:
+        server.start()
+        if on_ready:
+            on_ready()
+        stopping.wait()
+    finally:
+        server.stop(timeout=_GRACE_SECONDS)
+        for handler in handlers:
+            handler.cancel()
