@@ -1,0 +1,14 @@
+import js from "@eslint/js";
+import globals from "globals";
+
+const serviceWorker = "static/js/service-worker.js";
+
+export default [
+  js.configs.recommended,
+  {
+    languageOptions: { sourceType: "module" },
+    rules: { eqeqeq: ["error", "smart"], "no-var": "error", "prefer-const": "error" },
+  },
+  { files: ["static/**/*.js"], ignores: [serviceWorker], languageOptions: { globals: globals.browser } },
+  { files: [serviceWorker], languageOptions: { globals: globals.serviceworker } },
+];
