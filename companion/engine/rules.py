@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field, fields
-from typing import TYPE_CHECKING, Any, NamedTuple, TypedDict, TypeVar
+from typing import TYPE_CHECKING, Any, Literal, NamedTuple, TypedDict, TypeVar
 
 from .fields import Field
 from .paper import Block, Sheet
@@ -28,6 +28,13 @@ class Result(TypedDict):
 class Reminder(NamedTuple):
     title: str
     text: str
+
+
+class Remark(NamedTuple):
+    """A few words beside an element. With a tone it is a badge."""
+
+    text: str
+    tone: Literal["good", "warn", "bad"] | None = None
 
 
 @dataclass(frozen=True)
@@ -62,7 +69,8 @@ class Correction:
 class Printable:
     title: str
     build: Callable[[View], Sheet]
-    referee_only: bool = False
+    open_to: Callable[[Game], bool] = lambda game: True
+    blank: bool = False  # of use without a game
 
 
 class Kept(NamedTuple):
@@ -94,6 +102,8 @@ class Rules:
     stops: Hooks[Callable[[Game, Position], bool]] = field(default_factory=Hooks)
     reminders: Hooks[Callable[[Game], Iterable[Reminder]]] = field(default_factory=Hooks)
     corrections: Hooks[Callable[[Game], Iterable[Correction]]] = field(default_factory=Hooks)
+    # Given an element of the roster.
+    remarks: Hooks[Callable[[Game, Any], Iterable[Remark]]] = field(default_factory=Hooks)
     # Victory points as (side, points, reason).
     points: Hooks[Callable[[Game], Iterable[tuple[str, int, str]]]] = field(default_factory=Hooks)
     # The last one decides.

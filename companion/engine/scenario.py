@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 from typing import Any, NamedTuple
 
 from .rules import Rules
@@ -54,7 +55,7 @@ class Scenario:
         # By id: comparing whole steps is slow, and every page asks.
         self._next: dict[str, Step] = {}
         for steps in (self.setup, self.phases):
-            self._next |= {step.id: after for step, after in zip(steps, steps[1:], strict=False)}
+            self._next |= {step.id: after for step, after in pairwise(steps)}
 
     @property
     def start(self) -> Position:

@@ -67,13 +67,13 @@ class View:
         return [block for hook in self._rules.on_paper for block in hook(self._game)]
 
     def sheets(self) -> dict[str, Printable]:
-        return {name: each for name, each in self._rules.sheets.items() if self._may_print(each)}
+        return {name: each for name, each in self._rules.sheets.items() if each.open_to(self._game)}
 
     def sheet(self, name: str) -> Sheet:
         """Raises KeyError for a sheet that the scenario does not have."""
         printable = self._rules.sheets[name]
-        if not self._may_print(printable):
-            raise NotYourSeat("That sheet is the referee's.")
+        if not printable.open_to(self._game):
+            raise NotYourSeat("That sheet is not for this seat's eyes yet.")
         return printable.build(self)
 
     def as_json(self) -> dict[str, Any]:
@@ -98,6 +98,3 @@ class View:
             "primary": self.primary is not None and offer.name == self.primary.name,
             "fields": [field.describe() for field in offer.fields],
         }
-
-    def _may_print(self, printable: Printable) -> bool:
-        return self.is_referee or not printable.referee_only

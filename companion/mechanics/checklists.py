@@ -1,0 +1,41 @@
+"""A step's checklist. Ticks help the referee keep their place, and never hold up play."""
+
+from typing import Any
+
+from companion.engine.errors import require
+from companion.engine.fields import Choice, Field, Option, Toggle
+from companion.engine.game import Game
+from companion.engine.rules import Rules
+
+rules = Rules()
+rules.keeps("ticks", list[str], [])
+
+
+@rules.on_step
+def _start_afresh(game: Game) -> None:
+    game.state["ticks"] = []
+
+
+def set_tick(game: Game, id: str, done: bool) -> str:
+    """Ticks anything that has an id, for the length of this step."""
+    ticks = game.state["ticks"]
+    require((id in ticks) != done, f"That is {'already' if done else 'not'} ticked off.")
+    game.state["ticks"] = sorted(set(ticks) ^ {id})
+    return "the tick"
+
+
+def _fields(game: Game) -> list[Field]:
+    items = [Option(item["id"], item["text"]) for item in game.step.checklist]
+    return [Choice("item", "Item", options=items), Toggle("done", "Done", True)]
+
+
+@rules.action("Tick off", fields=_fields)
+def tick(game: Game, item: str, done: bool) -> str:
+    text = next(each["text"] for each in game.step.checklist if each["id"] == item)
+    game.log(f"{'Done' if done else 'Not done after all'}: {text}")
+    return set_tick(game, item, done)
+
+
+@rules.panel("checklist")
+def _checklist(game: Game) -> list[dict[str, Any]] | None:
+    return [{**item, "done": item["id"] in game.state["ticks"]} for item in game.step.checklist] or None

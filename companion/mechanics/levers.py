@@ -1,0 +1,94 @@
+"""Balance levers: help that the referee can give a side at any time."""
+
+from collections.abc import Iterator
+from functools import partial
+from typing import Any
+
+from companion.engine.fields import Choice, Field, Option, Whole
+from companion.engine.game import Game
+from companion.engine.rules import Correction, Rules
+
+from .rosters.roster import Roster
+
+rules = Rules()
+rules.keeps("levers", dict[str, int], {})
+
+
+def _levers(game: Game) -> dict[str, dict[str, Any]]:
+    return {lever["id"]: lever for lever in game.data["levers"]}
+
+
+def _pulled(game: Game, id: str) -> int:
+    times: int = game.state["levers"].get(id, 0)
+    return times
+
+
+def _why_not(game: Game, lever: dict[str, Any]) -> str | None:
+    if _pulled(game, lever["id"]) >= lever["most"]:
+        return f"“{lever['label']}” has been given already."
+    if lever["flag"] and game.value(lever["flag"]):
+        return f"“{lever['label']}” is in force already."
+    if lever["joins"] and not Roster(game).find(lever["joins"]):
+        return "The element that this would join is no longer on the roster."
+    if counter := next((each for each in game.data["counters"] if each["id"] == lever["counter"]), None):
+        return None if game.value(counter["id"]) < counter["most"] else f"{counter['label']}: at the limit."
+    return None
+
+
+def _fields(game: Game) -> list[Field]:
+    levers = _levers(game)
+
+    def variants(id: str) -> list[Field]:
+        options = [Option(variant["id"], variant["label"]) for variant in levers[id]["variants"]]
+        return [Choice("variant", "Which", options[0].value, options)] if options else []
+
+    options = [Option(id, lever["label"], _why_not(game, lever)) for id, lever in levers.items()]
+    return [Choice("lever", "Lever", options=options, then=variants)]
+
+
+@rules.action("Give it", fields=_fields)
+def pull_lever(game: Game, lever: str, variant: str | None = None) -> str:
+    pulled = _levers(game)[lever]
+    chosen = next((each for each in pulled["variants"] if each["id"] == variant), None)
+    if chosen:
+        roster = Roster(game)
+        element = roster[pulled["joins"]] if pulled["joins"] else roster.muster(pulled["element"])
+        roster.recruit(element, chosen["stands"], for_good=False)
+    if pulled["flag"]:
+        game.state["values"][pulled["flag"]] = True
+    if pulled["counter"]:
+        game.state["values"][pulled["counter"]] += 1
+    game.state["levers"][lever] = _pulled(game, lever) + 1
+    what = f"{pulled['label']} ({chosen['label']})" if chosen else pulled["label"]
+    game.log(f"Balance lever: {what}.", audience=game.scenario.seats_of(pulled["side"]))
+    return "the lever"
+
+
+@rules.panel("levers")
+def _panel(game: Game) -> list[dict[str, Any]]:
+    return [
+        {
+            **{key: lever[key] for key in ("id", "label", "text", "variants")},
+            "side": game.scenario.sides[lever["side"]],
+            "pulled": _pulled(game, id),
+            "open": not _why_not(game, lever),
+        }
+        for id, lever in _levers(game).items()
+        if game.is_on_side(lever["side"])
+    ]
+
+
+@rules.corrections
+def _corrections(game: Game) -> Iterator[Correction]:
+    def fields(id: str) -> list[Field]:
+        return [Whole("times", "Times given (the rosters stay as they are)", _pulled(game, id))]
+
+    def overrule(id: str, times: int) -> None:
+        game.state["levers"][id] = times
+
+    for id, lever in _levers(game).items():
+        if _pulled(game, id):
+            label, audience = lever["label"], game.scenario.seats_of(lever["side"])
+            yield Correction(
+                f"lever:{id}", "Levers", label, partial(fields, id), partial(overrule, id), audience
+            )

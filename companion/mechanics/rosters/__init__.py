@@ -1,0 +1,1 @@
+"""Rosters: stands, the elements that they form, and their losses."""

@@ -1,0 +1,147 @@
+"""The roster as a seat sees it, on screen and on paper."""
+
+from collections.abc import Iterator
+from typing import Any, NamedTuple
+
+from companion.engine.game import Game
+from companion.engine.paper import Block, Boxes, Cell, Column, Grid, Lines, Strong
+from companion.engine.rules import Remark, Rules
+from companion.engine.words import count
+
+from .play import has_acted
+from .roster import Element, Roster, Stand, has_mark
+
+rules = Rules()
+
+
+class Chip(NamedTuple):
+    """A stand on screen."""
+
+    id: str
+    name: str
+    status: str
+    sign: str
+    label: str
+    marks: str  # their signs
+    lost: bool
+
+
+class Card(NamedTuple):
+    """An element on screen."""
+
+    id: str
+    name: str
+    side: str
+    player: str
+    active: int
+    losses: int
+    summary: str
+    badges: list[Remark]
+    acted: bool
+    on_table: bool
+
+
+def signs(game: Game, stand: Stand) -> str:
+    if not stand["marks"] and not stand["earned"]:
+        return ""
+    return "".join(mark["sign"] for mark in game.data["roster"]["marks"] if has_mark(stand, mark["id"]))
+
+
+def chips(game: Game, stands: list[Stand]) -> list[Chip]:
+    statuses = {status["id"]: status for status in game.data["roster"]["statuses"]}
+    return [
+        Chip(s["id"], s["name"], shown["id"], shown["sign"], shown["label"], signs(game, s), s["lost"])
+        for s in stands
+        for shown in [{"id": "lost", "sign": "✕", "label": "Lost"} if s["lost"] else statuses[s["status"]]]
+    ]
+
+
+def card(game: Game, element: Element) -> Card:
+    active, size = len(element.active), len(element.stands)
+    remarks = [remark for hook in game.scenario.rules.remarks for remark in hook(game, element)]
+    if element.record["placeholder"]:
+        remarks.append(Remark("placeholder", "warn") if game.turn == 0 else Remark("placeholder"))
+    summary = [
+        count(active, "stand") if active else "Wiped out",
+        f"{size - active} of {size} lost" if active < size else "",
+        *(remark.text for remark in remarks if not remark.tone),
+        element.record["note"],
+    ]
+    return Card(
+        element.id,
+        element.name,
+        element.side,
+        element.record["player"],
+        active,
+        size - active,
+        " · ".join(filter(None, summary)),
+        [remark for remark in remarks if remark.tone],
+        has_acted(game, element),
+        element.on_table,
+    )
+
+
+def legend(game: Game) -> list[tuple[str, str]]:
+    declared = game.data["roster"]
+    return [
+        (each["sign"], each["label"].lower())
+        for each in (*declared["statuses"], *declared["marks"])
+        if each["sign"]
+    ]
+
+
+@rules.panel("forces")
+def _forces(game: Game) -> dict[str, Any]:
+    elements = sorted(Roster(game).visible(), key=lambda element: not element.on_table)
+    return {
+        "sides": [
+            (
+                side,
+                name,
+                [(card(game, each), chips(game, each.stands)) for each in elements if each.side == side],
+            )
+            for side, name in game.scenario.sides.items()
+        ],
+        "legend": legend(game),
+    }
+
+
+def acting(game: Game, side: str | None) -> list[Element]:
+    return [each for each in Roster(game).visible() if each.side == side and each.on_table and each.active]
+
+
+@rules.panel("acting")
+def _acting(game: Game) -> list[Card] | None:
+    return [card(game, element) for element in acting(game, game.step.side)] or None
+
+
+@rules.panel("reacting")
+def _reacting(game: Game) -> list[Card] | None:
+    others = [side for side in game.scenario.sides if side != game.step.side]
+    return [card(game, element) for side in others for element in acting(game, side)] or None
+
+
+@rules.on_paper
+def _roster_on_paper(game: Game) -> Iterator[Block]:
+    best = game.data["roster"]["statuses"][0]["id"]
+
+    def row(element: Element) -> list[Cell]:
+        shown = card(game, element)
+        notes = [
+            "" if shown.on_table else "Not on the table yet",
+            shown.summary,
+            *(badge.text for badge in shown.badges),
+            shown.player,
+        ]
+        boxes = [
+            chip.sign if chip.lost else chip.marks + ("" if chip.status == best else chip.sign)
+            for chip in chips(game, element.stands)
+        ]
+        return [Strong(shown.name), Boxes(boxes), " · ".join(filter(None, notes))]
+
+    visible = Roster(game).visible()
+    key = ", ".join(f"{sign} {label}" for sign, label in [("✕", "lost"), *legend(game)[1:]])
+    for side, name in game.scenario.sides.items():
+        if rows := [row(element) for element in visible if element.side == side]:
+            yield Grid("", [Column(name, 2), Column("A box for each stand", 4), Column("Now", 4)], rows)
+    yield Lines("", [f"In the boxes: {key}."])

@@ -1,0 +1,133 @@
+"""Victory points: a running tally that shows its sums, and the verdict that follows from it."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from companion.engine.errors import require
+from companion.engine.fields import Choice, Field, Option
+from companion.engine.game import Game
+from companion.engine.paper import Beside, Block, Lines
+from companion.engine.rules import Result, Rules
+from companion.engine.sums import Sum
+from companion.engine.words import figure, signed
+
+from .rosters.roster import Roster, has_mark
+
+rules = Rules()
+rules.keeps("answers", dict[str, str], {})
+
+
+def _questions(game: Game) -> dict[str, dict[str, Any]]:
+    return {question["id"]: question for question in game.data["score"]["questions"]}
+
+
+def _answers(question: dict[str, Any]) -> dict[str, dict[str, Any]]:
+    return {answer["id"]: answer for answer in question["answers"]}
+
+
+def _given(game: Game, question: dict[str, Any]) -> dict[str, Any]:
+    """Until the referee says otherwise, the first answer stands."""
+    return _answers(question)[game.state["answers"].get(question["id"], question["answers"][0]["id"])]
+
+
+def _worth(game: Game, answer: dict[str, Any]) -> list[tuple[str, int, str]]:
+    lines = answer["points"]
+    return [(each["side"], each["points"], each["reason"]) for each in lines if game.holds(each["when"])]
+
+
+@rules.points
+def _declared_points(game: Game) -> Iterator[tuple[str, int, str]]:
+    for question in _questions(game).values():
+        yield from _worth(game, _given(game, question))
+    for cost in game.data["score"]["losses"]:
+        for stand in Roster.stands_of(game):
+            if stand["lost"] and stand["element"] and has_mark(stand, cost["mark"]):
+                yield stand["side"], cost["points"], f"{cost['reason']}: {stand['name']}"
+
+
+def tally(game: Game) -> dict[str, Sum]:
+    sums = {side: Sum() for side in game.scenario.sides}
+    for hook in game.scenario.rules.points:
+        for side, points, reason in hook(game):
+            sums[side].add(points, reason)
+    return sums
+
+
+@rules.fact("score")
+def totals(game: Game) -> dict[str, int]:
+    return {side: points.total for side, points in tally(game).items()}
+
+
+@rules.verdicts
+def _most_points_wins(game: Game) -> Result:
+    (leader, best), *others = sorted(totals(game).items(), key=lambda pair: -pair[1])
+    scores = " to ".join(figure(points) for points in (best, *(points for _, points in others)))
+    if others and others[0][1] == best:
+        return Result(winner=None, text=f"A draw, {scores}")
+    return Result(winner=leader, text=f"{game.scenario.sides[leader]} victory, {scores}")
+
+
+def _answer_fields(game: Game) -> list[Field]:
+    questions = _questions(game)
+
+    def answers(id: str) -> list[Field]:
+        options = [Option(answer["id"], answer["label"]) for answer in questions[id]["answers"]]
+        return [Choice("answer", questions[id]["label"], options=options)]
+
+    asked = [Option(id, question["label"]) for id, question in questions.items()]
+    return [Choice("question", "Question", options=asked, then=answers)]
+
+
+@rules.action("Answer", fields=_answer_fields)
+def answer(game: Game, question: str, answer: str) -> str:
+    asked = _questions(game)[question]
+    require(_given(game, asked)["id"] != answer, "That is the answer already.")
+    game.state["answers"][question] = answer
+    game.log(f"{asked['label']} {_given(game, asked)['label']}.")
+    return "the answer"
+
+
+@rules.panel("score")
+def _score(game: Game) -> list[dict[str, Any]]:
+    return [
+        {"side": side, "name": game.scenario.sides[side], "sum": points}
+        for side, points in tally(game).items()
+    ]
+
+
+@rules.panel("questions")
+def _asked(game: Game) -> list[dict[str, Any]]:
+    def worth(answer: dict[str, Any]) -> str:
+        lines = _worth(game, answer)
+        return ", ".join(f"{game.scenario.sides[side]} {signed(points)}" for side, points, _ in lines)
+
+    return [
+        {
+            "id": question["id"],
+            "label": question["label"],
+            "text": question["text"],
+            "given": _given(game, question)["id"],
+            "answers": [{"id": a["id"], "label": a["label"], "worth": worth(a)} for a in question["answers"]],
+        }
+        for question in _questions(game).values()
+    ]
+
+
+@rules.on_paper
+def _score_on_paper(game: Game) -> Iterator[Block]:
+    sides = [
+        Lines(
+            f"{game.scenario.sides[side]} victory points: {figure(points.total)}",
+            [f"{signed(amount)} {reason}" for amount, reason in points.terms] or ["Nothing scored."],
+        )
+        for side, points in tally(game).items()
+    ]
+    yield Beside(sides[::2], sides[1::2])
+
+
+@rules.invariants
+def _answers_are_known(game: Game) -> bool:
+    questions = _questions(game)
+    return all(
+        id in questions and given in _answers(questions[id]) for id, given in game.state["answers"].items()
+    )

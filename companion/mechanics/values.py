@@ -1,0 +1,104 @@
+"""Flags, counters and secrets: single values with an audience."""
+
+from collections.abc import Iterator
+from functools import partial
+from typing import Any
+
+from companion.engine import sequence
+from companion.engine.errors import require
+from companion.engine.fields import Choice, Field, Option, changes, declared
+from companion.engine.game import Game
+from companion.engine.paper import Block, Lines
+from companion.engine.rules import Correction, Rules
+
+rules = Rules()
+rules.keeps("revealed", list[str], [])
+
+
+def _field(game: Game, declaration: dict[str, Any]) -> Field:
+    return declared(declaration, game.value(declaration["id"]))
+
+
+def _audience(game: Game, declaration: dict[str, Any]) -> list[str] | None:
+    return None if declaration["id"] in game.state["revealed"] else declaration["audience"]
+
+
+def _plotted_here(game: Game) -> list[dict[str, Any]]:
+    return [secret for secret in game.data["secrets"] if secret["step"] == game.step.id]
+
+
+def _something_to_plot(game: Game) -> None:
+    require(_plotted_here(game), "Nothing is plotted in this step. A correction changes an earlier plot.")
+
+
+def _plot_fields(game: Game) -> list[Field]:
+    return [_field(game, secret) for secret in _plotted_here(game)]
+
+
+@rules.action(sequence.next_label, fields=_plot_fields, when=[_something_to_plot])
+def plot(game: Game, /, **plots: Any) -> str:
+    """Saves this step's secrets and moves on, so that the big button never drops what was typed."""
+    for secret in _plotted_here(game):
+        for change in changes([_field(game, secret)], plots):
+            game.log(f"Plotted. {change}.", audience=_audience(game, secret))
+    game.state["values"] |= plots
+    return sequence.next_step(game)
+
+
+def _reveal_fields(game: Game) -> list[Field]:
+    options = [
+        Option(
+            each["id"], each["label"], None if _audience(game, each) is not None else "Everyone knows that."
+        )
+        for each in game.data["secrets"]
+    ]
+    return [Choice("secret", "Secret", options=options)]
+
+
+@rules.action("Reveal", fields=_reveal_fields)
+def reveal(game: Game, secret: str) -> str:
+    field = next(_field(game, each) for each in game.data["secrets"] if each["id"] == secret)
+    game.state["revealed"].append(secret)
+    game.log(f"Revealed. {field.label.rstrip('?')}: {field.show(field.default)}.")
+    return "the reveal"
+
+
+@rules.panel("secrets")
+def _secrets(game: Game) -> list[dict[str, Any]]:
+    return [
+        {
+            "id": secret["id"],
+            "label": field.label,
+            "value": field.show(field.default) if field.default not in ("", []) else None,
+            "readers": readers and [game.scenario.seats[seat].name for seat in readers],
+            "revealed": readers is None,
+        }
+        for secret in game.data["secrets"]
+        if game.sees(readers := _audience(game, secret))
+        for field in [_field(game, secret)]
+    ]
+
+
+@rules.on_paper
+def _secrets_on_paper(game: Game) -> Iterator[Block]:
+    shown = [
+        f"{each['label'].rstrip('?')}: {each['value']}"
+        for each in _secrets(game)
+        if game.value(each["id"]) and not each["revealed"]
+    ]
+    if shown:
+        yield Lines("Secret: keep this sheet from the players", shown)
+
+
+@rules.corrections
+def _corrections(game: Game) -> Iterator[Correction]:
+    def overrule(**value: Any) -> None:
+        game.state["values"] |= value
+
+    def fields(declaration: dict[str, Any]) -> list[Field]:
+        return [_field(game, declaration)]
+
+    for kind, group in (("flags", "The game"), ("counters", "The game"), ("secrets", "Secrets")):
+        for each in game.data[kind]:
+            label, audience = each["label"].rstrip("?"), _audience(game, each)
+            yield Correction(f"value:{each['id']}", group, label, partial(fields, each), overrule, audience)

@@ -1,0 +1,140 @@
+"""What losses cost: maneuver modifiers, commanders, and German victory points."""
+
+from collections.abc import Iterator
+from typing import Any, NamedTuple
+
+from companion.engine.fields import Choice, Field
+from companion.engine.game import Game
+from companion.engine.rules import Remark, Rules
+from companion.engine.sums import Sum
+from companion.engine.words import count, signed
+from companion.mechanics.rosters.panels import acting, card
+from companion.mechanics.rosters.roster import Element, Roster, Stand, has_mark, why_not_in_action
+
+from .sticks import is_paratroops
+
+rules = Rules()
+
+
+class Band(NamedTuple):
+    percent: int
+    modifier: int
+
+
+def bands(game: Game) -> list[Band]:
+    return sorted(Band(game.value(id), game.value(f"{id}_modifier")) for id in ("first_band", "second_band"))
+
+
+def band(game: Game, losses: int, stands: int) -> Band | None:
+    """The worst band reached. `stands` includes the lost ones. A band starts at its figure."""
+    reached = [each for each in bands(game) if 100 * losses >= each.percent * stands] if losses else []
+    return reached[-1] if reached else None
+
+
+def maneuver_modifiers(game: Game, element: Element) -> Sum:
+    modifiers = Sum()
+    if reached := band(game, len(element.lost), len(element.stands)):
+        modifiers.add(reached.modifier, f"for {reached.percent}% casualties")
+    if not element.lost and not is_paratroops(element):
+        modifiers.add(+1, "for no casualties")
+    return modifiers
+
+
+@rules.remarks
+def _remarks(game: Game, element: Element) -> Iterator[Remark]:
+    if not element.active:
+        return
+    if reached := band(game, len(element.lost), len(element.stands)):
+        yield Remark(f"{reached.percent}% band", "bad" if reached == bands(game)[-1] else "warn")
+    commanders = len(element.marked("commander"))
+    yield Remark(count(commanders, "commander") if commanders else "no commander")
+
+
+@rules.panel("maneuver")
+def _maneuver(game: Game) -> list[dict[str, Any]] | None:
+    return [
+        {
+            "card": card(game, element),
+            "modifiers": maneuver_modifiers(game, element),
+            "has_commander": bool(element.marked("commander")),
+            "no_roll": element.side == "us"
+            and element.record["arrived"] == game.turn
+            and not element.has("partisans"),
+        }
+        for element in acting(game, game.step.side)
+    ] or None
+
+
+@rules.fact("elements")
+def _elements(game: Game) -> list[dict[str, Any]]:
+    return [
+        {
+            "id": element.id,
+            "name": element.name,
+            "side": element.side,
+            "paratroops": is_paratroops(element),
+            "stands": [
+                {
+                    "id": stand["id"],
+                    "name": stand["name"],
+                    "commander": has_mark(stand, "commander"),
+                    "status": stand["status"],
+                }
+                for stand in element.active
+            ],
+            "losses": len(element.lost),
+            "maneuver_modifier": maneuver_modifiers(game, element).total,
+        }
+        for element in Roster(game).visible()
+        if element.on_table
+    ]
+
+
+def _why_not_take_command(element: Element, stand: Stand) -> str | None:
+    if element.has("patrol"):
+        return f"{element.name} cannot take command: its commander is with the Exit Sentry Platoon."
+    if has_mark(stand, "commander"):
+        return f"{stand['name']} is a commander already."
+    return why_not_in_action(element, stand)
+
+
+def _stand_field(game: Game) -> list[Field]:
+    return [Choice("stand", "Stand", options=Roster(game).stand_options(_why_not_take_command))]
+
+
+@rules.action("Takes command", fields=_stand_field)
+def take_command(game: Game, stand: str) -> str:
+    roster = Roster(game)
+    leader = roster.stand(stand)
+    leader["earned"].append("commander")
+    element = roster[leader["element"] or ""]
+    game.log(
+        f"{leader['name']} takes command in {element.name}, for good.", audience=roster.audience(element)
+    )
+    return "taking command"
+
+
+def _penalties(game: Game) -> list[tuple[int, int]]:
+    """(casualties over this many percent, victory points), worst first."""
+    return [(game.value("worst_penalty_over"), -3), (50, -2), (25, -1)]
+
+
+@rules.points
+def _german_casualties(game: Game) -> Iterator[tuple[str, int, str]]:
+    for element in Roster(game).on_table("german"):
+        lost, size = len(element.lost), len(element.stands)
+        for percent, points in _penalties(game):
+            if 100 * lost > percent * size:
+                yield "german", points, f"{element.name} has lost {lost} of {size}, over {percent}%"
+                break
+
+
+@rules.panel("casualty_tables")
+def _tables(game: Game) -> dict[str, list[tuple[str, str]]]:
+    return {
+        "maneuver": [
+            ("None", "+1, but never for paratroops"),
+            *((f"{each.percent}% or more", signed(each.modifier)) for each in bands(game)),
+        ],
+        "victory": [(f"Over {percent}%", signed(points)) for percent, points in reversed(_penalties(game))],
+    }

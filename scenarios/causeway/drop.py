@@ -1,0 +1,258 @@
+"""The drop: a D8 and a D20 for each stick, and the groups that the survivors form."""
+
+from collections.abc import Iterator
+from fractions import Fraction
+from functools import lru_cache, partial
+from typing import Any, Literal, NamedTuple, TypedDict
+
+from companion.engine import odds
+from companion.engine.dice import Dice, Die
+from companion.engine.errors import require
+from companion.engine.fields import Field, Whole
+from companion.engine.game import Game
+from companion.engine.rules import Correction, Rules
+from companion.engine.scenario import Scenario
+from companion.engine.sequence import at
+from companion.engine.words import count
+from companion.mechanics.rosters.panels import acting, card, chips
+from companion.mechanics.rosters.roster import Element, Roster, has_mark
+from companion.mechanics.tables import look_up
+
+from .sticks import has_dropped, intact_company, planned_sticks
+
+Fate = Literal["killed", "disordered", "suppressed", "good"]
+
+
+class Jumper(TypedDict):
+    id: str
+    name: str
+    commander: bool
+    status: Fate
+
+
+class Landed(TypedDict):
+    company: str
+    name: str
+    d8: int
+    d20: int
+    stands: list[Jumper]
+
+
+class Toll(NamedTuple):
+    killed: int
+    jumped: int
+    worse_than: Fraction  # the share of all drops that kill fewer
+    better_than: Fraction
+    average: Fraction
+
+
+rules = Rules()
+rules.keeps("sticks", list[Landed] | None, None)
+rules.keeps("groups", dict[str, str], {})  # the element formed at each drop point
+
+
+def fates(game: Game, d8: int, size: int) -> list[Fate]:
+    """What befalls a stick of this size, worst first."""
+    row = look_up(game, "dispersal", d8)["gives"]
+    return [*row["first"], *[row["rest"]] * size][:size]
+
+
+def _not_dropped_yet(game: Game) -> None:
+    require(not has_dropped(game), "The drop is rolled already. Undo it to roll again.")
+
+
+@rules.action(
+    "Roll the drop",
+    when=[_not_dropped_yet, at("drop", reason="The drop is rolled in its own step of set-up.")],
+    rolls=lambda game: True,
+)
+def disperse(game: Game) -> str:
+    roster = Roster(game)
+    sticks = planned_sticks(game, roster)
+    if intact := intact_company(game, roster):
+        game.state["intact"] = intact.id
+    pairs = [(Die(8, f"{stick.name}'s landing"), Die(20, f"{stick.name}'s drop point")) for stick in sticks]
+    rolls = game.dice.roll_all([die for pair in pairs for die in pair])
+
+    game.state["sticks"] = []
+    for stick, d8, d20 in zip(sticks, rolls[::2], rolls[1::2], strict=True):
+        jumpers = [
+            Jumper(id=stand["id"], name=stand["name"], commander=has_mark(stand, "commander"), status="good")
+            for stand in stick.stands
+        ]
+        landed = Landed(
+            company=stick.company.id, name=stick.name, d8=d8["face"], d20=d20["face"], stands=jumpers
+        )
+        game.state["sticks"].append(landed)
+        _deal_fates(game, landed)
+        game.log(_told(landed), d8, d20, audience=["us"])
+    for landed in sorted(game.state["sticks"], key=lambda each: each["d20"]):
+        _gather(game, roster, landed)
+    game.log(f"The drop: {comparison(game)}", audience=["us"])
+    return "the drop"
+
+
+def _deal_fates(game: Game, stick: Landed) -> None:
+    """Who gets which is drawn blind, worst first, until all who are left fare alike."""
+    waiting = {jumper["id"]: jumper for jumper in stick["stands"]}
+    due = fates(game, stick["d8"], len(waiting))
+    for fate in due:
+        by_lot = fate != due[-1]
+        id = (
+            game.dice.draw(list(waiting), f"who is {fate} in {stick['name']}")
+            if by_lot
+            else next(iter(waiting))
+        )
+        waiting.pop(id)["status"] = fate
+
+
+def _gather(game: Game, roster: Roster, stick: Landed) -> None:
+    """Survivors join the group at their drop point. The dead leave the game, and are no one's losses."""
+    fate_of = {jumper["id"]: jumper["status"] for jumper in stick["stands"]}
+    for stand in [stand for stand in roster.stands if stand["id"] in fate_of]:
+        if fate_of[stand["id"]] == "killed":
+            roster.move([stand], None)
+        else:
+            stand["status"] = fate_of[stand["id"]]
+            roster.move([stand], _group_at(game, roster, stick["d20"]))
+
+
+def _group_at(game: Game, roster: Roster, point: int) -> Element:
+    group = roster.find(game.state["groups"].get(str(point), ""))
+    if group is None:
+        group = roster.muster({"name": f"Point {point}", "side": "us", "traits": ["paratroops"]})
+        game.state["groups"][str(point)] = group.id
+    return group
+
+
+def _told(stick: Landed) -> str:
+    said = {"good": "in good order"}
+    stands = ", ".join(
+        f"{each['name']} {said.get(each['status'], each['status'])}" for each in stick["stands"]
+    )
+    return f"{stick['name']} lands at point {stick['d20']}: {stands}."
+
+
+@lru_cache(maxsize=32)
+def _chances_of_killed(scenario: Scenario, sizes: tuple[int, ...]) -> dict[int, Fraction]:
+    rulebook = Game(scenario, {})
+
+    def killed(size: int, dice: Dice) -> int:
+        return fates(rulebook, dice.roll(8, "a landing")["face"], size).count("killed")
+
+    by_size = {size: odds.chances(partial(killed, size)) for size in set(sizes)}
+    return odds.added(by_size[size] for size in sizes)
+
+
+@lru_cache(maxsize=256)
+def _toll(scenario: Scenario, sizes: tuple[int, ...], killed: int) -> Toll:
+    chances = _chances_of_killed(scenario, sizes).items()
+    return Toll(
+        killed,
+        jumped=sum(sizes),
+        worse_than=sum((chance for dead, chance in chances if dead < killed), Fraction()),
+        better_than=sum((chance for dead, chance in chances if dead > killed), Fraction()),
+        average=sum((dead * chance for dead, chance in chances), Fraction()),
+    )
+
+
+def toll(game: Game) -> Toll:
+    sticks = game.state["sticks"]
+    killed = sum(jumper["status"] == "killed" for stick in sticks for jumper in stick["stands"])
+    return _toll(game.scenario, tuple(len(stick["stands"]) for stick in sticks), killed)
+
+
+def comparison(game: Game) -> str:
+    killed, jumped, worse_than, better_than, average = toll(game)
+    return (
+        f"{killed} of {count(jumped, 'stand')} killed: worse than {odds.percent(worse_than)} of drops, "
+        f"better than {odds.percent(better_than)}. The average is {float(average):.1f}."
+    )
+
+
+def may_see_the_drop(game: Game) -> bool:
+    return game.turn > 0 or game.is_on_side("us")
+
+
+def _something_has_landed(game: Game) -> None:
+    require(game.turn > 0 or has_dropped(game), "The fighting starts after the drop.")
+
+
+rules.guard(_something_has_landed, "lose_stand", "set_status", "take_command", "tick_element")
+
+
+@rules.fact("sticks")
+def _sticks(game: Game) -> list[dict[str, Any]]:
+    return [
+        {**stick, "stands": [{"id": each["id"], "status": each["status"]} for each in stick["stands"]]}
+        for stick in (game.state["sticks"] if has_dropped(game) and may_see_the_drop(game) else [])
+    ]
+
+
+@rules.panel("drop")
+def _drop(game: Game) -> dict[str, Any] | None:
+    if not may_see_the_drop(game):
+        return None
+    roster = Roster(game)
+    intact = roster.find(game.state["intact"]) if has_dropped(game) else intact_company(game, roster)
+    if not has_dropped(game):
+        return {
+            "intact": intact and intact.name,
+            "planned": len(planned_sticks(game, roster)),
+            "sticks": None,
+        }
+    names = {stand["id"]: stand["name"] for stand in roster.stands}
+    sticks = [
+        {
+            **stick,
+            "stands": [{**each, "name": names.get(each["id"], each["name"])} for each in stick["stands"]],
+        }
+        for stick in game.state["sticks"]
+    ]
+    alive = {stick["d20"] for stick in sticks if any(each["status"] != "killed" for each in stick["stands"])}
+    night = toll(game)
+    # One drop in four is this far out, at either end.
+    unlucky = "US" if night.worse_than >= 0.75 else "Germans" if night.better_than >= 0.75 else None
+    return {
+        "intact": intact and intact.name,
+        "sticks": sticks,
+        "groups": len(alive),
+        "comparison": comparison(game),
+        "unlucky": unlucky,
+    }
+
+
+@rules.panel("placing")
+def _placing(game: Game) -> list[dict[str, Any]] | None:
+    return [
+        {
+            "card": card(game, group),
+            "stands": chips(game, group.active),
+            "intact": group.id == game.state["intact"],
+        }
+        for group in acting(game, "us")
+    ] or None
+
+
+@rules.corrections
+def _corrections(game: Game) -> Iterator[Correction]:
+    def fields(stick: Landed) -> list[Field]:
+        return [Whole("d8", "D8", stick["d8"], 1, 8), Whole("d20", "Drop point", stick["d20"], 1, 20)]
+
+    def land_again(stick: Landed, d8: int, d20: int) -> None:
+        stick["d20"] = d20
+        if d8 != stick["d8"]:
+            stick["d8"] = d8
+            _deal_fates(game, stick)
+        # Once play has begun the stands have moved on, and only the record changes.
+        if game.turn == 0:
+            roster = Roster(game)
+            _gather(game, roster, stick)
+            roster.tidy()
+        game.log(_told(stick), audience=["us"])
+
+    for number, stick in enumerate(game.state["sticks"] or []):
+        label = stick["name"] if game.turn == 0 else f"{stick['name']} (the record only)"
+        yield Correction(
+            f"stick:{number}", "The drop", label, partial(fields, stick), partial(land_again, stick), ["us"]
+        )

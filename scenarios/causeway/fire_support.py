@@ -1,0 +1,204 @@
+"""The US battery, the German barrage, and smoke rounds. The calls themselves are the rulebook's."""
+
+from collections.abc import Iterator
+from functools import partial
+from typing import Any
+
+from companion.engine.errors import require
+from companion.engine.fields import Choice, Field, Toggle, Whole
+from companion.engine.game import Game
+from companion.engine.paper import Block, Lines
+from companion.engine.rules import Correction, Reminder, Rules
+from companion.engine.scenario import Position
+from companion.engine.sequence import in_play
+from companion.engine.words import count, signed
+from companion.mechanics.rosters.roster import Element, Roster, Stand, why_not_in_action
+from companion.mechanics.tables import look_up
+
+SMOKE_ROUNDS = {("us", "mortar"): 1, ("german", "mortar"): 2, ("german", "gun"): 2}
+
+rules = Rules()
+rules.keeps("smoke_fired", dict[str, int], {})
+rules.keeps("barrage_called", int | None, None)  # the first of its two turns
+rules.keeps("barrage_stopped", bool, False)
+
+
+@rules.fact("artillery_modifier")
+def artillery_modifier(game: Game) -> int:
+    modifier: int = look_up(game, "artillery", game.turn)["gives"]["modifier"]
+    return modifier
+
+
+# Smoke
+
+
+def _smoke_carried(stand: Stand) -> int:
+    marks = stand["marks"]
+    return max(SMOKE_ROUNDS.get((stand["side"], mark), 0) for mark in marks) if marks else 0
+
+
+def _smoke_left(game: Game, stand: Stand) -> int:
+    return max(0, _smoke_carried(stand) - int(game.state["smoke_fired"].get(stand["id"], 0)))
+
+
+def _tubes(game: Game, side: str) -> list[Stand]:
+    return [stand for each in Roster(game).on_table(side) for stand in each.active if _smoke_carried(stand)]
+
+
+def _smoke_field(game: Game) -> list[Field]:
+    def why_not(element: Element, stand: Stand) -> str | None:
+        if not _smoke_carried(stand):
+            return "Only mortars and the German infantry gun carry smoke."
+        if not _smoke_left(game, stand):
+            return f"{stand['name']} has no smoke left."
+        return why_not_in_action(element, stand)
+
+    return [Choice("stand", "Who fires", options=Roster(game).stand_options(why_not))]
+
+
+@rules.action("Fire smoke", fields=_smoke_field, when=[in_play])
+def fire_smoke(game: Game, stand: str) -> str:
+    firing = Roster(game).stand(stand)
+    game.state["smoke_fired"][stand] = game.state["smoke_fired"].get(stand, 0) + 1
+    game.log(f"{firing['name']} fires smoke, and has {count(_smoke_left(game, firing), 'round')} left.")
+    return "the smoke round"
+
+
+# The barrage
+
+
+def _falls_in(game: Game, turn: int) -> bool:
+    called = game.state["barrage_called"]
+    return called is not None and (
+        turn == called or (turn == called + 1 and not game.state["barrage_stopped"])
+    )
+
+
+def _barrage_unused(game: Game) -> None:
+    require(game.state["barrage_called"] is None, "The barrage fires once a game, and has been called.")
+
+
+@rules.action("The call succeeded: start the barrage", when=[in_play, _barrage_unused])
+def call_barrage(game: Game) -> str:
+    game.state["barrage_called"] = game.turn
+    game.log("The 120mm barrage falls on its registered point, this turn and the next.")
+    return "the barrage"
+
+
+def _second_turn_is_ahead(game: Game) -> None:
+    called = game.state["barrage_called"]
+    require(called is not None, "The barrage has not been called.")
+    require(not game.state["barrage_stopped"], "The barrage has been stopped already.")
+    order = [step.id for step in game.scenario.phases]
+    in_time = game.step.id in order[: order.index("german_indirect_fire") + 1]
+    require(game.turn == called or (game.turn == called + 1 and in_time), "The barrage has run its course.")
+
+
+@rules.action("A cease-fire call succeeded", when=[_second_turn_is_ahead])
+def cease_fire(game: Game) -> str:
+    game.state["barrage_stopped"] = True
+    game.log("Cease fire: the barrage has no second turn, and cannot be called again.")
+    return "the cease-fire"
+
+
+def _barrage_status(game: Game) -> str:
+    called = game.state["barrage_called"]
+    if called is None:
+        return "Ready, once a game"
+    if game.turn == called:
+        return "Falls this turn only" if game.state["barrage_stopped"] else "Falls this turn and the next"
+    return "Falls this turn, for the last time" if _falls_in(game, game.turn) else "Spent"
+
+
+@rules.stops
+def _barrage_falls(game: Game, position: Position) -> bool:
+    return position.step.id == "german_indirect_fire" and _falls_in(game, position.turn)
+
+
+# What is shown
+
+
+def _smoke(game: Game, side: str) -> list[dict[str, Any]]:
+    return [
+        {"id": each["id"], "name": each["name"], "left": _smoke_left(game, each)}
+        for each in _tubes(game, side)
+    ]
+
+
+@rules.panel("us_support")
+def _us_support(game: Game) -> dict[str, Any] | None:
+    if not game.is_on_side("us"):
+        return None
+    return {
+        "modifier": artillery_modifier(game),
+        "batteries": game.value("batteries"),
+        "smoke": _smoke(game, "us"),
+    }
+
+
+@rules.panel("german_support")
+def _german_support(game: Game) -> dict[str, Any] | None:
+    if not game.is_on_side("german"):
+        return None
+    points = {"120mm barrage": "barrage_point", "80mm mortar": "mortar_point", "75mm gun": "gun_point"}
+    return {
+        "barrage": _barrage_status(game),
+        "falling": _falls_in(game, game.turn),
+        "points": [(name, game.value(id)) for name, id in points.items() if game.value(id)],
+        "smoke": _smoke(game, "german"),
+    }
+
+
+@rules.reminders
+def _reminders(game: Game) -> Iterator[Reminder]:
+    if game.step.id == "us_start" and (modifier := artillery_modifier(game)):
+        yield Reminder("This turn", f"Calls to the 105mm battery are at {signed(modifier)}.")
+    if game.step.id in ("us_maneuver", "german_maneuver") and _falls_in(game, game.turn):
+        yield Reminder("120mm barrage", "It is in effect this turn.")
+
+
+@rules.on_paper
+def _on_paper(game: Game) -> Iterator[Block]:
+    lines = []
+    if us := _us_support(game):
+        batteries = count(us["batteries"], "US 105mm battery", "US 105mm batteries")
+        lines.append(f"{batteries}, now called at {signed(us['modifier'])}.")
+    if german := _german_support(game):
+        lines.append(f"120mm barrage: {german['barrage'].lower()}.")
+    tubes = [tube for side in (us, german) if side for tube in side["smoke"]]
+    if tubes and game.turn:
+        lines.append(f"Smoke rounds left: {', '.join('{name} {left}'.format(**tube) for tube in tubes)}.")
+    if lines:
+        yield Lines("Fire support", [" ".join(lines)])
+
+
+@rules.corrections
+def _corrections(game: Game) -> Iterator[Correction]:
+    def barrage_fields() -> list[Field]:
+        return [
+            Whole(
+                "turn",
+                "Called in turn (0 is not yet)",
+                game.state["barrage_called"] or 0,
+                0,
+                game.scenario.turns,
+            ),
+            Toggle("stopped", "Stopped by a cease-fire", game.state["barrage_stopped"]),
+        ]
+
+    def overrule_barrage(turn: int, stopped: bool) -> None:
+        game.state["barrage_called"], game.state["barrage_stopped"] = turn or None, stopped and bool(turn)
+
+    def smoke_fields(stand: Stand) -> list[Field]:
+        return [Whole("left", "Smoke rounds left", _smoke_left(game, stand), 0, 9)]
+
+    def overrule_smoke(stand: Stand, left: int) -> None:
+        game.state["smoke_fired"][stand["id"]] = _smoke_carried(stand) - left
+
+    yield Correction("barrage", "Fire support", "The 120mm barrage", barrage_fields, overrule_barrage)
+    for stand in filter(_smoke_carried, Roster.stands_of(game)):
+        fields, overrule = partial(smoke_fields, stand), partial(overrule_smoke, stand)
+        seats = game.scenario.seats_of(stand["side"])
+        yield Correction(
+            f"smoke:{stand['id']}", "Fire support", f"{stand['name']}: smoke", fields, overrule, seats
+        )

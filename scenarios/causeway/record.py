@@ -1,0 +1,170 @@
+"""The dispersal record on paper, filled in or blank."""
+
+from itertools import pairwise
+from typing import Any
+
+from companion.engine.game import Game
+from companion.engine.paper import Beside, Block, Boxes, Cell, Column, Grid, Lines, Sheet, Strong
+from companion.engine.rules import Printable, Rules
+from companion.engine.view import View
+from companion.engine.words import signed
+from companion.mechanics.rosters.roster import Roster
+from companion.mechanics.tables import printed
+
+from .casualties import band, bands
+from .drop import may_see_the_drop
+from .sticks import STICKS_IN_A_COMPANY, has_dropped, intact_company
+
+rules = Rules()
+
+BLANK_ROWS = 2 * STICKS_IN_A_COMPANY
+BLANK_BOXES = 13
+SAID = {"killed": "KILLED", "disordered": "disordered", "suppressed": "suppressed", "good": "good order"}
+
+STICK_COLUMNS = [
+    Column("Stick", 1.3),
+    Column("D8", 0.6, "center"),
+    Column("D20", 0.6, "center"),
+    Column("Stands and their fate", 9),
+]
+GROUP_COLUMNS = [
+    Column("Point", 0.9, "center"),
+    Column("Who is there", 5.2),
+    Column("Stands", 0.9, "center"),
+    Column("Losses: cross off from the left", 4.5),
+]
+
+
+@rules.panel("record")
+def _figures(game: Game) -> dict[str, Any] | None:
+    """What the record needs besides the drop itself."""
+    if not may_see_the_drop(game):
+        return None
+    roster = Roster(game)
+    jumped = {each["id"] for stick in game.state["sticks"] or [] for each in stick["stands"]}
+    if has_dropped(game):
+        # As it landed, whatever it has combined with since.
+        size = sum(
+            each["home"] == game.state["intact"] and each["id"] not in jumped for each in roster.stands
+        )
+    else:
+        size = len(company.stands) if (company := intact_company(game, roster)) else 0
+    sizes = range(1, max(size, len(jumped)) + 1)
+    return {
+        "intact_size": size,
+        "table": printed(game, "dispersal"),
+        "bands": bands(game),
+        "boxes": {stands: _band_marks(game, stands) for stands in sizes},
+    }
+
+
+def _band_marks(game: Game, stands: int) -> list[str]:
+    """A box for each loss. The one that reaches a new band shows its modifier."""
+    reached = [band(game, losses, stands) for losses in range(stands + 1)]
+    return [signed(now.modifier) if now and now != before else "" for before, now in pairwise(reached)]
+
+
+def _named(name: str, commander: bool) -> str:
+    return f"{name}\N{NO-BREAK SPACE}★" if commander else name
+
+
+def _fates(jumpers: list[dict[str, Any]]) -> str:
+    return ";  ".join(
+        f"{_named(each['name'], each['commander'])}: {SAID[each['status']]}" for each in jumpers
+    )
+
+
+def _survivors(jumpers: list[dict[str, Any]]) -> str:
+    state = {"disordered": "\N{NO-BREAK SPACE}(D)", "suppressed": "\N{NO-BREAK SPACE}(S)", "good": ""}
+    return ", ".join(_named(each["name"], each["commander"]) + state[each["status"]] for each in jumpers)
+
+
+def _empty_groups() -> list[list[Cell]]:
+    return [["", "", "", Boxes([""] * BLANK_BOXES)] for _ in range(BLANK_ROWS)]
+
+
+def _sheet(view: View, subtitle: str, sticks: Grid, groups: Grid, lead: list[Block]) -> Sheet:
+    figures = view.panel("record")
+    modifiers = " and ".join(f"{signed(each.modifier)} from {each.percent}%" for each in figures["bands"])
+    table = Grid("", [Column("D8", 1, "center"), Column("The stick lands with", 6)], figures["table"])
+    notes = [
+        "The D20 is the drop point: place within 1″, after the Germans have deployed.",
+        "Survivors at one point are one provisional maneuver element (PME).",
+        "Stands killed in the drop are neither its strength nor its losses.",
+        f"Maneuver roll: {modifiers} casualties (our assumption). Paratroops never get +1 for no casualties.",
+        "★ commander, (S) suppressed, (D) disordered.",
+    ]
+    return Sheet(
+        f"{view.scenario.title}: dispersal record",
+        subtitle,
+        [*lead, sticks, groups, Beside([table], [Lines("", notes)])],
+        f"Keep this from the German player until the Germans have deployed. {view.scenario.data['credit']}",
+    )
+
+
+def _blank(view: View) -> Sheet:
+    sticks = [[str(row % STICKS_IN_A_COMPANY + 1), "", "", ""] for row in range(BLANK_ROWS)]
+    columns = [Column("Company, stick", 2.2), *STICK_COLUMNS[1:]]
+    groups: list[list[Cell]] = [["Intact", "", "", Boxes([""] * BLANK_BOXES)], *_empty_groups()]
+    return _sheet(
+        view,
+        "Game: ______________________________",
+        Grid("The sticks", columns, sticks, roomy=True),
+        Grid("The groups on the ground", GROUP_COLUMNS, groups, roomy=True),
+        [],
+    )
+
+
+def _record(view: View) -> Sheet:
+    drop, figures = view.panel("drop"), view.panel("record")
+    groups: list[list[Cell]] = []
+    if size := figures["intact_size"]:
+        where = f"{drop['intact'] or 'The intact company'}, in woods by the open area west of town"
+        groups.append([Strong("Intact"), where, str(size), Boxes(figures["boxes"][size])])
+
+    sticks: list[list[Cell]]
+    if drop["sticks"] is None:
+        sticks = [
+            [
+                Strong(stick["name"]),
+                "",
+                "",
+                ";  ".join(f"{each.name} {each.marks}".strip() for each in stick["stands"]),
+            ]
+            for company in view.panel("sticks").values()
+            for stick in company
+        ]
+        groups += _empty_groups()
+        lead: list[Block] = []
+    else:
+        sticks = [
+            [Strong(s["name"]), str(s["d8"]), Strong(str(s["d20"])), _fates(s["stands"])]
+            for s in drop["sticks"]
+        ]
+        for point in sorted({stick["d20"] for stick in drop["sticks"]}):
+            here = [each for stick in drop["sticks"] if stick["d20"] == point for each in stick["stands"]]
+            if alive := [each for each in here if each["status"] != "killed"]:
+                groups.append(
+                    [
+                        Strong(str(point)),
+                        _survivors(alive),
+                        str(len(alive)),
+                        Boxes(figures["boxes"][len(alive)]),
+                    ]
+                )
+        lead = [Lines("", [drop["comparison"]])]
+
+    to_fill_in = drop["sticks"] is None
+    return _sheet(
+        view,
+        view.name,
+        Grid("The sticks", STICK_COLUMNS, sticks, roomy=to_fill_in),
+        Grid("The groups on the ground", GROUP_COLUMNS, groups, roomy=to_fill_in),
+        lead,
+    )
+
+
+rules.sheets["dispersal"] = Printable("Dispersal record", _record, open_to=may_see_the_drop)
+rules.sheets["dispersal_blank"] = Printable(
+    "Blank dispersal record", _blank, open_to=may_see_the_drop, blank=True
+)

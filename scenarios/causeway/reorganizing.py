@@ -1,0 +1,187 @@
+"""Paratroop groups combine and split, and German patrols rejoin their company."""
+
+from collections.abc import Iterator
+from string import ascii_uppercase
+from typing import Any
+
+from companion.engine.errors import require
+from companion.engine.fields import NAME_LENGTH, Choice, Field, Option, Several
+from companion.engine.game import Game
+from companion.engine.rules import Remark, Reminder, Rules
+from companion.engine.words import count, listed
+from companion.mechanics.rosters.panels import card
+from companion.mechanics.rosters.roster import Element, Roster, Stand, has_mark
+
+from .casualties import band
+from .sticks import is_paratroops
+
+rules = Rules()
+
+MOST_ACTIVE_STANDS = 20
+FEWEST_TO_SPLIT = 13
+SENTRIES = "exit_sentry"
+NOT_NOW = "Paratroops reorganize only at the start of a US turn, from turn 2."
+
+
+def _paratroops_reorganize(game: Game) -> bool:
+    return game.step.id == "us_start" and game.turn >= 2
+
+
+def _patrols_rejoin(game: Game) -> bool:
+    return game.step.side == "german" and game.turn >= 1
+
+
+def _someone_may_combine(game: Game) -> None:
+    require(_paratroops_reorganize(game) or _patrols_rejoin(game), NOT_NOW)
+
+
+def _why_not_combine(game: Game, roster: Roster, element: Element) -> str | None:
+    if not element.on_table:
+        return f"{element.name} is not on the table yet."
+    if not element.active:
+        return f"{element.name} is wiped out."
+    if element.side == "us":
+        if not is_paratroops(element):
+            return f"Only paratroops reorganize, and {element.name} is not paratroops."
+        return None if _paratroops_reorganize(game) else NOT_NOW
+    if element.id != SENTRIES and not element.has("patrol"):
+        return "The only Germans who combine are a patrol and the Exit Sentry Platoon."
+    if not ((sentries := roster.find(SENTRIES)) and sentries.marked("commander")):
+        return "The Exit Sentry Platoon has no commander for a patrol to rejoin."
+    return None if _patrols_rejoin(game) else "A patrol rejoins its company in the German turn."
+
+
+def _combine_fields(game: Game) -> list[Field]:
+    roster = Roster(game)
+    options = [Option(each.id, each.name, _why_not_combine(game, roster, each)) for each in roster.elements]
+    return [Several("elements", "Groups to combine", options=options, least=2)]
+
+
+def _parts(roster: Roster, ids: list[str]) -> list[Element]:
+    """The elements to combine, with the one that keeps its name first."""
+    parts = sorted((roster[id] for id in ids), key=lambda each: (each.id != SENTRIES, -len(each.active)))
+    if parts[0].side == "german":
+        require(parts[0].id == SENTRIES, "Patrols join the Exit Sentry Platoon, not each other.", "elements")
+    else:
+        active = sum(len(part.active) for part in parts)
+        reason = f"That would make {active} stands; the limit is {MOST_ACTIVE_STANDS}."
+        require(active <= MOST_ACTIVE_STANDS, reason, "elements")
+    return parts
+
+
+def _strength(game: Game, active: int, losses: int) -> str:
+    reached = band(game, losses, active + losses)
+    lost = f"{losses} of {active + losses} lost" if losses else "no losses"
+    return f"{count(active, 'stand')}, {lost}{f', {reached.percent}% band' if reached else ''}"
+
+
+def _combined(game: Game, elements: list[str]) -> str:
+    parts = _parts(Roster(game), elements)
+    return _strength(game, sum(len(part.active) for part in parts), sum(len(part.lost) for part in parts))
+
+
+@rules.action("Combine", fields=_combine_fields, when=[_someone_may_combine], preview=_combined)
+def combine(game: Game, elements: list[str]) -> str:
+    roster = Roster(game)
+    host, *joining = _parts(roster, elements)
+    game.log(f"{host.name} takes in {listed(part.name for part in joining)}: {_combined(game, elements)}.")
+    for part in joining:
+        roster.move(part.stands, host)
+    roster.tidy()
+    return "combining"
+
+
+def _why_not_split(element: Element) -> str | None:
+    if not is_paratroops(element) or not element.on_table:
+        return "Only paratroop groups on the table can split."
+    if len(element.active) < FEWEST_TO_SPLIT:
+        return f"A split takes {FEWEST_TO_SPLIT} active stands; {element.name} has {len(element.active)}."
+    if len(element.marked("commander")) < 2:
+        return f"A split takes 2 commanders; {element.name} has {len(element.marked('commander'))}."
+    return None
+
+
+def _proposal(element: Element) -> list[Stand]:
+    """Dealt out in turn, commanders first, so that each half gets its share of them."""
+    return sorted(element.active, key=lambda stand: not has_mark(stand, "commander"))[1::2]
+
+
+def _split_fields(game: Game) -> list[Field]:
+    roster = Roster(game)
+
+    def leaving(id: str) -> list[Field]:
+        stands = roster[id].active
+        options = [Option(each["id"], each["name"] + " ★" * has_mark(each, "commander")) for each in stands]
+        proposed = [stand["id"] for stand in _proposal(roster[id])]
+        return [Several("stands", "Stands that form the new group", proposed, options)]
+
+    groups = [Option(each.id, each.name, _why_not_split(each)) for each in roster.elements]
+    return [Choice("element", "Group to split", options=groups, then=leaving)]
+
+
+def _leavers(whole: Element, ids: list[str]) -> tuple[list[Stand], list[Stand]]:
+    """The active and the lost stands of the new group. The larger half bears an odd loss."""
+    going = [stand for stand in whole.active if stand["id"] in ids]
+    staying = [stand for stand in whole.active if stand["id"] not in ids]
+    uneven = f"That makes halves of {len(staying)} and {len(going)}; they may differ by 1 at most."
+    require(abs(len(going) - len(staying)) <= 1, uneven, "stands")
+    led = all(any(has_mark(stand, "commander") for stand in half) for half in (going, staying))
+    require(led, "Each half needs a commander.", "stands")
+    return going, whole.lost[: (len(whole.lost) + (len(going) > len(staying))) // 2]
+
+
+def _halves(game: Game, element: str, stands: list[str]) -> str:
+    whole = Roster(game)[element]
+    going, losses = _leavers(whole, stands)
+    stay = _strength(game, len(whole.active) - len(going), len(whole.lost) - len(losses))
+    return f"{stay}; and {_strength(game, len(going), len(losses))}"
+
+
+def _paratroops_may_split(game: Game) -> None:
+    require(_paratroops_reorganize(game), NOT_NOW)
+
+
+@rules.action("Split", fields=_split_fields, when=[_paratroops_may_split], preview=_halves)
+def split(game: Game, element: str, stands: list[str]) -> str:
+    roster = Roster(game)
+    whole, halves = roster[element], _halves(game, element, stands)
+    going, losses = _leavers(whole, stands)
+    taken = {each.name for each in roster.elements}
+    names = (f"{whole.name[: NAME_LENGTH - 2]} {letter}" for letter in ascii_uppercase[1:])
+    name = next((each for each in names if each not in taken), whole.name)
+    half = roster.muster(
+        {"name": name, "side": "us", "traits": ["paratroops"], "player": whole.record["player"]}
+    )
+    roster.move(going + losses, half)
+    game.log(f"{whole.name} splits, and {half.name} is formed: {halves}.")
+    return "the split"
+
+
+@rules.remarks
+def _can_split(game: Game, element: Element) -> Iterator[Remark]:
+    if _paratroops_reorganize(game) and not _why_not_split(element):
+        yield Remark("can split", "good")
+
+
+@rules.panel("reorganize")
+def _reorganize(game: Game) -> list[dict[str, Any]] | None:
+    if not _paratroops_reorganize(game):
+        return None
+    groups = [each for each in Roster(game).on_table("us") if is_paratroops(each) and each.active]
+    return [{"card": card(game, group), "can_split": not _why_not_split(group)} for group in groups] or None
+
+
+def _patrols(game: Game) -> list[Element]:
+    return [each for each in Roster(game).on_table("german") if each.has("patrol") and each.active]
+
+
+@rules.panel("patrols")
+def _patrols_panel(game: Game) -> dict[str, Any] | None:
+    patrols = [card(game, patrol) for patrol in _patrols(game)]
+    return {"patrols": patrols, "sentries": SENTRIES} if patrols and game.is_on_side("german") else None
+
+
+@rules.reminders
+def _routes(game: Game) -> Iterator[Reminder]:
+    if game.step.id == "german_maneuver" and game.is_on_side("german") and _patrols(game):
+        yield Reminder("Patrols", "They keep to their plotted routes until they suspect or spot an enemy.")
