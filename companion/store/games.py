@@ -1,0 +1,190 @@
+"""One game, opened as one seat: reading it, and appending to its history."""
+
+import hashlib
+import json
+import secrets
+import zlib
+from collections.abc import Mapping, Sequence
+from datetime import UTC, datetime
+from functools import lru_cache
+from random import SystemRandom
+from typing import Any
+
+from sqlalchemy import Row as Found
+from sqlalchemy import bindparam, insert, select, update
+
+from companion import packs
+from companion.engine import history, saved
+from companion.engine.delta import State
+from companion.engine.errors import Stale
+from companion.engine.history import Head, Line, Request, Row
+from companion.engine.scenario import Scenario
+from companion.engine.view import View
+
+from .models import Game, HistoryRow, Holding, Model, ScenarioCopy, Seat, db
+
+CHANCE = SystemRandom()
+
+# Every action runs these, so they are built once, and on tables: the ORM would double their cost.
+_games, _rows, _seats, _holdings = (
+    Model.metadata.tables[each.__tablename__] for each in (Game, HistoryRow, Seat, Holding)
+)
+_OPEN = (
+    select(_games.c.id, _games.c.name, _games.c.scenario, _games.c.head, _seats.c.seat)
+    .join_from(_games, _seats)
+    .where(_games.c.id == bindparam("game"), _games.c.deleted_at.is_(None))
+)
+_BY_TOKEN = _OPEN.where(_seats.c.token == bindparam("token"))
+_BY_BROWSER = _OPEN.join(_holdings).where(
+    _holdings.c.browser == bindparam("browser"), _seats.c.seat == bindparam("seat")
+)
+_SEEN = select(_rows.c.rev).where(_rows.c.game_id == bindparam("game"), _rows.c.key == bindparam("key"))
+_APPEND = insert(_rows)
+_ADVANCE = update(_games).where(_games.c.id == bindparam("game"), _games.c.rev == bindparam("before"))
+
+
+class OpenGame:
+    def __init__(self, found: Found[*tuple[Any, ...]]) -> None:
+        self.id: str = found.id
+        self.name: str = found.name
+        self.seat: str = found.seat
+        self.scenario = scenario_copy(found.scenario)
+        self.head = read_head(found.head)
+
+    def view(self) -> View:
+        return View(self.scenario, self.head, self.seat, id=self.id, name=self.name)
+
+    def rehearse(self, request: Request) -> tuple[Head, Row]:
+        """Runs an action and keeps nothing."""
+        return history.play(
+            self.scenario, self.head, request, row_at=self._row_at, chance=CHANCE, now=_stamp()
+        )
+
+    def play(self, request: Request) -> Row | None:
+        """Runs an action and commits it. None if its key has been seen before."""
+        connection = db.session.connection()
+        if connection.scalar(_SEEN, {"game": self.id, "key": request.key}) is not None:
+            return None
+        head, row = self.rehearse(request)
+        moved = {"rev": head.rev, "head": _packed(head), "played_at": utc_now()}
+        if not connection.execute(_ADVANCE, {"game": self.id, "before": self.head.rev, **moved}).rowcount:
+            db.session.rollback()
+            raise Stale("Another action arrived at the same moment, so this one was not done.")
+        connection.execute(_APPEND, _stored(self.id, row))
+        db.session.commit()
+        self.head = head
+        return row
+
+    def lines(self, first: int, last: int) -> list[Line]:
+        """The log of these revisions, both included, as this seat may read it."""
+        reversals = select(HistoryRow.about, HistoryRow.action).order_by(HistoryRow.rev)
+        reversals = reversals.where(HistoryRow.game_id == self.id, HistoryRow.about.between(first, last))
+        found = [(about or 0, action) for about, action in db.session.execute(reversals)]
+        return history.lines(self.seat, self._rows(first, last), found)
+
+    def export(self) -> bytes:
+        return saved.write(saved.Saved(self.name, self.scenario, self.head, self._rows(0, self.head.rev)))
+
+    def _rows(self, first: int, last: int) -> list[Row]:
+        query = select(HistoryRow.body).where(
+            HistoryRow.game_id == self.id, HistoryRow.rev.between(first, last)
+        )
+        return [json.loads(body) for body in db.session.scalars(query.order_by(HistoryRow.rev))]
+
+    def _row_at(self, rev: int) -> Row:
+        return self._rows(rev, rev)[0]
+
+
+def by_token(id: str, token: str) -> OpenGame | None:
+    found = db.session.connection().execute(_BY_TOKEN, {"game": id, "token": token}).first()
+    return OpenGame(found) if found else None
+
+
+def by_browser(id: str, seat: str, browser: str) -> OpenGame | None:
+    found = (
+        db.session.connection().execute(_BY_BROWSER, {"game": id, "seat": seat, "browser": browser}).first()
+    )
+    return OpenGame(found) if found else None
+
+
+def exists(id: str) -> bool:
+    return db.session.scalar(select(Game.id).where(Game.id == id, Game.deleted_at.is_(None))) is not None
+
+
+def create(
+    scenario: Scenario,
+    name: str | None = None,
+    *,
+    options: Mapping[str, Any] | None = None,
+    seed: str | None = None,
+    earlier: State | None = None,
+) -> tuple[str, dict[str, str]]:
+    """A new game's id, and the token of each seat. Raises Refused for a bad option."""
+    head, row = history.start(
+        scenario, options=options or {}, seed=seed, chance=CHANCE, now=_stamp(), earlier=earlier
+    )
+    today = datetime.now()
+    return _keep(name or f"{scenario.title[:40]}, {today.day} {today:%b %H:%M}", scenario, head, [row])
+
+
+def import_file(content: bytes) -> tuple[str, dict[str, str]]:
+    """As `create`, from an exported game. Raises Damaged."""
+    game = saved.read(content, packs.from_data, CHANCE)
+    return _keep(game.name, game.scenario, game.head, game.rows)
+
+
+def _keep(name: str, scenario: Scenario, head: Head, rows: Sequence[Row]) -> tuple[str, dict[str, str]]:
+    data = json.dumps(scenario.data, sort_keys=True)
+    digest = hashlib.sha256(data.encode()).hexdigest()
+    id = secrets.token_hex(6)
+    tokens = {seat: secrets.token_urlsafe(18) for seat in scenario.seats}
+    if db.session.scalar(select(ScenarioCopy.digest).where(ScenarioCopy.digest == digest)) is None:
+        db.session.execute(insert(ScenarioCopy).values(digest=digest, data=data))
+    game = {
+        "id": id,
+        "name": name,
+        "scenario": digest,
+        "rev": head.rev,
+        "played_at": utc_now(),
+        "head": _packed(head),
+    }
+    db.session.execute(insert(Game).values(game))
+    db.session.execute(_APPEND, [_stored(id, row) for row in rows])
+    db.session.execute(
+        insert(Seat), [{"token": token, "game_id": id, "seat": seat} for seat, token in tokens.items()]
+    )
+    db.session.commit()
+    return id, tokens
+
+
+@lru_cache(maxsize=64)
+def scenario_copy(digest: str) -> Scenario:
+    return packs.from_data(json.loads(db.session.get_one(ScenarioCopy, digest).data))
+
+
+def read_head(packed: bytes) -> Head:
+    return Head(**json.loads(zlib.decompress(packed)))
+
+
+def utc_now() -> datetime:
+    return datetime.now(UTC).replace(tzinfo=None)
+
+
+def _stamp() -> str:
+    return f"{utc_now():%Y-%m-%dT%H:%M:%S}Z"
+
+
+def _packed(head: Head) -> bytes:
+    return zlib.compress(json.dumps(vars(head), separators=(",", ":"), check_circular=False).encode(), 1)
+
+
+def _stored(id: str, row: Row) -> dict[str, Any]:
+    body = json.dumps(row, separators=(",", ":"))
+    return {
+        "game_id": id,
+        "rev": row["rev"],
+        "key": row["key"],
+        "action": row["action"],
+        "about": row["about"],
+        "body": body,
+    }

@@ -1,0 +1,70 @@
+"""The tables. Changing one takes a migration in `migrations/versions`."""
+
+from datetime import datetime
+
+from flask_sqlalchemy import SQLAlchemy
+from sqlalchemy import ForeignKey, Index, String, Text, UniqueConstraint, text
+from sqlalchemy.orm import DeclarativeBase, Mapped, mapped_column
+
+
+class Model(DeclarativeBase):
+    pass
+
+
+db = SQLAlchemy(model_class=Model)
+
+
+class ScenarioCopy(Model):
+    """Scenario data as games began with it. Games that began with the same data share a row."""
+
+    __tablename__ = "scenario_copies"
+    digest: Mapped[str] = mapped_column(String(64), primary_key=True)
+    data: Mapped[str] = mapped_column(Text)
+
+
+class Game(Model):
+    __tablename__ = "games"
+    id: Mapped[str] = mapped_column(String(16), primary_key=True)
+    name: Mapped[str] = mapped_column(Text)
+    scenario: Mapped[str] = mapped_column(ForeignKey("scenario_copies.digest"))
+    rev: Mapped[int]
+    played_at: Mapped[datetime]
+    deleted_at: Mapped[datetime | None]
+    head: Mapped[bytes]  # compressed JSON
+
+
+class HistoryRow(Model):
+    __tablename__ = "history"
+    __table_args__ = (
+        UniqueConstraint("game_id", "key", name="history_key"),
+        Index(
+            "history_reversals",
+            "game_id",
+            "about",
+            sqlite_where=text("about IS NOT NULL"),
+            postgresql_where=text("about IS NOT NULL"),
+        ),
+    )
+    game_id: Mapped[str] = mapped_column(ForeignKey("games.id", ondelete="CASCADE"), primary_key=True)
+    rev: Mapped[int] = mapped_column(primary_key=True, autoincrement=False)
+    key: Mapped[str | None] = mapped_column(Text)
+    action: Mapped[str] = mapped_column(Text)
+    about: Mapped[int | None]
+    body: Mapped[str] = mapped_column(Text)  # the whole row, as JSON
+
+
+class Seat(Model):
+    __tablename__ = "seats"
+    token: Mapped[str] = mapped_column(String(64), primary_key=True)
+    game_id: Mapped[str] = mapped_column(ForeignKey("games.id", ondelete="CASCADE"), index=True)
+    seat: Mapped[str] = mapped_column(String(40))
+
+
+class Holding(Model):
+    """A browser's seat. One cookie names the browser, however many seats it holds."""
+
+    __tablename__ = "holdings"
+    browser: Mapped[str] = mapped_column(String(64), primary_key=True)
+    token: Mapped[str] = mapped_column(
+        ForeignKey("seats.token", ondelete="CASCADE"), primary_key=True, index=True
+    )

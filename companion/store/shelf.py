@@ -1,0 +1,88 @@
+"""The games that a browser holds a seat in, as its home page lists them."""
+
+import logging
+import zlib
+from datetime import timedelta
+from typing import NamedTuple
+
+from sqlalchemy import delete, select, update
+
+from companion.engine.errors import Refused
+from companion.engine.scenario import REFEREE
+from companion.engine.view import View
+
+from .games import read_head, scenario_copy, utc_now
+from .models import Game, Holding, Seat, db
+
+KEPT_AFTER_DELETING = timedelta(days=30)
+
+_log = logging.getLogger(__name__)
+
+
+class Shelved(NamedTuple):
+    id: str
+    name: str
+    seat: str
+    deleted: bool
+    idle: timedelta
+    view: View | None  # None: damaged
+
+
+def take_seat(browser: str, token: str) -> Seat | None:
+    seat = db.session.scalar(select(Seat).join(Game).where(Seat.token == token, Game.deleted_at.is_(None)))
+    if seat:
+        db.session.merge(Holding(browser=browser, token=token))
+        db.session.commit()
+    return seat
+
+
+def leave_seat(browser: str, id: str, seat: str) -> None:
+    tokens = select(Seat.token).where(Seat.game_id == id, Seat.seat == seat)
+    db.session.execute(delete(Holding).where(Holding.browser == browser, Holding.token.in_(tokens)))
+    db.session.commit()
+
+
+def held_by(browser: str) -> list[Shelved]:
+    """The game played last comes first."""
+    query = select(Game, Seat.seat).join(Seat).join(Holding).where(Holding.browser == browser)
+    return [
+        Shelved(
+            game.id,
+            game.name,
+            seat,
+            game.deleted_at is not None,
+            utc_now() - game.played_at,
+            _view(game, seat),
+        )
+        for game, seat in db.session.execute(query.order_by(Game.played_at.desc(), Seat.seat))
+    ]
+
+
+def rename(browser: str, id: str, name: str) -> bool:
+    return _as_referee(browser, id, name=name)
+
+
+def set_deleted(browser: str, id: str, deleted: bool) -> bool:
+    return _as_referee(browser, id, deleted_at=utc_now() if deleted else None)
+
+
+def purge_deleted() -> None:
+    db.session.execute(delete(Game).where(Game.deleted_at < utc_now() - KEPT_AFTER_DELETING))
+    db.session.commit()
+
+
+def _as_referee(browser: str, id: str, **values: object) -> bool:
+    refereed = select(Seat.game_id).join(Holding).where(Holding.browser == browser, Seat.seat == REFEREE)
+    change = update(Game).where(Game.id == id, Game.id.in_(refereed)).values(values)
+    changed = db.session.connection().execute(change).rowcount
+    db.session.commit()
+    return bool(changed)
+
+
+def _view(game: Game, seat: str) -> View | None:
+    try:
+        return View(scenario_copy(game.scenario), read_head(game.head), seat, id=game.id, name=game.name)
+    except (Refused, LookupError, TypeError, ValueError, zlib.error):
+        # One damaged game must not take the list of the others with it.
+        _log.exception("Game %s cannot be read.", game.id)
+        return None
