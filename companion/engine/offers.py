@@ -20,6 +20,8 @@ class Offer:
     fields: Sequence[Field] = ()
     rolls: bool = False
     previews: bool = False
+    opposite: str | None = None
+    moves_on: bool = False
 
     def field(self, name: str) -> Field:
         return next(field for field in self.fields if field.name == name)
@@ -48,22 +50,26 @@ def offer(game: Game, name: str, args: Mapping[str, Any]) -> Offer:
     """The action with its fields, and those that the choices in `args` open. Raises Refused."""
     action = allowed(game, name)
     fields = list(unfolded(action.fields(game), args))
-    require(all(field.can_be_filled() for field in fields), "There is nothing to choose from now.")
+    for field in fields:
+        require(field.can_be_filled(), f"{field.label}: there is nothing left to choose.")
     label = action.label if isinstance(action.label, str) else action.label(game)
-    return Offer(name, label, fields, action.rolls(game), action.preview is not None)
+    return Offer(
+        name, label, fields, action.rolls(game), bool(action.preview), action.opposite, action.moves_on
+    )
 
 
-def offer_if_any(game: Game, name: str, args: Mapping[str, Any]) -> Offer | None:
+def _is_on_offer(game: Game, name: str) -> bool:
     try:
-        return offer(game, name, args)
+        offer(game, name, {})
     except Refused:
-        return None
+        return False
+    return True
 
 
 def task_due(game: Game) -> str | None:
     """The first of this step's tasks that is still to be done."""
     actions = game.scenario.rules.actions
-    due = (task for task in game.step.tasks if offer_if_any(game, task, {}) and actions[task].due(game))
+    due = (task for task in game.step.tasks if _is_on_offer(game, task) and actions[task].due(game))
     return next(due, None)
 
 

@@ -49,6 +49,8 @@ class Action:
     rolls: Callable[[Game], bool] = lambda game: False
     due: Callable[[Game], bool] = lambda game: True  # as a step's task: should it be the big button?
     preview: Callable[..., str] | None = None  # the outcome in a few words, before committing to it
+    opposite: str | None = None  # an action on the same thing, offered on its form: remove, beside edit
+    moves_on: bool = False  # its label names the next step
     any_seat: bool = False
     after_the_end: bool = False
 

@@ -76,6 +76,18 @@ class Scenario:
         steps = self.phases if turn else self.setup
         return 0 <= turn <= self.turns and any(step == known.id for known in steps)
 
+    def place_of(self, step: Step) -> tuple[int, int]:
+        """Its number, and how many there are: in set-up, or among its side's phases."""
+        run = [each.id for each in self.setup]
+        if step.id not in run:
+            run = [each.id for each in (*self.phases, step) if each.side == step.side]
+            return run.index(step.id) + 1, len(set(run))
+        return run.index(step.id) + 1, len(run)
+
+    def side_number(self, side: str | None) -> int:
+        """From 1, for its colour. No side is 0."""
+        return [None, *self.sides].index(side)
+
     def seats_of(self, side: str) -> list[str]:
         return [id for id, seat in self.seats.items() if seat.side == side]
 

@@ -7,7 +7,7 @@ from .fields import Choice, Option, Whole, read_all
 from .game import Game
 from .offers import NEXT, allowed, offer, primary, task_due
 from .rules import Action, Check, Correction, Reminder, Result, Rules
-from .scenario import Position
+from .scenario import REFEREE, Position
 
 rules = Rules()
 rules.keeps("turn", int, 0)
@@ -52,7 +52,7 @@ def next_label(game: Game) -> str:
 def next_step(game: Game) -> str:
     left = game.step
     move_to(game, _following(game))
-    return f"end of {left.title}"
+    return f"leaving “{left.title}”"
 
 
 def _may_move_on(game: Game) -> None:
@@ -61,7 +61,7 @@ def _may_move_on(game: Game) -> None:
         raise Refused(f"This step comes first: {offer(game, task, {}).label}.")
 
 
-rules.actions[NEXT] = Action(NEXT, next_step, next_label, when=[_may_move_on])
+rules.actions[NEXT] = Action(NEXT, next_step, next_label, when=[_may_move_on], moves_on=True)
 
 
 def _next_stop(game: Game) -> Position:
@@ -131,6 +131,12 @@ def end_game(game: Game) -> str:
     game.state["result"] = verdict(game)
     game.log(f"The game is over: {game.state['result']['text']}.")
     return "the verdict"
+
+
+@rules.panel("task")
+def _task(game: Game) -> bool | None:
+    """Marks where the big button's fields stand among a step's panels."""
+    return game.seat == REFEREE or None
 
 
 @rules.reminders

@@ -3,13 +3,14 @@
 Each part is worked out when asked for: a page needs few of them.
 """
 
+from collections.abc import Mapping
 from functools import cached_property
 from typing import Any
 
 from . import gate, offers
-from .errors import NotYourSeat
+from .errors import NotYourSeat, Refused
 from .game import Game
-from .history import REDO, UNDO, Head
+from .history import REDO, UNDO, Head, top_for
 from .offers import Offer
 from .paper import Block, Sheet
 from .rules import Printable, Reminder, Result
@@ -19,7 +20,7 @@ from .scenario import REFEREE, Scenario
 class View:
     def __init__(self, scenario: Scenario, head: Head, seat: str, *, id: str, name: str) -> None:
         self._game = Game(scenario, head.state, seat)
-        self._marks = {UNDO: head.undo, REDO: head.redo} if seat == REFEREE else {}
+        self._head = head
         self._rules = scenario.rules
         self.scenario = scenario
         self.id = id
@@ -36,20 +37,32 @@ class View:
         name = offers.primary(self._game)
         return self.offer(name) if name else None
 
-    def offer(self, name: str, /, **args: Any) -> Offer | None:
-        """An action that this seat may take now, with the fields that the choices in `args` open."""
+    def insist_on(self, name: str, args: Mapping[str, Any]) -> Offer:
+        """An action with the fields that the choices in `args` open. Raises Refused if it is not on offer."""
         if name in (UNDO, REDO):
-            mark = self._marks.get(name)
-            return Offer(name, f"{name.capitalize()} {mark['label']}") if mark else None
-        return offers.offer_if_any(self._game, name, args)
+            return Offer(name, f"{name.capitalize()} {top_for(self._head, name, self.seat)['label']}")
+        return offers.offer(self._game, name, args)
+
+    def offer(self, name: str, /, **args: Any) -> Offer | None:
+        try:
+            return self.insist_on(name, args)
+        except Refused:
+            return None
+
+    def why_not(self, name: str) -> str:
+        try:
+            self.insist_on(name, {})
+        except Refused as refusal:
+            return refusal.message
+        return ""
 
     def offers(self) -> list[Offer]:
         return [offer for name in (*self._rules.actions, UNDO, REDO) if (offer := self.offer(name))]
 
     def takes_back(self, name: str) -> str | None:
         """What an undo or a redo would be about."""
-        mark = self._marks.get(name)
-        return mark["label"] if mark else None
+        mark = self._head.undo if name == UNDO else self._head.redo
+        return mark["label"] if mark and self.is_referee else None
 
     def preview(self, name: str, args: dict[str, Any]) -> str:
         return gate.preview(self.scenario, self._game.state, self.seat, name, args)

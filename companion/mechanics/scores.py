@@ -113,6 +113,24 @@ def _asked(game: Game) -> list[dict[str, Any]]:
     ]
 
 
+@rules.panel("points")
+def _what_scores(game: Game) -> list[tuple[str, str]]:
+    answers = [answer for question in _questions(game).values() for answer in question["answers"]]
+    lines = dict.fromkeys(line for answer in answers for line in _worth(game, answer))
+    return [
+        *(
+            (f"{name} {signed(points)}", why)
+            for id, name in game.scenario.sides.items()
+            for side, points, why in lines
+            if side == id
+        ),
+        *(
+            (f"Either {signed(cost['points'])}", f"{cost['reason']}, each of its own")
+            for cost in game.data["score"]["losses"]
+        ),
+    ]
+
+
 @rules.on_paper
 def _score_on_paper(game: Game) -> Iterator[Block]:
     sides = [

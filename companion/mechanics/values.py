@@ -35,7 +35,7 @@ def _plot_fields(game: Game) -> list[Field]:
     return [_field(game, secret) for secret in _plotted_here(game)]
 
 
-@rules.action(sequence.next_label, fields=_plot_fields, when=[_something_to_plot])
+@rules.action(sequence.next_label, fields=_plot_fields, when=[_something_to_plot], moves_on=True)
 def plot(game: Game, /, **plots: Any) -> str:
     """Saves this step's secrets and moves on, so that the big button never drops what was typed."""
     for secret in _plotted_here(game):

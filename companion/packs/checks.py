@@ -93,7 +93,7 @@ def _strangers(scenario: Scenario) -> Iterator[str]:
         "traits": _ids(roster["traits"]),
         **dict.fromkeys(("step", "steps"), scenario.steps),
         **dict.fromkeys(("flag", "unless"), values),
-        **dict.fromkeys(("tasks", "stand_actions"), rules.actions),
+        "tasks": rules.actions,
         **dict.fromkeys(("mark", "marks"), _ids(roster["marks"])),
     }
     for where, record in _records(data):

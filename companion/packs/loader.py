@@ -45,9 +45,8 @@ def from_data(raw: Mapping[str, Any]) -> Scenario:
 
 
 def templates_of(scenario: Scenario) -> Path | None:
-    """The folder of the scenario's own panel templates."""
-    folder = _folders().get(scenario.id)
-    return folder / "panels" if folder else None
+    """The folder whose `panels` holds the scenario's own templates."""
+    return _folders().get(scenario.id)
 
 
 @cache

@@ -177,7 +177,7 @@ class Roster(Schema):
     statuses = _many(Sign, least=1)  # the first is how a stand starts
     marks = _many(Sign)
     traits = _many(Sign)
-    stand_actions = _many(_id())  # a rules module's actions that a tap on a stand can stand for
+    stand_actions = _many(Sign)  # a rules module's actions that a tap on a stand can stand for
     elements = _many(Element, least=1)
 
 

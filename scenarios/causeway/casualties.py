@@ -56,7 +56,6 @@ def _maneuver(game: Game) -> list[dict[str, Any]] | None:
         {
             "card": card(game, element),
             "modifiers": maneuver_modifiers(game, element),
-            "has_commander": bool(element.marked("commander")),
             "no_roll": element.side == "us"
             and element.record["arrived"] == game.turn
             and not element.has("partisans"),

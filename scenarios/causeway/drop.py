@@ -88,7 +88,7 @@ def disperse(game: Game) -> str:
         game.log(_told(landed), d8, d20, audience=["us"])
     for landed in sorted(game.state["sticks"], key=lambda each: each["d20"]):
         _gather(game, roster, landed)
-    game.log(f"The drop: {comparison(game)}", audience=["us"])
+    game.log(comparison(game), audience=["us"])
     return "the drop"
 
 

@@ -48,7 +48,7 @@ def pick_rubble(game: Game, buildings: int, wrecked: str) -> str:
         standing.remove(hit := game.dice.draw(standing, "a building"))
         game.state["rubble"] = sorted([*game.state["rubble"], int(hit)])
     game.state["buildings"] = buildings
-    game.log(f"Of {buildings} buildings, {_numbers(game)} are rubble.")
+    game.log(f"Buildings {_numbers(game)} are rubble, out of {buildings}.")
     return "the rubble"
 
 

@@ -48,7 +48,7 @@ runpy.run_module("companion", run_name="__main__")
 """
     running = start("-c", command, "serve", "--host", "127.0.0.1", "--port", "0", "--data", "games")
     assert running.request("GET", "/").status == 200
-    assert running.request("GET", "/static/icons/icon.svg").status == 200
+    assert running.request("GET", "/static/any/icons/icon.svg").status == 200
     body = json.dumps({"scenario": "causeway"})
     reply = running.request("POST", "/api/v1/games", body=body, headers={"Content-Type": "application/json"})
     assert reply.status == 201

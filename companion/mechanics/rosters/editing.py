@@ -43,7 +43,7 @@ def _edit_stand_fields(game: Game) -> list[Field]:
     return [_pick_stand(roster, then=lambda id: _stand_fields(game, roster.stand(id)))]
 
 
-@rules.action("Save the stand", fields=_edit_stand_fields)
+@rules.action("Save the stand", fields=_edit_stand_fields, opposite="remove_stand")
 def edit_stand(game: Game, stand: str, name: str, marks: list[str]) -> str:
     roster = Roster(game)
     edited = roster.stand(stand)
@@ -76,7 +76,7 @@ def _edit_element_fields(game: Game) -> list[Field]:
     return [_pick_element(roster, then=lambda id: _element_fields(game, roster[id]))]
 
 
-@rules.action("Save the element", fields=_edit_element_fields)
+@rules.action("Save the element", fields=_edit_element_fields, opposite="remove_element")
 def edit_element(game: Game, element: str, **details: Any) -> str:
     roster = Roster(game)
     edited = roster[element]

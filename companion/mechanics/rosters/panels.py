@@ -31,7 +31,7 @@ class Card(NamedTuple):
 
     id: str
     name: str
-    side: str
+    side_number: int
     player: str
     active: int
     losses: int
@@ -70,7 +70,7 @@ def card(game: Game, element: Element) -> Card:
     return Card(
         element.id,
         element.name,
-        element.side,
+        game.scenario.side_number(element.side),
         element.record["player"],
         active,
         size - active,

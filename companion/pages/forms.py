@@ -1,0 +1,90 @@
+"""What a form posts.
+
+`_do` names the action, and may carry arguments as a query string, so that one button can be a whole
+request. Other names that start with `_` are about the request. The rest are arguments; `name[]` is a list.
+"""
+
+import re
+import zlib
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
+from itertools import takewhile
+from typing import Any
+from urllib.parse import parse_qsl, urlencode
+
+from companion.engine.errors import Refused
+from companion.engine.history import Request
+
+Pairs = Iterable[tuple[str, str]]
+
+_NUMBER = re.compile(r"[0-9]{1,9}")
+
+
+class Unreadable(Refused):
+    """Not something that one of our forms would post."""
+
+
+@dataclass
+class Posted:
+    action: str = ""
+    args: dict[str, Any] = field(default_factory=dict)
+    typed_dice: list[str] = field(default_factory=list)
+    about: dict[str, str] = field(default_factory=dict)  # the `_` names, without the `_`
+
+    @property
+    def faces(self) -> list[int]:
+        """The typed dice, up to the first that is no number."""
+        return [int(face) for face in takewhile(_NUMBER.fullmatch, self.typed_dice)]
+
+    def number(self, name: str) -> int | None:
+        text = self.about.get(name, "")
+        return int(text) if _NUMBER.fullmatch(text) else None
+
+    def request(self, seat: str, *, real_dice: bool) -> Request:
+        rev, key = self.number("rev"), self.about.get("key", "")
+        if not self.action or rev is None or not re.fullmatch(r"[\w-]{1,64}", key, re.ASCII):
+            raise Unreadable("That form could not be read. Reload the page and try again.")
+        # Without JavaScript all of a page's forms share a key, so what is asked is part of it.
+        asked = zlib.crc32(ascii((self.action, self.args)).encode())
+        return Request(
+            seat, self.action, rev, f"{key}.{asked:x}", self.args, self.faces if real_dice else None
+        )
+
+
+def read(pairs: Pairs) -> Posted:
+    posted = Posted()
+    for name, value in pairs:
+        if name == "_do":
+            posted.action, _, query = value.partition("?")
+            posted.args |= read(pair for pair in parse_qsl(query) if pair[0] != "_do").args
+        elif name == "_die":
+            posted.typed_dice.append(value.strip())
+        elif name.startswith("_"):
+            posted.about[name[1:]] = value
+        elif name.endswith("[]"):
+            # An empty item lets a form post an empty list.
+            items = posted.args.get(name[:-2])
+            posted.args[name[:-2]] = (items if isinstance(items, list) else []) + [value] * bool(value)
+        elif name != "csrf_token":
+            posted.args[name] = value
+    return posted
+
+
+def as_pairs(args: Mapping[str, Any]) -> list[tuple[str, str]]:
+    pairs = []
+    for name, value in args.items():
+        if isinstance(value, list):
+            pairs += [(f"{name}[]", item) for item in value or [""]]
+        else:
+            pairs.append((name, str(value).lower() if isinstance(value, bool) else str(value)))
+    return pairs
+
+
+def do(action: str, /, **args: Any) -> str:
+    """The value of a button that is a whole request."""
+    return f"{action}?{urlencode(as_pairs(args))}" if args else action
+
+
+def address(page: str, action: str, back: str, args: Mapping[str, Any]) -> str:
+    """The address of a page that asks for the rest of an action."""
+    return f"{page}?{urlencode([('_do', action), *as_pairs(args), ('_back', back)])}"

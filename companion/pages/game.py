@@ -1,0 +1,189 @@
+"""A game's pages: showing one, and answering what it posts."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any, Protocol
+from urllib.parse import parse_qsl, urlencode
+
+from companion.engine.dice import DiceTrouble, NeedDice
+from companion.engine.errors import NotYourSeat, Refused, Stale
+from companion.engine.history import Line, Request, Row, lines
+from companion.engine.view import View
+
+from . import forms
+from .forms import Posted, Unreadable
+from .rendering import Page, Visit, render
+
+LOG_PAGE = 150  # revisions
+PLAY = ""
+_ASKING = ("form", "dice")  # pages that ask for the rest of an action, then go back
+
+
+class Table(Protocol):
+    """A stored game, opened as one seat."""
+
+    def view(self) -> View: ...
+    def play(self, request: Request) -> Row | None: ...
+    def rehearse(self, request: Request) -> object: ...
+    def lines(self, first: int, last: int) -> list[Line]: ...
+
+
+@dataclass
+class Reply:
+    status: int
+    html: str = ""
+    go_to: str = ""  # with status 303: an address relative to the game
+
+
+class NoSuchPage(Exception):
+    pass
+
+
+class _Outdated(Exception):
+    """The page asks about something that can no longer be done."""
+
+
+def status_of(refusal: Refused) -> int:
+    statuses = ((Unreadable, 400), (NotYourSeat, 403), (Stale, 409))
+    return next((status for kind, status in statuses if isinstance(refusal, kind)), 422)
+
+
+def show(table: Table, visit: Visit, address: str) -> Reply:
+    page, asked = _page(table, visit, address)
+    if (rev := asked.number("said")) is not None:
+        _say(page, table.lines(rev, rev))
+    try:
+        return Reply(200, _html(table, page, asked))
+    except _Outdated:
+        return Reply(303, go_to=page.back or "./")
+
+
+def answer(table: Table, visit: Visit, address: str, posted: Posted, *, redirect: bool) -> Reply:
+    """Does what was posted. Without `redirect` the next page is the reply, which saves a round trip."""
+    page, asked = _page(table, visit, address)
+    back = page.back
+    real_dice = posted.about.get("dice", "real" if visit.real_dice else "app") == "real"
+    try:
+        row = table.play(posted.request(page.view.seat, real_dice=real_dice))
+    except Refused as refusal:
+        if not isinstance(refusal, NeedDice) or len(posted.faces) < len(posted.typed_dice):
+            return _refused(table, page, asked, posted, refusal)
+        address = forms.address("dice", posted.action, back, posted.args)
+        address += "".join(f"&{urlencode({'_die': face})}" for face in posted.faces)
+        return Reply(303, go_to=address) if redirect else Reply(202, show(table, visit, address).html)
+    if redirect:
+        return Reply(303, go_to=(back or "./") + (f"?_said={row['rev']}" if row else ""))
+    page, asked = _page(table, visit, address if back == page.name else back)
+    _say(page, lines(page.view.seat, [row] if row else [], []))
+    return Reply(200, _html(table, page, asked))
+
+
+def preview(view: View, posted: Posted) -> dict[str, Any]:
+    try:
+        return {"allowed": True, "text": view.preview(posted.action, posted.args)}
+    except Refused as refusal:
+        return {"allowed": False, "text": refusal.message}
+
+
+def _refused(table: Table, page: Page, asked: Posted, posted: Posted, refusal: Refused) -> Reply:
+    asked.typed_dice = posted.typed_dice
+    page.error, page.refused, page.bad_field = refusal.message, posted, refusal.field
+    try:
+        return Reply(status_of(refusal), _html(table, page, asked))
+    except _Outdated:
+        page, asked = _page(table, page.visit, page.back)
+        page.error = refusal.message
+        return Reply(status_of(refusal), _html(table, page, asked))
+
+
+def _page(table: Table, visit: Visit, address: str) -> tuple[Page, Posted]:
+    name, _, query = address.partition("?")
+    view = table.view()
+    if name not in _PAGES and not _own_page(view, name):
+        raise NoSuchPage
+    pairs = parse_qsl(query, keep_blank_values=True)
+    kept = urlencode([pair for pair in pairs if pair[0] != "_said"])
+    asked = forms.read(pairs)
+    back = _back(view, asked) if name in _ASKING else name
+    return Page(view, visit, name, (name or "./") + (f"?{kept}" if kept else ""), back), asked
+
+
+def _own_page(view: View, name: str) -> dict[str, Any] | None:
+    return next((page for page in view.scenario.data["pages"] if name == f"page-{page['id']}"), None)
+
+
+def _back(view: View, asked: Posted) -> str:
+    back = asked.about.get("back", PLAY)
+    return back if back not in _ASKING and (back in _PAGES or _own_page(view, back)) else PLAY
+
+
+def _say(page: Page, said: list[Line]) -> None:
+    """The last entry sums an action up. A new step is on the page already."""
+    events = [line for line in said if line["kind"] != "step"]
+    if said:
+        page.said = (events or said)[-1]["text"]
+        page.said_quietly = not events
+        if events and len(rolls := events[-1]["rolls"]) == 1 and page.name != "tray":
+            page.said = f"D{rolls[0]['sides']}: {rolls[0]['face']}. {page.said}"
+
+
+def _html(table: Table, page: Page, asked: Posted) -> str:
+    if page.name in _PAGES:
+        template, context = page.name or "play", _PAGES[page.name](table, page, asked)
+    else:
+        template, context = "own", {"own": _own_page(page.view, page.name)}
+    view = page.view
+    return render(f"game/{template}.html", view.scenario, page=page, view=view, visit=page.visit, **context)
+
+
+def _plain(table: Table, page: Page, asked: Posted) -> dict[str, Any]:
+    return {}
+
+
+def _log(table: Table, page: Page, asked: Posted) -> dict[str, Any]:
+    """Newest first, under the step in which each thing happened."""
+    last = page.view.rev if (before := asked.number("before")) is None else min(before, page.view.rev)
+    first = max(0, last - LOG_PAGE + 1)
+    steps: list[tuple[Line | None, list[Line]]] = [(None, [])]
+    for line in table.lines(first, last):
+        if line["kind"] == "step":
+            steps.append((line, []))
+        else:
+            steps[-1][1].append(line)
+    return {"steps": [(step, said[::-1]) for step, said in reversed(steps) if said], "older": first - 1}
+
+
+def _tray(table: Table, page: Page, asked: Posted) -> dict[str, Any]:
+    recent = table.lines(page.view.rev - 20, page.view.rev)
+    return {"recent": [line for line in reversed(recent) if line["rolls"]][:5]}
+
+
+def _form(table: Table, page: Page, asked: Posted) -> dict[str, Any]:
+    offer = page.view.offer(asked.action, **asked.args)
+    if offer is None:
+        raise _Outdated
+    return {"offer": offer, "given": asked.args, "back": page.back or "./"}
+
+
+def _dice(table: Table, page: Page, asked: Posted) -> dict[str, Any]:
+    """Which dice to ask for is found by running the action on those typed so far."""
+    view, typed = page.view, asked.typed_dice
+    try:
+        table.rehearse(Request(view.seat, asked.action, view.rev, args=asked.args, dice=asked.faces))
+    except DiceTrouble as trouble:
+        dice = [(die, typed[at] if at < len(typed) else "") for at, die in enumerate(trouble.asked)]
+        return _form(table, page, asked) | {"dice": dice}
+    except Refused:
+        pass
+    raise _Outdated
+
+
+_PAGES: dict[str, Callable[[Table, Page, Posted], dict[str, Any]]] = {
+    **dict.fromkeys(
+        (PLAY, "forces", "roster", "more", "tables", "briefings", "rulings", "corrections"), _plain
+    ),
+    "log": _log,
+    "tray": _tray,
+    "form": _form,
+    "dice": _dice,
+}

@@ -1,0 +1,111 @@
+"""The templates, and what every one of them is given."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+from jinja2 import Environment, FileSystemLoader, StrictUndefined
+from markupsafe import Markup
+
+from companion import packs
+from companion.engine import words
+from companion.engine.errors import Refused
+from companion.engine.fields import Field
+from companion.engine.scenario import Scenario
+from companion.engine.view import View
+from companion.files import TEMPLATES
+
+from . import forms
+
+
+@dataclass
+class Visit:
+    """What a page needs from whatever serves it."""
+
+    root: str  # the home page's address, ending in "/"
+    static: str
+    version: str
+    csrf: str
+    nonce: str  # new for each page, so that a form sent twice counts once
+    real_dice: bool
+
+
+@dataclass
+class Page:
+    """One page of a game, as it is being rendered."""
+
+    view: View
+    visit: Visit
+    name: str  # "" is Play
+    address: str  # relative to the game, with any query
+    back: str  # the page that a form leads to when it is done
+    said: str = ""  # what the last action came to
+    said_quietly: bool = False  # for screen readers only: the page itself shows it
+    error: str = ""
+    refused: forms.Posted = field(default_factory=forms.Posted)
+    bad_field: str | None = None
+
+    @property
+    def can_act(self) -> bool:
+        return self.view.is_referee and not self.view.over
+
+    @property
+    def task_form(self) -> str:
+        """The id of the big button's form. What is typed in one step stays out of the next."""
+        return f"task-{self.view.turn}-{self.view.step.id}"
+
+    def panels(self, names: Iterable[str]) -> Markup:
+        sections = []
+        for name in names:
+            if (shown := self.view.panel(name)) is not None:
+                html = render(f"panels/{name}.html", self.view.scenario, page=self, view=self.view, it=shown)
+                sections.append(f'<section id="panel-{name}" class="panel">{html}</section>')
+        return Markup("".join(sections))
+
+    def preview(self, action: str, args: dict[str, Any]) -> str:
+        try:
+            return self.view.preview(action, args)
+        except Refused as refusal:
+            return refusal.message
+
+    def value(self, action: str, field: Field) -> Any:
+        """What a control starts with. After a refusal, that is what was typed."""
+        return (
+            self.refused.args.get(field.name, field.default)
+            if action == self.refused.action
+            else field.default
+        )
+
+    def form_for(self, action: str, /, **args: Any) -> str:
+        return forms.address("form", action, self.back, args)
+
+
+def render(template: str, scenario: Scenario | None = None, /, **context: Any) -> str:
+    own = packs.templates_of(scenario) if scenario else None
+    return _environment(own).get_template(template).render(context)
+
+
+@cache
+def _environment(own: Path | None) -> Environment:
+    """A scenario's own panels are found before the general ones."""
+    folders = [own, TEMPLATES] if own else [TEMPLATES]
+    environment = Environment(
+        loader=FileSystemLoader(folders),
+        autoescape=True,
+        undefined=StrictUndefined,
+        auto_reload=False,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+    # Jinja copies its globals for every include, and we use few of its own.
+    environment.globals = {"range": range, "do": forms.do, "pairs": forms.as_pairs}
+    environment.filters |= {
+        "counted": words.count,
+        "signed": words.signed,
+        "figure": words.figure,
+        "listed": words.listed,
+    }
+    environment.globals["ui"] = environment.get_template("controls.html").module
+    return environment

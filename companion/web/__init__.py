@@ -1,0 +1,1 @@
+"""The app factory, page routes, JSON API and live stream."""

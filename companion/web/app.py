@@ -1,0 +1,74 @@
+"""The app factory."""
+
+import gzip
+import hashlib
+from datetime import timedelta
+from pathlib import Path
+
+from flask import Flask, Response, request
+from flask_wtf.csrf import CSRFProtect
+
+from companion import packs, store
+from companion.engine.saved import LARGEST_FILE
+
+from . import api, assets, data_folder, errors, home, live, openapi, play
+
+LARGEST_REQUEST = 256 * 1024
+
+HEADERS = {
+    "Content-Security-Policy": (
+        "default-src 'self'; base-uri 'none'; form-action 'self'; frame-ancestors 'none'"
+    ),
+    "Referrer-Policy": "same-origin",
+    "X-Content-Type-Options": "nosniff",
+}
+_COMPRESSIBLE = {"text/html", "application/json"}
+
+
+def create_app(data: Path) -> Flask:
+    """Raises DataFolderError or StoreError, whose messages are meant for the user."""
+    data_folder.prepare(data)
+    key = data_folder.secret_key(data)
+    app = Flask(__name__, static_folder=None, template_folder=None)
+    app.config.update(
+        SECRET_KEY=key,
+        MAX_CONTENT_LENGTH=LARGEST_REQUEST,
+        # Cookies ignore the port, so two servers on one laptop need a name each.
+        SESSION_COOKIE_NAME=f"companion_{hashlib.sha256(key.encode()).hexdigest()[:8]}",
+        SESSION_COOKIE_SAMESITE="Lax",
+        SESSION_REFRESH_EACH_REQUEST=False,
+        PERMANENT_SESSION_LIFETIME=timedelta(days=400),  # the longest that browsers allow
+        WTF_CSRF_TIME_LIMIT=None,  # a page may stay open through a whole game
+    )
+    store.attach(app, data)
+    packs.built_in()
+
+    app.before_request(_allow_a_saved_game)  # before the CSRF check reads the form
+    CSRFProtect(app).exempt(api.routes)
+    app.after_request(_finish)
+    live.attach(app)
+    errors.attach(app)
+    for routes in (api.routes, openapi.routes, assets.routes, home.routes, play.routes):
+        app.register_blueprint(routes)
+    return app
+
+
+def _allow_a_saved_game() -> None:
+    if request.endpoint in ("api.import_game", "home.import_game"):
+        request.max_content_length = LARGEST_FILE
+
+
+def _finish(response: Response) -> Response:
+    headers = response.headers
+    headers.extend(HEADERS)
+    headers.setdefault("Cache-Control", "no-store")
+    worth_it = response.mimetype in _COMPRESSIBLE and (response.content_length or 0) > 1000
+    if (
+        worth_it
+        and "Content-Encoding" not in headers
+        and "gzip" in request.headers.get("Accept-Encoding", "")
+    ):
+        response.set_data(gzip.compress(response.get_data(), 1, mtime=0))
+        headers["Content-Encoding"] = "gzip"
+        response.vary.add("Accept-Encoding")
+    return response

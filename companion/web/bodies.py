@@ -1,0 +1,152 @@
+"""What the API takes and gives. Requests are checked with these, and the OpenAPI file is made from them."""
+
+from typing import Any
+
+from marshmallow import Schema, ValidationError, fields, validate
+
+from companion.engine.fields import NAME_LENGTH
+
+
+def _doc(description: str, **how: Any) -> dict[str, Any]:
+    return {"metadata": {"description": description}, **how}
+
+
+def _printable(text: str) -> None:
+    if not text.isprintable():
+        raise ValidationError("Use printable characters only.")
+
+
+def _seed(value: object) -> None:
+    if type(value) not in (int, str) or len(str(value)) > 200:
+        raise ValidationError("Give a whole number, or a text of up to 200 characters.")
+    _printable(str(value))
+
+
+class NewGame(Schema):
+    scenario = fields.String(required=True)
+    name = fields.String(load_default=None, **_doc(f"Up to {NAME_LENGTH} characters."))
+    options = fields.Dict(load_default=None, **_doc("By the ids that the list of scenarios gives."))
+    seed = fields.Raw(
+        load_default=None, validate=_seed, **_doc("A number or text. The same seed rolls the same.")
+    )
+
+
+class ActionRequest(Schema):
+    action = fields.String(required=True)
+    args = fields.Dict(load_default=None, **_doc("Those left out take their defaults."))
+    dice = fields.List(
+        fields.Raw(metadata={"type": "integer"}),
+        load_default=None,
+        **_doc("Real dice, in the order asked. Left out, the app rolls."),
+    )
+    draws = fields.List(
+        fields.String(), load_default=None, **_doc("Blind draws that the table made, in order.")
+    )
+    rev = fields.Integer(strict=True, **_doc("The revision that the caller last saw.", required=True))
+    key = fields.String(
+        validate=[validate.Length(1, 200), _printable],
+        **_doc("Unique to this action. Sent again, it changes nothing.", required=True),
+    )
+
+
+class Seats(Schema):
+    id = fields.String(required=True)
+    seats = fields.Dict(fields.String(), fields.String(), **_doc("Each seat's token.", required=True))
+
+
+class Option(Schema):
+    value = fields.String(required=True)
+    label = fields.String(required=True)
+
+
+class Field(Schema):
+    name = fields.String(required=True)
+    label = fields.String(required=True)
+    kind = fields.String(
+        required=True, validate=validate.OneOf(["whole", "toggle", "text", "choice", "several"])
+    )
+    default = fields.Raw(allow_none=True, **_doc("Null: it must be given.", required=True))
+    least = fields.Integer(**_doc("The lowest number, or the fewest picks."))
+    most = fields.Integer(allow_none=True, **_doc("The highest number, or the most picks."))
+    longest = fields.Integer()
+    options = fields.List(fields.Nested(Option))
+    opens_fields = fields.Boolean(
+        **_doc("Further fields depend on this choice: ask the action's own address.")
+    )
+
+
+class Action(Schema):
+    name = fields.String(required=True)
+    label = fields.String(required=True)
+    primary = fields.Boolean(required=True)
+    fields_ = fields.List(fields.Nested(Field), data_key="fields", required=True)
+
+
+class Step(Schema):
+    id = fields.String(required=True)
+    title = fields.String(required=True)
+    side = fields.String(required=True, allow_none=True)
+
+
+class Result(Schema):
+    winner = fields.String(required=True, allow_none=True)
+    text = fields.String(required=True)
+
+
+class View(Schema):
+    id = fields.String(required=True)
+    name = fields.String(required=True)
+    scenario = fields.String(required=True)
+    seat = fields.String(required=True)
+    rev = fields.Integer(required=True)
+    turn = fields.Integer(**_doc("0 during set-up.", required=True))
+    step = fields.Nested(Step, required=True)
+    over = fields.Boolean(required=True)
+    result = fields.Nested(Result, required=True, allow_none=True)
+    facts = fields.Dict(**_doc("The scenario's own figures, as this seat may see them.", required=True))
+    actions = fields.List(fields.Nested(Action), required=True)
+
+
+class Die(Schema):
+    sides = fields.Integer(required=True)
+    label = fields.String(required=True)
+
+
+class Roll(Die):
+    face = fields.Integer(required=True)
+
+
+class Entry(Schema):
+    rev = fields.Integer(required=True)
+    turn = fields.Integer(required=True)
+    text = fields.String(required=True)
+    rolls = fields.List(fields.Nested(Roll), required=True)
+    kind = fields.String(required=True, validate=validate.OneOf(["event", "step", "note"]))
+    undone = fields.Boolean(required=True)
+
+
+class Log(Schema):
+    entries = fields.List(fields.Nested(Entry), **_doc("Oldest first. Empty at the end.", required=True))
+
+
+class Scenario(Schema):
+    id = fields.String(required=True)
+    title = fields.String(required=True)
+    summary = fields.String(required=True)
+    credit = fields.String(required=True)
+    seats = fields.List(fields.String(), required=True)
+    options = fields.List(fields.Nested(Field), required=True)
+
+
+class Scenarios(Schema):
+    scenarios = fields.List(fields.Nested(Scenario), required=True)
+
+
+class Problem(Schema):
+    message = fields.String(required=True)
+    field = fields.String()
+    need = fields.List(fields.Nested(Die), **_doc("The dice that are still missing."))
+
+
+class Error(Schema):
+    error = fields.Nested(Problem, required=True)

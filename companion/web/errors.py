@@ -1,0 +1,76 @@
+"""Every error as a clear message: JSON for the API, a page for people."""
+
+import logging
+from typing import Any
+
+from flask import Flask, Response, jsonify, request
+from flask_wtf.csrf import CSRFError
+from sqlalchemy.exc import OperationalError
+from werkzeug.exceptions import HTTPException, default_exceptions
+
+from companion.engine.dice import NeedDice
+from companion.engine.errors import Refused
+from companion.pages.game import status_of
+from companion.pages.rendering import render
+
+from . import browser
+
+_log = logging.getLogger(__name__)
+
+_IN_OUR_WORDS = {
+    400: "That request could not be read.",
+    404: "There is nothing at this address.",
+    405: "This address does not take that kind of request.",
+}
+
+
+def attach(app: Flask) -> None:
+    app.register_error_handler(Refused, _refused)
+    app.register_error_handler(HTTPException, _http_error)
+    app.register_error_handler(OperationalError, _not_saved)
+    app.register_error_handler(Exception, _crash)
+
+
+def _reply(status: int, message: str, **details: Any) -> Response:
+    if request.path.startswith("/api/"):
+        response = jsonify(error={"message": message, **details})
+    else:
+        response = Response(render("problem.html", visit=browser.visit(), message=message))
+    response.status_code = status
+    if status == 401:
+        response.headers["WWW-Authenticate"] = "Bearer"
+    return response
+
+
+def _refused(refusal: Refused) -> Response:
+    details: dict[str, Any] = {"field": refusal.field} if refusal.field else {}
+    if isinstance(refusal, NeedDice):
+        details["need"] = [vars(die) for die in refusal.need]
+    return _reply(status_of(refusal), refusal.message, **details)
+
+
+def _http_error(error: HTTPException) -> Response:
+    status, message = error.code or 500, error.description or ""
+    if isinstance(error, CSRFError):
+        message = "That page was out of date, or this browser keeps no cookies. Reload it and try again."
+    elif status == 413:
+        limit = (request.max_content_length or 0) // 1024
+        message = (
+            f"That is too big: the limit is {f'{limit // 1024} MB' if limit >= 1024 else f'{limit} KB'}."
+        )
+    elif status in _IN_OUR_WORDS and message == default_exceptions[status].description:
+        message = _IN_OUR_WORDS[status]
+    response = _reply(status, message)
+    response.headers.extend((name, value) for name, value in error.get_headers() if name == "Allow")
+    return response
+
+
+def _not_saved(error: OperationalError) -> Response:
+    _log.error("The database failed: %s", error.orig)
+    return _reply(503, f"The server cannot use its database ({error.orig}). Nothing was changed.")
+
+
+def _crash(error: Exception) -> Response:
+    # The route, not the address: an address can hold a seat's token.
+    _log.error("%s %s failed.", request.method, request.url_rule, exc_info=error)
+    return _reply(500, "Something went wrong in Companion. The server's window has the details.")

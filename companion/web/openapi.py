@@ -1,0 +1,125 @@
+"""The API's description, served as /api/v1/openapi.json."""
+
+import re
+from functools import cache
+from typing import Any
+
+from flask import Blueprint, Response, jsonify
+
+from . import bodies
+
+routes = Blueprint("openapi", __name__)
+
+_ERRORS = {
+    400: "Unreadable",
+    401: "No seat of this game",
+    403: "Not this seat's to do",
+    404: "No such game or sheet",
+    409: "The game has moved on since `rev`",
+    413: "Too big",
+    422: "Against the rules, or dice are missing",
+}
+_SAVED_GAME = {"type": "object", "description": "A whole game, as exported."}
+
+
+def _content(schema: Any, mimetype: str = "application/json") -> dict[str, Any]:
+    return {"content": {mimetype: {"schema": schema}}}
+
+
+def _query(name: str, description: str, **schema: Any) -> dict[str, Any]:
+    return {"in": "query", "name": name, "description": description, "schema": schema}
+
+
+def _operation(
+    summary: str, gives: dict[str, Any], *errors: int, status: int = 200, **more: Any
+) -> dict[str, Any]:
+    responses = {str(code): {"description": _ERRORS[code], **_content(bodies.Error)} for code in errors}
+    return {
+        "summary": summary,
+        "responses": {str(status): {"description": "Done", **gives}, **responses},
+        "security": [{"seat": []}] if 401 in errors else [],
+        **more,
+    }
+
+
+def _post(summary: str, takes: Any, gives: Any, *errors: int, status: int = 200) -> dict[str, Any]:
+    body = {"required": True, **_content(takes)}
+    return {"post": _operation(summary, _content(gives), *errors, 413, 422, status=status, requestBody=body)}
+
+
+def _get(summary: str, gives: dict[str, Any], *errors: int, **more: Any) -> dict[str, Any]:
+    return {"get": _operation(summary, gives, *errors, **more)}
+
+
+def _paths() -> dict[str, dict[str, Any]]:
+    seated = (401, 404)
+    text, binary = {"type": "string"}, {"type": "string", "format": "binary"}
+    choices = _query(
+        "choices", "Choices made so far, by field name.", type="object", additionalProperties=text
+    )
+    return {
+        "/scenarios": _get("The scenarios that can be played", _content(bodies.Scenarios)),
+        "/games": _post("Start a game", bodies.NewGame, bodies.Seats, 400, status=201),
+        "/games/import": _post("Start a new game from an export", _SAVED_GAME, bodies.Seats, status=201),
+        "/games/{id}": _get("The seat's view", _content(bodies.View), *seated),
+        "/games/{id}/actions": _post(
+            "Take an action", bodies.ActionRequest, bodies.View, 400, *seated, 403, 409
+        ),
+        "/games/{id}/actions/{name}": _get(
+            "An action, with the fields that the given choices open",
+            _content(bodies.Action),
+            *(*seated, 403, 422),
+            parameters=[choices],
+        ),
+        "/games/{id}/log": _get(
+            "The log, as the seat may read it",
+            _content(bodies.Log),
+            *(400, *seated),
+            parameters=[_query("after", "Only entries of later revisions.", type="integer")],
+        ),
+        "/games/{id}/stream": _get(
+            "Server-sent events whose id is the revision, starting with the present one",
+            _content(text, "text/event-stream"),
+            *seated,
+        ),
+        "/games/{id}/sheets/{name}.pdf": _get(
+            "A printable sheet",
+            _content(binary, "application/pdf"),
+            *(*seated, 403, 422),
+            parameters=[
+                _query("paper", "The paper size.", type="string", enum=["a4", "letter"], default="a4")
+            ],
+        ),
+        "/games/{id}/export": _get(
+            "The whole game as one file; the referee only", _content(_SAVED_GAME), *seated, 403
+        ),
+    }
+
+
+@cache
+def description() -> dict[str, Any]:
+    # Few people ask for it, so the server starts without these.
+    from apispec import APISpec
+    from apispec.ext.marshmallow import MarshmallowPlugin
+
+    spec = APISpec("Companion", "1", "3.1.0", plugins=[MarshmallowPlugin()])
+    spec.components.security_scheme("seat", {"type": "http", "scheme": "bearer"})
+    for path, operations in _paths().items():
+        names = re.findall(r"{(\w+)}", path)
+        parameters = [{"in": "path", "name": name, "schema": {"type": "string"}} for name in names]
+        spec.path(f"/api/v1{path}", operations=operations, parameters=parameters)
+    joined = {
+        "303": {"description": "The browser holds the seat, and is sent to the game"},
+        "404": {"description": "No such seat"},
+    }
+    spec.path(
+        "/join/{token}",
+        operations={"get": {"summary": "Seat a browser", "responses": joined}},
+        parameters=[{"in": "path", "name": "token", "schema": {"type": "string"}}],
+    )
+    return spec.to_dict()
+
+
+@routes.get("/api/v1/openapi.json")
+def openapi() -> Response:
+    return jsonify(description())

@@ -1,0 +1,67 @@
+"""A game's addresses in a browser. The seat is in the address, so two seats never share a page."""
+
+from flask import Blueprint, Response, abort, jsonify, redirect, request
+from werkzeug.wrappers import Response as AnyResponse
+
+from companion.pages import forms, game
+from companion.sheets.page import print_page
+from companion.store import games
+
+from . import browser, downloads, live
+
+routes = Blueprint("play", __name__, url_prefix="/games/<id>/<seat>")
+
+
+def _open(id: str, seat: str) -> games.OpenGame:
+    opened = games.by_browser(id, seat, browser.identity())
+    if not opened and not games.exists(id):
+        abort(404, "This game is not here. If you deleted it, the home page can bring it back.")
+    return opened or abort(403, "This browser has no seat in this game. Open it by its link.")
+
+
+@routes.route("/", methods=["GET", "POST"], defaults={"name": game.PLAY})
+@routes.route("/<name>", methods=["GET", "POST"])
+def page(id: str, seat: str, name: str) -> AnyResponse:
+    posted = forms.read(request.form.items(multi=True))
+    opened, address = _open(id, seat), f"{name}?{request.query_string.decode(errors='replace')}"
+    if "remember" in posted.about:
+        browser.remember_dice(posted.about.get("dice"))
+    try:
+        if request.method == "POST" and (posted.action or "remember" not in posted.about):
+            reply = game.answer(
+                opened, browser.visit(), address, posted, redirect="X-In-Page" not in request.headers
+            )
+            live.announce(id, opened.head.rev)
+        else:
+            reply = game.show(opened, browser.visit(), address)
+    except game.NoSuchPage:
+        abort(404)
+    if reply.go_to:
+        return redirect(browser.game_address(id, seat) + reply.go_to.removeprefix("./"), reply.status)
+    return Response(reply.html, reply.status)
+
+
+@routes.post("/preview")
+def preview(id: str, seat: str) -> Response:
+    return jsonify(game.preview(_open(id, seat).view(), forms.read(request.form.items(multi=True))))
+
+
+@routes.get("/stream")
+def stream(id: str, seat: str) -> Response:
+    return live.stream(id, _open(id, seat).head.rev, for_page=True)
+
+
+@routes.get("/print/<name>")
+def print_sheet(id: str, seat: str, name: str) -> str:
+    sheet = downloads.sheet(_open(id, seat).view(), name)
+    return print_page(sheet, static=browser.visit().static, back="../", pdf=f"{name}.pdf")
+
+
+@routes.get("/print/<name>.pdf")
+def pdf(id: str, seat: str, name: str) -> Response:
+    return downloads.pdf(_open(id, seat).view(), name)
+
+
+@routes.get("/export")
+def export(id: str, seat: str) -> Response:
+    return downloads.export(_open(id, seat))

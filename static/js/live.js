@@ -1,0 +1,56 @@
+// Listens for changes, and notices when it no longer hears the server.
+
+import { offerUpdateTo, showInTouch } from "./notices.js";
+import { catchUp } from "./requests.js";
+
+// The server beats once a second. A phone can lose a stream without any error.
+const SILENCE_MS = 2300;
+const RETRY_MS = 600;
+
+let stream = null;
+let timer = null;
+
+function close() {
+  clearTimeout(timer);
+  stream?.close();
+  stream = null;
+}
+
+function lost(retryIn) {
+  close();
+  showInTouch(false);
+  timer = setTimeout(open, retryIn);
+}
+
+function expectWord() {
+  clearTimeout(timer);
+  timer = setTimeout(lost, SILENCE_MS, 0);
+}
+
+function heard() {
+  showInTouch(true);
+  expectWord();
+}
+
+function open() {
+  close();
+  // A browser has six connections for all tabs, so a hidden one gives its own up.
+  if (document.hidden) return;
+  stream = new EventSource("stream");
+  expectWord();
+  stream.addEventListener("beat", heard);
+  stream.addEventListener("message", ({ data }) => {
+    const { rev, version } = JSON.parse(data);
+    heard();
+    offerUpdateTo(version);
+    catchUp(rev);
+  });
+  // EventSource gives up for good after any reply but 200, so the retries are ours.
+  stream.addEventListener("error", () => lost(RETRY_MS));
+}
+
+document.addEventListener("visibilitychange", open);
+addEventListener("online", open);
+addEventListener("pageshow", (event) => event.persisted && open());
+addEventListener("pagehide", close);
+open();
