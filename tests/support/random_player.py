@@ -1,0 +1,65 @@
+"""Plays any scenario knowing only what the view offers."""
+
+from companion.engine.dice import NeedDice
+from companion.engine.errors import Refused
+from companion.engine.history import Request
+
+AWKWARD_TEXTS = ["Åsa", "<b>bold</b> & <script>", 'a "quoted" {{ name }}', "Юрий Ελένη", "W" * 60, "=1+1"]
+
+# These would end or rewind most games before they got anywhere.
+RARE = {"end_game": 0.002, "correct": 0.3, "remove_element": 0.1, "skip": 0.5, "undo": 0.5}
+
+
+def value_for(field, chance):
+    described = field.describe()
+    options = [option["value"] for option in described.get("options", ())]
+    match described["kind"]:
+        case "whole":
+            return chance.randint(field.least, min(field.most, field.least + 12))
+        case "toggle":
+            return chance.random() < 0.5
+        case "text":
+            return chance.choice(AWKWARD_TEXTS)
+        case "choice":
+            return chance.choice(options)
+    most = min(len(options), field.most or field.least + 2)
+    return chance.sample(options, chance.randint(field.least, most))
+
+
+def arguments_for(view, name, chance):
+    """Field by field, since a choice can open more of them."""
+    args, passed = {}, set()
+    while field := next(
+        (each for each in view.insist_on(name, args).fields if each.name not in passed), None
+    ):
+        passed.add(field.name)
+        if field.default is None or chance.random() < 0.6:
+            args[field.name] = value_for(field, chance)
+    return args
+
+
+def take_a_turn(table, chance):
+    """One random action of the referee's. Its row, or None if the rules turned the arguments down."""
+    view = table.view()
+    if chance.random() < 0.4:
+        # The big button always works, with its defaults.
+        return _play(table, view.primary.name, {}, chance)
+    names = [offer.name for offer in view.offers()]
+    (name,) = chance.choices(names, [RARE.get(name, 1) for name in names])
+    args = arguments_for(view, name, chance)
+    if name == "correct" and args["what"] == "position" and chance.random() < 0.5:
+        return None
+    try:
+        return _play(table, name, args, chance)
+    except Refused as refusal:
+        assert view.insist_on(name, args).fields, f"{name} is offered, yet refused: {refusal.message}"
+        return None
+
+
+def _play(table, name, args, chance):
+    faces = [] if chance.random() < 0.5 and name not in ("undo", "redo") else None
+    while True:
+        try:
+            return table.play(Request("referee", name, table.head.rev, args=args, dice=faces))
+        except NeedDice as asked:
+            faces += [chance.randint(1, die.sides) for die in asked.need]

@@ -1,0 +1,77 @@
+"""A game in memory, played through the same gate and history as a stored one."""
+
+import json
+from random import Random
+
+import pytest
+
+from companion import packs
+from companion.engine import history
+from companion.engine.errors import Refused
+from companion.engine.history import Request
+from companion.engine.view import View
+
+
+class Table:
+    def __init__(self, scenario, *, seed=1, options=None, earlier=None, seat="referee"):
+        self.scenario = packs.built_in()[scenario] if isinstance(scenario, str) else scenario
+        self.seat = seat
+        self.chance = Random(seed)
+        self.head, first = history.start(
+            self.scenario, options=options or {}, seed=None, chance=self.chance, now="", earlier=earlier
+        )
+        self.rows = [first]
+
+    @property
+    def state(self):
+        return self.head.state
+
+    @property
+    def facts(self):
+        return self.view().facts()
+
+    def view(self, seat=None):
+        return View(self.scenario, self.head, seat or self.seat, id="test", name="Test game")
+
+    def rehearse(self, request):
+        return history.play(
+            self.scenario, self.head, request, row_at=self.rows.__getitem__, chance=self.chance, now=""
+        )
+
+    def play(self, request):
+        head, row = self.rehearse(request)
+        # Through JSON, as in a database.
+        stored, row = json.loads(json.dumps([vars(head), row]))
+        self.head = history.Head(**stored)
+        self.rows.append(row)
+        return row
+
+    def lines(self, first=0, last=None, seat=None):
+        reversals = [(row["about"], row["action"]) for row in self.rows if row["about"]]
+        rows = self.rows[max(first, 0) : None if last is None else last + 1]
+        return history.lines(seat or self.seat, rows, reversals)
+
+    def do(self, action, /, *, dice=None, draws=(), by="referee", **args):
+        return self.play(Request(by, action, self.head.rev, args=args, dice=dice, draws=draws))
+
+    def refusal(self, action, /, **details):
+        """The reason why an action is refused."""
+        with pytest.raises(Refused) as refused:
+            self.do(action, **details)
+        return refused.value.message
+
+    def press(self, **details):
+        """The big button."""
+        return self.do(self.view().primary.name, **details)
+
+    def go_to(self, turn, step):
+        """Moves on to a step, leaving optional tasks undone."""
+        while (self.state["turn"], self.state["step"]) != (turn, step):
+            assert self.state["turn"] <= turn and not self.view().over, f"Passed {step} of turn {turn}"
+            self.do("next" if self.view().offer("next") else self.view().primary.name)
+
+    def offered(self, seat=None):
+        return {offer.name for offer in self.view(seat).offers()}
+
+    def reminders(self, seat=None):
+        return " ".join(f"{title}: {text}" for title, text in self.view(seat).reminders())

@@ -1,0 +1,85 @@
+"""Whole games at random, for every scenario there is."""
+
+from random import Random
+
+import pytest
+
+from companion import packs
+from companion.engine import gate, saved
+from companion.pages import game as pages
+from companion.pages.rendering import Visit
+from companion.sheets.page import print_page
+from tests.support.random_player import take_a_turn
+from tests.support.table import Table
+
+SEEDS = range(4)
+MOST_ACTIONS = 4000
+VISIT = Visit(root="/", static="/static/", version="test", csrf="", nonce="n", real_dice=False)
+PAGES = ["forces", "roster", "more", "tables", "briefings", "rulings", "corrections", "log", "tray"]
+
+# The only ways in which a stand comes into a game or leaves it.
+CHANGES_THE_ROSTER = {
+    "add_stands",
+    "add_element",
+    "remove_stand",
+    "remove_element",
+    "pull_lever",
+    "call_us",
+    "undo",
+    "redo",
+}
+
+
+def stand_ids(state):
+    return sorted(stand["id"] for stand in state.get("stands", ()))
+
+
+def show_a_page(table, chance):
+    table.seat = chance.choice(["referee", *table.scenario.seats])
+    own = [f"page-{page['id']}" for page in table.scenario.data["pages"]]
+    for name in ("", chance.choice(PAGES + own)):
+        reply = pages.show(table, VISIT, name)
+        assert reply.status == 200
+        assert "<script>" not in reply.html and "<b>bold" not in reply.html
+    table.view().as_json()
+    table.seat = "referee"
+
+
+@pytest.mark.parametrize("seed", SEEDS)
+@pytest.mark.parametrize("scenario", packs.built_in())
+def test_a_random_game_ends_and_undoes_to_its_start(scenario, seed):
+    chance, table = Random(seed), Table(scenario, seed=seed)
+    states = [table.state]  # what each undo must bring back
+    while not table.view().over:
+        assert len(table.rows) < MOST_ACTIONS, "The game goes nowhere."
+        assert sum(action["primary"] for action in table.view().as_json()["actions"]) == 1
+        before = table.state
+        row = take_a_turn(table, chance)
+        if row is None:
+            assert table.state == before
+            continue
+        if row["action"] == "undo":
+            states.pop()
+            assert table.state == states[-1]
+        else:
+            states.append(table.state)
+        gate.check_state(table.scenario, table.state)
+        assert sorted(roll["face"] for entry in row["entries"] for roll in entry["rolls"]) == sorted(
+            row["dice"]
+        )
+        if row["action"] not in CHANGES_THE_ROSTER:
+            assert stand_ids(table.state) == stand_ids(before)
+        show_a_page(table, chance)
+
+    for name in table.view().sheets():
+        assert "<script>" not in print_page(table.view().sheet(name), static="/", back="/", pdf="/")
+    file = saved.write(saved.Saved("A game", table.scenario, table.head, table.rows))
+    assert saved.read(file, packs.from_data, chance).head.state == table.state
+
+    for expected in reversed(states[:-1]):
+        table.do("undo")
+        assert table.state == expected
+    assert "undo" not in table.offered()
+    for expected in states[1:]:
+        table.do("redo")
+        assert table.state == expected
