@@ -1,0 +1,91 @@
+"""Chromium at phone size, against a real server.
+
+A test runs on localhost. One that asks for `either_origin` also runs on plain HTTP under another name,
+which is what a phone on the table's Wi-Fi gets: no service worker, wake lock or share sheet.
+"""
+
+import os
+import shutil
+
+import pytest
+from playwright.sync_api import sync_playwright
+
+from tests.browser.network import COMPLAINTS, Network
+from tests.browser.phone import Phone
+from tests.browser.server import Server
+
+SECURE, INSECURE = "localhost", "table.test"
+FLAGS = [
+    f"--host-resolver-rules=MAP {INSECURE} 127.0.0.1, MAP {SECURE} 127.0.0.1",
+    "--disable-background-networking",
+    "--disable-component-update",
+    "--disable-gpu",
+    "--disable-quic",
+    "--disable-sync",
+    "--no-first-run",
+]
+
+
+@pytest.fixture(scope="session")
+def chromium():
+    """How to launch it. With no path, Playwright takes its own browser."""
+    chosen = os.environ.get("COMPANION_CHROMIUM")
+    path = (shutil.which(chosen) or chosen) if chosen else shutil.which("chromium")
+    with sync_playwright() as playwright:
+        yield playwright.chromium, {"executable_path": path, "args": FLAGS}
+
+
+@pytest.fixture(scope="session")
+def browser(chromium):
+    kind, how = chromium
+    browser = kind.launch(**how)
+    yield browser
+    browser.close()
+
+
+@pytest.fixture(scope="session")
+def server(tmp_path_factory):
+    server = Server(tmp_path_factory.mktemp("server"))
+    yield server
+    server.kill()
+
+
+@pytest.fixture
+def network(server):
+    network = Network(server)
+    yield network
+    network.close()
+
+
+@pytest.fixture(params=[SECURE, INSECURE])
+def either_origin(request):
+    return request.param
+
+
+@pytest.fixture
+def new_phone(request, browser, server):
+    """Each phone has its own cookies and storage. Any error on any of its pages fails the test."""
+    usual = request.getfixturevalue("either_origin") if "either_origin" in request.fixturenames else SECURE
+    phones = []
+
+    def new(*, through=None, host=usual, **settings):
+        phones.append(Phone(browser, f"http://{host}:{(through or server).port}", **settings))
+        if through:
+            phones[-1].allow(COMPLAINTS)
+        return phones[-1]
+
+    yield new
+    for phone in phones:
+        phone.context.close()
+    assert [problem for phone in phones for problem in phone.problems] == []
+
+
+@pytest.fixture
+def phone(new_phone):
+    return new_phone()
+
+
+@pytest.fixture
+def game(server):
+    """Causeway, at the start of turn 1."""
+    return server.new_game().play_to("us_start")

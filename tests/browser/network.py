@@ -1,0 +1,76 @@
+"""The table's Wi-Fi: a relay between phone and server that goes wrong when told to."""
+
+import select
+import socket
+import threading
+from contextlib import suppress
+
+BAD_GATEWAY = b"HTTP/1.1 502 Bad Gateway\r\nContent-Length: 11\r\nConnection: close\r\n\r\nBad Gateway"
+# What Chromium's console says of these faults.
+COMPLAINTS = r"net::ERR_|status of 502"
+
+
+class Network:
+    """`fault` is None or one of:
+
+    - "cut": every connection is dropped;
+    - "502": a gateway answers in the server's place;
+    - "silent": streams stay open, and never say another word;
+    - "lost replies": a post reaches the server, but its reply does not come back.
+    """
+
+    def __init__(self, server):
+        self.server = server
+        self.fault = None
+        self.spoiled = 0  # requests that a fault has hit
+        self.streams = set()  # those that are open and alive
+        self._closed = False
+        self._listener = socket.create_server(("127.0.0.1", 0))
+        self.port = self._listener.getsockname()[1]
+        threading.Thread(target=self._accept, daemon=True).start()
+
+    def close(self):
+        self._closed = True
+
+    def _accept(self):
+        with self._listener:
+            while not self._closed:
+                if select.select([self._listener], [], [], 0.1)[0]:
+                    phone, _ = self._listener.accept()
+                    threading.Thread(target=self._connect, args=[phone], daemon=True).start()
+
+    def _connect(self, phone):
+        with suppress(OSError), phone, socket.create_connection(("127.0.0.1", self.server.port)) as server:
+            for end in (phone, server):
+                end.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+            self._relay(phone, server)
+        self.streams.discard(phone)
+
+    def _relay(self, phone, server):
+        posting = dead = False
+        while not self._closed:
+            ready = select.select([phone, server], [], [], 0.05)[0]
+            if phone in self.streams and self.fault in ("cut", "502"):
+                return
+            if phone in self.streams and self.fault == "silent":
+                dead = True
+                self.streams.discard(phone)
+            for end in ready:
+                if not (data := end.recv(65536)):
+                    return
+                if end is server:
+                    if posting and self.fault == "lost replies":
+                        self.spoiled += 1
+                        return
+                    if not dead:
+                        phone.sendall(data)
+                elif self.fault in ("cut", "502"):
+                    self.spoiled += 1
+                    phone.sendall(BAD_GATEWAY if self.fault == "502" else b"")
+                    return
+                else:
+                    if data.startswith((b"GET ", b"POST ")):
+                        posting = data.startswith(b"POST ")
+                    if b"/stream HTTP/" in data:
+                        self.streams.add(phone)
+                    server.sendall(data)

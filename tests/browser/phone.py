@@ -1,0 +1,136 @@
+"""A touch-screen browser in a referee's hand."""
+
+import re
+import time
+
+from playwright.sync_api import expect
+
+# Only so that a hang fails the test: nothing waits this long when all is well.
+PATIENCE = 20
+# Longer than the page guards against a double tap.
+BETWEEN_TAPS_MS = 600
+
+SCREEN = {"viewport": {"width": 390, "height": 844}, "has_touch": True, "is_mobile": True}
+
+expect.set_options(timeout=PATIENCE * 1000)
+
+
+class Phone:
+    """The page's clock jumps ahead before each `tap`, so a long game never waits out the double-tap guard.
+
+    `real_time` leaves the clock alone, for tests of that guard. Other settings go to Playwright's context.
+    """
+
+    def __init__(self, browser, origin, *, real_time=False, **settings):
+        self.origin = origin
+        self.context = browser.new_context(base_url=origin, **SCREEN | settings)
+        self.context.set_default_timeout(PATIENCE * 1000)
+        self.taps = 0
+        self._problems, self._allowed = [], []
+        # Chromium reports a CSP violation as a console error.
+        self.context.on("console", lambda said: said.type == "error" and self._problems.append(said.text))
+        self.context.on("weberror", lambda thrown: self._problems.append(f"Uncaught: {thrown.error}"))
+        self.context.on("dialog", self._on_dialog)
+        self._skips_time = not real_time and settings.get("java_script_enabled", True)
+        if self._skips_time:
+            self.context.clock.install()
+        self.page = self.context.new_page()
+
+    def _on_dialog(self, dialog):
+        self._problems.append(f"Dialog: {dialog.message}")
+        dialog.dismiss()
+
+    def allow(self, pattern):
+        """For console errors that the test brings about, such as "status of 422" for a refusal."""
+        self._allowed.append(pattern)
+
+    @property
+    def problems(self):
+        return [text for text in self._problems if not any(re.search(each, text) for each in self._allowed)]
+
+    def join(self, game, seat="referee"):
+        self.page.goto(f"/join/{game.seats[seat]}")
+        return self
+
+    def visit(self, name):
+        """Loads one of the open game's pages by its address."""
+        self.page.goto(re.match(r".*/games/[^/]+/[^/]+/", self.page.url)[0] + name)
+
+    def find(self, selector):
+        return self.page.locator(selector)
+
+    def control(self, name):
+        """The button, link, chip or fold with these words on it."""
+        controls = self.find("a, button, label, summary")
+        return controls.filter(has_text=name, visible=True)
+
+    @property
+    def big(self):
+        return self.find("[data-primary]")
+
+    @property
+    def rev(self):
+        return int(self.find("[data-rev]").get_attribute("data-rev"))
+
+    @property
+    def heading(self):
+        return self.find("h1")
+
+    @property
+    def error(self):
+        return self.find("[role=alert]")
+
+    def tap(self, target):
+        """`target` is a locator, or the words on a control."""
+        if self._skips_time:
+            self.context.clock.fast_forward(BETWEEN_TAPS_MS)
+        (self.control(target) if isinstance(target, str | re.Pattern) else target).tap()
+        self.taps += 1
+
+    def act(self, target):
+        """Taps something that changes the game, and waits until the page shows the change."""
+        before = self.rev
+        self.tap(target)
+        self.until(lambda: self.rev > before, f"a change after tapping {target}")
+
+    def press(self):
+        self.act(self.big)
+
+    def follow(self, target):
+        """Taps something that leads to another page, and waits for that page."""
+        before = self.page.url
+        self.tap(target)
+        self.until(lambda: self.page.url != before, f"another page after tapping {target}")
+        self.page.wait_for_load_state()
+
+    def tab(self, name):
+        """Requests are sent in order, so once the tab is up every earlier tap has been answered."""
+        link = self.find(".dock nav").get_by_role("link", name=name)
+        self.follow(link)
+        expect(link).to_have_attribute("aria-current", "page")
+
+    def shows(self, rev):
+        self.until(lambda: self.rev == rev, f"revision {rev}")
+
+    def until(self, condition, what="the condition"):
+        """Polls faster than `expect`, which matters over a whole game."""
+        deadline = time.monotonic() + PATIENCE
+        while not condition():
+            if time.monotonic() > deadline:
+                said = self.error.all_inner_texts()
+                raise AssertionError(f"Waited in vain for {what} at {self.page.url}: {said} {self.problems}")
+            self.page.wait_for_timeout(10)
+
+    def set_hidden(self, hidden):
+        """As when the screen locks or wakes. A headless page is never really hidden."""
+        self.page.evaluate(
+            """(hidden) => {
+              Object.defineProperty(document, "hidden", { value: hidden, configurable: true });
+              document.dispatchEvent(new Event("visibilitychange"));
+            }""",
+            hidden,
+        )
+
+    def stop_clock(self):
+        """From here the page's time passes only when told to, however busy the computer is."""
+        self.context.clock.pause_at(self.page.evaluate("Date.now()") / 1000 + 1.5)

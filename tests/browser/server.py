@@ -1,0 +1,81 @@
+"""`companion serve` as a real process, and its games as a program sees them."""
+
+import json
+import re
+import subprocess
+import sys
+from contextlib import closing
+from http.client import HTTPConnection
+from pathlib import Path
+from uuid import uuid4
+
+ROOT = Path(__file__).resolve().parents[2]
+
+
+class Server:
+    def __init__(self, folder):
+        self.data, self.log = folder / "data", folder / "stderr.txt"
+        self.start()
+
+    def start(self, code=ROOT):
+        """Takes a new port each time. To keep an address across a restart, go through a `Network`."""
+        command = [sys.executable, "-m", "companion", "serve", "--host", "127.0.0.1", "--port", "0"]
+        with self.log.open("a") as log:
+            self.process = subprocess.Popen(
+                [*command, "--data", str(self.data)], cwd=code, stdout=subprocess.PIPE, stderr=log
+            )
+        address = re.search(rb"http://127\.0\.0\.1:(\d+)/", self.process.stdout.readline())
+        assert address, self.log.read_text()
+        self.port = int(address[1])
+
+    def kill(self):
+        self.process.kill()
+        self.process.wait()
+        self.process.stdout.close()
+
+    def api(self, path, body=None, token=""):
+        headers = {"Content-Type": "application/json", "Authorization": f"Bearer {token}"}
+        with closing(HTTPConnection("127.0.0.1", self.port, timeout=60)) as connection:
+            connection.request(
+                "POST" if body else "GET", f"/api/v1/{path}", body and json.dumps(body), headers
+            )
+            reply = connection.getresponse()
+            content = json.load(reply)
+        assert reply.status < 300, content
+        return content
+
+    def new_game(self, scenario="causeway", seed="a", **options):
+        return Game(self, **self.api("games", {"scenario": scenario, "seed": seed, "options": options}))
+
+
+class Game:
+    """Sets a scene, plays the other people at the table, and says what the server really holds."""
+
+    def __init__(self, server, id, seats):
+        self.server, self.id, self.seats = server, id, seats
+
+    def view(self, seat="referee"):
+        return self.server.api(f"games/{self.id}", token=self.seats[seat])
+
+    @property
+    def rev(self):
+        return self.view()["rev"]
+
+    @property
+    def facts(self):
+        return self.view()["facts"]
+
+    def log(self, after=0):
+        return self.server.api(f"games/{self.id}/log?after={after}", token=self.seats["referee"])["entries"]
+
+    def act(self, action, *, seat="referee", dice=None, **args):
+        body = {"action": action, "args": args, "rev": self.rev, "key": uuid4().hex}
+        body |= {"dice": dice} if dice else {}
+        return self.server.api(f"games/{self.id}/actions", body, self.seats[seat])
+
+    def play_to(self, step, turn=None):
+        """Does what the big button would, up to the start of that step."""
+        view = self.view()
+        while view["step"]["id"] != step or turn not in (None, view["turn"]):
+            view = self.act(next(action["name"] for action in view["actions"] if action["primary"]))
+        return self
