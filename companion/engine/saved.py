@@ -1,17 +1,18 @@
-"""A whole game as one file, and back. Reading trusts nothing and runs no action again."""
+"""A whole game as one file, and back. Reading trusts nothing, and takes the results as they were saved."""
 
 import hashlib
 import json
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from random import Random
 from typing import Any, TypedDict
 
 from . import delta, gate, history
+from .dice import Dice, NeedDice
 from .errors import Damaged, Refused
 from .fields import Text
 from .history import BEGIN, REDO, UNDO, Head, Request, Row
-from .scenario import Scenario
+from .scenario import REFEREE, Scenario
 from .shapes import matcher
 from .view import View
 
@@ -19,6 +20,14 @@ FORMAT = "companion-game"
 VERSION = 1
 LARGEST_FILE = 16 * 1024 * 1024
 GAME_NAME = Text("name", "The game's name")
+
+# Presses of the big button that an import tries out.
+_FROM_THE_START, _FROM_THE_PRESENT = 500, 30
+_sound_scenarios: set[str] = set()  # checksums
+
+
+class NotAGame(Damaged):
+    """Not a saved game at all, as against one with a fault inside."""
 
 
 class _File(TypedDict):
@@ -57,22 +66,27 @@ def read(content: bytes, scenario_from: Callable[[dict[str, Any]], Scenario], ch
         scenario = scenario_from(file["scenario"])
         name = GAME_NAME.read(file["name"])
         head = _walk(scenario, history.new_head(file["seed"], chance), file["history"])
-        _show(View(scenario, head, "referee", id="", name=name))
+        _show(_view(scenario, head))
+        _play_on(scenario, head, _FROM_THE_PRESENT, chance)
+        _try_out(scenario, chance)
     except Refused as refusal:
         raise Damaged(f"That game cannot be opened. {refusal.message}") from refusal
+    except Exception as error:
+        # A file made by hand can pass every check and still trip a rule. Better here than in play.
+        raise Damaged("That game cannot be opened. It does not fit its scenario's rules.") from error
     return Saved(name, scenario, head, file["history"])
 
 
 def _parse(content: bytes) -> _File:
     if not content.strip():
-        raise Damaged("That file is empty.")
+        raise NotAGame("That file is empty.")
     try:
         # Given bytes, json tells UTF-8, with or without a BOM, from UTF-16 by itself.
         file = json.loads(content)
     except (ValueError, RecursionError):
-        raise Damaged("That file is not a saved game, or it was cut short.") from None
+        raise NotAGame("That file is not a saved game, or it was cut short.") from None
     if not isinstance(file, dict) or file.get("format") != FORMAT:
-        raise Damaged("That file is not a game saved by Companion.")
+        raise NotAGame("That file is not a game saved by Companion.")
     if type(file.get("version")) is int and file["version"] > VERSION:
         raise Damaged("That game was saved by a newer Companion. Update this one to open it.")
     claimed = file.pop("checksum", None)
@@ -105,21 +119,73 @@ def _walk(scenario: Scenario, head: Head, rows: Sequence[Row]) -> Head:
         in_order = row["rev"] == head.rev + 1 and (row["action"] == BEGIN) == (row["rev"] == 0)
         if not in_order or (row["below"], row["about"], row["delta"]) != expected:
             raise Damaged("Its history is out of order.")
-        state = delta.apply(head.state, row["delta"])
+        state = head.state
         if row["delta"] or not state:
+            state = delta.apply(state, row["delta"])
             gate.check_state(scenario, state)
+            _check_the_way_back(head.state, state, row["delta"])
+            _view(scenario, history.advanced(head, row, state, source)).facts()
         head = history.advanced(head, row, state, source)
     return head
 
 
+def _check_the_way_back(before: delta.State, after: delta.State, changes: delta.Delta) -> None:
+    # As text, because Python takes 1, 1.0 and True for equal and the rules do not.
+    back = delta.apply(after, delta.reverse(changes))
+    if json.dumps(back, sort_keys=True) != json.dumps(before, sort_keys=True):
+        raise Damaged("Its history cannot be undone.")
+
+
+def _view(scenario: Scenario, head: Head) -> View:
+    return View(scenario, head, REFEREE, id="", name="")
+
+
 def _show(view: View) -> None:
-    """A file made by hand can pass every check and still trip a rule. Better here than in play."""
-    try:
-        view.as_json()
-        view.reminders()
-        for name in view.scenario.rules.panels:
-            view.panel(name)
-        for name in view.sheets():
-            view.sheet(name)
-    except (LookupError, TypeError, ValueError, StopIteration) as error:
-        raise Damaged("It does not fit its scenario's rules.") from error
+    view.as_json()
+    view.reminders()
+    for name in view.scenario.rules.panels:
+        view.panel(name)
+    for name in view.sheets():
+        view.sheet(name)
+
+
+def _try_out(scenario: Scenario, chance: Random) -> None:
+    """A whole game, since only the rules know what they need of a table. Once, since it is slow."""
+    if (checksum := _checksum(scenario.data)) not in _sound_scenarios:
+        first, _ = history.start(scenario, options={}, seed=None, chance=chance, now="")
+        _play_on(scenario, first, _FROM_THE_START, chance)
+        _sound_scenarios.add(checksum)
+
+
+def _play_on(scenario: Scenario, head: Head, presses: int, chance: Random) -> None:
+    """Presses the big button, and keeps nothing."""
+    for _ in range(presses):
+        view = _view(scenario, head)
+        if view.primary is None:
+            return
+        try:
+            outcomes = _outcomes(scenario, head, view.primary.name, chance)
+        except Refused:
+            return  # a refusal is no crash, and the referee can correct a way past it
+        if len(outcomes) > 1:
+            for outcome in outcomes:
+                gate.check_state(scenario, outcome.state)
+        head = replace(head, state=outcomes[-1].state)
+        if head.state["turn"] != view.turn:
+            _view(scenario, head).facts()
+
+
+def _outcomes(scenario: Scenario, head: Head, action: str, chance: Random) -> list[gate.Outcome]:
+    """What an action gives with every die on 1, then on 2, up to the first die's highest face."""
+    outcomes: list[gate.Outcome] = []
+    faces: list[int] = []
+    while True:
+        dice = Dice(lambda: chance, lambda: chance, faces)
+        try:
+            outcomes.append(gate.act(scenario, head.state, REFEREE, action, {}, dice))
+        except NeedDice as asked:
+            faces = faces + [min(len(outcomes) + 1, die.sides) for die in asked.need]
+            continue
+        if not dice.asked or len(outcomes) >= dice.asked[0].sides:
+            return outcomes
+        faces = []
