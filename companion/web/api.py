@@ -11,7 +11,8 @@ from companion import packs
 from companion.engine.errors import require
 from companion.engine.fields import declared
 from companion.engine.history import Line, Request
-from companion.engine.saved import GAME_NAME
+from companion.engine.saved import GAME_NAME, NotAGame
+from companion.engine.shapes import matcher
 from companion.pages.forms import Unreadable
 from companion.store import games
 
@@ -20,6 +21,7 @@ from . import bodies, downloads, live
 routes = Blueprint("api", __name__, url_prefix="/api/v1")
 
 LOG_PAGE = 1000  # revisions
+_IS_WHOLE = matcher(int)
 _NEW_GAME, _ACTION = bodies.NewGame(), bodies.ActionRequest()
 
 
@@ -29,9 +31,16 @@ def _json(content: Any, status: int = 200) -> Response:
     )
 
 
+def _content() -> bytes:
+    content = request.get_data()
+    if request.content_length is None and len(content) == request.max_content_length:
+        abort(413)  # sent in chunks, which Werkzeug cuts off at the limit without a word
+    return content
+
+
 def _body(schema: Schema) -> dict[str, Any]:
     try:
-        given = json.loads(request.get_data())
+        given = json.loads(_content())
     except (ValueError, RecursionError):
         raise Unreadable("The body is not readable JSON.") from None
     if not isinstance(given, dict):
@@ -84,7 +93,10 @@ def create_game() -> Response:
 
 @routes.post("/games/import")
 def import_game() -> Response:
-    id, seats = games.import_file(request.get_data())
+    try:
+        id, seats = games.import_file(_content())
+    except NotAGame as refusal:
+        raise Unreadable(refusal.message) from None
     return _json({"id": id, "seats": seats}, 201)
 
 
@@ -98,7 +110,7 @@ def act(id: str) -> Response:
     request.get_data()  # before the game is read: a slow sender must not act on an old state
     game, body = _open(id), _body(_ACTION)
     dice = body["dice"]
-    require(all(type(face) is int for face in dice or ()), "A die's face is a whole number.", "dice")
+    require(all(map(_IS_WHOLE, dice or ())), "A die's face is a whole number that the die can show.", "dice")
     game.play(
         Request(
             game.seat, body["action"], body["rev"], body["key"], body["args"] or {}, dice, body["draws"] or ()

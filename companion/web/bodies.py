@@ -40,7 +40,9 @@ class ActionRequest(Schema):
         **_doc("Real dice, in the order asked. Left out, the app rolls."),
     )
     draws = fields.List(
-        fields.String(), load_default=None, **_doc("Blind draws that the table made, in order.")
+        fields.String(validate=validate.Length(max=200)),
+        load_default=None,
+        **_doc("Blind draws that the table made, in order."),
     )
     rev = fields.Integer(strict=True, **_doc("The revision that the caller last saw.", required=True))
     key = fields.String(

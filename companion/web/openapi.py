@@ -60,7 +60,7 @@ def _paths() -> dict[str, dict[str, Any]]:
     return {
         "/scenarios": _get("The scenarios that can be played", _content(bodies.Scenarios)),
         "/games": _post("Start a game", bodies.NewGame, bodies.Seats, 400, status=201),
-        "/games/import": _post("Start a new game from an export", _SAVED_GAME, bodies.Seats, status=201),
+        "/games/import": _post("Start a new game from an export", _SAVED_GAME, bodies.Seats, 400, status=201),
         "/games/{id}": _get("The seat's view", _content(bodies.View), *seated),
         "/games/{id}/actions": _post(
             "Take an action", bodies.ActionRequest, bodies.View, 400, *seated, 403, 409
