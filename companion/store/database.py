@@ -35,9 +35,12 @@ def attach(app: Flask, data: Path) -> None:
     db.init_app(app)
     migrate = Migrate(app, db, directory=str(Path(__file__).with_name("migrations")))
     with app.app_context():
-        event.listen(db.engine, "connect", _configure)
         try:
+            # Before the pragmas: WAL would alter a file that is then refused, and with foreign keys
+            # on, a migration that rebuilds the games table would delete every game's history.
             command.upgrade(migrate.get_config(), "head")
+            db.engine.dispose()
+            event.listen(db.engine, "connect", _configure)
             purge_deleted()
         except CommandError as error:
             raise StoreError(
@@ -48,6 +51,9 @@ def attach(app: Flask, data: Path) -> None:
                 f"Cannot open the database {file} ({error.orig}). It was left as it is. "
                 "Put a good copy in its place, or choose another folder with --data DIR."
             ) from error
+        finally:
+            db.session.remove()
+            db.engine.dispose()
 
 
 def _configure(connection: Any, record: Any) -> None:
