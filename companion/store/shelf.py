@@ -1,18 +1,17 @@
 """The games that a browser holds a seat in, as its home page lists them."""
 
 import logging
-import zlib
 from datetime import timedelta
 from typing import NamedTuple
 
 from sqlalchemy import delete, select, update
 
-from companion.engine.errors import Refused
+from companion.engine import gate
 from companion.engine.scenario import REFEREE
 from companion.engine.view import View
 
 from .games import read_head, scenario_copy, utc_now
-from .models import Game, Holding, Seat, db
+from .models import Game, Holding, ScenarioCopy, Seat, db
 
 KEPT_AFTER_DELETING = timedelta(days=30)
 
@@ -44,6 +43,7 @@ def leave_seat(browser: str, id: str, seat: str) -> None:
 
 def held_by(browser: str) -> list[Shelved]:
     """The game played last comes first."""
+    purge_deleted()  # a club's server may run for months
     query = select(Game, Seat.seat).join(Seat).join(Holding).where(Holding.browser == browser)
     return [
         Shelved(
@@ -67,8 +67,12 @@ def set_deleted(browser: str, id: str, deleted: bool) -> bool:
 
 
 def purge_deleted() -> None:
-    db.session.execute(delete(Game).where(Game.deleted_at < utc_now() - KEPT_AFTER_DELETING))
-    db.session.commit()
+    expired = Game.deleted_at < utc_now() - KEPT_AFTER_DELETING
+    # Looking first takes no write lock, and the home page asks at every visit.
+    if db.session.scalar(select(Game.id).where(expired).limit(1)):
+        db.session.execute(delete(Game).where(expired))
+        db.session.execute(delete(ScenarioCopy).where(ScenarioCopy.digest.not_in(select(Game.scenario))))
+        db.session.commit()
 
 
 def _as_referee(browser: str, id: str, **values: object) -> bool:
@@ -81,8 +85,10 @@ def _as_referee(browser: str, id: str, **values: object) -> bool:
 
 def _view(game: Game, seat: str) -> View | None:
     try:
-        return View(scenario_copy(game.scenario), read_head(game.head), seat, id=game.id, name=game.name)
-    except (Refused, LookupError, TypeError, ValueError, zlib.error):
+        scenario, head = scenario_copy(game.scenario), read_head(game.head)
+        gate.check_state(scenario, head.state)
+        return View(scenario, head, seat, id=game.id, name=game.name)
+    except Exception:
         # One damaged game must not take the list of the others with it.
         _log.exception("Game %s cannot be read.", game.id)
         return None
