@@ -1,0 +1,3 @@
+from tests.web.conftest import game, referee, server
+
+__all__ = ["game", "referee", "server"]

@@ -1,0 +1,130 @@
+"""A server, a game on it, and the people around the table."""
+
+import sqlite3
+from contextlib import closing
+from itertools import count
+
+from companion.store.database import FILE_NAME
+from companion.store.models import db
+from companion.web.app import create_app
+
+API = "/api/v1"
+_keys = count()
+
+
+class Server:
+    def __init__(self, data):
+        self.data = data
+        self.file = data / FILE_NAME
+        self.start()
+
+    def start(self):
+        self.app = create_app(self.data)
+        self.client = self.app.test_client()
+
+    def stop(self):
+        with self.app.app_context():
+            db.engine.dispose()
+
+    def restart(self):
+        self.stop()
+        self.start()
+
+    def sql(self, statement, *values):
+        """On a connection of its own, which sees only what is committed."""
+        with closing(sqlite3.connect(self.file)) as connection, connection:
+            return connection.execute(statement, values).fetchall()
+
+    def everything(self):
+        tables = self.sql("SELECT name FROM sqlite_master WHERE type = 'table'")
+        return {table: self.sql(f"SELECT * FROM {table}") for (table,) in tables}
+
+    def create(self, **body):
+        return self.client.post(f"{API}/games", json={"scenario": "causeway", **body})
+
+    def upload(self, content):
+        return self.client.post(f"{API}/games/import", data=content)
+
+    def new_game(self, **body):
+        return Game(self, self.create(**{"seed": 1, **body}))
+
+    def imported(self, content):
+        return Game(self, self.upload(content))
+
+
+class Game:
+    def __init__(self, server, created):
+        assert created.status_code == 201, created.text
+        self.id, self.tokens = created.json["id"], created.json["seats"]
+        self.referee, self.us, self.german = (
+            Seat(server, self.id, self.tokens[seat]) for seat in ("referee", "us", "german")
+        )
+        self.stranger = Seat(server, self.id, "not-a-token")
+
+
+class Seat:
+    """A program that holds one token."""
+
+    def __init__(self, server, id, token):
+        self.server, self.token = server, token
+        self.address = f"{API}/games/{id}"
+        self.headers = {"Authorization": f"Bearer {token}"}
+
+    def get(self, path="", **details):
+        return self.server.client.get(self.address + path, headers=self.headers, **details)
+
+    def post(self, **details):
+        return self.server.client.post(f"{self.address}/actions", headers=self.headers, **details)
+
+    @property
+    def view(self):
+        return ok(self.get()).json
+
+    @property
+    def log(self):
+        return ok(self.get("/log")).json["entries"]
+
+    def export(self):
+        return ok(self.get("/export")).data
+
+    def send(self, action, args=None, **body):
+        """With the present revision and a new key, unless others are given."""
+        if "rev" not in body:
+            body["rev"] = self.view["rev"]
+        if args is not None:
+            body["args"] = args
+        return self.post(json={"action": action, "key": f"key-{next(_keys)}", **body})
+
+    def do(self, action, args=None, **body):
+        return ok(self.send(action, args, **body)).json
+
+    def press_until(self, arrived):
+        view = self.view
+        while not arrived(view):
+            view = self.do(primary(view), rev=view["rev"])
+        return view
+
+    def go_to_turn(self, turn):
+        return self.press_until(lambda view: view["turn"] == turn)
+
+
+def primary(view):
+    (name,) = (action["name"] for action in view["actions"] if action["primary"])
+    return name
+
+
+def stands(view):
+    return [stand["id"] for element in view["facts"]["elements"] for stand in element["stands"]]
+
+
+def ok(reply):
+    assert reply.status_code == 200, reply.text
+    return reply
+
+
+def error(reply, *statuses):
+    """The error of a reply that must have one of these statuses."""
+    assert reply.status_code in statuses, reply.text[:500]
+    assert list(reply.json) == ["error"]
+    assert 10 < len(reply.json["error"]["message"]) < 500
+    return reply.json["error"]

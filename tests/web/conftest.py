@@ -1,0 +1,27 @@
+import pytest
+
+from tests.web.cast import Server
+from tests.web.forms import Browser
+
+
+@pytest.fixture
+def server(tmp_path):
+    server = Server(tmp_path / "data")
+    yield server
+    server.stop()
+
+
+@pytest.fixture
+def game(server):
+    return server.new_game()
+
+
+@pytest.fixture
+def referee(game):
+    return game.referee
+
+
+@pytest.fixture
+def phone(server, referee):
+    """The referee's browser, on the game's page."""
+    return Browser(server, f"/join/{referee.token}")
