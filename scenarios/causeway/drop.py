@@ -15,7 +15,7 @@ from companion.engine.scenario import Scenario
 from companion.engine.sequence import at
 from companion.engine.words import count
 from companion.mechanics.rosters.panels import acting, card, chips
-from companion.mechanics.rosters.roster import Element, Roster, has_mark
+from companion.mechanics.rosters.roster import MOST_STANDS, Element, Roster, has_mark
 from companion.mechanics.tables import look_up
 
 from .sticks import has_dropped, intact_company, planned_sticks
@@ -49,6 +49,7 @@ class Toll(NamedTuple):
 rules = Rules()
 rules.keeps("sticks", list[Landed] | None, None)
 rules.keeps("groups", dict[str, str], {})  # the element formed at each drop point
+rules.keeps("intact_size", int, 0)  # as it landed, whatever becomes of it
 
 
 def fates(game: Game, d8: int, size: int) -> list[Fate]:
@@ -70,7 +71,7 @@ def disperse(game: Game) -> str:
     roster = Roster(game)
     sticks = planned_sticks(game, roster)
     if intact := intact_company(game, roster):
-        game.state["intact"] = intact.id
+        game.state["intact"], game.state["intact_size"] = intact.id, len(intact.stands)
     pairs = [(Die(8, f"{stick.name}'s landing"), Die(20, f"{stick.name}'s drop point")) for stick in sticks]
     rolls = game.dice.roll_all([die for pair in pairs for die in pair])
 
@@ -171,7 +172,7 @@ def comparison(game: Game) -> str:
 
 
 def may_see_the_drop(game: Game) -> bool:
-    return game.turn > 0 or game.is_on_side("us")
+    return game.is_on_side("us") or (game.turn > 0 and has_dropped(game))
 
 
 def _something_has_landed(game: Game) -> None:
@@ -232,6 +233,11 @@ def _placing(game: Game) -> list[dict[str, Any]] | None:
         }
         for group in acting(game, "us")
     ] or None
+
+
+@rules.invariants
+def _intact_company_fits_a_roster(game: Game) -> bool:
+    return bool(0 <= game.state["intact_size"] <= MOST_STANDS)
 
 
 @rules.corrections

@@ -40,16 +40,12 @@ def _figures(game: Game) -> dict[str, Any] | None:
     """What the record needs besides the drop itself."""
     if not may_see_the_drop(game):
         return None
-    roster = Roster(game)
-    jumped = {each["id"] for stick in game.state["sticks"] or [] for each in stick["stands"]}
     if has_dropped(game):
-        # As it landed, whatever it has combined with since.
-        size = sum(
-            each["home"] == game.state["intact"] and each["id"] not in jumped for each in roster.stands
-        )
+        size = game.state["intact_size"]
     else:
-        size = len(company.stands) if (company := intact_company(game, roster)) else 0
-    sizes = range(1, max(size, len(jumped)) + 1)
+        size = len(company.stands) if (company := intact_company(game, Roster(game))) else 0
+    jumped = sum(len(stick["stands"]) for stick in game.state["sticks"] or [])
+    sizes = range(1, max(size, jumped) + 1)
     return {
         "intact_size": size,
         "table": printed(game, "dispersal"),
