@@ -153,6 +153,11 @@ def _a_commander_is_left(game: Game) -> None:
     require(commanders, "It takes a battalion or company commander to call, and none is left.")
 
 
+def _someone_is_left_to_call(game: Game) -> None:
+    uncalled = any(each.id not in game.state["on_the_road"] for each in Roster(game).waiting("german"))
+    require(uncalled, "The Germans have no one left to call.")
+
+
 def _german_fields(game: Game) -> list[Field]:
     called = game.state["on_the_road"]
     options = [
@@ -176,6 +181,7 @@ def _too_late(game: Game) -> bool:
     when=[
         at("german_start", reason="The Germans call at the start of their turn."),
         partial(_may_call, "german"),
+        _someone_is_left_to_call,
         _a_commander_is_left,
     ],
     rolls=_needs_a_roll,

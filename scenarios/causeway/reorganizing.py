@@ -21,6 +21,7 @@ MOST_ACTIVE_STANDS = 20
 FEWEST_TO_SPLIT = 13
 SENTRIES = "exit_sentry"
 NOT_NOW = "Paratroops reorganize only at the start of a US turn, from turn 2."
+NOT_THEIR_TURN = "A patrol rejoins its company in the German turn."
 
 
 def _paratroops_reorganize(game: Game) -> bool:
@@ -32,7 +33,7 @@ def _patrols_rejoin(game: Game) -> bool:
 
 
 def _someone_may_combine(game: Game) -> None:
-    require(_paratroops_reorganize(game) or _patrols_rejoin(game), NOT_NOW)
+    require(_paratroops_reorganize(game) or _patrols_rejoin(game), f"{NOT_NOW} {NOT_THEIR_TURN}")
 
 
 def _why_not_combine(game: Game, roster: Roster, element: Element) -> str | None:
@@ -48,7 +49,7 @@ def _why_not_combine(game: Game, roster: Roster, element: Element) -> str | None
         return "The only Germans who combine are a patrol and the Exit Sentry Platoon."
     if not ((sentries := roster.find(SENTRIES)) and sentries.marked("commander")):
         return "The Exit Sentry Platoon has no commander for a patrol to rejoin."
-    return None if _patrols_rejoin(game) else "A patrol rejoins its company in the German turn."
+    return None if _patrols_rejoin(game) else NOT_THEIR_TURN
 
 
 def _combine_fields(game: Game) -> list[Field]:
