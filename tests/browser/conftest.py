@@ -15,8 +15,17 @@ from tests.browser.phone import Phone
 from tests.browser.server import Server
 
 SECURE, INSECURE = "localhost", "table.test"
+# Each window would load its address bar's pop-ups as pages, which doubles the cost of a test.
+UNUSED = "WebUIOmniboxPopup,WebUIOmniboxAimPopup,WebUIOmniboxFullPopup,SpareRendererForSitePerProcess"
+# A second --disable-features replaces Playwright's own, so those that matter here are repeated.
+AS_PLAYWRIGHT = (
+    "AimEnabled,AvoidCorsURLLoaderRestartOnRedirect,AvoidUnnecessaryBeforeUnloadCheckSync,"
+    "DestroyProfileOnBrowserClose,HttpsFirstBalancedModeAutoEnable,HttpsUpgrades,LensOverlay,MediaRouter,"
+    "NetworkTimeServiceQuerying,OptimizationHints,PaintHolding,PreconnectToSearch"
+)
 FLAGS = [
-    f"--host-resolver-rules=MAP {INSECURE} 127.0.0.1, MAP {SECURE} 127.0.0.1",
+    f"--disable-features={UNUSED},{AS_PLAYWRIGHT}",
+    f"--host-resolver-rules=MAP {INSECURE} 127.0.0.1, MAP {SECURE} 127.0.0.1, MAP * ~NOTFOUND",
     "--disable-background-networking",
     "--disable-component-update",
     "--disable-gpu",
@@ -88,4 +97,6 @@ def phone(new_phone):
 @pytest.fixture
 def game(server):
     """Causeway, at the start of turn 1."""
-    return server.new_game().play_to("us_start")
+    game = server.new_game()
+    game.act("quick_start")
+    return game.play_to("us_start")

@@ -133,4 +133,6 @@ class Phone:
 
     def stop_clock(self):
         """From here the page's time passes only when told to, however busy the computer is."""
-        self.context.clock.pause_at(self.page.evaluate("Date.now()") / 1000 + 1.5)
+        self.context.clock.pause_at(self.page.evaluate("Date.now()") / 1000 + PATIENCE)
+        # The page takes that jump for silence, and needs a moment to open another stream.
+        self.context.clock.run_for(10)

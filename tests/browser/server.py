@@ -68,14 +68,16 @@ class Game:
     def log(self, after=0):
         return self.server.api(f"games/{self.id}/log?after={after}", token=self.seats["referee"])["entries"]
 
-    def act(self, action, *, seat="referee", dice=None, **args):
-        body = {"action": action, "args": args, "rev": self.rev, "key": uuid4().hex}
+    def act(self, action, *, seat="referee", dice=None, rev=None, **args):
+        body = {"action": action, "args": args, "rev": rev or self.rev, "key": uuid4().hex}
         body |= {"dice": dice} if dice else {}
         return self.server.api(f"games/{self.id}/actions", body, self.seats[seat])
 
     def play_to(self, step, turn=None):
-        """Does what the big button would, up to the start of that step."""
+        """Does what the big button would, up to the start of that step. Skips through far-off turns."""
         view = self.view()
         while view["step"]["id"] != step or turn not in (None, view["turn"]):
-            view = self.act(next(action["name"] for action in view["actions"] if action["primary"]))
+            primary = next(action["name"] for action in view["actions"] if action["primary"])
+            far_off = turn and view["turn"] < turn - 1 and any(a["name"] == "skip" for a in view["actions"])
+            view = self.act("skip" if far_off else primary, rev=view["rev"])
         return self
