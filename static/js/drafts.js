@@ -22,9 +22,13 @@ function write(form, draft) {
   }
 }
 
+const edits = new WeakMap();
+export const editsTo = (form) => edits.get(form) ?? 0;
+
 addEventListener("input", ({ target }) => {
-  // A mode that came back unnoticed would make a tap do the wrong thing.
-  if (!target.form || target.closest("[data-keep]")) return;
+  // A mode that came back unnoticed would make a tap do the wrong thing. So would one roll's choice of dice.
+  if (!target.form || target.closest("[data-keep], .whose-dice")) return;
+  edits.set(target.form, editsTo(target.form) + 1);
   const draft = read(target.form);
   for (const control of target.form.querySelectorAll(CONTROLS)) {
     const changed = control === target || (control.type === "radio" && control.name === target.name);

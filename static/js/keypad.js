@@ -7,9 +7,13 @@ const dice = () => [...document.querySelectorAll("[name=_die]")];
 const hasKeys = (die) => Number(die.max) <= MOST_KEYS;
 let current = null;
 
+function markCurrent() {
+  for (const each of dice()) each.parentElement.classList.toggle("now", each === current);
+}
+
 function pointAt(die) {
   current = die;
-  for (const each of dice()) each.parentElement.classList.toggle("now", each === die);
+  markCurrent();
 
   const keys = Object.assign(document.createElement("div"), { className: "keys" });
   // As tall as the largest die needs, so that keys never move under a finger.
@@ -18,6 +22,7 @@ function pointAt(die) {
   for (let face = 1; die && hasKeys(die) && face <= Number(die.max); face++) {
     const key = Object.assign(document.createElement("button"), { type: "button", textContent: face });
     key.dataset.face = face;
+    key.toggleAttribute("data-sends", dice().length === 1);
     keys.append(key);
   }
   const prompt = document.createElement("b");
@@ -34,7 +39,9 @@ addEventListener("shown", () => {
   if (!document.getElementById("keypad")) return;
   // The phone's own keyboard would cover ours.
   for (const die of dice().filter(hasKeys)) die.inputMode = "none";
-  pointAt(current?.isConnected ? current : firstEmpty());
+  // Someone else's change must not scroll the page, or swap the keys under a finger.
+  if (current?.isConnected) markCurrent();
+  else pointAt(firstEmpty());
 });
 
 addEventListener("focusin", ({ target }) => target.name === "_die" && pointAt(target));
@@ -45,5 +52,5 @@ addEventListener("click", ({ target }) => {
   current.value = target.dataset.face;
   current.dispatchEvent(new Event("input", { bubbles: true }));
   pointAt(firstEmpty());
-  if (dice().length === 1) form.requestSubmit();
+  if (target.hasAttribute("data-sends")) form.requestSubmit();
 });

@@ -23,6 +23,7 @@ export function showNotice(name, text, label, onTap) {
 
 export function showInTouch(inTouch) {
   document.documentElement.toggleAttribute("data-out-of-touch", !inTouch);
+  if (inTouch) hideNotice("unreachable");
 }
 
 export function offerUpdateTo(version) {

@@ -1,9 +1,9 @@
 // Talks to the server, one request at a time and in the order of the taps.
 
-import { forgetDraft } from "./drafts.js";
+import { editsTo, forgetDraft } from "./drafts.js";
 import { hideNotice, showError, showInTouch, showNotice } from "./notices.js";
 import { parse, show, shownRev } from "./screen.js";
-import { holdBigButton } from "./taps.js";
+import { hold } from "./taps.js";
 
 const PATIENCE_MS = 6000;
 const RETRY_MS = 700;
@@ -46,7 +46,7 @@ export function send(form, submitter) {
   if (unanswered.has(meaning)) return;
   unanswered.add(meaning);
   body.set("_key", newKey());
-  const address = location.href;
+  const [address, edits] = [location.href, editsTo(form)];
 
   inTurn(async () => {
     let reply;
@@ -56,7 +56,12 @@ export function send(form, submitter) {
     }
     hideNotice("waiting");
     unanswered.delete(meaning);
-    if (reply.status === 200 && address === location.href) forgetDraft(form);
+    if (reply.status === 200 && address === location.href) {
+      // What was typed during the wait has not been sent.
+      if (editsTo(form) === edits) forgetDraft(form);
+      // A page that asks is done with, whichever of its buttons answered.
+      if (document.forms.asked) forgetDraft(document.forms.asked);
+    }
     present(reply);
   });
 }
@@ -65,9 +70,12 @@ export function visit(address, how) {
   inTurn(async () => {
     const reply = await ask(address);
     if (reply) present(reply, how);
-    else showError("That page needs the server, which is out of reach. It will be back by itself.");
+    else showNotice("unreachable", "That page needs the server, which is out of reach.");
   });
 }
+
+const whatIsNext = () =>
+  `${document.getElementById("game").dataset.place} ${document.querySelector("[data-primary]")?.textContent}`;
 
 /** Brings the page up to a revision that the stream has told of. */
 export function catchUp(rev) {
@@ -75,9 +83,10 @@ export function catchUp(rev) {
     if (rev === shownRev()) return;
     const reply = await ask(location.href);
     if (!reply) return setTimeout(catchUp, RETRY_MS, rev);
-    const before = shownRev();
-    const place = document.getElementById("game").dataset.place;
+    const [before, next] = [shownRev(), whatIsNext()];
     present(reply, { keepMessages: true, replace: true });
-    if (shownRev() !== before && document.getElementById("game").dataset.place !== place) holdBigButton();
+    if (shownRev() === before) return;
+    hold("#undo, #redo");
+    if (whatIsNext() !== next) hold("[data-primary], [value=skip]");
   });
 }

@@ -5,7 +5,7 @@ const SAME_SPOT_PX = 24;
 const STORED = "last-tap";
 
 // Steppers, keypads and fields are tapped quickly on purpose.
-const REPEATS = "[data-step], [data-face], label, input, select, textarea, summary";
+const REPEATS = "[data-step], [data-face]:not([data-sends]), label, input, select, textarea, summary";
 
 // Kept for the tab, since the second tap can land on the next page.
 function lastTap() {
@@ -25,18 +25,23 @@ function remember(tap) {
   }
 }
 
-/** For a change that the user did not make: a tap already on its way meant the old button. */
-export function holdBigButton() {
-  const big = document.querySelector("[data-primary]");
-  big?.setAttribute("aria-disabled", "true");
-  clearTimeout(holdBigButton.timer);
-  holdBigButton.timer = setTimeout(() => big?.removeAttribute("aria-disabled"), QUIET_MS);
+const holds = new WeakMap();
+
+/** For buttons whose meaning has just changed: a tap already on its way meant the old one. */
+export function hold(selector) {
+  for (const button of document.querySelectorAll(selector)) {
+    button.setAttribute("aria-disabled", "true");
+    clearTimeout(holds.get(button));
+    holds.set(button, setTimeout(() => button.removeAttribute("aria-disabled"), QUIET_MS));
+  }
 }
 
 addEventListener(
   "click",
   (event) => {
-    const tap = { at: Date.now(), x: event.clientX, y: event.clientY };
+    // When the finger touched: a phone that is busy with the first tap hears the second one late.
+    const at = Date.now() - (performance.now() - event.timeStamp);
+    const tap = { at, x: event.clientX, y: event.clientY };
     const last = lastTap();
     const byKeyboard = event.detail === 0;
     const soon = last && Math.abs(tap.at - last.at) < QUIET_MS;
@@ -47,7 +52,7 @@ addEventListener(
       event.stopImmediatePropagation();
     } else if (control && !event.target.closest(REPEATS) && !control.closest("nav")) {
       if (!byKeyboard) remember(tap);
-      if (control.matches("[data-primary]")) holdBigButton();
+      if (control.matches("[data-primary]")) hold("[data-primary]");
     }
   },
   { capture: true },
