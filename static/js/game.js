@@ -5,6 +5,7 @@ import "./fields.js";
 import "./install.js";
 import "./keypad.js";
 import "./live.js";
+import "./save.js";
 import { forgetDraft, restoreDrafts } from "./drafts.js";
 import { send, visit } from "./requests.js";
 
