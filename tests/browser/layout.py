@@ -1,0 +1,26 @@
+"""What is wrong with the layout of the page on a phone's screen."""
+
+_FAULTS = """(width) => {
+  document.querySelectorAll("details").forEach((fold) => {
+    fold.removeAttribute("name"); // or only one of them would open
+    fold.open = true;
+  });
+  const faults = [];
+  const wide = document.documentElement.scrollWidth;
+  if (wide > width) faults.push(`scrolls sideways: ${wide} px`);
+  for (const control of document.querySelectorAll("a[href], button, input, select, textarea, summary")) {
+    if (!control.checkVisibility()) continue;
+    const box = control.getBoundingClientRect();
+    const name = control.textContent.trim().slice(0, 30) || control.name;
+    if (Math.min(box.width, box.height) < 43.9) faults.push(`${name}: ${box.width} by ${box.height} px`);
+    // A card clips what overflows it, so that would not show as scrolling.
+    if (box.left < 0 || box.right > width) faults.push(`${name}: off the screen`);
+  }
+  return faults;
+}"""
+
+
+def faults(phone):
+    """Sideways scrolling, and targets that are under 44 px or out of reach. Opens every fold."""
+    found = phone.page.evaluate(_FAULTS, phone.page.viewport_size["width"])
+    return [f"{phone.heading.text_content()}: {fault}" for fault in found]

@@ -1,0 +1,72 @@
+"""Every kind of page fits the smallest phone, with targets that a thumb can hit."""
+
+import pytest
+
+from tests.browser.layout import faults
+
+PAGES = [
+    *("forces", "roster", "log", "more", "tray", "tables", "briefings", "rulings", "corrections"),
+    *("page-score", "page-support", "page-levers", "page-secrets", "page-drop"),
+    "form?_do=edit_element&element=easy",
+    "form?_do=edit_stand&stand=s15",
+    "form?_do=add_stands&element=easy",
+    "form?_do=add_element",
+    "form?_do=correct",
+    "form?_do=split&element=easy",
+    "dice?_do=roll_dice&sides=20&count=3",
+    "print/dispersal",
+    "print/position",
+]
+
+
+@pytest.fixture
+def phone(new_phone):
+    return new_phone(host="table.test", viewport={"width": 320, "height": 568})
+
+
+def test_every_step(phone, server):
+    game = server.new_game()
+    phone.join(game)
+    found = []
+    while game.view()["turn"] < 2:
+        found += faults(phone)
+        phone.press()
+    found += faults(phone)
+    game.act("occupy_checkpoint")
+    for step, turn in (("us_start", 6), ("german_start", 6), ("verdict", 12)):
+        phone.shows(game.play_to(step, turn).rev)
+        found += faults(phone)
+    phone.press()
+    assert found + faults(phone) == []
+
+
+def test_every_other_page_of_a_game(phone, game):
+    game.play_to("us_start", turn=2).act("edit_element", element="easy", name="W" * 40, player="W" * 20)
+    game.act("pull_lever", lever="stray_p47")
+    game.act("note", text="W" * 200)
+    game.act("lose_stand", stand="s15")
+    game.act("undo")
+    phone.join(game)
+    found = faults(phone)
+    for page in PAGES:
+        phone.visit(page)
+        assert page.partition("?")[0] in phone.page.url
+        found += faults(phone)
+    assert found == []
+
+
+def test_the_drops_keypad(phone, server):
+    phone.join(server.new_game().play_to("drop")).visit("dice?_do=disperse")
+    phone.tap(phone.find("[data-face='8']"))
+    assert faults(phone) == []
+
+
+def test_pages_outside_a_game(phone, server):
+    phone.allow("status of 404")
+    phone.join(server.new_game(), "us").join(server.new_game()).join(server.new_game())
+    found = []
+    for address in ("/away", "/scenarios/causeway/dispersal_blank", "/nowhere", "/"):
+        assert phone.page.goto(address).ok == (address != "/nowhere")
+        found += faults(phone)
+    phone.follow(phone.find("button").filter(has_text="Delete").first)
+    assert found + faults(phone) == []
