@@ -3,27 +3,23 @@
 import hashlib
 import json
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from random import Random
 from typing import Any, TypedDict
 
-from . import delta, gate, history
-from .dice import Dice, NeedDice
+from . import delta, gate, history, trial
 from .errors import Damaged, Refused
 from .fields import Text
 from .history import BEGIN, REDO, UNDO, Head, Request, Row
-from .scenario import REFEREE, Scenario
+from .scenario import Scenario
 from .shapes import matcher
-from .view import View
 
 FORMAT = "companion-game"
 VERSION = 1
 LARGEST_FILE = 16 * 1024 * 1024
 GAME_NAME = Text("name", "The game's name")
 
-# Presses of the big button that an import tries out.
-_FROM_THE_START, _FROM_THE_PRESENT = 500, 30
-_sound_scenarios: set[str] = set()  # checksums
+_sound_scenarios: set[str] = set()  # their checksums: trying one out is slow
 
 
 class NotAGame(Damaged):
@@ -66,9 +62,10 @@ def read(content: bytes, scenario_from: Callable[[dict[str, Any]], Scenario], ch
         scenario = scenario_from(file["scenario"])
         name = GAME_NAME.read(file["name"])
         head = _walk(scenario, history.new_head(file["seed"], chance), file["history"])
-        _show(_view(scenario, head))
-        _play_on(scenario, head, _FROM_THE_PRESENT, chance)
-        _try_out(scenario, chance)
+        trial.try_game(scenario, head, chance)
+        if (checksum := _checksum(scenario.data)) not in _sound_scenarios:
+            trial.try_scenario(scenario, chance)
+            _sound_scenarios.add(checksum)
     except Refused as refusal:
         raise Damaged(f"That game cannot be opened. {refusal.message}") from refusal
     except Exception as error:
@@ -124,7 +121,7 @@ def _walk(scenario: Scenario, head: Head, rows: Sequence[Row]) -> Head:
             state = delta.apply(state, row["delta"])
             gate.check_state(scenario, state)
             _check_the_way_back(head.state, state, row["delta"])
-            _view(scenario, history.advanced(head, row, state, source)).facts()
+            trial.as_referee(scenario, history.advanced(head, row, state, source)).facts()
         head = history.advanced(head, row, state, source)
     return head
 
@@ -134,58 +131,3 @@ def _check_the_way_back(before: delta.State, after: delta.State, changes: delta.
     back = delta.apply(after, delta.reverse(changes))
     if json.dumps(back, sort_keys=True) != json.dumps(before, sort_keys=True):
         raise Damaged("Its history cannot be undone.")
-
-
-def _view(scenario: Scenario, head: Head) -> View:
-    return View(scenario, head, REFEREE, id="", name="")
-
-
-def _show(view: View) -> None:
-    view.as_json()
-    view.reminders()
-    for name in view.scenario.rules.panels:
-        view.panel(name)
-    for name in view.sheets():
-        view.sheet(name)
-
-
-def _try_out(scenario: Scenario, chance: Random) -> None:
-    """A whole game, since only the rules know what they need of a table. Once, since it is slow."""
-    if (checksum := _checksum(scenario.data)) not in _sound_scenarios:
-        first, _ = history.start(scenario, options={}, seed=None, chance=chance, now="")
-        _play_on(scenario, first, _FROM_THE_START, chance)
-        _sound_scenarios.add(checksum)
-
-
-def _play_on(scenario: Scenario, head: Head, presses: int, chance: Random) -> None:
-    """Presses the big button, and keeps nothing."""
-    for _ in range(presses):
-        view = _view(scenario, head)
-        if view.primary is None:
-            return
-        try:
-            outcomes = _outcomes(scenario, head, view.primary.name, chance)
-        except Refused:
-            return  # a refusal is no crash, and the referee can correct a way past it
-        if len(outcomes) > 1:
-            for outcome in outcomes:
-                gate.check_state(scenario, outcome.state)
-        head = replace(head, state=outcomes[-1].state)
-        if head.state["turn"] != view.turn:
-            _view(scenario, head).facts()
-
-
-def _outcomes(scenario: Scenario, head: Head, action: str, chance: Random) -> list[gate.Outcome]:
-    """What an action gives with every die on 1, then on 2, up to the first die's highest face."""
-    outcomes: list[gate.Outcome] = []
-    faces: list[int] = []
-    while True:
-        dice = Dice(lambda: chance, lambda: chance, faces)
-        try:
-            outcomes.append(gate.act(scenario, head.state, REFEREE, action, {}, dice))
-        except NeedDice as asked:
-            faces = faces + [min(len(outcomes) + 1, die.sides) for die in asked.need]
-            continue
-        if not dice.asked or len(outcomes) >= dice.asked[0].sides:
-            return outcomes
-        faces = []

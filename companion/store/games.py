@@ -16,7 +16,7 @@ from sqlalchemy import bindparam, insert, select, update
 from companion import packs
 from companion.engine import history, saved
 from companion.engine.delta import State
-from companion.engine.errors import Stale
+from companion.engine.errors import Damaged, Stale
 from companion.engine.history import Head, Line, Request, Row
 from companion.engine.scenario import Scenario
 from companion.engine.view import View
@@ -163,7 +163,10 @@ def scenario_copy(digest: str) -> Scenario:
 
 
 def read_head(packed: bytes) -> Head:
-    return Head(**json.loads(zlib.decompress(packed)))
+    try:
+        return Head(**json.loads(zlib.decompress(packed)))
+    except (zlib.error, ValueError, TypeError) as error:
+        raise Damaged("This game is damaged and cannot be opened. Import its saved file.") from error
 
 
 def utc_now() -> datetime:
