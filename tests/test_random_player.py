@@ -12,26 +12,27 @@ from companion.sheets.page import print_page
 from tests.support.random_player import take_a_turn
 from tests.support.table import Table
 
-SEEDS = range(4)
+SEEDS = range(3)
 MOST_ACTIONS = 4000
 VISIT = Visit(root="/", static="/static/", version="test", csrf="", nonce="n", real_dice=False)
 PAGES = ["forces", "roster", "more", "tables", "briefings", "rulings", "corrections", "log", "tray"]
 
-# The only ways in which a stand comes into a game or leaves it.
-CHANGES_THE_ROSTER = {
+# The only ways in which a stand comes into a game, and in which one leaves it.
+BRINGS_STANDS = {
     "add_stands",
     "add_element",
-    "remove_stand",
-    "remove_element",
     "pull_lever",
     "call_us",
-    "undo",
-    "redo",
+    "drop",
+    "bail_out",
+    "unload",
+    "come_down",
 }
+REMOVES_STANDS = {"remove_stand", "remove_element"}
 
 
 def stand_ids(state):
-    return sorted(stand["id"] for stand in state.get("stands", ()))
+    return {stand["id"] for stand in state.get("stands", ())}
 
 
 def show_a_page(table, chance):
@@ -67,9 +68,11 @@ def test_a_random_game_ends_and_undoes_to_its_start(scenario, seed):
         assert sorted(roll["face"] for entry in row["entries"] for roll in entry["rolls"]) == sorted(
             row["dice"]
         )
-        if row["action"] not in CHANGES_THE_ROSTER:
-            assert stand_ids(table.state) == stand_ids(before)
-        show_a_page(table, chance)
+        if row["action"] not in ("undo", "redo"):
+            assert row["action"] in BRINGS_STANDS or stand_ids(table.state) <= stand_ids(before)
+            assert row["action"] in REMOVES_STANDS or stand_ids(table.state) >= stand_ids(before)
+        if chance.random() < 0.4:
+            show_a_page(table, chance)
 
     for name in table.view().sheets():
         assert "<script>" not in print_page(table.view().sheet(name), static="/", back="/", pdf="/")

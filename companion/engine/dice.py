@@ -1,6 +1,6 @@
 """Dice and blind draws, asked for by name, whether the app or the table makes them."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from random import Random
 from typing import TypedDict
@@ -15,6 +15,14 @@ class Die:
     label: str
 
 
+@dataclass(frozen=True)
+class Draw:
+    """A draw from a real cup, for the table to name."""
+
+    label: str
+    names: Mapping[str, str]  # of what can come out, by id
+
+
 class Roll(TypedDict):
     sides: int
     face: int
@@ -22,17 +30,21 @@ class Roll(TypedDict):
 
 
 class DiceTrouble(Refused):
-    """`asked` is every die asked for so far, typed or not."""
+    """`asked` is every die and real draw asked for so far, typed or not."""
 
-    def __init__(self, message: str, asked: Sequence[Die]) -> None:
-        super().__init__(message, "dice")
+    def __init__(self, message: str, asked: Sequence[Die | Draw], field: str = "dice") -> None:
+        super().__init__(message, field)
         self.asked = list(asked)
 
 
-class NeedDice(DiceTrouble):
+class NeedMore(DiceTrouble):
+    """All that was typed is in order, and more is needed."""
+
+
+class NeedDice(NeedMore):
     """The typed faces ran out. Run the action again with faces for `need` added."""
 
-    def __init__(self, need: Sequence[Die], asked: Sequence[Die]) -> None:
+    def __init__(self, need: Sequence[Die], asked: Sequence[Die | Draw]) -> None:
         more = f" and {count(len(need) - 1, 'more die', 'more dice')}" if len(need) > 1 else ""
         super().__init__(f"Roll a D{need[0].sides} for {need[0].label}{more}.", asked)
         self.need = list(need)
@@ -42,7 +54,7 @@ class Dice:
     """One action's chance.
 
     `faces` are real dice in the order asked; with None, `roller` rolls. `named` are the draws that
-    the table made; `drawer` makes the rest.
+    the table made. `drawer` makes the rest, unless the cup is real and the table `can_be_asked`.
     """
 
     def __init__(
@@ -51,13 +63,14 @@ class Dice:
         drawer: Callable[[], Random],
         faces: Sequence[int] | None = None,
         named: Sequence[str] = (),
+        can_be_asked: bool = False,
     ) -> None:
         # Made on first use: seeding costs more than most actions do.
         self._make_roller, self._make_drawer = roller, drawer
         self._roller: Random | None = None
         self._drawer: Random | None = None
-        self._faces, self._named = faces, named
-        self.asked: list[Die] = []
+        self._faces, self._named, self._can_be_asked = faces, named, can_be_asked
+        self.asked: list[Die | Draw] = []
         self.rolled: list[int] = []
         self.drawn: list[str] = []
 
@@ -76,12 +89,20 @@ class Dice:
         """One of `among`, blind. An entry that stands there twice is twice as likely."""
         if len(self.drawn) < len(self._named):
             drawn = self._named[len(self.drawn)]
-            require(drawn in among, f"“{drawn}” cannot be drawn for {label}.", "draws")
+            if drawn not in among:
+                raise DiceTrouble(f"“{drawn[:60]}” cannot be drawn for {label}.", self.asked, "draws")
         else:
             self._drawer = self._drawer or self._make_drawer()
             drawn = among[_below(self._drawer, len(among))]
         self.drawn.append(drawn)
         return drawn
+
+    def expect_real_draws(self, draws: Sequence[Draw]) -> None:
+        """Says that the next draws come from a real cup, so that all are asked for on one screen."""
+        if self._can_be_asked and draws:
+            self.asked += draws
+            if len(self._named) < len(self.drawn) + len(draws):
+                raise NeedMore("Say what came out of the cup.", self.asked, "draws")
 
     def check_all_used(self) -> None:
         given, used = len(self._faces or ()), len(self.rolled)

@@ -14,6 +14,10 @@ class NotYourSeat(Refused):
     """Another seat's to do."""
 
 
+class Unfinished(Refused):
+    """Nothing is wrong with what was given, but more is needed."""
+
+
 class Stale(Refused):
     """Asked from a screen that the game has since left behind."""
 

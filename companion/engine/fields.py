@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import Any, ClassVar, NamedTuple
 
 from marshmallow import ValidationError, fields
@@ -45,6 +46,9 @@ class Field:
 
     def can_be_filled(self) -> bool:
         return True
+
+    def missing(self) -> Refused:
+        return self._refusal("this is needed" if self.can_be_filled() else "there is nothing to choose now")
 
     def _parse(self, parser: fields.Field[Any], given: Any, expected: str) -> Any:
         try:
@@ -117,6 +121,30 @@ class Text(Field):
 
 
 @dataclass
+class Turns(Text):
+    """Turns of the track, such as "1-4, 9-12"."""
+
+    def read(self, given: Any) -> str:
+        text = super().read(given)
+        try:
+            turns_in(text)
+        except ValueError:
+            raise self._refusal("give turns and ranges, such as 1-4, 9-12") from None
+        return text
+
+
+@lru_cache(maxsize=64)
+def turns_in(text: str) -> frozenset[int]:
+    turns: set[int] = set()
+    for part in filter(str.strip, re.split("[,;]", text)):
+        found = re.fullmatch(r"\s*([0-9]{1,3})\s*(?:[-–]\s*([0-9]{1,3})\s*)?", part)
+        if not found or int(found[1]) > int(found[2] or found[1]):
+            raise ValueError(part)
+        turns.update(range(int(found[1]), int(found[2] or found[1]) + 1))
+    return frozenset(turns)
+
+
+@dataclass
 class _Picked(Field):
     options: Sequence[Option] = ()
 
@@ -173,6 +201,13 @@ class Several(_Picked):
             raise self._refusal(f"pick {self.least if exact else wanted}")
         return picked
 
+    def grouped(self) -> list[tuple[Option, bool]]:
+        """Options that read the same stand together, each with whether it repeats the one before."""
+        groups: dict[str, list[Option]] = {}
+        for option in self.offered:
+            groups.setdefault(option.label, []).append(option)
+        return [(option, at > 0) for alike in groups.values() for at, option in enumerate(alike)]
+
     def show(self, value: list[str]) -> str:
         return listed(map(self._label_of, value)) or "none"
 
@@ -190,6 +225,8 @@ def declared(declaration: Mapping[str, Any], value: Any) -> Field:
         return Toggle(name, label, value)
     if kind == "whole":
         return Whole(name, label, value, declaration["least"], declaration["most"])
+    if kind == "turns":
+        return Turns(name, label, value, longest=200, may_be_empty=True)
     if kind == "text":
         return Text(name, label, value, longest=500, may_be_empty=True)
     options = [Option(choice, choice) for choice in declaration["choices"]]
@@ -212,7 +249,8 @@ def read_all(declared_fields: Sequence[Field], args: Mapping[str, Any]) -> dict[
     values = {}
     for field in unfolded(declared_fields, args):
         given = args.get(field.name, field.default)
-        require(given is not None, f"{field.label.rstrip('?')}: this is needed.", field.name)
+        if given is None:
+            raise field.missing()
         values[field.name] = field.read(given)
     if strangers := [name[:NAME_LENGTH] for name in args if name not in values]:
         known = f"It takes {listed(values)}." if values else "It takes no arguments."

@@ -5,6 +5,7 @@ from typing import Any, Literal, TypedDict
 
 from .delta import State
 from .dice import Dice, Roll
+from .fields import turns_in
 from .scenario import REFEREE, Position, Scenario, Step
 
 
@@ -47,15 +48,23 @@ class Game:
         """An option, flag, counter or secret."""
         return self.state["values"][id]
 
-    def holds(self, condition: Mapping[str, Any] | None) -> bool:
-        """A scenario file's `when`."""
+    def is_marked(self, mark: str, turn: int) -> bool:
+        """Whether a turn is one of the track's night turns, mud turns or the like."""
+        declared = next(each for each in self.data["marked_turns"] if each["id"] == mark)
+        return turn in turns_in(self.value(declared["option"]) if declared["option"] else declared["turns"])
+
+    def holds(self, condition: Mapping[str, Any] | None, turn: int | None = None) -> bool:
+        """A scenario file's `when`: all of its parts, now or in another turn."""
         if not condition:
             return True
-        first, last = condition["turns"] or (0, self.turn)
-        return bool(
-            first <= self.turn <= last
-            and (not condition["flag"] or self.value(condition["flag"]))
-            and not (condition["unless"] and self.value(condition["unless"]))
+        turn = self.turn if turn is None else turn
+        first, last = condition["turns"] or (turn, turn)
+        return (
+            first <= turn <= last
+            and condition["side"] in (None, self.step.side)
+            and (not condition["marked"] or self.is_marked(condition["marked"], turn))
+            and all(map(self.value, condition["flag"]))
+            and not any(map(self.value, condition["unless"]))
         )
 
     def sees(self, audience: Sequence[str] | None) -> bool:

@@ -49,8 +49,8 @@ def act(
     return Outcome(game.state, game.entries, label, was_primary)
 
 
-def preview(scenario: Scenario, state: State, seat: str, name: str, args: Mapping[str, Any]) -> str:
-    """What an action would come to, in a few words. Raises Refused as the action would."""
+def preview(scenario: Scenario, state: State, seat: str, name: str, args: Mapping[str, Any]) -> Any:
+    """What an action would come to. Raises Refused as the action would."""
     game = Game(scenario, state, seat)
     action = allowed(game, name)
     if action.preview is None:

@@ -65,6 +65,7 @@ class Request:
     args: Mapping[str, Any] = field(default_factory=dict)
     dice: Sequence[int] | None = None  # None: the app rolls
     draws: Sequence[str] = ()
+    can_be_asked: bool = False  # for what came out of a real cup; otherwise the app draws
 
 
 class Line(TypedDict):
@@ -123,6 +124,7 @@ def play(
         drawer=lambda: Random(f"draw {head.chances} {head.salt if head.seed is None else head.seed}"),
         faces=request.dice,
         named=request.draws,
+        can_be_asked=request.can_be_asked,
     )
     outcome = gate.act(scenario, head.state, request.seat, request.action, request.args, dice)
     row = _row(head, request, outcome, now)

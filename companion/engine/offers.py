@@ -51,7 +51,8 @@ def offer(game: Game, name: str, args: Mapping[str, Any]) -> Offer:
     action = allowed(game, name)
     fields = list(unfolded(action.fields(game), args))
     for field in fields:
-        require(field.can_be_filled(), f"{field.label}: there is nothing left to choose.")
+        if not field.can_be_filled():
+            raise field.missing()
     label = action.label if isinstance(action.label, str) else action.label(game)
     return Offer(
         name, label, fields, action.rolls(game), bool(action.preview), action.opposite, action.moves_on

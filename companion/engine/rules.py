@@ -48,7 +48,8 @@ class Action:
     when: Sequence[Check] = ()
     rolls: Callable[[Game], bool] = lambda game: False
     due: Callable[[Game], bool] = lambda game: True  # as a step's task: should it be the big button?
-    preview: Callable[..., str] | None = None  # the outcome in a few words, before committing to it
+    # The outcome before committing to it: a few words, or data for `panels/<name>_preview.html`.
+    preview: Callable[..., Any] | None = None
     opposite: str | None = None  # an action on the same thing, offered on its form: remove, beside edit
     moves_on: bool = False  # its label names the next step
     any_seat: bool = False
@@ -106,12 +107,16 @@ class Rules:
     corrections: Hooks[Callable[[Game], Iterable[Correction]]] = field(default_factory=Hooks)
     # Given an element of the roster.
     remarks: Hooks[Callable[[Game, Any], Iterable[Remark]]] = field(default_factory=Hooks)
+    # Given a stand: a few words under its name.
+    stand_notes: Hooks[Callable[[Game, Any], Iterable[str]]] = field(default_factory=Hooks)
     # Victory points as (side, points, reason).
     points: Hooks[Callable[[Game], Iterable[tuple[str, int, str]]]] = field(default_factory=Hooks)
     # The last one decides.
     verdicts: Hooks[Callable[[Game], Result]] = field(default_factory=Hooks)
     # What goes on the sheet of the game as it stands.
     on_paper: Hooks[Callable[[Game], Iterable[Block]]] = field(default_factory=Hooks)
+    # What goes on the quick reference, after the tables.
+    on_reference: Hooks[Callable[[Game], Iterable[Block]]] = field(default_factory=Hooks)
     # True of every state. Imports and the random player check them.
     invariants: Hooks[Callable[[Game], bool]] = field(default_factory=Hooks)
 

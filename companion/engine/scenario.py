@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from itertools import pairwise
+from itertools import groupby, pairwise
 from typing import Any, NamedTuple
 
 from .rules import Rules
@@ -20,6 +20,7 @@ class Step:
     button: str | None  # what the big button says on the way here, if not the title
     tasks: Sequence[str]  # actions that take the big button while they are due
     optional: bool  # the referee may move on while a task is due
+    when: Mapping[str, Any] | None  # the step is passed over unless this holds
     panels: Sequence[str]
     checklist: Sequence[Mapping[str, str]]
 
@@ -52,6 +53,9 @@ class Scenario:
         self.verdict = Step(**data["verdict"])
         self.steps = {step.id: step for step in (*self.setup, *self.phases, self.verdict)}
 
+        # Each side plays all of its phases in one go, as against phases that alternate.
+        self.has_side_turns = len(list(groupby(step.side for step in self.phases))) == len(self.sides) > 1
+
         # By id: comparing whole steps is slow, and every page asks.
         self._next: dict[str, Step] = {}
         for steps in (self.setup, self.phases):
@@ -77,12 +81,11 @@ class Scenario:
         return 0 <= turn <= self.turns and any(step == known.id for known in steps)
 
     def place_of(self, step: Step) -> tuple[int, int]:
-        """Its number, and how many there are: in set-up, or among its side's phases."""
+        """Its number and how many there are: in set-up, in the turn, or in a side's part of it."""
         run = [each.id for each in self.setup]
         if step.id not in run:
-            run = [each.id for each in (*self.phases, step) if each.side == step.side]
-            return run.index(step.id) + 1, len(set(run))
-        return run.index(step.id) + 1, len(run)
+            run = [each.id for each in self.phases if each.side == step.side or not self.has_side_turns]
+        return (run.index(step.id) + 1, len(run)) if step.id in run else (1, 1)
 
     def side_number(self, side: str | None) -> int:
         """From 1, for its colour. No side is 0."""

@@ -12,6 +12,7 @@ from .scenario import REFEREE, Position
 rules = Rules()
 rules.keeps("turn", int, 0)
 rules.keeps("step", str, "")
+rules.keeps("done", list[str], [])  # what has been ticked off or done in this step
 rules.keeps("result", Result | None, None)
 
 
@@ -20,19 +21,32 @@ def at(*steps: str, reason: str) -> Check:
     return lambda game: require(game.step.id in steps, reason)
 
 
+def once(what: str, reason: str) -> Check:
+    """A check that fails once `what` is in the state's "done", which each step starts empty."""
+    return lambda game: require(what not in game.state["done"], reason)
+
+
 def in_play(game: Game) -> None:
     require(game.turn > 0, "The game is still being set up.")
 
 
 def move_to(game: Game, position: Position) -> None:
     game.state["turn"], game.state["step"] = position.turn, position.step.id
+    game.state["done"] = []
     game.log(game.scenario.name_of(position.step), kind="step")
     for hook in game.scenario.rules.on_step:
         hook(game)
 
 
+def _after(game: Game, position: Position) -> Position | None:
+    following = game.scenario.after(position)
+    while following and not game.holds(following.step.when, following.turn):
+        following = game.scenario.after(following)
+    return following
+
+
 def _following(game: Game) -> Position:
-    following = game.scenario.after(game.position)
+    following = _after(game, game.position)
     if following is None:
         raise Refused("This is the last step.")
     return following
@@ -44,7 +58,7 @@ def next_label(game: Game) -> str:
         return step.button
     if turn != game.turn:
         return f"Turn {turn}"
-    if turn and step.side and step.side != game.step.side:
+    if turn and step.side and step.side != game.step.side and game.scenario.has_side_turns:
         return f"{game.scenario.sides[step.side]} turn"
     return step.title
 
@@ -71,7 +85,7 @@ def _next_stop(game: Game) -> Position:
         (stop.turn, stop.step.side) == (game.turn, game.step.side)
         and not stop.step.tasks
         and not any(needs(game, stop) for needs in scenario.rules.stops)
-        and (later := scenario.after(stop))
+        and (later := _after(game, stop))
     ):
         stop = later
     return stop
@@ -85,9 +99,9 @@ def _skip_label(game: Game) -> str:
     turn, step = _next_stop(game)
     if turn != game.turn:
         return f"Skip to turn {turn}"
-    if step.side and step.side != game.step.side:
+    if step.side and step.side != game.step.side and game.scenario.has_side_turns:
         return f"Skip to the {game.scenario.sides[step.side]} turn"
-    return f"Skip to {step.title}"
+    return f"Skip to {step.button or step.title}"
 
 
 @rules.action(_skip_label, when=[in_play, _may_move_on, _worth_skipping])

@@ -64,7 +64,7 @@ class View:
         mark = self._head.undo if name == UNDO else self._head.redo
         return mark["label"] if mark and self.is_referee else None
 
-    def preview(self, name: str, args: dict[str, Any]) -> str:
+    def preview(self, name: str, args: dict[str, Any]) -> Any:
         return gate.preview(self.scenario, self._game.state, self.seat, name, args)
 
     def panel(self, name: str) -> Any:
@@ -78,6 +78,9 @@ class View:
 
     def blocks(self) -> list[Block]:
         return [block for hook in self._rules.on_paper for block in hook(self._game)]
+
+    def reference_blocks(self) -> list[Block]:
+        return [block for hook in self._rules.on_reference for block in hook(self._game)]
 
     def sheets(self) -> dict[str, Printable]:
         return {name: each for name, each in self._rules.sheets.items() if each.open_to(self._game)}

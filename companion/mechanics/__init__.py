@@ -1,21 +1,45 @@
-"""What a scenario file can declare: tables, rosters, flags, counters, secrets, levers and scores."""
+"""What a scenario file can declare: tables, tracks, cups, rosters, counters, secrets and scores."""
 
 from collections.abc import Mapping
 from typing import Any
 
 from companion.engine.rules import Rules
 
-from . import checklists, levers, position, scores, tables, tray, values
+from . import (
+    checklists,
+    cups,
+    endings,
+    levers,
+    position,
+    recurring,
+    reference,
+    scores,
+    tables,
+    track,
+    tray,
+    values,
+)
 from .rosters import editing, panels, play
 
 
 def rules_for(data: Mapping[str, Any]) -> Rules:
     """The mechanics that this scenario uses."""
-    parts = [position.rules, tray.rules, tables.rules, checklists.rules, values.rules]
+    parts = [
+        position.rules,
+        reference.rules,
+        track.rules,
+        tray.rules,
+        tables.rules,
+        checklists.rules,
+        values.rules,
+    ]
     if data["roster"]:
-        parts += [play.rules, editing.rules, panels.rules]
-    if data["levers"]:
-        parts.append(levers.rules)
-    if data["score"]:
-        parts.append(scores.rules)
-    return Rules.of(*parts)
+        parts += [play.rules, panels.rules, *[editing.rules] * data["roster"]["editable"]]
+    when_declared = {
+        "cups": cups,
+        "recurring": recurring,
+        "levers": levers,
+        "score": scores,
+        "endings": endings,
+    }
+    return Rules.of(*parts, *(module.rules for key, module in when_declared.items() if data[key]))

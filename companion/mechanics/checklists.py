@@ -8,19 +8,13 @@ from companion.engine.game import Game
 from companion.engine.rules import Rules
 
 rules = Rules()
-rules.keeps("ticks", list[str], [])
-
-
-@rules.on_step
-def _start_afresh(game: Game) -> None:
-    game.state["ticks"] = []
 
 
 def set_tick(game: Game, id: str, done: bool) -> str:
     """Ticks anything that has an id, for the length of this step."""
-    ticks = game.state["ticks"]
+    ticks = game.state["done"]
     require((id in ticks) != done, f"That is {'already' if done else 'not'} ticked off.")
-    game.state["ticks"] = sorted(set(ticks) ^ {id})
+    game.state["done"] = sorted(set(ticks) ^ {id})
     return "the tick"
 
 
@@ -38,4 +32,4 @@ def tick(game: Game, item: str, done: bool) -> str:
 
 @rules.panel("checklist")
 def _checklist(game: Game) -> list[dict[str, Any]] | None:
-    return [{**item, "done": item["id"] in game.state["ticks"]} for item in game.step.checklist] or None
+    return [{**item, "done": item["id"] in game.state["done"]} for item in game.step.checklist] or None

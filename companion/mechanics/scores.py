@@ -6,7 +6,7 @@ from typing import Any
 from companion.engine.errors import require
 from companion.engine.fields import Choice, Field, Option
 from companion.engine.game import Game
-from companion.engine.paper import Beside, Block, Lines
+from companion.engine.paper import Beside, Block, Column, Grid, Lines
 from companion.engine.rules import Result, Rules
 from companion.engine.sums import Sum
 from companion.engine.words import figure, signed
@@ -129,6 +129,11 @@ def _what_scores(game: Game) -> list[tuple[str, str]]:
             for cost in game.data["score"]["losses"]
         ),
     ]
+
+
+@rules.on_reference
+def _on_reference(game: Game) -> Iterator[Block]:
+    yield Grid("Victory points", [Column("Points"), Column("For", 5)], _what_scores(game))
 
 
 @rules.on_paper

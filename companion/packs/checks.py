@@ -7,9 +7,10 @@ from typing import Any
 from marshmallow import ValidationError
 
 from companion.engine.errors import Refused
-from companion.engine.fields import declared
+from companion.engine.fields import Turns, declared
 from companion.engine.scenario import REFEREE, TABLE, Scenario
 from companion.engine.words import span
+from companion.mechanics.tables import dice_in
 
 from .schema import ScenarioFile
 
@@ -50,7 +51,9 @@ def _records(data: Any, where: str = "") -> Iterator[tuple[str, dict[str, Any]]]
     if isinstance(data, dict):
         yield where, data
         for key, inner in data.items():
-            if key not in ("gives", "default"):
+            if key not in ("gives", "default", "own", "meanings") and not (
+                key == "values" and isinstance(inner, dict)
+            ):
                 yield from _records(inner, f"{where}, {key}".removeprefix(", "))
     elif isinstance(data, list):
         for number, inner in enumerate(data, 1):
@@ -69,7 +72,7 @@ def _repeats(data: dict[str, Any]) -> Iterator[str]:
     }
     for where, record in _records(data):
         for key, items in record.items():
-            if isinstance(items, list) and all(isinstance(each, dict) and "id" in each for each in items):
+            if isinstance(items, list) and all(isinstance(each, dict) and each.get("id") for each in items):
                 groups.setdefault(f"{where}, {key}".removeprefix(", "), _ids(items))
     for where, ids in groups.items():
         yield from (
@@ -83,12 +86,13 @@ def _strangers(scenario: Scenario) -> Iterator[str]:
     roster = data["roster"] or {"marks": [], "traits": [], "elements": []}
     values = _ids(each for kind in _VALUES for each in data[kind])
     known: dict[str, Collection[str]] = {
-        "side": scenario.sides,
+        **dict.fromkeys(("side", "winner"), scenario.sides),
+        "marked": _ids(data["marked_turns"]),
         "audience": scenario.seats,
         "quick_start": _ids(data["setup"]),
-        "options": _ids(data["options"]),
+        **dict.fromkeys(("option", "options"), _ids(data["options"])),
         "counter": _ids(data["counters"]),
-        **dict.fromkeys(("panels", "reference_panels"), rules.panels),
+        **dict.fromkeys(("panels", "reference_panels", "top_panels"), rules.panels),
         "joins": _ids(roster["elements"]),
         "traits": _ids(roster["traits"]),
         **dict.fromkeys(("step", "steps"), scenario.steps),
@@ -96,6 +100,9 @@ def _strangers(scenario: Scenario) -> Iterator[str]:
         "tasks": rules.actions,
         **dict.fromkeys(("mark", "marks"), _ids(roster["marks"])),
     }
+    for action in _ids(roster.get("stand_actions", ())):
+        if action not in rules.actions:
+            yield f"roster, stand_actions: “{action}” is not an action."
     for where, record in _records(data):
         for key in sorted(known.keys() & record.keys()):
             for name in record[key] if isinstance(record[key], list) else [record[key]]:
@@ -106,13 +113,18 @@ def _strangers(scenario: Scenario) -> Iterator[str]:
 
 def _holes(scenario: Scenario) -> Iterator[str]:
     for table in scenario.data["tables"]:
-        where, due, last = f"tables, {table['id']}", 1, table["die"] or scenario.turns
+        where, count, sides = f"tables, {table['id']}", *dice_in(table["dice"] or f"D{scenario.turns}")
+        due, last = count, count * sides
+        if any(len(row["cells"]) != len(table["columns"]) for row in table["rows"]):
+            yield f"{where}: every row needs a cell for each of the {len(table['columns'])} columns."
         for low, high in (row["range"] for row in table["rows"]):
             if low > due:
                 yield f"{where}: no row covers {span(due, low - 1)}."
             elif low < due:
                 yield f"{where}: the row {span(low, high)} overlaps the one before, or is out of order."
             due = max(due, high + 1)
+        if table["dice"] and due > last + 1 and not table["modifiers"]:
+            yield f"{where}: {table['dice']} cannot roll {due - 1}."
         if due <= last:
             yield f"{where}: no row covers {span(due, last)}."
 
@@ -124,7 +136,18 @@ def _misfits(data: dict[str, Any]) -> Iterator[str]:
                 declared(value, None).read(value["default"])
             except Refused as refusal:
                 yield f"{kind}, {value['id']}, default: {refusal.message}"
+    for marked in data["marked_turns"]:
+        try:
+            Turns("turns", "turns", longest=200, may_be_empty=True).read(marked["turns"])
+        except Refused as refusal:
+            yield f"marked_turns, {marked['id']}, {refusal.message}"
+    steps = {step["id"]: step for step in (*data["setup"], *data["phases"])}
+    for secret in data["secrets"]:
+        if secret["step"] in steps and "plot" not in steps[secret["step"]]["tasks"]:
+            yield f"secrets, {secret['id']}: the step “{secret['step']}” needs the task “plot”."
     for lever in data["levers"]:
+        if lever["flag"] and lever["flag"] not in _ids(data["flags"]):
+            yield f"levers, {lever['id']}, flag: “{lever['flag']}” is not one of the flags."
         if lever["variants"] and not (data["roster"] and (lever["joins"] or lever["element"])):
             yield f"levers, {lever['id']}: its stands need a roster, and either “joins” or “element”."
     if "end_game" not in data["verdict"]["tasks"]:

@@ -22,7 +22,7 @@ FILE_NAME = "scenario.toml"
 @cache
 def built_in() -> dict[str, Scenario]:
     scenarios = [read(folder) for folder in _folders().values()]
-    return {scenario.id: scenario for scenario in scenarios}
+    return {scenario.id: scenario for scenario in sorted(scenarios, key=lambda each: each.data["order"])}
 
 
 def read(path: Path) -> Scenario:
@@ -71,6 +71,9 @@ def _own_rules(folder: Path) -> Rules:
     if spec is None or spec.loader is None or not (folder / "__init__.py").is_file():
         return Rules()
     sys.modules[name] = module = importlib.util.module_from_spec(spec)
-    spec.loader.exec_module(module)
-    rules: Rules = module.rules
+    try:
+        spec.loader.exec_module(module)
+        rules: Rules = module.rules
+    except Exception as error:
+        raise BadScenario([f"{folder / '__init__.py'}: {type(error).__name__}: {error}"]) from error
     return rules

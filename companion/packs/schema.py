@@ -5,6 +5,8 @@ from typing import Any
 
 from marshmallow import Schema, ValidationError, fields, post_load, validate
 
+from companion.mechanics.tables import DICE
+
 _ID = validate.Regexp(
     r"[a-z][a-z0-9_]{0,39}\Z", error="Use lower-case letters, digits and _, starting with a letter."
 )
@@ -52,10 +54,22 @@ class _Range(fields.Field[list[int]]):
         return [int(found[1]), int(found[2] or found[1])]
 
 
+class _Ids(fields.List[str]):
+    """One id, or a list of them."""
+
+    def __init__(self, **how: Any) -> None:
+        super().__init__(_id(), **how)
+
+    def _deserialize(self, value: Any, attr: Any, data: Any, **kwargs: Any) -> Any:
+        return super()._deserialize([value] if isinstance(value, str) else value, attr, data, **kwargs)
+
+
 class Condition(Schema):
     turns = _Range(load_default=None)
-    flag = _maybe_id()
-    unless = _maybe_id()
+    side = _maybe_id()  # whose step it is
+    marked = _maybe_id()
+    flag = _Ids(load_default=list)
+    unless = _Ids(load_default=list)
 
 
 def _when() -> fields.Nested:
@@ -84,6 +98,7 @@ class Step(Schema):
     button = _words(60, load_default=None)
     tasks = _many(_id())
     optional = fields.Boolean(load_default=False)
+    when = _when()
     panels = _many(_id())
     checklist = _many(ChecklistItem)
 
@@ -107,7 +122,7 @@ class Value(Schema):
     id = _id()
     label = _words()
     kind = fields.String(
-        required=True, validate=validate.OneOf(["toggle", "whole", "text", "choice", "several"])
+        required=True, validate=validate.OneOf(["toggle", "whole", "text", "turns", "choice", "several"])
     )
     default = fields.Raw(load_default=None)
     least = _number(-9999, 9999, load_default=0)
@@ -117,13 +132,21 @@ class Value(Schema):
     @post_load
     def _default_for_kind(self, value: dict[str, Any], **kwargs: Any) -> dict[str, Any]:
         first = value["choices"][0] if value["choices"] else None
-        plain = {"toggle": False, "whole": value["least"], "text": "", "choice": first, "several": []}
+        plain = {
+            "toggle": False,
+            "whole": value["least"],
+            "text": "",
+            "turns": "",
+            "choice": first,
+            "several": [],
+        }
         return value | {"default": plain[value["kind"]]} if value["default"] is None else value
 
 
 class Flag(Value):
     kind = fields.String(load_default="toggle", validate=validate.Equal("toggle"))
     audience = _audience()
+    asked = fields.Boolean(load_default=False)  # the referee answers it in the panel "flags"
 
 
 class Counter(Flag):
@@ -137,16 +160,71 @@ class Secret(Value):
 
 class Row(Schema):
     range = _Range(required=True)
-    text = _words(500)
+    text = _words(500, load_default="")
+    cells = _many(_words(60))  # one for each column
     gives = fields.Dict(keys=fields.String(), load_default=dict)  # for a rules module to read
+
+
+class Modifier(Schema):
+    amount = _number(-99, 99)
+    reason = _words()
+    id = _maybe_id()  # with one, it applies only when it is claimed
+    when = _when()
 
 
 class Table(Schema):
     id = _id()
     title = _words()
     text = _prose()
-    die = _number(2, 100, load_default=None)  # left out, the table is read by the turn
+    # Left out, the table is read by the turn.
+    dice = fields.String(
+        load_default=None, validate=validate.Regexp(DICE, error='Give dice such as "D8" or "2D6".')
+    )
+    columns = _many(_words(60))
     rows = _many(Row, least=1)
+    modifiers = _many(Modifier)
+    meanings = fields.Dict(keys=fields.String(), values=_words(), load_default=dict)  # of what the cells say
+
+
+class MarkedTurns(Schema):
+    id = _id()
+    label = _words(20)
+    otherwise = _words(20, load_default="")
+    turns = _words(load_default="")
+    option = _maybe_id()  # of the kind "turns", in place of `turns`
+
+
+class CupKind(Schema):
+    id = _id()
+    name = _words(40)
+    count = _number(0, 200)
+    values = fields.Dict(keys=fields.String(), load_default=dict)
+
+
+class Cup(Schema):
+    id = _id()
+    label = _words(60)
+    text = _prose()
+    audience = _audience()  # who may know what is in it
+    placeholder = fields.Boolean(load_default=False)
+    values = _many(Value)  # what each kind of counter has printed on it
+    kinds = _many(CupKind, least=1)
+
+
+class RecurringRoll(Schema):
+    id = _id()
+    step = _id()
+    sides = _number(2, 100, load_default=6)
+    succeeds = _Range(required=True)
+    success = _words()
+    failure = _words()
+    only_if = _words(load_default="")  # with this, the roll waits for the referee to ask for it
+
+
+class Ending(Schema):
+    winner = _maybe_id()
+    text = _words()
+    when = _when()
 
 
 class Sign(Schema):
@@ -174,11 +252,13 @@ class Element(Schema):
 
 class Roster(Schema):
     hidden_in_setup = fields.Boolean(load_default=False)
+    editable = fields.Boolean(load_default=True)
+    stand = _words(20, load_default="stand")  # the players' word for one
     statuses = _many(Sign, least=1)  # the first is how a stand starts
     marks = _many(Sign)
     traits = _many(Sign)
     stand_actions = _many(Sign)  # a rules module's actions that a tap on a stand can stand for
-    elements = _many(Element, least=1)
+    elements = _many(Element)
 
 
 class Variant(Schema):
@@ -234,6 +314,7 @@ class Score(Schema):
 class Section(Schema):
     title = _words()
     lines = _many(_words(2000), least=1)
+    on_sheet = fields.Boolean(load_default=True)  # of a reference section: it is on the printed page too
 
 
 class Briefing(Schema):
@@ -254,6 +335,7 @@ class ScenarioFile(Schema):
     title = _words(60)
     summary = _prose()
     credit = _prose()
+    order = _number(1, 999, load_default=999)  # on the home page
     turns = _number(1, 999)
     quick_start = _maybe_id()
     sides = _many(Side, least=1)
@@ -267,11 +349,17 @@ class ScenarioFile(Schema):
     flags = _many(Flag)
     counters = _many(Counter)
     secrets = _many(Secret)
+    marked_turns = _many(MarkedTurns)
     tables = _many(Table)
+    cups = _many(Cup)
+    recurring = _many(RecurringRoll)
+    endings = _many(Ending)
+    own = fields.Dict(keys=fields.String(), load_default=dict)  # figures for the rules modules
     roster = fields.Nested(Roster, load_default=None)
     levers = _many(Lever)
     score = fields.Nested(Score, load_default=None)
     reference = _many(Section)
+    top_panels = _many(_id())  # always in view, beside the turn track
     reference_panels = _many(_id())
     briefings = _many(Briefing)
     rulings = _many(Ruling)

@@ -29,12 +29,29 @@ class Posted:
     action: str = ""
     args: dict[str, Any] = field(default_factory=dict)
     typed_dice: list[str] = field(default_factory=list)
+    typed_draws: list[str] = field(default_factory=list)
     about: dict[str, str] = field(default_factory=dict)  # the `_` names, without the `_`
 
     @property
     def faces(self) -> list[int]:
         """The typed dice, up to the first that is no number."""
         return [int(face) for face in takewhile(_NUMBER.fullmatch, self.typed_dice)]
+
+    @property
+    def draws(self) -> list[str]:
+        return list(takewhile(bool, self.typed_draws))
+
+    @property
+    def has_gaps(self) -> bool:
+        return len(self.faces) < len(self.typed_dice) or len(self.draws) < len(self.typed_draws)
+
+    def attempt(self, seat: str, rev: int, key: str | None, *, real_dice: bool) -> Request:
+        """`real_dice` is the browser's habit, which this one form may depart from."""
+        real = self.about.get("dice", "real" if real_dice else "app") == "real"
+        by_hand = self.about.get("draws") != "app"
+        return Request(
+            seat, self.action, rev, key, self.args, self.faces if real else None, self.draws, by_hand
+        )
 
     def number(self, name: str) -> int | None:
         text = self.about.get(name, "")
@@ -46,9 +63,7 @@ class Posted:
             raise Unreadable("That form could not be read. Reload the page and try again.")
         # Without JavaScript all of a page's forms share a key, so what is asked is part of it.
         asked = zlib.crc32(ascii((self.action, self.args)).encode())
-        return Request(
-            seat, self.action, rev, f"{key}.{asked:x}", self.args, self.faces if real_dice else None
-        )
+        return self.attempt(seat, rev, f"{key}.{asked:x}", real_dice=real_dice)
 
 
 def read(pairs: Pairs) -> Posted:
@@ -59,6 +74,8 @@ def read(pairs: Pairs) -> Posted:
             posted.args |= read(pair for pair in parse_qsl(query) if pair[0] != "_do").args
         elif name == "_die":
             posted.typed_dice.append(value.strip())
+        elif name == "_draw":
+            posted.typed_draws.append(value)
         elif name.startswith("_"):
             posted.about[name[1:]] = value
         elif name.endswith("[]"):

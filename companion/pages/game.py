@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Any, Protocol
 from urllib.parse import parse_qsl, urlencode
 
-from companion.engine.dice import DiceTrouble, NeedDice
+from companion.engine.dice import DiceTrouble, Die, NeedMore
 from companion.engine.errors import NotYourSeat, Refused, Stale
 from companion.engine.history import Line, Request, Row, lines
 from companion.engine.view import View
@@ -62,14 +62,25 @@ def answer(table: Table, visit: Visit, address: str, posted: Posted, *, redirect
     """Does what was posted. Without `redirect` the next page is the reply, which saves a round trip."""
     page, asked = _page(table, visit, address)
     back = page.back
-    real_dice = posted.about.get("dice", "real" if visit.real_dice else "app") == "real"
+    if "preview" in posted.about:
+        page.refused = posted
+        return _again(table, page, asked, 200)
     try:
-        row = table.play(posted.request(page.view.seat, real_dice=real_dice))
+        request = posted.request(page.view.seat, real_dice=visit.real_dice)
+        row = table.play(request)
     except Refused as refusal:
-        if not isinstance(refusal, NeedDice) or len(posted.faces) < len(posted.typed_dice):
-            return _refused(table, page, asked, posted, refusal)
-        address = forms.address("dice", posted.action, back, posted.args)
-        address += "".join(f"&{urlencode({'_die': face})}" for face in posted.faces)
+        if not isinstance(refusal, NeedMore) or posted.has_gaps:
+            asked.typed_dice, asked.typed_draws = posted.typed_dice, posted.typed_draws
+            page.error, page.refused, page.bad_field = refusal.message, posted, refusal.field
+            return _again(table, page, asked, status_of(refusal))
+        so_far = {
+            "_dice": "app" if request.dice is None else "real",
+            "_die": posted.faces,
+            "_draw": posted.draws,
+        }
+        if not request.can_be_asked:
+            so_far["_draws"] = "app"
+        address = f"{forms.address('dice', posted.action, back, posted.args)}&{urlencode(so_far, doseq=True)}"
         return Reply(303, go_to=address) if redirect else Reply(202, show(table, visit, address).html)
     if redirect:
         return Reply(303, go_to=(back or "./") + (f"?_said={row['rev']}" if row else ""))
@@ -78,22 +89,19 @@ def answer(table: Table, visit: Visit, address: str, posted: Posted, *, redirect
     return Reply(200, _html(table, page, asked))
 
 
-def preview(view: View, posted: Posted) -> dict[str, Any]:
-    try:
-        return {"allowed": True, "text": view.preview(posted.action, posted.args)}
-    except Refused as refusal:
-        return {"allowed": False, "text": refusal.message}
+def preview(table: Table, visit: Visit, posted: Posted) -> str:
+    """A piece of HTML: what the form would come to as it is filled in now."""
+    return _page(table, visit, PLAY)[0].preview(posted.action, posted.args)
 
 
-def _refused(table: Table, page: Page, asked: Posted, posted: Posted, refusal: Refused) -> Reply:
-    asked.typed_dice = posted.typed_dice
-    page.error, page.refused, page.bad_field = refusal.message, posted, refusal.field
+def _again(table: Table, page: Page, asked: Posted, status: int) -> Reply:
+    """The page that posted, with what was typed; or the one before it, if it no longer applies."""
     try:
-        return Reply(status_of(refusal), _html(table, page, asked))
+        return Reply(status, _html(table, page, asked))
     except _Outdated:
-        page, asked = _page(table, page.visit, page.back)
-        page.error = refusal.message
-        return Reply(status_of(refusal), _html(table, page, asked))
+        back, asked = _page(table, page.visit, page.back)
+        back.error = page.error
+        return Reply(status, _html(table, back, asked))
 
 
 def _page(table: Table, visit: Visit, address: str) -> tuple[Page, Posted]:
@@ -123,7 +131,12 @@ def _say(page: Page, said: list[Line]) -> None:
     if said:
         page.said = (events or said)[-1]["text"]
         page.said_quietly = not events
-        if events and len(rolls := events[-1]["rolls"]) == 1 and page.name != "tray":
+        if (
+            events
+            and len(rolls := events[-1]["rolls"]) == 1
+            and page.name != "tray"
+            and "Rolled" not in page.said
+        ):
             page.said = f"D{rolls[0]['sides']}: {rolls[0]['face']}. {page.said}"
 
 
@@ -167,12 +180,17 @@ def _form(table: Table, page: Page, asked: Posted) -> dict[str, Any]:
 
 def _dice(table: Table, page: Page, asked: Posted) -> dict[str, Any]:
     """Which dice to ask for is found by running the action on those typed so far."""
-    view, typed = page.view, asked.typed_dice
+    attempt = asked.attempt(page.view.seat, page.view.rev, None, real_dice=True)
     try:
-        table.rehearse(Request(view.seat, asked.action, view.rev, args=asked.args, dice=asked.faces))
+        table.rehearse(attempt)
     except DiceTrouble as trouble:
-        dice = [(die, typed[at] if at < len(typed) else "") for at, die in enumerate(trouble.asked)]
-        return _form(table, page, asked) | {"dice": dice}
+        faces, draws = iter(asked.typed_dice), iter(asked.typed_draws)
+        wanted = [each for each in trouble.asked if attempt.dice is not None or not isinstance(each, Die)]
+        return _form(table, page, asked) | {
+            "dice": [(each, next(faces, "")) for each in wanted if isinstance(each, Die)],
+            "draws": [(each, next(draws, "")) for each in wanted if not isinstance(each, Die)],
+            "attempt": attempt,
+        }
     except Refused:
         pass
     raise _Outdated

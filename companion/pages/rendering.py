@@ -7,11 +7,11 @@ from pathlib import Path
 from typing import Any
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
-from markupsafe import Markup
+from markupsafe import Markup, escape
 
 from companion import packs
 from companion.engine import words
-from companion.engine.errors import Refused
+from companion.engine.errors import Refused, Unfinished
 from companion.engine.fields import Field
 from companion.engine.scenario import Scenario
 from companion.engine.view import View
@@ -64,11 +64,16 @@ class Page:
                 sections.append(f'<section id="panel-{name}" class="panel">{html}</section>')
         return Markup("".join(sections))
 
-    def preview(self, action: str, args: dict[str, Any]) -> str:
+    def preview(self, action: str, args: dict[str, Any]) -> Markup:
         try:
-            return self.view.preview(action, args)
+            outcome = self.view.preview(action, args)
         except Refused as refusal:
-            return refusal.message
+            # A form that is only not filled in yet has done nothing wrong.
+            tone = "hint" if isinstance(refusal, Unfinished) else "refused"
+            return Markup('<span class="{}">{}</span>').format(tone, refusal.message)
+        if isinstance(outcome, str):
+            return escape(outcome)
+        return Markup(render(f"panels/{action}_preview.html", self.view.scenario, it=outcome))
 
     def value(self, action: str, field: Field) -> Any:
         """What a control starts with. After a refusal, that is what was typed."""

@@ -1,6 +1,6 @@
 """A game's addresses in a browser. The seat is in the address, so two seats never share a page."""
 
-from flask import Blueprint, Response, abort, jsonify, redirect, request
+from flask import Blueprint, Response, abort, redirect, request
 from werkzeug.wrappers import Response as AnyResponse
 
 from companion.pages import forms, game
@@ -42,8 +42,9 @@ def page(id: str, seat: str, name: str) -> AnyResponse:
 
 
 @routes.post("/preview")
-def preview(id: str, seat: str) -> Response:
-    return jsonify(game.preview(_open(id, seat).view(), forms.read(request.form.items(multi=True))))
+def preview(id: str, seat: str) -> str:
+    posted = forms.read(request.form.items(multi=True))
+    return game.preview(_open(id, seat), browser.visit(), posted)
 
 
 @routes.get("/stream")

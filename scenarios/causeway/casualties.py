@@ -5,6 +5,7 @@ from typing import Any, NamedTuple
 
 from companion.engine.fields import Choice, Field
 from companion.engine.game import Game
+from companion.engine.paper import Beside, Block, Column, Grid
 from companion.engine.rules import Remark, Rules
 from companion.engine.sums import Sum
 from companion.engine.words import count, signed
@@ -137,3 +138,12 @@ def _tables(game: Game) -> dict[str, list[tuple[str, str]]]:
         ],
         "victory": [(f"Over {percent}%", signed(points)) for percent, points in reversed(_penalties(game))],
     }
+
+
+@rules.on_reference
+def _on_reference(game: Game) -> Iterator[Block]:
+    tables, columns = _tables(game), [Column("Casualties"), Column("")]
+    yield Beside(
+        [Grid("The maneuver roll", columns, tables["maneuver"])],
+        [Grid("Victory points for each German element", columns, tables["victory"])],
+    )

@@ -1,4 +1,4 @@
-// Steppers, swaps and previews. They save taps; the rules stay on the server.
+// Steppers, swaps, picks and previews. They save taps; the rules stay on the server.
 
 addEventListener("click", ({ target }) => {
   if (!target.dataset.step) return;
@@ -18,18 +18,18 @@ addEventListener("change", ({ target: { form } }) => {
 const latest = new WeakMap();
 
 async function preview(form) {
+  for (const summary of form.querySelectorAll("[data-picked]")) {
+    const picked = [...form.querySelectorAll(":checked")].filter((box) => box.name === summary.dataset.picked);
+    summary.textContent = picked.map((box) => box.parentElement.textContent).join(", ");
+  }
   const place = form.querySelector("[data-preview]");
   const body = new URLSearchParams(new FormData(form));
   latest.set(form, body);
-  let outcome = { text: "", allowed: true };
-  if (form.querySelector(":checked")) {
-    const asked = fetch("preview", { method: "POST", body }).then((reply) => reply.json());
-    outcome = await asked.catch(() => outcome);
-  }
-  if (!place || latest.get(form) !== body) return;
-  place.textContent = outcome.text;
-  place.classList.toggle("refused", !outcome.allowed);
+  const asked = form.querySelector(":checked") && fetch("preview", { method: "POST", body });
+  const html = await asked?.then((reply) => (reply.ok ? reply.text() : "")).catch(() => "");
+  // The server's own HTML, in which it has escaped what users typed.
+  if (place && latest.get(form) === body) place.innerHTML = html ?? "";
 }
 
-addEventListener("change", ({ target: { form } }) => form?.matches("[data-previews]") && preview(form));
+addEventListener("input", ({ target: { form } }) => form?.matches("[data-previews]") && preview(form));
 addEventListener("shown", () => document.querySelectorAll("[data-previews]").forEach(preview));

@@ -1,11 +1,18 @@
-// Real dice, a tap each: the keypad shows the faces of the die that is next.
+// Real dice and real draws, a tap each: the keypad shows what the next one can be.
 
 const MOST_KEYS = 20;
-const KEYS_IN_A_ROW = 5;
 
-const dice = () => [...document.querySelectorAll("[name=_die]")];
-const hasKeys = (die) => Number(die.max) <= MOST_KEYS;
+const dice = () => [...document.querySelectorAll(".face > [name]")];
 let current = null;
+let asked = 0;
+
+/** A [value, label] for each key. A die with too many faces is typed instead. */
+function keysOf(die) {
+  if (die.options) return [...die.options].slice(1).map(({ value, text }) => [value, text]);
+  return Number(die.max) > MOST_KEYS ? [] : Array.from({ length: die.max }, (_, at) => [at + 1, at + 1]);
+}
+
+const columnsFor = (die) => (die.options ? 2 : Number(die.max) === 6 ? 6 : 5);
 
 function markCurrent() {
   for (const each of dice()) each.parentElement.classList.toggle("now", each === current);
@@ -17,18 +24,19 @@ function pointAt(die) {
 
   const keys = Object.assign(document.createElement("div"), { className: "keys" });
   // As tall as the largest die needs, so that keys never move under a finger.
-  const largest = Math.max(0, ...dice().filter(hasKeys).map((each) => Number(each.max)));
-  keys.style.setProperty("--rows", Math.ceil(largest / KEYS_IN_A_ROW));
-  for (let face = 1; die && hasKeys(die) && face <= Number(die.max); face++) {
-    const key = Object.assign(document.createElement("button"), { type: "button", textContent: face });
+  const rows = Math.max(0, ...dice().map((each) => Math.ceil(keysOf(each).length / columnsFor(each))));
+  keys.style.setProperty("--rows", rows);
+  if (die) keys.style.setProperty("--columns", columnsFor(die));
+  for (const [face, label] of die ? keysOf(die) : []) {
+    const key = Object.assign(document.createElement("button"), { type: "button", textContent: label });
     key.dataset.face = face;
     key.toggleAttribute("data-sends", dice().length === 1);
     keys.append(key);
   }
   const prompt = document.createElement("b");
-  prompt.textContent = die ? die.parentElement.textContent.trim() : "All in. Tap a die to change it.";
+  prompt.textContent = die ? die.previousElementSibling.textContent : "All in. Tap one to change it.";
   const keypad = document.getElementById("keypad");
-  keypad.replaceChildren(prompt, ...(largest ? [keys] : []));
+  keypad.replaceChildren(prompt, ...(rows ? [keys] : []));
   keypad.setAttribute("aria-live", "polite");
   die?.parentElement.scrollIntoView({ block: "nearest" });
 }
@@ -38,13 +46,14 @@ const firstEmpty = () => dice().find((die) => !die.value) ?? null;
 addEventListener("shown", () => {
   if (!document.getElementById("keypad")) return;
   // The phone's own keyboard would cover ours.
-  for (const die of dice().filter(hasKeys)) die.inputMode = "none";
+  for (const die of dice().filter((each) => keysOf(each).length)) die.inputMode = "none";
   // Someone else's change must not scroll the page, or swap the keys under a finger.
-  if (current?.isConnected) markCurrent();
+  if (current?.isConnected && asked === dice().length) markCurrent();
   else pointAt(firstEmpty());
+  asked = dice().length;
 });
 
-addEventListener("focusin", ({ target }) => target.name === "_die" && pointAt(target));
+addEventListener("focusin", ({ target }) => dice().includes(target) && pointAt(target));
 
 addEventListener("click", ({ target }) => {
   if (!target.dataset.face || !current) return;

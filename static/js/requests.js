@@ -43,7 +43,7 @@ export function send(form, submitter) {
   if (submitter?.name) body.append(submitter.name, submitter.value);
   // Tapping again while waiting means the same thing again, not a second one.
   const meaning = body.toString();
-  if (unanswered.has(meaning)) return;
+  if (unanswered.has(meaning) && !submitter?.matches("[data-repeats]")) return;
   unanswered.add(meaning);
   body.set("_key", newKey());
   const [address, edits] = [location.href, editsTo(form)];
@@ -82,7 +82,7 @@ export function catchUp(rev) {
   inTurn(async () => {
     if (rev === shownRev()) return;
     const reply = await ask(location.href);
-    if (!reply) return setTimeout(catchUp, RETRY_MS, rev);
+    if (!reply || reply.status >= 500) return setTimeout(catchUp, RETRY_MS, rev);
     const [before, next] = [shownRev(), whatIsNext()];
     present(reply, { keepMessages: true, replace: true });
     if (shownRev() === before) return;

@@ -6,6 +6,9 @@ import { offerUpdateTo } from "./notices.js";
 
 const game = document.getElementById("game");
 
+// Where a form was opened from, so that finishing it leads back to the same row of a long list.
+let left = null;
+
 export const shownRev = () => Number(game.dataset.rev);
 
 export function parse(html) {
@@ -24,16 +27,17 @@ export function show(page, how = {}) {
   if (how.keepMessages) {
     for (const id of ["error", "said"]) page.getElementById(id).replaceWith(document.getElementById(id).cloneNode(true));
   }
+  const asking = document.querySelector("[data-cancel]");
   if (elsewhere) {
+    if (!asking) left = { place: game.dataset.place, top: scrollY };
     // A form that is done with is no place to go Back to.
-    const asking = document.querySelector("[data-cancel]");
     history[asking || how.replace ? "replaceState" : "pushState"](null, "", address);
     game.querySelector("main").replaceChildren();
   }
   morph(game, fresh);
   document.title = page.title;
   restoreDrafts();
-  if (elsewhere || (movedOn && onPlay)) scrollTo(0, 0);
+  if (elsewhere || (movedOn && onPlay)) scrollTo(0, asking && left?.place === game.dataset.place ? left.top : 0);
   if (elsewhere) game.querySelector("main").focus({ preventScroll: true });
   offerUpdateTo(page.body.dataset.version);
   dispatchEvent(new Event("shown"));

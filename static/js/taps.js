@@ -5,7 +5,7 @@ const SAME_SPOT_PX = 24;
 const STORED = "last-tap";
 
 // Steppers, keypads and fields are tapped quickly on purpose.
-const REPEATS = "[data-step], [data-face]:not([data-sends]), label, input, select, textarea, summary";
+const REPEATS = "[data-step], [data-repeats], [data-face]:not([data-sends]), label, input, select, textarea, summary";
 
 // Kept for the tab, since the second tap can land on the next page.
 function lastTap() {

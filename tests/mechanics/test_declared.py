@@ -51,12 +51,12 @@ def test_a_tick_can_be_taken_back_and_lasts_for_its_step(table):
 def test_tables_can_be_looked_up_and_show_the_row_of_this_turn(table):
     table.go_to(2, "red_move")
     morale, light = table.view("red").panel("tables")
-    assert (morale["read_by"], morale["rows"], morale["now"]) == (
+    assert (morale["heading"][0], morale["rows"], morale["now"]) == (
         "D6",
         [("1–2", "Run"), ("3–6", "Stay")],
         None,
     )
-    assert (light["read_by"], light["now"]) == ("Turn", "2")
+    assert (light["heading"][0], light["now"]) == ("Turn", "2")
 
 
 def test_a_lever_stops_at_its_counters_limit(table):

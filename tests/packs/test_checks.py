@@ -97,7 +97,7 @@ def test_an_id_is_used_once(path, id):
     [
         (["tables", 0, "rows", 0, "range"], 2, "tables, morale: no row covers 1."),
         (["tables", 0, "rows", 1, "range"], "5-6", "tables, morale: no row covers 3–4."),
-        (["tables", 0, "die"], 8, "tables, morale: no row covers 7–8."),
+        (["tables", 0, "dice"], "D8", "tables, morale: no row covers 7–8."),
         (["turns"], 3, "tables, light: no row covers 3."),
         (["tables", 0, "rows", 1, "range"], "2-6", "tables, morale: the row 2–6 overlaps"),
         (["options", 0, "default"], 30, "options, range, default: Range: give a whole number from 6 to 24."),

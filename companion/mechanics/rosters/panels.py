@@ -24,6 +24,7 @@ class Chip(NamedTuple):
     label: str
     marks: str  # their signs
     lost: bool
+    note: str
 
 
 class Card(NamedTuple):
@@ -49,11 +50,20 @@ def signs(game: Game, stand: Stand) -> str:
 
 def chips(game: Game, stands: list[Stand]) -> list[Chip]:
     statuses = {status["id"]: status for status in game.data["roster"]["statuses"]}
-    return [
-        Chip(s["id"], s["name"], shown["id"], shown["sign"], shown["label"], signs(game, s), s["lost"])
-        for s in stands
-        for shown in [{"id": "lost", "sign": "✕", "label": "Lost"} if s["lost"] else statuses[s["status"]]]
-    ]
+    statuses["lost"] = {"sign": "✕", "label": "Lost"}
+    hooks, made = game.scenario.rules.stand_notes, []
+    for stand in stands:
+        status = "lost" if stand["lost"] else stand["status"]
+        note = (
+            ", ".join(note for hook in hooks for note in hook(game, stand))
+            if hooks and not stand["lost"]
+            else ""
+        )
+        sign, label = statuses[status]["sign"], statuses[status]["label"]
+        made.append(
+            Chip(stand["id"], stand["name"], status, sign, label, signs(game, stand), stand["lost"], note)
+        )
+    return made
 
 
 def card(game: Game, element: Element) -> Card:
@@ -62,7 +72,7 @@ def card(game: Game, element: Element) -> Card:
     if element.record["placeholder"]:
         remarks.append(Remark("placeholder", "warn") if game.turn == 0 else Remark("placeholder"))
     summary = [
-        count(active, "stand") if active else "Wiped out",
+        count(active, game.data["roster"]["stand"]) if active else "Wiped out",
         f"{size - active} of {size} lost" if active < size else "",
         *(remark.text for remark in remarks if not remark.tone),
         element.record["note"],
@@ -132,6 +142,7 @@ def _roster_on_paper(game: Game) -> Iterator[Block]:
             shown.summary,
             *(badge.text for badge in shown.badges),
             shown.player,
+            *(f"{chip.name}: {chip.note}" for chip in chips(game, element.stands) if chip.note),
         ]
         boxes = [
             chip.sign if chip.lost else chip.marks + ("" if chip.status == best else chip.sign)
@@ -139,9 +150,17 @@ def _roster_on_paper(game: Game) -> Iterator[Block]:
         ]
         return [Strong(shown.name), Boxes(boxes), " · ".join(filter(None, notes))]
 
-    visible = Roster(game).visible()
+    visible = sorted(Roster(game).visible(), key=lambda element: not element.on_table)
     key = ", ".join(f"{sign} {label}" for sign, label in [("✕", "lost"), *legend(game)[1:]])
     for side, name in game.scenario.sides.items():
         if rows := [row(element) for element in visible if element.side == side]:
-            yield Grid("", [Column(name, 2), Column("A box for each stand", 4), Column("Now", 4)], rows)
+            yield Grid(
+                "",
+                [
+                    Column(name, 2),
+                    Column(f"A box for each {game.data['roster']['stand']}", 4),
+                    Column("Now", 4),
+                ],
+                rows,
+            )
     yield Lines("", [f"In the boxes: {key}."])

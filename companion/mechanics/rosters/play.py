@@ -22,7 +22,7 @@ _OUT = "out"
 
 @rules.on_begin
 def _muster(game: Game, earlier: Game | None) -> None:
-    if earlier is None:
+    if earlier is None or not game.data["roster"]["editable"]:
         roster = Roster(game)
         for declared in game.data["roster"]["elements"]:
             roster.recruit(roster.muster(declared), declared["stands"], for_good=True)
@@ -43,6 +43,7 @@ def _stands_belong_to_elements(game: Game) -> bool:
     marks = {mark["id"] for mark in game.data["roster"]["marks"]}
     return (
         len(sides) == len(elements)
+        and all(s["id"][1:].isdecimal() and int(s["id"][1:]) <= game.state["last_id"] for s in stands)
         and len({stand["id"] for stand in stands}) == len(stands)
         and {each["side"] for each in (*stands, *elements)} <= game.scenario.sides.keys()
         and all(
@@ -61,7 +62,7 @@ def _active_stand(game: Game) -> list[Field]:
     return [Choice("stand", "Stand", options=Roster(game).stand_options(why_not_in_action))]
 
 
-def _mark_loss(game: Game, id: str, lost: bool) -> str:
+def mark_loss(game: Game, id: str, lost: bool) -> str:
     roster = Roster(game)
     stand = roster.stand(id)
     stand["lost"] = lost
@@ -74,7 +75,7 @@ def _mark_loss(game: Game, id: str, lost: bool) -> str:
 
 @rules.action("Lost", fields=_active_stand)
 def lose_stand(game: Game, stand: str) -> str:
-    return _mark_loss(game, stand, lost=True)
+    return mark_loss(game, stand, lost=True)
 
 
 def _lost_stand(game: Game) -> list[Field]:
@@ -86,11 +87,12 @@ def _lost_stand(game: Game) -> list[Field]:
 
 @rules.action("Take the loss back", fields=_lost_stand)
 def restore_stand(game: Game, stand: str) -> str:
-    return _mark_loss(game, stand, lost=False)
+    return mark_loss(game, stand, lost=False)
 
 
 def _status_fields(game: Game) -> list[Field]:
-    return [*_active_stand(game), Choice("status", "State", options=status_options(game))]
+    statuses = status_options(game)
+    return [*_active_stand(game), Choice("status", "State", options=statuses if len(statuses) > 1 else [])]
 
 
 @rules.action("Set its state", fields=_status_fields)
@@ -118,7 +120,7 @@ def tick_element(game: Game, element: str, done: bool) -> str:
 
 
 def has_acted(game: Game, element: Element) -> bool:
-    return f"element:{element.id}" in game.state["ticks"]
+    return f"element:{element.id}" in game.state["done"]
 
 
 @rules.corrections

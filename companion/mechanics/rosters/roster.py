@@ -1,5 +1,6 @@
 """The roster in the state, and the operations that rules build on."""
 
+import itertools
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from fractions import Fraction
 from typing import Any, TypedDict
@@ -32,6 +33,7 @@ class ElementRecord(TypedDict):
     note: str
     player: str
     placeholder: bool
+    hidden: bool  # from the other side
     reinforcement: bool
     arrived: int | None  # the turn in which a reinforcement came on
 
@@ -119,7 +121,11 @@ class Roster:
     def audience(self, element: Element) -> list[str] | None:
         """What is not yet on the table is its own side's business."""
         hidden = self._game.turn == 0 and self._game.data["roster"]["hidden_in_setup"]
-        return self._game.scenario.seats_of(element.side) if hidden or not element.on_table else None
+        return (
+            self._game.scenario.seats_of(element.side)
+            if hidden or element.record["hidden"] or not element.on_table
+            else None
+        )
 
     def stand_options(self, why_not: Callable[[Element, Stand], str | None]) -> list[Option]:
         return [
@@ -140,6 +146,7 @@ class Roster:
             note=declared.get("note", ""),
             player=declared.get("player", ""),
             placeholder=declared.get("placeholder", False),
+            hidden=declared.get("hidden", False),
             reinforcement=declared.get("reinforcement", False),
             arrived=None,
         )
@@ -147,14 +154,21 @@ class Roster:
         self._all[record["id"]] = Element(record)
         return self._all[record["id"]]
 
-    def recruit(self, element: Element, groups: Iterable[Mapping[str, Any]], *, for_good: bool) -> None:
+    def ensure(self, declared: Mapping[str, Any]) -> Element:
+        """The element with that id, mustered if there is none."""
+        return self._all.get(declared["id"]) or self.muster(declared)
+
+    def recruit(
+        self, element: Element, groups: Iterable[Mapping[str, Any]], *, for_good: bool
+    ) -> list[Stand]:
         """Adds stands from descriptions with a name, a count and marks. Several are numbered."""
+        before, taken = len(self.stands), {stand["name"] for stand in self.stands}
         for group in groups:
             total = len(self.stands) + group["count"]
             require(
                 total <= MOST_STANDS, f"That would make {total} stands in all; the limit is {MOST_STANDS}."
             )
-            for name in self._free_names(group["name"], group["count"]):
+            for name in _free_names(group, taken):
                 stand = Stand(
                     id=self._new_id("s"),
                     name=name,
@@ -168,6 +182,7 @@ class Roster:
                 )
                 self.stands.append(stand)
                 element.stands.append(stand)
+        return self.stands[before:]
 
     def move(self, stands: Sequence[Stand], to: Element | None) -> None:
         for stand in list(stands):
@@ -195,12 +210,16 @@ class Roster:
             if (id := f"{prefix}{self._game.state['last_id']}") not in self._all:
                 return id
 
-    def _free_names(self, name: str, count: int) -> list[str]:
-        taken = {stand["name"] for stand in self.stands}
-        if count == 1 and name not in taken:
-            return [name]
-        numbered = (f"{name[: NAME_LENGTH - 4]} {number}" for number in range(1, len(taken) + count + 1))
-        return [each for each in numbered if each not in taken][:count]
+
+def _free_names(group: Mapping[str, Any], taken: set[str]) -> list[str]:
+    name = group["name"]
+    if group["count"] == 1 and name not in taken and not group.get("numbered"):
+        names = [name]
+    else:
+        numbered = (f"{name[: NAME_LENGTH - 4]} {number}" for number in itertools.count(1))
+        names = list(itertools.islice((each for each in numbered if each not in taken), group["count"]))
+    taken.update(names)
+    return names
 
 
 def status_options(game: Game) -> list[Option]:

@@ -1,0 +1,175 @@
+"""A roll that comes up by itself in its step, turn after turn, until it succeeds."""
+
+from collections.abc import Iterator, Sequence
+from functools import partial
+from typing import Any, TypedDict
+
+from companion.engine.dice import Die
+from companion.engine.errors import require
+from companion.engine.fields import Choice, Field, Option, Toggle
+from companion.engine.game import Game
+from companion.engine.paper import Block, Lines
+from companion.engine.rules import Correction, Rules
+from companion.engine.words import span
+
+
+class Owed(TypedDict):
+    roll: str  # the id of its declaration
+    subject: str
+    name: str
+    audience: list[str] | None  # until its first roll
+    turn: int  # of the latest try; 0 before the first
+    face: int
+    succeeded: bool
+
+
+rules = Rules()
+rules.keeps("owed", list[Owed], [])
+
+
+def _declared(game: Game) -> dict[str, dict[str, Any]]:
+    return {each["id"]: each for each in game.data["recurring"]}
+
+
+def owe(game: Game, roll: str, subject: str, name: str, audience: Sequence[str] | None = None) -> None:
+    readers = None if audience is None else list(audience)
+    game.state["owed"].append(
+        Owed(roll=roll, subject=subject, name=name, audience=readers, turn=0, face=0, succeeded=False)
+    )
+
+
+def forget(game: Game, subject: str) -> None:
+    game.state["owed"] = [each for each in game.state["owed"] if each["subject"] != subject]
+
+
+def _open(game: Game) -> list[Owed]:
+    """A roll for a stand lapses while the stand is lost."""
+    if not game.state["owed"]:
+        return []
+    lost = {stand["id"] for stand in game.state.get("stands", ()) if stand["lost"]}
+    return [each for each in game.state["owed"] if not each["succeeded"] and each["subject"] not in lost]
+
+
+def is_owed(game: Game, subject: str) -> bool:
+    return any(each["subject"] == subject and not each["succeeded"] for each in game.state["owed"])
+
+
+def _due(game: Game, *, on_request: bool) -> list[Owed]:
+    declared = _declared(game)
+    return [
+        each
+        for each in _open(game)
+        if declared[each["roll"]]["step"] == game.step.id
+        and each["turn"] != game.turn
+        and bool(declared[each["roll"]]["only_if"]) == on_request
+    ]
+
+
+@rules.on_step
+def _clear_the_settled(game: Game) -> None:
+    game.state["owed"] = [each for each in game.state["owed"] if not each["succeeded"]]
+
+
+def _roll(game: Game, due: list[Owed]) -> str:
+    declared = _declared(game)
+    rolls = game.dice.roll_all([Die(declared[each["roll"]]["sides"], each["name"]) for each in due])
+    for owed, roll in zip(due, rolls, strict=True):
+        low, high = declared[owed["roll"]]["succeeds"]
+        owed.update(
+            {
+                "turn": game.turn,
+                "face": roll["face"],
+                "succeeded": low <= roll["face"] <= high,
+                "audience": None,
+            }
+        )
+        game.log(f"{owed['name']} {_outcome(game, owed)}.", roll)
+    return "the roll"
+
+
+def _outcome(game: Game, owed: Owed) -> str:
+    text: str = _declared(game)[owed["roll"]]["success" if owed["succeeded"] else "failure"]
+    return text
+
+
+def _some_are_due(game: Game) -> None:
+    require(_due(game, on_request=False), "No roll is owed in this step.")
+
+
+def _label(game: Game) -> str:
+    first, *others = _due(game, on_request=False)
+    return f"Roll for {len(others) + 1} of them" if others else f"Roll for {first['name']}"
+
+
+@rules.action(_label, when=[_some_are_due], rolls=lambda game: True)
+def roll_owed(game: Game) -> str:
+    return _roll(game, _due(game, on_request=False))
+
+
+def _request_field(game: Game) -> list[Field]:
+    return [
+        Choice(
+            "subject",
+            "For",
+            options=[Option(each["subject"], each["name"]) for each in _due(game, on_request=True)],
+        )
+    ]
+
+
+@rules.action("Roll", fields=_request_field, rolls=lambda game: True)
+def try_roll(game: Game, subject: str) -> str:
+    return _roll(game, [each for each in _due(game, on_request=True) if each["subject"] == subject])
+
+
+@rules.panel("owed")
+def _panel(game: Game) -> list[dict[str, Any]] | None:
+    declared, still_open = _declared(game), _open(game)
+    return [
+        {
+            **{key: owed[key] for key in ("subject", "name", "succeeded")},
+            "face": owed["face"] if owed["turn"] == game.turn else None,
+            "outcome": _outcome(game, owed),
+            "needs": span(*roll["succeeds"]),
+            "only_if": roll["only_if"],
+        }
+        for owed in game.state["owed"]
+        if (roll := declared[owed["roll"]])["step"] == game.step.id
+        and (owed["succeeded"] or owed in still_open)
+    ] or None
+
+
+@rules.on_paper
+def _on_paper(game: Game) -> Iterator[Block]:
+    declared = _declared(game)
+    lines = [
+        f"{each['name']} {_outcome(game, each)}, and needs {span(*declared[each['roll']]['succeeds'])}."
+        for each in _open(game)
+        if game.sees(each["audience"])
+    ]
+    if lines:
+        yield Lines("Still to roll for", [" ".join(lines)])
+
+
+@rules.corrections
+def _corrections(game: Game) -> Iterator[Correction]:
+    def overrule(owed: Owed, succeeded: bool) -> None:
+        owed["succeeded"] = succeeded
+
+    def fields(owed: Owed) -> list[Field]:
+        return [Toggle("succeeded", f"It {_declared(game)[owed['roll']]['success']}", owed["succeeded"])]
+
+    for each in game.state["owed"]:
+        id = f"owed:{each['subject']}"
+        yield Correction(
+            id,
+            "Rolls still owed",
+            each["name"],
+            partial(fields, each),
+            partial(overrule, each),
+            each["audience"],
+        )
+
+
+@rules.invariants
+def _owed_rolls_are_declared(game: Game) -> bool:
+    return all(each["roll"] in _declared(game) for each in game.state["owed"])

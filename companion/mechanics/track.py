@@ -1,0 +1,36 @@
+"""The turn track, with its marked turns: night, mud."""
+
+from typing import Any
+
+from companion.engine.game import Game
+from companion.engine.rules import Rules
+from companion.engine.words import listed, span
+
+rules = Rules()
+
+
+def runs(game: Game, mark: str) -> list[range]:
+    """Each unbroken run of marked turns: each night."""
+    found: list[range] = []
+    for turn in range(1, game.scenario.turns + 1):
+        if game.is_marked(mark, turn):
+            first = found.pop().start if found and found[-1].stop == turn else turn
+            found.append(range(first, turn + 1))
+    return found
+
+
+@rules.panel("track")
+def _track(game: Game) -> dict[str, Any]:
+    marks = [(declared, runs(game, declared["id"])) for declared in game.data["marked_turns"]]
+    marked = {turn: declared["label"] for declared, found in marks for run in found for turn in run}
+    otherwise = marks[0][0]["otherwise"] if marks else ""
+    return {
+        "turns": [(turn, turn in marked) for turn in range(1, game.scenario.turns + 1)],
+        "has_marks": bool(marks),
+        "now": marked.get(game.turn, otherwise) if game.turn else "",
+        "key": [
+            f"{declared['label']}: turns {listed(span(run[0], run[-1]) for run in found)}."
+            for declared, found in marks
+            if found
+        ],
+    }
