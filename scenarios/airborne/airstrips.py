@@ -1,0 +1,67 @@
+"""Who holds each airstrip, and what it can do for them."""
+
+from collections.abc import Iterator
+from functools import partial
+from typing import Any, Literal
+
+from companion.engine.fields import Choice, Field, Option
+from companion.engine.game import Game
+from companion.engine.paper import Block, Lines
+from companion.engine.rules import Correction, Rules
+from companion.engine.sequence import in_play
+
+Holding = Literal["koni", "captured", "supplied"]
+SAID = {
+    "koni": "Koni's",
+    "captured": "US: refuels, and rearms once a C-130 has landed",
+    "supplied": "US: refuels and rearms",
+}
+
+rules = Rules()
+rules.keeps("airstrips", dict[str, Holding], {})
+
+
+def names(game: Game) -> dict[str, str]:
+    return {each["id"]: each["name"] for each in game.data["own"]["airstrips"]}
+
+
+def holding(game: Game, airstrip: str) -> Holding:
+    held: Holding = game.state["airstrips"].get(airstrip, "koni")
+    return held
+
+
+def _field(game: Game) -> list[Field]:
+    return [Choice("airstrip", "Airstrip", options=[Option(id, name) for id, name in names(game).items()])]
+
+
+@rules.action("It changes hands", fields=_field, when=[in_play])
+def capture_airstrip(game: Game, airstrip: str) -> str:
+    by_us = holding(game, airstrip) == "koni"
+    game.state["airstrips"][airstrip] = "captured" if by_us else "koni"
+    game.log(f"{names(game)[airstrip]}: {'the US captures it' if by_us else 'Koni takes it back'}.")
+    return "the airstrip"
+
+
+@rules.panel("airstrips")
+def _panel(game: Game) -> list[dict[str, Any]]:
+    return [
+        {"id": id, "name": name, "is_us": holding(game, id) != "koni", "text": SAID[holding(game, id)]}
+        for id, name in names(game).items()
+    ]
+
+
+@rules.on_paper
+def _on_paper(game: Game) -> Iterator[Block]:
+    yield Lines("", [" ".join(f"{each['name']}: {each['text']}." for each in _panel(game))])
+
+
+@rules.corrections
+def _corrections(game: Game) -> Iterator[Correction]:
+    def fields(id: str) -> list[Field]:
+        return [Choice("held", "It is", holding(game, id), [Option(*each) for each in SAID.items()])]
+
+    def overrule(id: str, held: Holding) -> None:
+        game.state["airstrips"][id] = held
+
+    for id, name in names(game).items():
+        yield Correction(f"airstrip:{id}", "Airstrips", name, partial(fields, id), partial(overrule, id))

@@ -1,0 +1,73 @@
+"""Koni's secret: whether its second Hawk battery works."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from companion.engine.errors import require
+from companion.engine.fields import Field, Toggle
+from companion.engine.game import Game
+from companion.engine.paper import Block, Lines
+from companion.engine.rules import Correction, Rules
+from companion.engine.sequence import at
+from companion.mechanics.rosters.roster import Roster, Stand
+
+rules = Rules()
+rules.keeps("hawk_2_works", bool | None, None)
+
+
+def _not_rolled_yet(game: Game) -> None:
+    require(game.state["hawk_2_works"] is None, "The Hawk roll has been made.")
+
+
+@rules.action(
+    "Roll in secret",
+    when=[at("hawks", reason="The Hawk roll is made during set-up."), _not_rolled_yet],
+    rolls=lambda game: True,
+)
+def roll_hawks(game: Game) -> str:
+    roll = game.dice.roll(6, "the Hawk batteries")
+    game.state["hawk_2_works"] = roll["face"] >= 4
+    game.log(
+        "Both Hawk batteries work." if roll["face"] >= 4 else "Hawk battery 2 cannot attack.",
+        roll,
+        audience=["koni"],
+    )
+    # Last, since the last entry is what the screen shows.
+    game.log("Koni has made its secret Hawk roll.")
+    return "the Hawk roll"
+
+
+def is_out_of_order(game: Game, unit: Stand) -> bool:
+    if unit["home"] != "hawk" or game.state["hawk_2_works"] is not False:
+        return False
+    return unit is not next(each for each in Roster.stands_of(game) if each["home"] == "hawk")
+
+
+@rules.fact("hawk_2_works")
+def _works(game: Game) -> bool | None:
+    return game.state["hawk_2_works"] if game.is_on_side("koni") else None
+
+
+@rules.panel("hawks")
+def _panel(game: Game) -> dict[str, Any] | None:
+    return None if _works(game) is None else {"works": _works(game)}
+
+
+@rules.on_paper
+def _on_paper(game: Game) -> Iterator[Block]:
+    if _works(game) is not None:
+        yield Lines(
+            "", [f"Secret from the US: Hawk battery 2 {'works' if _works(game) else 'cannot attack'}."]
+        )
+
+
+@rules.corrections
+def _correction(game: Game) -> Iterator[Correction]:
+    def fields() -> list[Field]:
+        return [Toggle("works", "Battery 2 works", game.state["hawk_2_works"] is not False)]
+
+    def overrule(works: bool) -> None:
+        game.state["hawk_2_works"] = works
+        game.log("Koni's secret Hawk roll was corrected.", audience=["koni"])
+
+    yield Correction("hawks", "Secrets", "The Hawk roll", fields, overrule, ["koni"])

@@ -1,0 +1,254 @@
+"""Where a unit came down: trees, water, a town, a boat, off the map or in a bad stack."""
+
+from collections.abc import Iterator
+from typing import Any, TypedDict
+
+from companion.engine.dice import Die
+from companion.engine.errors import require
+from companion.engine.fields import Choice, Field, Option, Several
+from companion.engine.game import Game
+from companion.engine.paper import Block, Lines
+from companion.engine.rules import Rules
+from companion.engine.sequence import at
+from companion.engine.words import count, listed
+from companion.mechanics import recurring
+from companion.mechanics.rosters.play import mark_loss
+from companion.mechanics.rosters.roster import Roster, Stand
+
+from .drop import Ground, Nearness, entry_of, landing_field, shown, still_landing
+from .units import CAPTURED_BOAT, bring_on, in_play, type_of
+from .wind import Wind, drift
+
+GROUNDS: dict[Ground, str] = {
+    "clear": "Open ground",
+    "jungle": "Jungle",
+    "water": "Water",
+    "town": "A town",
+    "town_guarded": "A town, next to a US combat unit",
+    "boat": "A patrol boat",
+    "off_map": "Off the map",
+    "stack": "A bad stack with no way out",
+}
+NEARNESS: dict[Nearness, str] = {"no": "No", "next": "Next to one", "on": "On top of one"}
+CAPTURES_ON = 4
+
+
+class Swimmer(TypedDict):
+    unit: str
+    direction: int | None
+
+
+rules = Rules()
+rules.keeps("swimmers", list[Swimmer], [])
+rules.keeps("boat_crews", dict[str, str], {})  # each captured boat, with the unit that took it
+
+MOVEMENT = at("us_movement", reason="That is settled in the US movement phase.")
+
+
+def _is_fatal(sort: str, ground: Ground) -> bool:
+    wet = ground in ("water", "boat") and sort != "personnel"
+    return ground == "off_map" or wet or (ground == "town" and sort == "pallet")
+
+
+def _unsettled(game: Game, id: str) -> None:
+    """Takes back what an earlier answer did, so that another can be given."""
+    entry, unit = entry_of(game, id), Roster(game).stand(id)
+    sort = type_of(game, unit).sort
+    rolled_for = entry["attacked"] or (entry["ground"] == "boat" and sort == "personnel")
+    require(
+        not rolled_for, "Dice have been rolled since it came down there. Undo them, or make a correction."
+    )
+    if _is_fatal(sort, entry["ground"]):
+        unit["lost"] = False
+    require(not unit["lost"], "That unit is lost.")
+    recurring.forget(game, id)
+    game.state["swimmers"] = [each for each in game.state["swimmers"] if each["unit"] != id]
+
+
+def _landing_fields(game: Game) -> list[Field]:
+    def details(id: str) -> list[Field]:
+        entry, is_pallet = entry_of(game, id), type_of(game, Roster(game).stand(id)).sort == "pallet"
+        grounds = [Option(*each) for each in GROUNDS.items() if is_pallet or each[0] != "town_guarded"]
+        return [
+            Choice("ground", "Where it came down", entry["ground"], grounds),
+            Choice(
+                "koni",
+                "On or next to a Koni unit?",
+                entry["koni"],
+                [Option(*each) for each in NEARNESS.items()],
+            ),
+        ]
+
+    return [landing_field(game, then=details)]
+
+
+@rules.action("It came down there", fields=_landing_fields, opposite="scatter_again")
+def come_down(game: Game, unit: str, ground: Ground, koni: Nearness) -> str:
+    _unsettled(game, unit)
+    entry, landed = entry_of(game, unit), Roster(game).stand(unit)
+    entry["ground"], entry["koni"], entry["placed"] = ground, koni, True
+    sort, where = type_of(game, landed).sort, f"The unit from {entry['place']}"
+    if _is_fatal(sort, ground):
+        landed["lost"] = True
+        game.log(f"{where} is lost: {GROUNDS[ground].lower()}.")
+    elif ground == "jungle":
+        recurring.owe(game, f"{sort}_in_trees", unit, landed["name"], ["us"])
+        game.log(f"{where} is caught in the trees.")
+    elif ground == "water":
+        game.state["swimmers"].append(Swimmer(unit=unit, direction=None))
+        game.log(f"{where} is in the water, and swims for it in the next US movement phase.")
+    elif ground == "boat":
+        _board(game, landed, where)
+    else:
+        near = {"no": "", "next": ", next to Koni", "on": ", on top of Koni"}[koni]
+        game.log(f"{where} is down: {GROUNDS[ground].lower().replace('us combat', 'US combat')}{near}.")
+    return "the landing"
+
+
+def _board(game: Game, unit: Stand, where: str) -> None:
+    boats = [each for each in in_play(game, "koni") if each["home"] == "patrol_boat"]
+    require(boats, "Koni has no patrol boat left.", "ground")
+    roll = game.dice.roll(6, "taking the patrol boat")
+    if roll["face"] < CAPTURES_ON:
+        unit["lost"] = True
+        game.log(f"{where} misses the boat and drowns.", roll)
+        return
+    boats[-1]["lost"] = True
+    (prize,) = bring_on(game, Roster(game), [(CAPTURED_BOAT, None)], face_down=False)
+    game.state["boat_crews"][prize["id"]] = unit["id"]
+    game.log(f"{where} captures the patrol boat, which now serves the US and carries 4 LGOPs.", roll)
+
+
+@rules.action(
+    "A bad stack: scatter it again", fields=lambda game: [landing_field(game)], rolls=lambda game: True
+)
+def scatter_again(game: Game, unit: str) -> str:
+    _unsettled(game, unit)
+    entry = entry_of(game, unit)
+    roll = game.dice.roll(6, entry["place"])
+    hexes = drift(Wind(*game.state["drop"]["wind"]), roll["face"])
+    entry.update(
+        {"direction": roll["face"], "hexes": hexes, "placed": False, "ground": "clear", "koni": "no"}
+    )
+    drifted = f"{count(hexes, 'hex', 'hexes')} toward {roll['face']}"
+    game.log(f"The unit from {entry['place']} drifts {drifted} instead.", roll)
+    return "the new scatter"
+
+
+# In the water
+
+
+def _swimmers(game: Game, *, rolled: bool) -> list[tuple[Swimmer, Stand]]:
+    if not game.state["swimmers"]:
+        return []
+    alive = {unit["id"]: unit for unit in in_play(game, "us")}
+    found = [each for each in game.state["swimmers"] if (each["direction"] is not None) == rolled]
+    return [(each, alive[each["unit"]]) for each in found if each["unit"] in alive]
+
+
+def _someone_is_in_the_water(game: Game) -> None:
+    require(_swimmers(game, rolled=False), "Nobody is waiting to swim.")
+
+
+@rules.action("Roll for the swimmers", when=[MOVEMENT, _someone_is_in_the_water], rolls=lambda game: True)
+def swim(game: Game) -> str:
+    swimmers = _swimmers(game, rolled=False)
+    rolls = game.dice.roll_all([Die(6, f"{unit['name']}'s swim") for _, unit in swimmers])
+    for (swimmer, unit), roll in zip(swimmers, rolls, strict=True):
+        swimmer["direction"] = roll["face"]
+        game.log(f"{unit['name']} swims 1 hex toward {roll['face']}.", roll)
+    return "the swim"
+
+
+def _someone_has_swum(game: Game) -> None:
+    require(_swimmers(game, rolled=True), "Nobody has swum.")
+
+
+def _shore_field(game: Game) -> list[Field]:
+    options = [
+        Option(unit["id"], f"{unit['name']}, toward {each['direction']}")
+        for each, unit in _swimmers(game, rolled=True)
+    ]
+    return [Several("drowned", "Who finds no land to enter, and drowns", [], options)]
+
+
+@rules.action("The others are ashore", fields=_shore_field, when=[MOVEMENT, _someone_has_swum])
+def reach_shore(game: Game, drowned: list[str]) -> str:
+    for swimmer, unit in _swimmers(game, rolled=True):
+        game.state["swimmers"].remove(swimmer)
+        unit["lost"] = unit["id"] in drowned
+        game.log(f"{unit['name']} {'drowns' if unit['lost'] else 'is ashore'}.")
+    return "reaching the shore"
+
+
+@rules.panel("swimmers")
+def _swimmers_panel(game: Game) -> list[str] | None:
+    return [unit["name"] for _, unit in _swimmers(game, rolled=False)] or None
+
+
+# On a boat
+
+
+def _boats(game: Game) -> list[Stand]:
+    return (
+        [unit for unit in in_play(game, "us") if unit["home"] == CAPTURED_BOAT]
+        if game.state["boat_crews"]
+        else []
+    )
+
+
+def _boat_field(game: Game) -> list[Field]:
+    return [Choice("boat", "Boat", options=[Option(boat["id"], boat["name"]) for boat in _boats(game)])]
+
+
+@rules.action("Go ashore", fields=_boat_field, when=[MOVEMENT])
+def leave_boat(game: Game, boat: str) -> str:
+    game.state["boat_crews"].pop(boat, None)
+    mark_loss(game, boat, lost=True)
+    game.log("Its crew goes ashore, and the boat is destroyed.")
+    return "leaving the boat"
+
+
+@rules.panel("boats")
+def _boats_panel(game: Game) -> list[dict[str, str]] | None:
+    return [{"id": boat["id"], "name": boat["name"]} for boat in _boats(game)] or None
+
+
+def plight(game: Game, unit: Stand) -> str | None:
+    """What keeps a unit from attacking, if anything."""
+    if recurring.is_owed(game, unit["id"]):
+        return "in the trees"
+    if any(each["unit"] == unit["id"] for each in game.state["swimmers"]):
+        return "in the water"
+    crews = game.state["boat_crews"]
+    return "on a boat" if any(crews.get(boat["id"]) == unit["id"] for boat in _boats(game)) else None
+
+
+@rules.stand_notes
+def _notes(game: Game, unit: Stand) -> Iterator[str]:
+    if unit["side"] == "us" and (where := plight(game, unit)):
+        yield where
+
+
+@rules.panel("drop")
+def _drop(game: Game) -> dict[str, Any] | None:
+    if not still_landing(game):
+        return None
+    badges = {**GROUNDS, "clear": "", "town_guarded": "A town", "stack": "Overstacked"}
+    near = {"no": "", "next": "next to Koni", "on": "on Koni"}
+    units = [each for each in shown(game) if each["face_down"]]
+    for each in units:
+        each["outcome"] = ", ".join(
+            filter(None, [badges[each["ground"]].lower(), near[each["koni"]], "lost" * each["lost"]])
+        )
+    return {
+        "units": units,
+        "to_place": sum(not each["placed"] for each in units),
+        "turned": game.value("turn_the_rose"),
+    }
+
+
+@rules.on_paper
+def _on_paper(game: Game) -> Iterator[Block]:
+    if game.is_on_side("us") and (swimming := _swimmers_panel(game)):
+        yield Lines("", [f"In the water: {listed(swimming)}."])

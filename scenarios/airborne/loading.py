@@ -1,0 +1,202 @@
+"""The loading planner, for the C-17s and for each later mission."""
+
+from collections.abc import Mapping
+from typing import Any, Literal, TypedDict
+
+from companion.engine.errors import Refused, require
+from companion.engine.fields import Choice, Field, Option, Whole
+from companion.engine.game import Game
+from companion.engine.rules import Rules
+from companion.engine.words import count
+from companion.mechanics import cups
+
+from . import cargo
+from .cargo import Load
+from .units import CUP, LGOP, UnitType, types
+
+Kind = Literal["drop", "airlift"]
+MOST_PLANES = {"drop": 2, "airlift": 4}
+OVERRULE = "The referee can overrule this with a correction."
+
+
+class Plan(TypedDict):
+    plane: Literal["c17", "c130"]
+    kind: Kind
+    loads: list[Load]
+
+
+rules = Rules()
+rules.keeps("plan", Plan, {"plane": "c17", "kind": "drop", "loads": []})
+
+
+def _plan(game: Game) -> Plan:
+    plan: Plan = game.state["plan"]
+    return plan
+
+
+def plane_type(game: Game) -> UnitType:
+    return types(game)[_plan(game)["plane"]]
+
+
+def _ready_loads(game: Game) -> dict[str, dict[str, Any]]:
+    ready = [each for each in game.data["own"]["ready_loads"] if each["plane"] == _plan(game)["plane"]]
+    return {each["id"]: each for each in ready}
+
+
+@rules.on_begin
+def _first_loads(game: Game, earlier: Game | None) -> None:
+    _plan(game)["loads"] = [{}, {}]
+    for load, ready in zip(_plan(game)["loads"], _ready_loads(game).values(), strict=False):
+        left = cargo.counters_left(game, _plan(game)["loads"])
+        load |= {id: fits for id, wanted in ready["load"].items() if (fits := min(wanted, left[id]))}
+
+
+def _loadable(game: Game) -> list[str]:
+    """An airlift's LGOPs are chosen, and a drop's are not."""
+    chosen = (
+        [f"{LGOP}:{kind}" for kind in cups.kinds(game, CUP)] if _plan(game)["kind"] == "airlift" else [LGOP]
+    )
+    others = [
+        each.id
+        for each in types(game).values()
+        if each.spaces and each.sort != "transport" and each.id != LGOP
+    ]
+    return chosen + others
+
+
+def check_loads(game: Game, loads: list[Load]) -> None:
+    """Raises Refused with the first rule that the loads break."""
+    plane = plane_type(game)
+    for number, load in enumerate(loads, 1):
+        for id in load:
+            flies = cargo.type_in(game, id).sort == "aircraft"
+            require(
+                not flies or _plan(game)["kind"] == "airlift",
+                "Helicopters cannot be dropped. They come by airlift.",
+            )
+        taken = cargo.spaces(game, load)
+        reason = f"That would take {taken} spaces on plane {number}; a {plane.name} holds {plane.spaces}."
+        require(taken <= plane.spaces or game.value("allow_overload"), f"{reason} {OVERRULE}")
+    left = cargo.counters_left(game, loads)
+    for id in sorted({id for load in loads for id in load}):
+        if left[id] < 0 and cargo.parts(id)[0] == LGOP:
+            raise Refused(f"The cup has no {cargo.name_of(game, id)} left for that. {OVERRULE}")
+        require(left[id] >= 0, f"There is no {cargo.name_of(game, id)} counter left for that.")
+
+
+def _loads_are_open(game: Game) -> None:
+    too_late = _plan(game)["plane"] == "c17" and game.state["wind"] is not None
+    require(not too_late, "The C-17s are loaded before the wind is rolled.")
+
+
+def _plane_field(game: Game) -> Whole:
+    return Whole("plane", "Plane", 1, 1, len(_plan(game)["loads"]))
+
+
+def _put(game: Game, plane: int, load: Load, *, lighter: bool = False) -> None:
+    _plan(game)["loads"][plane - 1] = load
+    # Taking off is always allowed: it is the way back from a load that no longer fits.
+    if not lighter:
+        check_loads(game, _plan(game)["loads"])
+    room = f"{cargo.spaces(game, load)} of {plane_type(game).spaces} spaces"
+    game.log(f"Plane {plane}, {room}: {cargo.described(game, load)}.", audience=["us"])
+
+
+def _load_fields(game: Game) -> list[Field]:
+    units = [Option(id, cargo.name_of(game, id)) for id in _loadable(game)]
+    return [
+        _plane_field(game),
+        Choice("unit", "Unit", options=units),
+        Whole("by", "How many more", 1, -26, 26),
+    ]
+
+
+@rules.action("Load", fields=_load_fields, when=[_loads_are_open])
+def load(game: Game, plane: int, unit: str, by: int) -> str:
+    aboard = _plan(game)["loads"][plane - 1]
+    require(by, "Nothing was changed.", "by")
+    require(
+        aboard.get(unit, 0) + by >= 0,
+        f"Plane {plane} has {count(aboard.get(unit, 0), cargo.name_of(game, unit))} aboard.",
+        "by",
+    )
+    cargo.change(aboard, unit, by)
+    _put(game, plane, aboard, lighter=by < 0)
+    return f"{'loading' if by > 0 else 'unloading'} {cargo.name_of(game, unit)}"
+
+
+def _suits(game: Game, load: Mapping[str, int]) -> bool:
+    """A blind LGOP suits only a drop, and a helicopter only an airlift."""
+    dropping = _plan(game)["kind"] == "drop"
+    return all(cargo.type_in(game, id).sort != "aircraft" if dropping else id != LGOP for id in load)
+
+
+def _ready_options(game: Game) -> list[Option]:
+    ready = [
+        Option(id, each["name"]) for id, each in _ready_loads(game).items() if _suits(game, each["load"])
+    ]
+    return [*ready, Option("empty", "Empty")]
+
+
+@rules.action(
+    "Take a ready load",
+    fields=lambda game: [_plane_field(game), Choice("load", "Load", options=_ready_options(game))],
+    when=[_loads_are_open],
+)
+def ready_load(game: Game, plane: int, load: str) -> str:
+    ready = dict(_ready_loads(game)[load]["load"]) if load != "empty" else {}
+    _put(game, plane, ready, lighter=not ready)
+    return "the ready load"
+
+
+def _after_the_first_drop(game: Game) -> None:
+    require(_plan(game)["plane"] == "c130", "The first mission is always a drop by two C-17s.")
+
+
+def _mission_fields(game: Game) -> list[Field]:
+    kinds = [Option("drop", "A drop"), Option("airlift", "An airlift")]
+    return [Choice("kind", "Mission", _plan(game)["kind"], kinds), Whole("planes", "Planes", 1, 1, 4)]
+
+
+@rules.action("Plan a mission", fields=_mission_fields, when=[_after_the_first_drop])
+def plan_mission(game: Game, kind: Kind, planes: int) -> str:
+    require(planes <= MOST_PLANES[kind], "A drop is flown by 1 or 2 planes.", "planes")
+    plan = _plan(game)
+    plan["kind"] = kind
+    can_stay = {id for id in _loadable(game) if _suits(game, {id: 1})}
+    loads = [*plan["loads"], *[dict[str, int]()] * planes][:planes]
+    plan["loads"] = [{id: number for id, number in load.items() if id in can_stay} for load in loads]
+    game.log(
+        f"The next mission is {'an airlift' if kind == 'airlift' else 'a drop'} by {count(planes, 'C-130')}.",
+        audience=["us"],
+    )
+    return "the mission's plan"
+
+
+@rules.panel("planner")
+def planner(game: Game) -> dict[str, Any] | None:
+    if not game.is_on_side("us"):
+        return None
+    plan, plane = _plan(game), plane_type(game)
+    left = cargo.counters_left(game, plan["loads"])
+    units = [id for id in _loadable(game) if _suits(game, {id: 1})]
+    return {
+        "kind": plan["kind"],
+        "opening": plan["plane"] == "c17",
+        "most_planes": MOST_PLANES,
+        "plane": plane.name,
+        "capacity": plane.spaces,
+        "route": cargo.route_hexes(game, plan["loads"]),
+        "ready": _ready_options(game),
+        "units": [(id, cargo.name_of(game, id), cargo.type_in(game, id).spaces, left[id]) for id in units],
+        "planes": [
+            {"load": dict(load), "spaces": cargo.spaces(game, load), "text": cargo.described(game, load)}
+            for load in plan["loads"]
+        ],
+    }
+
+
+@rules.invariants
+def _plan_is_sound(game: Game) -> bool:
+    loads = _plan(game)["loads"]
+    return 1 <= len(loads) <= 4 and all(cargo.is_sound(game, load) for load in loads)

@@ -1,0 +1,290 @@
+"""Planes over the map: setting out, the one mission a night, and flying home."""
+
+from collections import Counter
+from collections.abc import Iterator
+from functools import partial
+from typing import Any, Literal, TypedDict
+
+from companion.engine.errors import require
+from companion.engine.fields import Choice, Field, Option, Several, Whole
+from companion.engine.game import Game
+from companion.engine.paper import Block, Lines
+from companion.engine.rules import Correction, Rules
+from companion.engine.sequence import at
+from companion.engine.words import count, listed
+from companion.mechanics import cups, track
+from companion.mechanics.rosters.roster import Stand
+
+from . import airstrips, cargo
+from .cargo import Load
+from .loading import OVERRULE, Kind, Plan, check_loads
+from .units import CUP, in_play
+from .wind import is_night, opposite, wind
+
+Leg = Literal["approach", "ground", "exit"]
+LEGS = {"approach": "On its way in", "ground": "On the ground", "exit": "On its way out"}
+
+
+class Flight(TypedDict):
+    plane: str  # a C-130's id in the roster. C-17s are never at risk, so they are not in it.
+    name: str
+    kind: Kind
+    leg: Leg
+    since: int  # the turn in which the leg began
+    load: Load
+    down_at: int  # the hex of its drop route at which it was shot down; 0 anywhere else
+    unloaded: int  # the last turn in which it unloaded
+    half_out: bool  # a UH-60L's first turn of unloading is done
+
+
+rules = Rules()
+rules.keeps("flights", list[Flight], [])
+rules.keeps("mission_turns", list[int], [])  # of each drop or landing after the first drop
+
+AIR_PHASE = at("us_air", reason="Transports fly in the US air drop phase.")
+
+
+def flights(game: Game) -> list[Flight]:
+    found: list[Flight] = game.state["flights"]
+    return found
+
+
+def is_opening(flight: Flight) -> bool:
+    return flight["plane"].startswith("c17")
+
+
+def is_down(game: Game, flight: Flight) -> bool:
+    return not is_opening(flight) and all(unit["id"] != flight["plane"] for unit in in_play(game, "us"))
+
+
+def flying(game: Game, leg: Leg | None = None, kind: Kind | None = None) -> list[Flight]:
+    return [
+        each
+        for each in flights(game)
+        if leg in (None, each["leg"]) and kind in (None, each["kind"]) and not is_down(game, each)
+    ]
+
+
+def _set_out(game: Game, planes: list[tuple[str, str]]) -> None:
+    plan: Plan = game.state["plan"]
+    for (id, name), load in zip(planes, plan["loads"], strict=True):
+        flight = Flight(
+            plane=id,
+            name=name,
+            kind=plan["kind"],
+            leg="approach",
+            since=game.turn,
+            load=load,
+            down_at=0,
+            unloaded=0,
+            half_out=False,
+        )
+        flights(game).append(flight)
+        _move_chosen_lgops(game, load, -1)
+    game.state["plan"] = Plan(plane="c130", kind="drop", loads=[{}])
+    game.state["values"]["allow_overload"] = False
+
+
+def _move_chosen_lgops(game: Game, load: Load, to_the_cup: int) -> None:
+    for id, number in load.items():
+        if kind := cargo.parts(id)[1]:
+            cups.kinds(game, CUP)[kind]["left"] += to_the_cup * number
+
+
+def fly_home(game: Game, gone: list[Flight]) -> None:
+    """Whatever is still aboard can be loaded again."""
+    for flight in gone:
+        _move_chosen_lgops(game, flight["load"], +1)
+        flights(game).remove(flight)
+
+
+@rules.on_step
+def _the_c17s_come_and_go(game: Game) -> None:
+    if game.turn and game.state["plan"]["plane"] == "c17":
+        _set_out(
+            game,
+            [
+                (f"c17_{number}", f"C-17 no. {number}")
+                for number in range(1, len(game.state["plan"]["loads"]) + 1)
+            ],
+        )
+    if (game.turn, game.step.id) != (1, "us_air"):
+        fly_home(game, [flight for flight in flights(game) if is_opening(flight)])
+    for flight in flights(game):
+        flight["down_at"] = 0
+    fly_home(game, [flight for flight in flights(game) if not flight["load"] and is_down(game, flight)])
+
+
+def _at_base(game: Game) -> list[Stand]:
+    away = {flight["plane"] for flight in flights(game)}
+    return [unit for unit in in_play(game, "us") if unit["home"] == "c130" and unit["id"] not in away]
+
+
+def _ready_to_launch(game: Game) -> None:
+    plan: Plan = game.state["plan"]
+    require(not flying(game, "approach"), "Another mission is still on its way in.")
+    require(all(plan["loads"]), "Load every plane of the mission first.")
+    at_base = len(_at_base(game))
+    require(
+        len(plan["loads"]) <= at_base,
+        f"That takes {count(len(plan['loads']), 'C-130')}, and the base has {at_base}.",
+    )
+    has_airstrip = any(airstrips.holding(game, id) != "koni" for id in airstrips.names(game))
+    require(has_airstrip or plan["kind"] == "drop", "An airlift needs a captured airstrip.")
+    check_loads(game, plan["loads"])
+
+
+@rules.action("The planes enter the map", when=[AIR_PHASE, _ready_to_launch])
+def launch(game: Game) -> str:
+    planes = _at_base(game)[: len(game.state["plan"]["loads"])]
+    _set_out(game, [(unit["id"], unit["name"]) for unit in planes])
+    game.log(f"Entering the map at any edge: {listed(unit['name'] for unit in planes)}.")
+    return "the launch"
+
+
+def _flown(game: Game) -> list[int]:
+    return [*[1] * game.value("first_drop_counts"), *game.state["mission_turns"]]
+
+
+def may_fly_tonight(game: Game) -> None:
+    """For a drop or a landing, other than the first."""
+    require(
+        is_night(game) or game.value("allow_daylight"), f"Drops and landings happen only at night. {OVERRULE}"
+    )
+    tonight = next((night for night in track.runs(game, "night") if game.turn in night), range(0))
+    earlier = [turn for turn in _flown(game) if turn in tonight]
+    reason = (
+        f"There is one mission a night, and tonight's came in on turn {min(earlier, default=0)}. {OVERRULE}"
+    )
+    require(not earlier or game.value("allow_second_mission"), reason)
+
+
+def use_the_night(game: Game) -> None:
+    game.state["mission_turns"].append(game.turn)
+    game.state["values"] |= {"allow_daylight": False, "allow_second_mission": False}
+
+
+def begin_leg(game: Game, moved: list[Flight], leg: Leg) -> None:
+    for flight in moved:
+        flight["leg"], flight["since"] = leg, game.turn
+
+
+def _a_mission_is_coming(game: Game) -> None:
+    require(
+        [each for each in flying(game, "approach") if not is_opening(each)],
+        "No later mission is on its way in.",
+    )
+
+
+@rules.action("Call the mission off", when=[AIR_PHASE, _a_mission_is_coming])
+def turn_back(game: Game) -> str:
+    begin_leg(game, flying(game, "approach"), "exit")
+    game.log("The mission is called off, and the planes head for the edge.")
+    return "calling it off"
+
+
+def planes_field(label: str, eligible: list[Flight], default: list[Flight]) -> list[Field]:
+    options = [Option(flight["plane"], flight["name"]) for flight in eligible]
+    return [Several("planes", label, [flight["plane"] for flight in default or eligible], options, least=1)]
+
+
+def _leaving(game: Game) -> list[Flight]:
+    """Planes that have dropped fly on in a later air drop phase; an airlift's as soon as they are up."""
+    if game.step.id == "us_movement":
+        return [each for each in flying(game, "exit", "airlift") if each["since"] == game.turn]
+    return [each for each in flying(game, "exit") if each["since"] < game.turn and game.step.id == "us_air"]
+
+
+@rules.action(
+    "They leave the map", fields=lambda game: planes_field("Planes that reach the edge", _leaving(game), [])
+)
+def leave_map(game: Game, planes: list[str]) -> str:
+    gone = [flight for flight in flights(game) if flight["plane"] in planes]
+    fly_home(game, gone)
+    game.log(f"Back at base, to fly again: {listed(flight['name'] for flight in gone)}.")
+    return "leaving the map"
+
+
+@rules.stand_notes
+def _where_it_is(game: Game, unit: Stand) -> Iterator[str]:
+    if unit["home"] == "c130":
+        yield next(
+            (LEGS[each["leg"]].lower() for each in flights(game) if each["plane"] == unit["id"]), "at base"
+        )
+
+
+@rules.panel("flights")
+def _flights(game: Game) -> dict[str, Any] | None:
+    if not flights(game):
+        return None
+    ours, coming = game.is_on_side("us"), flying(game, "approach")
+    kind = coming[0]["kind"] if coming and ours else None
+    return {
+        "planes": [
+            {
+                "name": flight["name"],
+                "leg": "Shot down" if is_down(game, flight) else LEGS[flight["leg"]],
+                "load": cargo.described(game, flight["load"]) if ours else None,
+            }
+            for flight in flights(game)
+        ],
+        "coming": kind,
+        "route": cargo.route_hexes(game, [flight["load"] for flight in coming]) if kind == "drop" else None,
+        "upwind": opposite(wind(game).direction) if kind == "airlift" or flying(game, "ground") else None,
+    }
+
+
+@rules.panel("next_mission")
+def _next_mission(game: Game) -> dict[str, Any] | None:
+    if not game.is_on_side("us") or flying(game, "approach"):
+        return None
+    plan: Plan = game.state["plan"]
+    nights = [night for night in track.runs(game, "night") if night[-1] >= game.turn]
+    free = next((night for night in nights if not any(turn in night for turn in _flown(game))), None)
+    loads = [cargo.described(game, load) for load in plan["loads"] if load]
+    return {"night": free and (free[0], free[-1]), "kind": plan["kind"], "loads": loads}
+
+
+@rules.on_paper
+def _on_paper(game: Game) -> Iterator[Block]:
+    if shown := _flights(game):
+        lines = [
+            f"{each['name']}: {each['leg'].lower()}" + (f", with {each['load']}." if each["load"] else ".")
+            for each in shown["planes"]
+        ]
+        yield Lines("Transports", lines)
+
+
+@rules.corrections
+def _corrections(game: Game) -> Iterator[Correction]:
+    def fields(flight: Flight) -> list[Field]:
+        return [
+            Choice("leg", "It is", flight["leg"], [Option(*each) for each in LEGS.items()]),
+            Whole("since", "Since turn", flight["since"], 0, game.scenario.turns),
+        ]
+
+    def overrule(flight: Flight, leg: Leg, since: int) -> None:
+        require(leg != "ground" or flight["kind"] == "airlift", "Only an airlift lands.", "leg")
+        flight["leg"], flight["since"] = leg, since
+
+    for each in flights(game):
+        if not is_opening(each):
+            yield Correction(
+                f"flight:{each['plane']}",
+                "Transports",
+                each["name"],
+                partial(fields, each),
+                partial(overrule, each),
+                ["us"],
+            )
+
+
+@rules.invariants
+def _every_lgop_is_somewhere(game: Game) -> bool:
+    """In the cup, chosen for an airlift, or on the roster."""
+    out = Counter(lgop["kind"] for lgop in game.state["lgops"].values())
+    for flight in flights(game):
+        if not cargo.is_sound(game, flight["load"]):
+            return False
+        out.update({cargo.parts(id)[1]: number for id, number in flight["load"].items()})
+    return all(kind["count"] == kind["left"] + out[id] for id, kind in cups.kinds(game, CUP).items())

@@ -1,0 +1,77 @@
+"""On-landing combat: Koni commits to an attack before it sees the target."""
+
+from typing import Any
+
+from companion.engine.errors import require
+from companion.engine.fields import Field, Option, Several
+from companion.engine.game import Game
+from companion.engine.rules import Rules
+from companion.engine.sequence import at
+from companion.engine.words import listed
+from companion.mechanics.rosters.roster import Roster, Stand
+
+from .combat import Commitment, attacker_options, latest
+from .drop import Dropped, entry_of, shown, still_landing
+from .odds import best_defender, can_harm
+from .units import type_of
+
+rules = Rules()
+
+
+def _in_reach(game: Game) -> list[tuple[Dropped, Stand]]:
+    return [(each, unit) for each, unit in still_landing(game) if each["koni"] != "no" and not unit["lost"]]
+
+
+def _none_is_pending(game: Game) -> None:
+    require(game.state["committed"] is None, "Koni has committed to an attack, which is rolled first.")
+
+
+def _fields(game: Game) -> list[Field]:
+    targets = [Option(unit["id"], each["place"].capitalize()) for each, unit in _in_reach(game)]
+    return [
+        Several("targets", "The face-down unit or stack", options=targets, least=1),
+        Several("attackers", "Attackers (or enter their strength next)", [], attacker_options(game)),
+    ]
+
+
+@rules.action(
+    "Commit, and turn it over",
+    fields=_fields,
+    when=[
+        at("koni_landing", reason="Koni commits to such attacks in the on-landing combat phase."),
+        _none_is_pending,
+    ],
+)
+def commit_attack(game: Game, targets: list[str], attackers: list[str]) -> str:
+    roster = Roster(game)
+    stack = [roster.stand(id) for id in targets]
+    for id in targets:
+        entry_of(game, id)["attacked"] = True
+    found = f"Koni commits, and finds {listed(unit['name'] for unit in stack)}."
+    fighters = [unit for unit in stack if type_of(game, unit).sort != "pallet"]
+    if not fighters:
+        for pallet in stack:
+            pallet["lost"] = True
+        game.log(f"{found} A pallet is destroyed without a roll.")
+        return "the commitment"
+    kind = type_of(game, best_defender(game, fighters)).target
+    able = [id for id in attackers if can_harm(game, roster.stand(id), kind)]
+    if attackers and not able:
+        game.log(f"{found} Its attackers cannot harm {kind} targets.")
+    else:
+        game.state["committed"] = Commitment(attackers=able, targets=[unit["id"] for unit in fighters])
+        game.log(found)
+    return "the commitment"
+
+
+@rules.panel("on_landing")
+def _panel(game: Game) -> dict[str, Any]:
+    near = {each["unit"] for each, _ in _in_reach(game)}
+    committed = game.state["committed"]
+    units = [each for each in shown(game) if each["unit"] in near]
+    return {
+        **latest(game),
+        # Both players may be looking at this screen, so even the referee's names only what is turned over.
+        "units": [each | {"name": each["name"] if each["attacked"] else "Face-down unit"} for each in units],
+        "committed": committed and [each["name"] for each in units if each["unit"] in committed["targets"]],
+    }

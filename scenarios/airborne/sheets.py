@@ -1,0 +1,145 @@
+"""The loading sheet and the drop record, and the unit tables for the quick reference."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from companion.engine.game import Game
+from companion.engine.paper import Beside, Block, Boxes, Cell, Column, Grid, Lines, Sheet, Strong
+from companion.engine.rules import Printable, Rules
+from companion.engine.view import View
+from companion.engine.words import count
+
+from . import cargo, missions
+from .landings import GROUNDS
+from .loading import plane_type, planner
+from .units import types, unit_tables
+
+rules = Rules()
+
+BLANK_ROWS = 52  # two full C-17s
+
+
+def _is_us(game: Game) -> bool:
+    return game.is_on_side("us")
+
+
+@rules.panel("loading_sheet")
+def _loads(game: Game) -> dict[str, Any] | None:
+    """The mission on its way in or, with none, the one being planned."""
+    plan = planner(game)
+    if plan is None:
+        return None
+    coming = missions.flying(game, "approach")
+    loads = [each["load"] for each in coming] or game.state["plan"]["loads"]
+    kind = coming[0]["kind"] if coming else plan["kind"]
+    plane = types(game)["c17" if missions.is_opening(coming[0]) else "c130"] if coming else plane_type(game)
+    left = cargo.counters_left(game, game.state["plan"]["loads"])
+    listed = [id for id, *_ in plan["units"]]
+    units = cargo.in_order(game, dict.fromkeys([*listed, *(id for load in loads for id in load)], 1))
+    return {
+        "title": f"{'A drop' if kind == 'drop' else 'An airlift'} by {len(loads)} × {plane.name}",
+        "route": cargo.route_hexes(game, loads) if kind == "drop" else None,
+        "totals": [f"{cargo.spaces(game, load)} of {plane.spaces}" for load in loads],
+        "rows": [
+            (
+                cargo.name_of(game, id),
+                cargo.type_in(game, id).spaces,
+                [load.get(id) for load in loads],
+                left[id],
+            )
+            for id in units
+        ],
+        "order": [
+            [(jump.hex, cargo.name_of(game, jump.cargo)) for jump in cargo.jump_order(game, load)]
+            for load in (loads if kind == "drop" else [])
+        ],
+    }
+
+
+def _loading(view: View) -> Sheet:
+    loads = view.panel("loading_sheet")
+    planes = [Column(f"Plane {number}", 1, "center") for number in range(1, len(loads["totals"]) + 1)]
+    rows: list[list[Cell]] = [
+        [name, str(spaces), *(Strong(str(number or "")) for number in aboard), str(left)]
+        for name, spaces, aboard, left in loads["rows"]
+    ]
+    rows.append([Strong("Spaces taken"), "", *map(Strong, loads["totals"]), ""])
+    columns = [
+        Column("Unit", 2.5),
+        Column("Spaces each", 1, "center"),
+        *planes,
+        Column("Counters left", 1, "center"),
+    ]
+    blocks: list[Block] = [Grid(loads["title"], columns, rows)]
+    if loads["route"]:
+        by_hex: list[list[Cell]] = [
+            [str(hex), *(", ".join(name for at, name in order if at == hex) for order in loads["order"])]
+            for hex in range(1, loads["route"] + 1)
+        ]
+        title = f"The route: {count(loads['route'], 'hex', 'hexes')}, straight, over no town or airstrip"
+        blocks.append(
+            Grid(title, [Column("Hex", 1, "center"), *(Column(each.title, 5) for each in planes)], by_hex)
+        )
+    return Sheet(
+        f"{view.scenario.title}: loading sheet",
+        view.name,
+        blocks,
+        f"Keep this from Koni. {view.scenario.data['credit']}",
+    )
+
+
+def _drop_record(view: View) -> Sheet:
+    drop = view.panel("drop_record")
+    rows: list[list[Cell]] = [[Boxes([""]), "", "", "", ""] for _ in range(BLANK_ROWS)]
+    if drop:
+        rows = [
+            [
+                Boxes(["✓" * each["placed"]]),
+                each["place"].replace("plane ", "P").replace(", hex ", "/").replace(",", ""),
+                each["name"]
+                + (f" ({GROUNDS[each['ground']].lower()})" if each["ground"] != "clear" else "")
+                + ", lost" * each["lost"],
+                str(each["direction"]),
+                Strong(str(each["hexes"])),
+            ]
+            for each in drop["units"]
+        ]
+    columns = [
+        Column("", 0.8),
+        Column("Plane/hex", 2.6),
+        Column("Unit", 4.2),
+        Column("Toward", 1.5, "center"),
+        Column("Hexes", 1.4, "center"),
+    ]
+    half = (len(rows) + 1) // 2
+    halves = [
+        [Grid("", columns, part, roomy=not drop)] if part else [] for part in (rows[:half], rows[half:])
+    ]
+    lead = (
+        f"Turn {drop['turn']}. The wind: {drop['wind']}."
+        if drop
+        else "Turn ____. The wind: strength ____ toward ____."
+    )
+    rule = "Direction 1 is north. A unit drifts by the wind's strength: 1 more with it, 1 less against it."
+    footer = f"Keep this from Koni while the units lie face down. {view.scenario.data['credit']}"
+    return Sheet(
+        f"{view.scenario.title}: drop record", view.name, [Lines("", [lead, rule]), Beside(*halves)], footer
+    )
+
+
+@rules.on_reference
+def _unit_tables(game: Game) -> Iterator[Block]:
+    def grid(table: dict[str, Any]) -> Grid:
+        first, *others = table["heading"]
+        return Grid(
+            table["title"],
+            [Column(first, 3.2), *(Column(title, 1, "center") for title in others)],
+            table["rows"],
+        )
+
+    us, koni = unit_tables(game)
+    yield Beside([grid(us)], [grid(koni), Lines("", ["Attack: soft / armored / air. A: armored."])])
+
+
+rules.sheets["loading"] = Printable("Loading sheet", _loading, open_to=_is_us)
+rules.sheets["drop"] = Printable("Drop record", _drop_record, open_to=_is_us)

@@ -1,0 +1,276 @@
+"""What runs out: an LGOP's one missile, the pallets that restock it, and air-attack markers."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from functools import partial
+from typing import Any
+
+from companion.engine.fields import Choice, Field, Option, Toggle, Whole
+from companion.engine.game import Game
+from companion.engine.rules import Correction, Rules
+from companion.mechanics import recurring
+from companion.mechanics.rosters.roster import Roster, Stand
+
+from . import airstrips
+from .units import Lgop, face_up, in_play, printed_values, type_of
+
+MISSILES = {"Javelin": ("armored", "javelin_pallet"), "Stinger": ("air", "stinger_pallet")}
+GUN_POD = "gun pod"  # against soft targets, and never spent
+MOST_GUN_PODS = 4
+MARKER_NAMES = {"soft": "ground", "armored": "armor", "air": "air", GUN_POD: "gun pod"}
+
+rules = Rules()
+rules.keeps("markers", dict[str, list[str]], {})
+
+
+# Missiles and pallets
+
+
+def missile_of(game: Game, unit: Stand) -> str | None:
+    values = printed_values(game, unit)
+    return values["missile"] if values and values["missile"] in MISSILES else None
+
+
+def _has_pallet(game: Game, lgop: Lgop) -> bool:
+    return bool(lgop["pallet"]) and any(unit["id"] == lgop["pallet"] for unit in in_play(game, "us"))
+
+
+def has_a_shot(game: Game, unit: Stand) -> bool:
+    lgop: Lgop = game.state["lgops"][unit["id"]]
+    return not lgop["fired"] or _has_pallet(game, lgop)
+
+
+def _shots(game: Game, unit: Stand) -> str:
+    lgop: Lgop = game.state["lgops"][unit["id"]]
+    return "unlimited shots" if _has_pallet(game, lgop) else "no shot left" if lgop["fired"] else "1 shot"
+
+
+def loose_pallets(game: Game) -> list[Stand]:
+    taken = {lgop["pallet"] for lgop in game.state["lgops"].values()}
+    return [
+        unit
+        for unit in face_up(game, "us")
+        if type_of(game, unit).sort == "pallet" and unit["id"] not in taken
+    ]
+
+
+def _pallet_for(game: Game, unit: Stand, loose: Sequence[Stand]) -> Stand | None:
+    wanted = MISSILES[missile_of(game, unit) or ""][1]
+    return next(
+        (each for each in loose if each["home"] == wanted and not recurring.is_owed(game, each["id"])), None
+    )
+
+
+def _missile_lgops(game: Game) -> list[Stand]:
+    return [unit for unit in face_up(game, "us") if missile_of(game, unit)]
+
+
+def _join_options(game: Game) -> list[Option]:
+    loose = loose_pallets(game)
+
+    def why_not(unit: Stand) -> str | None:
+        if _has_pallet(game, game.state["lgops"][unit["id"]]):
+            return f"{unit['name']} has a pallet already."
+        return (
+            None
+            if _pallet_for(game, unit, loose)
+            else f"No {missile_of(game, unit)} pallet lies free on the ground."
+        )
+
+    return [Option(unit["id"], unit["name"], why_not(unit)) for unit in _missile_lgops(game)]
+
+
+@rules.action("Joins a pallet", fields=lambda game: [Choice("unit", "LGOP", options=_join_options(game))])
+def join_pallet(game: Game, unit: str) -> str:
+    lgop = Roster(game).stand(unit)
+    pallet = _pallet_for(game, lgop, loose_pallets(game))
+    game.state["lgops"][unit]["pallet"] = pallet and pallet["id"]
+    game.log(f"{lgop['name']} joins a pallet, and has unlimited shots.")
+    return "joining the pallet"
+
+
+def _pallet_field(game: Game) -> list[Field]:
+    return [
+        Choice("pallet", "Pallet", options=[Option(unit["id"], unit["name"]) for unit in loose_pallets(game)])
+    ]
+
+
+@rules.action("Destroyed", fields=_pallet_field)
+def destroy_pallet(game: Game, pallet: str) -> str:
+    destroyed = Roster(game).stand(pallet)
+    destroyed["lost"] = True
+    game.log(f"Koni destroys {destroyed['name']}, without a roll.")
+    return f"loss of {destroyed['name']}"
+
+
+@rules.panel("missiles")
+def _missiles(game: Game) -> list[dict[str, Any]] | None:
+    can_join = {option.value for option in _join_options(game) if not option.barred}
+    return [
+        {
+            "id": unit["id"],
+            "name": unit["name"],
+            "shots": _shots(game, unit),
+            "can_join": unit["id"] in can_join,
+        }
+        for unit in _missile_lgops(game)
+    ] or None
+
+
+@rules.panel("pallets")
+def _pallets(game: Game) -> list[dict[str, str]] | None:
+    return [{"id": unit["id"], "name": unit["name"]} for unit in loose_pallets(game)] or None
+
+
+# Air-attack markers
+
+
+def _loadouts(game: Game, unit: Stand) -> list[list[str]]:
+    loadouts: list[list[str]] = game.data["own"]["loadouts"].get(unit["home"], [])
+    return loadouts
+
+
+def arm_new(game: Game, units: Sequence[Stand]) -> None:
+    game.state["markers"] |= {
+        unit["id"]: list(loadouts[0]) for unit in units if (loadouts := _loadouts(game, unit))
+    }
+
+
+rules.on_begin(lambda game, earlier: arm_new(game, Roster.stands_of(game)))
+
+
+def markers_said(markers: Sequence[str]) -> str:
+    return (
+        " + ".join(f"{number} {MARKER_NAMES[marker]}" for marker, number in Counter(markers).items())
+        or "no markers"
+    )
+
+
+def marker_against(game: Game, unit: Stand, target: str) -> str | None:
+    """The marker that an attack would use: the gun pod if it will do, since that costs nothing."""
+    aboard = game.state["markers"].get(unit["id"], [])
+    return GUN_POD if target == "soft" and GUN_POD in aboard else target if target in aboard else None
+
+
+def spend(game: Game, unit: Stand, target: str) -> None:
+    """Whatever one attack on this kind of target uses up."""
+    if (marker := marker_against(game, unit, target)) and marker != GUN_POD:
+        game.state["markers"][unit["id"]].remove(marker)
+    if (missile := missile_of(game, unit)) and MISSILES[missile][0] == target:
+        game.state["lgops"][unit["id"]]["fired"] = True
+
+
+def _armed_aircraft(game: Game) -> list[Stand]:
+    return [
+        unit for side in ("us", "koni") for unit in in_play(game, side) if unit["id"] in game.state["markers"]
+    ]
+
+
+def _why_not_rearm(game: Game, unit: Stand) -> str | None:
+    held = {airstrips.holding(game, id) for id in airstrips.names(game)}
+    if unit["side"] == "koni":
+        return None if "koni" in held else "Koni has no airstrip left to rearm at."
+    return (
+        None
+        if "supplied" in held
+        else "The US rearms only at its own airstrip, once a C-130 has landed there."
+    )
+
+
+def _rearm_fields(game: Game) -> list[Field]:
+    aircraft = {unit["id"]: unit for unit in _armed_aircraft(game)}
+
+    def loadouts(id: str) -> list[Field]:
+        out = sum(game.state["markers"][other].count(GUN_POD) for other in aircraft if other != id)
+        short = f"There are only {MOST_GUN_PODS} gun pods."
+        options = [
+            Option(
+                str(number),
+                markers_said(markers),
+                short if out + markers.count(GUN_POD) > MOST_GUN_PODS else None,
+            )
+            for number, markers in enumerate(_loadouts(game, aircraft[id]), 1)
+        ]
+        return [Choice("markers", "Markers", "1", options)]
+
+    options = [Option(id, unit["name"], _why_not_rearm(game, unit)) for id, unit in aircraft.items()]
+    return [Choice("unit", "Aircraft", options=options, then=loadouts)]
+
+
+@rules.action("Rearm", fields=_rearm_fields)
+def rearm(game: Game, unit: str, markers: str) -> str:
+    aircraft = Roster(game).stand(unit)
+    game.state["markers"][unit] = list(_loadouts(game, aircraft)[int(markers) - 1])
+    game.log(f"{aircraft['name']} is armed with {markers_said(game.state['markers'][unit])}.")
+    return "the rearming"
+
+
+@rules.panel("markers")
+def _markers(game: Game) -> list[dict[str, Any]] | None:
+    moving = game.step.side if game.step.id.endswith("_movement") else None
+    return [
+        {
+            "id": unit["id"],
+            "name": unit["name"],
+            "markers": markers_said(game.state["markers"][unit["id"]]),
+            "can_rearm": not _why_not_rearm(game, unit),
+        }
+        for unit in _armed_aircraft(game)
+        if moving in (None, unit["side"])
+    ] or None
+
+
+@rules.stand_notes
+def notes(game: Game, unit: Stand) -> Iterator[str]:
+    if unit["id"] in game.state["markers"]:
+        yield markers_said(game.state["markers"][unit["id"]])
+    elif missile_of(game, unit):
+        yield _shots(game, unit)
+
+
+@rules.corrections
+def _corrections(game: Game) -> Iterator[Correction]:
+    def missile_fields(lgop: Lgop) -> list[Field]:
+        return [
+            Toggle("fired", "Its own missile is fired", lgop["fired"]),
+            *[Toggle("pallet", "It has its pallet", True)] * bool(lgop["pallet"]),
+        ]
+
+    def overrule_missile(lgop: Lgop, fired: bool, pallet: bool = False) -> None:
+        lgop["fired"], lgop["pallet"] = fired, lgop["pallet"] if pallet else None
+
+    def marker_fields(id: str) -> list[Field]:
+        aboard = game.state["markers"][id]
+        return [
+            Whole(marker.replace(" ", "_"), name.capitalize(), aboard.count(marker), 0, 4)
+            for marker, name in MARKER_NAMES.items()
+        ]
+
+    def overrule_markers(id: str, /, **numbers: int) -> None:
+        game.state["markers"][id] = [
+            name.replace("_", " ") for name, number in numbers.items() for _ in range(number)
+        ]
+
+    for unit in _missile_lgops(game):
+        lgop = game.state["lgops"][unit["id"]]
+        yield Correction(
+            f"missile:{unit['id']}",
+            "Missiles and markers",
+            unit["name"],
+            partial(missile_fields, lgop),
+            partial(overrule_missile, lgop),
+        )
+    for unit in _armed_aircraft(game):
+        id = unit["id"]
+        yield Correction(
+            f"markers:{id}",
+            "Missiles and markers",
+            unit["name"],
+            partial(marker_fields, id),
+            partial(overrule_markers, id),
+        )
+
+
+@rules.invariants
+def _markers_are_known(game: Game) -> bool:
+    return all(marker in MARKER_NAMES for aboard in game.state["markers"].values() for marker in aboard)

@@ -1,0 +1,180 @@
+"""The wind, and how far it carries a parachute."""
+
+from collections.abc import Iterator
+from fractions import Fraction
+from functools import lru_cache
+from typing import Any, NamedTuple
+
+from companion.engine import odds
+from companion.engine.dice import Dice, Die, Roll
+from companion.engine.errors import require
+from companion.engine.fields import Field, Whole
+from companion.engine.game import Game
+from companion.engine.paper import Block, Lines
+from companion.engine.rules import Correction, Rules
+from companion.engine.scenario import Scenario
+from companion.engine.sequence import at, once
+from companion.mechanics import cups, tables
+
+from .units import CUP
+
+STRONGEST = 2
+
+
+class Wind(NamedTuple):
+    direction: int  # that it blows toward: 1 is north, and on clockwise
+    strength: int
+
+    def __str__(self) -> str:
+        return (
+            f"at strength {self.strength} toward {self.direction}"
+            if self.strength
+            else f"calm, toward {self.direction}"
+        )
+
+
+rules = Rules()
+rules.keeps("wind", list[int] | None, None)
+
+
+def wind(game: Game) -> Wind:
+    """A calm stands in if set-up was skipped."""
+    return Wind(*game.state["wind"] or (1, 0))
+
+
+def opposite(direction: int) -> int:
+    return (direction + 2) % 6 + 1
+
+
+def drift(blowing: Wind, roll: int) -> int:
+    """The hexes that a unit drifts in the direction rolled."""
+    return max(0, blowing.strength + (roll == blowing.direction) - (roll == opposite(blowing.direction)))
+
+
+def _not_rolled_yet(game: Game) -> None:
+    require(game.state["wind"] is None, "The first wind has been rolled.")
+
+
+@rules.action(
+    "Roll the wind",
+    when=[at("wind", reason="The first wind is rolled at the end of set-up."), _not_rolled_yet],
+    rolls=lambda game: True,
+)
+def roll_wind(game: Game) -> str:
+    direction, strength = game.dice.roll_all([Die(6, "the wind's direction"), Die(6, "the wind's strength")])
+    game.state["wind"] = [
+        direction["face"],
+        tables.look_up(game, "wind_strength", strength["face"])["gives"]["strength"],
+    ]
+    game.log(f"The wind: {wind(game)}.", direction, strength)
+    return "the wind"
+
+
+def _adjusted(game: Game, before: Wind, dice: Dice) -> tuple[Wind, list[Roll]]:
+    reading = tables.read(game, "wind_adjustment", dice, "the wind adjustment")
+    change = reading.row["gives"]
+    stronger = change.get("strength", 0) if change.get("only_at", before.strength) == before.strength else 0
+    direction = (before.direction - 1 + change.get("turn", 0)) % 6 + 1
+    return Wind(direction, min(max(before.strength + stronger, 0), STRONGEST)), reading.rolls
+
+
+@rules.action(
+    "Roll the wind",
+    when=[
+        at("wind_adjustment", reason="The wind is adjusted in its own phase, after Koni's combat."),
+        once("wind", "The wind has been adjusted this turn."),
+    ],
+    rolls=lambda game: True,
+)
+def adjust_wind(game: Game) -> str:
+    before = wind(game)
+    after, rolls = _adjusted(game, before, game.dice)
+    game.state["wind"] = list(after)
+    game.state["done"].append("wind")
+    total = sum(roll["face"] for roll in rolls)
+    game.log(f"Rolled {total}. The wind {'stays' if after == before else 'is now'} {after}.", *rolls)
+    return "the wind roll"
+
+
+@lru_cache(maxsize=64)
+def _forecast(scenario: Scenario, now: Wind) -> dict[Wind, Fraction]:
+    return odds.chances(lambda dice: _adjusted(Game(scenario, {}), now, dice)[0])
+
+
+@rules.fact("wind")
+def _wind(game: Game) -> dict[str, int | None]:
+    return wind(game)._asdict() if game.state["wind"] else dict.fromkeys(Wind._fields)
+
+
+@rules.fact("night")
+def is_night(game: Game) -> bool:
+    """Set-up goes by the turn that it leads to."""
+    return game.is_marked("night", max(game.turn, 1))
+
+
+@rules.fact("cup")
+def _cup(game: Game) -> dict[str, int | None]:
+    # Even the total would tell Koni how many of the face-down units are LGOPs.
+    return {"left": cups.left(game, CUP) if game.is_on_side("us") else None}
+
+
+@rules.panel("wind_now")
+@rules.panel("wind")
+def _rose(game: Game) -> dict[str, Any] | None:
+    if not game.state["wind"]:
+        return None
+    now = wind(game)
+    return {
+        **now._asdict(),
+        "upwind": opposite(now.direction),
+        "turned": game.value("turn_the_rose"),
+        "cup": _cup(game)["left"],
+    }
+
+
+@rules.panel("forecast")
+def _forecast_panel(game: Game) -> dict[str, Any] | None:
+    if not game.state["wind"]:
+        return None
+    now = wind(game)
+    chances = _forecast(game.scenario, now)
+
+    def share(part: int, value: int) -> tuple[int, str]:
+        chance = sum((chance for then, chance in chances.items() if then[part] == value), Fraction())
+        return value, odds.percent(chance)
+
+    return {
+        "directions": [share(0, (now.direction - 1 + turn) % 6 + 1) for turn in (-1, 0, 1)],
+        "strengths": [share(1, strength) for strength in range(STRONGEST + 1)],
+        "turn": game.turn + 1 + ("wind" in game.state["done"] or game.step.id == "turn_end")
+        if game.turn
+        else 2,
+        "turned": game.value("turn_the_rose"),
+    }
+
+
+@rules.on_paper
+def _on_paper(game: Game) -> Iterator[Block]:
+    if game.state["wind"]:
+        yield Lines("", [f"The wind: {wind(game)}."])
+
+
+@rules.corrections
+def _correction(game: Game) -> Iterator[Correction]:
+    def fields() -> list[Field]:
+        now = wind(game)
+        return [
+            Whole("direction", "Blows toward", now.direction, 1, 6),
+            Whole("strength", "Strength", now.strength, 0, STRONGEST),
+        ]
+
+    def overrule(direction: int, strength: int) -> None:
+        game.state["wind"] = [direction, strength]
+
+    yield Correction("wind", "The game", "The wind", fields, overrule)
+
+
+@rules.invariants
+def _wind_is_on_the_rose(game: Game) -> bool:
+    now = game.state["wind"]
+    return now is None or (len(now) == 2 and 1 <= now[0] <= 6 and 0 <= now[1] <= STRONGEST)

@@ -1,0 +1,73 @@
+"""Servers as processes of their own, and a phone's side of HTTP."""
+
+import gzip
+import json
+import re
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Iterator, Mapping
+from contextlib import AbstractContextManager, contextmanager
+from http.client import HTTPConnection
+from typing import Any, NamedTuple
+from urllib.parse import urlencode
+
+
+class Reply(NamedTuple):
+    status: int
+    text: str
+    size: int  # as sent
+    ms: float
+    location: str
+
+
+class Client:
+    """One kept-alive connection, with a cookie."""
+
+    def __init__(self, port: int) -> None:
+        self.port = port
+        self._connection = HTTPConnection("127.0.0.1", port, timeout=60)
+        self._cookie = ""
+
+    def send(self, path: str, body: bytes | None = None, headers: Mapping[str, str] | None = None) -> Reply:
+        sent = {"Accept-Encoding": "gzip", "Cookie": self._cookie, **(headers or {})}
+        began = time.perf_counter()
+        self._connection.request("GET" if body is None else "POST", path, body, sent)
+        reply = self._connection.getresponse()
+        content = reply.read()
+        ms = (time.perf_counter() - began) * 1000
+        self._cookie = reply.getheader("Set-Cookie", self._cookie).partition(";")[0]
+        text = (gzip.decompress(content) if reply.getheader("Content-Encoding") else content).decode(
+            errors="replace"
+        )
+        if reply.status >= 400:
+            raise RuntimeError(f"{path}: {reply.status} {text[-2000:]}")
+        return Reply(reply.status, text, len(content), ms, reply.getheader("Location", ""))
+
+    def post_form(self, path: str, fields: Mapping[str, Any]) -> Reply:
+        headers = {"Content-Type": "application/x-www-form-urlencoded", "X-In-Page": "1"}
+        return self.send(path, urlencode(fields).encode(), headers)
+
+    def api(self, path: str, token: str = "", body: object = None) -> Any:
+        content = None if body is None else json.dumps(body).encode()
+        return json.loads(self.send(f"/api/v1{path}", content, {"Authorization": f"Bearer {token}"}).text)
+
+
+@contextmanager
+def serving(*module_and_arguments: str) -> Iterator[Client]:
+    """The data folder is added as the last argument."""
+    with tempfile.TemporaryDirectory() as data:
+        command = [sys.executable, "-m", *module_and_arguments, data]
+        with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as process:
+            try:
+                port = re.search(r":(\d+)/", process.stdout.readline() if process.stdout else "")
+                if not port:
+                    raise RuntimeError(f"{command} did not start.")
+                yield Client(int(port[1]))
+            finally:
+                process.terminate()
+
+
+def companion() -> AbstractContextManager[Client]:
+    return serving("companion", "serve", "--host", "127.0.0.1", "--port", "0", "--data")
