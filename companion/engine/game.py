@@ -49,9 +49,12 @@ class Game:
         return self.state["values"][id]
 
     def is_marked(self, mark: str, turn: int) -> bool:
-        """Whether a turn is one of the track's night turns, mud turns or the like."""
+        return turn in self.turns_marked(mark)
+
+    def turns_marked(self, mark: str) -> frozenset[int]:
+        """The track's night turns, mud turns or the like."""
         declared = next(each for each in self.data["marked_turns"] if each["id"] == mark)
-        return turn in turns_in(self.value(declared["option"]) if declared["option"] else declared["turns"])
+        return turns_in(self.value(declared["option"]) if declared["option"] else declared["turns"])
 
     def holds(self, condition: Mapping[str, Any] | None, turn: int | None = None) -> bool:
         """A scenario file's `when`: all of its parts, now or in another turn."""

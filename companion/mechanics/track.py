@@ -12,8 +12,8 @@ rules = Rules()
 def runs(game: Game, mark: str) -> list[range]:
     """Each unbroken run of marked turns: each night."""
     found: list[range] = []
-    for turn in range(1, game.scenario.turns + 1):
-        if game.is_marked(mark, turn):
+    for turn in sorted(game.turns_marked(mark)):
+        if 1 <= turn <= game.scenario.turns:
             first = found.pop().start if found and found[-1].stop == turn else turn
             found.append(range(first, turn + 1))
     return found

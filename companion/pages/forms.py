@@ -10,7 +10,7 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from itertools import takewhile
 from typing import Any
-from urllib.parse import parse_qsl, urlencode
+from urllib.parse import parse_qsl, quote_plus, urlencode
 
 from companion.engine.errors import Refused
 from companion.engine.history import Request
@@ -99,7 +99,10 @@ def as_pairs(args: Mapping[str, Any]) -> list[tuple[str, str]]:
 
 def do(action: str, /, **args: Any) -> str:
     """The value of a button that is a whole request."""
-    return f"{action}?{urlencode(as_pairs(args))}" if args else action
+    query = "&".join(
+        f"{name}={value if value.isalnum() else quote_plus(value)}" for name, value in as_pairs(args)
+    )
+    return f"{action}?{query}" if args else action
 
 
 def address(page: str, action: str, back: str, args: Mapping[str, Any]) -> str:

@@ -87,6 +87,12 @@ class Page:
         return forms.address("form", action, self.back, args)
 
 
+class _Environment(Environment):
+    def getattr(self, obj: Any, attribute: str) -> Any:
+        # Jinja tries a dict's attributes first, and raising for each key doubles what a panel costs.
+        return obj[attribute] if type(obj) is dict and attribute in obj else super().getattr(obj, attribute)
+
+
 def render(template: str, scenario: Scenario | None = None, /, **context: Any) -> str:
     own = packs.templates_of(scenario) if scenario else None
     return _environment(own).get_template(template).render(context)
@@ -96,7 +102,7 @@ def render(template: str, scenario: Scenario | None = None, /, **context: Any) -
 def _environment(own: Path | None) -> Environment:
     """A scenario's own panels are found before the general ones."""
     folders = [own, TEMPLATES] if own else [TEMPLATES]
-    environment = Environment(
+    environment = _Environment(
         loader=FileSystemLoader(folders),
         autoescape=True,
         undefined=StrictUndefined,

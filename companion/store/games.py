@@ -10,6 +10,7 @@ from functools import lru_cache
 from random import SystemRandom
 from typing import Any
 
+import orjson
 from sqlalchemy import Row as Found
 from sqlalchemy import bindparam, insert, select, update
 
@@ -89,7 +90,7 @@ class OpenGame:
         query = select(HistoryRow.body).where(
             HistoryRow.game_id == self.id, HistoryRow.rev.between(first, last)
         )
-        return [json.loads(body) for body in db.session.scalars(query.order_by(HistoryRow.rev))]
+        return [orjson.loads(body) for body in db.session.scalars(query.order_by(HistoryRow.rev))]
 
     def _row_at(self, rev: int) -> Row:
         return self._rows(rev, rev)[0]
@@ -164,7 +165,7 @@ def scenario_copy(digest: str) -> Scenario:
 
 def read_head(packed: bytes) -> Head:
     try:
-        return Head(**json.loads(zlib.decompress(packed)))
+        return Head(**orjson.loads(zlib.decompress(packed)))
     except (zlib.error, ValueError, TypeError) as error:
         raise Damaged("This game is damaged and cannot be opened. Import its saved file.") from error
 
@@ -178,16 +179,15 @@ def _stamp() -> str:
 
 
 def _packed(head: Head) -> bytes:
-    return zlib.compress(json.dumps(vars(head), separators=(",", ":"), check_circular=False).encode(), 1)
+    return zlib.compress(orjson.dumps(vars(head)), 1)
 
 
 def _stored(id: str, row: Row) -> dict[str, Any]:
-    body = json.dumps(row, separators=(",", ":"))
     return {
         "game_id": id,
         "rev": row["rev"],
         "key": row["key"],
         "action": row["action"],
         "about": row["about"],
-        "body": body,
+        "body": orjson.dumps(row).decode(),
     }

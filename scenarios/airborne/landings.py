@@ -234,18 +234,23 @@ def _notes(game: Game, unit: Stand) -> Iterator[str]:
 def _drop(game: Game) -> dict[str, Any] | None:
     if not still_landing(game):
         return None
-    badges = {**GROUNDS, "clear": "", "town_guarded": "A town", "stack": "Overstacked"}
-    near = {"no": "", "next": "next to Koni", "on": "on Koni"}
     units = [each for each in shown(game) if each["face_down"]]
-    for each in units:
-        each["outcome"] = ", ".join(
-            filter(None, [badges[each["ground"]].lower(), near[each["koni"]], "lost" * each["lost"]])
-        )
     return {
-        "units": units,
+        "units": [
+            (e["unit"], e["name"], e["place"], _outcome(e), e["placed"], e["direction"], e["hexes"])
+            for e in units
+        ],
         "to_place": sum(not each["placed"] for each in units),
         "turned": game.value("turn_the_rose"),
     }
+
+
+def _outcome(landed: dict[str, Any]) -> str:
+    if (landed["ground"], landed["koni"], landed["lost"]) == ("clear", "no", False):
+        return ""
+    ground = {**GROUNDS, "clear": "", "town_guarded": "A town", "stack": "Overstacked"}[landed["ground"]]
+    near = {"no": "", "next": "next to Koni", "on": "on Koni"}[landed["koni"]]
+    return ", ".join(filter(None, [ground.lower(), near, "lost" * landed["lost"]]))
 
 
 @rules.on_paper

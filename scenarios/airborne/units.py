@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
+from itertools import groupby
 from typing import Any, NamedTuple, TypedDict
 
 from companion.engine.game import Game
@@ -89,13 +90,16 @@ def bring_on(
     """New units, each from its type and, for an LGOP, its kind."""
     known, kinds = types(game), cups.kinds(game, CUP)
     units = []
-    for id, kind in cargo:
+    for id, alike in groupby(cargo, lambda each: each[0]):
         home = roster.ensure({"id": id, "name": known[id].name, "side": known[id].side})
-        name = f"{kinds[kind]['name']} LGOP" if kind else known[id].name
-        group = {"name": name, "count": 1, "marks": [], "numbered": known[id].counters != 1}
-        units += roster.recruit(home, [group], for_good=True)
+        names = [f"{kinds[kind]['name']} LGOP" if kind else known[id].name for _, kind in alike]
+        groups = [
+            {"name": name, "count": 1, "marks": [], "numbered": known[id].counters != 1} for name in names
+        ]
+        units += roster.recruit(home, groups, for_good=True)
+    for unit, (_, kind) in zip(units, cargo, strict=True):
         if kind:
-            game.state["lgops"][units[-1]["id"]] = Lgop(kind=kind, fired=False, pallet=None)
+            game.state["lgops"][unit["id"]] = Lgop(kind=kind, fired=False, pallet=None)
     if face_down and units:
         roster.move(
             units, roster.ensure({"id": FACE_DOWN, "name": "Face down", "side": "us", "hidden": True})

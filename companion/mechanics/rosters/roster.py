@@ -1,7 +1,8 @@
 """The roster in the state, and the operations that rules build on."""
 
 import itertools
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from fractions import Fraction
 from typing import Any, TypedDict
 
@@ -162,16 +163,16 @@ class Roster:
         self, element: Element, groups: Iterable[Mapping[str, Any]], *, for_good: bool
     ) -> list[Stand]:
         """Adds stands from descriptions with a name, a count and marks. Several are numbered."""
-        before, taken = len(self.stands), {stand["name"] for stand in self.stands}
+        before, namer = len(self.stands), _Namer(self.stands)
         for group in groups:
             total = len(self.stands) + group["count"]
             require(
                 total <= MOST_STANDS, f"That would make {total} stands in all; the limit is {MOST_STANDS}."
             )
-            for name in _free_names(group, taken):
+            for _ in range(group["count"]):
                 stand = Stand(
                     id=self._new_id("s"),
-                    name=name,
+                    name=namer.free(group["name"], numbered=group.get("numbered", group["count"] > 1)),
                     side=element.side,
                     element=element.id,
                     home=element.id if for_good else None,
@@ -211,15 +212,19 @@ class Roster:
                 return id
 
 
-def _free_names(group: Mapping[str, Any], taken: set[str]) -> list[str]:
-    name = group["name"]
-    if group["count"] == 1 and name not in taken and not group.get("numbered"):
-        names = [name]
-    else:
-        numbered = (f"{name[: NAME_LENGTH - 4]} {number}" for number in itertools.count(1))
-        names = list(itertools.islice((each for each in numbered if each not in taken), group["count"]))
-    taken.update(names)
-    return names
+class _Namer:
+    """Gives names that no stand has, by numbering them."""
+
+    def __init__(self, stands: Iterable[Stand]) -> None:
+        self._taken = {stand["name"] for stand in stands}
+        self._numbers: dict[str, Iterator[int]] = defaultdict(lambda: itertools.count(1))
+
+    def free(self, wanted: str, *, numbered: bool) -> str:
+        name = wanted
+        while name in self._taken or (numbered and name == wanted):
+            name = f"{wanted[: NAME_LENGTH - 4]} {next(self._numbers[wanted])}"
+        self._taken.add(name)
+        return name
 
 
 def status_options(game: Game) -> list[Option]:
