@@ -18,8 +18,8 @@ class Owed(TypedDict):
     subject: str
     name: str
     audience: list[str] | None  # until its first roll
-    turn: int  # of the latest try; 0 before the first
-    face: int
+    turn: int  # the latest in which it had its chance
+    face: int  # 0 before the first try
     succeeded: bool
 
 
@@ -32,9 +32,11 @@ def _declared(game: Game) -> dict[str, dict[str, Any]]:
 
 
 def owe(game: Game, roll: str, subject: str, name: str, audience: Sequence[str] | None = None) -> None:
+    """The roll belongs to the start of its step, so one that arises during it waits a turn."""
     readers = None if audience is None else list(audience)
+    turn = game.turn if _declared(game)[roll]["step"] == game.step.id else 0
     game.state["owed"].append(
-        Owed(roll=roll, subject=subject, name=name, audience=readers, turn=0, face=0, succeeded=False)
+        Owed(roll=roll, subject=subject, name=name, audience=readers, turn=turn, face=0, succeeded=False)
     )
 
 
@@ -98,7 +100,7 @@ def _some_are_due(game: Game) -> None:
 
 def _label(game: Game) -> str:
     first, *others = _due(game, on_request=False)
-    return f"Roll for {len(others) + 1} of them" if others else f"Roll for {first['name']}"
+    return f"Make the {len(others) + 1} rolls" if others else f"Roll for {first['name']}"
 
 
 @rules.action(_label, when=[_some_are_due], rolls=lambda game: True)
@@ -135,6 +137,7 @@ def _panel(game: Game) -> list[dict[str, Any]] | None:
         for owed in game.state["owed"]
         if (roll := declared[owed["roll"]])["step"] == game.step.id
         and (owed["succeeded"] or owed in still_open)
+        and (owed["face"] or owed["turn"] != game.turn)
     ] or None
 
 

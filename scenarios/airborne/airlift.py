@@ -24,15 +24,12 @@ SPACES_A_TURN = 10
 
 def _an_airlift_is_coming(game: Game) -> None:
     require(missions.flying(game, "approach", "airlift"), "No airlift is on its way in.")
+    airstrips.one_is_captured(game)
 
 
 def _airstrip_field(game: Game) -> list[Field]:
     options = [
-        Option(
-            id,
-            name,
-            "An airlift needs a captured airstrip." if airstrips.holding(game, id) == "koni" else None,
-        )
+        Option(id, name, airstrips.NEEDED if airstrips.holding(game, id) == "koni" else None)
         for id, name in airstrips.names(game).items()
     ]
     return [

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from functools import partial
 from typing import Any, Literal
 
+from companion.engine.errors import require
 from companion.engine.fields import Choice, Field, Option
 from companion.engine.game import Game
 from companion.engine.paper import Block, Lines
@@ -16,6 +17,7 @@ SAID = {
     "captured": "US: refuels, and rearms once a C-130 has landed",
     "supplied": "US: refuels and rearms",
 }
+NEEDED = "An airlift needs a captured airstrip."
 
 rules = Rules()
 rules.keeps("airstrips", dict[str, Holding], {})
@@ -28,6 +30,10 @@ def names(game: Game) -> dict[str, str]:
 def holding(game: Game, airstrip: str) -> Holding:
     held: Holding = game.state["airstrips"].get(airstrip, "koni")
     return held
+
+
+def one_is_captured(game: Game) -> None:
+    require(any(holding(game, id) != "koni" for id in names(game)), NEEDED)
 
 
 def _field(game: Game) -> list[Field]:

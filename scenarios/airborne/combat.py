@@ -77,12 +77,8 @@ def _label(game: Game, unit: Stand, values: str) -> str:
         *weapons.notes(game, unit),
         *filter(None, [plight(game, unit) if unit["side"] == "us" else None]),
     ]
-    # One that differs from its like keeps its number.
-    name = (
-        unit["name"]
-        if unit["home"] == "c130" or unit["id"] in game.state["markers"]
-        else unit["name"].rstrip("0123456789 ")
-    )
+    # It matters which plane, or which Hawk battery, is meant.
+    name = unit["name"] if unit["home"] in ("c130", "hawk") else unit["name"].rstrip("0123456789 ")
     return ", ".join([f"{name} {values}".strip(), *notes])
 
 
@@ -92,11 +88,11 @@ def _why_not_attack(game: Game, unit: Stand, values: Any) -> str | None:
         return f"{unit['name']} has nothing to attack with."
     if game.step.id in INTERCEPTING and values and not values[TARGETS.index("air")]:
         return f"{unit['name']} cannot attack air targets."
+    if game.step.id == "koni_landing" and values and not any(values[: TARGETS.index("air")]):
+        return f"{unit['name']} can attack only air targets."
     if unit["side"] == "us":
         return (where := plight(game, unit)) and f"{unit['name']} is {where}, and cannot attack."
-    if sort == "aircraft" and is_night(game):
-        return "Koni aircraft cannot attack at night."
-    return f"{unit['name']} is out of order." if is_out_of_order(game, unit) else None
+    return "Koni aircraft cannot attack at night." if sort == "aircraft" and is_night(game) else None
 
 
 def attacker_options(game: Game) -> list[Option]:
@@ -215,11 +211,15 @@ def _preview(game: Game, route_hex: int = 0, **details: Any) -> dict[str, Any]:
 )
 def attack(game: Game, route_hex: int = 0, **details: Any) -> str:
     attacking, defending, assessment = _assessed(game, **details)
+    # Not until the roll: both players may be looking at the choices and the odds.
+    broken = any(is_out_of_order(game, unit) for unit in attacking)
+    require(not broken, "Those units cannot make this attack.", "attackers")
     side = attacking_side(game)
     reading = tables.read(game, "combat", game.dice, "the attack", assessment.column, assessment.modifiers)
     for unit in attacking:
         weapons.spend(game, unit, assessment.target)
     destroyed = {"AX": attacking, "DX": defending}.get(reading.result, [])
+    destroyed = [*destroyed, *weapons.pallets_with(game, destroyed)]
     for unit in destroyed:
         unit["lost"] = True
     for flight in missions.flights(game):

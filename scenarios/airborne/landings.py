@@ -16,7 +16,7 @@ from companion.mechanics.rosters.play import mark_loss
 from companion.mechanics.rosters.roster import Roster, Stand
 
 from .drop import Ground, Nearness, entry_of, landing_field, shown, still_landing
-from .units import CAPTURED_BOAT, bring_on, in_play, type_of
+from .units import CAPTURED_BOAT, bring_on, face_up, in_play, type_of
 from .wind import Wind, drift
 
 GROUNDS: dict[Ground, str] = {
@@ -101,7 +101,8 @@ def come_down(game: Game, unit: str, ground: Ground, koni: Nearness) -> str:
         _board(game, landed, where)
     else:
         near = {"no": "", "next": ", next to Koni", "on": ", on top of Koni"}[koni]
-        game.log(f"{where} is down: {GROUNDS[ground].lower().replace('us combat', 'US combat')}{near}.")
+        # Only a pallet is asked who is next to it, so that answer would show Koni what it is.
+        game.log(f"{where} is down: {GROUNDS['town' if ground == 'town_guarded' else ground].lower()}{near}.")
     return "the landing"
 
 
@@ -141,7 +142,9 @@ def scatter_again(game: Game, unit: str) -> str:
 def _swimmers(game: Game, *, rolled: bool) -> list[tuple[Swimmer, Stand]]:
     if not game.state["swimmers"]:
         return []
-    alive = {unit["id"]: unit for unit in in_play(game, "us")}
+    # One that bails out during US movement stays face down, and waits for the next.
+    units = face_up(game, "us") if game.step.id == "us_movement" else in_play(game, "us")
+    alive = {unit["id"]: unit for unit in units}
     found = [each for each in game.state["swimmers"] if (each["direction"] is not None) == rolled]
     return [(each, alive[each["unit"]]) for each in found if each["unit"] in alive]
 
@@ -169,10 +172,10 @@ def _shore_field(game: Game) -> list[Field]:
         Option(unit["id"], f"{unit['name']}, toward {each['direction']}")
         for each, unit in _swimmers(game, rolled=True)
     ]
-    return [Several("drowned", "Who finds no land to enter, and drowns", [], options)]
+    return [Several("drowned", "Pick any that find no land to enter, and drown", [], options)]
 
 
-@rules.action("The others are ashore", fields=_shore_field, when=[MOVEMENT, _someone_has_swum])
+@rules.action("The rest are ashore", fields=_shore_field, when=[MOVEMENT, _someone_has_swum])
 def reach_shore(game: Game, drowned: list[str]) -> str:
     for swimmer, unit in _swimmers(game, rolled=True):
         game.state["swimmers"].remove(swimmer)

@@ -107,22 +107,22 @@ def _load_fields(game: Game) -> list[Field]:
     return [
         _plane_field(game),
         Choice("unit", "Unit", options=units),
-        Whole("by", "How many more", 1, -26, 26),
+        Whole("number", "How many more", 1, -26, 26),
     ]
 
 
 @rules.action("Load", fields=_load_fields, when=[_loads_are_open])
-def load(game: Game, plane: int, unit: str, by: int) -> str:
+def load(game: Game, plane: int, unit: str, number: int) -> str:
     aboard = _plan(game)["loads"][plane - 1]
-    require(by, "Nothing was changed.", "by")
+    require(number, "Nothing was changed.", "number")
     require(
-        aboard.get(unit, 0) + by >= 0,
+        aboard.get(unit, 0) + number >= 0,
         f"Plane {plane} has {count(aboard.get(unit, 0), cargo.name_of(game, unit))} aboard.",
-        "by",
+        "number",
     )
-    cargo.change(aboard, unit, by)
-    _put(game, plane, aboard, lighter=by < 0)
-    return f"{'loading' if by > 0 else 'unloading'} {cargo.name_of(game, unit)}"
+    cargo.change(aboard, unit, number)
+    _put(game, plane, aboard, lighter=number < 0)
+    return f"{'loading' if number > 0 else 'unloading'} {cargo.name_of(game, unit)}"
 
 
 def _suits(game: Game, load: Mapping[str, int]) -> bool:

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from functools import partial
 from typing import Any, Literal, TypedDict
 
-from companion.engine.errors import require
+from companion.engine.errors import Refused, require
 from companion.engine.fields import Choice, Field, Option, Several, Whole
 from companion.engine.game import Game
 from companion.engine.paper import Block, Lines
@@ -129,8 +129,8 @@ def _ready_to_launch(game: Game) -> None:
         len(plan["loads"]) <= at_base,
         f"That takes {count(len(plan['loads']), 'C-130')}, and the base has {at_base}.",
     )
-    has_airstrip = any(airstrips.holding(game, id) != "koni" for id in airstrips.names(game))
-    require(has_airstrip or plan["kind"] == "drop", "An airlift needs a captured airstrip.")
+    if plan["kind"] == "airlift":
+        airstrips.one_is_captured(game)
     check_loads(game, plan["loads"])
 
 
@@ -146,17 +146,22 @@ def _flown(game: Game) -> list[int]:
     return [*[1] * game.value("first_drop_counts"), *game.state["mission_turns"]]
 
 
-def may_fly_tonight(game: Game) -> None:
-    """For a drop or a landing, other than the first."""
-    require(
-        is_night(game) or game.value("allow_daylight"), f"Drops and landings happen only at night. {OVERRULE}"
-    )
+def _obstacle(game: Game) -> tuple[str, str] | None:
+    """What forbids a drop or a landing now: the flag that overrules it, and the reason."""
+    if not is_night(game) and not game.value("allow_daylight"):
+        return "allow_daylight", "Drops and landings happen only at night."
     tonight = next((night for night in track.runs(game, "night") if game.turn in night), range(0))
     earlier = [turn for turn in _flown(game) if turn in tonight]
-    reason = (
-        f"There is one mission a night, and tonight's came in on turn {min(earlier, default=0)}. {OVERRULE}"
-    )
-    require(not earlier or game.value("allow_second_mission"), reason)
+    if earlier and not game.value("allow_second_mission"):
+        reason = f"There is one mission a night, and tonight's came in on turn {min(earlier)}."
+        return "allow_second_mission", reason
+    return None
+
+
+def may_fly_tonight(game: Game) -> None:
+    """For a drop or a landing, other than the first."""
+    if obstacle := _obstacle(game):
+        raise Refused(f"{obstacle[1]} {OVERRULE}")
 
 
 def use_the_night(game: Game) -> None:
@@ -219,11 +224,14 @@ def _flights(game: Game) -> dict[str, Any] | None:
         return None
     ours, coming = game.is_on_side("us"), flying(game, "approach")
     kind = coming[0]["kind"] if coming and ours else None
+    obstacle = _obstacle(game) if coming and not is_opening(coming[0]) else None
     return {
+        "correction": f"value:{obstacle[0]}" if obstacle else f"cup:{CUP}",
         "planes": [
             {
                 "name": flight["name"],
                 "leg": "Shot down" if is_down(game, flight) else LEGS[flight["leg"]],
+                "down_at": flight["down_at"] if flight["leg"] == "approach" else 0,
                 "load": cargo.described(game, flight["load"]) if ours else None,
             }
             for flight in flights(game)
@@ -236,7 +244,7 @@ def _flights(game: Game) -> dict[str, Any] | None:
 
 @rules.panel("next_mission")
 def _next_mission(game: Game) -> dict[str, Any] | None:
-    if not game.is_on_side("us") or flying(game, "approach"):
+    if not game.is_on_side("us") or any(flight["leg"] == "approach" for flight in flights(game)):
         return None
     plan: Plan = game.state["plan"]
     nights = [night for night in track.runs(game, "night") if night[-1] >= game.turn]

@@ -95,9 +95,13 @@ def _drop_record(view: View) -> Sheet:
         rows = [
             [
                 Boxes(["✓" * each["placed"]]),
-                each["place"].replace("plane ", "P").replace(", hex ", "/").replace(",", ""),
+                each["place"].replace("plane ", "").replace(", hex ", "/").replace(",", ""),
                 each["name"]
-                + (f" ({GROUNDS[each['ground']].lower()})" if each["ground"] != "clear" else "")
+                + (
+                    f" ({GROUNDS[each['ground']].lower().replace(' us ', ' US ')})"
+                    if each["ground"] != "clear"
+                    else ""
+                )
                 + ", lost" * each["lost"],
                 str(each["direction"]),
                 Strong(str(each["hexes"])),
@@ -106,10 +110,10 @@ def _drop_record(view: View) -> Sheet:
         ]
     columns = [
         Column("", 0.8),
-        Column("Plane/hex", 2.6),
-        Column("Unit", 4.2),
-        Column("Toward", 1.5, "center"),
-        Column("Hexes", 1.4, "center"),
+        Column("Plane/hex", 3.1),
+        Column("Unit", 4.6),
+        Column("Toward", 1.8, "center"),
+        Column("Hexes", 1.5, "center"),
     ]
     half = (len(rows) + 1) // 2
     halves = [

@@ -54,6 +54,12 @@ def loose_pallets(game: Game) -> list[Stand]:
     ]
 
 
+def pallets_with(game: Game, units: Sequence[Stand]) -> list[Stand]:
+    lgops = game.state["lgops"]
+    held = {lgops[unit["id"]]["pallet"] for unit in units if unit["id"] in lgops}
+    return [unit for unit in in_play(game, "us") if unit["id"] in held]
+
+
 def _pallet_for(game: Game, unit: Stand, loose: Sequence[Stand]) -> Stand | None:
     wanted = MISSILES[missile_of(game, unit) or ""][1]
     return next(
