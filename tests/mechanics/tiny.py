@@ -1,0 +1,23 @@
+"""The least that a scenario file needs, for a test to declare one mechanic in."""
+
+import tomllib
+
+from companion import packs
+from companion.engine.rules import Rules
+from companion.engine.scenario import Scenario
+
+BARE = """
+id = "tiny"
+title = "Tiny"
+turns = 6
+sides = [{ id = "red", name = "Red" }, { id = "blue", name = "Blue" }]
+seats = [{ id = "red", name = "Red", side = "red" }, { id = "blue", name = "Blue", side = "blue" }]
+setup = [{ id = "deploy", title = "Deploy" }]
+phases = [{ id = "move", title = "Move" }, { id = "fire", title = "Fire" }]
+verdict = { id = "verdict", title = "Verdict", tasks = ["end_game"] }
+"""
+
+
+def tiny(declared, *rules):
+    plain = packs.from_data(tomllib.loads(BARE) | tomllib.loads(declared))
+    return Scenario(plain.data, Rules.of(plain.rules, *rules))
