@@ -214,7 +214,7 @@ def test_the_phases_of_a_turn_with_on_landing_combat_only_after_a_drop():
     assert seen == {9: ["us_air", "koni_landing", *later], 10: ["us_air", *later]}
 
 
-@pytest.mark.parametrize("free", product([True, False], repeat=3))
+@pytest.mark.parametrize("free", list(product([True, False], repeat=3)))
 def test_the_us_wins_only_with_all_three_objectives_at_the_end_of_turn_24(free):
     table = playing(23, "turn_end")
     for flag, is_free in zip(("capital", "second_town", "airstrip"), free, strict=True):
