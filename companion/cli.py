@@ -19,6 +19,10 @@ def main(arguments: Sequence[str] | None = None) -> int:
     try:
         if options.command == "serve":
             return _serve(options.host, options.port, options.data)
+        if options.command == "site":
+            return _site(options.folder)
+        if options.command == "runtime":
+            return _runtime()
         return _check(options.path)
     except KeyboardInterrupt:
         return 130
@@ -56,6 +60,13 @@ def parser() -> argparse.ArgumentParser:
     about = "check a scenario, and say what is wrong and where"
     check = commands.add_parser("check", help=about, description=f"{about.capitalize()}.")
     check.add_argument("path", metavar="PATH", type=Path, help="a scenario.toml, or its folder")
+
+    about = "write the app as static files that need no server"
+    site = commands.add_parser("site", help=about, description=f"{about.capitalize()}.")
+    site.add_argument("folder", metavar="DIR", type=_folder, help="a new folder, or an earlier site's")
+
+    about = "fetch what phones need to play offline, if the install could not"
+    commands.add_parser("runtime", help=about, description=f"{about.capitalize()}.")
     return top
 
 
@@ -84,6 +95,30 @@ def _serve(host: str, port: int, data: Path) -> int:
     except (server.ListenError, DataFolderError, StoreError) as error:
         print(error, file=sys.stderr)
         return 1
+    return 0
+
+
+def _site(folder: Path) -> int:
+    from companion.offline import runtime, site
+
+    try:
+        size = site.write(folder)
+    except (site.SiteError, runtime.NoRuntime) as error:
+        print(error, file=sys.stderr)
+        return 1
+    print(f"Wrote the app to {folder} ({size / 1e6:.1f} MB). Put it on any HTTPS host, under any path.")
+    return 0
+
+
+def _runtime() -> int:
+    from companion.offline import runtime
+
+    try:
+        runtime.install()
+    except runtime.NoRuntime as error:
+        print(error, file=sys.stderr)
+        return 1
+    print(f"Phones can play offline, with Pyodide {runtime.PYODIDE}. Restart Companion if it is running.")
     return 0
 
 

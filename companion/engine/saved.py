@@ -61,7 +61,9 @@ def read(content: bytes, scenario_from: Callable[[dict[str, Any]], Scenario], ch
     try:
         scenario = scenario_from(file["scenario"])
         name = GAME_NAME.read(file["name"])
-        head = _walk(scenario, history.new_head(file["seed"], chance), file["history"])
+        head = _walk(
+            scenario, history.new_head(file["seed"], chance), file["history"], file["history"].__getitem__
+        )
         trial.try_game(scenario, head, chance)
         if (checksum := _checksum(scenario.data)) not in _sound_scenarios:
             trial.try_scenario(scenario, chance)
@@ -72,6 +74,21 @@ def read(content: bytes, scenario_from: Callable[[dict[str, Any]], Scenario], ch
         # A file made by hand can pass every check and still trip a rule. Better here than in play.
         raise Damaged("That game cannot be opened. It does not fit its scenario's rules.") from error
     return Saved(name, scenario, head, file["history"])
+
+
+def go_on(scenario: Scenario, head: Head, rows: Any, row_at: Callable[[int], Row], chance: Random) -> Head:
+    """The head after rows from elsewhere, checked as those of a file are. Raises Damaged."""
+    try:
+        if not matcher(list[Row])(rows):
+            raise Damaged("They are not a game's history.")
+        _checksum(rows)
+        head = _walk(scenario, head, rows, row_at)
+        trial.try_game(scenario, head, chance)
+    except Refused as refusal:
+        raise Damaged(f"Those actions cannot be added. {refusal.message}") from refusal
+    except Exception as error:
+        raise Damaged("Those actions cannot be added. They do not fit the scenario's rules.") from error
+    return head
 
 
 def _parse(content: bytes) -> _File:
@@ -101,16 +118,18 @@ def _checksum(file: Any) -> str:
         raise Damaged("That file holds something that no saved game does.") from None
 
 
-def _walk(scenario: Scenario, head: Head, rows: Sequence[Row]) -> Head:
+def _walk(scenario: Scenario, head: Head, rows: Sequence[Row], earlier: Callable[[int], Row]) -> Head:
     """Checks every state on the way, since undo can bring any of them back."""
     keys = [row["key"] for row in rows if row["key"] is not None]
     if not rows or len(set(keys)) < len(keys):
         raise Damaged("Its history is empty, or holds an action twice.")
+    first = head.rev + 1
     for row in rows:
         source = None
         expected: tuple[Any, ...] = (head.undo, None, row["delta"])
         if row["action"] in (UNDO, REDO):
-            source = rows[history.top_for(head, row["action"], row["seat"])["rev"]]
+            rev = history.top_for(head, row["action"], row["seat"])["rev"]
+            source = earlier(rev) if rev < first else rows[rev - first]
             due = history.reversal(head, Request(row["seat"], row["action"], head.rev), source, row["at"])
             expected = (due["below"], due["about"], due["delta"])
         in_order = row["rev"] == head.rev + 1 and (row["action"] == BEGIN) == (row["rev"] == 0)

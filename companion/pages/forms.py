@@ -45,6 +45,11 @@ class Posted:
     def has_gaps(self) -> bool:
         return len(self.faces) < len(self.typed_dice) or len(self.draws) < len(self.typed_draws)
 
+    @property
+    def dice_habit(self) -> bool | None:
+        """Whether the browser is to use real dice from now on, if the form says."""
+        return self.about.get("dice") == "real" if "remember" in self.about else None
+
     def attempt(self, seat: str, rev: int, key: str | None, *, real_dice: bool) -> Request:
         """`real_dice` is the browser's habit, which this one form may depart from."""
         real = self.about.get("dice", "real" if real_dice else "app") == "real"

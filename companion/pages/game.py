@@ -36,7 +36,9 @@ class Reply:
 
 
 class NoSuchPage(Exception):
-    pass
+    def __init__(self, message: str = "There is nothing at this address.") -> None:
+        super().__init__(message)
+        self.message = message
 
 
 class _Outdated(Exception):
@@ -46,6 +48,13 @@ class _Outdated(Exception):
 def status_of(refusal: Refused) -> int:
     statuses = ((Unreadable, 400), (NotYourSeat, 403), (Stale, 409))
     return next((status for kind, status in statuses if isinstance(refusal, kind)), 422)
+
+
+def respond(table: Table, visit: Visit, address: str, posted: Posted | None, *, redirect: bool) -> Reply:
+    """`posted` is None for a GET."""
+    if posted and (posted.action or posted.dice_habit is None):
+        return answer(table, visit, address, posted, redirect=redirect)
+    return show(table, visit, address)
 
 
 def show(table: Table, visit: Visit, address: str) -> Reply:

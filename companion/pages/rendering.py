@@ -6,11 +6,11 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
-from jinja2 import Environment, FileSystemLoader, StrictUndefined
+from jinja2 import BytecodeCache, Environment, FileSystemLoader, StrictUndefined
 from markupsafe import Markup, escape
 
 from companion import packs
-from companion.engine import words
+from companion.engine import forks, words
 from companion.engine.errors import Refused, Unfinished
 from companion.engine.fields import Field
 from companion.engine.scenario import Scenario
@@ -18,6 +18,8 @@ from companion.engine.view import View
 from companion.files import TEMPLATES
 
 from . import forms
+
+_compiled: BytecodeCache | None = None
 
 
 @dataclass
@@ -30,6 +32,8 @@ class Visit:
     csrf: str
     nonce: str  # new for each page, so that a form sent twice counts once
     real_dice: bool
+    on_phone: bool = False  # the phone itself is serving
+    alone: bool = False  # a static site: there is no server at all
 
 
 @dataclass
@@ -50,6 +54,10 @@ class Page:
     @property
     def can_act(self) -> bool:
         return self.view.is_referee and not self.view.over
+
+    @property
+    def may_hold(self) -> bool:
+        return forks.may_hold(self.view.seat)
 
     @property
     def task_form(self) -> str:
@@ -98,6 +106,19 @@ def render(template: str, scenario: Scenario | None = None, /, **context: Any) -
     return _environment(own).get_template(template).render(context)
 
 
+def keep_compiled_in(place: BytecodeCache) -> None:
+    """Before anything is rendered."""
+    global _compiled
+    _compiled = place
+
+
+def compile_all(scenario: Scenario) -> None:
+    environment = _environment(packs.templates_of(scenario))
+    for name in environment.list_templates(extensions=["html"]):
+        if name != "print.html":  # it has an environment of its own
+            environment.get_template(name)
+
+
 @cache
 def _environment(own: Path | None) -> Environment:
     """A scenario's own panels are found before the general ones."""
@@ -107,6 +128,7 @@ def _environment(own: Path | None) -> Environment:
         autoescape=True,
         undefined=StrictUndefined,
         auto_reload=False,
+        bytecode_cache=_compiled,
         trim_blocks=True,
         lstrip_blocks=True,
     )

@@ -14,7 +14,7 @@ _ANY_PAPER = (595.0, 780.0)
 _BORDER = 0.75  # browsers draw no border thinner than a pixel
 
 
-def print_page(sheet: Sheet, *, static: str, back: str, pdf: str) -> str:
+def print_page(sheet: Sheet, *, static: str, back: str, pdf: str | None) -> str:
     """`static` is a URL prefix ending in "/"; `back` and `pdf` are the URLs of the toolbar's links."""
     layout = fit(sheet, _ANY_PAPER, estimate, border=_BORDER)
     points, tenths = divmod(round(layout.size * 10), 10)
@@ -25,7 +25,7 @@ def print_page(sheet: Sheet, *, static: str, back: str, pdf: str) -> str:
         tenths=tenths,
         static=static,
         back=back,
-        pdf=f"{pdf}{'&' if '?' in pdf else '?'}paper=",
+        pdf=f"{pdf}{'&' if '?' in pdf else '?'}paper=" if pdf else None,
     )
 
 

@@ -13,6 +13,7 @@ from typing import Any
 import orjson
 from sqlalchemy import Row as Found
 from sqlalchemy import bindparam, insert, select, update
+from sqlalchemy.exc import IntegrityError
 
 from companion import packs
 from companion.engine import history, saved
@@ -20,6 +21,7 @@ from companion.engine.delta import State
 from companion.engine.errors import Damaged, Stale
 from companion.engine.history import Head, Line, Request, Row
 from companion.engine.scenario import Scenario
+from companion.engine.shelved import name_for
 from companion.engine.view import View
 
 from .models import Game, HistoryRow, Holding, Model, ScenarioCopy, Seat, db
@@ -67,33 +69,46 @@ class OpenGame:
         if connection.scalar(_SEEN, {"game": self.id, "key": request.key}) is not None:
             return None
         head, row = self.rehearse(request)
+        self._append(head, [row])
+        return row
+
+    def take(self, rows: Any) -> None:
+        """Appends rows that a phone made while alone, all or none. Raises Refused."""
+        head = saved.go_on(self.scenario, self.head, rows, self._row_at, CHANCE)
+        try:
+            self._append(head, rows)
+        except IntegrityError:
+            db.session.rollback()
+            raise Damaged("Those actions cannot be added. One of them is in the game already.") from None
+
+    def _append(self, head: Head, rows: Sequence[Row]) -> None:
+        connection = db.session.connection()
         moved = {"rev": head.rev, "head": _packed(head), "played_at": utc_now()}
         if not connection.execute(_ADVANCE, {"game": self.id, "before": self.head.rev, **moved}).rowcount:
             db.session.rollback()
             raise Stale("Another action arrived at the same moment, so this one was not done.")
-        connection.execute(_APPEND, _stored(self.id, row))
+        connection.execute(_APPEND, [_stored(self.id, row) for row in rows])
         db.session.commit()
         self.head = head
-        return row
 
     def lines(self, first: int, last: int) -> list[Line]:
         """The log of these revisions, both included, as this seat may read it."""
         reversals = select(HistoryRow.about, HistoryRow.action).order_by(HistoryRow.rev)
         reversals = reversals.where(HistoryRow.game_id == self.id, HistoryRow.about.between(first, last))
         found = [(about or 0, action) for about, action in db.session.execute(reversals)]
-        return history.lines(self.seat, self._rows(first, last), found)
+        return history.lines(self.seat, self.rows(first, last), found)
 
     def export(self) -> bytes:
-        return saved.write(saved.Saved(self.name, self.scenario, self.head, self._rows(0, self.head.rev)))
+        return saved.write(saved.Saved(self.name, self.scenario, self.head, self.rows(0, self.head.rev)))
 
-    def _rows(self, first: int, last: int) -> list[Row]:
+    def rows(self, first: int, last: int) -> list[Row]:
         query = select(HistoryRow.body).where(
             HistoryRow.game_id == self.id, HistoryRow.rev.between(first, last)
         )
         return [orjson.loads(body) for body in db.session.scalars(query.order_by(HistoryRow.rev))]
 
     def _row_at(self, rev: int) -> Row:
-        return self._rows(rev, rev)[0]
+        return self.rows(rev, rev)[0]
 
 
 def by_token(id: str, token: str) -> OpenGame | None:
@@ -112,6 +127,11 @@ def exists(id: str) -> bool:
     return db.session.scalar(select(Game.id).where(Game.id == id, Game.deleted_at.is_(None))) is not None
 
 
+def is_taken(id: str) -> bool:
+    """By a deleted game too."""
+    return db.session.scalar(select(Game.id).where(Game.id == id)) is not None
+
+
 def create(
     scenario: Scenario,
     name: str | None = None,
@@ -124,20 +144,21 @@ def create(
     head, row = history.start(
         scenario, options=options or {}, seed=seed, chance=CHANCE, now=_stamp(), earlier=earlier
     )
-    today = datetime.now()
-    return _keep(name or f"{scenario.title[:40]}, {today.day} {today:%b %H:%M}", scenario, head, [row])
+    return _keep(name or name_for(scenario, datetime.now()), scenario, head, [row])
 
 
-def import_file(content: bytes) -> tuple[str, dict[str, str]]:
-    """As `create`, from an exported game. Raises Damaged."""
+def import_file(content: bytes, id: str | None = None) -> tuple[str, dict[str, str]]:
+    """As `create`, from an exported game. One that began on a phone has its id. Raises Damaged."""
     game = saved.read(content, packs.from_data, CHANCE)
-    return _keep(game.name, game.scenario, game.head, game.rows)
+    return _keep(game.name, game.scenario, game.head, game.rows, id)
 
 
-def _keep(name: str, scenario: Scenario, head: Head, rows: Sequence[Row]) -> tuple[str, dict[str, str]]:
+def _keep(
+    name: str, scenario: Scenario, head: Head, rows: Sequence[Row], id: str | None = None
+) -> tuple[str, dict[str, str]]:
     data = json.dumps(scenario.data, sort_keys=True)
     digest = hashlib.sha256(data.encode()).hexdigest()
-    id = secrets.token_hex(6)
+    id = id or secrets.token_hex(6)
     tokens = {seat: secrets.token_urlsafe(18) for seat in scenario.seats}
     if db.session.scalar(select(ScenarioCopy.digest).where(ScenarioCopy.digest == digest)) is None:
         db.session.execute(insert(ScenarioCopy).values(digest=digest, data=data))

@@ -1,30 +1,18 @@
 """The games that a browser holds a seat in, as its home page lists them."""
 
 import logging
-from datetime import timedelta
-from typing import NamedTuple
 
 from sqlalchemy import delete, select, update
 
 from companion.engine import gate
 from companion.engine.scenario import REFEREE
+from companion.engine.shelved import KEPT_AFTER_DELETING, Shelved
 from companion.engine.view import View
 
 from .games import read_head, scenario_copy, utc_now
 from .models import Game, Holding, ScenarioCopy, Seat, db
 
-KEPT_AFTER_DELETING = timedelta(days=30)
-
 _log = logging.getLogger(__name__)
-
-
-class Shelved(NamedTuple):
-    id: str
-    name: str
-    seat: str
-    deleted: bool
-    idle: timedelta
-    view: View | None  # None: damaged
 
 
 def take_seat(browser: str, token: str) -> Seat | None:

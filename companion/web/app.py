@@ -10,8 +10,9 @@ from flask_wtf.csrf import CSRFProtect
 
 from companion import packs, store
 from companion.engine.saved import LARGEST_FILE
+from companion.offline import release
 
-from . import api, assets, data_folder, errors, home, live, openapi, play
+from . import api, assets, data_folder, errors, home, live, openapi, play, sync
 
 LARGEST_REQUEST = 256 * 1024
 
@@ -22,6 +23,8 @@ HEADERS = {
     "Referrer-Policy": "same-origin",
     "X-Content-Type-Options": "nosniff",
 }
+# Only the worker may compile WebAssembly.
+WORKER_POLICY = "default-src 'self'; script-src 'self' 'wasm-unsafe-eval'"
 _COMPRESSIBLE = {"text/html", "application/json"}
 
 
@@ -44,23 +47,27 @@ def create_app(data: Path) -> Flask:
     packs.built_in()
 
     app.before_request(_allow_a_saved_game)  # before the CSRF check reads the form
-    CSRFProtect(app).exempt(api.routes)
+    csrf = CSRFProtect(app)
+    csrf.exempt(api.routes)
+    csrf.exempt(sync.routes)
     app.after_request(_finish)
     live.attach(app)
     errors.attach(app)
-    for routes in (api.routes, openapi.routes, assets.routes, home.routes, play.routes):
+    for routes in (api.routes, openapi.routes, assets.routes, home.routes, play.routes, sync.routes):
         app.register_blueprint(routes)
     return app
 
 
 def _allow_a_saved_game() -> None:
-    if request.endpoint in ("api.import_game", "home.import_game"):
+    if request.endpoint in ("api.import_game", "home.import_game", "sync.exchange"):
         request.max_content_length = LARGEST_FILE
 
 
 def _finish(response: Response) -> Response:
     headers = response.headers
     headers.extend(HEADERS)
+    if request.endpoint == "assets.static" and request.path.endswith(release.PYTHON_WORKER):
+        headers["Content-Security-Policy"] = WORKER_POLICY
     headers.setdefault("Cache-Control", "no-store")
     worth_it = response.mimetype in _COMPRESSIBLE and (response.content_length or 0) > 1000
     if (

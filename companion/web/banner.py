@@ -7,6 +7,7 @@ from typing import TextIO
 
 import qrcode
 
+from companion.offline import runtime
 from companion.web import address
 
 # Black and white from the 256-colour cube, which a terminal's theme leaves alone.
@@ -44,6 +45,8 @@ def announce(bound: str, port: int, data: Path, out: TextIO) -> None:
             else "this computer is on no network. Join a Wi-Fi network or a phone's hotspot, and start again."
         )
         lines = [f"Companion is running at {here}", f"Phones cannot reach it: {why}"]
+    if not runtime.installed():
+        lines += ["Phones cannot play offline: their Python, Pyodide, is missing.", runtime.HOW_TO_ADD]
     lines += [f"Games are kept in {data}", "Press Ctrl-C to stop."]
     print("\n".join(lines), file=out, flush=True)
 

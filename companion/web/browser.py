@@ -5,9 +5,8 @@ import secrets
 from flask import g, request, session
 from flask_wtf.csrf import generate_csrf
 
+from companion.offline import release
 from companion.pages.rendering import Visit
-
-from . import assets
 
 
 def identity() -> str:
@@ -18,12 +17,12 @@ def identity() -> str:
     return id
 
 
-def remember_dice(choice: str | None) -> None:
-    session["real_dice"] = choice == "real"
+def remember_dice(real: bool) -> None:
+    session["real_dice"] = real
 
 
 def visit() -> Visit:
-    root, version = f"{request.script_root}/", assets.version()
+    root, version = f"{request.script_root}/", release.version()
     return Visit(
         root=root,
         static=f"{root}static/{version}/",

@@ -10,7 +10,7 @@ from werkzeug.exceptions import HTTPException, default_exceptions
 
 from companion.engine.dice import NeedDice
 from companion.engine.errors import Refused
-from companion.pages.game import status_of
+from companion.pages.game import NoSuchPage, status_of
 from companion.pages.rendering import render
 
 from . import browser
@@ -26,6 +26,7 @@ _IN_OUR_WORDS = {
 
 def attach(app: Flask) -> None:
     app.register_error_handler(Refused, _refused)
+    app.register_error_handler(NoSuchPage, lambda missing: _reply(404, missing.message))
     app.register_error_handler(HTTPException, _http_error)
     app.register_error_handler(OperationalError, _not_saved)
     app.register_error_handler(Exception, _crash)

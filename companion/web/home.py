@@ -1,52 +1,59 @@
-"""The home page: this browser's games, and ways to start one."""
+"""The home page's addresses, and the stored games behind it."""
 
 from flask import Blueprint, Response, abort, redirect, request, session
 from werkzeug.wrappers import Response as AnyResponse
 
-from companion import packs
-from companion.engine import history
-from companion.engine.errors import Refused
-from companion.engine.saved import GAME_NAME, LARGEST_FILE
+from companion.engine.delta import State
 from companion.engine.scenario import REFEREE, Scenario
-from companion.engine.view import View
+from companion.engine.shelved import Shelved
+from companion.pages import home, printing
+from companion.pages.game import Reply
 from companion.pages.rendering import render
-from companion.sheets.page import print_page
 from companion.store import games, shelf
 
 from . import browser, downloads
 
 routes = Blueprint("home", __name__)
 
-_NOT_YOURS = "Only the game's referee can do that."
+
+class _Shelf:
+    def __init__(self) -> None:
+        self._browser = browser.identity()
+
+    def held(self) -> list[Shelved]:
+        return shelf.held_by(self._browser)
+
+    def create(self, scenario: Scenario, earlier: State | None) -> games.OpenGame:
+        return self._seated(*games.create(scenario, earlier=earlier))
+
+    def import_file(self, content: bytes) -> games.OpenGame:
+        return self._seated(*games.import_file(content))
+
+    def refereed(self, id: str) -> tuple[Scenario, State] | None:
+        game = games.by_browser(id, REFEREE, self._browser)
+        return (game.scenario, game.head.state) if game else None
+
+    def rename(self, id: str, name: str) -> bool:
+        return shelf.rename(self._browser, id, name)
+
+    def set_deleted(self, id: str, deleted: bool) -> bool:
+        return shelf.set_deleted(self._browser, id, deleted)
+
+    def _seated(self, id: str, seats: dict[str, str]) -> games.OpenGame:
+        shelf.take_seat(self._browser, seats[REFEREE])
+        return games.by_token(id, seats[REFEREE]) or abort(404)
 
 
-def _home(error: str = "", renaming: tuple[str, str] = ("", "")) -> Response:
-    html = render(
-        "home.html",
-        visit=browser.visit(),
-        shelf=shelf.held_by(browser.identity()),
-        scenarios=packs.built_in().values(),
-        days_kept=shelf.KEPT_AFTER_DELETING.days,
-        largest_file=LARGEST_FILE,
-        just_deleted=request.args.get("deleted"),
-        error=error,
-        renaming=renaming,
-    )
-    return Response(html, 422 if error else 200)
-
-
-def _to_home(query: str = "") -> AnyResponse:
-    return redirect(f"{request.script_root}/{query}", 303)
-
-
-def _scenario(id: str) -> Scenario:
-    return packs.built_in().get(id) or abort(404, "There is no such scenario.")
+def _sent(reply: Reply) -> AnyResponse:
+    if reply.go_to:
+        return redirect(f"{request.script_root}/{reply.go_to.removeprefix('./')}", reply.status)
+    return Response(reply.html, reply.status)
 
 
 @routes.get("/")
-def index() -> Response:
+def index() -> AnyResponse:
     session.modified = True  # each visit renews the cookie that holds the seats
-    return _home()
+    return _sent(home.show(_Shelf(), browser.visit(), just_deleted=request.args.get("deleted")))
 
 
 @routes.get("/away")
@@ -63,70 +70,32 @@ def join(token: str) -> AnyResponse:
 
 @routes.post("/games")
 def start() -> AnyResponse:
-    id, seats = games.create(_scenario(request.form.get("scenario", "")))
-    game = games.by_token(id, seats[REFEREE])
-    if game and "quick" in request.form and game.view().offer("quick_start"):
-        game.play(history.Request(REFEREE, "quick_start", game.head.rev))
-    return join(seats[REFEREE])
+    return _sent(home.start(_Shelf(), request.form))
 
 
 @routes.post("/import")
 def import_game() -> AnyResponse:
     file = request.files.get("file")
-    if not file:
-        return _home("Choose a saved game's file first.")
-    try:
-        _, seats = games.import_file(file.read())
-    except Refused as refusal:
-        return _home(refusal.message)
-    return join(seats[REFEREE])
+    return _sent(home.import_game(_Shelf(), browser.visit(), file.read() if file else None))
 
 
-@routes.post("/shelf/<id>/again")
-def play_again(id: str) -> AnyResponse:
-    earlier = games.by_browser(id, REFEREE, browser.identity()) or abort(403, _NOT_YOURS)
-    _, seats = games.create(earlier.scenario, earlier=earlier.head.state)
-    return join(seats[REFEREE])
-
-
-@routes.post("/shelf/<id>/rename")
-def rename(id: str) -> AnyResponse:
-    typed = request.form.get("name", "")
-    try:
-        name = GAME_NAME.read(typed)
-    except Refused as refusal:
-        return _home(refusal.message, renaming=(id, typed))
-    return _to_home() if shelf.rename(browser.identity(), id, name) else abort(403, _NOT_YOURS)
-
-
-@routes.post("/shelf/<id>/<any(delete, restore):change>")
-def delete_or_restore(id: str, change: str) -> AnyResponse:
-    if not shelf.set_deleted(browser.identity(), id, change == "delete"):
-        abort(403, _NOT_YOURS)
-    return _to_home(f"?deleted={id}" if change == "delete" else "")
+@routes.post("/shelf/<id>/<any(again, rename, delete, restore):what>")
+def change(id: str, what: str) -> AnyResponse:
+    return _sent(home.change(_Shelf(), browser.visit(), id, what, request.form))
 
 
 @routes.post("/shelf/<id>/leave")
 def leave(id: str) -> AnyResponse:
     shelf.leave_seat(browser.identity(), id, request.form.get("seat", ""))
-    return _to_home()
-
-
-def _unplayed(id: str) -> View:
-    """A game that is kept nowhere, for the sheets that need none."""
-    scenario = _scenario(id)
-    head, _ = history.start(scenario, options={}, seed=None, chance=games.CHANCE, now="")
-    return View(scenario, head, REFEREE, id="", name=scenario.title)
+    return _sent(Reply(303, go_to="./"))
 
 
 @routes.get("/scenarios/<id>/<name>")
 def print_blank(id: str, name: str) -> str:
     visit = browser.visit()
-    return print_page(
-        downloads.sheet(_unplayed(id), name), static=visit.static, back=visit.root, pdf=f"{name}.pdf"
-    )
+    return printing.show(home.unplayed(id), visit, name, back=visit.root)
 
 
 @routes.get("/scenarios/<id>/<name>.pdf")
 def blank_pdf(id: str, name: str) -> Response:
-    return downloads.pdf(_unplayed(id), name)
+    return downloads.pdf(home.unplayed(id), name)

@@ -7,7 +7,7 @@ from weakref import WeakValueDictionary
 from flask import Flask, Response, current_app
 from gevent.event import Event
 
-from . import assets
+from companion.offline import release
 
 # A page that misses two beats says that it is out of touch: phones drop streams without an error.
 PAGE_BEAT_SECONDS = 1
@@ -36,7 +36,7 @@ def stream(id: str, rev: int, *, for_page: bool) -> Response:
     """Starts with the present revision, so a client that reconnects misses nothing."""
     channel: _Channel = current_app.extensions["live"].setdefault(id, _Channel(rev))
     announce(id, rev)
-    extra = {"version": assets.version()} if for_page else {}
+    extra = {"version": release.version()} if for_page else {}
 
     def events() -> Iterator[str]:
         told = None

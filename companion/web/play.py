@@ -3,11 +3,10 @@
 from flask import Blueprint, Response, abort, redirect, request
 from werkzeug.wrappers import Response as AnyResponse
 
-from companion.pages import forms, game
-from companion.sheets.page import print_page
+from companion.pages import forms, game, printing
 from companion.store import games
 
-from . import browser, downloads, live
+from . import browser, downloads, live, sync
 
 routes = Blueprint("play", __name__, url_prefix="/games/<id>/<seat>")
 
@@ -24,21 +23,14 @@ def _open(id: str, seat: str) -> games.OpenGame:
 def page(id: str, seat: str, name: str) -> AnyResponse:
     posted = forms.read(request.form.items(multi=True))
     opened, address = _open(id, seat), f"{name}?{request.query_string.decode(errors='replace')}"
-    if "remember" in posted.about:
-        browser.remember_dice(posted.about.get("dice"))
-    try:
-        if request.method == "POST" and (posted.action or "remember" not in posted.about):
-            reply = game.answer(
-                opened, browser.visit(), address, posted, redirect="X-In-Page" not in request.headers
-            )
-            live.announce(id, opened.head.rev)
-        else:
-            reply = game.show(opened, browser.visit(), address)
-    except game.NoSuchPage:
-        abort(404)
+    if (real := posted.dice_habit) is not None:
+        browser.remember_dice(real)
+    sent = posted if request.method == "POST" else None
+    reply = game.respond(opened, browser.visit(), address, sent, redirect="X-In-Page" not in request.headers)
+    live.announce(id, opened.head.rev)
     if reply.go_to:
         return redirect(browser.game_address(id, seat) + reply.go_to.removeprefix("./"), reply.status)
-    return Response(reply.html, reply.status)
+    return sync.with_news(opened, reply.html, reply.status)
 
 
 @routes.post("/preview")
@@ -54,8 +46,7 @@ def stream(id: str, seat: str) -> Response:
 
 @routes.get("/print/<name>")
 def print_sheet(id: str, seat: str, name: str) -> str:
-    sheet = downloads.sheet(_open(id, seat).view(), name)
-    return print_page(sheet, static=browser.visit().static, back="../", pdf=f"{name}.pdf")
+    return printing.show(_open(id, seat).view(), browser.visit(), name, back="../")
 
 
 @routes.get("/print/<name>.pdf")

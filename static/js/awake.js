@@ -6,7 +6,7 @@ const HINTED = "screen-hint";
 let lock = null;
 
 async function keepAwake() {
-  if (document.getElementById("game").hasAttribute("data-over")) {
+  if (!document.querySelector("#game:not([data-over])")) {
     (await lock)?.release();
   } else if (!document.hidden && !lock) {
     lock = navigator.wakeLock.request("screen").then(
@@ -34,5 +34,5 @@ if (navigator.wakeLock) {
   document.addEventListener("visibilitychange", keepAwake);
   addEventListener("shown", keepAwake);
 } else {
-  hintOnce();
+  addEventListener("shown", () => document.getElementById("game") && hintOnce());
 }

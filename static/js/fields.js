@@ -1,4 +1,6 @@
-// Steppers, swaps, picks and previews. They save taps; the rules stay on the server.
+// Steppers, swaps, picks and previews. They save taps; the rules stay in Python.
+
+import { ask } from "./requests.js";
 
 addEventListener("click", ({ target }) => {
   if (!target.dataset.step) return;
@@ -25,8 +27,8 @@ async function preview(form) {
   const place = form.querySelector("[data-preview]");
   const body = new URLSearchParams(new FormData(form));
   latest.set(form, body);
-  const asked = form.querySelector(":checked") && fetch("preview", { method: "POST", body });
-  const html = await asked?.then((reply) => (reply.ok ? reply.text() : "")).catch(() => "");
+  const asked = form.querySelector(":checked") && ask(new URL("preview", location.href).href, body);
+  const html = await asked?.then((reply) => (reply?.status === 200 ? reply.text : ""));
   // The server's own HTML, in which it has escaped what users typed.
   if (place && latest.get(form) === body) place.innerHTML = html ?? "";
 }

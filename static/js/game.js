@@ -7,11 +7,23 @@ import "./keypad.js";
 import "./live.js";
 import "./save.js";
 import { forgetDraft, restoreDrafts } from "./drafts.js";
+import { keepLastView } from "./last-view.js";
+import { gameAt } from "./place.js";
 import { send, visit } from "./requests.js";
 
-const folder = new URL("./", location.href).href;
+// The game's own address, or null: a phone that plays alone shows other pages in this one's place.
+let folder = null;
+
+function arrive() {
+  const game = document.getElementById("game");
+  folder = game && new URL("./", location.href).href;
+  if (game) history.replaceState(null, "", game.dataset.address);
+  restoreDrafts();
+  dispatchEvent(new Event("shown"));
+}
 
 addEventListener("submit", (event) => {
+  if (!folder) return;
   event.preventDefault();
   send(event.target, event.submitter);
 });
@@ -19,15 +31,18 @@ addEventListener("submit", (event) => {
 addEventListener("click", (event) => {
   const link = event.target.closest("a[href]");
   const plainTap = !(event.metaKey || event.ctrlKey || event.shiftKey || event.defaultPrevented);
-  if (!plainTap || !link?.href.startsWith(folder) || link.matches("[data-leave], [download]")) return;
+  if (!folder || !plainTap || !link?.href.startsWith(folder) || link.matches("[data-leave], [download]")) return;
   event.preventDefault();
   if (link.hash) return document.getElementById(link.hash.slice(1))?.scrollIntoView();
   if (link.matches("[data-cancel]")) forgetDraft(document.getElementById("asked"));
   visit(link.href);
 });
 
-addEventListener("popstate", () => visit(location.href, { replace: true }));
+addEventListener("popstate", () => {
+  if (folder && location.href.startsWith(folder) && !gameAt().page.includes("/")) visit(location.href, { replace: true });
+  else dispatchEvent(new Event("left"));
+});
 
-history.replaceState(null, "", document.getElementById("game").dataset.address);
-restoreDrafts();
-dispatchEvent(new Event("shown"));
+addEventListener("shown", keepLastView);
+addEventListener("replaced", arrive);
+arrive();

@@ -1,6 +1,7 @@
 // Listens for changes, and notices when it no longer hears the server.
 
 import { offerUpdateTo, showInTouch } from "./notices.js";
+import { alone, needsPhone } from "./place.js";
 import { catchUp } from "./requests.js";
 
 // The server beats once a second. A phone can lose a stream without any error.
@@ -35,7 +36,7 @@ function heard() {
 function open() {
   close();
   // A browser has six connections for all tabs, so a hidden one gives its own up.
-  if (document.hidden) return;
+  if (document.hidden || alone || !document.getElementById("game")) return;
   stream = new EventSource("stream");
   expectWord();
   stream.addEventListener("beat", heard);
@@ -43,7 +44,8 @@ function open() {
     const { rev, version } = JSON.parse(data);
     heard();
     offerUpdateTo(version);
-    catchUp(rev);
+    if (needsPhone()) dispatchEvent(new Event("elsewhere"));
+    else catchUp(rev);
   });
   // EventSource gives up for good after any reply but 200, so the retries are ours.
   stream.addEventListener("error", () => lost(RETRY_MS));
@@ -51,6 +53,7 @@ function open() {
 
 document.addEventListener("visibilitychange", open);
 addEventListener("online", open);
+addEventListener("replaced", open);
 addEventListener("pageshow", (event) => event.persisted && open());
 addEventListener("pagehide", close);
 open();

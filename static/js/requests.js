@@ -1,11 +1,14 @@
-// Talks to the server, one request at a time and in the order of the taps.
+// Talks to the server, or to the phone in its place, one request at a time and in the order of the taps.
 
 import { editsTo, forgetDraft } from "./drafts.js";
 import { hideNotice, showError, showInTouch, showNotice } from "./notices.js";
+import { phone } from "./offline.js";
+import { server } from "./place.js";
 import { parse, show, shownRev } from "./screen.js";
 import { hold } from "./taps.js";
 
 const PATIENCE_MS = 6000;
+const PATIENCE_WITH_A_COPY_MS = 2500;
 const RETRY_MS = 700;
 const GATEWAY_ERRORS = [502, 504];
 
@@ -14,17 +17,25 @@ const unanswered = new Set();
 
 function inTurn(task) {
   queue = queue.then(task).catch((error) => console.error(error));
+  return queue;
 }
 
 // `crypto.randomUUID` is missing on plain HTTP.
 const newKey = () => crypto.getRandomValues(new Uint32Array(4)).join("-");
 
-/** The reply and its page, or null if the server could not be reached. */
-async function ask(address, options = {}) {
+async function askServer(address, body, local) {
+  const has = local?.has(address);
+  if (server.csrf) body?.set("csrf_token", server.csrf);
   try {
-    const signal = AbortSignal.timeout(PATIENCE_MS);
-    const reply = await fetch(address, { ...options, signal, headers: { "X-In-Page": "1" } });
-    if (!GATEWAY_ERRORS.includes(reply.status)) return { status: reply.status, page: parse(await reply.text()) };
+    const signal = AbortSignal.timeout(has ? PATIENCE_WITH_A_COPY_MS : PATIENCE_MS);
+    const headers = { "X-In-Page": "1", ...(has && { "X-Phone-Has": has }) };
+    const reply = await fetch(address, { method: body ? "POST" : "GET", body, signal, headers });
+    if (!GATEWAY_ERRORS.includes(reply.status)) {
+      const text = await reply.text();
+      const split = reply.headers.has("X-News") ? text.indexOf("\n") : -1;
+      if (split >= 0) await local.takeNews(address, text.slice(0, split));
+      return { status: reply.status, text: text.slice(split + 1) };
+    }
   } catch {
     // Out of reach, as below.
   }
@@ -32,7 +43,17 @@ async function ask(address, options = {}) {
   return null;
 }
 
-function present({ page }, how) {
+/** `{ status, text }`, or `{ error }` from the phone, or null if nothing could answer. */
+export async function ask(address, body) {
+  const local = await phone;
+  const first = (await local?.goesFirst(address)) && (await local.answer(address, body));
+  return first || ((await askServer(address, body, local)) ?? (await local?.answer(address, body)) ?? null);
+}
+
+function present({ text, error }, how) {
+  if (!document.getElementById("game")) return; // left meanwhile
+  if (error) return showError(error);
+  const page = parse(text);
   if (page.getElementById("game")) show(page, how);
   else showError(page.querySelector("[data-problem]")?.textContent ?? "The server's reply could not be read.");
 }
@@ -50,7 +71,7 @@ export function send(form, submitter) {
 
   inTurn(async () => {
     let reply;
-    while (!(reply = await ask(address, { method: "POST", body }))) {
+    while (!(reply = await ask(address, body))) {
       showNotice("waiting", "Waiting for the server. Your last tap is kept, and will count once.");
       await new Promise((resolve) => setTimeout(resolve, RETRY_MS));
     }
@@ -67,7 +88,7 @@ export function send(form, submitter) {
 }
 
 export function visit(address, how) {
-  inTurn(async () => {
+  return inTurn(async () => {
     const reply = await ask(address);
     if (reply) present(reply, how);
     else showNotice("unreachable", "That page needs the server, which is out of reach.");
@@ -80,9 +101,10 @@ const whatIsNext = () =>
 /** Brings the page up to a revision that the stream has told of. */
 export function catchUp(rev) {
   inTurn(async () => {
-    if (rev === shownRev()) return;
+    if (rev === shownRev() || !document.getElementById("game")) return;
     const reply = await ask(location.href);
     if (!reply || reply.status >= 500) return setTimeout(catchUp, RETRY_MS, rev);
+    if (!document.getElementById("game")) return;
     const [before, next] = [shownRev(), whatIsNext()];
     present(reply, { keepMessages: true, replace: true });
     if (shownRev() === before) return;

@@ -1,15 +1,15 @@
-// Puts a page that the server has sent on the screen.
+// Puts a page from the server, or from the phone itself, on the screen.
 
 import { restoreDrafts } from "./drafts.js";
 import { morph } from "./morph.js";
 import { offerUpdateTo } from "./notices.js";
 
-const game = document.getElementById("game");
+let game = document.getElementById("game");
 
 // Where a form was opened from, so that finishing it leads back to the same row of a long list.
 let left = null;
 
-export const shownRev = () => Number(game.dataset.rev);
+export const shownRev = () => Number(game?.dataset.rev);
 
 export function parse(html) {
   return new DOMParser().parseFromString(html, "text/html");
@@ -44,6 +44,33 @@ export function show(page, how = {}) {
 }
 
 // Buttons that float above the dock need its height.
-new ResizeObserver(([entry]) => {
+const dockWatch = new ResizeObserver(([entry]) => {
   document.documentElement.style.setProperty("--dock", `${entry.target.offsetHeight}px`);
-}).observe(game.querySelector(".dock"));
+});
+if (game) dockWatch.observe(game.querySelector(".dock"));
+
+// By their full address, since a static site's are relative and the page's own address changes.
+const styles = new Map([...document.querySelectorAll("[rel=stylesheet]")].map((link) => [link.href, link]));
+for (const link of document.querySelectorAll("link:not([rel=stylesheet])")) link.setAttribute("href", link.href);
+
+/** Shows another kind of page in this one's place, with its styles. Its scripts are here already. */
+export async function replacePage(page) {
+  const wanted = [...page.querySelectorAll("[rel=stylesheet]")].map((link) => new URL(link.getAttribute("href"), location.href).href);
+  for (const href of wanted.filter((each) => !styles.has(each))) {
+    const link = Object.assign(document.createElement("link"), { rel: "stylesheet", href, media: "not all" });
+    styles.set(href, document.head.appendChild(link));
+    await new Promise((resolve) => (link.onload = link.onerror = resolve));
+  }
+  for (const [href, link] of styles) link.media = wanted.includes(href) ? "all" : "not all";
+  const update = document.getElementById("notice-update");
+  document.body.replaceWith(page.body);
+  if (update) document.getElementById("notices")?.append(update);
+  document.title = page.title;
+  document.querySelector("[data-print]")?.addEventListener("click", () => print());
+  document.querySelector("[data-print]")?.removeAttribute("hidden");
+  game = document.getElementById("game");
+  dockWatch.disconnect();
+  if (game) dockWatch.observe(game.querySelector(".dock"));
+  scrollTo(0, 0);
+  dispatchEvent(new Event("replaced"));
+}

@@ -12,6 +12,9 @@ BETWEEN_TAPS_MS = 600
 
 SCREEN = {"viewport": {"width": 390, "height": 844}, "has_touch": True, "is_mobile": True}
 
+# As if the referee had turned the download down: starting Python would cost every test seconds.
+NOT_NOW = """try { localStorage.setItem("offline /", '"declined"') } catch {}"""
+
 expect.set_options(timeout=PATIENCE * 1000)
 
 
@@ -21,9 +24,11 @@ class Phone:
     `real_time` leaves the clock alone, for tests of that guard. Other settings go to Playwright's context.
     """
 
-    def __init__(self, browser, origin, *, real_time=False, **settings):
+    def __init__(self, browser, origin, *, real_time=False, offline=False, **settings):
         self.origin = origin
         self.context = browser.new_context(base_url=origin, **SCREEN | settings)
+        if not offline:
+            self.context.add_init_script(NOT_NOW)
         self.context.set_default_timeout(PATIENCE * 1000)
         self.taps = 0
         self._problems, self._allowed = [], []

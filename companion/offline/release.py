@@ -1,0 +1,98 @@
+"""The files of one version of the app, as the server and the static site both hand them out."""
+
+import hashlib
+import json
+from functools import cache
+from importlib.util import find_spec
+from pathlib import Path
+
+from companion.files import SCENARIOS, STATIC, TEMPLATES
+
+from . import runtime
+
+# Not from `mimetypes`: on Windows the registry can call a script plain text, which browsers refuse.
+TYPES = {
+    ".bin": "application/octet-stream",
+    ".css": "text/css",
+    ".js": "text/javascript",
+    ".json": "application/json",
+    ".png": "image/png",
+    ".svg": "image/svg+xml",
+    ".webmanifest": "application/manifest+json",
+}
+SERVICE_WORKER = "js/service-worker.js"
+PYTHON_WORKER = "js/phone/worker.js"
+APP = "app.json"
+
+_PACKAGE = Path(__file__).parents[1]
+_ON_THE_PHONE = ("engine", "mechanics", "packs", "pages", "phone", "sheets")
+_LIBRARIES = ("jinja2", "markupsafe", "marshmallow")
+
+
+@cache
+def files() -> dict[str, bytes]:
+    """What lies under `static/<version>/`."""
+    found = sorted(file for file in STATIC.rglob("*") if file.suffix in TYPES)
+    return {
+        **{file.relative_to(STATIC).as_posix(): file.read_bytes() for file in found},
+        APP: json.dumps(_sources(), separators=(",", ":")).encode(),
+        "runtime.json": json.dumps(python()).encode(),
+    }
+
+
+@cache
+def python() -> runtime.Runtime | None:
+    return runtime.installed()
+
+
+@cache
+def version() -> str:
+    """Changes with anything that an open page may have loaded, and with nothing else."""
+    return hashlib.sha256(b"".join(files().values())).hexdigest()[:10]
+
+
+def service_worker(*, alone: bool) -> bytes:
+    """`alone`: there is no server, so every page is the shell."""
+    folder = f"static/{version()}/"
+    kept = [name for name in files() if not name.endswith(".png") and name not in (SERVICE_WORKER, APP)]
+    release = {
+        "version": version(),
+        "files": [folder + name for name in kept],
+        "app": folder + APP,
+        "shell": "./" if alone else "away",
+        "alone": alone,
+    }
+    return f"self.release = {json.dumps(release)};\n".encode() + files()[SERVICE_WORKER]
+
+
+def manifest() -> bytes:
+    def icon(name: str, size: int, purpose: str) -> dict[str, str]:
+        source = f"static/{version()}/icons/{name}-{size}.png"
+        return {"src": source, "sizes": f"{size}x{size}", "type": "image/png", "purpose": purpose}
+
+    described = {
+        "name": "Companion",
+        "description": "A referee's assistant for tabletop wargames",
+        "start_url": "./",
+        "scope": "./",
+        "display": "standalone",
+        "background_color": "#f2f0e4",
+        "theme_color": "#28331f",
+        "icons": [icon("icon", 192, "any"), icon("icon", 512, "any"), icon("maskable", 512, "maskable")],
+    }
+    return json.dumps(described).encode()
+
+
+def _sources() -> dict[str, str]:
+    """The phone runs the very files that this process does, libraries included."""
+    folders = {f"companion/{name}": _PACKAGE / name for name in _ON_THE_PHONE}
+    folders |= {"companion/scenarios": SCENARIOS, "companion/templates": TEMPLATES}
+    for name in _LIBRARIES:
+        if (spec := find_spec(name)) and spec.origin:
+            folders[name] = Path(spec.origin).parent
+    found = {f"companion/{name}": _PACKAGE / name for name in ("__init__.py", "files.py")}
+    for place, folder in folders.items():
+        for file in sorted(folder.rglob("*")):
+            if file.suffix in (".py", ".html", ".toml"):
+                found[f"{place}/{file.relative_to(folder).as_posix()}"] = file
+    return {name: file.read_text(encoding="utf-8") for name, file in found.items()}

@@ -1,0 +1,106 @@
+"""The home page: a browser's games, and ways to start one."""
+
+from collections.abc import Mapping
+from random import SystemRandom
+from typing import Protocol
+
+from companion import packs
+from companion.engine import history
+from companion.engine.delta import State
+from companion.engine.errors import NotYourSeat, Refused
+from companion.engine.saved import GAME_NAME, LARGEST_FILE
+from companion.engine.scenario import REFEREE, Scenario
+from companion.engine.shelved import KEPT_AFTER_DELETING, Shelved
+from companion.engine.view import View
+
+from .game import NoSuchPage, Reply, Table
+from .rendering import Visit, render
+
+_NOT_YOURS = "Only the game's referee can do that."
+
+
+class Shelf(Protocol):
+    """One browser's games. What it makes, it opens as the referee."""
+
+    def held(self) -> list[Shelved]: ...
+    def create(self, scenario: Scenario, earlier: State | None) -> Table: ...
+    def import_file(self, content: bytes) -> Table: ...
+    def refereed(self, id: str) -> tuple[Scenario, State] | None: ...
+    def rename(self, id: str, name: str) -> bool: ...
+    def set_deleted(self, id: str, deleted: bool) -> bool: ...
+
+
+def show(
+    shelf: Shelf,
+    visit: Visit,
+    *,
+    just_deleted: str | None = None,
+    error: str = "",
+    renaming: tuple[str, str] = ("", ""),
+) -> Reply:
+    html = render(
+        "home.html",
+        visit=visit,
+        shelf=shelf.held(),
+        scenarios=packs.built_in().values(),
+        days_kept=KEPT_AFTER_DELETING.days,
+        largest_file=LARGEST_FILE,
+        just_deleted=just_deleted,
+        error=error,
+        renaming=renaming,
+    )
+    return Reply(422 if error else 200, html)
+
+
+def start(shelf: Shelf, form: Mapping[str, str]) -> Reply:
+    """Here and below, `go_to` is relative to the home page."""
+    table = shelf.create(_scenario(form.get("scenario", "")), None)
+    if "quick" in form and table.view().offer("quick_start"):
+        table.play(history.Request(REFEREE, "quick_start", table.view().rev))
+    return _to_game(table)
+
+
+def import_game(shelf: Shelf, visit: Visit, content: bytes | None) -> Reply:
+    if content is None:
+        return show(shelf, visit, error="Choose a saved game's file first.")
+    try:
+        return _to_game(shelf.import_file(content))
+    except Refused as refusal:
+        return show(shelf, visit, error=refusal.message)
+
+
+def change(shelf: Shelf, visit: Visit, id: str, what: str, form: Mapping[str, str]) -> Reply:
+    if what == "again":
+        if earlier := shelf.refereed(id):
+            return _to_game(shelf.create(*earlier))
+    elif what == "rename":
+        typed = form.get("name", "")
+        try:
+            name = GAME_NAME.read(typed)
+        except Refused as refusal:
+            return show(shelf, visit, error=refusal.message, renaming=(id, typed))
+        if shelf.rename(id, name):
+            return Reply(303, go_to="./")
+    elif what not in ("delete", "restore"):
+        raise NoSuchPage
+    elif shelf.set_deleted(id, what == "delete"):
+        return Reply(303, go_to=f"?deleted={id}" if what == "delete" else "./")
+    raise NotYourSeat(_NOT_YOURS)
+
+
+def unplayed(id: str) -> View:
+    """A game that is kept nowhere, for the sheets that need none."""
+    scenario = _scenario(id)
+    head, _ = history.start(scenario, options={}, seed=None, chance=SystemRandom(), now="")
+    return View(scenario, head, REFEREE, id="", name=scenario.title)
+
+
+def _scenario(id: str) -> Scenario:
+    if id not in packs.built_in():
+        raise NoSuchPage("There is no such scenario.")
+    return packs.built_in()[id]
+
+
+def _to_game(table: Table) -> Reply:
+    view = table.view()
+    return Reply(303, go_to=f"games/{view.id}/{view.seat}/")

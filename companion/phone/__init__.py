@@ -1,0 +1,1 @@
+"""What the server does, done on the phone: in Pyodide, in a worker, with IndexedDB for a database."""

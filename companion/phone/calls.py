@@ -1,0 +1,75 @@
+"""What the worker calls. Everything crosses as JSON text, which JavaScript passes on untouched."""
+
+import base64
+import json
+import secrets
+import traceback
+from typing import Any
+
+from companion.pages.rendering import Visit
+
+from . import games, routes, sync
+from .storage import NotLoaded, Storage
+
+
+class Phone:
+    def __init__(self, root: str, static: str, version: str, alone: bool) -> None:
+        self._site = (root, static, version)
+        self._alone = alone
+        self._storage = Storage()
+
+    def load(self, folder: str, names: str, texts: str) -> None:
+        """Both are joined by line breaks, which JSON never holds: that is far quicker than a list."""
+        found = zip(names.split("\n"), texts.split("\n"), strict=True) if names else ()
+        self._storage.load(folder, dict(found))
+
+    def forget(self) -> None:
+        """For when a write has failed, or another tab has written."""
+        self._storage.forget()
+
+    def call(self, message: str) -> str:
+        """The result with the writes to commit, or a folder to `load` before calling again."""
+        storage, asked = self._storage, json.loads(message)
+        methods: dict[str, Any] = {
+            "look": lambda: None,
+            "page": self._page,
+            "outgoing": self._outgoing,
+            "news": self._news,
+        }
+        try:
+            storage.read(games.GAMES)
+            result = methods[asked.pop("call")](**asked)
+            standing = {game.id: self._standing(game) for game in games.every(storage)}
+        except NotLoaded as lacking:
+            storage.roll_back()
+            return games.dump({"load": lacking.folder})
+        except Exception:
+            traceback.print_exc()
+            storage.forget()
+            return games.dump({"error": "Something went wrong in Companion. Nothing was changed."})
+        return games.dump({"result": result, "games": standing, "writes": storage.hand_over()})
+
+    def _page(self, address: str, form: routes.Form | None = None, file: str | None = None) -> dict[str, Any]:
+        real = games.real_dice(self._storage)
+        visit = Visit(*self._site, "", secrets.token_hex(8), real, on_phone=True, alone=self._alone)
+        content = None if file is None else base64.b64decode(file)
+        return vars(routes.answer(self._storage, visit, address, form, content))
+
+    def _outgoing(self, id: str) -> str:
+        return games.dump(sync.outgoing(games.find(self._storage, id)))
+
+    def _news(self, id: str, seat: str, text: str) -> None:
+        sync.incoming(self._storage, id, seat, json.loads(text))
+
+    def _standing(self, game: games.PhoneGame) -> dict[str, Any]:
+        record = game.record
+        return {
+            "name": record.name,
+            "seats": record.seats,
+            "rev": record.length - 1,
+            "has": record.position,
+            "waiting": record.length - record.sent,
+            "ahead": record.is_ahead,
+            "parted": bool(record.theirs),
+            "toRedo": len(record.to_redo),
+        }

@@ -1,0 +1,75 @@
+"""The page on which the referee chooses between two histories, and redoes what the other one had."""
+
+from companion.engine import forks, history
+from companion.engine.errors import Refused, require
+from companion.engine.history import Line, Request, Row
+from companion.engine.view import View
+from companion.pages.forms import Posted
+from companion.pages.game import Reply, status_of
+from companion.pages.rendering import Page, Visit, render
+
+from . import sync
+from .games import PhoneGame
+
+NAME = "histories"
+
+
+def respond(game: PhoneGame, visit: Visit, posted: Posted | None) -> Reply:
+    said, error, status = "", "", 200
+    try:
+        said = _do(game, posted) if posted else ""
+    except Refused as refusal:
+        error, status = refusal.message, status_of(refusal)
+    view, record = game.view(), game.record
+    html = render(
+        "game/histories.html",
+        view.scenario,
+        page=Page(view, visit, NAME, NAME, NAME, said=said, error=error),
+        view=view,
+        visit=visit,
+        fork=_fork(game) if record.theirs else None,
+        to_redo=[(row["label"], _said(game, [row]), forks.mark(row)) for row in record.to_redo],
+    )
+    return Reply(status, html)
+
+
+def _do(game: PhoneGame, posted: Posted) -> str:
+    record = game.record
+    if posted.action in ("keep_ours", "keep_theirs"):
+        require(record.theirs, "That has been settled already.")
+        require(
+            posted.args.get("end") == forks.mark(record.theirs[-1]), "The server's has grown. Look again."
+        )
+        (sync.keep_ours if posted.action == "keep_ours" else sync.keep_theirs)(game)
+        return "Play goes on from the history that you kept."
+    if posted.action == "leave_out":
+        record.to_redo = []
+        game.save()
+        return ""
+    if posted.action != "again":
+        row = game.play(posted.request(game.seat, real_dice=False))  # the dock's undo and redo
+        return row["entries"][-1]["text"] if row and row["entries"] else ""
+    row = next((each for each in record.to_redo if forks.mark(each) == posted.args.get("row")), None)
+    if row is None:
+        raise Refused("That has been redone already.")
+    dice = row["dice"] or None
+    game.play(Request(row["seat"], row["action"], game.head.rev, None, row["args"], dice, row["draws"]))
+    record.to_redo.remove(row)
+    game.save()
+    return f"Redone: {row['label']}."
+
+
+def _fork(game: PhoneGame) -> dict[str, object]:
+    fork = game.record.sent
+    ours, theirs = sync.both(game)
+    their_head = forks.follow(game.start, theirs)
+    return {
+        "after": ours[fork - 1]["label"],
+        "end": forks.mark(theirs[-1]),
+        "ours": (game.view(), _said(game, ours[fork:])),
+        "theirs": (View(game.scenario, their_head, game.seat, id="", name=""), _said(game, theirs[fork:])),
+    }
+
+
+def _said(game: PhoneGame, rows: list[Row]) -> list[Line]:
+    return history.lines(game.seat, rows, [(row["about"], row["action"]) for row in rows if row["about"]])

@@ -1,0 +1,166 @@
+"""A game on the phone, opened as one seat."""
+
+import json
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from datetime import UTC, datetime
+from functools import cached_property, lru_cache
+from random import SystemRandom
+from typing import Any
+
+from companion import packs
+from companion.engine import forks, history, saved
+from companion.engine.history import Head, Line, Request, Row
+from companion.engine.scenario import Scenario
+from companion.engine.view import View
+
+from .storage import Storage
+
+CHANCE = SystemRandom()
+GAMES = "games"
+
+
+@dataclass
+class Record:
+    """What the phone knows of a game besides its history."""
+
+    name: str
+    seats: list[str]  # that this phone may open it as; it syncs as the first
+    played_at: str = ""
+    deleted_at: str | None = None
+    length: int = 0  # of its history
+    sent: int = 0  # how many of those rows the server has
+    position: str = "0"  # that number and the mark of the last of them, as the server is told
+    changed: dict[str, Any] = field(default_factory=dict)  # besides rows, for the server to be told
+    theirs: list[Row] = field(default_factory=list)  # the server's rows from `sent` on, if they differ
+    to_redo: list[Row] = field(default_factory=list)  # from a history that was not chosen
+
+    @property
+    def is_ahead(self) -> bool:
+        return self.length > self.sent or bool(self.changed)
+
+
+class PhoneGame:
+    def __init__(self, storage: Storage, id: str, record: Record, seat: str | None = None) -> None:
+        self.storage = storage
+        self.id = id
+        self.record = record
+        self.seat = seat or record.seats[0]
+
+    @classmethod
+    def begin(cls, storage: Storage, id: str, record: Record, scenario: dict[str, Any]) -> "PhoneGame":
+        """With no history yet."""
+        storage.load(f"rows/{id}", {})
+        storage.load(f"game/{id}", {})
+        storage.write(f"game/{id}", "scenario", dump(scenario))
+        return cls(storage, id, record)
+
+    @cached_property
+    def scenario(self) -> Scenario:
+        return _scenario(self.storage.read(f"game/{self.id}")["scenario"])
+
+    @cached_property
+    def head(self) -> Head:
+        return Head(**json.loads(self.storage.read(f"game/{self.id}")["head"]))
+
+    @property
+    def start(self) -> Head:
+        """The head before row 0."""
+        return Head(self.head.seed, self.head.salt)
+
+    def view(self) -> View:
+        return View(self.scenario, self.head, self.seat, id=self.id, name=self.record.name)
+
+    def rehearse(self, request: Request) -> tuple[Head, Row]:
+        return history.play(self.scenario, self.head, request, row_at=self.row_at, chance=CHANCE, now=now())
+
+    def play(self, request: Request) -> Row | None:
+        """None if its key has been seen before."""
+        if request.key and self._has_key(request.key):
+            return None
+        head, row = self.rehearse(request)
+        self.keep(head, [row])
+        return row
+
+    def lines(self, first: int, last: int) -> list[Line]:
+        rows = self.rows(first)
+        reversals = [(row["about"], row["action"]) for row in rows if row["about"]]
+        return history.lines(self.seat, [row for row in rows if row["rev"] <= last], reversals)
+
+    def export(self) -> bytes:
+        return saved.write(saved.Saved(self.record.name, self.scenario, self.head, self.rows()))
+
+    def row_at(self, rev: int) -> Row:
+        row: Row = json.loads(self._texts[str(rev)])
+        return row
+
+    def rows(self, first: int = 0) -> list[Row]:
+        return [self.row_at(rev) for rev in range(max(first, 0), self.record.length)]
+
+    def keep(self, head: Head, rows: Sequence[Row]) -> None:
+        """Makes `head` the game's end, with `rows` in the place of any at their revisions."""
+        for row in rows:
+            self.storage.write(f"rows/{self.id}", str(row["rev"]), dump(row))
+        for rev in range(head.rev + 1, self.record.length):
+            self.storage.write(f"rows/{self.id}", str(rev), None)
+        self.storage.write(f"game/{self.id}", "head", dump(vars(head)))
+        if head.rev + 1 != self.record.length:
+            self.record.played_at = now()
+        self.head, self.record.length = head, head.rev + 1
+        self.save()
+
+    def agree_on(self, sent: int, theirs: Sequence[Row] = ()) -> None:
+        """The server has our first `sent` rows, and then `theirs`."""
+        self.record.sent, self.record.theirs = sent, list(theirs)
+        self.record.position = f"{sent} {forks.mark(self.row_at(sent - 1))}" if sent else "0"
+        self.save()
+
+    def save(self) -> None:
+        self.storage.write(GAMES, self.id, dump(vars(self.record)))
+
+    def erase(self) -> None:
+        for folder in (f"rows/{self.id}", f"game/{self.id}"):
+            for name in list(self.storage.read(folder)):
+                self.storage.write(folder, name, None)
+        self.storage.write(GAMES, self.id, None)
+
+    @property
+    def _texts(self) -> dict[str, str]:
+        return self.storage.read(f"rows/{self.id}")
+
+    def _has_key(self, key: str) -> bool:
+        # A row's own key comes before its arguments, near the start of its text.
+        wanted = f'"key":{dump(key)},'
+        found = (text for text in self._texts.values() if text.find(wanted, 0, 250) >= 0)
+        return any(json.loads(text)["key"] == key for text in found)
+
+
+def every(storage: Storage) -> list[PhoneGame]:
+    return [PhoneGame(storage, id, Record(**json.loads(text))) for id, text in storage.read(GAMES).items()]
+
+
+def find(storage: Storage, id: str, seat: str | None = None) -> PhoneGame | None:
+    text = storage.read(GAMES).get(id)
+    record = Record(**json.loads(text)) if text else None
+    return PhoneGame(storage, id, record, seat) if record and seat in (None, *record.seats) else None
+
+
+def real_dice(storage: Storage) -> bool:
+    return "real_dice" in storage.read("habits")
+
+
+def remember_dice(storage: Storage, real: bool) -> None:
+    storage.write("habits", "real_dice", "yes" if real else None)
+
+
+def now() -> str:
+    return f"{datetime.now(UTC):%Y-%m-%dT%H:%M:%S}Z"
+
+
+def dump(data: object) -> str:
+    return json.dumps(data, separators=(",", ":"), check_circular=False)
+
+
+@lru_cache(maxsize=16)
+def _scenario(data: str) -> Scenario:
+    return packs.from_data(json.loads(data))

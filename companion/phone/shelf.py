@@ -1,0 +1,81 @@
+"""The games on this phone, as its home page lists them."""
+
+import secrets
+import traceback
+from collections.abc import Sequence
+from datetime import UTC, datetime, timedelta
+
+from companion import packs
+from companion.engine import gate, history, saved
+from companion.engine.delta import State
+from companion.engine.history import Head, Row
+from companion.engine.scenario import REFEREE, Scenario
+from companion.engine.shelved import KEPT_AFTER_DELETING, Shelved, name_for
+from companion.engine.view import View
+
+from . import games
+from .games import CHANCE, PhoneGame, Record
+from .storage import Storage
+
+
+class PhoneShelf:
+    def __init__(self, storage: Storage) -> None:
+        self._storage = storage
+
+    def held(self) -> list[Shelved]:
+        shelf = []
+        for game in games.every(self._storage):
+            record = game.record
+            if record.deleted_at and _since(record.deleted_at) > KEPT_AFTER_DELETING:
+                game.erase()
+            else:
+                deleted, idle = bool(record.deleted_at), _since(record.played_at)
+                view = None if deleted else _view(game)
+                shelf.append(Shelved(game.id, record.name, game.seat, deleted, idle, view))
+        return sorted(shelf, key=lambda each: each.idle)
+
+    def create(self, scenario: Scenario, earlier: State | None) -> PhoneGame:
+        head, row = history.start(
+            scenario, options={}, seed=None, chance=CHANCE, now=games.now(), earlier=earlier
+        )
+        return self.keep(name_for(scenario, datetime.now()), scenario, head, [row])
+
+    def import_file(self, content: bytes) -> PhoneGame:
+        game = saved.read(content, packs.from_data, CHANCE)
+        return self.keep(game.name, game.scenario, game.head, game.rows)
+
+    def keep(self, name: str, scenario: Scenario, head: Head, rows: Sequence[Row]) -> PhoneGame:
+        game = PhoneGame.begin(self._storage, secrets.token_hex(6), Record(name, [REFEREE]), scenario.data)
+        game.keep(head, rows)
+        return game
+
+    def refereed(self, id: str) -> tuple[Scenario, State] | None:
+        game = games.find(self._storage, id, REFEREE)
+        return (game.scenario, game.head.state) if game else None
+
+    def rename(self, id: str, name: str) -> bool:
+        if game := games.find(self._storage, id, REFEREE):
+            game.record.name = game.record.changed["name"] = name
+            game.save()
+        return bool(game)
+
+    def set_deleted(self, id: str, deleted: bool) -> bool:
+        if game := games.find(self._storage, id, REFEREE):
+            game.record.deleted_at = games.now() if deleted else None
+            game.record.changed["deleted"] = deleted
+            game.save()
+        return bool(game)
+
+
+def _since(moment: str) -> timedelta:
+    return max(datetime.now(UTC) - datetime.fromisoformat(moment), timedelta())
+
+
+def _view(game: PhoneGame) -> View | None:
+    try:
+        gate.check_state(game.scenario, game.head.state)
+        return game.view()
+    except Exception:
+        # One damaged game must not take the list of the others with it.
+        traceback.print_exc()
+        return None

@@ -1,0 +1,112 @@
+"""The server's side of keeping a game the same here and on a phone that can play alone."""
+
+import json
+import re
+from typing import Any
+
+import orjson
+from flask import Blueprint, Response, abort, request, session
+from flask_wtf.csrf import generate_csrf
+
+from companion.engine import forks
+from companion.engine.errors import NotYourSeat
+from companion.engine.saved import GAME_NAME
+from companion.pages.forms import Unreadable
+from companion.store import games, shelf
+
+from . import browser, live
+
+routes = Blueprint("sync", __name__)
+
+_POSITION = re.compile(r"0|([1-9][0-9]{0,8}) ([0-9a-f]{16})")
+_PARTS = {"has": str, "rows": list, "file": str, "changed": dict}
+
+
+@routes.post("/games/<id>/<seat>/sync")
+def exchange(id: str, seat: str) -> Response:
+    message, me = _message(), browser.identity()
+    if not forks.may_hold(seat):
+        raise NotYourSeat("Only the referee's phone keeps a copy of the game.")
+    changed = message.get("changed", {})
+    name = GAME_NAME.read(changed["name"]) if "name" in changed else None
+    if "file" in message and not games.is_taken(id):
+        if not re.fullmatch(r"[0-9a-f]{12}", id):
+            raise Unreadable("That is not a game's address.")
+        _, seats = games.import_file(message["file"].encode(errors="replace"), id)
+        shelf.take_seat(me, seats[seat])
+    if changed.get("deleted") is False or message.get("rows") or "file" in message:
+        shelf.set_deleted(me, id, False)  # someone played on, so it is wanted after all
+
+    game = games.by_browser(id, seat, me)
+    if game is None:
+        if games.exists(id):
+            abort(403, "This browser has lost its seat in this game. Open the game by its link.")
+        taken = games.is_taken(id)
+        return _reply({"deleted": True, "changed": changed} if taken else {"unknown": True})
+    first = _shared(game, message["has"])
+    if message.get("rows") and first == game.head.rev + 1:
+        game.take(message["rows"])
+        live.announce(id, game.head.rev)
+    if name and shelf.rename(me, id, name):
+        game.name = name
+    if "real_dice" in changed:
+        browser.remember_dice(changed["real_dice"] is True)
+    news = _news(game, first) | {"changed": changed}
+    if changed.get("deleted") is True:
+        news["deleted"] = shelf.set_deleted(me, id, True)
+    return _reply(news)
+
+
+def with_news(game: games.OpenGame, html: str, status: int) -> Response:
+    """A page, with the rows that the phone lacks in front: it stores them before it shows the page."""
+    has = request.headers.get("X-Phone-Has", "")
+    if not _POSITION.fullmatch(has) or not forks.may_hold(game.seat):
+        return Response(html, status)
+    news = orjson.dumps(_news(game, _shared(game, has)))
+    return Response(news + b"\n" + html.encode(), status, {"X-News": "1"})
+
+
+def _message() -> dict[str, Any]:
+    # In place of a CSRF token, which a page made on the phone lacks: no other site can send JSON here.
+    if not request.is_json:
+        raise Unreadable("The body must be JSON.")
+    try:
+        message = json.loads(request.get_data())
+    except (ValueError, RecursionError):
+        raise Unreadable("The body is not readable JSON.") from None
+    if (
+        not isinstance(message, dict)
+        or any(type(value) is not _PARTS.get(name) for name, value in message.items())
+        or not _POSITION.fullmatch(message.get("has", ""))
+        or any(type(value) not in (str, bool) for value in message.get("changed", {}).values())
+    ):
+        raise Unreadable("That is not what a phone sends to sync a game.")
+    message["changed"] = {
+        name: value
+        for name, value in message.get("changed", {}).items()
+        if name in ("name", "deleted", "real_dice")
+    }
+    return message
+
+
+def _shared(game: games.OpenGame, position: str) -> int:
+    """How many rows both have. None, if ours differ, as after going back to a backup."""
+    count, _, mark = position.partition(" ")
+    last = game.rows(int(count) - 1, int(count) - 1)
+    return int(count) if last and forks.mark(last[0]) == mark else 0
+
+
+def _news(game: games.OpenGame, first: int) -> dict[str, Any]:
+    news = {
+        "first": first,
+        "rows": game.rows(first, game.head.rev),
+        "name": game.name,
+        "real_dice": session.get("real_dice", False),
+    }
+    if not first:
+        news |= {"scenario": game.scenario.data, "seed": game.head.seed, "salt": game.head.salt}
+    return news
+
+
+def _reply(news: dict[str, Any]) -> Response:
+    return Response(orjson.dumps(news), headers={"X-CSRF": generate_csrf()}, mimetype="application/json")

@@ -1,0 +1,77 @@
+// The worker's IndexedDB: `texts` for games, and `files` for Python and the compiled app.
+
+const STAMP = "stamp"; // rises with every write, so that a tab notices another's
+
+export class StorageTrouble extends Error {}
+
+let opened = null;
+
+function open() {
+  opened ??= new Promise((resolve, reject) => {
+    // One for each path: a host may have several copies of the site.
+    const request = indexedDB.open(`companion ${new URL("../../../../", import.meta.url).pathname}`, 1);
+    request.onupgradeneeded = () => ["texts", "files"].forEach((name) => request.result.createObjectStore(name));
+    request.onerror = () => reject(request.error);
+    request.onsuccess = () => {
+      request.result.onclose = () => (opened = null);
+      resolve(request.result);
+    };
+  });
+  return opened;
+}
+
+/** Resolves once the transaction is on disk, with what the function that `work` returned gives. */
+async function transact(name, mode, work) {
+  try {
+    const transaction = (await open()).transaction(name, mode, { durability: "strict" });
+    return await new Promise((resolve, reject) => {
+      const result = work(transaction.objectStore(name), (error) => (reject(error), transaction.abort()));
+      transaction.oncomplete = () => resolve(result?.());
+      transaction.onabort = () => reject(transaction.error);
+    });
+  } catch (error) {
+    opened = null;
+    throw new StorageTrouble(
+      error?.name === "QuotaExceededError"
+        ? "This phone's storage is full. Free some space and try again."
+        : "This browser refuses to store anything. Allow site data, or leave private browsing.",
+    );
+  }
+}
+
+const get = (name, key) =>
+  transact(name, "readonly", (store) => {
+    const request = store.get(key);
+    return () => request.result;
+  });
+
+export const readStamp = async () => (await get("texts", STAMP)) ?? 0;
+export const readFile = (name) => get("files", name);
+export const keepFile = (name, value) => transact("files", "readwrite", (store) => void store.put(value, name));
+
+export const readFolder = (folder) =>
+  transact("texts", "readonly", (store) => {
+    const range = IDBKeyRange.bound(`${folder}/`, `${folder}/\uffff`);
+    const [keys, texts] = [store.getAllKeys(range), store.getAll(range)];
+    return () => [keys.result.map((key) => key.slice(folder.length + 1)).join("\n"), texts.result.join("\n")];
+  });
+
+/** All or nothing. False if another tab has written since `stamp`. */
+export const commit = (writes, stamp) =>
+  transact("texts", "readwrite", (store, abort) => {
+    const request = store.get(STAMP);
+    const current = () => (request.result ?? 0) === stamp;
+    request.onsuccess = () => {
+      if (!current()) return;
+      try {
+        for (const [key, text] of Object.entries(writes)) {
+          if (text === null) store.delete(key);
+          else store.put(text, key);
+        }
+        store.put(stamp + 1, STAMP);
+      } catch (error) {
+        abort(error);
+      }
+    };
+    return current;
+  });

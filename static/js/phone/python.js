@@ -1,0 +1,109 @@
+// Starts Python with the app in it. Each is downloaded once, and the app is compiled once.
+
+import { keepFile, readFile } from "./database.js";
+
+const STATIC = new URL("../../", import.meta.url);
+const ROOT = new URL("../../", STATIC);
+const APP = "/app";
+const SCRIPTS = ["loader.js", "python.js"];
+
+async function fetched(address) {
+  const reply = await fetch(address);
+  if (!reply.ok) throw new Error(`${address}: ${reply.status}`);
+  return reply;
+}
+
+async function download(runtime, folder, report) {
+  const total = Object.values(runtime.sizes).reduce((sum, size) => sum + size);
+  const files = {};
+  let done = 0;
+  for (const name of Object.keys(runtime.sizes)) {
+    const counter = new TransformStream({
+      transform(chunk, next) {
+        report({ fetched: (done += chunk.length) / total });
+        next.enqueue(chunk);
+      },
+    });
+    let body = (await fetched(folder + name)).body.pipeThrough(counter);
+    if (name.endsWith(".bin")) body = body.pipeThrough(new DecompressionStream("gzip"));
+    files[name] = await new Response(body).arrayBuffer();
+  }
+  return files;
+}
+
+/** Scripts are imported by address, so the service worker must have them. Plain HTTP has only its own cache. */
+async function keepScripts(files, folder) {
+  if (!self.caches) return;
+  const cache = await caches.open(`companion ${ROOT.pathname} runtime`);
+  for (const request of await cache.keys()) if (!request.url.startsWith(folder)) await cache.delete(request);
+  for (const name of SCRIPTS) {
+    if (await cache.match(folder + name)) continue;
+    await cache.put(folder + name, new Response(files[name], { headers: { "Content-Type": "text/javascript" } }));
+  }
+}
+
+async function startRuntime(runtime, report) {
+  const folder = new URL(`runtime/${runtime.digest}/`, ROOT).href;
+  const kept = await readFile("runtime");
+  const files = kept?.digest === runtime.digest ? kept.files : await download(runtime, folder, report);
+  if (files !== kept?.files) await keepFile("runtime", { digest: runtime.digest, files });
+  await keepScripts(files, folder);
+  const [{ loadPyodide }, module] = await Promise.all(SCRIPTS.map((name) => import(folder + name)));
+
+  // Pyodide can only fetch these two, so it is handed ours that way.
+  const ours = { "pyodide.asm.wasm": files["python.bin"], "python_stdlib.zip": files["library.bin"] };
+  const usual = self.fetch;
+  self.fetch = async (address, options) => {
+    const content = ours[String(address).slice(folder.length)];
+    return content ? new Response(content, { headers: { "Content-Type": "application/wasm" } }) : usual(address, options);
+  };
+  try {
+    const lockFileContents = new TextDecoder().decode(files["lock.json"]);
+    return await loadPyodide({ indexURL: folder, createPyodideModule: module.default, lockFileContents });
+  } finally {
+    self.fetch = usual;
+  }
+}
+
+// Bytecode is checked against its source's time, so every start gives the files the same one.
+function unpack({ FS }, files) {
+  for (const [name, content] of Object.entries(files)) {
+    const path = `${APP}/${name}`;
+    FS.mkdirTree(path.slice(0, path.lastIndexOf("/")));
+    FS.writeFile(path, content, { canOwn: true });
+    FS.utime(path, 1e12, 1e12);
+  }
+}
+
+function pack({ FS }, folder = APP, files = {}) {
+  for (const name of FS.readdir(folder).filter((each) => !/^\.\.?$/.test(each))) {
+    const path = `${folder}/${name}`;
+    if (FS.isDir(FS.stat(path).mode)) pack({ FS }, path, files);
+    else files[path.slice(APP.length + 1)] = FS.readFile(path);
+  }
+  return files;
+}
+
+/** The app's `Phone`. `report` hears of progress. */
+export async function start(alone, report) {
+  const runtime = await (await fetched(new URL("runtime.json", STATIC))).json();
+  const [python, kept] = await Promise.all([startRuntime(runtime, report), readFile("app")]);
+  const compiled = kept?.address === STATIC.href;
+  if (!compiled) report({ fetched: 1 });
+  unpack(python, compiled ? kept.files : await (await fetched(new URL("app.json", STATIC))).json());
+  const Phone = python.runPython(`
+import gc, sys
+gc.disable()  # starting makes many objects and no garbage
+sys.dont_write_bytecode = False
+sys.path.insert(0, "${APP}")
+from companion.phone import calls, compiling
+compiling.use_compiled_templates()
+gc.freeze()
+gc.enable()
+calls.Phone`);
+  if (!compiled) {
+    python.runPython("compiling.compile_templates()");
+    await keepFile("app", { address: STATIC.href, files: pack(python) });
+  }
+  return Phone(ROOT.pathname, STATIC.pathname, STATIC.pathname.split("/").at(-2), alone);
+}

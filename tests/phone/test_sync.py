@@ -1,0 +1,178 @@
+"""A phone and a server that have been apart."""
+
+import html
+import json
+import re
+
+import pytest
+
+from tests.phone.pocket import Pocket
+from tests.web.cast import Server
+
+
+@pytest.fixture
+def server(tmp_path):
+    server = Server(tmp_path / "data")
+    yield server
+    server.stop()
+
+
+@pytest.fixture
+def game(server):
+    return server.new_game(seed=None)
+
+
+@pytest.fixture
+def phone(server, game):
+    phone = Pocket(server.app.test_client())
+    phone.client.get(f"/join/{game.tokens['referee']}")
+    phone.sync(game.id)
+    phone.do(game.id, "quick_start")
+    phone.sync(game.id)
+    return phone
+
+
+def elsewhere(phone, id, request, key="e"):
+    page = phone.client.get(f"/games/{id}/referee/").text
+    token, rev = (re.search(f'name="{name}" value="([^"]+)"', page)[1] for name in ("csrf_token", "_rev"))
+    form = {"csrf_token": token, "_rev": rev, "_key": key, "_do": request}
+    assert phone.client.post(f"/games/{id}/referee/", data=form).status_code == 303
+
+
+def tap(phone, id, label):
+    page = phone.page(f"games/{id}/referee/histories")["text"]
+    return phone.do(
+        id, html.unescape(re.search(f'value="([^"]+)">{label}', html.unescape(page))[1]), "histories"
+    )
+
+
+def actions(file):
+    return [row["action"] for row in file["history"]]
+
+
+def test_rows_go_up_once_though_a_reply_is_lost_and_play_goes_on(phone, game):
+    phone.do(game.id, "disperse")
+    assert phone.send(game.id).status_code == 200
+    phone.restart()
+    phone.do(game.id, "undo")
+    phone.do(game.id, "redo")
+    seen = phone.file(game.id)
+    phone.sync(game.id)
+    assert phone.games[game.id]["waiting"] == 2
+    phone.sync(game.id)
+    assert phone.servers_file(game.id) == phone.file(game.id) == seen
+    assert not phone.games[game.id]["ahead"]
+
+
+def test_a_tap_that_reached_both_keeps_the_dice_that_the_table_saw(phone, game):
+    elsewhere(phone, game.id, "disperse", key="tap")
+    phone.do(game.id, "disperse", key="tap")
+    seen = phone.file(game.id)["history"][-1]
+    phone.sync(game.id)
+    phone.sync(game.id)
+    file = phone.servers_file(game.id)
+    assert actions(file)[2:] == ["disperse", "undo", "disperse"]
+    assert (file["history"][-1]["dice"], file["history"][-1]["delta"]) == (seen["dice"], seen["delta"])
+    assert file == phone.file(game.id)
+    assert phone.games[game.id]["toRedo"] == 0
+
+
+def test_a_tap_with_one_result_on_both_is_one_row(phone, game):
+    elsewhere(phone, game.id, "note?text=Hi", key="tap")
+    phone.do(game.id, "note?text=Hi", key="tap")
+    phone.sync(game.id)
+    assert actions(phone.file(game.id)) == ["begin", "quick_start", "note"]
+    assert phone.servers_file(game.id) == phone.file(game.id)
+
+
+def test_the_same_form_twice_counts_once(phone, game):
+    for _ in range(2):
+        phone.do(game.id, "note?text=Hi", key="tap")
+    assert phone.games[game.id]["waiting"] == 1
+
+
+def test_keeping_the_servers_history_sets_the_phones_aside_and_redoes_with_its_dice(phone, game):
+    phone.do(game.id, "disperse")
+    ours = phone.file(game.id)["history"]
+    elsewhere(phone, game.id, "note?text=Elsewhere")
+    phone.sync(game.id)
+    assert phone.games[game.id]["parted"]
+    assert actions(phone.servers_file(game.id))[2:] == ["note"]
+    tap(phone, game.id, "Keep the server's")
+    [aside] = set(phone.games) - {game.id}
+    phone.sync(aside)
+    assert phone.servers_file(aside)["history"] == ours
+    tap(phone, game.id, "Do it again")
+    phone.sync(game.id)
+    file = phone.servers_file(game.id)
+    assert actions(file)[2:] == ["note", "disperse"]
+    assert file["history"][-1]["dice"] == ours[-1]["dice"]
+
+
+def test_a_redo_that_the_rules_refuse_stays_on_the_list(phone, game):
+    phone.do(game.id, "disperse")
+    elsewhere(phone, game.id, "disperse")
+    phone.sync(game.id)
+    tap(phone, game.id, "Keep this phone's")
+    assert tap(phone, game.id, "Do it again")["status"] == 422
+    assert phone.games[game.id]["toRedo"] == 1
+
+
+def test_a_game_begun_renamed_and_deleted_on_the_phone_follows_on_the_server(phone):
+    id = phone.page("games", scenario="causeway", quick="1")["address"].split("/")[1]
+    assert phone.send(id).status_code == 200
+    phone.page(f"shelf/{id}/rename", name="Sunday")
+    phone.sync(id)
+    assert phone.servers_file(id) == phone.file(id)
+    assert phone.file(id)["name"] == "Sunday"
+    phone.page(f"shelf/{id}/delete", csrf_token="")
+    phone.sync(id)
+    assert phone.client.get(f"/games/{id}/referee/").status_code == 404
+    assert not phone.games[id]["ahead"]
+
+
+def test_a_server_that_lost_the_game_is_sent_all_of_it(phone, game, server):
+    phone.do(game.id, "disperse")
+    for table, column in (("history", "game_id"), ("seats", "game_id"), ("games", "id")):
+        server.sql(f"DELETE FROM {table} WHERE {column} = ?", game.id)
+    phone.sync(game.id)
+    phone.sync(game.id)
+    assert phone.servers_file(game.id) == phone.file(game.id)
+
+
+def test_files_pass_between_phone_and_server(phone, game):
+    file = phone.client.get(f"/games/{game.id}/referee/export").data
+    id = phone.page("import", file=file)["address"].split("/")[1]
+    assert phone.file(id) == json.loads(file)
+    assert "cut short" in phone.page("import", file=file[:99])["text"]
+
+
+@pytest.mark.parametrize(
+    "damage",
+    [{"rev": 9}, {"below": None}, {"delta": [[["turn"], [0], ["x"]]]}, {"entries": 1}, {"key": "twice"}],
+)
+def test_damaged_rows_are_refused_whole(phone, game, server, damage):
+    phone.do(game.id, "disperse")
+    phone.do(game.id, "note?text=Hi")
+    message, before = json.loads(phone.call("outgoing", id=game.id)), server.everything()["history"]
+    message["rows"][0]["key"] = "twice"
+    message["rows"][1] |= damage
+    reply = phone.send(game.id, message)
+    assert (reply.status_code, "cannot be added" in reply.text) == (422, True)
+    assert server.everything()["history"] == before
+
+
+@pytest.mark.parametrize("message", [[1], {"has": 3}, {"has": "0", "rows": {}}, {"has": "0", "other": 1}])
+def test_unreadable_messages_get_400(phone, game, message):
+    assert phone.send(game.id, message).status_code == 400
+
+
+def test_only_the_referees_browser_gets_the_rows(phone, game, server):
+    player = server.app.test_client()
+    player.get(f"/join/{game.tokens['us']}")
+    for seat in ("us", "referee"):
+        assert player.post(f"/games/{game.id}/{seat}/sync", json={"has": "0"}).status_code == 403
+    page = player.get(f"/games/{game.id}/us/", headers={"X-Phone-Has": "0"})
+    assert page.text.startswith("<!doctype") and "data-may-hold" not in page.text
+    as_a_form = phone.client.post(f"/games/{game.id}/referee/sync", data='{"has": "0"}')
+    assert as_a_form.status_code == 400
