@@ -132,9 +132,10 @@ def _check(path: Path) -> int:
         for problem in error.problems:
             print(f"  {problem}", file=sys.stderr)
         return 1
+    turns = "turns" if scenario.open_ended else _count(scenario.turns, "turn")
     print(
         f"{scenario.title} ({scenario.id}) is ready to play: {_count(len(scenario.setup), 'set-up step')}, "
-        f"then {_count(scenario.turns, 'turn')} of {_count(len(scenario.phases), 'phase')}."
+        f"then {turns} of {_count(len(scenario.phases), 'phase')}."
     )
     return 0
 

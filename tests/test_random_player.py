@@ -15,7 +15,7 @@ from tests.support.table import Table
 SEEDS = range(3)
 MOST_ACTIONS = 4000
 VISIT = Visit(root="/", static="/static/", version="test", csrf="", nonce="n", real_dice=False)
-PAGES = ["forces", "roster", "more", "tables", "briefings", "rulings", "corrections", "log", "tray"]
+PAGES = ["more", "tables", "briefings", "rulings", "corrections", "log", "tray"]
 
 # The only ways in which a stand comes into a game, and in which one leaves it.
 BRINGS_STANDS = {
@@ -27,8 +27,10 @@ BRINGS_STANDS = {
     "bail_out",
     "unload",
     "come_down",
+    "resize",
+    "resolve_event",
 }
-REMOVES_STANDS = {"remove_stand", "remove_element"}
+REMOVES_STANDS = {"remove_stand", "remove_element", "resize"}
 
 
 def stand_ids(state):
@@ -38,7 +40,7 @@ def stand_ids(state):
 def show_a_page(table, chance):
     table.seat = chance.choice(["referee", *table.scenario.seats])
     own = [f"page-{page['id']}" for page in table.scenario.data["pages"]]
-    for name in ("", chance.choice(PAGES + own)):
+    for name in ("", chance.choice(PAGES + own + ["forces", "roster"] * bool(table.scenario.data["roster"]))):
         reply = pages.show(table, VISIT, name)
         assert reply.status == 200
         assert "<script>" not in reply.html and "<b>bold" not in reply.html

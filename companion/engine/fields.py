@@ -170,6 +170,7 @@ class _Picked(Field):
 @dataclass
 class Choice(_Picked):
     then: Callable[[str], Sequence[Field]] | None = None  # further fields, which depend on the choice
+    as_buttons: bool = False  # picking one sends the form
     kind = "choice"
 
     def read(self, given: Any) -> str:

@@ -68,6 +68,9 @@ class Game:
             and (not condition["marked"] or self.is_marked(condition["marked"], turn))
             and all(map(self.value, condition["flag"]))
             and not any(map(self.value, condition["unless"]))
+            and all(self.value(id) == value for id, value in condition["equals"].items())
+            and all(self.value(id) >= value for id, value in condition["at_least"].items())
+            and all(self.value(id) <= value for id, value in condition["at_most"].items())
         )
 
     def sees(self, audience: Sequence[str] | None) -> bool:

@@ -29,9 +29,10 @@ class Outcome:
 def begin(scenario: Scenario, options: Mapping[str, Any], earlier: State | None = None) -> Outcome:
     """The first state. `earlier` is a game of the same scenario whose options and forces are kept."""
     game = Game(scenario, {key: copy(kept.start) for key, kept in scenario.rules.kept.items()})
+    before = Game(scenario, copy(earlier)) if earlier else None
+    referee.first_values(game, before, options)
     for hook in scenario.rules.on_begin:
-        hook(game, Game(scenario, copy(earlier)) if earlier else None)
-    game.state["values"] |= read_all(referee.option_fields(game), options)
+        hook(game, before)
     sequence.move_to(game, scenario.start)
     return Outcome(copy(game.state), game.entries, "", was_primary=True)
 

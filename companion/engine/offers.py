@@ -59,18 +59,27 @@ def offer(game: Game, name: str, args: Mapping[str, Any]) -> Offer:
     )
 
 
-def _is_on_offer(game: Game, name: str) -> bool:
+def why_not(game: Game, name: str) -> str:
+    """Why an action is not on offer; nothing if it is."""
     try:
         offer(game, name, {})
-    except Refused:
-        return False
-    return True
+    except Refused as refusal:
+        return refusal.message
+    return ""
+
+
+def is_decided(game: Game) -> bool:
+    """Whether the verdict comes next, wherever play stands."""
+    playing = game.turn > 0 and game.step is not game.scenario.verdict
+    return playing and any(ends(game) for ends in game.scenario.rules.sudden_ends)
 
 
 def task_due(game: Game) -> str | None:
     """The first of this step's tasks that is still to be done."""
+    if is_decided(game):
+        return None
     actions = game.scenario.rules.actions
-    due = (task for task in game.step.tasks if _is_on_offer(game, task) and actions[task].due(game))
+    due = (task for task in game.step.tasks if not why_not(game, task) and actions[task].due(game))
     return next(due, None)
 
 

@@ -1,10 +1,10 @@
 """What a referee can do in every scenario: options, notes and corrections."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from typing import Any
 
 from .errors import Refused, require
-from .fields import NOTE_LENGTH, Choice, Field, Option, Several, Text, changes, declared
+from .fields import NOTE_LENGTH, Choice, Field, Option, Several, Text, changes, declared, read_all
 from .game import Game
 from .rules import Correction, Rules
 from .scenario import REFEREE
@@ -18,12 +18,12 @@ def declarations(game: Game) -> Iterator[dict[str, Any]]:
         yield from game.data[kind]
 
 
-@rules.on_begin
-def _first_values(game: Game, earlier: Game | None) -> None:
+def first_values(game: Game, earlier: Game | None, options: Mapping[str, Any]) -> None:
     values = game.state["values"]
     values |= {declaration["id"]: declaration["default"] for declaration in declarations(game)}
     if earlier:
         values |= {option["id"]: earlier.value(option["id"]) for option in game.data["options"]}
+    values |= read_all([declared(option, values[option["id"]]) for option in game.data["options"]], options)
 
 
 @rules.invariants
@@ -36,11 +36,19 @@ def _values_fit(game: Game) -> bool:
     return bool(read == values)
 
 
+def _has_options(game: Game) -> None:
+    require(option_fields(game), "This scenario has no option to change.")
+
+
 def option_fields(game: Game) -> list[Field]:
-    return [declared(option, game.value(option["id"])) for option in game.data["options"]]
+    return [
+        declared(option, game.value(option["id"]))
+        for option in game.data["options"]
+        if not option["at_start"]
+    ]
 
 
-@rules.action("Save", fields=option_fields)
+@rules.action("Save", when=[_has_options], fields=option_fields)
 def set_options(game: Game, /, **options: Any) -> str:
     changed = changes(option_fields(game), options)
     require(changed, "Nothing was changed.")
@@ -101,7 +109,8 @@ def _corrections_by_group(game: Game) -> dict[str, list[Option]] | None:
 def _rulings(game: Game) -> list[dict[str, Any]]:
     options = {field.name: field for field in option_fields(game)}
     return [
-        ruling | {"options": [options[id] for id in ruling["options"]]} for ruling in game.data["rulings"]
+        ruling | {"options": [options[id] for id in ruling["options"] if id in options]}
+        for ruling in game.data["rulings"]
     ]
 
 

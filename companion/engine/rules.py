@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field, fields
+from fractions import Fraction
 from typing import TYPE_CHECKING, Any, Literal, NamedTuple, TypedDict, TypeVar
 
 from .fields import Field
@@ -16,7 +17,7 @@ if TYPE_CHECKING:
 
 Check = Callable[["Game"], None]  # raises Refused, with the rule's reason
 Run = TypeVar("Run", bound=Callable[..., str])
-Shown = TypeVar("Shown", bound=Callable[["Game"], Any])
+Shown = TypeVar("Shown", bound=Callable[..., Any])
 H = TypeVar("H")
 
 
@@ -94,7 +95,7 @@ class Rules:
     actions: dict[str, Action] = field(default_factory=dict)
     kept: dict[str, Kept] = field(default_factory=dict)
     facts: dict[str, Callable[[Game], Any]] = field(default_factory=dict)
-    panels: dict[str, Callable[[Game], Any]] = field(default_factory=dict)
+    panels: dict[str, Callable[..., Any]] = field(default_factory=dict)
     sheets: dict[str, Printable] = field(default_factory=dict)
     guards: list[tuple[str, Check]] = field(default_factory=list)
 
@@ -111,6 +112,12 @@ class Rules:
     stand_notes: Hooks[Callable[[Game, Any], Iterable[str]]] = field(default_factory=Hooks)
     # Victory points as (side, points, reason).
     points: Hooks[Callable[[Game], Iterable[tuple[str, int, str]]]] = field(default_factory=Hooks)
+    # Points in one turn of the ledger.
+    turn_points: Hooks[Callable[[Game, int], Iterable[tuple[str, Fraction, str]]]] = field(
+        default_factory=Hooks
+    )
+    # True once the game is decided, so that the verdict comes next.
+    sudden_ends: Hooks[Callable[[Game], bool]] = field(default_factory=Hooks)
     # The last one decides.
     verdicts: Hooks[Callable[[Game], Result]] = field(default_factory=Hooks)
     # What goes on the sheet of the game as it stands.
@@ -150,7 +157,10 @@ class Rules:
         return _under(self.facts, name)
 
     def panel(self, name: str) -> Callable[[Shown], Shown]:
-        """What the template of that name shows to `game.seat`. With None it is left out."""
+        """What the template of that name shows to `game.seat`. With None it is left out.
+
+        Where a scenario asks for "name:group", the group is a second argument.
+        """
         return _under(self.panels, name)
 
 

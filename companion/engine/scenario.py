@@ -9,6 +9,7 @@ from .rules import Rules
 
 REFEREE = "referee"
 TABLE = "table"
+MOST_TURNS = 999
 
 
 @dataclass(frozen=True)
@@ -22,7 +23,7 @@ class Step:
     optional: bool  # the referee may move on while a task is due
     when: Mapping[str, Any] | None  # the step is passed over unless this holds
     panels: Sequence[str]
-    checklist: Sequence[Mapping[str, str]]
+    checklist: Sequence[Mapping[str, Any]]
 
 
 class Position(NamedTuple):
@@ -41,7 +42,8 @@ class Scenario:
         self.rules = rules
         self.id: str = data["id"]
         self.title: str = data["title"]
-        self.turns: int = data["turns"]
+        self.open_ended: bool = data["turns"] is None
+        self.turns: int = data["turns"] or MOST_TURNS
         self.sides: dict[str, str] = {side["id"]: side["name"] for side in data["sides"]}
         self.seats = {
             REFEREE: Seat("Referee", None),
@@ -90,6 +92,10 @@ class Scenario:
     def side_number(self, side: str | None) -> int:
         """From 1, for its colour. No side is 0."""
         return [None, *self.sides].index(side)
+
+    def turn_name(self, turn: int) -> str:
+        names = self.data["turn_names"]
+        return "Set-up" if not turn else names[turn - 1] if turn <= len(names) else f"Turn {turn}"
 
     def seats_of(self, side: str) -> list[str]:
         return [id for id, seat in self.seats.items() if seat.side == side]

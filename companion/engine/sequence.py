@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from .errors import Refused, require
 from .fields import Choice, Option, Whole, read_all
 from .game import Game
-from .offers import NEXT, allowed, offer, primary, task_due
+from .offers import NEXT, allowed, is_decided, offer, primary, task_due
 from .rules import Action, Check, Correction, Reminder, Result, Rules
 from .scenario import REFEREE, Position
 
@@ -46,6 +46,8 @@ def _after(game: Game, position: Position) -> Position | None:
 
 
 def _following(game: Game) -> Position:
+    if is_decided(game):
+        return Position(game.turn, game.scenario.verdict)
     following = _after(game, game.position)
     if following is None:
         raise Refused("This is the last step.")
@@ -57,7 +59,7 @@ def next_label(game: Game) -> str:
     if step.button:
         return step.button
     if turn != game.turn:
-        return f"Turn {turn}"
+        return game.scenario.turn_name(turn)
     if turn and step.side and step.side != game.step.side and game.scenario.has_side_turns:
         return f"{game.scenario.sides[step.side]} turn"
     return step.title
@@ -101,13 +103,14 @@ def _skip_label(game: Game) -> str:
         return f"Skip to turn {turn}"
     if step.side and step.side != game.step.side and game.scenario.has_side_turns:
         return f"Skip to the {game.scenario.sides[step.side]} turn"
-    return f"Skip to {step.button or step.title}"
+    return "Skip to the verdict" if step is game.scenario.verdict else f"Skip to {step.button or step.title}"
 
 
 @rules.action(_skip_label, when=[in_play, _may_move_on, _worth_skipping])
 def skip(game: Game) -> str:
+    left = game.step
     move_to(game, _next_stop(game))
-    return "the skip"
+    return f"skip from “{left.title}”"
 
 
 def _before_the_quick_start(game: Game) -> None:
@@ -132,6 +135,16 @@ def verdict(game: Game) -> Result:
     """The result, were the game to end now."""
     judges = game.scenario.rules.verdicts
     return judges[-1](game) if judges else Result(winner=None, text="No winner")
+
+
+def _before_the_verdict(game: Game) -> None:
+    require(game.step is not game.scenario.verdict, "This is the verdict.")
+
+
+@rules.action("Stop here, and go to the verdict", when=[_before_the_verdict])
+def call_time(game: Game) -> str:
+    move_to(game, Position(game.turn, game.scenario.verdict))
+    return "stopping"
 
 
 def _end_label(game: Game) -> str:

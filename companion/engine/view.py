@@ -21,6 +21,7 @@ class View:
     def __init__(self, scenario: Scenario, head: Head, seat: str, *, id: str, name: str) -> None:
         self._game = Game(scenario, head.state, seat)
         self._head = head
+        self._on_offer: dict[str, bool] = {}
         self._rules = scenario.rules
         self.scenario = scenario
         self.id = id
@@ -49,12 +50,14 @@ class View:
         except Refused:
             return None
 
+    def can(self, name: str) -> bool:
+        """Whether the action is on offer. A page asks for each row of a list, so the answer is kept."""
+        if name not in self._on_offer:
+            self._on_offer[name] = self.offer(name) is not None
+        return self._on_offer[name]
+
     def why_not(self, name: str) -> str:
-        try:
-            self.insist_on(name, {})
-        except Refused as refusal:
-            return refusal.message
-        return ""
+        return offers.why_not(self._game, name)
 
     def offers(self) -> list[Offer]:
         return [offer for name in (*self._rules.actions, UNDO, REDO) if (offer := self.offer(name))]
@@ -68,7 +71,8 @@ class View:
         return gate.preview(self.scenario, self._game.state, self.seat, name, args)
 
     def panel(self, name: str) -> Any:
-        return self._rules.panels[name](self._game)
+        name, *group = name.split(":")
+        return self._rules.panels[name](self._game, *group)
 
     def reminders(self) -> list[Reminder]:
         return [] if self.over else [each for hook in self._rules.reminders for each in hook(self._game)]

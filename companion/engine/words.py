@@ -1,18 +1,24 @@
 """Numbers and lists as a referee would say them."""
 
 from collections.abc import Iterable
+from fractions import Fraction
 
 
 def count(number: int, noun: str, plural: str | None = None) -> str:
     return f"{number} {noun if number == 1 else plural or noun + 's'}"
 
 
-def signed(number: int) -> str:
-    return f"{number:+}".replace("-", "−") if number else "0"
+def plain(number: int | Fraction) -> int | float:
+    """For JSON. Halves and quarters are exact in it."""
+    return int(number) if number == int(number) else float(number)
 
 
-def figure(number: int) -> str:
-    return str(number).replace("-", "−")
+def figure(number: int | Fraction) -> str:
+    return str(plain(number)).replace("-", "−")
+
+
+def signed(number: int | Fraction) -> str:
+    return f"+{figure(number)}" if number > 0 else figure(number)
 
 
 def span(low: int, high: int) -> str:

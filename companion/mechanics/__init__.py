@@ -6,9 +6,12 @@ from typing import Any
 from companion.engine.rules import Rules
 
 from . import (
+    arrivals,
     checklists,
     cups,
     endings,
+    events,
+    flags,
     levers,
     position,
     recurring,
@@ -19,6 +22,7 @@ from . import (
     tray,
     values,
 )
+from .ledger import book, display
 from .rosters import editing, panels, play
 
 
@@ -32,14 +36,19 @@ def rules_for(data: Mapping[str, Any]) -> Rules:
         tables.rules,
         checklists.rules,
         values.rules,
+        flags.rules,
     ]
     if data["roster"]:
         parts += [play.rules, panels.rules, *[editing.rules] * data["roster"]["editable"]]
+    if data["ledger"]:
+        parts += [book.rules, display.rules]
     when_declared = {
         "cups": cups,
         "recurring": recurring,
         "levers": levers,
         "score": scores,
         "endings": endings,
+        "events": events,
+        "arrivals": arrivals,
     }
     return Rules.of(*parts, *(module.rules for key, module in when_declared.items() if data[key]))

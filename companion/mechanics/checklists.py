@@ -1,5 +1,6 @@
 """A step's checklist. Ticks help the referee keep their place, and never hold up play."""
 
+from collections.abc import Mapping
 from typing import Any
 
 from companion.engine.errors import require
@@ -18,18 +19,22 @@ def set_tick(game: Game, id: str, done: bool) -> str:
     return "the tick"
 
 
+def _items(game: Game) -> list[Mapping[str, Any]]:
+    return [item for item in game.step.checklist if game.holds(item["when"])]
+
+
 def _fields(game: Game) -> list[Field]:
-    items = [Option(item["id"], item["text"]) for item in game.step.checklist]
+    items = [Option(item["id"], item["text"]) for item in _items(game)]
     return [Choice("item", "Item", options=items), Toggle("done", "Done", True)]
 
 
 @rules.action("Tick off", fields=_fields)
 def tick(game: Game, item: str, done: bool) -> str:
-    text = next(each["text"] for each in game.step.checklist if each["id"] == item)
+    text = next(each["text"] for each in _items(game) if each["id"] == item)
     game.log(f"{'Done' if done else 'Not done after all'}: {text}")
     return set_tick(game, item, done)
 
 
 @rules.panel("checklist")
 def _checklist(game: Game) -> list[dict[str, Any]] | None:
-    return [{**item, "done": item["id"] in game.state["done"]} for item in game.step.checklist] or None
+    return [{**item, "done": item["id"] in game.state["done"]} for item in _items(game)] or None

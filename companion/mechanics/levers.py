@@ -8,6 +8,7 @@ from companion.engine.fields import Choice, Field, Option, Whole
 from companion.engine.game import Game
 from companion.engine.rules import Correction, Rules
 
+from . import effects
 from .rosters.roster import Roster
 
 rules = Rules()
@@ -50,18 +51,11 @@ def _fields(game: Game) -> list[Field]:
 def pull_lever(game: Game, lever: str, variant: str | None = None) -> str:
     pulled = _levers(game)[lever]
     chosen = next((each for each in pulled["variants"] if each["id"] == variant), None)
-    if chosen:
-        roster = Roster(game)
-        element = roster[pulled["joins"]] if pulled["joins"] else roster.muster(pulled["element"])
-        roster.recruit(element, chosen["stands"], for_good=False)
-    if pulled["flag"]:
-        game.state["values"][pulled["flag"]] = True
-    if pulled["counter"]:
-        game.state["values"][pulled["counter"]] += 1
+    effects.apply(game, pulled | {"stands": chosen["stands"]} if chosen else pulled)
     game.state["levers"][lever] = _pulled(game, lever) + 1
     what = f"{pulled['label']} ({chosen['label']})" if chosen else pulled["label"]
     game.log(f"Balance lever: {what}.", audience=game.scenario.seats_of(pulled["side"]))
-    return "the lever"
+    return str(pulled["label"])
 
 
 @rules.panel("levers")

@@ -44,7 +44,7 @@ def _build(view: View) -> Sheet:
     lead = Lines("", [*sequence_of_play(scenario), *view.panel("track")["key"]])
     footer = f"It includes Companion's own rulings: see the app's Rulings page. {scenario.data['credit']}"
     return Sheet(
-        f"{scenario.title}: quick reference",
+        f"{scenario.title} · quick reference",
         "",
         [lead, *wide, Beside(*sides), *view.reference_blocks()],
         footer,

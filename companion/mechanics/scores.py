@@ -146,6 +146,7 @@ def _score_on_paper(game: Game) -> Iterator[Block]:
         for side, points in tally(game).items()
     ]
     yield Beside(sides[::2], sides[1::2])
+    yield Lines("", [" ".join(f"{points}: {why}." for points, why in _what_scores(game))])
 
 
 @rules.invariants

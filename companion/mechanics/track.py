@@ -8,6 +8,8 @@ from companion.engine.words import listed, span
 
 rules = Rules()
 
+MOST_IN_VIEW, WINDOW = 30, 10
+
 
 def runs(game: Game, mark: str) -> list[range]:
     """Each unbroken run of marked turns: each night."""
@@ -19,13 +21,26 @@ def runs(game: Game, mark: str) -> list[range]:
     return found
 
 
+def _in_view(game: Game) -> range:
+    """A track too long for a phone shows the part around this turn."""
+    if game.scenario.turns <= MOST_IN_VIEW:
+        return range(1, game.scenario.turns + 1)
+    first = min(max(1, game.turn - WINDOW // 2), game.scenario.turns - WINDOW + 1)
+    return range(first, first + WINDOW)
+
+
 @rules.panel("track")
 def _track(game: Game) -> dict[str, Any]:
     marks = [(declared, runs(game, declared["id"])) for declared in game.data["marked_turns"]]
     marked = {turn: declared["label"] for declared, found in marks for run in found for turn in run}
+    names = game.data["turn_names"]
     otherwise = marks[0][0]["otherwise"] if marks else ""
     return {
-        "turns": [(turn, turn in marked) for turn in range(1, game.scenario.turns + 1)],
+        "turns": [
+            (turn, names[turn - 1] if turn <= len(names) else str(turn), turn in marked)
+            for turn in _in_view(game)
+        ],
+        "extent": "with no turn limit" if game.scenario.open_ended else f"of {game.scenario.turns}",
         "has_marks": bool(marks),
         "now": marked.get(game.turn, otherwise) if game.turn else "",
         "key": [

@@ -6,7 +6,7 @@ from typing import Any
 
 from companion.engine import sequence
 from companion.engine.errors import require
-from companion.engine.fields import Choice, Field, Option, Toggle, changes, declared
+from companion.engine.fields import Choice, Field, Option, changes, declared
 from companion.engine.game import Game
 from companion.engine.paper import Block, Lines
 from companion.engine.rules import Correction, Rules
@@ -61,38 +61,6 @@ def reveal(game: Game, secret: str) -> str:
     game.state["revealed"].append(secret)
     game.log(f"Revealed. {field.label.rstrip('?')}: {field.show(field.default)}.")
     return "the reveal"
-
-
-def _asked_flags(game: Game) -> list[dict[str, Any]]:
-    return [flag for flag in game.data["flags"] if flag["asked"] and game.sees(flag["audience"])]
-
-
-def _flag_fields(game: Game) -> list[Field]:
-    flags = [Option(flag["id"], flag["label"]) for flag in _asked_flags(game)]
-    return [Choice("flag", "What", options=flags), Toggle("done", "It is so", True)]
-
-
-@rules.action("Tick", fields=_flag_fields)
-def set_flag(game: Game, flag: str, done: bool) -> str:
-    declaration = next(each for each in game.data["flags"] if each["id"] == flag)
-    require(game.value(flag) != done, "That is the answer already.")
-    game.state["values"][flag] = done
-    game.log(f"{declaration['label']}: {'yes' if done else 'no'}.", audience=declaration["audience"])
-    return "the answer"
-
-
-@rules.panel("flags")
-def _flags(game: Game) -> list[dict[str, Any]] | None:
-    return [
-        {"id": each["id"], "label": each["label"], "set": game.value(each["id"])}
-        for each in _asked_flags(game)
-    ] or None
-
-
-@rules.on_paper
-def _flags_on_paper(game: Game) -> Iterator[Block]:
-    if flags := _flags(game):
-        yield Lines("", [f"{flag['label']}: {'yes' if flag['set'] else 'no'}." for flag in flags])
 
 
 @rules.panel("secrets")

@@ -51,7 +51,7 @@ def _records(data: Any, where: str = "") -> Iterator[tuple[str, dict[str, Any]]]
     if isinstance(data, dict):
         yield where, data
         for key, inner in data.items():
-            if key not in ("gives", "default", "own", "meanings") and not (
+            if key not in ("gives", "default", "own", "meanings", "equals", "at_least", "at_most") and not (
                 key == "values" and isinstance(inner, dict)
             ):
                 yield from _records(inner, f"{where}, {key}".removeprefix(", "))
@@ -86,18 +86,20 @@ def _strangers(scenario: Scenario) -> Iterator[str]:
     roster = data["roster"] or {"marks": [], "traits": [], "elements": []}
     values = _ids(each for kind in _VALUES for each in data[kind])
     known: dict[str, Collection[str]] = {
-        **dict.fromkeys(("side", "winner"), scenario.sides),
+        **dict.fromkeys(("side", "winner", "holder"), scenario.sides),
         "marked": _ids(data["marked_turns"]),
         "audience": scenario.seats,
         "quick_start": _ids(data["setup"]),
-        **dict.fromkeys(("option", "options"), _ids(data["options"])),
+        **dict.fromkeys(("option", "options", "size", "succeeds_from"), _ids(data["options"])),
         "counter": _ids(data["counters"]),
         **dict.fromkeys(("panels", "reference_panels", "top_panels"), rules.panels),
         "joins": _ids(roster["elements"]),
         "traits": _ids(roster["traits"]),
         **dict.fromkeys(("step", "steps"), scenario.steps),
-        **dict.fromkeys(("flag", "unless"), values),
+        **dict.fromkeys(("flag", "unless", "equals", "at_least", "at_most"), values),
         "tasks": rules.actions,
+        "table": _ids(data["tables"]),
+        "pool": _ids(roster.get("pools", ())),
         **dict.fromkeys(("mark", "marks"), _ids(roster["marks"])),
     }
     for action in _ids(roster.get("stand_actions", ())):
@@ -105,8 +107,8 @@ def _strangers(scenario: Scenario) -> Iterator[str]:
             yield f"roster, stand_actions: “{action}” is not an action."
     for where, record in _records(data):
         for key in sorted(known.keys() & record.keys()):
-            for name in record[key] if isinstance(record[key], list) else [record[key]]:
-                if isinstance(name, str) and name not in known[key]:
+            for name in record[key] if isinstance(record[key], list | dict) else [record[key]]:
+                if isinstance(name, str) and name.partition(":")[0] not in known[key]:
                     choices = ", ".join(known[key]) or "nothing"
                     yield f"{where}, {key}: “{name}” is not known. There is: {choices}.".removeprefix(", ")
 
@@ -120,7 +122,9 @@ def _holes(scenario: Scenario) -> Iterator[str]:
         for low, high in (row["range"] for row in table["rows"]):
             if low > due:
                 yield f"{where}: no row covers {span(due, low - 1)}."
-            elif low < due:
+            elif low < due and not (
+                table["modifiers"] and low == table["rows"][0]["range"][0] and due == count
+            ):
                 yield f"{where}: the row {span(low, high)} overlaps the one before, or is out of order."
             due = max(due, high + 1)
         if table["dice"] and due > last + 1 and not table["modifiers"]:
@@ -150,5 +154,7 @@ def _misfits(data: dict[str, Any]) -> Iterator[str]:
             yield f"levers, {lever['id']}, flag: “{lever['flag']}” is not one of the flags."
         if lever["variants"] and not (data["roster"] and (lever["joins"] or lever["element"])):
             yield f"levers, {lever['id']}: its stands need a roster, and either “joins” or “element”."
+    if data["ledger"] and (len(data["sides"]) != 2 or data["turns"] is None):
+        yield "ledger: it needs two sides, and a fixed number of turns."
     if "end_game" not in data["verdict"]["tasks"]:
         yield "verdict, tasks: “end_game” must be among them, or the game cannot end."

@@ -1,133 +1,68 @@
 """The keys of `scenario.toml`. Loading fills in every default, and loading its own output changes nothing."""
 
-import re
 from typing import Any
 
-from marshmallow import Schema, ValidationError, fields, post_load, validate
+from marshmallow import Schema, fields, post_load, validate
 
+from companion.engine.scenario import MOST_TURNS
 from companion.mechanics.tables import DICE
 
-_ID = validate.Regexp(
-    r"[a-z][a-z0-9_]{0,39}\Z", error="Use lower-case letters, digits and _, starting with a letter."
-)
-
-
-def _id(**how: Any) -> fields.String:
-    return fields.String(validate=_ID, **(how or {"required": True}))
-
-
-def _maybe_id() -> fields.String:
-    return _id(load_default=None)
-
-
-def _words(longest: int = 200, **how: Any) -> fields.String:
-    return fields.String(validate=validate.Length(max=longest), **(how or {"required": True}))
-
-
-def _prose() -> fields.String:
-    return _words(5000, load_default="")
-
-
-def _number(least: int, most: int, **how: Any) -> fields.Integer:
-    return fields.Integer(strict=True, validate=validate.Range(least, most), **(how or {"required": True}))
-
-
-def _many(item: Any, least: int = 0, most: int = 200) -> fields.List[Any]:
-    inner = item if isinstance(item, fields.Field) else fields.Nested(item)
-    how: dict[str, Any] = {"required": True} if least else {"load_default": list}
-    return fields.List(inner, validate=validate.Length(least, most), **how)
-
-
-def _audience() -> fields.List[Any]:
-    """Seats besides the referee. Left out, everyone."""
-    return fields.List(_id(), load_default=None)
-
-
-class _Range(fields.Field[list[int]]):
-    """3, "3" or "3-5", kept as its two ends."""
-
-    def _deserialize(self, value: Any, attr: Any, data: Any, **kwargs: Any) -> list[int]:
-        text = "-".join(map(str, value)) if isinstance(value, list) else str(value)
-        found = re.fullmatch(r"\s*(\d{1,4})\s*(?:[-–]\s*(\d{1,4})\s*)?", text)
-        if not found or int(found[1]) > int(found[2] or found[1]):
-            raise ValidationError('Give a number or a rising range, such as "1-3".')
-        return [int(found[1]), int(found[2] or found[1])]
-
-
-class _Ids(fields.List[str]):
-    """One id, or a list of them."""
-
-    def __init__(self, **how: Any) -> None:
-        super().__init__(_id(), **how)
-
-    def _deserialize(self, value: Any, attr: Any, data: Any, **kwargs: Any) -> Any:
-        return super()._deserialize([value] if isinstance(value, str) else value, attr, data, **kwargs)
-
-
-class Condition(Schema):
-    turns = _Range(load_default=None)
-    side = _maybe_id()  # whose step it is
-    marked = _maybe_id()
-    flag = _Ids(load_default=list)
-    unless = _Ids(load_default=list)
-
-
-def _when() -> fields.Nested:
-    return fields.Nested(Condition, load_default=None)
+from . import keys
 
 
 class Side(Schema):
-    id = _id()
-    name = _words(60)
+    id = keys.an_id()
+    name = keys.words(60)
 
 
 class Seat(Side):
-    side = _id()
+    side = keys.an_id()
 
 
 class ChecklistItem(Schema):
-    id = _id()
-    text = _words(500)
+    id = keys.an_id()
+    text = keys.words(500)
+    when = keys.when()
 
 
 class Step(Schema):
-    id = _id()
-    title = _words(60)
-    text = _prose()
-    side = _maybe_id()
-    button = _words(60, load_default=None)
-    tasks = _many(_id())
+    id = keys.an_id()
+    title = keys.words(60)
+    text = keys.prose()
+    side = keys.maybe_id()
+    button = keys.words(60, load_default=None)
+    tasks = keys.many(keys.an_id())
     optional = fields.Boolean(load_default=False)
-    when = _when()
-    panels = _many(_id())
-    checklist = _many(ChecklistItem)
+    when = keys.when()
+    panels = keys.panels()
+    checklist = keys.many(ChecklistItem)
 
 
 class Page(Schema):
-    id = _id()
-    title = _words(60)
-    text = _prose()
-    panels = _many(_id(), least=1)
+    id = keys.an_id()
+    title = keys.words(60)
+    text = keys.prose()
+    panels = keys.panels(least=1)
 
 
 class Reminder(Schema):
-    title = _words(60, load_default="")
-    text = _words(1000)
-    steps = _many(_id(), least=1)
-    when = _when()
-    audience = _audience()
+    title = keys.words(60, load_default="")
+    text = keys.words(1000)
+    steps = keys.many(keys.an_id(), least=1)
+    when = keys.when()
+    audience = keys.audience()
 
 
 class Value(Schema):
-    id = _id()
-    label = _words()
+    id = keys.an_id()
+    label = keys.words()
     kind = fields.String(
         required=True, validate=validate.OneOf(["toggle", "whole", "text", "turns", "choice", "several"])
     )
     default = fields.Raw(load_default=None)
-    least = _number(-9999, 9999, load_default=0)
-    most = _number(-9999, 9999, load_default=99)
-    choices = _many(_words(60))
+    least = keys.number(-9999, 9999, load_default=0)
+    most = keys.number(-9999, 9999, load_default=99)
+    choices = keys.many(keys.words(60))
 
     @post_load
     def _default_for_kind(self, value: dict[str, Any], **kwargs: Any) -> dict[str, Any]:
@@ -143,10 +78,16 @@ class Value(Schema):
         return value | {"default": plain[value["kind"]]} if value["default"] is None else value
 
 
+class Option(Value):
+    at_start = fields.Boolean(load_default=False)  # it shapes a new game, and cannot change one
+
+
 class Flag(Value):
-    kind = fields.String(load_default="toggle", validate=validate.Equal("toggle"))
-    audience = _audience()
+    kind = fields.String(load_default="toggle", validate=validate.OneOf(["toggle", "choice"]))
+    audience = keys.audience()
     asked = fields.Boolean(load_default=False)  # the referee answers it in the panel "flags"
+    group = keys.maybe_id()
+    when = keys.when()  # it is asked only while this holds
 
 
 class Counter(Flag):
@@ -154,212 +95,294 @@ class Counter(Flag):
 
 
 class Secret(Value):
-    audience = _many(_id())
-    step = _maybe_id()  # where it is plotted
-
-
-class Row(Schema):
-    range = _Range(required=True)
-    text = _words(500, load_default="")
-    cells = _many(_words(60))  # one for each column
-    gives = fields.Dict(keys=fields.String(), load_default=dict)  # for a rules module to read
-
-
-class Modifier(Schema):
-    amount = _number(-99, 99)
-    reason = _words()
-    id = _maybe_id()  # with one, it applies only when it is claimed
-    when = _when()
-
-
-class Table(Schema):
-    id = _id()
-    title = _words()
-    text = _prose()
-    # Left out, the table is read by the turn.
-    dice = fields.String(
-        load_default=None, validate=validate.Regexp(DICE, error='Give dice such as "D8" or "2D6".')
-    )
-    columns = _many(_words(60))
-    rows = _many(Row, least=1)
-    modifiers = _many(Modifier)
-    meanings = fields.Dict(keys=fields.String(), values=_words(), load_default=dict)  # of what the cells say
-
-
-class MarkedTurns(Schema):
-    id = _id()
-    label = _words(20)
-    otherwise = _words(20, load_default="")
-    turns = _words(load_default="")
-    option = _maybe_id()  # of the kind "turns", in place of `turns`
-
-
-class CupKind(Schema):
-    id = _id()
-    name = _words(40)
-    count = _number(0, 200)
-    values = fields.Dict(keys=fields.String(), load_default=dict)
-
-
-class Cup(Schema):
-    id = _id()
-    label = _words(60)
-    text = _prose()
-    audience = _audience()  # who may know what is in it
-    placeholder = fields.Boolean(load_default=False)
-    values = _many(Value)  # what each kind of counter has printed on it
-    kinds = _many(CupKind, least=1)
-
-
-class RecurringRoll(Schema):
-    id = _id()
-    step = _id()
-    sides = _number(2, 100, load_default=6)
-    succeeds = _Range(required=True)
-    success = _words()
-    failure = _words()
-    only_if = _words(load_default="")  # with this, the roll waits for the referee to ask for it
-
-
-class Ending(Schema):
-    winner = _maybe_id()
-    text = _words()
-    when = _when()
+    audience = keys.many(keys.an_id())
+    step = keys.maybe_id()  # where it is plotted
 
 
 class Sign(Schema):
-    id = _id()
-    label = _words(60)
-    sign = _words(2, load_default="")
+    id = keys.an_id()
+    label = keys.words(60)
+    sign = keys.words(2, load_default="")
+
+
+class Trait(Sign):
+    side = keys.maybe_id()  # the only one that can have it
 
 
 class Stands(Schema):
-    name = _words(60)
-    count = _number(1, 100, load_default=1)
-    marks = _many(_id())
+    numbered = fields.Boolean(load_default=False)  # even the first
+    name = keys.words(60)
+    count = keys.number(1, 100, load_default=1)
+    marks = keys.many(keys.an_id())
 
 
 class Element(Schema):
-    id = _id()
-    name = _words(60)
-    side = _id()
-    note = _words(60, load_default="")
-    traits = _many(_id())
+    id = keys.an_id()
+    name = keys.words(60)
+    side = keys.an_id()
+    note = keys.words(60, load_default="")
+    traits = keys.many(keys.an_id())
     placeholder = fields.Boolean(load_default=False)
     reinforcement = fields.Boolean(load_default=False)
-    stands = _many(Stands)
+    pool = keys.maybe_id()  # where its stands wait, to arrive one at a time
+    size = keys.maybe_id()  # an option: its last stand is repeated up to that many in all
+    least = keys.number(0, 100, load_default=0)
+    stands = keys.many(Stands)
 
 
 class Roster(Schema):
     hidden_in_setup = fields.Boolean(load_default=False)
     editable = fields.Boolean(load_default=True)
-    stand = _words(20, load_default="stand")  # the players' word for one
-    statuses = _many(Sign, least=1)  # the first is how a stand starts
-    marks = _many(Sign)
-    traits = _many(Sign)
-    stand_actions = _many(Sign)  # a rules module's actions that a tap on a stand can stand for
-    elements = _many(Element)
+    stand = keys.words(20, load_default="stand")  # the players' word for one
+    statuses = keys.many(Sign, least=1)  # the first is how a stand starts
+    marks = keys.many(Sign)
+    traits = keys.many(Trait)
+    pools = keys.many(Sign)
+    stand_actions = keys.many(Sign)  # a rules module's actions that a tap on a stand can stand for
+    elements = keys.many(Element)
+
+
+class Effects(Schema):
+    flag = keys.maybe_id()  # is set
+    counter = keys.maybe_id()
+    by = keys.number(-9999, 9999, load_default=1)
+    joins = keys.maybe_id()  # the element that the stands join
+    element = fields.Nested(Element, load_default=None)  # or a new one for them
+    stands = keys.many(Stands)
+
+
+class Row(Schema):
+    range = keys.Range(required=True)
+    text = keys.words(500, load_default="")
+    then = fields.Nested(Effects, load_default=None)  # when an event rolls this row
+    cells = keys.many(keys.words(60))  # one for each column
+    gives = fields.Dict(keys=fields.String(), load_default=dict)  # for a rules module to read
+
+
+class Modifier(Schema):
+    amount = keys.number(-99, 99)
+    reason = keys.words()
+    id = keys.maybe_id()  # with one, it applies only when it is claimed
+    when = keys.when()
+
+
+class Table(Schema):
+    id = keys.an_id()
+    title = keys.words()
+    text = keys.prose()
+    # Left out, the table is read by the turn.
+    dice = fields.String(
+        load_default=None, validate=validate.Regexp(DICE, error='Give dice such as "D8" or "2D6".')
+    )
+    columns = keys.many(keys.words(60))
+    rows = keys.many(Row, least=1)
+    modifiers = keys.many(Modifier)
+    meanings = fields.Dict(
+        keys=fields.String(), values=keys.words(), load_default=dict
+    )  # of what the cells say
+
+
+class MarkedTurns(Schema):
+    id = keys.an_id()
+    label = keys.words(20)
+    otherwise = keys.words(20, load_default="")
+    turns = keys.words(load_default="")
+    option = keys.maybe_id()  # of the kind "turns", in place of `turns`
+
+
+class CupKind(Schema):
+    id = keys.an_id()
+    name = keys.words(40)
+    count = keys.number(0, 200)
+    values = fields.Dict(keys=fields.String(), load_default=dict)
+
+
+class Cup(Schema):
+    id = keys.an_id()
+    label = keys.words(60)
+    text = keys.prose()
+    audience = keys.audience()  # who may know what is in it
+    placeholder = fields.Boolean(load_default=False)
+    values = keys.many(Value)  # what each kind of counter has printed on it
+    kinds = keys.many(CupKind, least=1)
+
+
+class RecurringRoll(Schema):
+    id = keys.an_id()
+    step = keys.an_id()
+    sides = keys.number(2, 100, load_default=6)
+    succeeds = keys.Range(required=True)
+    success = keys.words()
+    failure = keys.words()
+    only_if = keys.words(load_default="")  # with this, the roll waits for the referee to ask for it
+
+
+class Ending(Schema):
+    winner = keys.maybe_id()
+    text = keys.words()
+    when = keys.when()
+    sudden = fields.Boolean(load_default=False)  # it ends the game as soon as it holds
+
+
+class Event(Schema):
+    id = keys.an_id()
+    label = keys.words(60)
+    step = keys.an_id()
+    when = keys.when()
+    table = keys.maybe_id()
+    then = fields.Nested(Effects, load_default=None)
+
+
+class ArrivalRoll(Schema):
+    sides = keys.number(2, 100, load_default=6)
+    dice = keys.number(1, 30, load_default=1)  # in the first turn that it applies
+    more_each_turn = keys.number(0, 9, load_default=0)
+    succeeds_from = keys.an_id()  # an option
+
+
+class Arrival(Schema):
+    id = keys.an_id()
+    label = keys.words(60)
+    text = keys.prose()
+    step = keys.an_id()
+    when = keys.when()
+    pool = keys.an_id()
+    each_turn = keys.number(1, 99, load_default=None)  # with neither this nor a roll, all may come
+    roll = fields.Nested(ArrivalRoll, load_default=None)
+    entries = keys.many(keys.words(60))  # none takes a second unit in a turn until all have had one
+
+
+class Holding(Schema):
+    id = keys.an_id()
+    label = keys.words(60)
+    group = keys.an_id()
+    holder = keys.maybe_id()
+    points = keys.points()
+
+
+class Tally(Schema):
+    id = keys.an_id()
+    label = keys.words()
+    group = keys.an_id()
+    side = keys.an_id()
+    points = keys.points()
+    start = keys.number(0, 999, load_default=0)
+    most = keys.number(1, 999, load_default=99)
+    carries = fields.Boolean(load_default=False)  # into the next turn; otherwise each turn starts afresh
+
+
+class Band(Schema):
+    least = keys.number(-9999, 9999, load_default=None)  # left out for the last
+    winner = keys.maybe_id()
+    text = keys.words()
+
+
+class Ledger(Schema):
+    step = keys.an_id()  # in which a turn is scored
+    holdings = keys.many(Holding)
+    tallies = keys.many(Tally)
+    bands = keys.many(Band, least=1)  # of the first side's points less the second's, highest first
 
 
 class Variant(Schema):
-    id = _id()
-    label = _words(60)
-    stands = _many(Stands, least=1)
+    id = keys.an_id()
+    label = keys.words(60)
+    stands = keys.many(Stands, least=1)
 
 
-class Lever(Schema):
-    id = _id()
-    side = _id()
-    label = _words(60)
-    text = _prose()
-    most = _number(1, 99, load_default=1)
-    flag = _maybe_id()
-    counter = _maybe_id()
-    joins = _maybe_id()
-    element = fields.Nested(Element, load_default=None)
-    variants = _many(Variant)
+class Lever(Effects):
+    id = keys.an_id()
+    side = keys.an_id()
+    label = keys.words(60)
+    text = keys.prose()
+    most = keys.number(1, 99, load_default=1)
+    variants = keys.many(Variant)
 
 
 class Points(Schema):
-    side = _id()
-    points = _number(-9999, 9999)
-    reason = _words()
-    when = _when()
+    side = keys.an_id()
+    points = keys.number(-9999, 9999)
+    reason = keys.words()
+    when = keys.when()
 
 
 class Answer(Schema):
-    id = _id()
-    label = _words()
-    points = _many(Points)
+    id = keys.an_id()
+    label = keys.words()
+    points = keys.many(Points)
 
 
 class Question(Schema):
-    id = _id()
-    label = _words()
-    text = _prose()
-    answers = _many(Answer, least=2)
+    id = keys.an_id()
+    label = keys.words()
+    text = keys.prose()
+    answers = keys.many(Answer, least=2)
 
 
 class LossCost(Schema):
-    mark = _id()
-    points = _number(-9999, 9999)
-    reason = _words()
+    mark = keys.an_id()
+    points = keys.number(-9999, 9999)
+    reason = keys.words()
 
 
 class Score(Schema):
-    questions = _many(Question)
-    losses = _many(LossCost)
+    questions = keys.many(Question)
+    losses = keys.many(LossCost)
 
 
 class Section(Schema):
-    title = _words()
-    lines = _many(_words(2000), least=1)
+    title = keys.words()
+    lines = keys.many(keys.words(2000), least=1)
     on_sheet = fields.Boolean(load_default=True)  # of a reference section: it is on the printed page too
 
 
 class Briefing(Schema):
-    title = _words()
-    audience = _audience()
-    sections = _many(Section, least=1)
+    title = keys.words()
+    audience = keys.audience()
+    sections = keys.many(Section, least=1)
 
 
 class Ruling(Schema):
     kind = fields.String(required=True, validate=validate.OneOf(["ruling", "assumed"]))
-    title = _words()
-    text = _words(2000)
-    options = _many(_id())
+    title = keys.words()
+    text = keys.words(2000)
+    options = keys.many(keys.an_id())
 
 
 class ScenarioFile(Schema):
-    id = _id()
-    title = _words(60)
-    summary = _prose()
-    credit = _prose()
-    order = _number(1, 999, load_default=999)  # on the home page
-    turns = _number(1, 999)
-    quick_start = _maybe_id()
-    sides = _many(Side, least=1)
-    seats = _many(Seat)
-    setup = _many(Step)
-    phases = _many(Step, least=1)
+    id = keys.an_id()
+    title = keys.words(60)
+    summary = keys.prose()
+    credit = keys.prose()
+    order = keys.number(1, 999, load_default=999)  # on the home page
+    turns = keys.number(1, MOST_TURNS, load_default=None)  # left out, the game is open-ended
+    turn_names = keys.many(keys.words(20))
+    quick_start = keys.maybe_id()
+    sides = keys.many(Side, least=1)
+    seats = keys.many(Seat)
+    setup = keys.many(Step)
+    phases = keys.many(Step, least=1)
     verdict = fields.Nested(Step, required=True)
-    pages = _many(Page)
-    reminders = _many(Reminder)
-    options = _many(Value)
-    flags = _many(Flag)
-    counters = _many(Counter)
-    secrets = _many(Secret)
-    marked_turns = _many(MarkedTurns)
-    tables = _many(Table)
-    cups = _many(Cup)
-    recurring = _many(RecurringRoll)
-    endings = _many(Ending)
+    pages = keys.many(Page)
+    reminders = keys.many(Reminder)
+    options = keys.many(Option)
+    flags = keys.many(Flag)
+    counters = keys.many(Counter)
+    secrets = keys.many(Secret)
+    marked_turns = keys.many(MarkedTurns)
+    tables = keys.many(Table)
+    cups = keys.many(Cup)
+    recurring = keys.many(RecurringRoll)
+    endings = keys.many(Ending)
+    events = keys.many(Event)
+    arrivals = keys.many(Arrival)
+    ledger = fields.Nested(Ledger, load_default=None)
     own = fields.Dict(keys=fields.String(), load_default=dict)  # figures for the rules modules
     roster = fields.Nested(Roster, load_default=None)
-    levers = _many(Lever)
+    levers = keys.many(Lever)
     score = fields.Nested(Score, load_default=None)
-    reference = _many(Section)
-    top_panels = _many(_id())  # always in view, beside the turn track
-    reference_panels = _many(_id())
-    briefings = _many(Briefing)
-    rulings = _many(Ruling)
+    reference = keys.many(Section)
+    top_panels = keys.panels()  # always in view, beside the turn track
+    reference_panels = keys.panels()
+    briefings = keys.many(Briefing)
+    rulings = keys.many(Ruling)

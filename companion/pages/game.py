@@ -16,6 +16,7 @@ from .rendering import Page, Visit, render
 
 LOG_PAGE = 150  # revisions
 PLAY = ""
+_OF_A_ROSTER = ("forces", "roster")
 _ASKING = ("form", "dice")  # pages that ask for the rest of an action, then go back
 
 
@@ -116,7 +117,9 @@ def _again(table: Table, page: Page, asked: Posted, status: int) -> Reply:
 def _page(table: Table, visit: Visit, address: str) -> tuple[Page, Posted]:
     name, _, query = address.partition("?")
     view = table.view()
-    if name not in _PAGES and not _own_page(view, name):
+    if (name not in _PAGES and not _own_page(view, name)) or (
+        name in _OF_A_ROSTER and not view.scenario.data["roster"]
+    ):
         raise NoSuchPage
     pairs = parse_qsl(query, keep_blank_values=True)
     kept = urlencode([pair for pair in pairs if pair[0] != "_said"])
@@ -135,18 +138,12 @@ def _back(view: View, asked: Posted) -> str:
 
 
 def _say(page: Page, said: list[Line]) -> None:
-    """The last entry sums an action up. A new step is on the page already."""
-    events = [line for line in said if line["kind"] != "step"]
+    """The last entry sums an action up. What came before a new step is not for whoever sees that step."""
     if said:
-        page.said = (events or said)[-1]["text"]
-        page.said_quietly = not events
-        if (
-            events
-            and len(rolls := events[-1]["rolls"]) == 1
-            and page.name != "tray"
-            and "Rolled" not in page.said
-        ):
-            page.said = f"D{rolls[0]['sides']}: {rolls[0]['face']}. {page.said}"
+        last = said[-1]
+        page.said, page.said_quietly = last["text"], last["kind"] == "step"
+        if len(last["rolls"]) == 1 and page.name != "tray" and "Rolled" not in page.said:
+            page.said = "D{sides}: {face}. ".format(**last["rolls"][0]) + page.said
 
 
 def _html(table: Table, page: Page, asked: Posted) -> str:
@@ -187,13 +184,27 @@ def _form(table: Table, page: Page, asked: Posted) -> dict[str, Any]:
     return {"offer": offer, "given": asked.args, "back": page.back or "./"}
 
 
+def _just_undone(table: Table, view: View, trouble: DiceTrouble) -> list[str]:
+    """Dice that were just undone are offered again, so that one wrong die does not cost them all."""
+    rolls = [
+        roll for line in table.lines(view.rev - 1, view.rev - 1) if line["undone"] for roll in line["rolls"]
+    ]
+    same = [roll["label"] for roll in rolls] == [
+        each.label for each in trouble.asked if isinstance(each, Die)
+    ]
+    return [str(roll["face"]) for roll in rolls] if same and len(rolls) > 2 else []
+
+
 def _dice(table: Table, page: Page, asked: Posted) -> dict[str, Any]:
     """Which dice to ask for is found by running the action on those typed so far."""
     attempt = asked.attempt(page.view.seat, page.view.rev, None, real_dice=True)
     try:
         table.rehearse(attempt)
     except DiceTrouble as trouble:
-        faces, draws = iter(asked.typed_dice), iter(asked.typed_draws)
+        faces, draws = (
+            iter(asked.typed_dice or _just_undone(table, page.view, trouble)),
+            iter(asked.typed_draws),
+        )
         wanted = [each for each in trouble.asked if attempt.dice is not None or not isinstance(each, Die)]
         return _form(table, page, asked) | {
             "dice": [(each, next(faces, "")) for each in wanted if isinstance(each, Die)],

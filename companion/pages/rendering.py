@@ -68,7 +68,13 @@ class Page:
         sections = []
         for name in names:
             if (shown := self.view.panel(name)) is not None:
-                html = render(f"panels/{name}.html", self.view.scenario, page=self, view=self.view, it=shown)
+                html = render(
+                    f"panels/{name.partition(':')[0]}.html",
+                    self.view.scenario,
+                    page=self,
+                    view=self.view,
+                    it=shown,
+                )
                 sections.append(f'<section id="panel-{name}" class="panel">{html}</section>')
         return Markup("".join(sections))
 

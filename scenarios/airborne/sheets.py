@@ -81,7 +81,7 @@ def _loading(view: View) -> Sheet:
             Grid(title, [Column("Hex", 1, "center"), *(Column(each.title, 5) for each in planes)], by_hex)
         )
     return Sheet(
-        f"{view.scenario.title}: loading sheet",
+        f"{view.scenario.title} · loading sheet",
         view.name,
         blocks,
         f"Keep this from Koni. {view.scenario.data['credit']}",
@@ -127,7 +127,7 @@ def _drop_record(view: View) -> Sheet:
     rule = "Direction 1 is north. A unit drifts by the wind's strength: 1 more with it, 1 less against it."
     footer = f"Keep this from Koni while the units lie face down. {view.scenario.data['credit']}"
     return Sheet(
-        f"{view.scenario.title}: drop record", view.name, [Lines("", [lead, rule]), Beside(*halves)], footer
+        f"{view.scenario.title} · drop record", view.name, [Lines("", [lead, rule]), Beside(*halves)], footer
     )
 
 

@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 
 from companion.engine.fields import Choice, Field
 from companion.engine.game import Game
-from companion.engine.paper import Beside, Block, Column, Grid
+from companion.engine.paper import Beside, Block, Column, Grid, Lines
 from companion.engine.rules import Remark, Rules
 from companion.engine.sums import Sum
 from companion.engine.words import count, signed
@@ -29,7 +29,7 @@ def bands(game: Game) -> list[Band]:
 def band(game: Game, losses: int, stands: int) -> Band | None:
     """The worst band reached. `stands` includes the lost ones. A band starts at its figure."""
     reached = [each for each in bands(game) if 100 * losses >= each.percent * stands] if losses else []
-    return reached[-1] if reached else None
+    return min(reached, key=lambda each: (each.modifier, -each.percent), default=None)
 
 
 def maneuver_modifiers(game: Game, element: Element) -> Sum:
@@ -146,4 +146,15 @@ def _on_reference(game: Game) -> Iterator[Block]:
     yield Beside(
         [Grid("The maneuver roll", columns, tables["maneuver"])],
         [Grid("Victory points for each German element", columns, tables["victory"])],
+    )
+
+
+@rules.on_paper
+def _on_paper(game: Game) -> Iterator[Block]:
+    maneuver, victory = (
+        "; ".join(f"{casualties.lower()}: {worth}" for casualties, worth in rows)
+        for rows in _tables(game).values()
+    )
+    yield Lines(
+        "Casualties", [f"The maneuver roll, for {maneuver}. Each German element's points, for {victory}."]
     )

@@ -115,7 +115,11 @@ def _gather(game: Game, roster: Roster, stick: Landed) -> None:
             roster.move([stand], None)
         else:
             stand["status"] = fate_of[stand["id"]]
-            roster.move([stand], _group_at(game, roster, stick["d20"]))
+            group = _group_at(game, roster, stick["d20"])
+            group.record["player"] = (
+                group.record["player"] or roster[stand["element"] or group.id].record["player"]
+            )
+            roster.move([stand], group)
 
 
 def _group_at(game: Game, roster: Roster, point: int) -> Element:

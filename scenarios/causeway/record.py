@@ -22,10 +22,12 @@ BLANK_BOXES = 13
 SAID = {"killed": "KILLED", "disordered": "disordered", "suppressed": "suppressed", "good": "good order"}
 
 STICK_COLUMNS = [
-    Column("Stick", 1.3),
+    Column("Stick", 1.7),
     Column("D8", 0.6, "center"),
     Column("D20", 0.6, "center"),
-    Column("Stands and their fate", 9),
+    Column("Stands and their fate", 3.4),
+    Column("", 3.4),
+    Column("", 3.2),
 ]
 GROUP_COLUMNS = [
     Column("Point", 0.9, "center"),
@@ -64,10 +66,14 @@ def _named(name: str, commander: bool) -> str:
     return f"{name}\N{NO-BREAK SPACE}★" if commander else name
 
 
-def _fates(jumpers: list[dict[str, Any]]) -> str:
-    return ";  ".join(
-        f"{_named(each['name'], each['commander'])}: {SAID[each['status']]}" for each in jumpers
-    )
+def _fates(jumpers: list[dict[str, Any]]) -> list[Cell]:
+    """A column each, so that the dead stand out. Any beyond the third share its column."""
+    said = [f"{_named(each['name'], each['commander'])}: {SAID[each['status']]}" for each in jumpers]
+    return [Strong(text) if text.endswith(SAID["killed"]) else text for text in _in_three(said)]
+
+
+def _in_three(stands: list[str]) -> list[str]:
+    return [*stands[:2], ";  ".join(stands[2:])]
 
 
 def _survivors(jumpers: list[dict[str, Any]]) -> str:
@@ -91,7 +97,7 @@ def _sheet(view: View, subtitle: str, sticks: Grid, groups: Grid, lead: list[Blo
         "★ commander, (S) suppressed, (D) disordered.",
     ]
     return Sheet(
-        f"{view.scenario.title}: dispersal record",
+        f"{view.scenario.title} · dispersal record",
         subtitle,
         [*lead, sticks, groups, Beside([table], [Lines("", notes)])],
         f"Keep this from the German player until the Germans have deployed. {view.scenario.data['credit']}",
@@ -99,7 +105,7 @@ def _sheet(view: View, subtitle: str, sticks: Grid, groups: Grid, lead: list[Blo
 
 
 def _blank(view: View) -> Sheet:
-    sticks = [[str(row % STICKS_IN_A_COMPANY + 1), "", "", ""] for row in range(BLANK_ROWS)]
+    sticks = [[str(row % STICKS_IN_A_COMPANY + 1), *[""] * 5] for row in range(BLANK_ROWS)]
     columns = [Column("Company, stick", 2.2), *STICK_COLUMNS[1:]]
     groups: list[list[Cell]] = [["Intact", "", "", Boxes([""] * BLANK_BOXES)], *_empty_groups()]
     return _sheet(
@@ -125,7 +131,7 @@ def _record(view: View) -> Sheet:
                 Strong(stick["name"]),
                 "",
                 "",
-                ";  ".join(f"{each.name} {each.marks}".strip() for each in stick["stands"]),
+                *_in_three([f"{each.name} {each.marks}".strip() for each in stick["stands"]]),
             ]
             for company in view.panel("sticks").values()
             for stick in company
@@ -134,7 +140,7 @@ def _record(view: View) -> Sheet:
         lead: list[Block] = []
     else:
         sticks = [
-            [Strong(s["name"]), str(s["d8"]), Strong(str(s["d20"])), _fates(s["stands"])]
+            [Strong(s["name"]), str(s["d8"]), Strong(str(s["d20"])), *_fates(s["stands"])]
             for s in drop["sticks"]
         ]
         for point in sorted({stick["d20"] for stick in drop["sticks"]}):

@@ -9,6 +9,7 @@ from companion.engine.dice import Dice, Roll
 from companion.engine.errors import require
 from companion.engine.fields import Choice, Field, Option, Text, Toggle, Whole
 from companion.engine.game import Game
+from companion.engine.offers import why_not
 from companion.engine.paper import Block, Lines
 from companion.engine.rules import Correction, Remark, Reminder, Rules
 from companion.engine.scenario import Position
@@ -192,7 +193,11 @@ def call_german(game: Game, element: str) -> str:
     if not answered:
         return _record(game, "german", rolls, "No one is coming.")
     game.state["on_the_road"][element] = game.turn + 1
-    when = "too late for this game" if _too_late(game) else f"in the maneuver phase of turn {game.turn + 1}"
+    when = (
+        "in the next turn, which is too late for this game"
+        if _too_late(game)
+        else f"in the maneuver phase of turn {game.turn + 1}"
+    )
     return _record(game, "german", rolls, f"{Roster(game)[element].name} enters by the south road {when}.")
 
 
@@ -249,6 +254,7 @@ def _call_panel(side: str, game: Game) -> dict[str, Any] | None:
         "rule": look_up(game, "reinforcements", game.turn)["text"],
         "chance": odds.percent(odds.chances(lambda dice: _answered(game, side, dice)[0])[True]),
         "call": _called_this_turn(game, side),
+        "why_not": why_not(Game(game.scenario, game.state), f"call_{side}"),
         "too_late": _too_late(game),
         "only_nearby": game.value("call_from_nearby") and not _held_checkpoint_earlier(game) and side == "us",
     }

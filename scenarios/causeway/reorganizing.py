@@ -135,7 +135,7 @@ def _halves(game: Game, element: str, stands: list[str]) -> str:
     whole = Roster(game)[element]
     going, losses = _leavers(whole, stands)
     stay = _strength(game, len(whole.active) - len(going), len(whole.lost) - len(losses))
-    return f"{stay}; and {_strength(game, len(going), len(losses))}"
+    return f"{stay}; and in the new group {_strength(game, len(going), len(losses))}"
 
 
 def _paratroops_may_split(game: Game) -> None:

@@ -49,6 +49,8 @@ export function restoreDrafts() {
 
 /** Once a form is sent or cancelled, it shows the server's values again. */
 export function forgetDraft(form) {
+  // Undoing a step takes back what it saved too, and that must not cost the typing.
+  if (form.classList.contains("lasting")) return;
   write(form, null);
   const kept = [...form.querySelectorAll(`[data-keep] :is(${CONTROLS})`)].map((c) => [c, c.checked, c.value]);
   HTMLFormElement.prototype.reset.call(form);

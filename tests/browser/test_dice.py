@@ -51,7 +51,7 @@ def test_a_bad_die_that_reaches_the_server_is_explained_and_the_rest_kept(phone,
 def test_real_dice_are_remembered_and_the_app_can_roll_once(phone, server, either_origin):
     phone.join(server.new_game().play_to("drop"))
     phone.tap("Real dice")
-    phone.tap("Always")
+    phone.tap("From now on")
     phone.follow(phone.big)
     phone.tap(key(phone, 4))
     phone.act("Let the app roll instead")

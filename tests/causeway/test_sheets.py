@@ -61,10 +61,10 @@ def test_the_record_gives_each_sticks_dice_stands_and_fate(landed):
     sticks = rows(landed, "dispersal", STICKS)
     assert [row[0] for row in sticks] == [f"{name} {n}" for name in ("Dog", "Fox") for n in range(1, 7)]
     assert [row[1:] for row in sticks[:4]] == [
-        ["2", "20", "Dog leader ★: KILLED; Dog para 1: disordered; Dog para 2: disordered"],
-        ["5", "20", "Dog para 3: suppressed; Dog para 4: suppressed"],
-        ["1", "19", "Dog para 5: KILLED; Dog para 6: KILLED"],
-        ["8", "4", "Dog para 7: good order; Dog para 8: good order"],
+        ["2", "20", "Dog leader ★: KILLED", "Dog para 1: disordered", "Dog para 2: disordered"],
+        ["5", "20", "Dog para 3: suppressed", "Dog para 4: suppressed", ""],
+        ["1", "19", "Dog para 5: KILLED", "Dog para 6: KILLED", ""],
+        ["8", "4", "Dog para 7: good order", "Dog para 8: good order", ""],
     ]
 
 
@@ -118,14 +118,14 @@ def test_the_filled_record_prints_on_one_page(landed, paper):
 def test_before_the_roll_the_record_lists_the_sticks_and_leaves_the_dice_empty(paper):
     table = before_the_drop()
     sticks = rows(table, "dispersal", STICKS)
-    assert sticks[0][3] == "Dog leader ★; Dog para 1; Dog para 2"
+    assert sticks[0][3:] == ["Dog leader ★", "Dog para 1", "Dog para 2"]
     assert [row[1:3] for row in sticks] == [["", ""]] * 12
     assert len(rows(table, "dispersal", GROUPS)) == 13
     assert not missing(printed(table, "dispersal", paper), "Fox 6", "Mortar team", "Easy Company")
 
 
 def test_the_blank_record_has_room_for_every_stick_and_tells_nothing_of_the_game(landed, paper):
-    assert [row[1:] for row in rows(landed, "dispersal_blank", STICKS)] == [["", "", ""]] * 12
+    assert [row[1:] for row in rows(landed, "dispersal_blank", STICKS)] == [[""] * 5] * 12
     assert len(rows(landed, "dispersal_blank", GROUPS)) == 13
     text = printed(landed, "dispersal_blank", paper)
     assert not missing(text, "D8", "D20", "1 suppressed, the others in good order")

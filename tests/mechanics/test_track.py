@@ -19,7 +19,7 @@ def track(table):
 
 def test_the_track_shows_the_marked_turns_and_joins_them_into_runs():
     shown = track(Table(MUD))
-    assert [turn for turn, marked in shown["turns"] if marked] == [1, 2, 3, 6]
+    assert [turn for turn, _, marked in shown["turns"] if marked] == [1, 2, 3, 6]
     assert (shown["now"], shown["key"]) == ("", ["Mud: turns 1–3 and 6."])
 
 

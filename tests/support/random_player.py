@@ -7,7 +7,14 @@ from companion.engine.history import Request
 AWKWARD_TEXTS = ["Åsa", "<b>bold</b> & <script>", 'a "quoted" {{ name }}', "Юрий Ελένη", "W" * 60, "=1+1"]
 
 # These would end or rewind most games before they got anywhere.
-RARE = {"end_game": 0.002, "correct": 0.3, "remove_element": 0.1, "skip": 0.5, "undo": 0.5}
+RARE = {
+    "end_game": 0.002,
+    "call_time": 0.002,
+    "correct": 0.3,
+    "remove_element": 0.1,
+    "skip": 0.5,
+    "undo": 0.5,
+}
 
 
 def value_for(field, chance):
@@ -45,7 +52,9 @@ def take_a_turn(table, chance):
         # The big button always works, with its defaults.
         return _play(table, view.primary.name, {}, chance)
     names = [offer.name for offer in view.offers()]
-    (name,) = chance.choices(names, [RARE.get(name, 1) for name in names])
+    # An open-ended game has to be called off.
+    weights = RARE | {"end_game": 3} if view.scenario.open_ended and view.turn > 8 else RARE
+    (name,) = chance.choices(names, [weights.get(name, 1) for name in names])
     args = arguments_for(view, name, chance)
     if name == "correct" and args["what"] == "position" and chance.random() < 0.5:
         return None

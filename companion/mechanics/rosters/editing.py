@@ -1,5 +1,6 @@
 """Changing the order of battle to match the miniatures in the box."""
 
+from collections.abc import Callable
 from typing import Any
 
 from companion.engine.errors import require
@@ -8,13 +9,27 @@ from companion.engine.game import Game
 from companion.engine.rules import Rules
 from companion.engine.words import count as counted
 
+from .panels import chips
 from .roster import Element, Roster, Stand
 
 rules = Rules()
 
 
+def _worded(label: str) -> Callable[[Game], str]:
+    """A label in the players' own word for a stand."""
+    return lambda game: label.format(game.data["roster"]["stand"])
+
+
 def _declared(game: Game, kind: str) -> list[Option]:
     return [Option(each["id"], each["label"]) for each in game.data["roster"][kind]]
+
+
+def _traits(game: Game, side: str) -> list[Option]:
+    other = f"That is not for the {game.scenario.sides[side]} side."
+    traits = game.data["roster"]["traits"]
+    return [
+        Option(each["id"], each["label"], None if each["side"] in (None, side) else other) for each in traits
+    ]
 
 
 def _in_order(options: list[Option], picked: list[str]) -> list[str]:
@@ -43,7 +58,7 @@ def _edit_stand_fields(game: Game) -> list[Field]:
     return [_pick_stand(roster, then=lambda id: _stand_fields(game, roster.stand(id)))]
 
 
-@rules.action("Save the stand", fields=_edit_stand_fields, opposite="remove_stand")
+@rules.action(_worded("Save the {}"), fields=_edit_stand_fields, opposite="remove_stand")
 def edit_stand(game: Game, stand: str, name: str, marks: list[str]) -> str:
     roster = Roster(game)
     edited = roster.stand(stand)
@@ -59,7 +74,7 @@ def edit_stand(game: Game, stand: str, name: str, marks: list[str]) -> str:
 
 
 def _element_fields(game: Game, element: Element) -> list[Field]:
-    record, traits = element.record, _declared(game, "traits")
+    record, traits = element.record, _traits(game, element.side)
     fields: list[Field] = [
         Text("name", "Name", record["name"]),
         Text("player", "Player", record["player"], may_be_empty=True),
@@ -97,13 +112,13 @@ def _add_stands_fields(game: Game) -> list[Field]:
     ]
 
 
-@rules.action("Add the stands", fields=_add_stands_fields)
+@rules.action(_worded("Add the {}s"), fields=_add_stands_fields)
 def add_stands(game: Game, element: str, **group: Any) -> str:
     roster = Roster(game)
     grown = roster[element]
     # An element formed in play will not be there next game.
     roster.recruit(grown, [group], for_good=any(stand["home"] == element for stand in roster.stands))
-    added = counted(group["count"], "stand")
+    added = counted(group["count"], game.data["roster"]["stand"])
     game.log(f"{grown.name} gains {added}: {group['name']}.", audience=roster.audience(grown))
     return f"adding {added}"
 
@@ -122,19 +137,68 @@ def _add_element_fields(game: Game) -> list[Field]:
 @rules.action("Add the element", fields=_add_element_fields)
 def add_element(game: Game, stands: int, **declared: Any) -> str:
     roster = Roster(game)
+    Several("traits", "It is", [], _traits(game, declared["side"])).read(declared["traits"])
     element = roster.muster(declared)
     roster.recruit(element, [{"name": element.name, "count": stands, "marks": []}], for_good=True)
     game.log(f"New element: {element.name}, {counted(stands, 'stand')}.", audience=roster.audience(element))
     return f"adding {element.name}"
 
 
-@rules.action("Remove the stand", fields=lambda game: [_pick_stand(Roster(game))])
+def _remove(game: Game, roster: Roster, stands: list[Stand]) -> None:
+    element = roster[stands[0]["element"] or ""]
+    least = next((each["least"] for each in game.data["roster"]["elements"] if each["id"] == element.id), 0)
+    reason = f"{element.name} needs at least {counted(least, game.data['roster']['stand'])}."
+    require(len(element.stands) - len(stands) >= least, reason)
+    roster.remove(stands)
+
+
+def _sized(game: Game) -> dict[str, dict[str, Any]]:
+    return {each["id"]: each for each in game.data["roster"]["elements"] if each["size"] and each["stands"]}
+
+
+def _resize_fields(game: Game) -> list[Field]:
+    options = [Option(id, each["name"]) for id, each in _sized(game).items()]
+    return [Choice("element", "Element", options=options), Toggle("more", "One more, not one less", True)]
+
+
+def _in_setup(game: Game) -> None:
+    require(game.turn == 0, "Once play has begun, edit the roster under Forces.")
+
+
+@rules.action("One more or less", fields=_resize_fields, when=[_in_setup])
+def resize(game: Game, element: str, more: bool) -> str:
+    roster, declared = Roster(game), _sized(game)[element]
+    resized = roster.ensure(declared)
+    if more:
+        roster.recruit(resized, [declared["stands"][-1] | {"count": 1, "numbered": True}], for_good=True)
+    else:
+        require(resized.stands, f"{resized.name} has none.")
+        _remove(game, roster, resized.stands[-1:])
+    size = counted(len(resized.stands), game.data["roster"]["stand"])
+    game.log(f"{resized.name}: {size}.", audience=roster.audience(resized))
+    return f"one {'more' if more else 'less'}"
+
+
+@rules.panel("sizes")
+def _sizes(game: Game) -> list[dict[str, Any]]:
+    visible = {element.id: element for element in Roster(game).visible()}
+    return [
+        {
+            "id": id,
+            "name": declared["name"],
+            "stands": chips(game, visible[id].stands) if id in visible else [],
+        }
+        for id, declared in _sized(game).items()
+    ]
+
+
+@rules.action(_worded("Remove the {}"), fields=lambda game: [_pick_stand(Roster(game))])
 def remove_stand(game: Game, stand: str) -> str:
     roster = Roster(game)
     removed = roster.stand(stand)
     audience = roster.audience(roster[removed["element"] or ""])
     game.log(f"{removed['name']} is struck from the roster.", audience=audience)
-    roster.remove([removed])
+    _remove(game, roster, [removed])
     return f"removing {removed['name']}"
 
 
@@ -143,5 +207,5 @@ def remove_element(game: Game, element: str) -> str:
     roster = Roster(game)
     removed = roster[element]
     game.log(f"{removed.name} is struck from the roster.", audience=roster.audience(removed))
-    roster.remove(removed.stands)
+    _remove(game, roster, removed.stands)
     return f"removing {removed.name}"

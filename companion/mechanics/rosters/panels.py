@@ -51,29 +51,34 @@ def signs(game: Game, stand: Stand) -> str:
 def chips(game: Game, stands: list[Stand]) -> list[Chip]:
     statuses = {status["id"]: status for status in game.data["roster"]["statuses"]}
     statuses["lost"] = {"sign": "✕", "label": "Lost"}
+    pools = {pool["id"]: pool["label"].lower() for pool in game.data["roster"]["pools"]}
     hooks, made = game.scenario.rules.stand_notes, []
     for stand in stands:
-        status = "lost" if stand["lost"] else stand["status"]
-        note = (
-            ", ".join(note for hook in hooks for note in hook(game, stand))
-            if hooks and not stand["lost"]
-            else ""
-        )
+        status, note = "lost" if stand["lost"] else stand["status"], pools.get(stand["pool"], "")
+        if hooks and not stand["lost"]:
+            note = ", ".join(filter(None, [note, *(each for hook in hooks for each in hook(game, stand))]))
         sign, label = statuses[status]["sign"], statuses[status]["label"]
+        shade = "waiting" if stand["pool"] else status
         made.append(
-            Chip(stand["id"], stand["name"], status, sign, label, signs(game, stand), stand["lost"], note)
+            Chip(stand["id"], stand["name"], shade, sign, label, signs(game, stand), stand["lost"], note)
         )
     return made
 
 
 def card(game: Game, element: Element) -> Card:
-    active, size = len(element.active), len(element.stands)
+    statuses = [stand["status"] for stand in element.active]
+    active, size = len(statuses), len(element.stands)
     remarks = [remark for hook in game.scenario.rules.remarks for remark in hook(game, element)]
-    if element.record["placeholder"]:
-        remarks.append(Remark("placeholder", "warn") if game.turn == 0 else Remark("placeholder"))
+    if element.record["placeholder"] and (game.turn == 0 or not element.on_table):
+        remarks.append(Remark("placeholder", "warn"))
     summary = [
         count(active, game.data["roster"]["stand"]) if active else "Wiped out",
         f"{size - active} of {size} lost" if active < size else "",
+        *(
+            f"{shaken} {each['label'].lower()}"
+            for each in game.data["roster"]["statuses"][1:]
+            if (shaken := statuses.count(each["id"]))
+        ),
         *(remark.text for remark in remarks if not remark.tone),
         element.record["note"],
     ]
@@ -133,7 +138,7 @@ def _reacting(game: Game) -> list[Card] | None:
 
 @rules.on_paper
 def _roster_on_paper(game: Game) -> Iterator[Block]:
-    best = game.data["roster"]["statuses"][0]["id"]
+    best = game.data["roster"]["statuses"][0]
 
     def row(element: Element) -> list[Cell]:
         shown = card(game, element)
@@ -145,13 +150,15 @@ def _roster_on_paper(game: Game) -> Iterator[Block]:
             *(f"{chip.name}: {chip.note}" for chip in chips(game, element.stands) if chip.note),
         ]
         boxes = [
-            chip.sign if chip.lost else chip.marks + ("" if chip.status == best else chip.sign)
+            chip.sign if chip.lost else chip.marks + ("" if chip.status == best["id"] else chip.sign)
             for chip in chips(game, element.stands)
         ]
         return [Strong(shown.name), Boxes(boxes), " · ".join(filter(None, notes))]
 
     visible = sorted(Roster(game).visible(), key=lambda element: not element.on_table)
-    key = ", ".join(f"{sign} {label}" for sign, label in [("✕", "lost"), *legend(game)[1:]])
+    key = ", ".join(
+        f"{sign} {label}" for sign, label in [("✕", "lost"), *legend(game)] if sign != best["sign"]
+    )
     for side, name in game.scenario.sides.items():
         if rows := [row(element) for element in visible if element.side == side]:
             yield Grid(

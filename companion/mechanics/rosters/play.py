@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from functools import partial
+from typing import Any
 
 from companion.engine.delta import copy
 from companion.engine.errors import require
@@ -17,7 +18,19 @@ rules.keeps("stands", list[Stand], [])
 rules.keeps("elements", list[ElementRecord], [])
 rules.keeps("last_id", int, 0)
 
-_OUT = "out"
+_OUT, _ON_TABLE = "out", "on table"
+
+
+def _sized(game: Game, declared: dict[str, Any]) -> list[dict[str, Any]]:
+    groups: list[dict[str, Any]] = declared["stands"]
+    if not declared["size"] or not groups:
+        return groups
+    *fixed, last = groups
+    return [
+        *fixed,
+        last
+        | {"count": game.value(declared["size"]) - sum(each["count"] for each in fixed), "numbered": True},
+    ]
 
 
 @rules.on_begin
@@ -25,11 +38,14 @@ def _muster(game: Game, earlier: Game | None) -> None:
     if earlier is None or not game.data["roster"]["editable"]:
         roster = Roster(game)
         for declared in game.data["roster"]["elements"]:
-            roster.recruit(roster.muster(declared), declared["stands"], for_good=True)
+            roster.recruit(roster.muster(declared), _sized(game, declared), for_good=True)
         return
     fresh = {"earned": [], "status": status_options(game)[0].value, "lost": False}
     kept = [stand for stand in earlier.state["stands"] if stand["home"]]
-    game.state["stands"] = copy([stand | fresh | {"element": stand["home"]} for stand in kept])
+    pools = {element["id"]: element["pool"] for element in earlier.state["elements"]}
+    game.state["stands"] = copy(
+        [stand | fresh | {"element": stand["home"], "pool": pools[stand["home"]]} for stand in kept]
+    )
     game.state["elements"] = [each | {"arrived": None, "player": ""} for each in earlier.state["elements"]]
     game.state["last_id"] = earlier.state["last_id"]
     Roster(game).tidy()
@@ -43,6 +59,8 @@ def _stands_belong_to_elements(game: Game) -> bool:
     marks = {mark["id"] for mark in game.data["roster"]["marks"]}
     return (
         len(sides) == len(elements)
+        and {each["pool"] for each in (*stands, *elements)}
+        <= {None, *(each["id"] for each in game.data["roster"]["pools"])}
         and all(s["id"][1:].isdecimal() and int(s["id"][1:]) <= game.state["last_id"] for s in stands)
         and len({stand["id"] for stand in stands}) == len(stands)
         and {each["side"] for each in (*stands, *elements)} <= game.scenario.sides.keys()
@@ -126,6 +144,7 @@ def has_acted(game: Game, element: Element) -> bool:
 @rules.corrections
 def _corrections(game: Game) -> Iterator[Correction]:
     roster = Roster(game)
+    pools = [Option(each["id"], each["label"]) for each in game.data["roster"]["pools"]]
 
     def stand_fields(stand: Stand) -> list[Field]:
         places = [Option(each.id, each.name) for each in roster.elements if each.side == stand["side"]]
@@ -135,10 +154,16 @@ def _corrections(game: Game) -> Iterator[Correction]:
             ),
             Choice("status", "State", stand["status"], status_options(game)),
             Toggle("lost", "Counts as a loss", stand["lost"]),
+            *[
+                Choice(
+                    "pool", "It is", stand["pool"] or _ON_TABLE, [Option(_ON_TABLE, "On the table"), *pools]
+                )
+            ]
+            * bool(pools),
         ]
 
-    def overrule_stand(stand: Stand, element: str, status: str, lost: bool) -> None:
-        stand["status"], stand["lost"] = status, lost
+    def overrule_stand(stand: Stand, element: str, status: str, lost: bool, pool: str = _ON_TABLE) -> None:
+        stand["status"], stand["lost"], stand["pool"] = status, lost, None if pool == _ON_TABLE else pool
         roster.move([stand], None if element == _OUT else roster[element])
         roster.tidy()
 

@@ -24,6 +24,7 @@ class Stand(TypedDict):
     earned: list[str]  # marks gained in play, which the next game does not keep
     status: str
     lost: bool
+    pool: str | None  # where it waits to arrive
 
 
 class ElementRecord(TypedDict):
@@ -35,6 +36,7 @@ class ElementRecord(TypedDict):
     player: str
     placeholder: bool
     hidden: bool  # from the other side
+    pool: str | None  # where its stands start
     reinforcement: bool
     arrived: int | None  # the turn in which a reinforcement came on
 
@@ -148,6 +150,7 @@ class Roster:
             player=declared.get("player", ""),
             placeholder=declared.get("placeholder", False),
             hidden=declared.get("hidden", False),
+            pool=declared.get("pool"),
             reinforcement=declared.get("reinforcement", False),
             arrived=None,
         )
@@ -172,7 +175,7 @@ class Roster:
             for _ in range(group["count"]):
                 stand = Stand(
                     id=self._new_id("s"),
-                    name=namer.free(group["name"], numbered=group.get("numbered", group["count"] > 1)),
+                    name=namer.free(group["name"], numbered=group.get("numbered") or group["count"] > 1),
                     side=element.side,
                     element=element.id,
                     home=element.id if for_good else None,
@@ -180,6 +183,7 @@ class Roster:
                     earned=[],
                     status=self._game.data["roster"]["statuses"][0]["id"],
                     lost=False,
+                    pool=None if self._game.turn else element.record["pool"],
                 )
                 self.stands.append(stand)
                 element.stands.append(stand)
@@ -234,4 +238,6 @@ def status_options(game: Game) -> list[Option]:
 def why_not_in_action(element: Element, stand: Stand) -> str | None:
     if not element.on_table:
         return f"{element.name} is not on the table yet."
+    if stand["pool"]:
+        return f"{stand['name']} is not on the table yet."
     return f"{stand['name']} is lost." if stand["lost"] else None

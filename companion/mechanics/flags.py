@@ -1,0 +1,88 @@
+"""The flags and counters that the referee is asked about, and sets at a tap."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from companion.engine.errors import require
+from companion.engine.fields import Choice, Field, Option, Toggle, Whole, declared
+from companion.engine.game import Game
+from companion.engine.paper import Block, Lines
+from companion.engine.rules import Rules
+
+rules = Rules()
+
+
+def _asked(game: Game, kind: str | None = None) -> dict[str, dict[str, Any]]:
+    return {
+        each["id"]: each
+        for each in (*game.data["flags"], *game.data["counters"])
+        if each["asked"]
+        and kind in (None, each["kind"])
+        and game.holds(each["when"])
+        and game.sees(each["audience"])
+    }
+
+
+def _pick(game: Game, name: str, kind: str, **details: Any) -> Choice:
+    return Choice(
+        name,
+        "What",
+        options=[Option(id, each["label"]) for id, each in _asked(game, kind).items()],
+        **details,
+    )
+
+
+def _set(game: Game, id: str, value: Any) -> str:
+    declaration = _asked(game)[id]
+    field = declared(declaration, None)
+    require(game.value(id) != value, "That is the answer already.")
+    game.state["values"][id] = field.read(value)
+    game.log(f"{field.label.rstrip('?')}: {field.show(value)}.", audience=declaration["audience"])
+    return "the answer"
+
+
+@rules.action("Tick", fields=lambda game: [_pick(game, "flag", "toggle"), Toggle("done", "It is so", True)])
+def set_flag(game: Game, flag: str, done: bool) -> str:
+    return _set(game, flag, done)
+
+
+def _choice_fields(game: Game) -> list[Field]:
+    def choices(id: str) -> list[Field]:
+        declaration = _asked(game)[id]
+        return [
+            Choice(
+                "choice",
+                declaration["label"],
+                options=[Option(each, each) for each in declaration["choices"]],
+            )
+        ]
+
+    return [_pick(game, "flag", "choice", then=choices)]
+
+
+@rules.action("Choose", fields=_choice_fields)
+def choose(game: Game, flag: str, choice: str) -> str:
+    return _set(game, flag, choice)
+
+
+@rules.action(
+    "Adjust",
+    fields=lambda game: [_pick(game, "counter", "whole"), Whole("number", "How many more", 1, -99, 99)],
+)
+def adjust(game: Game, counter: str, number: int) -> str:
+    return _set(game, counter, game.value(counter) + number)
+
+
+@rules.panel("flags")
+def _flags(game: Game, group: str | None = None) -> list[Field] | None:
+    return [
+        declared(each, game.value(id)) for id, each in _asked(game).items() if group in (None, each["group"])
+    ] or None
+
+
+@rules.on_paper
+def _on_paper(game: Game) -> Iterator[Block]:
+    if fields := _flags(game):
+        yield Lines(
+            "", [" ".join(f"{each.label.rstrip('?')}: {each.show(each.default)}." for each in fields)]
+        )

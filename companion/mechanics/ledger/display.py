@@ -1,0 +1,229 @@
+"""The ledger on screen and on paper."""
+
+from collections.abc import Iterator
+from fractions import Fraction
+from itertools import accumulate
+from typing import Any
+
+from companion.engine.game import Game
+from companion.engine.paper import Beside, Block, Cell, Column, Grid, Lines, Sheet, Strong
+from companion.engine.rules import Printable, Rules
+from companion.engine.view import View
+from companion.engine.words import figure, signed
+
+from . import book
+from .book import declared, exact
+
+rules = Rules()
+
+CHART_MARGIN = 20  # points shown beyond the outermost band
+
+
+@rules.panel("holdings")
+def _holdings(game: Game, group: str | None = None) -> dict[str, Any]:
+    holders = book.page(game)["holders"]
+    return {
+        "title": (group or "holdings").replace("_", " "),
+        "choices": book.holder_options(game),
+        "holdings": [
+            (id, each["label"], holders[id] or book.NEUTRAL)
+            for id, each in declared(game, "holdings").items()
+            if group in (None, each["group"])
+        ],
+    }
+
+
+@rules.panel("tallies")
+def _tallies(game: Game, group: str | None = None) -> dict[str, Any]:
+    counts, tallies = book.page(game)["counts"], declared(game, "tallies").values()
+    rows = [each for each in tallies if group in (None, each["group"])]
+    return {
+        "title": (group or "tallies").replace("_", " "),
+        "sides": [
+            (
+                name,
+                [
+                    (e["id"], e["label"], exact(e["points"]), counts[e["id"]], e["most"])
+                    for e in rows
+                    if e["side"] == side
+                ],
+            )
+            for side, name in game.scenario.sides.items()
+        ],
+    }
+
+
+def _turn(game: Game, turn: int) -> dict[str, Any]:
+    lines = book.lines(game, turn)
+    sides = [
+        (name, [line for line in lines if line.side == side]) for side, name in game.scenario.sides.items()
+    ]
+    return {
+        "name": game.scenario.turn_name(turn),
+        "so_far": turn > book.turns_scored(game),
+        "sides": [(name, sum((line.points for line in own), Fraction()), own) for name, own in sides],
+    }
+
+
+def band_rows(game: Game) -> list[tuple[str, str]]:
+    rows, above = [], None
+    for band in game.data["ledger"]["bands"]:
+        least = band["least"]
+        if above is None or least is None:
+            reach = f"{figure(least or 0)} or more" if above is None else f"{figure(above - 1)} or less"
+        else:
+            reach = f"{figure(least)} to {figure(above - 1)}"
+        rows.append((reach, band["text"]))
+        above = least
+    return rows
+
+
+def _chart(game: Game, differences: list[Fraction]) -> dict[str, Any]:
+    """Heights run from 0 at the top to 100, and widths from 0 before turn 1 to 100."""
+    bands = game.data["ledger"]["bands"]
+    edges = [band["least"] - Fraction(1, 2) for band in bands if band["least"] is not None]
+    top = max([*(edge + CHART_MARGIN for edge in edges), *(each + 5 for each in differences)])
+    bottom = min([*(edge - CHART_MARGIN for edge in edges), *(each - 5 for each in differences)])
+
+    def height(points: Fraction) -> float:
+        return round(float((top - points) * 100 / (top - bottom)), 1)
+
+    limits = [0, *map(height, edges), 100]
+    return {
+        "bands": [
+            (band["text"], game.scenario.side_number(band["winner"]), *limits[at : at + 2])
+            for at, band in enumerate(bands[: len(edges) + 1])
+        ],
+        "points": [
+            (round(100 * turn / game.scenario.turns, 1), height(each), each)
+            for turn, each in enumerate(differences)
+        ],
+        "turns": [
+            (round(100 * turn / game.scenario.turns, 1), game.scenario.turn_name(turn))
+            for turn in range(1, game.scenario.turns + 1)
+        ],
+    }
+
+
+@rules.panel("ledger")
+def _ledger(game: Game) -> dict[str, Any]:
+    turns = [_turn(game, turn) for turn in range(1, game.turn + 1)]
+    scored = [[points for _, points, _ in turn["sides"]] for turn in turns if not turn["so_far"]]
+    differences = list(accumulate((first - second for first, second in scored), initial=Fraction()))
+    return {
+        "turns": turns,
+        "totals": [
+            (name, sum((turn[at] for turn in scored), Fraction()))
+            for at, name in enumerate(game.scenario.sides.values())
+        ],
+        "difference": differences[-1],
+        "rounded": book.rounded(differences[-1]),
+        "band": book.band(game, differences[-1])["text"],
+        "chart": _chart(game, differences),
+    }
+
+
+@rules.panel("ledger_tables")
+def _tables(game: Game) -> dict[str, Any]:
+    first, second = game.scenario.sides.values()
+    worth: dict[tuple[str, str], list[str]] = {}
+    for each in game.data["ledger"]["holdings"]:
+        worth.setdefault(
+            (signed(exact(each["points"])), f"Each of the {each['group'].replace('_', ' ')} held"), []
+        )
+    for each in game.data["ledger"]["tallies"]:
+        worth.setdefault((signed(exact(each["points"])), each["label"]), []).append(
+            game.scenario.sides[each["side"]]
+        )
+    return {
+        "points": [
+            (points, f"{what} ({sides[0]} only)" if len(sides) == 1 else what)
+            for (points, what), sides in worth.items()
+            if points != "0"
+        ],
+        "bands_title": f"{first} less {second}",
+        "bands": band_rows(game),
+    }
+
+
+def _grids(tables: dict[str, Any]) -> Beside:
+    return Beside(
+        [Grid("Points in each turn", [Column("Each"), Column("For", 5)], tables["points"])],
+        [Grid("Victory", [Column(tables["bands_title"], 2), Column("Result", 3)], tables["bands"])],
+    )
+
+
+rules.on_reference(lambda game: [_grids(_tables(game))])
+
+
+def _standing(ledger: dict[str, Any]) -> str:
+    (first, first_points), (second, second_points) = ledger["totals"]
+    exactly = f" (exactly {signed(ledger['difference'])})" * (ledger["rounded"] != ledger["difference"])
+    points = f"{first} {figure(first_points)}, {second} {figure(second_points)}"
+    return f"{points}. The difference is {signed(ledger['rounded'])}{exactly}: {ledger['band']}."
+
+
+@rules.panel("score_sheet")
+def _rows(game: Game) -> list[tuple[str, list[list[Cell]]]]:
+    """For each side a row for everything that scores, with a cell for each turn. Turns to come are blank."""
+    turns = range(1, game.scenario.turns + 1)
+    pages = [book.page(game, turn) if turn <= game.turn else None for turn in turns]
+    sums = [book.totals(game, range(turn, turn + 1)) if turn <= game.turn else None for turn in turns]
+    holdings = [each for each in game.data["ledger"]["holdings"] if each["points"]]
+
+    def rows(side: str) -> Iterator[list[Cell]]:
+        for group, points in dict.fromkeys((each["group"], each["points"]) for each in holdings):
+            ids = [each["id"] for each in holdings if (each["group"], each["points"]) == (group, points)]
+            held = [str(sum(page["holders"][id] == side for id in ids)) if page else "" for page in pages]
+            yield [f"{group.replace('_', ' ').capitalize()} held", signed(exact(points)), *held]
+        for each in game.data["ledger"]["tallies"]:
+            if each["side"] == side:
+                counts = [str(page["counts"][each["id"]]) if page else "" for page in pages]
+                yield [each["label"], signed(exact(each["points"])) if each["points"] else "", *counts]
+        yield [Strong("Points this turn"), "", *(Strong(figure(each[side]) if each else "") for each in sums)]
+
+    return [(name, list(rows(side))) for side, name in game.scenario.sides.items()]
+
+
+def _score_sheet(view: View) -> Sheet:
+    scenario, tables = view.scenario, view.panel("ledger_tables")
+    turns = [Column(scenario.turn_name(turn), 1, "center") for turn in range(1, scenario.turns + 1)]
+    blocks: list[Block] = [
+        Grid("", [Column(name, 5), Column("Each", 0.8, "center"), *turns], rows, roomy=True)
+        for name, rows in view.panel("score_sheet")
+    ]
+    bands = "; ".join(f"{reach}: {text}" for reach, text in tables["bands"])
+    notes = [_standing(view.panel("ledger"))] * bool(view.turn)
+    notes.append(f"{tables['bands_title']}, rounded only at the end and with halves upward. {bands}.")
+    return Sheet(
+        f"{scenario.title} · score sheet", view.name, [*blocks, Lines("", notes)], scenario.data["credit"]
+    )
+
+
+rules.sheets["score"] = Printable("Score sheet", _score_sheet, blank=True)
+
+
+@rules.on_paper
+def _on_paper(game: Game) -> Iterator[Block]:
+    ledger, holders = _ledger(game), book.page(game)["holders"]
+    held = {
+        option.label: [
+            each["label"]
+            for id, each in declared(game, "holdings").items()
+            if (holders[id] or book.NEUTRAL) == option.value
+        ]
+        for option in book.holder_options(game)
+    }
+    yield Lines("The turns scored so far", [_standing(ledger)])
+    yield Lines(
+        "Who holds what", [f"{name}: {', '.join(labels)}." for name, labels in held.items() if labels]
+    )
+    for turn in ledger["turns"][-1:]:
+        sides = [
+            Lines(
+                f"{name} in {turn['name']}: {figure(total)}",
+                [f"{signed(line.points)} {line.reason}" for line in own],
+            )
+            for name, total, own in turn["sides"]
+        ]
+        yield Beside(sides[:1], sides[1:])
