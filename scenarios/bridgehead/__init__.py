@@ -1,0 +1,7 @@
+"""Bridgehead, a mission for WarStrike."""
+
+from companion.engine.rules import Rules
+
+from . import morale, setting_up
+
+rules = Rules.of(setting_up.rules, morale.rules)

@@ -1,0 +1,101 @@
+"""The Task Force Morale Check, for a side with more than half of its units destroyed."""
+
+from typing import Any
+
+from companion.engine.errors import require
+from companion.engine.fields import Toggle
+from companion.engine.game import Game
+from companion.engine.offers import is_decided
+from companion.engine.rules import Rules
+from companion.engine.sequence import at, once
+from companion.mechanics.rosters.panels import chips
+from companion.mechanics.rosters.roster import has_mark
+
+from .setting_up import units_of
+
+rules = Rules()
+
+STARTING = ("attacker_start", "defender_start")
+
+
+def _destroyed(game: Game, side: str) -> int:
+    return sum(unit["lost"] for unit in units_of(game, side))
+
+
+def _must_check(game: Game, side: str) -> bool:
+    return 2 * _destroyed(game, side) > len(units_of(game, side))
+
+
+def _has_an_officer(game: Game, side: str) -> bool:
+    return any(has_mark(unit, "officer") and not unit["lost"] for unit in units_of(game, side))
+
+
+def _is_due(game: Game) -> bool:
+    side = game.step.side or ""
+    return game.step.id in STARTING and _must_check(game, side) and "morale" not in game.state["done"]
+
+
+def _settle(game: Game, passed: bool, why: str = "") -> None:
+    side = game.step.side or ""
+    game.state["values"][f"{side}_broken"] = not passed
+    game.state["done"].append("morale")
+    game.log(
+        f"The {game.scenario.sides[side]} {'passes' if passed else 'fails'} its Task Force Morale Check{why}."
+    )
+
+
+@rules.on_step
+def _fail_without_an_officer(game: Game) -> None:
+    if _is_due(game) and not _has_an_officer(game, game.step.side or ""):
+        _settle(game, passed=False, why=", with no officer left to take it")
+
+
+def _has_lost_over_half(game: Game) -> None:
+    require(_is_due(game), "A side checks only once more than half of its units are destroyed.")
+
+
+@rules.action(
+    "Record the morale check",
+    fields=lambda game: (
+        [Toggle("passed", "It passed the rulebook's check", True)]
+        * _has_an_officer(game, game.step.side or "")
+    ),
+    when=[
+        at(*STARTING, reason="A side checks its morale in its own Starting phase."),
+        once("morale", "The check has been taken this turn."),
+        _has_lost_over_half,
+    ],
+)
+def morale_check(game: Game, passed: bool = False) -> str:
+    _settle(game, passed)
+    return "the morale check"
+
+
+def _morale_comes_first(game: Game) -> None:
+    require(not _is_due(game) or is_decided(game), "The morale check comes first.")
+
+
+rules.guard(_morale_comes_first, "next", "skip")
+
+
+def _strength(game: Game, side: str) -> dict[str, Any]:
+    units = units_of(game, side)
+    return {
+        "name": game.scenario.sides[side],
+        "destroyed": _destroyed(game, side),
+        "size": len(units),
+        "checks_at": len(units) // 2 + 1,
+        "has_officer": _has_an_officer(game, side),
+        "broken": game.value(f"{side}_broken"),
+        "units": chips(game, [unit for unit in units if not unit["pool"]]),
+    }
+
+
+@rules.panel("morale")
+def _morale(game: Game) -> dict[str, Any] | None:
+    return _strength(game, game.step.side or "") if _is_due(game) else None
+
+
+@rules.panel("strengths")
+def _strengths(game: Game) -> list[dict[str, Any]]:
+    return [_strength(game, side) for side in game.scenario.sides]

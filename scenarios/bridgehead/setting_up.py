@@ -1,0 +1,108 @@
+"""The roll-off, and the Defender's Initial Response Force."""
+
+from typing import Any, TypedDict
+
+from companion.engine.dice import Die
+from companion.engine.errors import require
+from companion.engine.fields import Field, Option, Several, Text
+from companion.engine.game import Game
+from companion.engine.rules import Rules
+from companion.engine.sequence import at, in_play, once
+from companion.engine.words import count, listed
+from companion.mechanics import arrivals
+from companion.mechanics.rosters.roster import Roster, Stand
+
+
+class Player(TypedDict):
+    name: str
+    face: int
+
+
+rules = Rules()
+rules.keeps("roll_off", list[Player], [])  # the latest try, the higher first
+rules.guard(in_play, "lose_stand")
+
+
+def _is_settled(game: Game) -> bool:
+    return len({player["face"] for player in game.state["roll_off"]}) > 1
+
+
+def _not_settled(game: Game) -> None:
+    require(not _is_settled(game), "The roll-off has a winner.")
+
+
+def _names(game: Game) -> list[Field]:
+    first, second = [player["name"] for player in game.state["roll_off"]] or ["Player 1", "Player 2"]
+    return [Text("first", "One player", first), Text("second", "The other", second)]
+
+
+@rules.action(
+    lambda game: "A tie: roll again" if game.state["roll_off"] else "Roll off",
+    fields=_names,
+    when=[at("roll_off", reason="The roll-off opens the set-up."), _not_settled],
+    rolls=lambda game: True,
+)
+def roll_off(game: Game, first: str, second: str) -> str:
+    rolls = game.dice.roll_all([Die(6, first), Die(6, second)])
+    players = [Player(name=roll["label"], face=roll["face"]) for roll in rolls]
+    winner, loser = game.state["roll_off"] = sorted(players, key=lambda player: -player["face"])
+    if _is_settled(game):
+        for element in Roster(game).elements:
+            element.record["player"] = (winner if element.side == "attacker" else loser)["name"]
+    game.log(
+        f"{winner['name']} attacks, and {loser['name']} defends." if _is_settled(game) else "A tie.", *rolls
+    )
+    return "the roll-off"
+
+
+@rules.panel("roll_off")
+def _roll_off(game: Game) -> dict[str, Any] | None:
+    return (
+        {"players": game.state["roll_off"], "settled": _is_settled(game)} if game.state["roll_off"] else None
+    )
+
+
+def units_of(game: Game, side: str) -> list[Stand]:
+    return [unit for unit in Roster.stands_of(game) if unit["side"] == side and unit["element"]]
+
+
+def _response_field(game: Game) -> list[Field]:
+    units = [Option(unit["id"], unit["name"]) for unit in units_of(game, "defender")]
+    half = len(units) // 2
+    label = f"Pick {count(half, 'unit')} of {len(units)}"
+    return [Several("units", label, [unit.value for unit in units[:half]], units, least=half, most=half)]
+
+
+@rules.action(
+    "These respond",
+    fields=_response_field,
+    when=[
+        at("response", reason="The response force is picked during set-up."),
+        once("response", "It is picked."),
+    ],
+)
+def choose_response_force(game: Game, units: list[str]) -> str:
+    for unit in units_of(game, "defender"):
+        unit["pool"] = "response" if unit["id"] in units else "reserves"
+    game.state["done"].append("response")
+    game.log(f"The response force: {listed(unit['name'] for unit in arrivals.waiting(game, 'response'))}.")
+    return "the response force"
+
+
+@rules.panel("response_force")
+def _response_force(game: Game) -> dict[str, list[str]] | None:
+    pools = {
+        pool: [unit["name"] for unit in arrivals.waiting(game, pool)] for pool in ("response", "reserves")
+    }
+    return pools if pools["response"] else None
+
+
+@rules.fact("reserves")
+def _reserves(game: Game) -> dict[str, int]:
+    waiting, units = len(arrivals.waiting(game, "reserves")), len(units_of(game, "defender"))
+    # Until the response force is picked, all wait together.
+    unpicked = game.turn == 0 and waiting == units
+    return {
+        "dice": arrivals.dice_this_turn(game, arrivals.declared(game)["reserves"]),
+        "waiting": waiting - units // 2 * unpicked,
+    }

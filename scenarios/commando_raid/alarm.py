@@ -1,0 +1,82 @@
+"""Contact, and the reinforcements that it brings."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from companion.engine.errors import require
+from companion.engine.fields import Field, Whole
+from companion.engine.game import Game
+from companion.engine.paper import Block, Lines
+from companion.engine.rules import Correction, Rules
+from companion.engine.sequence import in_play
+from companion.mechanics import events, tables
+
+rules = Rules()
+rules.keeps("contact", int | None, None)  # its turn
+
+
+def first_arrival(game: Game) -> int | None:
+    turn: int | None = game.state["contact"]
+    return turn and turn + (not game.value("arrive_at_once"))
+
+
+@rules.on_step
+def _raise_the_alarm(game: Game) -> None:
+    first = first_arrival(game)
+    game.state["values"]["alarm"] = first is not None and game.turn >= first
+
+
+def make_contact(game: Game) -> None:
+    if game.state["contact"] is None:
+        game.state["contact"] = game.turn
+        _raise_the_alarm(game)
+        game.log(f"Contact. Reinforcements arrive from turn {first_arrival(game)}.")
+
+
+def _all_is_quiet(game: Game) -> None:
+    require(game.state["contact"] is None, "Contact has been made already.")
+
+
+@rules.action("A shot or a melee: contact", when=[in_play, _all_is_quiet])
+def contact(game: Game) -> str:
+    make_contact(game)
+    return "the contact"
+
+
+@rules.fact("arrivals")
+def _arrivals(game: Game) -> list[dict[str, Any]]:
+    return [
+        {
+            "turn": each["turn"],
+            "roll": each["roll"],
+            "entry": tables.look_up(game, "arrival", each["roll"] or 1)["gives"]["entry"],
+        }
+        for each in events.happened(game, "arrival")
+    ]
+
+
+@rules.panel("contact")
+def _panel(game: Game) -> dict[str, Any]:
+    return {"turn": game.state["contact"], "first_arrival": first_arrival(game)}
+
+
+@rules.on_paper
+def _on_paper(game: Game) -> Iterator[Block]:
+    first = first_arrival(game)
+    yield Lines(
+        "", [f"A German unit arrives in every turn from turn {first}." if first else "No contact yet."]
+    )
+
+
+@rules.corrections
+def _correction(game: Game) -> Iterator[Correction]:
+    def fields() -> list[Field]:
+        return [
+            Whole("turn", "Made in turn (0 is not yet)", game.state["contact"] or 0, 0, game.scenario.turns)
+        ]
+
+    def overrule(turn: int) -> None:
+        game.state["contact"] = turn or None
+        _raise_the_alarm(game)
+
+    yield Correction("contact", "The game", "Contact", fields, overrule)

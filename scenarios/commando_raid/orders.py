@@ -1,0 +1,199 @@
+"""The app as the opponent: each German unit's order, after one question."""
+
+from collections.abc import Iterator
+from functools import partial
+from typing import Any, Literal
+
+from companion.engine.dice import Die
+from companion.engine.errors import require
+from companion.engine.fields import Choice, Field, Option, Several, Toggle
+from companion.engine.game import Game
+from companion.engine.rules import Correction, Rules
+from companion.engine.sequence import at
+from companion.engine.words import count, listed
+from companion.mechanics import tables
+from companion.mechanics.rosters.roster import Roster, Stand
+
+from .alarm import make_contact
+
+Order = Literal["shoot", "close_in", "leave_road", "follow_road", "idle", "watch"]
+ORDERS: dict[Order, str] = {
+    "shoot": "Shoot at the closest commandos, and do not move",
+    "close_in": "Go straight for the closest commandos",
+    "leave_road": "Leave the road, and go straight for the closest commandos",
+    "follow_road": "Follow the road toward the closest commandos",
+    "idle": "Do nothing: no action this turn",
+    "watch": "Hold fire: nobody is in range",
+}
+MOVING = ("close_in", "leave_road", "follow_road")
+
+rules = Rules()
+rules.keeps("off_road", list[str], [])
+rules.keeps("orders", list[list[str]], [])  # this turn's, each a unit and its order
+rules.keeps("actions", dict[str, int], {})  # this turn's, with the option
+
+GERMAN_TURN = at("germans", reason="The Germans get their orders in their own turn.")
+
+
+def order_for(*, in_range: bool, off_road: bool, blocked: bool) -> Order:
+    """The first line that applies decides."""
+    if in_range:
+        return "shoot"
+    if off_road:
+        return "close_in"
+    return "leave_road" if blocked else "follow_road"
+
+
+@rules.on_step
+def _start_afresh(game: Game) -> None:
+    game.state["orders"], game.state["actions"] = [], {}
+
+
+def _without_orders(game: Game, *, pillboxes: bool) -> list[Stand]:
+    ordered = {unit for unit, _ in game.state["orders"]}
+    elements = [each for each in Roster(game).on_table("germans") if each.has("pillboxes") == pillboxes]
+    return [unit for element in elements for unit in element.active if unit["id"] not in ordered]
+
+
+def _issue(game: Game, unit: Stand, order: Order) -> None:
+    game.state["orders"].append([unit["id"], order])
+    if order == "shoot":
+        make_contact(game)
+
+
+# Dice for actions
+
+
+def _yet_to_roll(game: Game) -> list[Stand]:
+    units = _without_orders(game, pillboxes=False) if game.value("action_dice") else []
+    return [unit for unit in units if unit["id"] not in game.state["actions"]]
+
+
+def _dice_are_due(game: Game) -> None:
+    require(_yet_to_roll(game), "No unit has to roll for its actions.")
+
+
+@rules.action("Roll for their actions", when=[GERMAN_TURN, _dice_are_due], rolls=lambda game: True)
+def roll_actions(game: Game) -> str:
+    units = _yet_to_roll(game)
+    rolls = game.dice.roll_all([Die(6, f"{unit['name']}'s actions") for unit in units])
+    for unit, roll in zip(units, rolls, strict=True):
+        row = tables.look_up(game, "actions", roll["face"] + tables.modifiers(game, "actions").total)
+        game.state["actions"][unit["id"]] = row["gives"]["actions"]
+        game.log(f"{unit['name']}: {row['text'].lower()}.", roll)
+        if not row["gives"]["actions"]:
+            _issue(game, unit, "idle")
+    return "the action dice"
+
+
+# Infantry
+
+
+def _a_unit_is_waiting(game: Game) -> None:
+    require(_without_orders(game, pillboxes=False), "Every infantry unit has its order.")
+    require(not _yet_to_roll(game), "The units roll for their actions first.")
+
+
+def _next_unit(game: Game) -> Stand:
+    return _without_orders(game, pillboxes=False)[0]
+
+
+def _is_off_road(game: Game, unit: Stand) -> bool:
+    return unit["id"] in game.state["off_road"]
+
+
+def _question(game: Game) -> list[Field]:
+    unit = _next_unit(game)
+    # The road no longer matters to a unit that has left it, so it is not asked about.
+    pointless = f"{unit['name']} has left the road already." if _is_off_road(game, unit) else None
+    answers = [
+        Option("clear", "Nobody in range" if pointless else "Nobody in range, road clear"),
+        Option("in_range", "Commandos are in range"),
+        Option("blocked", "Nobody in range, but other units block its road", pointless),
+    ]
+    return [Choice("situation", unit["name"], "clear", answers, as_buttons=True)]
+
+
+@rules.action(
+    lambda game: f"{_next_unit(game)['name']}: nobody in range",
+    fields=_question,
+    when=[GERMAN_TURN, _a_unit_is_waiting],
+)
+def give_order(game: Game, situation: str) -> str:
+    unit = _next_unit(game)
+    order = order_for(
+        in_range=situation == "in_range", off_road=_is_off_road(game, unit), blocked=situation == "blocked"
+    )
+    if order == "leave_road":
+        game.state["off_road"].append(unit["id"])
+    _issue(game, unit, order)
+    game.log(f"{unit['name']}: {ORDERS[order].lower()}.")
+    return f"order to {unit['name']}"
+
+
+# Pillboxes
+
+
+def _pillboxes_are_waiting(game: Game) -> None:
+    require(_without_orders(game, pillboxes=True), "No pillbox is waiting for its order.")
+
+
+def _pillbox_field(game: Game) -> list[Field]:
+    options = [Option(unit["id"], unit["name"]) for unit in _without_orders(game, pillboxes=True)]
+    return [Several("in_range", "Which pillboxes have commandos in range, if any?", [], options)]
+
+
+@rules.action("Order the pillboxes", fields=_pillbox_field, when=[GERMAN_TURN, _pillboxes_are_waiting])
+def fire_pillboxes(game: Game, in_range: list[str]) -> str:
+    pillboxes = _without_orders(game, pillboxes=True)
+    for pillbox in pillboxes:
+        _issue(game, pillbox, "shoot" if pillbox["id"] in in_range else "watch")
+    firing = listed(each["name"] for each in pillboxes if each["id"] in in_range)
+    game.log(f"{firing}: shoot at the closest commandos." if firing else "The pillboxes hold their fire.")
+    return "the pillboxes' orders"
+
+
+@rules.panel("orders")
+def _panel(game: Game) -> dict[str, Any] | None:
+    names = {unit["id"]: unit["name"] for unit in Roster.stands_of(game)}
+    given = [
+        {
+            "name": names[id],
+            "text": ORDERS[order],
+            "actions": count(actions, "action") if (actions := game.state["actions"].get(id)) else None,
+            "moves": order in MOVING,
+        }
+        for id, order in reversed(game.state["orders"])
+        if id in names and order != "watch"
+    ]
+    return {"given": given, "waiting": len(_without_orders(game, pillboxes=False))} if given else None
+
+
+@rules.stand_notes
+def _notes(game: Game, unit: Stand) -> Iterator[str]:
+    if _is_off_road(game, unit):
+        yield "off the road"
+
+
+@rules.corrections
+def _corrections(game: Game) -> Iterator[Correction]:
+    def fields(unit: Stand) -> list[Field]:
+        return [Toggle("off_road", "It has left the road", _is_off_road(game, unit))]
+
+    def overrule(unit: Stand, off_road: bool) -> None:
+        game.state["off_road"] = sorted({*game.state["off_road"]} ^ {unit["id"]})
+
+    for element in Roster(game).on_table("germans"):
+        for unit in [] if element.has("pillboxes") else element.active:
+            yield Correction(
+                f"road:{unit['id']}",
+                "Who has left the road",
+                unit["name"],
+                partial(fields, unit),
+                partial(overrule, unit),
+            )
+
+
+@rules.invariants
+def _orders_are_known(game: Game) -> bool:
+    return all(len(each) == 2 and each[1] in ORDERS for each in game.state["orders"])

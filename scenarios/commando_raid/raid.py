@@ -1,0 +1,133 @@
+"""The player's own objectives, and the summary that ends the raid."""
+
+from collections.abc import Iterator
+from typing import Any, TypedDict
+
+from companion.engine.errors import require
+from companion.engine.fields import Choice, Field, Option, Text, Toggle
+from companion.engine.game import Game
+from companion.engine.paper import Block, Boxes, Column, Grid
+from companion.engine.rules import Result, Rules
+from companion.engine.sequence import in_play
+from companion.engine.words import count
+from companion.mechanics import events
+from companion.mechanics.rosters.panels import Chip, chips
+from companion.mechanics.rosters.roster import Roster, Stand
+
+MOST_OBJECTIVES = 30
+
+
+class Objective(TypedDict):
+    id: str
+    name: str
+    done: bool
+
+
+rules = Rules()
+rules.keeps("objectives", list[Objective], [])
+rules.guard(in_play, "lose_stand")
+
+
+def _add(game: Game, name: str) -> None:
+    objectives = game.state["objectives"]
+    taken = {each["id"] for each in objectives}
+    id = next(id for number in range(1, len(taken) + 2) if (id := f"o{number}") not in taken)
+    objectives.append(Objective(id=id, name=name, done=False))
+
+
+@rules.on_begin
+def _first_objectives(game: Game, earlier: Game | None) -> None:
+    for name in (
+        [each["name"] for each in earlier.state["objectives"]] if earlier else game.data["own"]["objectives"]
+    ):
+        _add(game, name)
+
+
+def _room_for_one_more(game: Game) -> None:
+    require(
+        len(game.state["objectives"]) < MOST_OBJECTIVES, f"A raid has at most {MOST_OBJECTIVES} objectives."
+    )
+
+
+@rules.action("Add it", fields=lambda game: [Text("name", "Another objective")], when=[_room_for_one_more])
+def add_objective(game: Game, name: str) -> str:
+    _add(game, name)
+    game.log(f"New objective: {name}.")
+    return "the objective"
+
+
+def _pick(game: Game) -> Field:
+    return Choice(
+        "objective",
+        "Objective",
+        options=[Option(each["id"], each["name"]) for each in game.state["objectives"]],
+    )
+
+
+def _find(game: Game, id: str) -> Objective:
+    objectives: list[Objective] = game.state["objectives"]
+    return next(each for each in objectives if each["id"] == id)
+
+
+@rules.action("Remove", fields=lambda game: [_pick(game)])
+def remove_objective(game: Game, objective: str) -> str:
+    game.log(f"No longer an objective: {_find(game, objective)['name']}.")
+    game.state["objectives"].remove(_find(game, objective))
+    return "removing it"
+
+
+@rules.action("Tick off", fields=lambda game: [_pick(game), Toggle("done", "Achieved", True)], when=[in_play])
+def tick_objective(game: Game, objective: str, done: bool) -> str:
+    ticked = _find(game, objective)
+    require(ticked["done"] != done, f"That is {'already' if done else 'not'} ticked off.")
+    ticked["done"] = done
+    game.log(f"{'Achieved' if done else 'Not achieved after all'}: {ticked['name']}.")
+    return "the tick"
+
+
+@rules.panel("objectives")
+def _objectives(game: Game) -> list[Objective]:
+    return [each.copy() for each in game.state["objectives"]]
+
+
+def _germans(game: Game) -> list[Stand]:
+    return [unit for element in Roster(game).on_table("germans") for unit in element.stands]
+
+
+@rules.panel("garrison")
+def _garrison(game: Game) -> list[Chip] | None:
+    return chips(game, _germans(game)) or None
+
+
+@rules.panel("withdraw")
+def _withdraw(game: Game) -> bool | None:
+    return game.turn > 0 or None
+
+
+@rules.panel("summary")
+def _summary(game: Game) -> dict[str, int | None]:
+    return {
+        "achieved": sum(each["done"] for each in game.state["objectives"]),
+        "objectives": len(game.state["objectives"]),
+        "turns": game.turn,
+        "contact": game.state["contact"],
+        "destroyed": sum(unit["lost"] for unit in _germans(game)),
+        "reinforcements": len(events.happened(game, "arrival")),
+    }
+
+
+@rules.verdicts
+def _no_winner_but_a_summary(game: Game) -> Result:
+    raid: dict[str, Any] = _summary(game)
+    achieved = f"{raid['achieved']} of {count(raid['objectives'], 'objective')}"
+    return Result(winner=None, text=f"{achieved} in {count(raid['turns'], 'turn')}")
+
+
+@rules.on_paper
+def _on_paper(game: Game) -> Iterator[Block]:
+    if objectives := game.state["objectives"]:
+        yield Grid(
+            "Objectives",
+            [Column(""), Column("", 15)],
+            [[Boxes(["✓" * each["done"]]), each["name"]] for each in objectives],
+        )

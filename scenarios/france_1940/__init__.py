@@ -1,0 +1,7 @@
+"""France 1940, a scenario for World in Flames by Dean F. Lueke, Henrik Lawaetz and Ove Zakrisson."""
+
+from companion.engine.rules import Rules
+
+from . import convoys, impulses, powers
+
+rules = Rules.of(powers.rules, impulses.rules, convoys.rules)

@@ -1,0 +1,92 @@
+"""Impulses, alternating until the turn ends, and Italy's entry into the war."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from companion.engine.errors import require
+from companion.engine.fields import Field, Whole
+from companion.engine.game import Game
+from companion.engine.paper import Block, Lines
+from companion.engine.rules import Correction, Rules
+from companion.engine.scenario import Position
+from companion.engine.sequence import at
+
+from .powers import is_out
+
+rules = Rules()
+rules.keeps("impulse", int, 1)
+
+IN_AN_IMPULSE = at("impulses", reason="That happens during the impulses.")
+
+
+@rules.on_step
+def _count_afresh(game: Game) -> None:
+    game.state["impulse"] = 1
+
+
+@rules.stops
+def _every_step_needs_the_referee(game: Game, position: Position) -> bool:
+    return True
+
+
+def side_to_move(game: Game, later: int = 0) -> str:
+    first, second = ("axis", "allies") if game.value("first_impulse") == "Axis" else ("allies", "axis")
+    return first if (game.state["impulse"] + later) % 2 else second
+
+
+@rules.action(
+    lambda game: f"Next impulse: {game.scenario.sides[side_to_move(game, 1)]}", when=[IN_AN_IMPULSE]
+)
+def next_impulse(game: Game) -> str:
+    game.state["impulse"] += 1
+    game.log(f"Impulse {game.state['impulse']}: {game.scenario.sides[side_to_move(game)]}.")
+    return f"impulse {game.state['impulse']}"
+
+
+def _italy_is_neutral(game: Game) -> None:
+    require(not game.value("italy_at_war") and not is_out(game, "italy"), "Italy is no longer neutral.")
+
+
+def _declaration(game: Game) -> str:
+    return "Italy declares war" if side_to_move(game) == "axis" else "The Allies declare war on Italy"
+
+
+@rules.action(_declaration, when=[IN_AN_IMPULSE, _italy_is_neutral])
+def declare_war(game: Game) -> str:
+    game.state["values"]["italy_at_war"] = True
+    game.log(f"{_declaration(game)}. Roll for US Entry from the rulebook.")
+    return "the declaration"
+
+
+@rules.panel("italy")
+def _italy(game: Game) -> dict[str, bool]:
+    return {"at_war": game.value("italy_at_war")}
+
+
+@rules.panel("impulses")
+def _impulses(game: Game) -> dict[str, Any]:
+    side = side_to_move(game)
+    return {
+        "number": game.state["impulse"],
+        "side": game.scenario.sides[side],
+        "side_number": game.scenario.side_number(side),
+        **_italy(game),
+    }
+
+
+@rules.on_paper
+def _on_paper(game: Game) -> Iterator[Block]:
+    now = "Impulse {number}: {side}. ".format(**_impulses(game)) * (game.step.id == "impulses")
+    yield Lines("", [f"{now}Italy is {'at war' if game.value('italy_at_war') else 'neutral'}."])
+
+
+@rules.corrections
+def _correction(game: Game) -> Iterator[Correction]:
+    def fields() -> list[Field]:
+        return [Whole("impulse", "Impulse", game.state["impulse"], 1, 999)]
+
+    def overrule(impulse: int) -> None:
+        game.state["impulse"] = impulse
+
+    if game.step.id == "impulses":
+        yield Correction("impulse", "The game", "The impulse", fields, overrule)

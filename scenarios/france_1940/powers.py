@@ -1,0 +1,139 @@
+"""The four powers: who plays them, and their reinforcements."""
+
+import re
+from collections.abc import Iterator
+from typing import Any
+
+from companion.engine.fields import Choice, Field, Option, Toggle
+from companion.engine.game import Game
+from companion.engine.paper import Block, Lines
+from companion.engine.rules import Rules
+from companion.engine.sequence import at
+from companion.mechanics import tables
+from companion.mechanics.checklists import set_tick
+
+rules = Rules()
+
+SEATING = {
+    2: [["france", "commonwealth"], ["germany", "italy"]],
+    3: [["france"], ["commonwealth"], ["germany", "italy"]],
+    4: [["france"], ["commonwealth"], ["germany"], ["italy"]],
+}
+REINFORCING = at("reinforcements", reason="Reinforcements arrive at the start of a turn.")
+_INFANTRY = re.compile(r"(?:(\d+) )?INF")
+
+
+def is_out(game: Game, power: str) -> bool:
+    return game.value(power) in ("Vichy", "Conquered")
+
+
+@rules.panel("seating")
+def _seating(game: Game) -> dict[str, Any]:
+    players = [
+        [game.scenario.seats[power].name for power in powers] for powers in SEATING[game.value("players")]
+    ]
+    return {"players": players, "choices": [Option(str(number), str(number)) for number in SEATING]}
+
+
+@rules.panel("counter_names")
+def _counter_names(game: Game) -> list[str]:
+    return list(game.data["reference"][0]["lines"])
+
+
+def _scheduled(game: Game, turn: int) -> dict[str, list[str]]:
+    """Each power's units for a turn, whether or not it is still in the war."""
+    cells = zip(
+        tables.table(game, "reinforcements")["columns"],
+        tables.look_up(game, "reinforcements", turn)["cells"],
+        strict=True,
+    )
+    return {power.lower(): [] if cell == "none" else cell.split(", ") for power, cell in cells}
+
+
+def _has_swapped(game: Game, power: str) -> bool:
+    return f"swap:{power}" in game.state["done"]
+
+
+def _due(game: Game, power: str) -> list[str]:
+    units = _scheduled(game, game.turn)[power]
+    if not _has_swapped(game, power):
+        return units
+    infantry = sum(int(found[1] or 1) for unit in units if (found := _INFANTRY.fullmatch(unit))) - 1
+    others = [unit for unit in units if not _INFANTRY.fullmatch(unit)]
+    return ["HQ (drawn at random)", *[f"{infantry} INF".removeprefix("1 ")] * bool(infantry), *others]
+
+
+def _why_not_swap(game: Game, power: str) -> str | None:
+    name = game.scenario.seats[power].name
+    if is_out(game, power):
+        return f"{name} is out of the war, and its reinforcements are cancelled."
+    if game.turn < game.value("first_swap"):
+        return "No HQ may be swapped in yet."
+    if not any(map(_INFANTRY.fullmatch, _scheduled(game, game.turn)[power])):
+        return f"{name} has no INF due this turn."
+    return f"{name} has made its one swap this turn." if _has_swapped(game, power) else None
+
+
+def _swap_field(game: Game) -> list[Field]:
+    options = [
+        Option(power, game.scenario.seats[power].name, _why_not_swap(game, power))
+        for power in _scheduled(game, game.turn)
+    ]
+    return [Choice("power", "Power", options=options)]
+
+
+@rules.action("Swap an INF for an HQ", fields=_swap_field, when=[REINFORCING])
+def swap_for_hq(game: Game, power: str) -> str:
+    game.state["done"].append(f"swap:{power}")
+    game.log(
+        f"{game.scenario.seats[power].name} swaps an INF for an HQ, drawn at random from its force pool."
+    )
+    return "the swap"
+
+
+def _placed_fields(game: Game) -> list[Field]:
+    due = [power for power, units in _scheduled(game, game.turn).items() if units and not is_out(game, power)]
+    return [
+        Choice("power", "Power", options=[Option(each, game.scenario.seats[each].name) for each in due]),
+        Toggle("done", "Placed", True),
+    ]
+
+
+@rules.action("Tick off", fields=_placed_fields, when=[REINFORCING])
+def place_reinforcements(game: Game, power: str, done: bool) -> str:
+    name = game.scenario.seats[power].name
+    game.log(
+        f"{name} places {', '.join(_due(game, power))}."
+        if done
+        else f"{name} has not placed its units after all."
+    )
+    return set_tick(game, f"placed:{power}", done)
+
+
+@rules.panel("reinforcements")
+def _reinforcements(game: Game) -> list[dict[str, Any]]:
+    return [
+        {
+            "id": power,
+            "name": game.scenario.seats[power].name,
+            "units": _due(game, power),
+            "cancelled": is_out(game, power),
+            "placed": f"placed:{power}" in game.state["done"],
+        }
+        for power in _scheduled(game, game.turn)
+    ]
+
+
+@rules.on_paper
+def _on_paper(game: Game) -> Iterator[Block]:
+    lines = [
+        f"{game.scenario.turn_name(turn)}. "
+        + " ".join(
+            f"{power.capitalize()}: {', '.join(units)}."
+            for power, units in _scheduled(game, turn).items()
+            if units and not is_out(game, power)
+        )
+        for turn in range(max(game.turn + 1, 2), game.scenario.turns + 1)
+    ]
+    if lines:
+        yield Lines("Reinforcements to come", lines)
