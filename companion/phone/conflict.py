@@ -52,8 +52,13 @@ def _do(game: PhoneGame, posted: Posted) -> str:
     row = next((each for each in record.to_redo if forks.mark(each) == posted.args.get("row")), None)
     if row is None:
         raise Refused("That has been redone already.")
-    dice = row["dice"] or None
-    game.play(Request(row["seat"], row["action"], game.head.rev, None, row["args"], dice, row["draws"]))
+    request = Request(
+        row["seat"], row["action"], game.head.rev, None, row["args"], row["dice"] or None, row["draws"]
+    )
+    head, again = game.rehearse(request)
+    # Elsewhere in the turn, the same button does something else.
+    require(not row["turning"] or again["label"] == row["label"], "That belongs to another step of the game.")
+    game.keep(head, [again])
     record.to_redo.remove(row)
     game.save()
     return f"Redone: {row['label']}."

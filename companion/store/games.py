@@ -42,6 +42,11 @@ _BY_BROWSER = _OPEN.join(_holdings).where(
     _holdings.c.browser == bindparam("browser"), _seats.c.seat == bindparam("seat")
 )
 _SEEN = select(_rows.c.rev).where(_rows.c.game_id == bindparam("game"), _rows.c.key == bindparam("key"))
+_BETWEEN = (
+    select(_rows.c.body)
+    .where(_rows.c.game_id == bindparam("game"), _rows.c.rev.between(bindparam("first"), bindparam("last")))
+    .order_by(_rows.c.rev)
+)
 _APPEND = insert(_rows)
 _ADVANCE = update(_games).where(_games.c.id == bindparam("game"), _games.c.rev == bindparam("before"))
 
@@ -102,10 +107,8 @@ class OpenGame:
         return saved.write(saved.Saved(self.name, self.scenario, self.head, self.rows(0, self.head.rev)))
 
     def rows(self, first: int, last: int) -> list[Row]:
-        query = select(HistoryRow.body).where(
-            HistoryRow.game_id == self.id, HistoryRow.rev.between(first, last)
-        )
-        return [orjson.loads(body) for body in db.session.scalars(query.order_by(HistoryRow.rev))]
+        found = db.session.connection().scalars(_BETWEEN, {"game": self.id, "first": first, "last": last})
+        return [orjson.loads(body) for body in found]
 
     def _row_at(self, rev: int) -> Row:
         return self.rows(rev, rev)[0]

@@ -43,15 +43,14 @@ def exchange(id: str, seat: str) -> Response:
             abort(403, "This browser has lost its seat in this game. Open the game by its link.")
         taken = games.is_taken(id)
         return _reply({"deleted": True, "changed": changed} if taken else {"unknown": True})
-    first = _shared(game, message["has"])
-    if message.get("rows") and first == game.head.rev + 1:
+    if message.get("rows") and not _news(game, message["has"])["rows"]:
         game.take(message["rows"])
         live.announce(id, game.head.rev)
     if name and shelf.rename(me, id, name):
         game.name = name
     if "real_dice" in changed:
         browser.remember_dice(changed["real_dice"] is True)
-    news = _news(game, first) | {"changed": changed}
+    news = _news(game, message["has"]) | {"changed": changed}
     if changed.get("deleted") is True:
         news["deleted"] = shelf.set_deleted(me, id, True)
     return _reply(news)
@@ -62,7 +61,7 @@ def with_news(game: games.OpenGame, html: str, status: int) -> Response:
     has = request.headers.get("X-Phone-Has", "")
     if not _POSITION.fullmatch(has) or not forks.may_hold(game.seat):
         return Response(html, status)
-    news = orjson.dumps(_news(game, _shared(game, has)))
+    news = orjson.dumps(_news(game, has))
     return Response(news + b"\n" + html.encode(), status, {"X-News": "1"})
 
 
@@ -89,20 +88,16 @@ def _message() -> dict[str, Any]:
     return message
 
 
-def _shared(game: games.OpenGame, position: str) -> int:
-    """How many rows both have. None, if ours differ, as after going back to a backup."""
+def _news(game: games.OpenGame, position: str) -> dict[str, Any]:
+    """The rows after those that both have. All of them, if ours differ, as after going back to a backup."""
     count, _, mark = position.partition(" ")
-    last = game.rows(int(count) - 1, int(count) - 1)
-    return int(count) if last and forks.mark(last[0]) == mark else 0
-
-
-def _news(game: games.OpenGame, first: int) -> dict[str, Any]:
-    news = {
-        "first": first,
-        "rows": game.rows(first, game.head.rev),
-        "name": game.name,
-        "real_dice": session.get("real_dice", False),
-    }
+    first = int(count)
+    rows = game.rows(first - 1, game.head.rev)
+    if first and rows and forks.mark(rows[0]) == mark:
+        del rows[0]
+    elif first:
+        first, rows = 0, game.rows(0, game.head.rev)
+    news = {"first": first, "rows": rows, "name": game.name, "real_dice": session.get("real_dice", False)}
     if not first:
         news |= {"scenario": game.scenario.data, "seed": game.head.seed, "salt": game.head.salt}
     return news

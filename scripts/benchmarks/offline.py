@@ -1,24 +1,27 @@
 """The phone alone, in Chromium at phone size, with the server's process stopped."""
 
+import json
 import os
 import shutil
 import tempfile
+from collections.abc import Mapping
 from statistics import median, quantiles
 from typing import Any
 
 from playwright.sync_api import Page, sync_playwright
 
+from companion.engine import forks
 from companion.offline import release, runtime
 
-from .actions import Referee
-from .client import Client, companion
+from .actions import Referee, compared
+from .client import Client, Reply, companion, serving
 
 STARTS, TAPS = 5, 100
 FLAGS = ["--disable-background-networking", "--disable-component-update", "--disable-gpu", "--no-first-run"]
 
 # From the start of the navigation until the game is on screen.
-NOTE_START = """addEventListener("replaced", () => requestAnimationFrame(() => {
-  setTimeout(() => (window.startedIn = performance.now()));
+NOTE_START = """window.started = new Promise((resolve) => addEventListener("replaced", () => {
+  requestAnimationFrame(() => setTimeout(() => resolve(performance.now())));
 }))"""
 # From the form being sent until the frame that shows the result has been drawn.
 TAP = """() => new Promise((resolve) => {
@@ -40,12 +43,32 @@ def _game(client: Client, scenario: str, actions: int) -> Referee:
     return referee
 
 
+def _with_a_copy() -> dict[str, float]:
+    """Online, a phone that is ready to play alone has each reply carry the new rows."""
+    with companion() as client, serving("scripts.benchmarks.bare") as bare:
+        referee, has = _game(client, "causeway", 0), "0"
+        send = client.send
+
+        def with_news(
+            path: str, body: bytes | None = None, headers: Mapping[str, str] | None = None
+        ) -> Reply:
+            nonlocal has
+            reply = send(path, body, {**(headers or {}), "X-Phone-Has": has})
+            news, _, page = reply.text.partition("\n")
+            last = json.loads(news)["rows"][-1]
+            has = f"{last['rev'] + 1} {forks.mark(last)}"
+            return reply._replace(text=page)
+
+        client.send = with_news  # type: ignore[method-assign]
+        return compared(bare, referee.press)
+
+
 def _figures(page: Page, address: str) -> dict[str, float]:
     starts, taps = [], []
     for _ in range(STARTS):
         page.goto("about:blank")
         page.goto(address)
-        starts.append(page.wait_for_function("window.startedIn", polling=250).json_value())
+        starts.append(page.evaluate("() => window.started"))
     for _ in range(TAPS):
         page.wait_for_timeout(60)
         taps.append(page.evaluate(TAP))
@@ -81,4 +104,5 @@ def measure() -> dict[str, Any]:
         figures = {f"Offline: {name}": _figures(page, address) for name, address in addresses.items()}
         context.close()
     download = {"mb": round(size / 1e6, 2), "of_which_app_mb": round(app / 1e6, 2)}
-    return {"Offline: the download": download, **figures}
+    online = {"Causeway: the big button, for a phone with a copy": _with_a_copy()}
+    return {"Offline: the download": download, **figures, **online}

@@ -185,6 +185,13 @@ def test_a_metered_phone_is_asked_and_each_trouble_is_told_and_loses_nothing(
     expect(phone.find("#notices")).to_contain_text("also open in another tab")
     phone.press()
     expect(first.locator("[data-rev]")).to_have_attribute("data-rev", str(before + 2))
+
+    # A reload once the server is back must not show its older game.
+    phone.context.route("**/sync", lambda route: route.abort())
     server.start()
+    phone.page.reload()
+    phone.shows(before + 2)
+    assert game.rev == before
+    phone.context.unroute("**/sync")
     all_sent(phone)
     assert game.rev == before + 2

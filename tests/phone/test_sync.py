@@ -118,6 +118,16 @@ def test_a_redo_that_the_rules_refuse_stays_on_the_list(phone, game):
     assert phone.games[game.id]["toRedo"] == 1
 
 
+def test_moving_on_is_not_redone_from_another_step(phone, game):
+    phone.do(game.id, "disperse")
+    phone.sync(game.id)
+    phone.do(game.id, "next")
+    elsewhere(phone, game.id, "next")
+    phone.sync(game.id)
+    tap(phone, game.id, "Keep the server's")
+    assert "another step" in tap(phone, game.id, "Do it again")["text"]
+
+
 def test_a_game_begun_renamed_and_deleted_on_the_phone_follows_on_the_server(phone):
     id = phone.page("games", scenario="causeway", quick="1")["address"].split("/")[1]
     assert phone.send(id).status_code == 200
@@ -136,6 +146,19 @@ def test_a_server_that_lost_the_game_is_sent_all_of_it(phone, game, server):
     for table, column in (("history", "game_id"), ("seats", "game_id"), ("games", "id")):
         server.sql(f"DELETE FROM {table} WHERE {column} = ?", game.id)
     phone.sync(game.id)
+    phone.sync(game.id)
+    assert phone.servers_file(game.id) == phone.file(game.id)
+
+
+def test_a_server_put_back_to_a_backup_is_sent_what_it_lacks(phone, game, server):
+    [(head,)] = server.sql("SELECT head FROM games")
+    for request in ("disperse", "next"):
+        phone.do(game.id, request)
+        phone.sync(game.id)
+    server.sql("DELETE FROM history WHERE rev > 1")
+    server.sql("UPDATE games SET rev = 1, head = ?", head)
+    phone.sync(game.id)
+    assert phone.games[game.id]["waiting"] == 2
     phone.sync(game.id)
     assert phone.servers_file(game.id) == phone.file(game.id)
 

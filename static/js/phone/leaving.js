@@ -2,18 +2,11 @@
 // when the server can answer. Otherwise the phone answers, within this page: on plain HTTP no other would load.
 
 import { showError } from "../notices.js";
-import { ROOT, alone, gameAt, needsPhone, server } from "../place.js";
+import { ROOT, gameAt, needsPhone, server } from "../place.js";
 import { parse, replacePage } from "../screen.js";
 import { canShare } from "../share.js";
 import { engine } from "./engine.js";
-
-const PATIENCE_MS = 1500;
-
-async function serverAnswers() {
-  if (alone) return false;
-  const asked = fetch(new URL("manifest.webmanifest", ROOT), { method: "HEAD", signal: AbortSignal.timeout(PATIENCE_MS) });
-  return asked.then((reply) => reply.ok).catch(() => false);
-}
+import { serverAnswers } from "./sync.js";
 
 async function save({ text, file_name: name }) {
   const file = new File([text], name, { type: "application/json" });

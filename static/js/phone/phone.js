@@ -2,6 +2,7 @@
 
 import "../game.js";
 import "../home.js";
+import { install } from "../install.js";
 import { hideNotice, showNotice } from "../notices.js";
 import { gameAt, needsPhone, recall, server, within } from "../place.js";
 import { catchUp, visit } from "../requests.js";
@@ -60,14 +61,16 @@ export async function answer(address, body) {
 async function cacheTheRest() {
   const files = ["css/print.css", "icons/icon.svg"].map((name) => fetch(new URL(name, STATIC)).then((reply) => reply.blob()));
   await Promise.allSettled(files);
-  // If the service worker cannot be installed, an open page still plays on.
-  await Promise.race([navigator.serviceWorker?.ready, new Promise((resolve) => setTimeout(resolve, 20_000))]);
+  setup.opensCold = !!navigator.serviceWorker?.controller || (await install()) || (await install());
   setup.cached = true;
   showStatus();
 }
 
 async function begin() {
   const stale = document.documentElement.hasAttribute("data-opening");
+  // Until it is known whether the phone has the page, it is too early to say that the server is missed.
+  const excuses = inShell && recall("offline") === "installed" ? document.querySelectorAll("[data-excuse]") : [];
+  for (const excuse of excuses) excuse.hidden = true;
   const ready = await start({ again: true });
   if (ready) {
     const open = gameAt();
@@ -78,6 +81,7 @@ async function begin() {
     // Firefox asks the user about this, so only once.
     if (engine.fetched !== null) navigator.storage?.persist?.();
   }
+  for (const excuse of excuses) excuse.hidden = false;
   document.documentElement.removeAttribute("data-opening");
   showStatus();
 }
@@ -114,13 +118,18 @@ function secondTab({ opened, alsoOpen, wrote }) {
 
 Object.assign(setup, { begin, open: visit });
 engine.addEventListener("change", showStatus);
-engine.addEventListener("synced", () => (showStatus(), refresh()));
+engine.addEventListener("synced", showStatus);
+engine.addEventListener("synced", refresh);
 hearOtherTabs(secondTab);
 addEventListener("shown", () => {
   showStatus();
   if (onAGame() && !(copyAt(location.href)?.rev >= shownRev())) sync();
 });
-addEventListener("touch", () => (showStatus(), server.inTouch && sync()));
+addEventListener("touch", () => {
+  showStatus();
+  if (server.inTouch) sync();
+  if (server.inTouch && setup.cached && !setup.opensCold) cacheTheRest();
+});
 addEventListener("replaced", () => onAGame() && tellOtherTabs({ opened: gameAt().id }));
 // While two histories wait for a choice, the server's may grow.
 addEventListener("elsewhere", () => needsPhone() && sync());

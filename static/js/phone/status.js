@@ -7,14 +7,21 @@ import { refusals } from "./sync.js";
 
 const READY = "Ready to play offline";
 const SAID_FOR_MS = 8000;
-const WHAT_WORKS = isSecureContext
-  ? "The app opens and plays with no signal at all. Only PDFs need a server: use Print."
-  : "This address is plain HTTP, so only an open page plays on. Do not reload or close it while the server is " +
-    "away: nothing would be lost, but the game would not open until the server is back.";
+const ALL_WORKS = "The app opens and plays with no signal at all. Only PDFs need a server: use Print.";
+const OPEN_PAGE_ONLY =
+  `${isSecureContext ? "This browser has not kept the app" : "This address is plain HTTP"}, so only an open page ` +
+  "plays on. Do not reload or close it while the server is away: nothing would be lost, but the game would not " +
+  "open until the server is back.";
 const TESTED = "Tested in Chromium on a computer. Not yet tested in Safari, in Firefox or on a real phone.";
 
-/** `offer` is the download's size while it waits for a yes; `missing` is set if the server has no Python to give. */
-export const setup = { offer: null, missing: false, cached: false, begin: null, open: null };
+export const setup = {
+  offer: null, // the download's size in MB, while it waits for a yes
+  missing: false, // the server has no Python to give
+  cached: false,
+  opensCold: false,
+  begin: null,
+  open: null,
+};
 
 let readySince = null;
 const said = new Map();
@@ -29,14 +36,18 @@ function isReady() {
 
 function line(game) {
   if (engine.state === "starting" && engine.fetched !== null) {
-    return engine.fetched < 1 ? `Getting ready to play offline: ${Math.floor(engine.fetched * 100)}%` : "Getting ready to play offline: nearly there";
+    const progress = engine.fetched < 1 ? `${Math.floor(engine.fetched * 100)}%` : "nearly there";
+    return `Getting ready to play offline: ${progress}`;
   }
-  if (document.documentElement.hasAttribute("data-opening") && engine.state === "starting") return "Opening this phone's copy…";
+  if (engine.state === "starting" && document.querySelector("[data-opening], [data-excuse]")) {
+    return "Opening this phone's copy…";
+  }
   if (game && !alone && (game.waiting || !server.inTouch)) {
-    return `On this phone · ${game.waiting ? actions(game.waiting) : "nothing"} waiting to be sent`;
+    const warning = setup.cached && !setup.opensCold ? ". Keep this page open." : "";
+    return `On this phone · ${game.waiting ? actions(game.waiting) : "nothing"} waiting to be sent${warning}`;
   }
   if (engine.fetched !== null && isReady() && Date.now() - readySince < SAID_FOR_MS) {
-    return isSecureContext ? READY : `${READY}, while this page stays open`;
+    return setup.opensCold ? READY : `${READY}, while this page stays open`;
   }
   return "";
 }
@@ -72,7 +83,7 @@ function showNotices(open, game) {
 
 function showHelp(place) {
   let text = "Getting ready to play offline…";
-  if (isReady()) text = `${READY}. ${WHAT_WORKS}`;
+  if (isReady()) text = `${READY}. ${setup.opensCold ? ALL_WORKS : OPEN_PAGE_ONLY}`;
   else if (setup.missing) text = "This server cannot give phones offline play. Its start-up message says how to add it.";
   else if (engine.state === "failed") text = engine.trouble;
   else if (setup.offer && engine.state === "off") text = `This phone can play on without the server, after a download of ${setup.offer} MB.`;

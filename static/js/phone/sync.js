@@ -4,6 +4,7 @@ import { ROOT, alone, gameAt, server } from "../place.js";
 import { call, engine } from "./engine.js";
 
 const PATIENCE_MS = 20_000;
+const PING_MS = 2000;
 const RETRY_MS = 1500;
 const RETRY_REFUSED_MS = 30_000;
 
@@ -14,8 +15,16 @@ const due = new Map(); // id -> seat
 let running = false;
 let timer = null;
 
+export async function serverAnswers() {
+  if (alone) return false;
+  const asked = fetch(new URL("manifest.webmanifest", ROOT), { method: "HEAD", signal: AbortSignal.timeout(PING_MS) });
+  return asked.then((reply) => reply.ok).catch(() => false);
+}
+
 /** Whether the exchange went through. */
 async function exchange(id, seat) {
+  // Packing a long game for a server that is not there would hold up the next tap.
+  if (!(server.inTouch && document.getElementById("game")) && !(await serverAnswers())) return false;
   const { result: body } = await call({ call: "outgoing", id });
   if (!body) return false;
   let reply, text;
