@@ -17,7 +17,7 @@ def test_a_whole_game_ends_in_a_scored_result(new_phone, server):
     phone = new_phone(host="table.test").join(game)
     places = []
     while phone.heading.text_content() != "The verdict":
-        places.append(phone.find("#game").get_attribute("data-place").split())
+        places.append(phone.find("#game").get_attribute("data-place").split()[:2])
         phone.press()
     assert {turn for turn, step in places if step == "german_close_combat"} == set(map(str, range(1, 13)))
 
@@ -134,7 +134,7 @@ def test_a_split_is_proposed_previewed_and_made(phone, game):
     phone.join(game.play_to("us_start", turn=2))
     phone.follow(phone.find("#group-easy a"))
     preview = phone.find("[data-preview]")
-    expect(preview).to_have_text("7 stands, no losses; and 6 stands, no losses")
+    expect(preview).to_have_text("7 stands, no losses; and in the new group 6 stands, no losses")
     phone.tap("Battalion HQ")
     expect(preview).to_contain_text("halves of 8 and 5")
     phone.tap("Battalion HQ")
