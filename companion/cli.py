@@ -3,6 +3,7 @@
 import argparse
 import io
 import os
+import re
 import sys
 from collections.abc import Sequence
 from pathlib import Path
@@ -18,7 +19,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
     options = parser().parse_args(arguments)
     try:
         if options.command == "serve":
-            return _serve(options.host, options.port, options.data)
+            return _serve(options)
         if options.command == "site":
             return _site(options.folder)
         if options.command == "runtime":
@@ -57,6 +58,24 @@ def parser() -> argparse.ArgumentParser:
         help="the folder that games are kept in (default: %(default)s)",
     )
 
+    serve.add_argument(
+        "--public-url",
+        metavar="URL",
+        type=_origin,
+        help="the address that phones use, when a proxy is in front",
+    )
+    serve.add_argument(
+        "--cert", metavar="FILE", type=Path, help="a PEM certificate, to serve HTTPS; needs --key"
+    )
+    serve.add_argument("--key", metavar="FILE", type=Path, help="the certificate's private key")
+    serve.add_argument(
+        "--host-key",
+        metavar="KEY",
+        type=_host_key,
+        default=os.environ.get("COMPANION_HOST_KEY") or None,
+        help="only those who know this may start games (default: $COMPANION_HOST_KEY; without one, anyone)",
+    )
+
     about = "check a scenario, and say what is wrong and where"
     check = commands.add_parser("check", help=about, description=f"{about.capitalize()}.")
     check.add_argument("path", metavar="PATH", type=Path, help="a scenario.toml, or its folder")
@@ -76,22 +95,45 @@ def _port(text: str) -> int:
     return int(text)
 
 
+def _origin(text: str) -> str:
+    if not re.fullmatch(r"https?://[^/\s?#@]+/?", text):
+        raise argparse.ArgumentTypeError(
+            f'"{text}" is not an address such as https://games.example.org, with no path'
+        )
+    return text.rstrip("/") + "/"
+
+
+def _host_key(text: str) -> str:
+    if len(text) < 8:
+        raise argparse.ArgumentTypeError("a host key has at least 8 characters")
+    return text
+
+
 def _folder(text: str) -> Path:
     # No shell expands the ~ in --data=~/games. Path.expanduser would raise on a name that it does not know.
     return Path(os.path.expanduser(text)).absolute()  # noqa: PTH111
 
 
-def _serve(host: str, port: int, data: Path) -> int:
+def _serve(options: argparse.Namespace) -> int:
     from companion.store import StoreError
-    from companion.web import banner, server
+    from companion.web import banner, host, server
     from companion.web.app import create_app
     from companion.web.data_folder import DataFolderError
+    from companion.web.settings import Settings
 
     try:
+        if bool(options.cert) != bool(options.key):
+            raise server.ListenError("HTTPS takes both --cert and --key.")
+        tls = server.certificate(options.cert, options.key) if options.cert else None
         # The port comes first, so that a second copy stops before it migrates the first one's database.
-        with server.listen(host, port) as listener:
+        with server.listen(options.host, options.port) as listener:
             bound, port = listener.getsockname()[:2]
-            server.serve(listener, create_app(data), lambda: banner.announce(bound, port, data, sys.stdout))
+            settings = Settings(bound, port, bool(tls), options.public_url, options.host_key)
+            app = create_app(options.data, settings)
+            own_key = host.own_key(app.config["SECRET_KEY"])
+            server.serve(
+                listener, app, lambda: banner.announce(settings, options.data, sys.stdout, own_key), tls
+            )
     except (server.ListenError, DataFolderError, StoreError) as error:
         print(error, file=sys.stderr)
         return 1

@@ -3,12 +3,13 @@
 import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from dataclasses import field as dataclass_field
 from functools import lru_cache
 from typing import Any, ClassVar, NamedTuple
 
 from marshmallow import ValidationError, fields
 
-from .errors import Refused, require
+from .errors import NotYourSeat, Refused, require
 from .words import figure, listed
 
 NAME_LENGTH = 60
@@ -147,6 +148,8 @@ def turns_in(text: str) -> frozenset[int]:
 @dataclass
 class _Picked(Field):
     options: Sequence[Option] = ()
+    # Some are withheld from this seat. Naming one is answered like naming nothing, or it would be found out.
+    narrowed: bool = dataclass_field(default=False, kw_only=True)
 
     @property
     def offered(self) -> list[Option]:
@@ -164,6 +167,8 @@ class _Picked(Field):
             if option.value == value:
                 require(not option.barred, option.barred or "", self.name)
                 return value
+        if self.narrowed:
+            raise NotYourSeat(f"{self.label}: that is not one of this seat's choices.", self.name)
         raise self._refusal("that is not one of the choices now")
 
 

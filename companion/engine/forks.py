@@ -7,14 +7,9 @@ import hashlib
 import json
 from collections.abc import Callable, Sequence
 
-from . import delta, history
-from .history import BEGIN, REDO, UNDO, Head, Request, Row
+from . import agreement, delta, history
+from .rows import BEGIN, REDO, TALK, UNDO, Head, Request, Row
 from .scenario import REFEREE
-
-
-def may_hold(seat: str) -> bool:
-    """A copy holds every secret, so only a seat that may see them all gets one."""
-    return seat == REFEREE
 
 
 def mark(row: Row) -> str:
@@ -28,7 +23,7 @@ def follow(head: Head, rows: Sequence[Row], earlier: Callable[[int], Row] | None
     for row in rows:
         source = None
         if row["action"] in (UNDO, REDO):
-            rev = history.top_for(head, row["action"], row["seat"])["rev"]
+            rev = agreement.top(head, row["action"])["rev"]
             source = earlier(rev) if earlier and rev < first else rows[rev - first]
         head = history.advanced(head, row, delta.apply(head.state, row["delta"]), source)
     return head
@@ -40,7 +35,7 @@ def standing(rows: Sequence[Row]) -> list[Row]:
     for row in rows:
         if row["action"] == UNDO:
             stack.pop()
-        elif row["action"] != BEGIN:
+        elif row["action"] not in (BEGIN, *TALK):
             stack.append(rows[row["about"] or row["rev"]])
     return stack
 
@@ -63,7 +58,7 @@ def graft(start: Head, theirs: Sequence[Row], ours: Sequence[Row], fork: int, no
         rows.append(row)
 
     def undo(at: str) -> None:
-        source = rows[history.top_for(head, UNDO, REFEREE)["rev"]]
+        source = rows[agreement.top(head, UNDO)["rev"]]
         add(history.reversal(head, Request(REFEREE, UNDO, head.rev), source, at))
 
     def again(row: Row) -> None:

@@ -25,7 +25,9 @@ class Game:
         self.data = scenario.data
         self.state = state
         self.seat = seat
+        self.side = scenario.seats[seat].side
         self.entries: list[Entry] = []
+        self.has_revealed = False  # set by an action that shows a side something new
 
     @property
     def turn(self) -> int:
@@ -43,6 +45,10 @@ class Game:
     @property
     def over(self) -> bool:
         return self.state["result"] is not None
+
+    @property
+    def has_referee(self) -> bool:
+        return bool(self.state["table"]["referee"])
 
     def value(self, id: str) -> Any:
         """An option, flag, counter or secret."""
@@ -78,7 +84,7 @@ class Game:
 
     def is_on_side(self, side: str) -> bool:
         """Whether this seat shares a side's secrets."""
-        return self.seat == REFEREE or self.scenario.seats[self.seat].side == side
+        return self.seat == REFEREE or self.side == side
 
     def log(
         self,

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
 
-from . import referee, sequence
+from . import permits, referee, sequence
 from .delta import State, copy
 from .dice import Dice
 from .errors import Damaged, Refused
@@ -12,10 +12,10 @@ from .fields import read_all
 from .game import Entry, Game
 from .offers import allowed, primary
 from .rules import Rules
-from .scenario import Scenario
+from .scenario import REFEREE, Scenario
 from .shapes import matcher
 
-RULES = Rules.of(sequence.rules, referee.rules)
+RULES = Rules.of(sequence.rules, referee.rules, permits.rules)
 
 
 @dataclass(frozen=True)
@@ -24,11 +24,15 @@ class Outcome:
     entries: list[Entry]
     label: str  # what Undo will call it
     was_primary: bool
+    revealed: bool = False
 
 
-def begin(scenario: Scenario, options: Mapping[str, Any], earlier: State | None = None) -> Outcome:
+def begin(
+    scenario: Scenario, options: Mapping[str, Any], earlier: State | None = None, *, starter: str = REFEREE
+) -> Outcome:
     """The first state. `earlier` is a game of the same scenario whose options and forces are kept."""
     game = Game(scenario, {key: copy(kept.start) for key, kept in scenario.rules.kept.items()})
+    permits.open_table(game, starter)
     before = Game(scenario, copy(earlier)) if earlier else None
     referee.first_values(game, before, options)
     for hook in scenario.rules.on_begin:
@@ -45,9 +49,9 @@ def act(
     game.dice = dice
     action = allowed(game, name)
     was_primary = name == primary(game)
-    label = action.run(game, **read_all(action.fields(game), args))
+    label = action.run(game, **read_all(permits.fields_of(game, name), args))
     dice.check_all_used()
-    return Outcome(game.state, game.entries, label, was_primary)
+    return Outcome(game.state, game.entries, label, was_primary, game.has_revealed)
 
 
 def preview(scenario: Scenario, state: State, seat: str, name: str, args: Mapping[str, Any]) -> Any:
@@ -56,7 +60,7 @@ def preview(scenario: Scenario, state: State, seat: str, name: str, args: Mappin
     action = allowed(game, name)
     if action.preview is None:
         raise Refused("That has no preview.")
-    return action.preview(game, **read_all(action.fields(game), args))
+    return action.preview(game, **read_all(permits.fields_of(game, name), args))
 
 
 def check_state(scenario: Scenario, state: State) -> None:

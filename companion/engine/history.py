@@ -4,79 +4,34 @@ Undo and redo are two stacks threaded through the rows. The head marks the top o
 marks what lay below it, so a step costs the same at any length of game.
 """
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import replace
 from random import Random
-from typing import Any, TypedDict
+from typing import Any
 
-from . import delta, gate
-from .delta import Delta, State
-from .dice import Dice, Roll
-from .errors import Refused, Stale
-from .game import Entry, may_see
-from .offers import referee_only
+from . import agreement, delta, gate
+from .delta import State
+from .dice import Dice
+from .errors import Stale, require
+from .game import Entry, Game, may_see
+from .rows import (
+    AGREE,
+    ASK,
+    BEGIN,
+    DECLINE,
+    EXPORT,
+    REDO,
+    TALK,
+    UNDO,
+    Asked,
+    Head,
+    Line,
+    Mark,
+    Request,
+    Row,
+    readers_of,
+)
 from .scenario import REFEREE, Scenario
-
-BEGIN, UNDO, REDO = "begin", "undo", "redo"
-
-
-class Mark(TypedDict):
-    rev: int
-    label: str
-
-
-class Row(TypedDict):
-    rev: int
-    at: str
-    seat: str
-    key: str | None
-    action: str
-    args: dict[str, Any]
-    dice: list[int]
-    draws: list[str]
-    entries: list[Entry]
-    delta: Delta
-    label: str
-    turning: bool  # screens from before this row are stale
-    below: Mark | None
-    about: int | None  # for an undo or a redo: the row of the action itself
-
-
-@dataclass(frozen=True)
-class Head:
-    """The game as it stands. It is JSON, and opening a game reads nothing else."""
-
-    seed: str | None
-    salt: str  # secret; fixes the blind draws while an action is run again for its dice
-    rev: int = -1
-    state: State = field(default_factory=dict)
-    undo: Mark | None = None
-    redo: Mark | None = None
-    turned: int = 0  # the last turning row
-    chances: int = 0  # rows that rolled or drew
-
-
-@dataclass(frozen=True)
-class Request:
-    seat: str
-    action: str
-    rev: int
-    key: str | None = None
-    args: Mapping[str, Any] = field(default_factory=dict)
-    dice: Sequence[int] | None = None  # None: the app rolls
-    draws: Sequence[str] = ()
-    can_be_asked: bool = False  # for what came out of a real cup; otherwise the app draws
-
-
-class Line(TypedDict):
-    """A log entry as a seat reads it."""
-
-    rev: int
-    turn: int
-    text: str
-    rolls: list[Roll]
-    kind: str
-    undone: bool
 
 
 def new_head(seed: str | None, chance: Random) -> Head:
@@ -91,10 +46,11 @@ def start(
     chance: Random,
     now: str,
     earlier: State | None = None,
+    starter: str = REFEREE,
 ) -> tuple[Head, Row]:
     """Row 0 of a new game. Raises Refused for a bad option."""
     head = new_head(seed, chance)
-    outcome = gate.begin(scenario, options, earlier)
+    outcome = gate.begin(scenario, options, earlier, starter=starter)
     row = _row(head, Request(REFEREE, BEGIN, head.rev, args=options), outcome, now)
     return advanced(head, row, outcome.state), row
 
@@ -109,16 +65,63 @@ def play(
     now: str,
 ) -> tuple[Head, Row]:
     """The next row, and the head after it. Raises Refused. The caller stores both, then shows them."""
-    steps_back = request.action in (UNDO, REDO)
-    if request.rev != head.rev and (steps_back or not head.turned <= request.rev < head.rev):
+    game = Game(scenario, head.state, request.seat)
+    of_the_history = request.action in agreement.OF_THE_HISTORY
+    if request.rev != head.rev and (of_the_history or not head.turned <= request.rev < head.rev):
         raise Stale("The game has moved on since that screen, so nothing was done.")
-    if steps_back:
-        source = row_at(top_for(head, request.action, request.seat)["rev"])
-        if request.args or request.dice or request.draws:
-            raise Refused(f"{request.action.capitalize()} takes no arguments and no dice.")
-        row = reversal(head, request, source, now)
-        return advanced(head, row, delta.apply(head.state, row["delta"]), source), row
+    if of_the_history:
+        agreement.offer(game, head, request.action)
+        plain = not (request.args or request.dice or request.draws)
+        require(plain, f"{request.action.capitalize()} takes no arguments and no dice.")
 
+    def done(wish: Request) -> tuple[State, Row, Row | None]:
+        if wish.action not in (UNDO, REDO):
+            return *_acted(scenario, head, wish, chance, now), None
+        source = row_at(agreement.top(head, wish.action)["rev"])
+        row = reversal(head, wish, source, now)
+        return delta.apply(head.state, row["delta"]), row, source
+
+    name, source, state = scenario.seats[request.seat].name, None, head.state
+    if request.action in (AGREE, DECLINE):
+        asked = agreement.pending(head)
+        row = _said(head, request, f"{name} says {'yes' if request.action == AGREE else 'no'}.", now)
+        if request.action == AGREE and asked["action"] != EXPORT:
+            yes = row["entries"]
+            state, row, source = done(
+                Request(asked["seat"], asked["action"], head.rev, request.key, asked["args"])
+            )
+            row["entries"], row["guarded"] = yes + row["entries"], True
+    elif agreement.is_needed(game, head, request.action):
+        tried = None if request.action == EXPORT else done(replace(request, dice=None, draws=()))[1]
+        text = f"{name} asks: {_put_to_the_opponent(tried)}"
+        asked = Asked(seat=request.seat, action=request.action, args=dict(request.args), text=text)
+        row = _said(head, Request(request.seat, ASK, head.rev, request.key, asked), text, now)
+    else:
+        state, row, source = done(request)
+    return advanced(head, row, state, source), row
+
+
+def _put_to_the_opponent(tried: Row | None) -> str:
+    """From a trial of the action, which is thrown away."""
+    if tried is None:
+        return "may the game be saved as a file? It shows every secret."
+    readers = readers_of(tried["entries"])
+    what = tried["label"] if readers is None else "something that only one side can see"
+    if tried["action"] in (UNDO, REDO):
+        return (
+            f"{tried['action']} {what}?{' It was a roll, a reveal or something agreed.' * tried['guarded']}"
+        )
+    if readers is not None or tried["dice"] or tried["draws"]:
+        return f"allow a change to {what}?" if readers is not None else f"allow {what}?"
+    return f"allow this? {' '.join(entry['text'] for entry in tried['entries'])}"
+
+
+def _said(head: Head, request: Request, text: str, now: str) -> Row:
+    entry = Entry(turn=head.state["turn"], text=text, rolls=[], audience=None, kind="event")
+    return _row(head, request, gate.Outcome(head.state, [entry], "", was_primary=False), now)
+
+
+def _acted(scenario: Scenario, head: Head, request: Request, chance: Random, now: str) -> tuple[State, Row]:
     dice = Dice(
         roller=lambda: chance if head.seed is None else Random(f"roll {head.chances} {head.seed}"),
         drawer=lambda: Random(f"draw {head.chances} {head.salt if head.seed is None else head.seed}"),
@@ -129,40 +132,40 @@ def play(
     outcome = gate.act(scenario, head.state, request.seat, request.action, request.args, dice)
     row = _row(head, request, outcome, now)
     row["dice"], row["draws"] = dice.rolled, dice.drawn
-    return advanced(head, row, outcome.state), row
-
-
-def top_for(head: Head, action: str, seat: str) -> Mark:
-    """What an undo or a redo would reverse."""
-    referee_only(seat)
-    top = head.undo if action == UNDO else head.redo
-    if top is None:
-        raise Refused(f"There is nothing to {action}.")
-    return top
+    row["guarded"] |= bool(dice.rolled or dice.drawn)
+    return outcome.state, row
 
 
 def reversal(head: Head, request: Request, source: Row, now: str) -> Row:
     """The row that reverses `source`: an undo of an action or a redo, or a redo of an undo."""
     undoing = request.action == UNDO
     # The label may name a secret, so it goes only to those who could read all of the source.
-    audiences = [set(entry["audience"]) for entry in source["entries"] if entry["audience"] is not None]
     entry = Entry(
         turn=head.state["turn"],
         text=f"{'Undone' if undoing else 'Redone'}: {source['label']}.",
         rolls=[],
-        audience=sorted(set.intersection(*audiences)) if audiences else None,
+        audience=readers_of(source["entries"]),
         kind="event",
     )
     row = _row(head, request, gate.Outcome(head.state, [entry], source["label"], was_primary=True), now)
     row["delta"] = delta.reverse(source["delta"])
     row["below"] = head.redo if undoing else head.undo
+    row["guarded"] = source["guarded"]
     row["about"] = source["about"] or source["rev"]
     return row
 
 
 def advanced(head: Head, row: Row, state: State, source: Row | None = None) -> Head:
     """The head after a row. `source` is the row that an undo or a redo reversed."""
-    mark = Mark(rev=row["rev"], label=row["label"]) if row["rev"] else None
+    if row["action"] in TALK:
+        asked: Any = row["args"] if row["action"] == ASK else None
+        return replace(head, rev=row["rev"], asked=asked, export_agreed=row["action"] == AGREE)
+    readers = readers_of(row["entries"])
+    mark = (
+        Mark(rev=row["rev"], label=row["label"], readers=readers, seat=row["seat"], guarded=row["guarded"])
+        if row["rev"]
+        else None
+    )
     uncovered = source["below"] if source else None
     undo, redo = (uncovered, mark) if row["action"] == UNDO else (mark, uncovered)
     return replace(
@@ -173,6 +176,8 @@ def advanced(head: Head, row: Row, state: State, source: Row | None = None) -> H
         redo=redo,
         turned=row["rev"] if row["turning"] else head.turned,
         chances=head.chances + bool(row["dice"] or row["draws"]),
+        asked=None,
+        export_agreed=False,
     )
 
 
@@ -182,6 +187,7 @@ def lines(seat: str, rows: Iterable[Row], reversals: Iterable[tuple[int, str]]) 
     return [
         Line(
             rev=row["rev"],
+            at=row["at"],
             turn=entry["turn"],
             text=entry["text"],
             rolls=entry["rolls"],
@@ -209,6 +215,7 @@ def _row(head: Head, request: Request, outcome: gate.Outcome, now: str) -> Row:
         delta=delta.between(head.state, outcome.state),
         label=outcome.label,
         turning=outcome.was_primary or moved,
+        guarded=outcome.revealed,
         below=head.undo,
         about=None,
     )

@@ -4,11 +4,12 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from .errors import NotYourSeat, Refused, require
+from . import permits
+from .errors import Refused, require
 from .fields import NAME_LENGTH, Field, unfolded
 from .game import Game
 from .rules import Action
-from .scenario import REFEREE, TABLE
+from .scenario import REFEREE
 
 NEXT = "next"
 
@@ -27,19 +28,13 @@ class Offer:
         return next(field for field in self.fields if field.name == name)
 
 
-def referee_only(seat: str) -> None:
-    if seat != REFEREE:
-        raise NotYourSeat("Only the referee can do that.")
-
-
 def allowed(game: Game, name: str) -> Action:
     """The action, if this seat may take it now. Raises Refused otherwise."""
     rules = game.scenario.rules
     if name not in rules.actions:
         raise Refused(f"{game.scenario.title} has no action “{name[:NAME_LENGTH]}”.", "action")
     action = rules.actions[name]
-    if not action.any_seat or game.seat == TABLE:
-        referee_only(game.seat)
+    permits.check(game, name)
     require(action.after_the_end or not game.over, "The game is over. Undo the verdict to play on.")
     for check in (*action.when, *(check for guarded, check in rules.guards if guarded == name)):
         check(game)
@@ -49,7 +44,7 @@ def allowed(game: Game, name: str) -> Action:
 def offer(game: Game, name: str, args: Mapping[str, Any]) -> Offer:
     """The action with its fields, and those that the choices in `args` open. Raises Refused."""
     action = allowed(game, name)
-    fields = list(unfolded(action.fields(game), args))
+    fields = list(unfolded(permits.fields_of(game, name), args))
     for field in fields:
         if not field.can_be_filled():
             raise field.missing()
@@ -85,6 +80,13 @@ def task_due(game: Game) -> str | None:
 
 def primary(game: Game) -> str | None:
     """The action on the big button."""
-    if game.over or game.seat != REFEREE:
+    if game.over or not leads(game):
         return None
     return task_due(game) or NEXT
+
+
+def leads(game: Game) -> bool:
+    """Whether this seat moves the game on: the referee or, with none, the side whose step it is."""
+    if game.seat == REFEREE or game.has_referee:
+        return game.seat == REFEREE
+    return game.side is not None and game.step.side in (None, game.side)

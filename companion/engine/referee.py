@@ -6,6 +6,7 @@ from typing import Any
 from .errors import Refused, require
 from .fields import NOTE_LENGTH, Choice, Field, Option, Several, Text, changes, declared, read_all
 from .game import Game
+from .offers import why_not
 from .rules import Correction, Rules
 from .scenario import REFEREE
 
@@ -58,7 +59,9 @@ def set_options(game: Game, /, **options: Any) -> str:
 
 
 def _note_fields(game: Game) -> list[Field]:
-    seats = [Option(id, seat.name) for id, seat in game.scenario.seats.items()]
+    seats = [
+        Option(id, seat.name) for id, seat in game.scenario.seats.items() if game.has_referee or id != REFEREE
+    ]
     return [Text("text", "Note", longest=NOTE_LENGTH), Several("audience", "Who else may read it", [], seats)]
 
 
@@ -70,7 +73,12 @@ def note(game: Game, text: str, audience: list[str]) -> str:
 
 
 def corrections(game: Game) -> dict[str, Correction]:
-    return {each.id: each for hook in game.scenario.rules.corrections for each in hook(game)}
+    return {
+        each.id: each
+        for hook in game.scenario.rules.corrections
+        for each in hook(game)
+        if game.sees(each.audience)
+    }
 
 
 def _correction_fields(game: Game) -> list[Field]:
@@ -87,7 +95,7 @@ def correct(game: Game, what: str, reason: str, **values: Any) -> str:
     correction = corrections(game)[what]
     changed = changes(correction.fields(), values)
     require(changed, "Nothing was changed.")
-    why = reason or "the referee's call"
+    why = reason or ("the referee's call" if game.has_referee else "the players agree")
     game.log(
         f"Corrected {correction.label}. {'; '.join(changed)}. Reason: {why}", audience=correction.audience
     )
@@ -97,7 +105,7 @@ def correct(game: Game, what: str, reason: str, **values: Any) -> str:
 
 @rules.panel("corrections")
 def _corrections_by_group(game: Game) -> dict[str, list[Option]] | None:
-    if game.seat != REFEREE or game.over:
+    if why_not(game, "correct"):
         return None
     groups: dict[str, list[Option]] = {}
     for each in corrections(game).values():

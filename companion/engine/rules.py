@@ -21,6 +21,17 @@ Shown = TypeVar("Shown", bound=Callable[..., Any])
 H = TypeVar("H")
 
 
+# Whose an action is, besides a side's id or a function that gives one.
+ANY_SIDE, WHOSE_STEP, NOBODY = "any side", "whose step", "nobody"
+OWN_UNITS = "own units"  # any side's, for what that side owns
+Whose = str | Callable[["Game"], str]
+
+
+class Owner(NamedTuple):
+    side: str
+    seen: bool  # by the seat that asks
+
+
 class Result(TypedDict):
     winner: str | None
     text: str
@@ -97,11 +108,15 @@ class Rules:
     facts: dict[str, Callable[[Game], Any]] = field(default_factory=dict)
     panels: dict[str, Callable[..., Any]] = field(default_factory=dict)
     sheets: dict[str, Printable] = field(default_factory=dict)
+    permits: dict[str, Whose] = field(default_factory=dict)
+    permits_without_referee: dict[str, Whose] = field(default_factory=dict)
     guards: list[tuple[str, Check]] = field(default_factory=list)
 
     # Fills the first state. The second argument is the game being played again, if any.
     on_begin: Hooks[Callable[[Game, Game | None], None]] = field(default_factory=Hooks)
     on_step: Hooks[Callable[[Game], None]] = field(default_factory=Hooks)
+    # Who owns each thing that an action can name, by its id.
+    owners: Hooks[Callable[[Game], dict[str, Owner]]] = field(default_factory=Hooks)
     # True where skipping ahead must stop.
     stops: Hooks[Callable[[Game, Position], bool]] = field(default_factory=Hooks)
     reminders: Hooks[Callable[[Game], Iterable[Reminder]]] = field(default_factory=Hooks)
@@ -151,6 +166,13 @@ class Rules:
     def guard(self, check: Check, *actions: str) -> None:
         """Adds a condition to actions that another module defines."""
         self.guards += [(action, check) for action in actions]
+
+    def let(self, whose: Whose, *actions: str) -> None:
+        """Bookkeeping that players may do, unless the referee keeps it from them."""
+        self.permits |= dict.fromkeys(actions, whose)
+
+    def let_without_referee(self, whose: Whose, *actions: str) -> None:
+        self.permits_without_referee |= dict.fromkeys(actions, whose)
 
     def fact(self, name: str) -> Callable[[Shown], Shown]:
         """A value of the API's `facts`, as `game.seat` may see it."""

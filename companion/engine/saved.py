@@ -7,10 +7,10 @@ from dataclasses import dataclass
 from random import Random
 from typing import Any, TypedDict
 
-from . import delta, gate, history, trial
+from . import agreement, delta, gate, history, trial
 from .errors import Damaged, Refused
 from .fields import Text
-from .history import BEGIN, REDO, UNDO, Head, Request, Row
+from .rows import ASK, BEGIN, REDO, TALK, UNDO, Asked, Head, Request, Row
 from .scenario import Scenario
 from .shapes import matcher
 
@@ -128,13 +128,21 @@ def _walk(scenario: Scenario, head: Head, rows: Sequence[Row], earlier: Callable
         source = None
         expected: tuple[Any, ...] = (head.undo, None, row["delta"])
         if row["action"] in (UNDO, REDO):
-            rev = history.top_for(head, row["action"], row["seat"])["rev"]
+            rev = agreement.top(head, row["action"])["rev"]
             source = earlier(rev) if rev < first else rows[rev - first]
             due = history.reversal(head, Request(row["seat"], row["action"], head.rev), source, row["at"])
             expected = (due["below"], due["about"], due["delta"])
         in_order = row["rev"] == head.rev + 1 and (row["action"] == BEGIN) == (row["rev"] == 0)
         if not in_order or (row["below"], row["about"], row["delta"]) != expected:
             raise Damaged("Its history is out of order.")
+        seats = [row["seat"], row["args"].get("seat") if row["action"] == ASK else row["seat"]]
+        sound_question = row["action"] != ASK or matcher(Asked)(row["args"])
+        if (
+            not sound_question
+            or (row["action"] in TALK and row["delta"])
+            or not {*seats} <= scenario.seats.keys()
+        ):
+            raise Damaged("Its history holds something that no seat could have done.")
         state = head.state
         if row["delta"] or not state:
             state = delta.apply(state, row["delta"])

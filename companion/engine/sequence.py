@@ -5,11 +5,13 @@ from collections.abc import Iterator
 from .errors import Refused, require
 from .fields import Choice, Option, Whole, read_all
 from .game import Game
-from .offers import NEXT, allowed, is_decided, offer, primary, task_due
-from .rules import Action, Check, Correction, Reminder, Result, Rules
-from .scenario import REFEREE, Position
+from .offers import NEXT, Offer, allowed, is_decided, leads, offer, primary, task_due, why_not
+from .rules import NOBODY, WHOSE_STEP, Action, Check, Correction, Reminder, Result, Rules
+from .scenario import Position
 
 rules = Rules()
+rules.let_without_referee(WHOSE_STEP, NEXT, "skip")
+rules.let_without_referee(NOBODY, "quick_start")  # it would make the other side's plans
 rules.keeps("turn", int, 0)
 rules.keeps("step", str, "")
 rules.keeps("done", list[str], [])  # what has been ticked off or done in this step
@@ -31,6 +33,8 @@ def in_play(game: Game) -> None:
 
 
 def move_to(game: Game, position: Position) -> None:
+    # What was hidden during set-up is on the table now.
+    game.has_revealed |= game.turn == 0 < position.turn
     game.state["turn"], game.state["step"] = position.turn, position.step.id
     game.state["done"] = []
     game.log(game.scenario.name_of(position.step), kind="step")
@@ -156,14 +160,17 @@ def _end_label(game: Game) -> str:
 def end_game(game: Game) -> str:
     game.state["step"] = game.scenario.verdict.id
     game.state["result"] = verdict(game)
+    game.has_revealed = True
     game.log(f"The game is over: {game.state['result']['text']}.")
     return "the verdict"
 
 
 @rules.panel("task")
-def _task(game: Game) -> bool | None:
-    """Marks where the big button's fields stand among a step's panels."""
-    return game.seat == REFEREE or None
+def _task(game: Game) -> list[Offer]:
+    """Marks where the big button's fields stand among a step's panels. A player finds their tasks there."""
+    return (
+        [] if leads(game) else [offer(game, task, {}) for task in game.step.tasks if not why_not(game, task)]
+    )
 
 
 @rules.reminders

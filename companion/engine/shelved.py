@@ -16,6 +16,7 @@ class Shelved(NamedTuple):
     deleted: bool
     idle: timedelta
     view: View | None  # None: damaged
+    owned: bool  # this browser may rename it, play it again or delete it
 
 
 def name_for(scenario: Scenario, today: datetime) -> str:

@@ -6,7 +6,7 @@ from random import Random
 from . import gate, history
 from .dice import Dice, NeedDice
 from .errors import Refused
-from .history import Head
+from .rows import Head
 from .scenario import REFEREE, Scenario
 from .view import View
 

@@ -7,12 +7,12 @@ from collections.abc import Mapping
 from functools import cached_property
 from typing import Any
 
-from . import gate, offers
+from . import agreement, gate, offers, permits
 from .errors import NotYourSeat, Refused
 from .game import Game
-from .history import REDO, UNDO, Head, top_for
 from .offers import Offer
 from .paper import Block, Sheet
+from .rows import Head
 from .rules import Printable, Reminder, Result
 from .scenario import REFEREE, Scenario
 
@@ -28,6 +28,14 @@ class View:
         self.name = name
         self.seat = seat
         self.is_referee = seat == REFEREE
+        self.side = self._game.side
+        self.has_referee = self._game.has_referee
+        self.seats = permits.seats_in(scenario, head.state)
+        self.one_phone: bool = head.state["table"]["one_phone"]
+        # A copy for playing offline holds every secret.
+        self.may_hold = self.is_referee or (self.one_phone and self.side is not None)
+        self.may_export = agreement.may_export(self._game, head)
+        self.asked = head.asked["text"] if head.asked else None
         self.rev = head.rev
         self.turn, self.step = self._game.position
         self.over = self._game.over
@@ -40,8 +48,8 @@ class View:
 
     def insist_on(self, name: str, args: Mapping[str, Any]) -> Offer:
         """An action with the fields that the choices in `args` open. Raises Refused if it is not on offer."""
-        if name in (UNDO, REDO):
-            return Offer(name, f"{name.capitalize()} {top_for(self._head, name, self.seat)['label']}")
+        if name in agreement.OF_THE_HISTORY:
+            return agreement.offer(self._game, self._head, name)
         return offers.offer(self._game, name, args)
 
     def offer(self, name: str, /, **args: Any) -> Offer | None:
@@ -60,12 +68,23 @@ class View:
         return offers.why_not(self._game, name)
 
     def offers(self) -> list[Offer]:
-        return [offer for name in (*self._rules.actions, UNDO, REDO) if (offer := self.offer(name))]
+        return [
+            offer for name in (*self._rules.actions, *agreement.OF_THE_HISTORY) if (offer := self.offer(name))
+        ]
 
     def takes_back(self, name: str) -> str | None:
         """What an undo or a redo would be about."""
-        mark = self._head.undo if name == UNDO else self._head.redo
-        return mark["label"] if mark and self.is_referee else None
+        return agreement.label_of(self._game, agreement.top(self._head, name)) if self.can(name) else None
+
+    def needs_agreement(self, name: str) -> bool:
+        return self.can(name) and agreement.is_needed(self._game, self._head, name)
+
+    def require_leave_to_export(self) -> None:
+        if not self.may_export:
+            shared = "A saved game holds every secret. It waits for the end, or for both sides to agree."
+            raise NotYourSeat(
+                shared if self.side and not self.has_referee else "Only the referee can do that."
+            )
 
     def preview(self, name: str, args: dict[str, Any]) -> Any:
         return gate.preview(self.scenario, self._game.state, self.seat, name, args)
@@ -107,6 +126,7 @@ class View:
             "step": {"id": self.step.id, "title": self.step.title, "side": self.step.side},
             "over": self.over,
             "result": self.result,
+            "asked": self.asked,
             "facts": self.facts(),
             "actions": [self.describe(offer) for offer in self.offers()],
         }

@@ -13,6 +13,7 @@ from . import (
     events,
     flags,
     levers,
+    plots,
     position,
     recurring,
     reference,
@@ -37,6 +38,7 @@ def rules_for(data: Mapping[str, Any]) -> Rules:
         checklists.rules,
         values.rules,
         flags.rules,
+        plots.rules,
     ]
     if data["roster"]:
         parts += [play.rules, panels.rules, *[editing.rules] * data["roster"]["editable"]]

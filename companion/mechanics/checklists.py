@@ -6,9 +6,10 @@ from typing import Any
 from companion.engine.errors import require
 from companion.engine.fields import Choice, Field, Option, Toggle
 from companion.engine.game import Game
-from companion.engine.rules import Rules
+from companion.engine.rules import WHOSE_STEP, Rules
 
 rules = Rules()
+rules.let(WHOSE_STEP, "tick")
 
 
 def set_tick(game: Game, id: str, done: bool) -> str:

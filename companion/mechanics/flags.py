@@ -7,9 +7,10 @@ from companion.engine.errors import require
 from companion.engine.fields import Choice, Field, Option, Toggle, Whole, declared
 from companion.engine.game import Game
 from companion.engine.paper import Block, Lines
-from companion.engine.rules import Rules
+from companion.engine.rules import ANY_SIDE, Rules
 
 rules = Rules()
+rules.let_without_referee(ANY_SIDE, "set_flag", "choose", "adjust")
 
 
 def _asked(game: Game, kind: str | None = None) -> dict[str, dict[str, Any]]:

@@ -43,7 +43,11 @@ def _fields(game: Game) -> list[Field]:
         options = [Option(variant["id"], variant["label"]) for variant in levers[id]["variants"]]
         return [Choice("variant", "Which", options[0].value, options)] if options else []
 
-    options = [Option(id, lever["label"], _why_not(game, lever)) for id, lever in levers.items()]
+    options = [
+        Option(id, lever["label"], _why_not(game, lever))
+        for id, lever in levers.items()
+        if game.is_on_side(lever["side"])
+    ]
     return [Choice("lever", "Lever", options=options, then=variants)]
 
 
@@ -54,7 +58,9 @@ def pull_lever(game: Game, lever: str, variant: str | None = None) -> str:
     effects.apply(game, pulled | {"stands": chosen["stands"]} if chosen else pulled)
     game.state["levers"][lever] = _pulled(game, lever) + 1
     what = f"{pulled['label']} ({chosen['label']})" if chosen else pulled["label"]
-    game.log(f"Balance lever: {what}.", audience=game.scenario.seats_of(pulled["side"]))
+    # With no referee it is the opponent who grants it.
+    secret = game.scenario.seats_of(pulled["side"]) if game.has_referee else None
+    game.log(f"Balance lever: {what}.", audience=secret)
     return str(pulled["label"])
 
 

@@ -7,13 +7,14 @@ from companion.engine.errors import require
 from companion.engine.fields import Choice, Field, Option
 from companion.engine.game import Game
 from companion.engine.paper import Beside, Block, Column, Grid, Lines
-from companion.engine.rules import Result, Rules
+from companion.engine.rules import ANY_SIDE, Result, Rules
 from companion.engine.sums import Sum
 from companion.engine.words import figure, signed
 
 from .rosters.roster import Roster, has_mark
 
 rules = Rules()
+rules.let_without_referee(ANY_SIDE, "answer")
 rules.keeps("answers", dict[str, str], {})
 
 

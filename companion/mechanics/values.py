@@ -8,10 +8,13 @@ from companion.engine import sequence
 from companion.engine.errors import require
 from companion.engine.fields import Choice, Field, Option, changes, declared
 from companion.engine.game import Game
+from companion.engine.offers import leads
 from companion.engine.paper import Block, Lines
-from companion.engine.rules import Correction, Rules
+from companion.engine.rules import ANY_SIDE, WHOSE_STEP, Correction, Rules
 
 rules = Rules()
+rules.let(WHOSE_STEP, "plot")
+rules.let(ANY_SIDE, "reveal")
 rules.keeps("revealed", list[str], [])
 
 
@@ -24,7 +27,11 @@ def _audience(game: Game, declaration: dict[str, Any]) -> list[str] | None:
 
 
 def _plotted_here(game: Game) -> list[dict[str, Any]]:
-    return [secret for secret in game.data["secrets"] if secret["step"] == game.step.id]
+    return [
+        secret
+        for secret in game.data["secrets"]
+        if secret["step"] == game.step.id and game.sees(secret["audience"])
+    ]
 
 
 def _something_to_plot(game: Game) -> None:
@@ -35,14 +42,18 @@ def _plot_fields(game: Game) -> list[Field]:
     return [_field(game, secret) for secret in _plotted_here(game)]
 
 
-@rules.action(sequence.next_label, fields=_plot_fields, when=[_something_to_plot], moves_on=True)
+def _plot_label(game: Game) -> str:
+    return sequence.next_label(game) if leads(game) else "Save the plans"
+
+
+@rules.action(_plot_label, fields=_plot_fields, when=[_something_to_plot], moves_on=True)
 def plot(game: Game, /, **plots: Any) -> str:
     """Saves this step's secrets and moves on, so that the big button never drops what was typed."""
     for secret in _plotted_here(game):
         for change in changes([_field(game, secret)], plots):
             game.log(f"Plotted. {change}.", audience=_audience(game, secret))
     game.state["values"] |= plots
-    return sequence.next_step(game)
+    return sequence.next_step(game) if leads(game) else "the plans"
 
 
 def _reveal_fields(game: Game) -> list[Field]:
@@ -51,6 +62,7 @@ def _reveal_fields(game: Game) -> list[Field]:
             each["id"], each["label"], None if _audience(game, each) is not None else "Everyone knows that."
         )
         for each in game.data["secrets"]
+        if game.sees(each["audience"])
     ]
     return [Choice("secret", "Secret", options=options)]
 
@@ -59,6 +71,7 @@ def _reveal_fields(game: Game) -> list[Field]:
 def reveal(game: Game, secret: str) -> str:
     field = next(_field(game, each) for each in game.data["secrets"] if each["id"] == secret)
     game.state["revealed"].append(secret)
+    game.has_revealed = True
     game.log(f"Revealed. {field.label.rstrip('?')}: {field.show(field.default)}.")
     return "the reveal"
 

@@ -7,10 +7,11 @@ from urllib.parse import parse_qsl, urlencode
 
 from companion.engine.dice import DiceTrouble, Die, NeedMore
 from companion.engine.errors import NotYourSeat, Refused, Stale
-from companion.engine.history import Line, Request, Row, lines
+from companion.engine.history import lines
+from companion.engine.rows import Line, Request, Row
 from companion.engine.view import View
 
-from . import forms
+from . import forms, seating
 from .forms import Posted, Unreadable
 from .rendering import Page, Visit, render
 
@@ -24,6 +25,7 @@ class Table(Protocol):
     """A stored game, opened as one seat."""
 
     def view(self) -> View: ...
+    def seats(self) -> list[str]: ...
     def play(self, request: Request) -> Row | None: ...
     def rehearse(self, request: Request) -> object: ...
     def lines(self, first: int, last: int) -> list[Line]: ...
@@ -75,6 +77,9 @@ def answer(table: Table, visit: Visit, address: str, posted: Posted, *, redirect
     if "preview" in posted.about:
         page.refused = posted
         return _again(table, page, asked, 200)
+    if posted.action == seating.REISSUE:
+        page.said = seating.reissue(page.view, visit.door, str(posted.args.get("seat")))
+        return Reply(303, go_to=page.address) if redirect else _again(table, page, asked, 200)
     try:
         request = posted.request(page.view.seat, real_dice=visit.real_dice)
         row = table.play(request)
@@ -148,7 +153,8 @@ def _say(page: Page, said: list[Line]) -> None:
 
 def _html(table: Table, page: Page, asked: Posted) -> str:
     if page.name in _PAGES:
-        template, context = page.name or "play", _PAGES[page.name](table, page, asked)
+        context = _PAGES[page.name](table, page, asked)
+        template = context.pop("template", page.name or "play")
     else:
         template, context = "own", {"own": _own_page(page.view, page.name)}
     view = page.view
@@ -217,9 +223,11 @@ def _dice(table: Table, page: Page, asked: Posted) -> dict[str, Any]:
 
 
 _PAGES: dict[str, Callable[[Table, Page, Posted], dict[str, Any]]] = {
-    **dict.fromkeys(
-        (PLAY, "forces", "roster", "more", "tables", "briefings", "rulings", "corrections"), _plain
-    ),
+    **dict.fromkeys(("forces", "roster", "tables", "briefings", "rulings", "corrections", "plots"), _plain),
+    PLAY: seating.play,
+    "more": seating.more,
+    "seats": seating.seats,
+    "curtain": seating.curtain,
     "log": _log,
     "tray": _tray,
     "form": _form,

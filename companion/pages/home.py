@@ -8,24 +8,26 @@ from companion import packs
 from companion.engine import history
 from companion.engine.delta import State
 from companion.engine.errors import NotYourSeat, Refused
+from companion.engine.permits import ONE_PHONE
+from companion.engine.rows import Request
 from companion.engine.saved import GAME_NAME, LARGEST_FILE
-from companion.engine.scenario import REFEREE, Scenario
+from companion.engine.scenario import REFEREE, TABLE, Scenario
 from companion.engine.shelved import KEPT_AFTER_DELETING, Shelved
 from companion.engine.view import View
 
 from .game import NoSuchPage, Reply, Table
 from .rendering import Visit, render
 
-_NOT_YOURS = "Only the game's referee can do that."
+_NOT_YOURS = "Only the game's referee can do that, or with none whoever started it."
 
 
 class Shelf(Protocol):
-    """One browser's games. What it makes, it opens as the referee."""
+    """One browser's games. What it makes, it opens in the first of the seats that it takes."""
 
     def held(self) -> list[Shelved]: ...
-    def create(self, scenario: Scenario, earlier: State | None) -> Table: ...
+    def create(self, scenario: Scenario, earlier: State | None, starter: str) -> Table: ...
     def import_file(self, content: bytes) -> Table: ...
-    def refereed(self, id: str) -> tuple[Scenario, State] | None: ...
+    def owned(self, id: str) -> tuple[Scenario, State, str] | None: ...
     def rename(self, id: str, name: str) -> bool: ...
     def set_deleted(self, id: str, deleted: bool) -> bool: ...
 
@@ -41,7 +43,8 @@ def show(
     html = render(
         "home.html",
         visit=visit,
-        shelf=shelf.held(),
+        shelf=_once_each(shelf.held()),
+        one_phone=ONE_PHONE,
         scenarios=packs.built_in().values(),
         days_kept=KEPT_AFTER_DELETING.days,
         largest_file=LARGEST_FILE,
@@ -52,11 +55,19 @@ def show(
     return Reply(422 if error else 200, html)
 
 
+def _once_each(held: list[Shelved]) -> list[Shelved]:
+    """A game in which this browser has several seats is listed under the one that counts most."""
+    best: dict[str, Shelved] = {}
+    for game in held:
+        best[game.id] = max(best.get(game.id, game), game, key=lambda each: (each.owned, each.seat != TABLE))
+    return list(best.values())
+
+
 def start(shelf: Shelf, form: Mapping[str, str]) -> Reply:
     """Here and below, `go_to` is relative to the home page."""
-    table = shelf.create(_scenario(form.get("scenario", "")), None)
+    table = shelf.create(_scenario(form.get("scenario", "")), None, form.get("starter", REFEREE))
     if "quick" in form and table.view().offer("quick_start"):
-        table.play(history.Request(REFEREE, "quick_start", table.view().rev))
+        table.play(Request(REFEREE, "quick_start", table.view().rev))
     return _to_game(table)
 
 
@@ -71,7 +82,7 @@ def import_game(shelf: Shelf, visit: Visit, content: bytes | None) -> Reply:
 
 def change(shelf: Shelf, visit: Visit, id: str, what: str, form: Mapping[str, str]) -> Reply:
     if what == "again":
-        if earlier := shelf.refereed(id):
+        if earlier := shelf.owned(id):
             return _to_game(shelf.create(*earlier))
     elif what == "rename":
         typed = form.get("name", "")
@@ -103,4 +114,13 @@ def _scenario(id: str) -> Scenario:
 
 def _to_game(table: Table) -> Reply:
     view = table.view()
-    return Reply(303, go_to=f"games/{view.id}/{view.seat}/")
+    # With no referee, the first thing to do is to bring the opponent in.
+    return Reply(
+        303,
+        go_to=f"games/{view.id}/{view.seat}/{'' if len(table.seats()) > 1 or view.has_referee else 'seats'}",
+    )
+
+
+def starter_of(view: View) -> str:
+    """To play the same way again."""
+    return ONE_PHONE if view.one_phone else view.seat

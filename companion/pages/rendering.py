@@ -10,7 +10,7 @@ from jinja2 import BytecodeCache, Environment, FileSystemLoader, StrictUndefined
 from markupsafe import Markup, escape
 
 from companion import packs
-from companion.engine import forks, words
+from companion.engine import words
 from companion.engine.errors import Refused, Unfinished
 from companion.engine.fields import Field
 from companion.engine.scenario import Scenario
@@ -18,6 +18,7 @@ from companion.engine.view import View
 from companion.files import TEMPLATES
 
 from . import forms
+from .seating import Door
 
 _compiled: BytecodeCache | None = None
 
@@ -33,6 +34,8 @@ class Visit:
     nonce: str  # new for each page, so that a form sent twice counts once
     real_dice: bool
     on_phone: bool = False  # the phone itself is serving
+    door: Door | None = None
+    may_create: bool = True
     alone: bool = False  # a static site: there is no server at all
 
 
@@ -50,14 +53,6 @@ class Page:
     error: str = ""
     refused: forms.Posted = field(default_factory=forms.Posted)
     bad_field: str | None = None
-
-    @property
-    def can_act(self) -> bool:
-        return self.view.is_referee and not self.view.over
-
-    @property
-    def may_hold(self) -> bool:
-        return forks.may_hold(self.view.seat)
 
     @property
     def task_form(self) -> str:
@@ -139,7 +134,7 @@ def _environment(own: Path | None) -> Environment:
         lstrip_blocks=True,
     )
     # Jinja copies its globals for every include, and we use few of its own.
-    environment.globals = {"range": range, "do": forms.do, "pairs": forms.as_pairs}
+    environment.globals = {"range": range, "dict": dict, "do": forms.do, "pairs": forms.as_pairs}
     environment.filters |= {
         "counted": words.count,
         "signed": words.signed,

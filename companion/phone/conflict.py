@@ -2,7 +2,7 @@
 
 from companion.engine import forks, history
 from companion.engine.errors import Refused, require
-from companion.engine.history import Line, Request, Row
+from companion.engine.rows import Line, Request, Row
 from companion.engine.view import View
 from companion.pages.forms import Posted
 from companion.pages.game import Reply, status_of

@@ -10,7 +10,7 @@ from typing import Any
 
 from companion import packs
 from companion.engine import forks, history, saved
-from companion.engine.history import Head, Line, Request, Row
+from companion.engine.rows import Head, Line, Request, Row
 from companion.engine.scenario import Scenario
 from companion.engine.view import View
 
@@ -70,6 +70,9 @@ class PhoneGame:
 
     def view(self) -> View:
         return View(self.scenario, self.head, self.seat, id=self.id, name=self.record.name)
+
+    def seats(self) -> list[str]:
+        return self.record.seats
 
     def rehearse(self, request: Request) -> tuple[Head, Row]:
         return history.play(self.scenario, self.head, request, row_at=self.row_at, chance=CHANCE, now=now())

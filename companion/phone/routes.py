@@ -4,7 +4,6 @@ from dataclasses import dataclass
 from urllib.parse import parse_qsl, urljoin
 
 from companion.engine.errors import Refused
-from companion.engine.offers import referee_only
 from companion.pages import forms, game, home, printing
 from companion.pages.game import NoSuchPage, Reply
 from companion.pages.rendering import Visit, render
@@ -34,7 +33,7 @@ def answer(storage: Storage, visit: Visit, address: str, form: Form | None, file
         match path.split("/"):
             case ["games", id, seat, "export"]:
                 opened = _open(storage, id, seat)
-                referee_only(seat)
+                opened.view().require_leave_to_export()
                 name = printing.file_name(opened.record.name, "json")
                 return Answer(200, opened.export().decode(), address, name)
             case ["games", id, seat, *rest] if rest:
@@ -88,12 +87,14 @@ def _of_the_shelf(
             return home.show(shelf, visit, just_deleted=dict(parse_qsl(query)).get("deleted"))
         case ["scenarios", id, name]:
             return Reply(200, printing.show(home.unplayed(id), visit, name, back=visit.root))
+        case ["help"]:
+            return Reply(200, render("help.html", visit=visit))
         case ["games"] if form is not None:
             return home.start(shelf, dict(form))
         case ["import"] if form is not None:
             return home.import_game(shelf, visit, file)
         case ["shelf", id, what] if form is not None:
             return home.change(shelf, visit, id, what, dict(form))
-        case ["join", _]:
+        case ["join", *_] | ["host", *_]:
             raise NoSuchPage("Joining a game needs the server, which is out of reach.")
     raise NoSuchPage

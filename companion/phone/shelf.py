@@ -6,12 +6,15 @@ from collections.abc import Sequence
 from datetime import UTC, datetime, timedelta
 
 from companion import packs
-from companion.engine import gate, history, saved
+from companion.engine import gate, history, permits, saved
 from companion.engine.delta import State
-from companion.engine.history import Head, Row
+from companion.engine.errors import require
+from companion.engine.permits import ONE_PHONE
+from companion.engine.rows import Head, Row
 from companion.engine.scenario import REFEREE, Scenario
 from companion.engine.shelved import KEPT_AFTER_DELETING, Shelved, name_for
 from companion.engine.view import View
+from companion.pages import home
 
 from . import games
 from .games import CHANCE, PhoneGame, Record
@@ -31,12 +34,15 @@ class PhoneShelf:
             else:
                 deleted, idle = bool(record.deleted_at), _since(record.played_at)
                 view = None if deleted else _view(game)
-                shelf.append(Shelved(game.id, record.name, game.seat, deleted, idle, view))
+                shelf.append(Shelved(game.id, record.name, game.seat, deleted, idle, view, owned=True))
         return sorted(shelf, key=lambda each: each.idle)
 
-    def create(self, scenario: Scenario, earlier: State | None) -> PhoneGame:
+    def create(self, scenario: Scenario, earlier: State | None, starter: str) -> PhoneGame:
+        require(
+            starter in (REFEREE, ONE_PHONE), "A second phone needs the server. Share this one, or referee."
+        )
         head, row = history.start(
-            scenario, options={}, seed=None, chance=CHANCE, now=games.now(), earlier=earlier
+            scenario, options={}, seed=None, chance=CHANCE, now=games.now(), earlier=earlier, starter=starter
         )
         return self.keep(name_for(scenario, datetime.now()), scenario, head, [row])
 
@@ -45,22 +51,27 @@ class PhoneShelf:
         return self.keep(game.name, game.scenario, game.head, game.rows)
 
     def keep(self, name: str, scenario: Scenario, head: Head, rows: Sequence[Row]) -> PhoneGame:
-        game = PhoneGame.begin(self._storage, secrets.token_hex(6), Record(name, [REFEREE]), scenario.data)
+        game = PhoneGame.begin(
+            self._storage,
+            secrets.token_hex(6),
+            Record(name, permits.keepers(scenario, head.state)),
+            scenario.data,
+        )
         game.keep(head, rows)
         return game
 
-    def refereed(self, id: str) -> tuple[Scenario, State] | None:
-        game = games.find(self._storage, id, REFEREE)
-        return (game.scenario, game.head.state) if game else None
+    def owned(self, id: str) -> tuple[Scenario, State, str] | None:
+        game = games.find(self._storage, id)
+        return (game.scenario, game.head.state, home.starter_of(game.view())) if game else None
 
     def rename(self, id: str, name: str) -> bool:
-        if game := games.find(self._storage, id, REFEREE):
+        if game := games.find(self._storage, id):
             game.record.name = game.record.changed["name"] = name
             game.save()
         return bool(game)
 
     def set_deleted(self, id: str, deleted: bool) -> bool:
-        if game := games.find(self._storage, id, REFEREE):
+        if game := games.find(self._storage, id):
             game.record.deleted_at = games.now() if deleted else None
             game.record.changed["deleted"] = deleted
             game.save()

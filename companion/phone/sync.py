@@ -6,8 +6,8 @@ if it has none beyond, and always replies with all that it has from there. So se
 
 from typing import Any
 
-from companion.engine import forks
-from companion.engine.history import Head, Row
+from companion.engine import forks, permits
+from companion.engine.rows import Head, Row
 
 from . import games
 from .games import PhoneGame, Record
@@ -33,6 +33,7 @@ def incoming(storage: Storage, id: str, seat: str, news: dict[str, Any]) -> None
         if "scenario" in news:
             game = PhoneGame.begin(storage, id, Record(news["name"], [seat]), news["scenario"])
             game.keep(forks.follow(Head(news["seed"], news["salt"]), news["rows"]), news["rows"])
+            game.record.seats = permits.keepers(game.scenario, game.head.state)
             game.agree_on(len(news["rows"]))
             games.remember_dice(storage, news["real_dice"])
         return

@@ -16,14 +16,15 @@ from sqlalchemy import bindparam, insert, select, update
 from sqlalchemy.exc import IntegrityError
 
 from companion import packs
-from companion.engine import history, saved
+from companion.engine import history, permits, saved
 from companion.engine.delta import State
 from companion.engine.errors import Damaged, Stale
-from companion.engine.history import Head, Line, Request, Row
-from companion.engine.scenario import Scenario
+from companion.engine.rows import Head, Line, Request, Row
+from companion.engine.scenario import REFEREE, Scenario
 from companion.engine.shelved import name_for
 from companion.engine.view import View
 
+from . import seats
 from .models import Game, HistoryRow, Holding, Model, ScenarioCopy, Seat, db
 
 CHANCE = SystemRandom()
@@ -52,7 +53,8 @@ _ADVANCE = update(_games).where(_games.c.id == bindparam("game"), _games.c.rev =
 
 
 class OpenGame:
-    def __init__(self, found: Found[*tuple[Any, ...]]) -> None:
+    def __init__(self, found: Found[*tuple[Any, ...]], browser: str | None = None) -> None:
+        self._browser = browser
         self.id: str = found.id
         self.name: str = found.name
         self.seat: str = found.seat
@@ -61,6 +63,10 @@ class OpenGame:
 
     def view(self) -> View:
         return View(self.scenario, self.head, self.seat, id=self.id, name=self.name)
+
+    def seats(self) -> list[str]:
+        """Those that the same browser holds."""
+        return seats.held(self._browser, self.id) if self._browser else [self.seat]
 
     def rehearse(self, request: Request) -> tuple[Head, Row]:
         """Runs an action and keeps nothing."""
@@ -123,7 +129,7 @@ def by_browser(id: str, seat: str, browser: str) -> OpenGame | None:
     found = (
         db.session.connection().execute(_BY_BROWSER, {"game": id, "seat": seat, "browser": browser}).first()
     )
-    return OpenGame(found) if found else None
+    return OpenGame(found, browser) if found else None
 
 
 def exists(id: str) -> bool:
@@ -142,10 +148,17 @@ def create(
     options: Mapping[str, Any] | None = None,
     seed: str | None = None,
     earlier: State | None = None,
+    starter: str = REFEREE,
 ) -> tuple[str, dict[str, str]]:
     """A new game's id, and the token of each seat. Raises Refused for a bad option."""
     head, row = history.start(
-        scenario, options=options or {}, seed=seed, chance=CHANCE, now=_stamp(), earlier=earlier
+        scenario,
+        options=options or {},
+        seed=seed,
+        chance=CHANCE,
+        now=_stamp(),
+        earlier=earlier,
+        starter=starter,
     )
     return _keep(name or name_for(scenario, datetime.now()), scenario, head, [row])
 
@@ -162,7 +175,7 @@ def _keep(
     data = json.dumps(scenario.data, sort_keys=True)
     digest = hashlib.sha256(data.encode()).hexdigest()
     id = id or secrets.token_hex(6)
-    tokens = {seat: secrets.token_urlsafe(18) for seat in scenario.seats}
+    keys = {seat: seats.new_keys() for seat in permits.seats_in(scenario, head.state)}
     if db.session.scalar(select(ScenarioCopy.digest).where(ScenarioCopy.digest == digest)) is None:
         db.session.execute(insert(ScenarioCopy).values(digest=digest, data=data))
     game = {
@@ -175,11 +188,13 @@ def _keep(
     }
     db.session.execute(insert(Game).values(game))
     db.session.execute(_APPEND, [_stored(id, row) for row in rows])
-    db.session.execute(
-        insert(Seat), [{"token": token, "game_id": id, "seat": seat} for seat, token in tokens.items()]
-    )
+    db.session.execute(insert(Seat), [{"game_id": id, "seat": seat, **each} for seat, each in keys.items()])
     db.session.commit()
-    return id, tokens
+    return id, {seat: each["token"] for seat, each in keys.items()}
+
+
+def scenario_of(id: str) -> Scenario:
+    return scenario_copy(db.session.scalars(select(Game.scenario).where(Game.id == id)).one())
 
 
 @lru_cache(maxsize=64)

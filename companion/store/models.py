@@ -58,6 +58,7 @@ class Seat(Model):
     token: Mapped[str] = mapped_column(String(64), primary_key=True)
     game_id: Mapped[str] = mapped_column(ForeignKey("games.id", ondelete="CASCADE"), index=True)
     seat: Mapped[str] = mapped_column(String(40))
+    code: Mapped[str] = mapped_column(String(16), index=True, unique=True)
 
 
 class Holding(Model):
@@ -66,5 +67,6 @@ class Holding(Model):
     __tablename__ = "holdings"
     browser: Mapped[str] = mapped_column(String(64), primary_key=True)
     token: Mapped[str] = mapped_column(
-        ForeignKey("seats.token", ondelete="CASCADE"), primary_key=True, index=True
+        ForeignKey("seats.token", ondelete="CASCADE", onupdate="CASCADE"), primary_key=True, index=True
     )
+    owner: Mapped[bool]  # it started the game, which counts where there is no referee

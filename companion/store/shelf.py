@@ -1,6 +1,7 @@
 """The games that a browser holds a seat in, as its home page lists them."""
 
 import logging
+from itertools import groupby
 
 from sqlalchemy import delete, select, update
 
@@ -13,26 +14,15 @@ from .games import read_head, scenario_copy, utc_now
 from .models import Game, Holding, ScenarioCopy, Seat, db
 
 _log = logging.getLogger(__name__)
-
-
-def take_seat(browser: str, token: str) -> Seat | None:
-    seat = db.session.scalar(select(Seat).join(Game).where(Seat.token == token, Game.deleted_at.is_(None)))
-    if seat:
-        db.session.merge(Holding(browser=browser, token=token))
-        db.session.commit()
-    return seat
-
-
-def leave_seat(browser: str, id: str, seat: str) -> None:
-    tokens = select(Seat.token).where(Seat.game_id == id, Seat.seat == seat)
-    db.session.execute(delete(Holding).where(Holding.browser == browser, Holding.token.in_(tokens)))
-    db.session.commit()
+_OWNS = Holding.owner | (Seat.seat == REFEREE)
 
 
 def held_by(browser: str) -> list[Shelved]:
     """The game played last comes first."""
     purge_deleted()  # a club's server may run for months
-    query = select(Game, Seat.seat).join(Seat).join(Holding).where(Holding.browser == browser)
+    query = (
+        select(Game, Seat.seat, _OWNS).join_from(Game, Seat).join(Holding).where(Holding.browser == browser)
+    )
     return [
         Shelved(
             game.id,
@@ -41,17 +31,35 @@ def held_by(browser: str) -> list[Shelved]:
             game.deleted_at is not None,
             utc_now() - game.played_at,
             _view(game, seat),
+            bool(owned),
         )
-        for game, seat in db.session.execute(query.order_by(Game.played_at.desc(), Seat.seat))
+        for game, seat, owned in db.session.execute(query.order_by(Game.played_at.desc(), Seat.seat))
     ]
 
 
+def every_game() -> list[tuple[str, str, list[tuple[str, str]]]]:
+    """Each game's id, name and seats with their names. The game played last comes first."""
+    query = select(Game.id, Game.name, Seat.seat).join(Seat).where(Game.deleted_at.is_(None))
+    found = db.session.execute(
+        query.order_by(Game.played_at.desc(), Game.id, Seat.seat != REFEREE, Seat.seat)
+    )
+    return [
+        (id, name, [(seat, seat.replace("_", " ").capitalize()) for _, _, seat in rows])
+        for (id, name), rows in groupby(found, lambda row: (row.id, row.name))
+    ]
+
+
+def owns(browser: str, id: str) -> bool:
+    query = select(Seat.seat).join(Holding).where(Seat.game_id == id, Holding.browser == browser, _OWNS)
+    return db.session.scalar(query.limit(1)) is not None
+
+
 def rename(browser: str, id: str, name: str) -> bool:
-    return _as_referee(browser, id, name=name)
+    return _as_owner(browser, id, name=name)
 
 
 def set_deleted(browser: str, id: str, deleted: bool) -> bool:
-    return _as_referee(browser, id, deleted_at=utc_now() if deleted else None)
+    return _as_owner(browser, id, deleted_at=utc_now() if deleted else None)
 
 
 def purge_deleted() -> None:
@@ -63,9 +71,9 @@ def purge_deleted() -> None:
         db.session.commit()
 
 
-def _as_referee(browser: str, id: str, **values: object) -> bool:
-    refereed = select(Seat.game_id).join(Holding).where(Holding.browser == browser, Seat.seat == REFEREE)
-    change = update(Game).where(Game.id == id, Game.id.in_(refereed)).values(values)
+def _as_owner(browser: str, id: str, **values: object) -> bool:
+    owned = select(Seat.game_id).join(Holding).where(Holding.browser == browser, _OWNS)
+    change = update(Game).where(Game.id == id, Game.id.in_(owned)).values(values)
     changed = db.session.connection().execute(change).rowcount
     db.session.commit()
     return bool(changed)

@@ -23,8 +23,8 @@ class Address:
     interface: str = ""
 
 
-def url(host: str, port: int) -> str:
-    return f"http://[{host}]:{port}/" if ":" in host else f"http://{host}:{port}/"
+def url(host: str, port: int, *, https: bool = False) -> str:
+    return f"{'https' if https else 'http'}://{f'[{host}]' if ':' in host else host}:{port}/"
 
 
 def for_phones(bound: str) -> list[Address]:

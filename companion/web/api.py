@@ -10,13 +10,14 @@ from marshmallow import Schema, ValidationError
 from companion import packs
 from companion.engine.errors import require
 from companion.engine.fields import declared
-from companion.engine.history import Line, Request
+from companion.engine.rows import Line, Request
 from companion.engine.saved import GAME_NAME, NotAGame
+from companion.engine.scenario import REFEREE, TABLE
 from companion.engine.shapes import matcher
 from companion.pages.forms import Unreadable
 from companion.store import games
 
-from . import bodies, downloads, live
+from . import bodies, downloads, guesses, host, live
 
 routes = Blueprint("api", __name__, url_prefix="/api/v1")
 
@@ -80,19 +81,27 @@ def scenarios() -> Response:
 
 
 @routes.post("/games")
+@guesses.limited
 def create_game() -> Response:
+    host.require_leave_to_create()
     body, known = _body(_NEW_GAME), packs.built_in()
     require(
         body["scenario"] in known, f"There is no such scenario. There is: {', '.join(known)}.", "scenario"
     )
     name = None if body["name"] is None else GAME_NAME.read(body["name"])
     seed = None if body["seed"] is None else str(body["seed"])
-    id, seats = games.create(known[body["scenario"]], name, options=body["options"], seed=seed)
+    scenario = known[body["scenario"]]
+    starter = (
+        REFEREE if body["referee"] else next((id for id, seat in scenario.seats.items() if seat.side), TABLE)
+    )
+    id, seats = games.create(scenario, name, options=body["options"], seed=seed, starter=starter)
     return _json({"id": id, "seats": seats}, 201)
 
 
 @routes.post("/games/import")
+@guesses.limited
 def import_game() -> Response:
+    host.require_leave_to_create()
     try:
         id, seats = games.import_file(_content())
     except NotAGame as refusal:

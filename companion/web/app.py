@@ -7,12 +7,14 @@ from pathlib import Path
 
 from flask import Flask, Response, request
 from flask_wtf.csrf import CSRFProtect
+from werkzeug.middleware.proxy_fix import ProxyFix
 
 from companion import packs, store
 from companion.engine.saved import LARGEST_FILE
 from companion.offline import release
 
-from . import api, assets, data_folder, errors, home, live, openapi, play, sync
+from . import api, assets, data_folder, errors, guesses, home, host, joining, live, openapi, play, sync
+from .settings import Settings
 
 LARGEST_REQUEST = 256 * 1024
 
@@ -28,12 +30,17 @@ WORKER_POLICY = "default-src 'self'; script-src 'self' 'wasm-unsafe-eval'"
 _COMPRESSIBLE = {"text/html", "application/json"}
 
 
-def create_app(data: Path) -> Flask:
+def create_app(data: Path, settings: Settings | None = None) -> Flask:
     """Raises DataFolderError or StoreError, whose messages are meant for the user."""
     data_folder.prepare(data)
     key = data_folder.secret_key(data)
     app = Flask(__name__, static_folder=None, template_folder=None)
+    settings = app.extensions["settings"] = settings or Settings()
+    if settings.public_url:
+        app.wsgi_app = ProxyFix(app.wsgi_app, x_for=1, x_proto=1)  # type: ignore[method-assign]
     app.config.update(
+        SESSION_COOKIE_SECURE=settings.https or (settings.public_url or "").startswith("https:"),
+        WTF_CSRF_SSL_STRICT=False,  # the token is enough, and a proxy may rewrite the host that it compares
         SECRET_KEY=key,
         MAX_CONTENT_LENGTH=LARGEST_REQUEST,
         # Cookies ignore the port, so two servers on one laptop need a name each.
@@ -51,9 +58,19 @@ def create_app(data: Path) -> Flask:
     csrf.exempt(api.routes)
     csrf.exempt(sync.routes)
     app.after_request(_finish)
+    guesses.limiter.init_app(app)
     live.attach(app)
     errors.attach(app)
-    for routes in (api.routes, openapi.routes, assets.routes, home.routes, play.routes, sync.routes):
+    for routes in (
+        api.routes,
+        openapi.routes,
+        assets.routes,
+        home.routes,
+        host.routes,
+        joining.routes,
+        play.routes,
+        sync.routes,
+    ):
         app.register_blueprint(routes)
     return app
 

@@ -1,5 +1,6 @@
 """What the terminal shows once the server is up: its address, and a QR code of it."""
 
+from functools import partial
 from ipaddress import ip_address
 from itertools import groupby, zip_longest
 from pathlib import Path
@@ -9,6 +10,7 @@ import qrcode
 
 from companion.offline import runtime
 from companion.web import address
+from companion.web.settings import Settings
 
 # Black and white from the 256-colour cube, which a terminal's theme leaves alone.
 _WHITE_INK = "\x1b[38;5;231m"
@@ -20,14 +22,21 @@ _RESET = "\x1b[0m"
 _HALF_BLOCKS = {(False, False): "█", (False, True): "▀", (True, False): "▄", (True, True): " "}
 
 
-def announce(bound: str, port: int, data: Path, out: TextIO) -> None:
-    """Say where the server that is bound to this IP address can be reached."""
+def announce(server: Settings, data: Path, out: TextIO, own_key: str = "") -> None:
+    """Say where the server can be reached."""
+    bound, url = server.bound, partial(address.url, port=server.port, https=server.https)
     ip = ip_address(bound)
-    here = address.url("127.0.0.1" if ip.is_unspecified else bound, port)
+    here = url("127.0.0.1" if ip.is_unspecified else bound)
     reachable = address.for_phones(bound)
-    if reachable:
+    if server.public_url:
+        lines = [
+            f"Companion is running at {server.public_url}",
+            *_qr_code(server.public_url, out),
+            f"Point the proxy at {here}",
+        ]
+    elif reachable:
         best, *others = reachable
-        link = address.url(best.ip, port)
+        link = url(best.ip)
         lines = [
             f"Companion is running at {link}",
             "Scan this with a phone on the same Wi-Fi:",
@@ -35,7 +44,7 @@ def announce(bound: str, port: int, data: Path, out: TextIO) -> None:
         ]
         if others:
             lines.append("If the phone cannot reach it, try:")
-            lines += [f"  {address.url(other.ip, port)} ({other.interface})" for other in others]
+            lines += [f"  {url(other.ip)} ({other.interface})" for other in others]
         if link != here:
             lines.append(f"On this computer: {here}")
     else:
@@ -47,6 +56,8 @@ def announce(bound: str, port: int, data: Path, out: TextIO) -> None:
         lines = [f"Companion is running at {here}", f"Phones cannot reach it: {why}"]
     if not runtime.installed():
         lines += ["Phones cannot play offline: their Python, Pyodide, is missing.", runtime.HOW_TO_ADD]
+    if server.host_key or own_key:
+        lines.append(f"Lost a phone? Every game is at {here}host{'' if server.host_key else f'/{own_key}'}")
     lines += [f"Games are kept in {data}", "Press Ctrl-C to stop."]
     print("\n".join(lines), file=out, flush=True)
 

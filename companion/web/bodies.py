@@ -25,6 +25,7 @@ def _seed(value: object) -> None:
 class NewGame(Schema):
     scenario = fields.String(required=True)
     name = fields.String(load_default=None, **_doc(f"Up to {NAME_LENGTH} characters."))
+    referee = fields.Boolean(load_default=True, **_doc("False: the sides play without one."))
     options = fields.Dict(load_default=None, **_doc("By the ids that the list of scenarios gives."))
     seed = fields.Raw(
         load_default=None, validate=_seed, **_doc("A number or text. The same seed rolls the same.")
@@ -105,6 +106,7 @@ class View(Schema):
     step = fields.Nested(Step, required=True)
     over = fields.Boolean(required=True)
     result = fields.Nested(Result, required=True, allow_none=True)
+    asked = fields.String(allow_none=True, **_doc("What waits for `agree` or `decline`.", required=True))
     facts = fields.Dict(**_doc("The scenario's own figures, as this seat may see them.", required=True))
     actions = fields.List(fields.Nested(Action), required=True)
 
@@ -119,6 +121,7 @@ class Roll(Die):
 
 
 class Entry(Schema):
+    at = fields.String(**_doc("The time, in UTC.", required=True))
     rev = fields.Integer(required=True)
     turn = fields.Integer(required=True)
     text = fields.String(required=True)

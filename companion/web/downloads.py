@@ -5,7 +5,6 @@ from io import BytesIO
 from flask import Response, request, send_file
 
 from companion.engine.errors import Refused
-from companion.engine.offers import referee_only
 from companion.engine.view import View
 from companion.pages import printing
 from companion.store.games import OpenGame
@@ -22,7 +21,7 @@ def pdf(view: View, name: str) -> Response:
 
 
 def export(game: OpenGame) -> Response:
-    referee_only(game.seat)
+    game.view().require_leave_to_export()
     return _file(game.export(), "application/json", game.name, "json", attached=True)
 
 

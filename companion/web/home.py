@@ -1,17 +1,20 @@
 """The home page's addresses, and the stored games behind it."""
 
+from dataclasses import replace
+
 from flask import Blueprint, Response, abort, redirect, request, session
 from werkzeug.wrappers import Response as AnyResponse
 
+from companion.engine import permits
 from companion.engine.delta import State
-from companion.engine.scenario import REFEREE, Scenario
+from companion.engine.scenario import REFEREE, TABLE, Scenario
 from companion.engine.shelved import Shelved
 from companion.pages import home, printing
 from companion.pages.game import Reply
 from companion.pages.rendering import render
-from companion.store import games, shelf
+from companion.store import games, seats, shelf
 
-from . import browser, downloads
+from . import browser, downloads, host
 
 routes = Blueprint("home", __name__)
 
@@ -23,15 +26,19 @@ class _Shelf:
     def held(self) -> list[Shelved]:
         return shelf.held_by(self._browser)
 
-    def create(self, scenario: Scenario, earlier: State | None) -> games.OpenGame:
-        return self._seated(*games.create(scenario, earlier=earlier))
+    def create(self, scenario: Scenario, earlier: State | None, starter: str) -> games.OpenGame:
+        host.require_leave_to_create()
+        made = games.create(scenario, earlier=earlier, starter=starter)
+        return seat_the_owner(*made, only=starter if starter in scenario.seats else None)
 
     def import_file(self, content: bytes) -> games.OpenGame:
-        return self._seated(*games.import_file(content))
+        host.require_leave_to_create()
+        return seat_the_owner(*games.import_file(content))
 
-    def refereed(self, id: str) -> tuple[Scenario, State] | None:
-        game = games.by_browser(id, REFEREE, self._browser)
-        return (game.scenario, game.head.state) if game else None
+    def owned(self, id: str) -> tuple[Scenario, State, str] | None:
+        held = sorted(seats.held(self._browser, id), key=lambda seat: (seat != REFEREE, seat == TABLE))
+        game = games.by_browser(id, held[0], self._browser) if shelf.owns(self._browser, id) else None
+        return (game.scenario, game.head.state, home.starter_of(game.view())) if game else None
 
     def rename(self, id: str, name: str) -> bool:
         return shelf.rename(self._browser, id, name)
@@ -39,9 +46,15 @@ class _Shelf:
     def set_deleted(self, id: str, deleted: bool) -> bool:
         return shelf.set_deleted(self._browser, id, deleted)
 
-    def _seated(self, id: str, seats: dict[str, str]) -> games.OpenGame:
-        shelf.take_seat(self._browser, seats[REFEREE])
-        return games.by_token(id, seats[REFEREE]) or abort(404)
+
+def seat_the_owner(id: str, tokens: dict[str, str], only: str | None = None) -> games.OpenGame:
+    """This browser takes one seat of a new game, or all that it needs to have the whole of it."""
+    me = browser.identity()
+    new = games.by_token(id, tokens[TABLE]) or abort(404)
+    taken = [only] if only else permits.keepers(new.scenario, new.head.state)
+    for seat in taken:
+        seats.take(me, tokens[seat], owner=True)
+    return games.by_browser(id, taken[0], me) or abort(404)
 
 
 def _sent(reply: Reply) -> AnyResponse:
@@ -53,19 +66,14 @@ def _sent(reply: Reply) -> AnyResponse:
 @routes.get("/")
 def index() -> AnyResponse:
     session.modified = True  # each visit renews the cookie that holds the seats
-    return _sent(home.show(_Shelf(), browser.visit(), just_deleted=request.args.get("deleted")))
+    visit = replace(browser.visit(), may_create=host.may_create())
+    return _sent(home.show(_Shelf(), visit, just_deleted=request.args.get("deleted")))
 
 
 @routes.get("/away")
 def away() -> str:
     """What the service worker shows when the server cannot be reached."""
     return render("away.html", visit=browser.visit())
-
-
-@routes.get("/join/<token>")
-def join(token: str) -> AnyResponse:
-    seat = shelf.take_seat(browser.identity(), token) or abort(404, "That link is not for any game here.")
-    return redirect(browser.game_address(seat.game_id, seat.seat), 303)
 
 
 @routes.post("/games")
@@ -86,7 +94,7 @@ def change(id: str, what: str) -> AnyResponse:
 
 @routes.post("/shelf/<id>/leave")
 def leave(id: str) -> AnyResponse:
-    shelf.leave_seat(browser.identity(), id, request.form.get("seat", ""))
+    seats.leave(browser.identity(), id, request.form.get("seat", ""))
     return _sent(Reply(303, go_to="./"))
 
 

@@ -18,6 +18,7 @@ class _Channel:
     def __init__(self, rev: int) -> None:
         self.rev = rev
         self.changed = Event()
+        self.open = True
 
 
 def attach(app: Flask) -> None:
@@ -32,6 +33,17 @@ def announce(id: str, rev: int) -> None:
         changed.set()
 
 
+def hang_up(id: str) -> None:
+    """Ends the game's streams. Those who still have a seat connect again."""
+    if channel := current_app.extensions["live"].pop(id, None):
+        channel.open = False
+        channel.changed.set()
+
+
+def farewell(reason: str) -> Response:
+    return Response(f"event: refused\ndata: {reason}\n\n", mimetype="text/event-stream")
+
+
 def stream(id: str, rev: int, *, for_page: bool) -> Response:
     """Starts with the present revision, so a client that reconnects misses nothing."""
     channel: _Channel = current_app.extensions["live"].setdefault(id, _Channel(rev))
@@ -40,7 +52,7 @@ def stream(id: str, rev: int, *, for_page: bool) -> Response:
 
     def events() -> Iterator[str]:
         told = None
-        while True:
+        while channel.open:
             if told != channel.rev:
                 told = channel.rev
                 yield f"id: {told}\ndata: {json.dumps({'rev': told, **extra})}\n\n"

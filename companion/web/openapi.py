@@ -12,12 +12,13 @@ routes = Blueprint("openapi", __name__)
 
 _ERRORS = {
     400: "Unreadable",
-    401: "No seat of this game",
+    401: "No seat of this game, or no host key where the server has one",
     403: "Not this seat's to do",
     404: "No such game or sheet",
     409: "The game has moved on since `rev`",
     413: "Too big",
     422: "Against the rules, or dice are missing",
+    429: "Too many wrong host keys",
 }
 _SAVED_GAME = {"type": "object", "description": "A whole game, as exported."}
 
@@ -59,8 +60,10 @@ def _paths() -> dict[str, dict[str, Any]]:
     )
     return {
         "/scenarios": _get("The scenarios that can be played", _content(bodies.Scenarios)),
-        "/games": _post("Start a game", bodies.NewGame, bodies.Seats, 400, status=201),
-        "/games/import": _post("Start a new game from an export", _SAVED_GAME, bodies.Seats, 400, status=201),
+        "/games": _post("Start a game", bodies.NewGame, bodies.Seats, 400, 401, 429, status=201),
+        "/games/import": _post(
+            "Start a new game from an export", _SAVED_GAME, bodies.Seats, 400, 401, 429, status=201
+        ),
         "/games/{id}": _get("The seat's view", _content(bodies.View), *seated),
         "/games/{id}/actions": _post(
             "Take an action", bodies.ActionRequest, bodies.View, 400, *seated, 403, 409

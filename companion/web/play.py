@@ -1,12 +1,13 @@
 """A game's addresses in a browser. The seat is in the address, so two seats never share a page."""
 
 from flask import Blueprint, Response, abort, redirect, request
+from werkzeug.exceptions import HTTPException
 from werkzeug.wrappers import Response as AnyResponse
 
 from companion.pages import forms, game, printing
 from companion.store import games
 
-from . import browser, downloads, live, sync
+from . import browser, downloads, joining, live, sync
 
 routes = Blueprint("play", __name__, url_prefix="/games/<id>/<seat>")
 
@@ -15,7 +16,9 @@ def _open(id: str, seat: str) -> games.OpenGame:
     opened = games.by_browser(id, seat, browser.identity())
     if not opened and not games.exists(id):
         abort(404, "This game is not here. If you deleted it, the home page can bring it back.")
-    return opened or abort(403, "This browser has no seat in this game. Open it by its link.")
+    return opened or abort(
+        403, "This browser has no seat in this game. Scan its QR code, or type its code on the home page."
+    )
 
 
 @routes.route("/", methods=["GET", "POST"], defaults={"name": game.PLAY})
@@ -26,7 +29,9 @@ def page(id: str, seat: str, name: str) -> AnyResponse:
     if (real := posted.dice_habit) is not None:
         browser.remember_dice(real)
     sent = posted if request.method == "POST" else None
-    reply = game.respond(opened, browser.visit(), address, sent, redirect="X-In-Page" not in request.headers)
+    visit = browser.visit()
+    visit.door = joining.Door()
+    reply = game.respond(opened, visit, address, sent, redirect="X-In-Page" not in request.headers)
     live.announce(id, opened.head.rev)
     if reply.go_to:
         return redirect(browser.game_address(id, seat) + reply.go_to.removeprefix("./"), reply.status)
@@ -41,7 +46,11 @@ def preview(id: str, seat: str) -> str:
 
 @routes.get("/stream")
 def stream(id: str, seat: str) -> Response:
-    return live.stream(id, _open(id, seat).head.rev, for_page=True)
+    try:
+        return live.stream(id, _open(id, seat).head.rev, for_page=True)
+    except HTTPException as refusal:
+        # A page cannot read why a stream was refused, so it is told in one.
+        return live.farewell(refusal.description or "")
 
 
 @routes.get("/print/<name>")

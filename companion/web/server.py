@@ -3,12 +3,16 @@
 import errno
 import signal
 import socket
+import ssl
 import sys
 from collections.abc import Callable
+from contextlib import suppress
+from pathlib import Path
 from typing import Any
 from wsgiref.types import WSGIApplication
 
 import gevent
+import gevent.ssl
 from gevent.event import Event
 from gevent.pool import Pool
 from gevent.pywsgi import WSGIServer
@@ -56,7 +60,25 @@ def _explain(error: OSError, host: str, port: int) -> str:
     return f"Cannot serve on {host}, port {port} ({error.strerror}). {_OTHER_HOST}"
 
 
+def certificate(cert: Path, key: Path) -> ssl.SSLContext:
+    context = gevent.ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
+    try:
+        context.load_cert_chain(cert, key, password=b"")
+    except ssl.SSLError as error:
+        raise ListenError(
+            f"{cert} and {key} are not a PEM certificate and its own unencrypted key."
+        ) from error
+    except OSError as error:
+        raise ListenError(f"Cannot read {cert} or {key} ({error.strerror}).") from error
+    return context
+
+
 class _Server(WSGIServer):
+    def wrap_socket_and_handle(self, client_socket: Any, address: Any) -> Any:
+        # A phone that does not trust the certificate hangs up in the handshake, which is no fault of ours.
+        with suppress(OSError):
+            return super().wrap_socket_and_handle(client_socket, address)
+
     def handle(self, sock: Any, address: Any) -> None:
         # Headers and body are sent apart. With Nagle's algorithm the body waits 40 ms for a delayed ACK.
         try:
@@ -67,10 +89,14 @@ class _Server(WSGIServer):
 
 
 def serve(
-    listener: socket.socket, app: WSGIApplication, on_ready: Callable[[], object] | None = None
+    listener: socket.socket,
+    app: WSGIApplication,
+    on_ready: Callable[[], object] | None = None,
+    tls: ssl.SSLContext | None = None,
 ) -> None:
     """Serve until Ctrl-C or SIGTERM. `on_ready` is called once both requests and signals are handled."""
     listener.setblocking(False)
+    secure: dict[str, Any] = {"ssl_context": tls} if tls else {}
     server = _Server(
         listener,
         app,
@@ -80,6 +106,7 @@ def serve(
         error_log=None,
         # Without a name gevent asks DNS for one, which stalls in a hall with no internet.
         environ={"SERVER_NAME": listener.getsockname()[0], "wsgi.errors": sys.stderr},
+        **secure,
     )
     stopping = Event()
     # These run between greenlets, so that a signal never cuts into an action being saved.

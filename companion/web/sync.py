@@ -8,13 +8,13 @@ import orjson
 from flask import Blueprint, Response, abort, request, session
 from flask_wtf.csrf import generate_csrf
 
-from companion.engine import forks
+from companion.engine import forks, permits
 from companion.engine.errors import NotYourSeat
 from companion.engine.saved import GAME_NAME
 from companion.pages.forms import Unreadable
 from companion.store import games, shelf
 
-from . import browser, live
+from . import browser, home, host, live
 
 routes = Blueprint("sync", __name__)
 
@@ -25,15 +25,13 @@ _PARTS = {"has": str, "rows": list, "file": str, "changed": dict}
 @routes.post("/games/<id>/<seat>/sync")
 def exchange(id: str, seat: str) -> Response:
     message, me = _message(), browser.identity()
-    if not forks.may_hold(seat):
-        raise NotYourSeat("Only the referee's phone keeps a copy of the game.")
     changed = message.get("changed", {})
     name = GAME_NAME.read(changed["name"]) if "name" in changed else None
     if "file" in message and not games.is_taken(id):
         if not re.fullmatch(r"[0-9a-f]{12}", id):
             raise Unreadable("That is not a game's address.")
-        _, seats = games.import_file(message["file"].encode(errors="replace"), id)
-        shelf.take_seat(me, seats[seat])
+        host.require_leave_to_create()
+        home.seat_the_owner(*games.import_file(message["file"].encode(errors="replace"), id))
     if changed.get("deleted") is False or message.get("rows") or "file" in message:
         shelf.set_deleted(me, id, False)  # someone played on, so it is wanted after all
 
@@ -43,6 +41,8 @@ def exchange(id: str, seat: str) -> Response:
             abort(403, "This browser has lost its seat in this game. Open the game by its link.")
         taken = games.is_taken(id)
         return _reply({"deleted": True, "changed": changed} if taken else {"unknown": True})
+    if not _may_hold(game):
+        raise NotYourSeat("Only the referee's phone keeps a copy of the game.")
     if message.get("rows") and not _news(game, message["has"])["rows"]:
         game.take(message["rows"])
         live.announce(id, game.head.rev)
@@ -59,10 +59,15 @@ def exchange(id: str, seat: str) -> Response:
 def with_news(game: games.OpenGame, html: str, status: int) -> Response:
     """A page, with the rows that the phone lacks in front: it stores them before it shows the page."""
     has = request.headers.get("X-Phone-Has", "")
-    if not _POSITION.fullmatch(has) or not forks.may_hold(game.seat):
+    if not _POSITION.fullmatch(has) or not _may_hold(game):
         return Response(html, status)
     news = orjson.dumps(_news(game, has))
     return Response(news + b"\n" + html.encode(), status, {"X-News": "1"})
+
+
+def _may_hold(game: games.OpenGame) -> bool:
+    """A copy holds every secret, so only a browser that can see them all gets one."""
+    return game.view().may_hold or {*permits.keepers(game.scenario, game.head.state)} <= {*game.seats()}
 
 
 def _message() -> dict[str, Any]:

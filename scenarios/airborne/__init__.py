@@ -12,6 +12,7 @@ from . import (
     loading,
     missions,
     on_landing,
+    seats,
     sheets,
     units,
     weapons,
@@ -32,4 +33,5 @@ rules = Rules.of(
     combat.rules,
     on_landing.rules,
     sheets.rules,
+    seats.rules,
 )

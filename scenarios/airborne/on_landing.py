@@ -46,7 +46,7 @@ def commit_attack(game: Game, targets: list[str], attackers: list[str]) -> str:
     roster = Roster(game)
     stack = [roster.stand(id) for id in targets]
     for id in targets:
-        entry_of(game, id)["attacked"] = True
+        entry_of(game, id)["attacked"] = game.has_revealed = True
     found = f"Koni commits, and finds {listed(unit['name'] for unit in stack)}."
     fighters = [unit for unit in stack if type_of(game, unit).sort != "pallet"]
     if not fighters:

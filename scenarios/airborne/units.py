@@ -127,7 +127,7 @@ def _turn_face_up(game: Game) -> None:
         roster = Roster(game)
         for unit in [each for each in roster.stands if each["element"] == FACE_DOWN]:
             roster.move([unit], roster[unit["home"] or ""])
-            values["just_turned_up"] = True
+            values["just_turned_up"] = game.has_revealed = True
 
 
 def figures(attack: Sequence[int] | None) -> str:

@@ -2,6 +2,6 @@
 
 from companion.engine.rules import Rules
 
-from . import morale, setting_up
+from . import morale, seats, setting_up
 
-rules = Rules.of(setting_up.rules, morale.rules)
+rules = Rules.of(setting_up.rules, morale.rules, seats.rules)

@@ -2,7 +2,18 @@
 
 from companion.engine.rules import Rules
 
-from . import casualties, drop, fire_support, record, reinforcements, reorganizing, rubble, sticks, surprises
+from . import (
+    casualties,
+    drop,
+    fire_support,
+    record,
+    reinforcements,
+    reorganizing,
+    rubble,
+    seats,
+    sticks,
+    surprises,
+)
 
 rules = Rules.of(
     rubble.rules,
@@ -14,4 +25,5 @@ rules = Rules.of(
     reinforcements.rules,
     fire_support.rules,
     surprises.rules,
+    seats.rules,
 )

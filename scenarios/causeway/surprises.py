@@ -7,7 +7,7 @@ from companion.engine.errors import require
 from companion.engine.fields import Choice, Field, Option, Toggle
 from companion.engine.game import Game
 from companion.engine.rules import Reminder, Rules
-from companion.engine.scenario import REFEREE, Position
+from companion.engine.scenario import Position
 from companion.engine.sequence import in_play
 from companion.mechanics.rosters.play import lose_stand
 from companion.mechanics.rosters.roster import Element, Roster
@@ -50,7 +50,7 @@ def spring_ambush(game: Game, vehicle: str, destroyed: bool) -> str:
 
 @rules.panel("ambush")
 def _ambush(game: Game) -> dict[str, Any] | None:
-    return {"laid": True} if game.seat == REFEREE and _partisans(game, in_hiding=True) else None
+    return {"laid": True} if game.is_on_side("us") and _partisans(game, in_hiding=True) else None
 
 
 def _p47_is_overhead(game: Game) -> None:

@@ -2,6 +2,6 @@
 
 from companion.engine.rules import Rules
 
-from . import convoys, impulses, powers
+from . import convoys, impulses, powers, seats
 
-rules = Rules.of(powers.rules, impulses.rules, convoys.rules)
+rules = Rules.of(powers.rules, impulses.rules, convoys.rules, seats.rules)

@@ -35,3 +35,10 @@ async function preview(form) {
 
 addEventListener("input", ({ target: { form } }) => form?.matches("[data-previews]") && preview(form));
 addEventListener("shown", () => document.querySelectorAll("[data-previews]").forEach(preview));
+
+// The server knows no time zone.
+addEventListener("shown", () => {
+  for (const time of document.querySelectorAll("time[datetime]")) {
+    time.textContent = new Date(time.dateTime).toLocaleTimeString([], { hour: "2-digit", minute: "2-digit" });
+  }
+});

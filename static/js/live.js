@@ -1,12 +1,13 @@
 // Listens for changes, and notices when it no longer hears the server.
 
-import { offerUpdateTo, showInTouch } from "./notices.js";
+import { hideNotice, offerUpdateTo, showInTouch, showNotice } from "./notices.js";
 import { alone, needsPhone } from "./place.js";
 import { catchUp } from "./requests.js";
 
 // The server beats once a second. A phone can lose a stream without any error.
 const SILENCE_MS = 2300;
 const RETRY_MS = 600;
+const REFUSED_MS = 2000;
 
 let stream = null;
 let timer = null;
@@ -30,6 +31,7 @@ function expectWord() {
 
 function heard() {
   showInTouch(true);
+  hideNotice("refused");
   expectWord();
 }
 
@@ -46,6 +48,11 @@ function open() {
     offerUpdateTo(version);
     if (needsPhone()) dispatchEvent(new Event("elsewhere"));
     else catchUp(rev);
+  });
+  stream.addEventListener("refused", ({ data }) => {
+    lost(REFUSED_MS);
+    // A game that began on this phone is not on the server yet.
+    if (!needsPhone()) showNotice("refused", data);
   });
   // EventSource gives up for good after any reply but 200, so the retries are ours.
   stream.addEventListener("error", () => lost(RETRY_MS));

@@ -5,7 +5,7 @@ from collections import Counter
 import pytest
 
 from companion.engine.dice import NeedDice, NeedMore
-from companion.engine.history import Request
+from companion.engine.rows import Request
 from tests.airborne.positions import dropped, flying_in, loading, overrule, put_aboard, screen
 from tests.support.table import Table
 

@@ -6,7 +6,7 @@ from itertools import product
 
 import pytest
 
-from companion.engine.history import Request
+from companion.engine.rows import Request
 from tests.airborne.positions import dropped, flying_in, jump, loading, playing, screen
 
 WINDS = list(product(range(1, 7), range(3)))

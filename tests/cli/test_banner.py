@@ -10,6 +10,7 @@ import zxingcpp
 from PIL import Image, ImageOps
 
 from companion.web import address, banner
+from companion.web.settings import Settings
 
 BLACK, WHITE = 0, 255
 DARK_THEME = {"ink": WHITE, "paper": BLACK}
@@ -30,7 +31,7 @@ def announced(bound="0.0.0.0", encoding="utf-8", terminal=False):
     raw = io.BytesIO()
     raw.isatty = lambda: terminal
     out = io.TextIOWrapper(raw, encoding=encoding)
-    banner.announce(bound, 8044, Path("games"), out)
+    banner.announce(Settings(bound, 8044), Path("games"), out)
     return raw.getvalue().decode(encoding)
 
 

@@ -7,6 +7,7 @@ import pytest
 from companion import cli
 from companion.offline import runtime
 from companion.web import banner
+from companion.web.settings import Settings
 
 
 @pytest.fixture
@@ -34,5 +35,5 @@ def test_without_npm_the_site_and_the_start_up_message_say_what_to_do(no_npm, tm
     assert "needs npm" in capsys.readouterr().err
     assert not (tmp_path / "site").exists()
     out = io.StringIO()
-    banner.announce("127.0.0.1", 8044, tmp_path, out)
+    banner.announce(Settings("127.0.0.1", 8044), tmp_path, out)
     assert "cannot play offline" in out.getvalue() and "companion runtime" in out.getvalue()

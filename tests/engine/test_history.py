@@ -5,7 +5,7 @@ from copy import deepcopy
 import pytest
 
 from companion.engine.errors import NotYourSeat, Refused, Stale
-from companion.engine.history import Request
+from companion.engine.rows import Request
 from tests.engine.skirmish import in_play, setting_up, stand, texts
 
 

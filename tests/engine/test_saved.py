@@ -135,7 +135,7 @@ def test_what_json_should_not_hold_is_refused(content, value):
         (["history", 0, "delta"], [], "missing"),
         (["history", 0, "action"], "undo", "nothing to undo"),
         (["history", 3, "rev"], 2**70, "damaged"),
-        (["history", 3, "below"], {"rev": 99, "label": ""}, "out of order"),
+        (["history", 3, "below", "rev"], 99, "out of order"),
         (["history", 3, "entries", 0, "text"], None, "damaged"),
         (["history", 3, "entries", 0, "kind"], "shout", "damaged"),
         (["history", 6, "delta"], [], "out of order"),

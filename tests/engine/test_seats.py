@@ -44,8 +44,9 @@ def test_a_bad_note_is_refused(args, reason):
 
 
 @pytest.mark.parametrize("seat", SEATS[1:])
-def test_what_a_seat_is_not_offered_is_not_its_to_do(seat):
+def test_without_the_referees_leave_a_seat_can_only_write_notes(seat):
     table = in_play()
+    table.do("allow_players", allowed=False)
     assert table.offered(seat) == (set() if seat == "table" else {"note"})
     for action in table.scenario.rules.actions.keys() - table.offered(seat):
         with pytest.raises(NotYourSeat):

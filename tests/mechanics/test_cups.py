@@ -5,7 +5,7 @@ from collections import Counter
 import pytest
 
 from companion.engine.dice import NeedMore
-from companion.engine.history import Request
+from companion.engine.rows import Request
 from companion.engine.rules import Rules
 from companion.mechanics import cups
 from tests.mechanics.tiny import tiny

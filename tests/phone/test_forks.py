@@ -5,7 +5,7 @@ from random import Random
 import pytest
 
 from companion.engine import forks, saved
-from companion.engine.history import Head
+from companion.engine.rows import Head
 from tests.support.table import Table
 
 

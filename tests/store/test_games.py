@@ -7,7 +7,7 @@ from flask import request_finished
 
 from companion import packs
 from companion.engine.errors import Stale
-from companion.engine.history import Request
+from companion.engine.rows import Request
 from companion.store import games
 from tests.web.cast import Server, error, ok
 from tests.web.forms import Browser

@@ -2,7 +2,7 @@
 
 from companion.engine.dice import NeedDice
 from companion.engine.errors import Refused
-from companion.engine.history import Request
+from companion.engine.rows import Request
 
 AWKWARD_TEXTS = ["Åsa", "<b>bold</b> & <script>", 'a "quoted" {{ name }}', "Юрий Ελένη", "W" * 60, "=1+1"]
 

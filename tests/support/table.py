@@ -8,17 +8,23 @@ import pytest
 from companion import packs
 from companion.engine import history
 from companion.engine.errors import Refused
-from companion.engine.history import Request
+from companion.engine.rows import Head, Request
 from companion.engine.view import View
 
 
 class Table:
-    def __init__(self, scenario, *, seed=1, options=None, earlier=None, seat="referee"):
+    def __init__(self, scenario, *, seed=1, options=None, earlier=None, seat="referee", starter="referee"):
         self.scenario = packs.built_in()[scenario] if isinstance(scenario, str) else scenario
         self.seat = seat
         self.chance = Random(seed)
         self.head, first = history.start(
-            self.scenario, options=options or {}, seed=None, chance=self.chance, now="", earlier=earlier
+            self.scenario,
+            options=options or {},
+            seed=None,
+            chance=self.chance,
+            now="",
+            earlier=earlier,
+            starter=starter,
         )
         self.rows = [first]
 
@@ -33,6 +39,9 @@ class Table:
     def view(self, seat=None):
         return View(self.scenario, self.head, seat or self.seat, id="test", name="Test game")
 
+    def seats(self):
+        return [self.seat]
+
     def rehearse(self, request):
         return history.play(
             self.scenario, self.head, request, row_at=self.rows.__getitem__, chance=self.chance, now=""
@@ -42,7 +51,7 @@ class Table:
         head, row = self.rehearse(request)
         # Through JSON, as in a database.
         stored, row = json.loads(json.dumps([vars(head), row]))
-        self.head = history.Head(**stored)
+        self.head = Head(**stored)
         self.rows.append(row)
         return row
 

@@ -3,6 +3,8 @@
 import hashlib
 import json
 
+from companion.engine.rows import readers_of
+
 
 def signed(file):
     content = {key: value for key, value in file.items() if key != "checksum"}
@@ -50,6 +52,7 @@ def with_state(content, path, value, *, put_right=False):
 
 def add_row(file, delta):
     last = file["history"][-1]
-    below = {"rev": last["rev"], "label": last["label"]} if last["rev"] else None
+    mark = {key: last[key] for key in ("rev", "label", "seat", "guarded")}
+    below = mark | {"readers": readers_of(last["entries"])} if last["rev"] else None
     added = {"rev": last["rev"] + 1, "action": "correct", "key": None, "delta": delta, "below": below}
     file["history"].append(last | added)

@@ -48,7 +48,7 @@ def test_every_route_is_described_and_no_other(server, spec):
         (template(rule), method.lower())
         for rule in server.app.url_map.iter_rules()
         for method in rule.methods - {"HEAD", "OPTIONS"}
-        if rule.rule.startswith((API, "/join")) and not rule.rule.endswith("openapi.json")
+        if rule.rule.startswith((API, "/join/")) and not rule.rule.endswith("openapi.json")
     }
     described = {(path, key) for path, item in spec["paths"].items() for key in item if key != "parameters"}
     assert served == described

@@ -21,8 +21,9 @@ def test_a_join_link_seats_the_browser_and_opens_the_game(phone, referee):
 def test_a_browser_has_only_the_seats_that_it_joined(server, game, phone):
     player, before = Browser(server, f"/join/{game.us.token}"), server.everything()
     for browser in (player, Browser(server)):
-        for page in ("", "log", "export", "stream", "print/dispersal", "print/dispersal.pdf"):
+        for page in ("", "log", "export", "print/dispersal", "print/dispersal.pdf"):
             assert browser.client.get(phone.address + page).status_code == 403
+        assert browser.client.get(phone.address + "stream").text.startswith("event: refused\n")
     assert player.send(phone.address, player.filled("act", _do="next")[1]).status_code == 403
     player.open(f"/games/{game.id}/us/")
     assert player.submit("act", _do="next").status_code == 403

@@ -107,7 +107,7 @@ def test_nonsense_in_the_rows(server, saved):
         ([1, "action"], "begin"),
         ([1, "action"], "undo"),
         ([1, "about"], 0),
-        ([2, "below"], {"rev": 99, "label": "x"}),
+        ([2, "below", "rev"], 99),
         ([2, "key"], json.loads(saved)["history"][1]["key"]),
         ([1, "label"], "\ud800"),
         ([1, "args"], {"x": float("nan")}),

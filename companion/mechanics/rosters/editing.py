@@ -6,13 +6,14 @@ from typing import Any
 from companion.engine.errors import require
 from companion.engine.fields import Choice, Field, Option, Several, Text, Toggle, Whole, changes
 from companion.engine.game import Game
-from companion.engine.rules import Rules
+from companion.engine.rules import OWN_UNITS, Rules
 from companion.engine.words import count as counted
 
 from .panels import chips
 from .roster import Element, Roster, Stand
 
 rules = Rules()
+rules.let_without_referee(OWN_UNITS, "edit_stand", "edit_element", "resize")
 
 
 def _worded(label: str) -> Callable[[Game], str]:

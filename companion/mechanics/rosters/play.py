@@ -8,12 +8,13 @@ from companion.engine.delta import copy
 from companion.engine.errors import require
 from companion.engine.fields import Choice, Field, Option, Toggle, Whole
 from companion.engine.game import Game
-from companion.engine.rules import Correction, Rules
+from companion.engine.rules import OWN_UNITS, Correction, Owner, Rules
 
 from ..checklists import set_tick
 from .roster import Element, ElementRecord, Roster, Stand, status_options, why_not_in_action
 
 rules = Rules()
+rules.let(OWN_UNITS, "lose_stand", "restore_stand", "set_status", "tick_element")
 rules.keeps("stands", list[Stand], [])
 rules.keeps("elements", list[ElementRecord], [])
 rules.keeps("last_id", int, 0)
@@ -49,6 +50,13 @@ def _muster(game: Game, earlier: Game | None) -> None:
     game.state["elements"] = [each | {"arrived": None, "player": ""} for each in earlier.state["elements"]]
     game.state["last_id"] = earlier.state["last_id"]
     Roster(game).tidy()
+
+
+@rules.owners
+def _owners(game: Game) -> dict[str, Owner]:
+    roster = Roster(game)
+    owners = {each.id: Owner(each.side, game.sees(roster.audience(each))) for each in roster.elements}
+    return owners | {each["id"]: owners[each["element"]] for each in roster.stands if each["element"]}
 
 
 @rules.invariants
@@ -147,7 +155,7 @@ def _corrections(game: Game) -> Iterator[Correction]:
     pools = [Option(each["id"], each["label"]) for each in game.data["roster"]["pools"]]
 
     def stand_fields(stand: Stand) -> list[Field]:
-        places = [Option(each.id, each.name) for each in roster.elements if each.side == stand["side"]]
+        places = [Option(each.id, each.name) for each in roster.visible() if each.side == stand["side"]]
         return [
             Choice(
                 "element", "Belongs to", stand["element"] or _OUT, [*places, Option(_OUT, "Out of the game")]

@@ -48,6 +48,7 @@ def upgrade() -> None:
             index=True,
         ),
         sa.Column("seat", sa.String(40), nullable=False),
+        sa.Column("code", sa.String(16), nullable=False, index=True, unique=True),
     )
     op.create_table(
         "holdings",
@@ -55,8 +56,9 @@ def upgrade() -> None:
         sa.Column(
             "token",
             sa.String(64),
-            sa.ForeignKey("seats.token", ondelete="CASCADE"),
+            sa.ForeignKey("seats.token", ondelete="CASCADE", onupdate="CASCADE"),
             primary_key=True,
             index=True,
         ),
+        sa.Column("owner", sa.Boolean, nullable=False),
     )

@@ -1,0 +1,100 @@
+"""What a game's history is made of."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any, TypedDict
+
+from .delta import Delta, State
+from .dice import Roll
+from .game import Entry
+
+BEGIN, UNDO, REDO = "begin", "undo", "redo"
+# With no referee, one side asks and the other answers. These rows are on neither stack.
+ASK, AGREE, DECLINE = "ask", "agree", "decline"
+TALK = (ASK, AGREE, DECLINE)
+EXPORT = "ask_to_export"
+
+
+class Mark(TypedDict):
+    """A row that an undo or a redo could reverse."""
+
+    rev: int
+    label: str
+    readers: list[str] | None  # who may know the label
+    seat: str
+    guarded: bool
+
+
+class Row(TypedDict):
+    rev: int
+    at: str
+    seat: str
+    key: str | None
+    action: str
+    args: dict[str, Any]
+    dice: list[int]
+    draws: list[str]
+    entries: list[Entry]
+    delta: Delta
+    label: str
+    turning: bool  # screens from before this row are stale
+    guarded: (
+        bool  # it rolled, drew, showed a secret or was agreed: taking it back could gain a player something
+    )
+    below: Mark | None
+    about: int | None  # for an undo or a redo: the row of the action itself
+
+
+class Asked(TypedDict):
+    """What one side waits for the other to agree to."""
+
+    seat: str
+    action: str
+    args: dict[str, Any]
+    text: str  # as the other side may read it
+
+
+@dataclass(frozen=True)
+class Head:
+    """The game as it stands. It is JSON, and opening a game reads nothing else."""
+
+    seed: str | None
+    salt: str  # secret; fixes the blind draws while an action is run again for its dice
+    rev: int = -1
+    state: State = field(default_factory=dict)
+    undo: Mark | None = None
+    redo: Mark | None = None
+    turned: int = 0  # the last turning row
+    chances: int = 0  # rows that rolled or drew
+    asked: Asked | None = None  # lapses with the next row
+    export_agreed: bool = False  # so does this
+
+
+@dataclass(frozen=True)
+class Request:
+    seat: str
+    action: str
+    rev: int
+    key: str | None = None
+    args: Mapping[str, Any] = field(default_factory=dict)
+    dice: Sequence[int] | None = None  # None: the app rolls
+    draws: Sequence[str] = ()
+    can_be_asked: bool = False  # for what came out of a real cup; otherwise the app draws
+
+
+class Line(TypedDict):
+    """A log entry as a seat reads it."""
+
+    rev: int
+    at: str
+    turn: int
+    text: str
+    rolls: list[Roll]
+    kind: str
+    undone: bool
+
+
+def readers_of(entries: Sequence[Entry]) -> list[str] | None:
+    """Those who may read all of them."""
+    audiences = [set(entry["audience"]) for entry in entries if entry["audience"] is not None]
+    return sorted(set.intersection(*audiences)) if audiences else None

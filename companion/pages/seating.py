@@ -1,0 +1,119 @@
+"""Who is at the table: the page of QR codes, the curtain between two sides, and the table's display."""
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, Any, NamedTuple, Protocol
+
+from companion.engine.errors import NotYourSeat
+from companion.engine.scenario import REFEREE, TABLE
+from companion.engine.view import View
+
+from .forms import Posted
+
+if TYPE_CHECKING:
+    from .game import Table
+    from .rendering import Page
+
+REISSUE = "reissue"
+ROLLS_LOOKED_AT = 40  # revisions
+
+
+class Invitation(NamedTuple):
+    seat: str
+    link: str
+    code: str
+    browsers: int
+
+
+class Door(Protocol):
+    """The server's part. A phone that plays alone has none."""
+
+    def addresses(self) -> list[str]:
+        """At which other phones can reach the server, likeliest first. None, if they cannot."""
+
+    def invitations(self, id: str, address: str | None) -> list[Invitation]: ...
+    def qr_code(self, text: str) -> tuple[int, str]:
+        """Its width in modules, and its SVG path."""
+
+    def reissue(self, id: str, seat: str) -> None: ...
+
+
+def _may_invite(view: View, invitation: Invitation) -> bool:
+    """With no referee, a player shows another's code only until someone has used it."""
+    if view.is_referee or invitation.seat == view.seat:
+        return True
+    if view.side is None or view.has_referee:
+        return False
+    return invitation.seat == TABLE or not invitation.browsers
+
+
+def reissue(view: View, door: Door | None, seat: str) -> str:
+    own = not view.has_referee and view.side is not None and seat in (view.seat, TABLE)
+    if door is None or seat not in view.seats or not (view.is_referee or own):
+        raise NotYourSeat("Only the referee can replace that seat's link.")
+    door.reissue(view.id, seat)
+    return f"{view.scenario.seats[seat].name} has a new link and code. The old ones no longer work."
+
+
+def seats(table: "Table", page: "Page", asked: Posted) -> dict[str, Any]:
+    view, door = page.view, page.visit.door
+    if door is None:
+        return {"invitations": None}
+    addresses = door.addresses()
+    address = next((each for each in addresses if each == asked.about.get("at")), next(iter(addresses), None))
+    # The referee's comes last, so that it is not the one shown by accident.
+    invitations = sorted(door.invitations(view.id, address), key=lambda each: each.seat == REFEREE)
+    shown = next(
+        (each for each in invitations if each.seat == asked.about.get("seat") and _may_invite(view, each)),
+        None,
+    )
+    return {
+        "invitations": [
+            (each, _may_invite(view, each))
+            for each in invitations
+            if view.is_referee or not view.has_referee or each.seat == view.seat
+        ],
+        "shown": shown,
+        "qr_code": shown and door.qr_code(shown.link),
+        "addresses": addresses,
+        "address": address,
+    }
+
+
+def other_sides(view: View, held: Sequence[str]) -> list[str]:
+    """The seats of other sides that this phone holds too."""
+    return [
+        seat
+        for seat in view.seats
+        if seat in held and view.scenario.seats[seat].side not in (None, view.side)
+    ]
+
+
+def play(table: "Table", page: "Page", asked: Posted) -> dict[str, Any]:
+    view = page.view
+    if view.seat == TABLE:
+        rolled = [
+            line
+            for line in table.lines(view.rev - ROLLS_LOOKED_AT, view.rev)
+            if line["rolls"] and not line["undone"]
+        ]
+        return {
+            "template": "table",
+            "roll": rolled[-1] if rolled else None,
+            "score": view.facts().get("score"),
+        }
+    waiting = (
+        not view.has_referee
+        and not view.over
+        and (view.primary is None or (view.asked and not view.can("agree")))
+    )
+    return {"pass_to": next(iter(other_sides(view, table.seats())), None) if waiting else None}
+
+
+def more(table: "Table", page: "Page", asked: Posted) -> dict[str, Any]:
+    held = table.seats()
+    return {"other_seats": [seat for seat in page.view.seats if seat in held and seat != page.view.seat]}
+
+
+def curtain(table: "Table", page: "Page", asked: Posted) -> dict[str, Any]:
+    to = asked.about.get("to")
+    return {"to": to if to in table.seats() else page.view.seat}

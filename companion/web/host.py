@@ -1,0 +1,91 @@
+"""Whoever runs the server: who may start games, and getting any game back when a phone dies."""
+
+import hashlib
+import hmac
+
+from flask import Blueprint, Response, abort, current_app, redirect, request, session
+from werkzeug.wrappers import Response as AnyResponse
+
+from companion.pages.rendering import render
+from companion.store import seats, shelf
+
+from . import browser, guesses, joining, settings
+
+routes = Blueprint("host", __name__)
+
+
+def _signed(secret_key: str, text: str) -> str:
+    return hmac.new(secret_key.encode(), text.encode(errors="replace"), hashlib.sha256).hexdigest()[:32]
+
+
+def own_key(secret_key: str) -> str:
+    """Stands in for a host key. The terminal shows it, and it works only from the server's own machine.
+
+    The machine alone would not do: a proxy on it makes every visitor look local.
+    """
+    return _signed(secret_key, "host page")
+
+
+def _proof(key: str) -> str:
+    return _signed(current_app.config["SECRET_KEY"], f"host {key}")
+
+
+def _key() -> str:
+    return settings.current().host_key or own_key(current_app.config["SECRET_KEY"])
+
+
+def _is_right(key: str) -> bool:
+    here = settings.current().host_key or joining.is_local(request.remote_addr or "")
+    return bool(here) and hmac.compare_digest(_proof(key), _proof(_key()))
+
+
+def is_host() -> bool:
+    """A changed key signs everyone out."""
+    return hmac.compare_digest(session.get("host", ""), _proof(_key()))
+
+
+def may_create() -> bool:
+    return not settings.current().host_key or is_host()
+
+
+def require_leave_to_create() -> None:
+    if may_create():
+        return
+    if not request.path.startswith("/api/"):
+        abort(403, "Starting a game on this server takes its host key. Enter it on the home page.")
+    if not _is_right(request.headers.get("Authorization", "").partition(" ")[2].strip()):
+        abort(401, "Starting a game on this server takes its host key, as “Authorization: Bearer KEY”.")
+
+
+def _page(error: str = "") -> Response:
+    games = shelf.every_game() if is_host() else None
+    has_key = bool(settings.current().host_key)
+    return Response(
+        render("host.html", visit=browser.visit(), games=games, has_key=has_key, error=error),
+        403 if error else 200,
+    )
+
+
+@routes.get("/host")
+def index() -> Response:
+    browser.identity()
+    return _page()
+
+
+@routes.post("/host")
+@routes.get("/host/<key>")
+@guesses.limited
+def sign_in(key: str = "") -> AnyResponse:
+    if not _is_right(key or request.form.get("key", "")):
+        return _page("That is not this server's key.")
+    browser.identity()
+    session["host"] = _proof(_key())
+    return redirect(f"{request.script_root}/{'' if 'to_start' in request.form else 'host'}", 303)
+
+
+@routes.post("/host/games/<id>")
+def take_seat(id: str) -> AnyResponse:
+    if not is_host():
+        abort(403, "That is for whoever runs this server.")
+    seat = seats.issued(id).get(request.form.get("seat", "")) or abort(404, "There is no such seat.")
+    return joining.seated(seat.token)

@@ -1,0 +1,99 @@
+"""Getting a seat: by link or short code, and the links and codes themselves."""
+
+from ipaddress import ip_address
+from urllib.parse import urlsplit
+
+import qrcode
+from flask import Blueprint, Response, abort, redirect, request
+from werkzeug.wrappers import Response as AnyResponse
+
+from companion.engine.scenario import REFEREE, TABLE
+from companion.pages.rendering import render
+from companion.pages.seating import Invitation
+from companion.store import games, seats
+
+from . import address, browser, guesses, live, settings
+
+routes = Blueprint("joining", __name__)
+
+
+def is_local(host: str) -> bool:
+    try:
+        return ip_address(host).is_loopback
+    except ValueError:
+        return host == "localhost"
+
+
+class Door:
+    def addresses(self) -> list[str]:
+        server = settings.current()
+        if server.public_url:
+            return [server.public_url]
+        # Looked up each time: a laptop's address changes with the network.
+        found = [
+            address.url(each.ip, server.port, https=server.https) for each in address.for_phones(server.bound)
+        ]
+        # The one that this phone came in by is known to work.
+        proven = [] if is_local(urlsplit(request.host_url).hostname or "") else [request.url_root]
+        return list(dict.fromkeys(proven + found))
+
+    def invitations(self, id: str, address: str | None) -> list[Invitation]:
+        game = games.scenario_of(id)
+        issued = seats.issued(id)
+        return [
+            Invitation(
+                seat,
+                f"{address or request.url_root}join/{each.token}",
+                f"{each.code[:4]}-{each.code[4:]}",
+                each.browsers,
+            )
+            for seat in game.seats
+            if (each := issued.get(seat))
+        ]
+
+    def qr_code(self, text: str) -> tuple[int, str]:
+        code = qrcode.QRCode(error_correction=qrcode.ERROR_CORRECT_M)
+        code.add_data(text)
+        rows = code.get_matrix()
+        return len(rows), "".join(
+            f"M{x} {y}h1v1h-1z" for y, row in enumerate(rows) for x, dark in enumerate(row) if dark
+        )
+
+    def reissue(self, id: str, seat: str) -> None:
+        seats.reissue(id, seat, keeping=browser.identity())
+        live.hang_up(id)
+
+
+def seated(token: str) -> AnyResponse:
+    """A redirect, so that the token leaves the address bar and is never a referrer."""
+    seat = seats.take(browser.identity(), token) or abort(
+        404, "That link is not for any seat here. Ask for a new one."
+    )
+    landing = "" if seat.seat in (REFEREE, TABLE) else "briefings"
+    return redirect(browser.game_address(seat.game_id, seat.seat) + landing, 303)
+
+
+@routes.get("/join/<token>")
+def by_link(token: str) -> AnyResponse:
+    return seated(token)
+
+
+@routes.get("/join")
+def ask_for_code() -> str:
+    browser.identity()
+    return render("join.html", visit=browser.visit(), typed="", error="")
+
+
+@routes.post("/join")
+@guesses.limited
+def by_code() -> AnyResponse:
+    typed = request.form.get("code", "")
+    if token := seats.token_for(typed):
+        return seated(token)
+    error = "No seat has that code. It has 8 letters and digits, and never 0, 1, I, L, O or U."
+    return Response(render("join.html", visit=browser.visit(), typed=typed[:40], error=error), 404)
+
+
+@routes.get("/help")
+def cannot_connect() -> str:
+    return render("help.html", visit=browser.visit())

@@ -1,0 +1,19 @@
+"""How this server is reached, and who may start games on it."""
+
+from dataclasses import dataclass
+
+from flask import current_app
+
+
+@dataclass(frozen=True)
+class Settings:
+    bound: str = "127.0.0.1"  # the IP address that it listens on
+    port: int = 0
+    https: bool = False
+    public_url: str | None = None  # of a proxy in front of it, ending in "/"
+    host_key: str | None = None
+
+
+def current() -> Settings:
+    settings: Settings = current_app.extensions["settings"]
+    return settings

@@ -1,0 +1,15 @@
+"""What the players may do themselves."""
+
+from companion.engine.rules import ANY_SIDE, OWN_UNITS, Rules
+
+from .combat import attacking_side
+
+rules = Rules()
+rules.let("us", "load", "ready_load", "plan_mission", "launch", "turn_back", "place", "unload", "join_pallet")
+rules.let("us", "edit_cup", "use_real_cup")
+rules.let("koni", "roll_hawks", "commit_attack")
+rules.let(OWN_UNITS, "rearm")
+rules.let_without_referee("us", "come_down", "scatter_again", "leave_boat", "try_roll")
+rules.let_without_referee("koni", "destroy_pallet")
+rules.let_without_referee(attacking_side, "attack")
+rules.let_without_referee(ANY_SIDE, "capture_airstrip")

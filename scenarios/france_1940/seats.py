@@ -1,0 +1,19 @@
+"""What the players may do themselves."""
+
+from companion.engine.game import Game
+from companion.engine.rules import ANY_SIDE, OWN_UNITS, Owner, Rules
+
+from .impulses import side_to_move
+
+rules = Rules()
+
+rules.let(OWN_UNITS, "count", "place_reinforcements", "swap_for_hq")
+rules.let(side_to_move, "declare_war")
+rules.let_without_referee(ANY_SIDE, "hold")
+rules.let_without_referee(side_to_move, "next_impulse")
+
+
+@rules.owners
+def _owners(game: Game) -> dict[str, Owner]:
+    powers = {id: Owner(seat.side, seen=True) for id, seat in game.scenario.seats.items() if seat.side}
+    return powers | {each["id"]: Owner(each["side"], seen=True) for each in game.data["ledger"]["tallies"]}
