@@ -7,12 +7,14 @@ from typing import Any, TypedDict
 
 from companion.engine import odds
 from companion.engine.dice import Dice, Die, Roll
-from companion.engine.errors import require
+from companion.engine.errors import Refused, require
 from companion.engine.fields import Choice, Field, Option, Whole
 from companion.engine.game import Game
+from companion.engine.offers import is_decided, task_due
 from companion.engine.rules import Correction, Rules
 from companion.engine.words import count
 
+from .rosters.panels import signs
 from .rosters.roster import Roster, Stand
 
 
@@ -44,6 +46,11 @@ def waiting(game: Game, pool: str) -> list[Stand]:
         for each in Roster.stands_of(game)
         if each["pool"] == pool and each["element"] and not each["lost"]
     ]
+
+
+def as_option(game: Game, stand: Stand) -> Option:
+    """With its marks, which matter to the choice."""
+    return Option(stand["id"], f"{stand['name']} {signs(game, stand)}".strip())
 
 
 def _this_turn(game: Game, id: str) -> Arriving:
@@ -105,9 +112,19 @@ def roll_arrivals(game: Game) -> str:
     allowed, rolls = _successes(game, arrival, game.dice, dice_this_turn(game, arrival))
     faces = [roll["face"] for roll in rolls]
     game.state["arriving"][arrival["id"]] = Arriving(turn=game.turn, faces=faces, allowed=allowed, came=[])
-    coming = count(_still_allowed(game, arrival), game.data["roster"]["stand"])
+    number = _still_allowed(game, arrival)
+    coming = count(number, game.data["roster"]["stand"]) if number else "none"
     game.log(f"{arrival['label']}: {coming} may come on.", *rolls)
     return "the roll"
+
+
+def _the_roll_comes_first(game: Game) -> None:
+    """Whether a stand comes on may be the player's choice, but the roll is not."""
+    if _to_roll(game) and not is_decided(game):
+        raise Refused(f"This step comes first: {_roll_label(game)}.")
+
+
+rules.guard(_the_roll_comes_first, "next", "skip")
 
 
 def _open(game: Game) -> list[dict[str, Any]]:
@@ -129,16 +146,23 @@ def _entry_options(game: Game, entries: list[str]) -> list[Option]:
 
 def _fields(game: Game) -> list[Field]:
     arrival = _open(game)[0]
-    stands = [Option(stand["id"], stand["name"]) for stand in waiting(game, arrival["pool"])]
+    # A stand that is held back must not bar those of another pool.
+    pools = dict.fromkeys(each["pool"] for each in _open(game) if each["entries"] == arrival["entries"])
+    stands = [as_option(game, stand) for pool in pools for stand in waiting(game, pool)]
     fields: list[Field] = [Choice("stand", "Which one", stands[0].value, stands)]
     if entries := _entry_options(game, arrival["entries"]):
-        fields.append(Choice("entry", "By", next(each.value for each in entries if not each.barred), entries))
+        fields.append(
+            Choice(
+                "entry", "Where it enters", next(each.value for each in entries if not each.barred), entries
+            )
+        )
     return fields
 
 
 @rules.action(lambda game: "Bring it on" if game.turn else "Deploy it", fields=_fields, when=[_one_may_come])
 def bring_on(game: Game, stand: str, entry: str | None = None) -> str:
-    arrival, coming = _open(game)[0], Roster(game).stand(stand)
+    coming = Roster(game).stand(stand)
+    arrival = next(each for each in _open(game) if each["pool"] == coming["pool"])
     now = game.state["arriving"][arrival["id"]] = _this_turn(game, arrival["id"])
     now["came"].append(Came(name=coming["name"], entry=entry))
     coming["pool"] = None
@@ -152,6 +176,9 @@ def _panel(game: Game) -> list[dict[str, Any]] | None:
         one_die = odds.chances(lambda dice: _successes(game, arrival, dice, 1)[0])
         return odds.percent(1 - one_die.get(0, Fraction()) ** dice_this_turn(game, arrival))
 
+    # Another task's question must not be pushed off a small screen.
+    if is_decided(game) or task_due(game) not in (None, "roll_arrivals", "bring_on"):
+        return None
     return [
         {
             **_this_turn(game, each["id"]),

@@ -58,7 +58,7 @@ def resolve_event(game: Game) -> str:
     text = f"{listed(stand['name'] for stand in added) or title}{outcome}."
     game.state["happened"].append(Happened(event=event["id"], turn=game.turn, roll=total, text=text))
     game.log(text, *rolls)
-    return title.lower()
+    return "the roll" if rolls else title.lower()
 
 
 @rules.panel("events")

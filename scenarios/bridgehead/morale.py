@@ -1,11 +1,13 @@
 """The Task Force Morale Check, for a side with more than half of its units destroyed."""
 
+from collections.abc import Iterator
 from typing import Any
 
 from companion.engine.errors import require
-from companion.engine.fields import Toggle
+from companion.engine.fields import Choice, Field, Option
 from companion.engine.game import Game
 from companion.engine.offers import is_decided
+from companion.engine.paper import Block, Lines
 from companion.engine.rules import Rules
 from companion.engine.sequence import at, once
 from companion.mechanics.rosters.panels import chips
@@ -54,20 +56,25 @@ def _has_lost_over_half(game: Game) -> None:
     require(_is_due(game), "A side checks only once more than half of its units are destroyed.")
 
 
+def _outcomes(game: Game) -> list[Field]:
+    """The last officer may be tapped as lost in this very step."""
+    if not _has_an_officer(game, game.step.side or ""):
+        return []
+    options = [Option("passed", "It passed"), Option("failed", "It failed")]
+    return [Choice("outcome", "How did the check go?", "passed", options, as_buttons=True)]
+
+
 @rules.action(
-    "Record the morale check",
-    fields=lambda game: (
-        [Toggle("passed", "It passed the rulebook's check", True)]
-        * _has_an_officer(game, game.step.side or "")
-    ),
+    lambda game: "The check is passed" if _outcomes(game) else "No officer: the check fails",
+    fields=_outcomes,
     when=[
         at(*STARTING, reason="A side checks its morale in its own Starting phase."),
         once("morale", "The check has been taken this turn."),
         _has_lost_over_half,
     ],
 )
-def morale_check(game: Game, passed: bool = False) -> str:
-    _settle(game, passed)
+def morale_check(game: Game, outcome: str = "failed") -> str:
+    _settle(game, outcome == "passed")
     return "the morale check"
 
 
@@ -99,3 +106,9 @@ def _morale(game: Game) -> dict[str, Any] | None:
 @rules.panel("strengths")
 def _strengths(game: Game) -> list[dict[str, Any]]:
     return [_strength(game, side) for side in game.scenario.sides]
+
+
+@rules.on_paper
+def _on_paper(game: Game) -> Iterator[Block]:
+    line = "The {name} has lost {destroyed} of {size} units, and checks once it has lost {checks_at}."
+    yield Lines("Morale", [line.format(**side) for side in _strengths(game)])

@@ -4,7 +4,7 @@ from typing import Any, TypedDict
 
 from companion.engine.dice import Die
 from companion.engine.errors import require
-from companion.engine.fields import Field, Option, Several, Text
+from companion.engine.fields import Field, Several, Text
 from companion.engine.game import Game
 from companion.engine.rules import Rules
 from companion.engine.sequence import at, in_play, once
@@ -67,14 +67,14 @@ def units_of(game: Game, side: str) -> list[Stand]:
 
 
 def _response_field(game: Game) -> list[Field]:
-    units = [Option(unit["id"], unit["name"]) for unit in units_of(game, "defender")]
+    units = [arrivals.as_option(game, unit) for unit in units_of(game, "defender")]
     half = len(units) // 2
     label = f"Pick {count(half, 'unit')} of {len(units)}"
     return [Several("units", label, [unit.value for unit in units[:half]], units, least=half, most=half)]
 
 
 @rules.action(
-    "These respond",
+    "These are the response force",
     fields=_response_field,
     when=[
         at("response", reason="The response force is picked during set-up."),
