@@ -7,9 +7,10 @@ from companion.engine.errors import require
 from companion.engine.fields import Field, Whole
 from companion.engine.game import Game
 from companion.engine.paper import Block, Lines
-from companion.engine.rules import Correction, Rules
+from companion.engine.rules import Correction, Reminder, Rules
 from companion.engine.sequence import in_play
 from companion.mechanics import events, tables
+from companion.mechanics.rosters.roster import Roster
 
 rules = Rules()
 rules.keeps("contact", int | None, None)  # its turn
@@ -41,6 +42,13 @@ def _all_is_quiet(game: Game) -> None:
 def contact(game: Game) -> str:
     make_contact(game)
     return "the contact"
+
+
+@rules.reminders
+def _a_loss_in_silence(game: Game) -> Iterator[Reminder]:
+    quiet = game.state["contact"] is None and game.step is not game.scenario.verdict
+    if quiet and any(unit["lost"] for unit in Roster.stands_of(game)):
+        yield Reminder("Was that contact?", "A unit is destroyed. If a shot or a melee did it, tap contact.")
 
 
 @rules.fact("arrivals")

@@ -30,6 +30,7 @@ MOVING = ("close_in", "leave_road", "follow_road")
 rules = Rules()
 rules.keeps("off_road", list[str], [])
 rules.keeps("orders", list[list[str]], [])  # this turn's, each a unit and its order
+rules.keeps("orders_read", int, 0)  # how many came before the latest answer
 rules.keeps("actions", dict[str, int], {})  # this turn's, with the option
 
 GERMAN_TURN = at("germans", reason="The Germans get their orders in their own turn.")
@@ -46,13 +47,17 @@ def order_for(*, in_range: bool, off_road: bool, blocked: bool) -> Order:
 
 @rules.on_step
 def _start_afresh(game: Game) -> None:
-    game.state["orders"], game.state["actions"] = [], {}
+    game.state["orders"], game.state["orders_read"], game.state["actions"] = [], 0, {}
 
 
 def _without_orders(game: Game, *, pillboxes: bool) -> list[Stand]:
     ordered = {unit for unit, _ in game.state["orders"]}
     elements = [each for each in Roster(game).on_table("germans") if each.has("pillboxes") == pillboxes]
     return [unit for element in elements for unit in element.active if unit["id"] not in ordered]
+
+
+def _turn_over(game: Game) -> None:
+    game.state["orders_read"] = len(game.state["orders"])
 
 
 def _issue(game: Game, unit: Stand, order: Order) -> None:
@@ -109,7 +114,7 @@ def _question(game: Game) -> list[Field]:
     answers = [
         Option("clear", "Nobody in range" if pointless else "Nobody in range, road clear"),
         Option("in_range", "Commandos are in range"),
-        Option("blocked", "Nobody in range, but other units block its road", pointless),
+        Option("blocked", "Nobody in range, road blocked", pointless),
     ]
     return [Choice("situation", unit["name"], "clear", answers, as_buttons=True)]
 
@@ -121,14 +126,36 @@ def _question(game: Game) -> list[Field]:
 )
 def give_order(game: Game, situation: str) -> str:
     unit = _next_unit(game)
+    _turn_over(game)
+    game.log(f"{unit['name']}: {ORDERS[_decide(game, unit, situation)].lower()}.")
+    return f"order to {unit['name']}"
+
+
+def _decide(game: Game, unit: Stand, situation: str) -> Order:
     order = order_for(
         in_range=situation == "in_range", off_road=_is_off_road(game, unit), blocked=situation == "blocked"
     )
     if order == "leave_road":
         game.state["off_road"].append(unit["id"])
     _issue(game, unit, order)
-    game.log(f"{unit['name']}: {ORDERS[order].lower()}.")
-    return f"order to {unit['name']}"
+    return order
+
+
+@rules.action("All the rest: nobody in range, roads clear", when=[GERMAN_TURN, _a_unit_is_waiting])
+def order_the_rest(game: Game) -> str:
+    """Most turns of a raid are quiet, and then one answer does for every unit and pillbox."""
+    _turn_over(game)
+    for unit in _without_orders(game, pillboxes=False):
+        _decide(game, unit, "clear")
+    for pillbox in _without_orders(game, pillboxes=True):
+        _issue(game, pillbox, "watch")
+    game.log("Nobody else is in range or blocked. Each unit closes in, by road unless it has left the road.")
+    return "the other orders"
+
+
+@rules.panel("the_rest")
+def _the_rest(game: Game) -> bool | None:
+    return bool(_without_orders(game, pillboxes=False)) or None
 
 
 # Pillboxes
@@ -146,6 +173,7 @@ def _pillbox_field(game: Game) -> list[Field]:
 @rules.action("Order the pillboxes", fields=_pillbox_field, when=[GERMAN_TURN, _pillboxes_are_waiting])
 def fire_pillboxes(game: Game, in_range: list[str]) -> str:
     pillboxes = _without_orders(game, pillboxes=True)
+    _turn_over(game)
     for pillbox in pillboxes:
         _issue(game, pillbox, "shoot" if pillbox["id"] in in_range else "watch")
     firing = listed(each["name"] for each in pillboxes if each["id"] in in_range)
@@ -153,20 +181,29 @@ def fire_pillboxes(game: Game, in_range: list[str]) -> str:
     return "the pillboxes' orders"
 
 
-@rules.panel("orders")
-def _panel(game: Game) -> dict[str, Any] | None:
+def _grouped(game: Game, orders: list[list[str]]) -> list[dict[str, Any]] | None:
+    """Units with the same order share a line."""
     names = {unit["id"]: unit["name"] for unit in Roster.stands_of(game)}
-    given = [
-        {
-            "name": names[id],
-            "text": ORDERS[order],
-            "actions": count(actions, "action") if (actions := game.state["actions"].get(id)) else None,
-            "moves": order in MOVING,
-        }
-        for id, order in reversed(game.state["orders"])
-        if id in names and order != "watch"
-    ]
-    return {"given": given, "waiting": len(_without_orders(game, pillboxes=False))} if given else None
+    groups: dict[str, list[str]] = {order: [] for order in ORDERS}
+    for id, order in orders:
+        if id in names:
+            actions = game.state["actions"].get(id)
+            groups[order].append(f"{names[id]} ({count(actions, 'action')})" if actions else names[id])
+    return [
+        {"who": listed(groups[order]), "text": text, "moves": order in MOVING}
+        for order, text in ORDERS.items()
+        if groups[order]
+    ] or None
+
+
+@rules.panel("orders")
+def _latest_orders(game: Game) -> list[dict[str, Any]] | None:
+    return _grouped(game, game.state["orders"][game.state["orders_read"] :])
+
+
+@rules.panel("earlier_orders")
+def _earlier_orders(game: Game) -> list[dict[str, Any]] | None:
+    return _grouped(game, game.state["orders"][: game.state["orders_read"]])
 
 
 @rules.stand_notes
