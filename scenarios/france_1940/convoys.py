@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 from companion.engine.game import Game
 from companion.engine.paper import Block, Lines
 from companion.engine.rules import Rules
+from companion.engine.words import figure
 from companion.mechanics.ledger import book
 
 from .powers import is_out
@@ -40,10 +41,9 @@ def flows(can_ship: dict[str, int]) -> dict[str, int]:
 
 @rules.on_step
 def _note_who_is_out(game: Game) -> None:
-    known = game.state["out_since"]
-    game.state["out_since"] = {
-        power: known.get(power, game.turn) for power in LAST_LEGS if is_out(game, power)
-    }
+    # A change is noticed on leaving the step in which it was made, which may have ended a turn.
+    known, turn = game.state["out_since"], game.turn - (game.step.id == "reinforcements")
+    game.state["out_since"] = {power: known.get(power, turn) for power in LAST_LEGS if is_out(game, power)}
 
 
 def shipments(game: Game, turn: int) -> list[Shipment]:
@@ -59,14 +59,15 @@ def shipments(game: Game, turn: int) -> list[Shipment]:
 def _lost_at_sea(game: Game, turn: int) -> Iterator[tuple[str, Fraction, str]]:
     for power, _, lost in shipments(game, turn):
         seat = game.scenario.seats[power]
-        if lost:
-            yield seat.side or "", lost * A_BUILD_POINT, f"{seat.name}'s resources lost at sea: {lost}"
+        what = f"{seat.name}'s resources lost at sea ({figure(A_BUILD_POINT)} each)"
+        yield seat.side or "", lost * A_BUILD_POINT, f"{what}: {lost}"
 
 
 @rules.panel("pipeline")
 def _pipeline(game: Game) -> dict[str, Any]:
     return {
         "flow": flows(book.page(game)["counts"]),
+        "full": {id: each["start"] for id, each in book.declared(game, "tallies").items()},
         "shipments": [
             (game.scenario.seats[power].name, arrive, lost)
             for power, arrive, lost in shipments(game, max(game.turn, 1))
@@ -79,5 +80,6 @@ def _on_paper(game: Game) -> Iterator[Block]:
     counts = book.page(game)["counts"]
     convoys = [each for each in game.data["ledger"]["tallies"] if each["group"] == "convoys"]
     yield Lines(
-        "Convoys", [" ".join(f"{each['label']} {counts[each['id']]} of {each['start']}." for each in convoys)]
+        "What the convoys can ship",
+        [" ".join(f"{each['label']}: {counts[each['id']]} of {each['start']}." for each in convoys)],
     )

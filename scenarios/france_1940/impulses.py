@@ -11,8 +11,6 @@ from companion.engine.rules import Correction, Rules
 from companion.engine.scenario import Position
 from companion.engine.sequence import at
 
-from .powers import is_out
-
 rules = Rules()
 rules.keeps("impulse", int, 1)
 
@@ -44,7 +42,7 @@ def next_impulse(game: Game) -> str:
 
 
 def _italy_is_neutral(game: Game) -> None:
-    require(not game.value("italy_at_war") and not is_out(game, "italy"), "Italy is no longer neutral.")
+    require(game.value("italy") == "Neutral", "Italy is no longer neutral.")
 
 
 def _declaration(game: Game) -> str:
@@ -53,14 +51,14 @@ def _declaration(game: Game) -> str:
 
 @rules.action(_declaration, when=[IN_AN_IMPULSE, _italy_is_neutral])
 def declare_war(game: Game) -> str:
-    game.state["values"]["italy_at_war"] = True
+    game.state["values"]["italy"] = "Fighting"
     game.log(f"{_declaration(game)}. Roll for US Entry from the rulebook.")
     return "the declaration"
 
 
 @rules.panel("italy")
-def _italy(game: Game) -> dict[str, bool]:
-    return {"at_war": game.value("italy_at_war")}
+def _italy(game: Game) -> dict[str, str]:
+    return {"italy": game.value("italy")}
 
 
 @rules.panel("impulses")
@@ -76,8 +74,8 @@ def _impulses(game: Game) -> dict[str, Any]:
 
 @rules.on_paper
 def _on_paper(game: Game) -> Iterator[Block]:
-    now = "Impulse {number}: {side}. ".format(**_impulses(game)) * (game.step.id == "impulses")
-    yield Lines("", [f"{now}Italy is {'at war' if game.value('italy_at_war') else 'neutral'}."])
+    if game.step.id == "impulses":
+        yield Lines("", ["Impulse {number}: {side}.".format(**_impulses(game))])
 
 
 @rules.corrections

@@ -4,7 +4,8 @@ import math
 from collections.abc import Iterator
 from fractions import Fraction
 from functools import partial
-from typing import Any, NamedTuple, TypedDict
+from itertools import takewhile
+from typing import Any, Literal, NamedTuple, TypedDict
 
 from companion.engine.errors import require
 from companion.engine.fields import Choice, Field, Option, Whole
@@ -69,6 +70,11 @@ def turns_scored(game: Game) -> int:
     return game.turn - (order.index(game.step.id) < order.index(game.data["ledger"]["step"]))
 
 
+def worked_out(game: Game, turn: int) -> list[Line]:
+    """A scenario's own lines. Each reads "what: how many", and is given even at 0 for the score sheet."""
+    return [Line(*line) for hook in game.scenario.rules.turn_points for line in hook(game, turn)]
+
+
 def lines(game: Game, turn: int) -> list[Line]:
     now, found = page(game, turn), []
     for side in game.scenario.sides:
@@ -89,7 +95,7 @@ def lines(game: Game, turn: int) -> list[Line]:
                     f"{tally['label']}: {now['counts'][id]}",
                 )
             )
-    return found + [Line(*line) for hook in game.scenario.rules.turn_points for line in hook(game, turn)]
+    return found + [line for line in worked_out(game, turn) if line.points]
 
 
 def totals(game: Game, turns: range) -> dict[str, Fraction]:
@@ -130,6 +136,13 @@ def holder_options(game: Game) -> list[Option]:
     return [*(Option(*side) for side in game.scenario.sides.items()), Option(NEUTRAL, "Neutral")]
 
 
+def _carry_on(game: Game, kind: Literal["holders", "counts"], id: str, value: str | int | None) -> None:
+    """Later pages exist if the referee has gone back. They follow, up to one that has its own change."""
+    before = page(game)[kind][id]
+    for each in takewhile(lambda later: later[kind][id] == before, game.state["ledger"][game.turn - 1 :]):
+        each[kind][id] = value
+
+
 def _hold_fields(game: Game) -> list[Field]:
     holdings = [Option(id, each["label"]) for id, each in declared(game, "holdings").items()]
     return [
@@ -142,13 +155,15 @@ def _hold_fields(game: Game) -> list[Field]:
 def hold(game: Game, holding: str, side: str) -> str:
     label, holders = declared(game, "holdings")[holding]["label"], page(game)["holders"]
     require((holders[holding] or NEUTRAL) != side, f"That is how {label} stands already.")
-    holders[holding] = None if side == NEUTRAL else side
-    game.log(f"{label}: {next(each.label for each in holder_options(game) if each.value == side)}.")
+    _carry_on(game, "holders", holding, None if side == NEUTRAL else side)
+    game.log(
+        f"{label} is neutral." if side == NEUTRAL else f"{label} is held by the {game.scenario.sides[side]}."
+    )
     return f"the change in {label}"
 
 
 def _tally_label(game: Game, tally: dict[str, Any]) -> str:
-    return f"{game.scenario.sides[tally['side']]}: {tally['label']}"
+    return f"{tally['label']} ({game.scenario.sides[tally['side']]})"
 
 
 def _count_fields(game: Game) -> list[Field]:
@@ -162,8 +177,11 @@ def count(game: Game, tally: str, number: int) -> str:
     label, total = _tally_label(game, counted), counts[tally] + number
     reason = f"{label} is at {counts[tally]}, and runs from 0 to {counted['most']}."
     require(number and 0 <= total <= counted["most"], reason, "number")
+    if counted["carries"]:
+        _carry_on(game, "counts", tally, total)
     counts[tally] = total
-    worth = f" ({signed(total * exact(counted['points']))} this turn)" if counted["points"] else ""
+    worth = f" of {counted['start']}" if counted["start"] else ""
+    worth += f" ({signed(total * exact(counted['points']))} this turn)" if counted["points"] else ""
     game.log(f"{label}: {total}{worth}.")
     return f"the {signed(number)}"
 

@@ -1,6 +1,7 @@
 """The ledger on screen and on paper."""
 
-from collections.abc import Iterator
+from collections import Counter
+from collections.abc import Iterable, Iterator
 from fractions import Fraction
 from itertools import accumulate
 from typing import Any
@@ -21,36 +22,36 @@ CHART_MARGIN = 20  # points shown beyond the outermost band
 
 @rules.panel("holdings")
 def _holdings(game: Game, group: str | None = None) -> dict[str, Any]:
-    holders = book.page(game)["holders"]
+    holders, choices = book.page(game)["holders"], book.holder_options(game)
+    rows = [
+        (id, each["label"], holders[id] or book.NEUTRAL)
+        for id, each in declared(game, "holdings").items()
+        if group in (None, each["group"])
+    ]
+    held = Counter(holder for *_, holder in rows)
     return {
         "title": (group or "holdings").replace("_", " "),
-        "choices": book.holder_options(game),
-        "holdings": [
-            (id, each["label"], holders[id] or book.NEUTRAL)
-            for id, each in declared(game, "holdings").items()
-            if group in (None, each["group"])
-        ],
+        "summary": ", ".join(f"{each.label} {held[each.value]}" for each in choices if held[each.value]),
+        "choices": choices,
+        "holdings": rows,
     }
 
 
 @rules.panel("tallies")
 def _tallies(game: Game, group: str | None = None) -> dict[str, Any]:
-    counts, tallies = book.page(game)["counts"], declared(game, "tallies").values()
-    rows = [each for each in tallies if group in (None, each["group"])]
-    return {
-        "title": (group or "tallies").replace("_", " "),
-        "sides": [
-            (
-                name,
-                [
-                    (e["id"], e["label"], exact(e["points"]), counts[e["id"]], e["most"])
-                    for e in rows
-                    if e["side"] == side
-                ],
-            )
-            for side, name in game.scenario.sides.items()
-        ],
-    }
+    counts = book.page(game)["counts"]
+    rows: list[dict[str, Any]] = [
+        each | {"points": exact(each["points"]), "number": counts[id]}
+        for id, each in declared(game, "tallies").items()
+        if group in (None, each["group"])
+    ]
+    sides = {name: [row for row in rows if row["side"] == side] for side, name in game.scenario.sides.items()}
+    worth = {name: sum(row["points"] * row["number"] for row in own) for name, own in sides.items()}
+    summary = [f"{name} {signed(points)}" for name, points in worth.items() if points]
+    summary += [
+        f"{row['label']} {row['number']} of {row['start']}" for row in rows if row["number"] < row["start"]
+    ]
+    return {"title": (group or "tallies").replace("_", " "), "summary": ", ".join(summary), "sides": sides}
 
 
 def _turn(game: Game, turn: int) -> dict[str, Any]:
@@ -89,9 +90,12 @@ def _chart(game: Game, differences: list[Fraction]) -> dict[str, Any]:
         return round(float((top - points) * 100 / (top - bottom)), 1)
 
     limits = [0, *map(height, edges), 100]
+    # There is little room beside the chart, so a last word that every band has is left out.
+    shared = len({band["text"].split()[-1] for band in bands}) == 1
+    names = [band["text"].rsplit(" ", 1)[0] if shared else band["text"] for band in bands]
     return {
         "bands": [
-            (band["text"], game.scenario.side_number(band["winner"]), *limits[at : at + 2])
+            (names[at], game.scenario.side_number(band["winner"]), *limits[at : at + 2])
             for at, band in enumerate(bands[: len(edges) + 1])
         ],
         "points": [
@@ -137,7 +141,7 @@ def _tables(game: Game) -> dict[str, Any]:
         )
     return {
         "points": [
-            (points, f"{what} ({sides[0]} only)" if len(sides) == 1 else what)
+            (points, f"{what} ({sides[0]})" if len(sides) == 1 else what)
             for (points, what), sides in worth.items()
             if points != "0"
         ],
@@ -166,34 +170,58 @@ def _standing(ledger: dict[str, Any]) -> str:
 @rules.panel("score_sheet")
 def _rows(game: Game) -> list[tuple[str, list[list[Cell]]]]:
     """For each side a row for everything that scores, with a cell for each turn. Turns to come are blank."""
-    turns = range(1, game.scenario.turns + 1)
-    pages = [book.page(game, turn) if turn <= game.turn else None for turn in turns]
-    sums = [book.totals(game, range(turn, turn + 1)) if turn <= game.turn else None for turn in turns]
+    turns = range(1, game.turn + 1)
+    pages = [book.page(game, turn) for turn in turns]
+    sums = [book.totals(game, range(turn, turn + 1)) for turn in turns]
     holdings = [each for each in game.data["ledger"]["holdings"] if each["points"]]
+    own = [
+        {
+            (side, what): number
+            for side, _, reason in book.worked_out(game, turn)
+            for what, _, number in [reason.partition(": ")]
+        }
+        for turn in turns or [1]
+    ]
+
+    def row(label: Cell, each: str, cells: Iterable[Cell]) -> list[Cell]:
+        return [label, each, *cells, *[""] * (game.scenario.turns - game.turn)]
+
+    def in_bold(label: str, points: Iterable[Fraction]) -> list[Cell]:
+        return row(Strong(label), "", (Strong(figure(each)) for each in points))
 
     def rows(side: str) -> Iterator[list[Cell]]:
         for group, points in dict.fromkeys((each["group"], each["points"]) for each in holdings):
             ids = [each["id"] for each in holdings if (each["group"], each["points"]) == (group, points)]
-            held = [str(sum(page["holders"][id] == side for id in ids)) if page else "" for page in pages]
-            yield [f"{group.replace('_', ' ').capitalize()} held", signed(exact(points)), *held]
+            held = (str(sum(page["holders"][id] == side for id in ids)) for page in pages)
+            yield row(f"{group.replace('_', ' ').capitalize()} held", signed(exact(points)), held)
         for each in game.data["ledger"]["tallies"]:
-            if each["side"] == side:
-                counts = [str(page["counts"][each["id"]]) if page else "" for page in pages]
-                yield [each["label"], signed(exact(each["points"])) if each["points"] else "", *counts]
-        yield [Strong("Points this turn"), "", *(Strong(figure(each[side]) if each else "") for each in sums)]
+            if each["side"] == side and each["points"]:
+                counts = (str(page["counts"][each["id"]]) for page in pages)
+                yield row(each["label"], signed(exact(each["points"])), counts)
+        for key in dict.fromkeys(key for turn in own for key in turn if key[0] == side):
+            yield row(key[1], "", (turn.get(key, "0") for turn in own[: game.turn]))
+        yield in_bold("Points this turn", (each[side] for each in sums))
+        yield in_bold("Total so far", accumulate(each[side] for each in sums))
 
-    return [(name, list(rows(side))) for side, name in game.scenario.sides.items()]
+    first, second = game.scenario.sides
+    difference = in_bold("So far", accumulate(each[first] - each[second] for each in sums))
+    return [
+        *((name, list(rows(side))) for side, name in game.scenario.sides.items()),
+        ("The difference", [difference]),
+    ]
 
 
 def _score_sheet(view: View) -> Sheet:
     scenario, tables = view.scenario, view.panel("ledger_tables")
     turns = [Column(scenario.turn_name(turn), 1, "center") for turn in range(1, scenario.turns + 1)]
     blocks: list[Block] = [
-        Grid("", [Column(name, 5), Column("Each", 0.8, "center"), *turns], rows, roomy=True)
+        Grid("", [Column(name, 5.5), Column("Each", 0.8, "center"), *turns], rows, roomy=True)
         for name, rows in view.panel("score_sheet")
     ]
     bands = "; ".join(f"{reach}: {text}" for reach, text in tables["bands"])
-    notes = [_standing(view.panel("ledger"))] * bool(view.turn)
+    ledger = view.panel("ledger")
+    so_far = [f"{turn['name']} is not yet scored. Before it: " for turn in ledger["turns"] if turn["so_far"]]
+    notes = ["".join([*so_far, _standing(ledger)])] * bool(view.turn)
     notes.append(f"{tables['bands_title']}, rounded only at the end and with halves upward. {bands}.")
     return Sheet(
         f"{scenario.title} · score sheet", view.name, [*blocks, Lines("", notes)], scenario.data["credit"]
