@@ -108,3 +108,16 @@ def test_the_referee_is_told_what_counts_for_nothing():
     assert all(
         words in on_to(table, 1, "conquest").reminders() for words in ("scuttled", "B or S", "Vichy's")
     )
+
+
+@pytest.mark.parametrize(
+    ("step", "own", "other"),
+    [
+        ("impulses", "tally=axis_land", "tally=allies_land"),
+        ("reinforcements", "power=germany", "power=france"),
+    ],
+)
+def test_a_player_is_shown_keys_for_their_own_side_only(step, own, other):
+    table = at(2, step)
+    table.seat = "germany"
+    assert own in html(table) and other not in html(table)
