@@ -1,9 +1,10 @@
 """Tells open pages and programs that a game has a new revision."""
 
-import json
-from collections.abc import Iterator
+from collections.abc import Callable, Hashable, Iterator
+from typing import NamedTuple
 from weakref import WeakValueDictionary
 
+import orjson
 from flask import Flask, Response, current_app
 from gevent.event import Event
 
@@ -14,11 +15,19 @@ PAGE_BEAT_SECONDS = 1
 PROGRAM_BEAT_SECONDS = 15
 
 
+class Follower(NamedTuple):
+    """A phone that is sent its page with each change. A hall of phones that each fetched it would be slow."""
+
+    alike: Hashable  # the same for phones whose page is the same
+    page: Callable[[], str | None]
+
+
 class _Channel:
     def __init__(self, rev: int) -> None:
         self.rev = rev
         self.changed = Event()
         self.open = True
+        self.events: dict[Hashable, bytes] = {}  # of this revision, for the phones that see the same
 
 
 def attach(app: Flask) -> None:
@@ -30,6 +39,7 @@ def announce(id: str, rev: int) -> None:
     channel: _Channel | None = current_app.extensions["live"].get(id)
     if channel and rev > channel.rev:
         changed, channel.rev, channel.changed = channel.changed, rev, Event()
+        channel.events = {}
         changed.set()
 
 
@@ -44,19 +54,29 @@ def farewell(reason: str) -> Response:
     return Response(f"event: refused\ndata: {reason}\n\n", mimetype="text/event-stream")
 
 
-def stream(id: str, rev: int, *, for_page: bool) -> Response:
+def stream(id: str, rev: int, *, for_page: bool, follower: Follower | None = None) -> Response:
     """Starts with the present revision, so a client that reconnects misses nothing."""
     channel: _Channel = current_app.extensions["live"].setdefault(id, _Channel(rev))
     announce(id, rev)
+    in_context = current_app.app_context
     extra = {"version": release.version()} if for_page else {}
 
-    def events() -> Iterator[str]:
+    def event(**more: str | None) -> bytes:
+        return b"id: %d\ndata: %b\n\n" % (channel.rev, orjson.dumps({"rev": channel.rev, **extra, **more}))
+
+    def with_page(follower: Follower) -> bytes:
+        if follower.alike not in channel.events:
+            with in_context():
+                channel.events[follower.alike] = event(page=follower.page())
+        return channel.events[follower.alike]
+
+    def events() -> Iterator[bytes]:
         told = None
         while channel.open:
             if told != channel.rev:
-                told = channel.rev
-                yield f"id: {told}\ndata: {json.dumps({'rev': told, **extra})}\n\n"
+                first, told = told is None, channel.rev
+                yield with_page(follower) if follower and not first else event()
             elif not channel.changed.wait(PAGE_BEAT_SECONDS if for_page else PROGRAM_BEAT_SECONDS):
-                yield "event: beat\ndata:\n\n" if for_page else ": beat\n\n"
+                yield b"event: beat\ndata:\n\n" if for_page else b": beat\n\n"
 
     return Response(events(), mimetype="text/event-stream", headers={"X-Accel-Buffering": "no"})

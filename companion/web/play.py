@@ -1,5 +1,7 @@
 """A game's addresses in a browser. The seat is in the address, so two seats never share a page."""
 
+from dataclasses import replace
+
 from flask import Blueprint, Response, abort, redirect, request
 from werkzeug.exceptions import HTTPException
 from werkzeug.wrappers import Response as AnyResponse
@@ -47,10 +49,21 @@ def preview(id: str, seat: str) -> str:
 @routes.get("/stream")
 def stream(id: str, seat: str) -> Response:
     try:
-        return live.stream(id, _open(id, seat).head.rev, for_page=True)
+        opened = _open(id, seat)
     except HTTPException as refusal:
         # A page cannot read why a stream was refused, so it is told in one.
         return live.farewell(refusal.description or "")
+    # Shared between browsers, so it holds no one's CSRF token. The page's script adds its own.
+    me, visit = browser.identity(), replace(browser.visit(), csrf="")
+
+    def play_page() -> str | None:
+        now = games.by_browser(id, seat, me)
+        return game.show(now, visit, game.PLAY).html if now else None
+
+    # With no referee the page depends on which other seats the browser holds.
+    follows = opened.view().has_referee and not opened.view().may_hold
+    follower = live.Follower((seat, visit.real_dice), play_page) if follows else None
+    return live.stream(id, opened.head.rev, for_page=True, follower=follower)
 
 
 @routes.get("/print/<name>")

@@ -2,9 +2,14 @@ import argparse
 import json
 from typing import Any
 
-from . import actions, offline, weight
+from . import actions, hall, offline, weight
 
-PARTS = {"actions": actions.measure, "weight": weight.measure, "offline": offline.measure}
+PARTS = {
+    "actions": actions.measure,
+    "hall": hall.measure,
+    "weight": weight.measure,
+    "offline": offline.measure,
+}
 
 parser = argparse.ArgumentParser("scripts/bench", description="Measures the figures in docs/speed.md.")
 parser.add_argument("--json", action="store_true", help="print the figures as JSON")

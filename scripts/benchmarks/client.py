@@ -25,25 +25,28 @@ class Reply(NamedTuple):
 class Client:
     """One kept-alive connection, with a cookie."""
 
-    def __init__(self, port: int) -> None:
-        self.port = port
+    def __init__(self, port: int, pid: int = 0) -> None:
+        self.port, self.pid = port, pid
         self._connection = HTTPConnection("127.0.0.1", port, timeout=60)
-        self._cookie = ""
+        self.cookie = ""
 
     def send(self, path: str, body: bytes | None = None, headers: Mapping[str, str] | None = None) -> Reply:
-        sent = {"Accept-Encoding": "gzip", "Cookie": self._cookie, **(headers or {})}
+        sent = {"Accept-Encoding": "gzip", "Cookie": self.cookie, **(headers or {})}
         began = time.perf_counter()
         self._connection.request("GET" if body is None else "POST", path, body, sent)
         reply = self._connection.getresponse()
         content = reply.read()
         ms = (time.perf_counter() - began) * 1000
-        self._cookie = reply.getheader("Set-Cookie", self._cookie).partition(";")[0]
+        self.cookie = reply.getheader("Set-Cookie", self.cookie).partition(";")[0]
         text = (gzip.decompress(content) if reply.getheader("Content-Encoding") else content).decode(
             errors="replace"
         )
         if reply.status >= 400:
             raise RuntimeError(f"{path}: {reply.status} {text[-2000:]}")
         return Reply(reply.status, text, len(content), ms, reply.getheader("Location", ""))
+
+    def close(self) -> None:
+        self._connection.close()
 
     def post_form(self, path: str, fields: Mapping[str, Any]) -> Reply:
         headers = {"Content-Type": "application/x-www-form-urlencoded", "X-In-Page": "1"}
@@ -64,7 +67,7 @@ def serving(*module_and_arguments: str) -> Iterator[Client]:
                 port = re.search(r":(\d+)/", process.stdout.readline() if process.stdout else "")
                 if not port:
                     raise RuntimeError(f"{command} did not start.")
-                yield Client(int(port[1]))
+                yield Client(int(port[1]), process.pid)
             finally:
                 process.terminate()
 

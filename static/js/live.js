@@ -43,11 +43,11 @@ function open() {
   expectWord();
   stream.addEventListener("beat", heard);
   stream.addEventListener("message", ({ data }) => {
-    const { rev, version } = JSON.parse(data);
+    const { rev, version, page } = JSON.parse(data);
     heard();
     offerUpdateTo(version);
     if (needsPhone()) dispatchEvent(new Event("elsewhere"));
-    else catchUp(rev);
+    else catchUp(rev, page);
   });
   stream.addEventListener("refused", ({ data }) => {
     lost(REFUSED_MS);

@@ -98,11 +98,12 @@ export function visit(address, how) {
 const whatIsNext = () =>
   `${document.getElementById("game").dataset.place} ${document.querySelector("[data-primary]")?.textContent}`;
 
-/** Brings the page up to a revision that the stream has told of. */
-export function catchUp(rev) {
+/** Brings the page up to a revision that the stream has told of. It may have sent the Play page too. */
+export function catchUp(rev, playPage) {
   inTurn(async () => {
     if (rev === shownRev() || !document.getElementById("game")) return;
-    const reply = await ask(location.href);
+    const sent = playPage && rev > shownRev() && document.getElementById("page-");
+    const reply = sent ? { status: 200, text: playPage } : await ask(location.href);
     if (!reply || reply.status >= 500) return setTimeout(catchUp, RETRY_MS, rev);
     if (!document.getElementById("game")) return;
     const [before, next] = [shownRev(), whatIsNext()];

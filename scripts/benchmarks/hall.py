@@ -1,0 +1,128 @@
+"""A convention hall: 500 phones on 50 games, at 50 actions a second, all on this computer."""
+
+import asyncio
+import json
+import re
+import time
+from pathlib import Path
+from statistics import quantiles
+from typing import Any
+
+from .actions import Referee
+from .client import Client, companion
+
+GAMES, ACTIONS_A_SECOND, SECONDS = 50, 50, 10
+SEATS = ["referee", "us", "us", "us", "us", "german", "german", "german", "german_352", "table"]
+GRACE_SECONDS = 20
+
+
+async def _request(connection: tuple[Any, Any], head: str, body: bytes = b"") -> bytes:
+    reader, writer = connection
+    writer.write(f"{head}\r\nHost: 127.0.0.1\r\nContent-Length: {len(body)}\r\n\r\n".encode() + body)
+    reply = await reader.readuntil(b"\r\n\r\n")
+    length = re.search(rb"(?i)content-length: (\d+)", reply)
+    if b" 200 " not in reply[:16] or not length:
+        raise RuntimeError(reply)
+    content: bytes = await reader.readexactly(int(length[1]))
+    return content
+
+
+class Hall:
+    def __init__(self, client: Client) -> None:
+        self.client = client
+        self.sent: dict[tuple[str, int], float] = {}
+        self.delays: list[float] = []
+        self.listening = 0
+
+    async def _connect(self) -> tuple[Any, Any]:
+        return await asyncio.open_connection("127.0.0.1", self.client.port, limit=2**20)
+
+    async def phone(self, id: str, address: str, cookie: str) -> None:
+        """Listens as the page does, and fetches its page if that did not come with the change."""
+        (reader, writer), pages = await self._connect(), await self._connect()
+        writer.write(f"GET {address}stream HTTP/1.1\r\nHost: 127.0.0.1\r\nCookie: {cookie}\r\n\r\n".encode())
+        seen = None
+        while line := await reader.readline():
+            if not line.startswith(b"id: "):
+                continue
+            rev = int(line[4:])
+            if seen is None:
+                self.listening += 1
+            elif b'"page":' not in await reader.readline():
+                await _request(pages, f"GET {address} HTTP/1.1\r\nCookie: {cookie}\r\nAccept-Encoding: gzip")
+            missed = range(rev + 1 if seen is None else seen + 1, rev + 1)
+            self.delays += [(time.perf_counter() - self.sent[id, each]) * 1000 for each in missed]
+            seen = rev
+
+    async def referee(self, id: str, token: str, rev: int, start: float) -> None:
+        connection = await self._connect()
+        for number in range(SECONDS * ACTIONS_A_SECOND // GAMES):
+            due = start + number * GAMES / ACTIONS_A_SECOND
+            await asyncio.sleep(due - time.perf_counter())
+            # From when it was due, so that a server which falls behind cannot slow the load down.
+            self.sent[id, rev + number + 1] = due
+            action = json.dumps({"action": "next", "rev": rev + number, "key": f"hall {number}"}).encode()
+            await _request(
+                connection,
+                f"POST /api/v1/games/{id}/actions HTTP/1.1\r\nAuthorization: Bearer {token}",
+                action,
+            )
+
+    def _warm_up(self) -> None:
+        """Templates compile on first use."""
+        referee = Referee(self.client, "causeway")
+        while referee.view()["turn"] < 2:
+            referee.press()
+
+    async def run(self) -> dict[str, Any]:
+        self._warm_up()
+        games, phones = [], []
+        for _ in range(GAMES):
+            made = self.client.api("/games", body={"scenario": "causeway"})
+            id, token, before = (
+                made["id"],
+                made["seats"]["referee"],
+                ("quick_start", "disperse", "next", "next"),
+            )
+            for rev, action in enumerate(before):
+                self.client.api(
+                    f"/games/{id}/actions", token, {"action": action, "rev": rev, "key": str(rev)}
+                )
+            games.append((id, token, len(before)))
+            for seat in SEATS:
+                browser = Client(self.client.port)
+                browser.send(f"/join/{made['seats'][seat]}")
+                browser.send(f"/games/{id}/{seat}/")
+                browser.close()
+                phones.append(asyncio.create_task(self.phone(id, f"/games/{id}/{seat}/", browser.cookie)))
+        async with asyncio.timeout(SECONDS + 3 * GRACE_SECONDS):
+            while self.listening < len(phones):
+                await asyncio.sleep(0.1)
+            start = time.perf_counter() + 1
+            await asyncio.gather(
+                *(self.referee(*game, start + at / ACTIONS_A_SECOND) for at, game in enumerate(games))
+            )
+        expected, ended = len(self.sent) * len(SEATS), time.perf_counter()
+        while len(self.delays) < expected and time.perf_counter() < ended + GRACE_SECONDS:
+            await asyncio.sleep(0.1)
+        for phone in phones:
+            phone.cancel()
+        p95 = round(quantiles(self.delays, n=20)[-1], 1)
+        return {
+            "updates": len(self.delays),
+            "of": expected,
+            "p95_ms": p95,
+            "server_mb": _peak_mb(self.client.pid),
+        }
+
+
+def _peak_mb(pid: int) -> int | None:
+    """Linux only."""
+    status = Path(f"/proc/{pid}/status")
+    found = re.search(r"VmHWM:\s+(\d+)", status.read_text()) if status.exists() else None
+    return round(int(found[1]) / 1024) if found else None
+
+
+def measure() -> dict[str, Any]:
+    with companion() as client:
+        return {"A hall: from an action to each phone's new page": asyncio.run(Hall(client).run())}
