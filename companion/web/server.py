@@ -1,6 +1,7 @@
 """Serves a WSGI app on gevent's server. Nothing is monkey-patched: an app waits with gevent's tools."""
 
 import errno
+import gc
 import signal
 import socket
 import ssl
@@ -108,6 +109,9 @@ def serve(
         environ={"SERVER_NAME": listener.getsockname()[0], "wsgi.errors": sys.stderr},
         **secure,
     )
+    # A full collection looks at every loaded library and every open stream, and stalls all phones meanwhile.
+    gc.freeze()
+    gc.set_threshold(20_000)
     stopping = Event()
     # These run between greenlets, so that a signal never cuts into an action being saved.
     handlers = [gevent.signal_handler(number, stopping.set) for number in (signal.SIGINT, signal.SIGTERM)]

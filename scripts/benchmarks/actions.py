@@ -18,6 +18,7 @@ class Referee:
         self.client = client
         made = client.api("/games", body={"scenario": scenario, "seed": 1})
         self.id, self.token = made["id"], made["seats"]["referee"]
+        self.seats: dict[str, str] = made["seats"]
         self.address = client.send(f"/join/{self.token}").location
         self.page = client.send(self.address).text
 
@@ -28,11 +29,12 @@ class Referee:
     def view(self) -> Any:
         return self.client.api(f"/games/{self.id}", self.token)
 
+    def form(self, request: str) -> dict[str, Any]:
+        token = self._find(r'name="csrf_token" value="([^"]+)"')
+        return {"csrf_token": token, "_rev": self.rev, "_key": secrets.token_hex(8), "_do": request}
+
     def do(self, request: str, page: str = "") -> Reply:
-        fields = {"csrf_token": self._find(r'name="csrf_token" value="([^"]+)"'), "_rev": self.rev}
-        reply = self.client.post_form(
-            self.address + page, {**fields, "_key": secrets.token_hex(8), "_do": request}
-        )
+        reply = self.client.post_form(self.address + page, self.form(request))
         self.page = reply.text
         return reply
 

@@ -1,18 +1,19 @@
 """A convention hall: 500 phones on 50 games, at 50 actions a second, all on this computer."""
 
 import asyncio
-import json
 import re
 import time
 from pathlib import Path
 from statistics import quantiles
 from typing import Any
+from urllib.parse import urlencode
 
 from .actions import Referee
 from .client import Client, companion
 
 GAMES, ACTIONS_A_SECOND, SECONDS = 50, 50, 10
-SEATS = ["referee", "us", "us", "us", "us", "german", "german", "german", "german_352", "table"]
+FORM_HEADERS = "Content-Type: application/x-www-form-urlencoded\r\nX-In-Page: 1\r\nAccept-Encoding: gzip"
+PLAYERS = ["us", "us", "us", "us", "german", "german", "german", "german_352", "table"]
 GRACE_SECONDS = 20
 
 
@@ -48,25 +49,27 @@ class Hall:
             rev = int(line[4:])
             if seen is None:
                 self.listening += 1
+            elif address.endswith("/referee/"):
+                continue  # it has the page already, as the reply to its action
             elif b'"page":' not in await reader.readline():
                 await _request(pages, f"GET {address} HTTP/1.1\r\nCookie: {cookie}\r\nAccept-Encoding: gzip")
             missed = range(rev + 1 if seen is None else seen + 1, rev + 1)
             self.delays += [(time.perf_counter() - self.sent[id, each]) * 1000 for each in missed]
             seen = rev
 
-    async def referee(self, id: str, token: str, rev: int, start: float) -> None:
-        connection = await self._connect()
+    async def referee(self, referee: Referee, start: float) -> None:
+        """Posts the big button's form, and gets the next page in reply."""
+        connection, rev = await self._connect(), referee.rev
+        head = f"POST {referee.address} HTTP/1.1\r\nCookie: {referee.client.cookie}\r\n{FORM_HEADERS}"
         for number in range(SECONDS * ACTIONS_A_SECOND // GAMES):
             due = start + number * GAMES / ACTIONS_A_SECOND
             await asyncio.sleep(due - time.perf_counter())
             # From when it was due, so that a server which falls behind cannot slow the load down.
-            self.sent[id, rev + number + 1] = due
-            action = json.dumps({"action": "next", "rev": rev + number, "key": f"hall {number}"}).encode()
+            self.sent[referee.id, rev + number + 1] = due
             await _request(
-                connection,
-                f"POST /api/v1/games/{id}/actions HTTP/1.1\r\nAuthorization: Bearer {token}",
-                action,
+                connection, head, urlencode(referee.form("next") | {"_rev": rev + number}).encode()
             )
+            self.delays.append((time.perf_counter() - due) * 1000)
 
     def _warm_up(self) -> None:
         """Templates compile on first use."""
@@ -76,33 +79,27 @@ class Hall:
 
     async def run(self) -> dict[str, Any]:
         self._warm_up()
-        games, phones = [], []
+        referees, phones = [], []
         for _ in range(GAMES):
-            made = self.client.api("/games", body={"scenario": "causeway"})
-            id, token, before = (
-                made["id"],
-                made["seats"]["referee"],
-                ("quick_start", "disperse", "next", "next"),
-            )
-            for rev, action in enumerate(before):
-                self.client.api(
-                    f"/games/{id}/actions", token, {"action": action, "rev": rev, "key": str(rev)}
-                )
-            games.append((id, token, len(before)))
-            for seat in SEATS:
-                browser = Client(self.client.port)
-                browser.send(f"/join/{made['seats'][seat]}")
-                browser.send(f"/games/{id}/{seat}/")
+            referees.append(referee := Referee(Client(self.client.port), "causeway"))
+            for action in ("quick_start", "disperse", "next", "next"):
+                referee.do(action)
+            referee.client.close()
+            phones.append(asyncio.create_task(self.phone(referee.id, referee.address, referee.client.cookie)))
+            for seat in PLAYERS:
+                browser, address = Client(self.client.port), f"/games/{referee.id}/{seat}/"
+                browser.send(f"/join/{referee.seats[seat]}")
+                browser.send(address)
                 browser.close()
-                phones.append(asyncio.create_task(self.phone(id, f"/games/{id}/{seat}/", browser.cookie)))
+                phones.append(asyncio.create_task(self.phone(referee.id, address, browser.cookie)))
         async with asyncio.timeout(SECONDS + 3 * GRACE_SECONDS):
             while self.listening < len(phones):
                 await asyncio.sleep(0.1)
-            start = time.perf_counter() + 1
+            start, busy_before = time.perf_counter() + 1, _cpu_seconds(self.client.pid)
             await asyncio.gather(
-                *(self.referee(*game, start + at / ACTIONS_A_SECOND) for at, game in enumerate(games))
+                *(self.referee(each, start + at / ACTIONS_A_SECOND) for at, each in enumerate(referees))
             )
-        expected, ended = len(self.sent) * len(SEATS), time.perf_counter()
+        expected, ended = len(self.sent) * (len(PLAYERS) + 1), time.perf_counter()
         while len(self.delays) < expected and time.perf_counter() < ended + GRACE_SECONDS:
             await asyncio.sleep(0.1)
         for phone in phones:
@@ -112,15 +109,24 @@ class Hall:
             "updates": len(self.delays),
             "of": expected,
             "p95_ms": p95,
+            "server_cores": round((_cpu_seconds(self.client.pid) - busy_before) / (SECONDS + 1), 2),
             "server_mb": _peak_mb(self.client.pid),
         }
 
 
-def _peak_mb(pid: int) -> int | None:
-    """Linux only."""
-    status = Path(f"/proc/{pid}/status")
-    found = re.search(r"VmHWM:\s+(\d+)", status.read_text()) if status.exists() else None
-    return round(int(found[1]) / 1024) if found else None
+def _about(pid: int, name: str) -> str:
+    """Linux only. Elsewhere the server's memory and processor time come out as 0."""
+    file = Path(f"/proc/{pid}/{name}")
+    return file.read_text() if file.exists() else ""
+
+
+def _peak_mb(pid: int) -> int:
+    found = re.search(r"VmHWM:\s+(\d+)", _about(pid, "status"))
+    return round(int(found[1]) / 1024) if found else 0
+
+
+def _cpu_seconds(pid: int) -> float:
+    return sum(map(int, _about(pid, "stat").split()[13:15])) / 100
 
 
 def measure() -> dict[str, Any]:
