@@ -191,6 +191,7 @@ def lines(seat: str, rows: Iterable[Row], reversals: Iterable[tuple[int, str]]) 
             turn=entry["turn"],
             text=entry["text"],
             rolls=entry["rolls"],
+            real_dice=row["real_dice"],
             kind=entry["kind"],
             undone=last.get(row["rev"]) == UNDO,
         )
@@ -210,6 +211,7 @@ def _row(head: Head, request: Request, outcome: gate.Outcome, now: str) -> Row:
         action=request.action,
         args=dict(request.args),
         dice=[],
+        real_dice=bool(request.dice),
         draws=[],
         entries=outcome.entries,
         delta=delta.between(head.state, outcome.state),

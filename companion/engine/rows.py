@@ -33,6 +33,7 @@ class Row(TypedDict):
     action: str
     args: dict[str, Any]
     dice: list[int]
+    real_dice: bool  # typed in, not rolled by the app
     draws: list[str]
     entries: list[Entry]
     delta: Delta
@@ -90,6 +91,7 @@ class Line(TypedDict):
     turn: int
     text: str
     rolls: list[Roll]
+    real_dice: bool
     kind: str
     undone: bool
 

@@ -191,9 +191,12 @@ def _form(table: Table, page: Page, asked: Posted) -> dict[str, Any]:
 
 
 def _just_undone(table: Table, view: View, trouble: DiceTrouble) -> list[str]:
-    """Dice that were just undone are offered again, so that one wrong die does not cost them all."""
+    """Real dice that were just undone are offered again, so that one wrong die does not cost them all."""
     rolls = [
-        roll for line in table.lines(view.rev - 1, view.rev - 1) if line["undone"] for roll in line["rolls"]
+        roll
+        for line in table.lines(view.rev - 1, view.rev - 1)
+        if line["undone"] and line["real_dice"]
+        for roll in line["rolls"]
     ]
     same = [roll["label"] for roll in rolls] == [
         each.label for each in trouble.asked if isinstance(each, Die)

@@ -127,6 +127,7 @@ class Entry(Schema):
     text = fields.String(required=True)
     rolls = fields.List(fields.Nested(Roll), required=True)
     kind = fields.String(required=True, validate=validate.OneOf(["event", "step", "note"]))
+    real_dice = fields.Boolean(**_doc("The rolls were typed in, not made by the app.", required=True))
     undone = fields.Boolean(required=True)
 
 

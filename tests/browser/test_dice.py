@@ -89,3 +89,16 @@ def test_the_choice_can_be_made_under_more(phone, game):
     phone.follow("Cancel")
     expect(phone.heading).to_have_text("Dice tray")
     assert game.rev == before
+
+
+def test_undone_real_dice_come_back_so_that_one_can_be_changed(phone, server):
+    game = server.new_game().play_to("drop")
+    game.act("disperse", dice=[5, 17] * 12)
+    phone.join(game)
+    phone.act("↶ Undo")
+    phone.tap("Real dice")
+    phone.follow(phone.big)
+    phone.tap(phone.find("#die-4"))
+    phone.tap(key(phone, 3))
+    phone.press()
+    assert [stick["d20"] for stick in game.facts["sticks"]] == [17, 3, *[17] * 10]

@@ -151,7 +151,7 @@ def test_a_metered_phone_is_asked_and_each_trouble_is_told_and_loses_nothing(
     player = new_phone(through=network, offline=True)
     fetched = []
     player.context.on("request", lambda request: fetched.append(request.url))
-    player.join(game, "us")
+    player.join(game, "us").tab("Play")
     player.until(lambda: player.page.evaluate("!!navigator.serviceWorker.controller"), "the service worker")
 
     phone = new_phone(through=network, offline=True)
