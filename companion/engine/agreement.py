@@ -1,13 +1,16 @@
 """Undo, redo and export as a seat is offered them, and what takes the opponent's yes with no referee."""
 
+from itertools import takewhile
+
 from . import permits
 from .errors import NotYourSeat, Refused, require
 from .game import Game
 from .offers import Offer
-from .rows import AGREE, DECLINE, EXPORT, REDO, UNDO, Asked, Head, Mark
+from .rows import AGREE, DECLINE, EXPORT, REDO, UNDO, Asked, Head, Mark, Row, readers_of
 from .scenario import REFEREE
 
 OF_THE_HISTORY = (UNDO, REDO, AGREE, DECLINE, EXPORT)
+HIDDEN = "something that only one side can see"
 
 
 def top(head: Head, action: str) -> Mark:
@@ -32,6 +35,32 @@ def is_needed(game: Game, head: Head, action: str) -> bool:
     if action in (UNDO, REDO):
         return top(head, action)["guarded"] or not _is_mine(game, top(head, action)["seat"])
     return action == EXPORT or permits.needs_agreement(game, action)
+
+
+def question(game: Game, head: Head, tried: Row | None) -> str:
+    """What everyone reads, from a trial of the action. The trial is thrown away, so it must tell nothing."""
+    if tried is None:
+        return "may the game be saved as a file? It shows every secret."
+    if tried["action"] in (UNDO, REDO):
+        mark = top(head, tried["action"])
+        is_open = mark["readers"] is None
+        # What kind of thing the other side did in secret is not for the asker to find out.
+        warn = mark["guarded"] and (is_open or _is_mine(game, mark["seat"]))
+        what = mark["label"] if is_open else HIDDEN
+        return f"{tried['action']} {what}?{' It was a roll, a reveal or something agreed.' * warn}"
+    # A new step brings hidden things to light, and the game has not got there yet.
+    said = list(takewhile(lambda entry: entry["kind"] != "step", tried["entries"]))
+    if readers_of(said) is not None:
+        return f"allow a change to {HIDDEN}?"
+    if not said or tried["dice"] or tried["draws"]:
+        return f"allow {tried['label']}?"
+    return f"allow this? {' '.join(entry['text'] for entry in said)}"
+
+
+def answer(game: Game, asked: Asked, action: str) -> str:
+    if _is_mine(game, asked["seat"]):
+        return "takes the request back"
+    return "says yes" if action == AGREE else "says no"
 
 
 def pending(head: Head) -> Asked:

@@ -84,7 +84,7 @@ def play(
     name, source, state = scenario.seats[request.seat].name, None, head.state
     if request.action in (AGREE, DECLINE):
         asked = agreement.pending(head)
-        row = _said(head, request, f"{name} says {'yes' if request.action == AGREE else 'no'}.", now)
+        row = _said(head, request, f"{name} {agreement.answer(game, asked, request.action)}.", now)
         if request.action == AGREE and asked["action"] != EXPORT:
             yes = row["entries"]
             state, row, source = done(
@@ -93,27 +93,12 @@ def play(
             row["entries"], row["guarded"] = yes + row["entries"], True
     elif agreement.is_needed(game, head, request.action):
         tried = None if request.action == EXPORT else done(replace(request, dice=None, draws=()))[1]
-        text = f"{name} asks: {_put_to_the_opponent(tried)}"
+        text = f"{name} asks: {agreement.question(game, head, tried)}"
         asked = Asked(seat=request.seat, action=request.action, args=dict(request.args), text=text)
         row = _said(head, Request(request.seat, ASK, head.rev, request.key, asked), text, now)
     else:
         state, row, source = done(request)
     return advanced(head, row, state, source), row
-
-
-def _put_to_the_opponent(tried: Row | None) -> str:
-    """From a trial of the action, which is thrown away."""
-    if tried is None:
-        return "may the game be saved as a file? It shows every secret."
-    readers = readers_of(tried["entries"])
-    what = tried["label"] if readers is None else "something that only one side can see"
-    if tried["action"] in (UNDO, REDO):
-        return (
-            f"{tried['action']} {what}?{' It was a roll, a reveal or something agreed.' * tried['guarded']}"
-        )
-    if readers is not None or tried["dice"] or tried["draws"]:
-        return f"allow a change to {what}?" if readers is not None else f"allow {what}?"
-    return f"allow this? {' '.join(entry['text'] for entry in tried['entries'])}"
 
 
 def _said(head: Head, request: Request, text: str, now: str) -> Row:

@@ -89,7 +89,10 @@ def _whose(game: Game, name: str) -> str | None:
 
 
 def needs_agreement(game: Game, name: str) -> bool:
-    return game.side is not None and not game.has_referee and _whose(game, name) is None
+    if game.side is None or game.has_referee:
+        return False
+    action = game.scenario.rules.actions.get(name)
+    return action is not None and not action.any_seat and _whose(game, name) is None
 
 
 def check(game: Game, name: str) -> None:

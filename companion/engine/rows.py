@@ -97,6 +97,9 @@ class Line(TypedDict):
 
 
 def readers_of(entries: Sequence[Entry]) -> list[str] | None:
-    """Those who may read all of them."""
+    """Who may know an action's label: those who may read all of its entries."""
+    # Everyone sees the game move on. A hidden label would say that something secret came with it.
+    if any(entry["kind"] == "step" for entry in entries):
+        return None
     audiences = [set(entry["audience"]) for entry in entries if entry["audience"] is not None]
     return sorted(set.intersection(*audiences)) if audiences else None

@@ -53,7 +53,11 @@ def plot(game: Game, /, **plots: Any) -> str:
         for change in changes([_field(game, secret)], plots):
             game.log(f"Plotted. {change}.", audience=_audience(game, secret))
     game.state["values"] |= plots
-    return sequence.next_step(game) if leads(game) else "the plans"
+    if leads(game):
+        return sequence.next_step(game)
+    # Always, or who may read of an undo would show which plans had changed.
+    game.log("The plans are saved.", audience=[game.seat])
+    return "the plans"
 
 
 def _reveal_fields(game: Game) -> list[Field]:
