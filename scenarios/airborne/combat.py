@@ -20,6 +20,7 @@ from .units import TARGETS, face_up, figures, in_play, type_of
 from .wind import is_night
 
 INTERCEPTING = ("us_air", "us_movement")
+LONGEST_ROUTE = 99
 
 
 class Attack(TypedDict):
@@ -156,6 +157,14 @@ def _route_being_flown(game: Game) -> int:
     return cargo.route_hexes(game, [each["load"] for each in missions.flying(game, "approach", "drop")])
 
 
+def _route_as_known(game: Game) -> int:
+    """Its length would tell Koni the loads, and its absence that the mission is an airlift."""
+    if game.is_on_side("us"):
+        return _route_being_flown(game)
+    coming = game.step.id == "us_air" and missions.flying(game, "approach")
+    return LONGEST_ROUTE if coming else 0
+
+
 def _fields(game: Game) -> list[Field]:
     columns = [
         Option(SUGGESTED, "Suggested"),
@@ -176,7 +185,7 @@ def _fields(game: Game) -> list[Field]:
     ]
     if attacking_side(game) == "koni" and game.step.id not in INTERCEPTING:
         fields.append(Toggle("trees", "The target is in the trees"))
-    if hexes := _route_being_flown(game):
+    if hexes := _route_as_known(game):
         fields.append(Whole("route_hex", "Hexes of its drop route flown so far", 0, 0, hexes))
     return fields
 
@@ -214,7 +223,7 @@ def attack(game: Game, route_hex: int = 0, **details: Any) -> str:
     # Not until the roll: both players may be looking at the choices and the odds.
     broken = any(is_out_of_order(game, unit) for unit in attacking)
     require(not broken, "Those units cannot make this attack.", "attackers")
-    side = attacking_side(game)
+    side, route_hex = attacking_side(game), min(route_hex, _route_being_flown(game))
     reading = tables.read(game, "combat", game.dice, "the attack", assessment.column, assessment.modifiers)
     for unit in attacking:
         weapons.spend(game, unit, assessment.target)

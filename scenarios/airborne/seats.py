@@ -10,6 +10,8 @@ rules.let("us", "edit_cup", "use_real_cup")
 rules.let("koni", "roll_hawks", "commit_attack")
 rules.let(OWN_UNITS, "rearm")
 rules.let_without_referee("us", "come_down", "scatter_again", "leave_boat", "try_roll")
+# Also in Koni's combat phase: it draws from the cup, and its dice show what was aboard.
+rules.let_without_referee("us", "bail_out")
 rules.let_without_referee("koni", "destroy_pallet")
 rules.let_without_referee(attacking_side, "attack")
 rules.let_without_referee(ANY_SIDE, "capture_airstrip")
