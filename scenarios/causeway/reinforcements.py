@@ -115,7 +115,10 @@ def _us_fields(game: Game) -> list[Field]:
     ]
     first_id, first_name = choices[0]
     fixed = f"{first_name} comes next: recon first, then the tanks." if first_id in US_ORDER else None
-    options = [Option(id, name, None if id == first_id else fixed) for id, name in choices]
+    barred = {id: fixed for id, _ in choices if id != first_id}
+    if game.side:
+        barred[OTHER] = fixed or "A player calls only what is on the roster."
+    options = [Option(id, name, barred.get(id)) for id, name in choices]
     return [Choice("element", "Who comes", first_id, options, then=describe_other)]
 
 
