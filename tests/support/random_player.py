@@ -1,7 +1,8 @@
 """Plays any scenario knowing only what the view offers."""
 
+from companion.engine.agreement import OF_THE_HISTORY
 from companion.engine.dice import NeedDice
-from companion.engine.errors import Refused
+from companion.engine.errors import NotYourSeat, Refused
 from companion.engine.rows import Request
 
 AWKWARD_TEXTS = ["Åsa", "<b>bold</b> & <script>", 'a "quoted" {{ name }}', "Юрий Ελένη", "W" * 60, "=1+1"]
@@ -45,30 +46,31 @@ def arguments_for(view, name, chance):
     return args
 
 
-def take_a_turn(table, chance):
-    """One random action of the referee's. Its row, or None if the rules turned the arguments down."""
-    view = table.view()
-    if chance.random() < 0.4:
+def take_a_turn(table, chance, seat="referee", rare=RARE):
+    """One random action of a seat's. Its row, or None if the rules turned the arguments down."""
+    view = table.view(seat)
+    if chance.random() < 0.4 and view.primary:
         # The big button always works, with its defaults.
-        return _play(table, view.primary.name, {}, chance)
+        return _play(table, seat, view.primary.name, {}, chance)
     names = [offer.name for offer in view.offers()]
     # An open-ended game has to be called off.
-    weights = RARE | {"end_game": 3} if view.scenario.open_ended and view.turn > 8 else RARE
+    weights = rare | {"end_game": 3} if view.scenario.open_ended and view.turn > 8 else rare
     (name,) = chance.choices(names, [weights.get(name, 1) for name in names])
     args = arguments_for(view, name, chance)
     if name == "correct" and args["what"] == "position" and chance.random() < 0.5:
         return None
     try:
-        return _play(table, name, args, chance)
+        return _play(table, seat, name, args, chance)
     except Refused as refusal:
+        assert not isinstance(refusal, NotYourSeat), f"{name} is offered to {seat}, yet {refusal.message}"
         assert view.insist_on(name, args).fields, f"{name} is offered, yet refused: {refusal.message}"
         return None
 
 
-def _play(table, name, args, chance):
-    faces = [] if chance.random() < 0.5 and name not in ("undo", "redo") else None
+def _play(table, seat, name, args, chance):
+    faces = [] if chance.random() < 0.5 and name not in OF_THE_HISTORY else None
     while True:
         try:
-            return table.play(Request("referee", name, table.head.rev, args=args, dice=faces))
+            return table.play(Request(seat, name, table.head.rev, args=args, dice=faces))
         except NeedDice as asked:
             faces += [chance.randint(1, die.sides) for die in asked.need]
