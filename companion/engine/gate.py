@@ -48,7 +48,8 @@ def act(
     game = Game(scenario, copy(state), seat)
     game.dice = dice
     action = allowed(game, name)
-    was_primary = name == primary(game)
+    # Also when a player does it, since the referee's big button then does something else.
+    was_primary = name == primary(Game(scenario, state) if game.has_referee else game)
     label = action.run(game, **read_all(permits.fields_of(game, name), args))
     dice.check_all_used()
     return Outcome(game.state, game.entries, label, was_primary, game.has_revealed)

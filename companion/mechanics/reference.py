@@ -12,7 +12,7 @@ rules = Rules()
 
 def sequence_of_play(scenario: Scenario) -> list[str]:
     if not scenario.has_side_turns:
-        return [f"Each turn: {'; '.join(step.button or scenario.name_of(step) for step in scenario.phases)}."]
+        return [f"Each turn: {'; '.join(scenario.name_of(step) for step in scenario.phases)}."]
     return [
         f"{scenario.sides.get(side or '', 'Then')}: {', '.join(step.title.lower() for step in steps)}."
         for side, steps in groupby(scenario.phases, lambda step: step.side)

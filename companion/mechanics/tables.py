@@ -86,15 +86,22 @@ def chances(game: Game, id: str, column: str | None = None, added: Sum | None = 
     return {result: found[result] for result in order if result in found}
 
 
+def _heading_of(game: Game, declared: dict[str, Any], row: dict[str, Any]) -> str:
+    first, last = row["range"]
+    named = not declared["dice"] and first == last <= len(game.data["turn_names"])
+    return game.scenario.turn_name(first) if named else span(first, last)
+
+
 def printed(game: Game, id: str) -> list[tuple[str, ...]]:
-    return [(span(*row["range"]), *(row["cells"] or [row["text"]])) for row in table(game, id)["rows"]]
+    declared = table(game, id)
+    return [(_heading_of(game, declared, row), *(row["cells"] or [row["text"]])) for row in declared["rows"]]
 
 
 @rules.panel("tables")
 def described(game: Game) -> list[dict[str, Any]]:
     def row_in_force(each: dict[str, Any]) -> str | None:
         by_turn = game.turn and not each["dice"]
-        return span(*look_up(game, each["id"], game.turn)["range"]) if by_turn else None
+        return _heading_of(game, each, look_up(game, each["id"], game.turn)) if by_turn else None
 
     def notes(each: dict[str, Any]) -> str:
         meanings = [f"{cell}: {meaning.lower()}." for cell, meaning in each["meanings"].items()]

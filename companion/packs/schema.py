@@ -137,7 +137,7 @@ class Roster(Schema):
     statuses = keys.many(Sign, least=1)  # the first is how a stand starts
     marks = keys.many(Sign)
     traits = keys.many(Trait)
-    pools = keys.many(Sign)
+    pools = keys.many(Trait)
     stand_actions = keys.many(Sign)  # a rules module's actions that a tap on a stand can stand for
     elements = keys.many(Element)
 

@@ -2,7 +2,8 @@
 
 import pytest
 
-from companion.engine.errors import NotYourSeat
+from companion.engine.errors import NotYourSeat, Stale
+from companion.engine.rows import Request
 from tests.seats.sitting import TWO_SIDED, act, jump, play_to, players, sit, texts
 
 
@@ -118,3 +119,11 @@ def test_a_plot_is_sealed_until_its_author_reveals_it():
     assert "unseal" not in table.offered("defender")
     act(play_to(table, 1, "attacker_start"), "attacker", "unseal", plot="1")
     assert "sealed in Set-up" in texts(table, "defender")[-1] and "Left hook" in texts(table, "table")[-1]
+
+
+def test_a_referees_old_screen_cannot_overwrite_a_players_plans():
+    table = at("causeway", 0, "german_plans")(referee=True)
+    seen = table.head.rev
+    table.do("plot", by="german", minefields="By the barn")
+    with pytest.raises(Stale):
+        table.play(Request("referee", "plot", seen, args={"minefields": ""}))

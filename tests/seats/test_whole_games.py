@@ -82,7 +82,9 @@ def test_players_who_keep_their_own_books_never_make_the_referees_screen_stale(s
         seen, place = table.head.rev, table.view().step
         for seat in players(table.scenario):
             assert table.view(seat).primary is None
-            take_a_turn(table, chance, seat)
+            big_button = table.view().primary.name
+            if (row := take_a_turn(table, chance, seat)) and row["action"] == big_button:
+                seen = row["rev"]  # the player did the referee's own task
         look(table, chance.choice(players(table.scenario)), chance)
         assert table.view().step is place
         table.play(Request("referee", table.view().primary.name, seen))

@@ -9,6 +9,7 @@ AWKWARD_TEXTS = ["Åsa", "<b>bold</b> & <script>", 'a "quoted" {{ name }}', "Ю�
 
 # These would end or rewind most games before they got anywhere.
 RARE = {
+    "set_flag": 0.02,
     "end_game": 0.002,
     "call_time": 0.002,
     "correct": 0.3,

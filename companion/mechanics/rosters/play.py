@@ -152,9 +152,12 @@ def has_acted(game: Game, element: Element) -> bool:
 @rules.corrections
 def _corrections(game: Game) -> Iterator[Correction]:
     roster = Roster(game)
-    pools = [Option(each["id"], each["label"]) for each in game.data["roster"]["pools"]]
 
     def stand_fields(stand: Stand) -> list[Field]:
+        declared = game.data["roster"]["pools"]
+        pools = [
+            Option(each["id"], each["label"]) for each in declared if each["side"] in (None, stand["side"])
+        ]
         places = [Option(each.id, each.name) for each in roster.visible() if each.side == stand["side"]]
         return [
             Choice(
