@@ -96,7 +96,7 @@ def _port(text: str) -> int:
 
 
 def _origin(text: str) -> str:
-    if not re.fullmatch(r"https?://[^/\s?#@]+/?", text):
+    if not re.fullmatch(r"https?://([\w.-]+|\[[0-9a-fA-F:]+\])(:[0-9]{1,5})?/?", text):
         raise argparse.ArgumentTypeError(
             f'"{text}" is not an address such as https://games.example.org, with no path'
         )

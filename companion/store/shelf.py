@@ -39,14 +39,18 @@ def held_by(browser: str) -> list[Shelved]:
 
 def every_game() -> list[tuple[str, str, list[tuple[str, str]]]]:
     """Each game's id, name and seats with their names. The game played last comes first."""
-    query = select(Game.id, Game.name, Seat.seat).join(Seat).where(Game.deleted_at.is_(None))
-    found = db.session.execute(
-        query.order_by(Game.played_at.desc(), Game.id, Seat.seat != REFEREE, Seat.seat)
-    )
-    return [
-        (id, name, [(seat, seat.replace("_", " ").capitalize()) for _, _, seat in rows])
-        for (id, name), rows in groupby(found, lambda row: (row.id, row.name))
-    ]
+    query = select(Game.id, Game.name, Game.scenario, Seat.seat).join(Seat).where(Game.deleted_at.is_(None))
+    found = db.session.execute(query.order_by(Game.played_at.desc(), Game.id)).all()
+    listed = []
+    for (id, name, digest), rows in groupby(found, lambda row: row[:3]):
+        issued = {row.seat for row in rows}
+        try:
+            seats = scenario_copy(digest).seats
+        except Exception:
+            _log.exception("Game %s cannot be read.", id)
+            continue
+        listed.append((id, name, [(seat, seats[seat].name) for seat in seats if seat in issued]))
+    return listed
 
 
 def owns(browser: str, id: str) -> bool:

@@ -56,8 +56,12 @@ def announce(server: Settings, data: Path, out: TextIO, own_key: str = "") -> No
         lines = [f"Companion is running at {here}", f"Phones cannot reach it: {why}"]
     if not runtime.installed():
         lines += ["Phones cannot play offline: their Python, Pyodide, is missing.", runtime.HOW_TO_ADD]
-    if server.host_key or own_key:
-        lines.append(f"Lost a phone? Every game is at {here}host{'' if server.host_key else f'/{own_key}'}")
+    if server.host_key:
+        lines.append(f"Lost a phone? Every game is at {server.public_url or here}host")
+    elif own_key:
+        lines.append(f"Lost a phone? Every game is at {here}host/{own_key}")
+    if server.public_url and not server.host_key:
+        lines.append("Anyone who finds this server can start games on it. --host-key limits that.")
     lines += [f"Games are kept in {data}", "Press Ctrl-C to stop."]
     print("\n".join(lines), file=out, flush=True)
 

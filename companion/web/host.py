@@ -35,7 +35,9 @@ def _key() -> str:
 
 
 def _is_right(key: str) -> bool:
-    here = settings.current().host_key or joining.is_local(request.remote_addr or "")
+    server, caller = settings.current(), request.remote_addr or ""
+    # Bound to one address, the server's own machine calls from that one.
+    here = server.host_key or joining.is_local(caller) or caller == server.bound
     return bool(here) and hmac.compare_digest(_proof(key), _proof(_key()))
 
 

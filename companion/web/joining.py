@@ -19,7 +19,8 @@ routes = Blueprint("joining", __name__)
 
 def is_local(host: str) -> bool:
     try:
-        return ip_address(host).is_loopback
+        # A server bound to "::" sees IPv4 clients under this prefix.
+        return ip_address(host.removeprefix("::ffff:")).is_loopback
     except ValueError:
         return host == "localhost"
 

@@ -21,7 +21,7 @@ class Running:
 
     @property
     def port(self):
-        return int(re.search(r"http://127\.0\.0\.1:(\d+)/", self.first_line)[1])
+        return int(re.search(r"https?://127\.0\.0\.1:(\d+)/", self.first_line)[1])
 
     def connect(self):
         self.connections.append(HTTPConnection("127.0.0.1", self.port, timeout=PATIENCE))

@@ -7,19 +7,20 @@ from itertools import count
 from companion.store.database import FILE_NAME
 from companion.store.models import db
 from companion.web.app import create_app
+from companion.web.settings import Settings
 
 API = "/api/v1"
 _keys = count()
 
 
 class Server:
-    def __init__(self, data):
-        self.data = data
+    def __init__(self, data, **settings):
+        self.data, self.settings = data, Settings(**settings)
         self.file = data / FILE_NAME
         self.start()
 
     def start(self):
-        self.app = create_app(self.data)
+        self.app = create_app(self.data, self.settings)
         self.client = self.app.test_client()
 
     def stop(self):

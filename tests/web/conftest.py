@@ -12,6 +12,20 @@ def server(tmp_path):
 
 
 @pytest.fixture
+def serve(tmp_path):
+    """For a server with other settings."""
+    started = []
+
+    def start(**settings):
+        started.append(Server(tmp_path / "data", **settings))
+        return started[-1]
+
+    yield start
+    for server in started:
+        server.stop()
+
+
+@pytest.fixture
 def game(server):
     return server.new_game()
 
