@@ -1,6 +1,7 @@
 """The home page: a browser's games, and ways to start one."""
 
 from collections.abc import Mapping
+from itertools import count
 from random import SystemRandom
 from typing import Protocol
 
@@ -74,10 +75,16 @@ def start(shelf: Shelf, form: Mapping[str, str]) -> Reply:
 def import_game(shelf: Shelf, visit: Visit, content: bytes | None) -> Reply:
     if content is None:
         return show(shelf, visit, error="Choose a saved game's file first.")
+    taken = {game.name for game in shelf.held() if not game.deleted}
     try:
-        return _to_game(shelf.import_file(content))
+        table = shelf.import_file(content)
     except Refused as refusal:
         return show(shelf, visit, error=refusal.message)
+    view = table.view()
+    if view.name in taken:
+        names = (f"{view.name[:45]} (imported{f' {number}' if number > 1 else ''})" for number in count(1))
+        shelf.rename(view.id, next(name for name in names if name not in taken))
+    return _to_game(table)
 
 
 def change(shelf: Shelf, visit: Visit, id: str, what: str, form: Mapping[str, str]) -> Reply:

@@ -166,7 +166,8 @@ def test_a_server_put_back_to_a_backup_is_sent_what_it_lacks(phone, game, server
 def test_files_pass_between_phone_and_server(phone, game):
     file = phone.client.get(f"/games/{game.id}/referee/export").data
     id = phone.page("import", file=file)["address"].split("/")[1]
-    assert phone.file(id) == json.loads(file)
+    original, copy = json.loads(file), phone.file(id)
+    assert copy == original | {"name": f"{original['name']} (imported)", "checksum": copy["checksum"]}
     assert "cut short" in phone.page("import", file=file[:99])["text"]
 
 

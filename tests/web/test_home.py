@@ -150,3 +150,15 @@ def test_a_bad_file_is_explained(server, home):
         assert home.submit("import", file=file).status_code == status
         assert words in home.error
     assert server.everything() == before
+
+
+def test_an_import_is_told_apart_from_its_original(server, phone, referee):
+    name, saved = referee.view["name"], referee.export()
+    for _ in range(2):
+        phone.open("/")
+        ok(phone.submit("import", file=(BytesIO(saved), "game.json")))
+    assert sorted(server.sql("SELECT name FROM games")) == [
+        (name,),
+        (f"{name} (imported 2)",),
+        (f"{name} (imported)",),
+    ]
