@@ -37,19 +37,31 @@ class Door(Protocol):
     def reissue(self, id: str, seat: str) -> None: ...
 
 
-def _may_invite(view: View, invitation: Invitation) -> bool:
-    """With no referee, a player shows another's code only until someone has used it."""
-    if view.is_referee or invitation.seat == view.seat:
+def _may_replace(view: View, seat: str) -> bool:
+    """With no referee, a player looks after their own seat, their side's later ones, and the table's."""
+    if view.has_referee or view.side is None:
+        return view.is_referee
+    later = view.seats[view.seats.index(view.seat) :]
+    return seat == TABLE or (seat in later and view.scenario.seats[seat].side == view.side)
+
+
+def _may_invite(view: View, seat: str, invitations: Sequence[Invitation]) -> bool:
+    """With no referee, a player shows the other side's codes only until someone of that side has come."""
+    if seat == view.seat or _may_replace(view, seat):
         return True
     if view.side is None or view.has_referee:
         return False
-    return invitation.seat == TABLE or not invitation.browsers
+    seats = view.scenario.seats
+    ours = seats[seat].side == view.side
+    return not any(
+        each.browsers and (each.seat == seat if ours else seats[each.seat].side == seats[seat].side)
+        for each in invitations
+    )
 
 
 def reissue(view: View, door: Door | None, seat: str) -> str:
-    own = not view.has_referee and view.side is not None and seat in (view.seat, TABLE)
-    if door is None or seat not in view.seats or not (view.is_referee or own):
-        raise NotYourSeat("Only the referee can replace that seat's link.")
+    if door is None or seat not in view.seats or not _may_replace(view, seat):
+        raise NotYourSeat("That seat's link is not yours to replace.")
     door.reissue(view.id, seat)
     return f"{view.scenario.seats[seat].name} has a new link and code. The old ones no longer work."
 
@@ -62,17 +74,16 @@ def seats(table: "Table", page: "Page", asked: Posted) -> dict[str, Any]:
     address = next((each for each in addresses if each == asked.about.get("at")), next(iter(addresses), None))
     # The referee's comes last, so that it is not the one shown by accident.
     invitations = sorted(door.invitations(view.id, address), key=lambda each: each.seat == REFEREE)
-    shown = next(
-        (each for each in invitations if each.seat == asked.about.get("seat") and _may_invite(view, each)),
-        None,
-    )
+    open_to_us = {each.seat: each for each in invitations if _may_invite(view, each.seat, invitations)}
+    shown = open_to_us.get(asked.about.get("seat", ""))
     return {
         "invitations": [
-            (each, _may_invite(view, each))
+            (each, each.seat in open_to_us)
             for each in invitations
             if view.is_referee or not view.has_referee or each.seat == view.seat
         ],
         "shown": shown,
+        "may_replace": shown and _may_replace(view, shown.seat),
         "qr_code": shown and door.qr_code(shown.link),
         "addresses": addresses,
         "address": address,
@@ -115,5 +126,6 @@ def more(table: "Table", page: "Page", asked: Posted) -> dict[str, Any]:
 
 
 def curtain(table: "Table", page: "Page", asked: Posted) -> dict[str, Any]:
-    to = asked.about.get("to")
-    return {"to": to if to in table.seats() else page.view.seat}
+    """With nobody to pass to, as when the game is opened again, it asks who has the phone."""
+    held, to = table.seats(), asked.about.get("to")
+    return {"to": to if to in held else None, "held": [seat for seat in page.view.seats if seat in held]}
