@@ -12,7 +12,7 @@ from markupsafe import Markup, escape
 from companion import packs
 from companion.engine import words
 from companion.engine.errors import Refused, Unfinished
-from companion.engine.fields import Field
+from companion.engine.fields import Choice, Field
 from companion.engine.scenario import Scenario
 from companion.engine.view import View
 from companion.files import TEMPLATES
@@ -53,6 +53,7 @@ class Page:
     error: str = ""
     refused: forms.Posted = field(default_factory=forms.Posted)
     bad_field: str | None = None
+    _choices: dict[str, dict[str, set[str]]] = field(default_factory=dict)
 
     @property
     def task_form(self) -> str:
@@ -91,6 +92,18 @@ class Page:
             if action == self.refused.action
             else field.default
         )
+
+    def may(self, action: str, /, **args: Any) -> bool:
+        """Whether this seat can do that to these very things: a player only to their own side's."""
+        if not self.view.can(action) or self.view.is_referee:
+            return self.view.can(action)
+        if action not in self._choices:
+            self._choices[action] = {
+                each.name: {option.value for option in each.options}
+                for each in self.view.insist_on(action, {}).fields
+                if isinstance(each, Choice) and each.narrowed
+            }
+        return all(args[name] in own for name, own in self._choices[action].items() if name in args)
 
     def form_for(self, action: str, /, **args: Any) -> str:
         return forms.address("form", action, self.back, args)
