@@ -102,12 +102,15 @@ const whatIsNext = () =>
 export function catchUp(rev, playPage) {
   inTurn(async () => {
     if (rev === shownRev() || !document.getElementById("game")) return;
-    const sent = playPage && rev > shownRev() && document.getElementById("page-");
-    const reply = sent ? { status: 200, text: playPage } : await ask(location.href);
+    // Whoever asked the other side something is told the answer.
+    const [address, waiting] = [new URL(location.href), !!document.getElementById("asked-of-us")];
+    if (waiting) address.searchParams.set("_said", rev);
+    const sent = !waiting && playPage && rev > shownRev() && document.getElementById("page-");
+    const reply = sent ? { status: 200, text: playPage } : await ask(address.href);
     if (!reply || reply.status >= 500) return setTimeout(catchUp, RETRY_MS, rev);
     if (!document.getElementById("game")) return;
     const [before, next] = [shownRev(), whatIsNext()];
-    present(reply, { keepMessages: true, replace: true });
+    present(reply, { keepMessages: !waiting, replace: true });
     if (shownRev() === before) return;
     hold("#undo, #redo");
     if (whatIsNext() !== next) hold("[data-primary], [value=skip]");
