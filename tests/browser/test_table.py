@@ -12,6 +12,7 @@ from tests.browser.finger import Finger
 from tests.browser.layout import faults
 from tests.browser.network import Network
 from tests.browser.server import Server
+from tests.browser.test_awake import LOCKS
 
 SMALL = {"viewport": {"width": 320, "height": 640}, "color_scheme": "dark"}
 
@@ -93,7 +94,12 @@ def test_a_players_losses_arrive_while_the_referee_types_and_no_phone_undoes_ano
     referee.tap(note)
     referee.page.keyboard.type("Half a")
     player.tab("Forces")
-    player.act("Easy para 3")
+    player.stop_clock()
+    before, finger = game.rev, Finger(player).aim(player.control("Easy para 3"))
+    finger.tap()
+    player.shows(before + 1)
+    finger.tap()  # a double tap must not bring the stand back
+    player.context.clock.resume()
     expect(referee.find(".log").first).to_contain_text("Easy para 3")
     referee.page.keyboard.type(" thought")
     expect(note).to_have_value("Half a thought")
@@ -113,6 +119,7 @@ def test_a_players_losses_arrive_while_the_referee_types_and_no_phone_undoes_ano
     player.find("textarea").fill("Not sent yet")
     network.fault = "502"
     expect(player.find(".out-of-touch")).to_be_visible()
+    referee.shows(game.rev)
     referee.act("↶ Undo")
     network.fault = None
     player.shows(game.rev)
@@ -158,14 +165,8 @@ def test_two_phones_play_with_no_referee_and_agree_on_an_undo(new_phone):
     german.set_hidden(False)
     expect(german.heading).to_have_text("German plans")
     expect(us.find("#big")).to_have_text("Waiting for the German side")
-    german.stop_clock()
-    before = us.rev
-    finger = Finger(german).aim(german.big)
-    finger.tap()
-    german.shows(before + 1)
-    finger.tap()
+    german.press()
     german.tab("More")
-    assert german.rev == before + 1
     expect(us.heading).to_have_text("US companies")
     expect(us.big).to_be_visible()
 
@@ -219,6 +220,7 @@ def test_one_phone_passes_behind_a_curtain_with_or_without_the_server(new_phone,
 
 def test_the_display_follows_every_scenario_in_large_type_and_says_when_it_cannot(new_phone, server, network):
     display = new_phone(through=network, is_mobile=False)
+    display.page.add_init_script(LOCKS)
     for id in sorted(packs.built_in(), key=lambda id: id == "airborne"):
         game = server.new_game(id)
         if id == "airborne":
@@ -238,6 +240,7 @@ def test_the_display_follows_every_scenario_in_large_type_and_says_when_it_canno
     expect(wind).to_contain_text(re.compile("Wind|Calm"))
     upper, lower = (line.bounding_box() for line in wind.locator("text").all())
     assert lower["y"] > upper["y"] + upper["height"] / 2
+    assert display.page.evaluate("locks.map((lock) => !lock.released)") == [True]
     network.fault = "cut"
     expect(display.find(".display .out-of-touch")).to_be_visible()
 
