@@ -46,7 +46,8 @@ def test_an_import_is_a_new_game_with_the_same_past_and_future(server, game, ref
     assert copy.referee.do("end_game", key="noted")["over"] is False
     for action in ("redo", *["undo"] * (view["rev"] + 2), "redo", "roll_dice"):
         assert shown(copy.referee.do(action)) == shown(referee.do(action))
-    assert copy.referee.log == referee.log
+    # The two did the same things a moment apart.
+    assert [line | {"at": ""} for line in copy.referee.log] == [line | {"at": ""} for line in referee.log]
 
 
 def test_a_finished_game_comes_back_finished(server, referee):
