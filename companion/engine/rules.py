@@ -85,6 +85,7 @@ class Printable:
     title: str
     build: Callable[[View], Sheet]
     open_to: Callable[[Game], bool] = lambda game: True
+    listed: bool = True  # in the app's menu
     blank: bool = False  # of use without a game
 
 

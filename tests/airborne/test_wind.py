@@ -105,7 +105,10 @@ def test_the_nights_are_an_option():
 def test_the_night_and_the_wind_are_in_view_on_every_page(seat):
     table = playing(9, "koni_movement", wind=(5, 2))
     for page in ("", "forces", "log"):
-        header = screen(table, page, seat).partition("</header>")[0]
+        # The table's own page is all header: it shows these large, in its body.
+        header = screen(table, page, seat).partition(
+            "</main>" if (seat, page) == ("table", "") else "</header>"
+        )[0]
         assert "Turn 9 · Night" in header and "strength 2 toward 5" in header
 
 

@@ -30,6 +30,15 @@ def test_the_dispersal_record_is_one_page(referee, query, size):
     assert all(stick["name"] in text for stick in sticks)
 
 
+def test_the_report_gives_the_result(referee):
+    referee.go_to_turn(1)
+    referee.do("answer", {"question": "exit", "answer": "us_clear"})
+    referee.do("end_game")
+    assert "US victory, 20 to 0" in " ".join(
+        only_page(referee.get("/sheets/report.pdf")).extract_text().split()
+    )
+
+
 def test_an_unknown_paper_or_sheet_is_told_what_there_is(referee):
     assert "letter" in error(referee.get("/sheets/dispersal.pdf?paper=a3"), 422)["message"]
     assert "dispersal" in error(referee.get("/sheets/menu.pdf"), 404)["message"]
