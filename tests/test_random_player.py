@@ -88,3 +88,15 @@ def test_a_random_game_ends_and_undoes_to_its_start(scenario, seed):
     for expected in states[1:]:
         table.do("redo")
         assert table.state == expected
+
+
+@pytest.mark.parametrize("scenario", packs.built_in())
+def test_a_game_saved_at_any_step_can_be_imported(scenario):
+    """An import shows every panel, also those that the step never would."""
+    table, seen = Table(scenario), set()
+    while table.view().turn < 3:
+        if table.view().step.id not in seen:
+            seen.add(table.view().step.id)
+            file = saved.write(saved.Saved("A game", table.scenario, table.head, table.rows))
+            assert saved.read(file, packs.from_data, Random(0)).head.state == table.state
+        table.press()

@@ -3,7 +3,6 @@
 import itertools
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from fractions import Fraction
 from typing import Any, TypedDict
 
 from companion.engine.errors import require
@@ -64,10 +63,6 @@ class Element:
     @property
     def lost(self) -> list[Stand]:
         return [stand for stand in self.stands if stand["lost"]]
-
-    @property
-    def casualty_share(self) -> Fraction:
-        return Fraction(len(self.lost), len(self.stands))
 
     @property
     def on_table(self) -> bool:
