@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+from datetime import datetime
 from typing import Any, TypedDict
 
 from .delta import Delta, State
@@ -94,6 +95,11 @@ class Line(TypedDict):
     real_dice: bool
     kind: str
     undone: bool
+
+
+def stamp(utc: datetime) -> str:
+    """A row's time."""
+    return f"{utc:%Y-%m-%dT%H:%M:%S}Z"
 
 
 def readers_of(entries: Sequence[Entry]) -> list[str] | None:

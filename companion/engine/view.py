@@ -80,11 +80,13 @@ class View:
         return self.can(name) and agreement.is_needed(self._game, self._head, name)
 
     def require_leave_to_export(self) -> None:
-        if not self.may_export:
-            shared = "A saved game holds every secret. It waits for the end, or for both sides to agree."
-            raise NotYourSeat(
-                shared if self.side and not self.has_referee else "Only the referee can do that."
-            )
+        if self.may_export:
+            return
+        if self.has_referee or self.side is None:
+            permits.referee_only(self.seat)
+        raise NotYourSeat(
+            "A saved game holds every secret. It waits for the end, or for both sides to agree."
+        )
 
     def preview(self, name: str, args: dict[str, Any]) -> Any:
         return gate.preview(self.scenario, self._game.state, self.seat, name, args)

@@ -41,7 +41,9 @@ def rules_for(data: Mapping[str, Any]) -> Rules:
         plots.rules,
     ]
     if data["roster"]:
-        parts += [play.rules, panels.rules, *[editing.rules] * data["roster"]["editable"]]
+        parts += [play.rules, panels.rules]
+        if data["roster"]["editable"]:
+            parts.append(editing.rules)
     if data["ledger"]:
         parts += [book.rules, display.rules]
     when_declared = {

@@ -12,10 +12,14 @@ rules = Rules()
 rules.let(WHOSE_STEP, "tick")
 
 
+def require_a_change(is_ticked: bool, done: bool) -> None:
+    require(is_ticked != done, f"That is {'already' if done else 'not'} ticked off.")
+
+
 def set_tick(game: Game, id: str, done: bool) -> str:
     """Ticks anything that has an id, for the length of this step."""
     ticks = game.state["done"]
-    require((id in ticks) != done, f"That is {'already' if done else 'not'} ticked off.")
+    require_a_change(id in ticks, done)
     game.state["done"] = sorted(set(ticks) ^ {id})
     return "the tick"
 

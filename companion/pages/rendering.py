@@ -147,7 +147,7 @@ def _environment(own: Path | None) -> Environment:
         lstrip_blocks=True,
     )
     # Jinja copies its globals for every include, and we use few of its own.
-    environment.globals = {"range": range, "dict": dict, "do": forms.do, "pairs": forms.as_pairs}
+    environment.globals = {"range": range, "dict": dict, "do": forms.do}
     environment.filters |= {
         "counted": words.count,
         "signed": words.signed,

@@ -10,7 +10,7 @@ from typing import Any
 
 from companion import packs
 from companion.engine import forks, history, saved
-from companion.engine.rows import Head, Line, Request, Row
+from companion.engine.rows import Head, Line, Request, Row, stamp
 from companion.engine.scenario import Scenario
 from companion.engine.view import View
 
@@ -157,7 +157,7 @@ def remember_dice(storage: Storage, real: bool) -> None:
 
 
 def now() -> str:
-    return f"{datetime.now(UTC):%Y-%m-%dT%H:%M:%S}Z"
+    return stamp(datetime.now(UTC))
 
 
 def dump(data: object) -> str:

@@ -19,7 +19,7 @@ from companion import packs
 from companion.engine import history, permits, saved
 from companion.engine.delta import State
 from companion.engine.errors import Damaged, Stale
-from companion.engine.rows import Head, Line, Request, Row
+from companion.engine.rows import Head, Line, Request, Row, stamp
 from companion.engine.scenario import REFEREE, Scenario
 from companion.engine.shelved import name_for
 from companion.engine.view import View
@@ -71,7 +71,7 @@ class OpenGame:
     def rehearse(self, request: Request) -> tuple[Head, Row]:
         """Runs an action and keeps nothing."""
         return history.play(
-            self.scenario, self.head, request, row_at=self._row_at, chance=CHANCE, now=_stamp()
+            self.scenario, self.head, request, row_at=self._row_at, chance=CHANCE, now=stamp(utc_now())
         )
 
     def play(self, request: Request) -> Row | None:
@@ -156,7 +156,7 @@ def create(
         options=options or {},
         seed=seed,
         chance=CHANCE,
-        now=_stamp(),
+        now=stamp(utc_now()),
         earlier=earlier,
         starter=starter,
     )
@@ -211,10 +211,6 @@ def read_head(packed: bytes) -> Head:
 
 def utc_now() -> datetime:
     return datetime.now(UTC).replace(tzinfo=None)
-
-
-def _stamp() -> str:
-    return f"{utc_now():%Y-%m-%dT%H:%M:%S}Z"
 
 
 def _packed(head: Head) -> bytes:

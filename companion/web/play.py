@@ -61,7 +61,8 @@ def stream(id: str, seat: str) -> Response:
         return game.show(now, visit, game.PLAY).html if now else None
 
     # With no referee the page depends on which other seats the browser holds.
-    follows = opened.view().has_referee and not opened.view().may_hold
+    view = opened.view()
+    follows = view.has_referee and not view.may_hold
     follower = live.Follower((seat, visit.real_dice), play_page) if follows else None
     return live.stream(id, opened.head.rev, for_page=True, follower=follower)
 

@@ -10,6 +10,7 @@ from companion.engine.game import Game
 from companion.engine.rules import Rules
 from companion.engine.words import count, listed
 from companion.mechanics import cups
+from companion.mechanics.checklists import require_a_change
 from companion.mechanics.rosters.roster import Roster, Stand
 
 from . import cargo, missions
@@ -197,7 +198,7 @@ def _place_fields(game: Game) -> list[Field]:
 @rules.action("Tick off", fields=_place_fields)
 def place(game: Game, unit: str, done: bool) -> str:
     entry = entry_of(game, unit)
-    require(entry["placed"] != done, f"That is {'already' if done else 'not'} ticked off.")
+    require_a_change(entry["placed"], done)
     entry["placed"] = done
     game.log(f"{'Placed' if done else 'Not placed after all'}: {entry['place']}.")
     return "the tick"

@@ -11,6 +11,7 @@ from companion.engine.rules import Result, Rules
 from companion.engine.sequence import in_play
 from companion.engine.words import count
 from companion.mechanics import events
+from companion.mechanics.checklists import require_a_change
 from companion.mechanics.rosters.panels import Chip, chips
 from companion.mechanics.rosters.roster import Roster, Stand
 
@@ -79,7 +80,7 @@ def remove_objective(game: Game, objective: str) -> str:
 @rules.action("Tick off", fields=lambda game: [_pick(game), Toggle("done", "Achieved", True)], when=[in_play])
 def tick_objective(game: Game, objective: str, done: bool) -> str:
     ticked = _find(game, objective)
-    require(ticked["done"] != done, f"That is {'already' if done else 'not'} ticked off.")
+    require_a_change(ticked["done"], done)
     ticked["done"] = done
     game.log(f"{'Achieved' if done else 'Not achieved after all'}: {ticked['name']}.")
     return "the tick"

@@ -7,14 +7,6 @@ import re
 import pytest
 
 from tests.phone.pocket import Pocket
-from tests.web.cast import Server
-
-
-@pytest.fixture
-def server(tmp_path):
-    server = Server(tmp_path / "data")
-    yield server
-    server.stop()
 
 
 @pytest.fixture

@@ -1,3 +1,3 @@
-from tests.web.conftest import game, referee, server
+from tests.web.conftest import game, referee
 
-__all__ = ["game", "referee", "server"]
+__all__ = ["game", "referee"]

@@ -5,13 +5,6 @@ from tests.web.forms import Browser
 
 
 @pytest.fixture
-def server(tmp_path):
-    server = Server(tmp_path / "data")
-    yield server
-    server.stop()
-
-
-@pytest.fixture
 def serve(tmp_path):
     """For a server with other settings."""
     started = []
