@@ -1,0 +1,39 @@
+"""The `companion` command. Each subcommand imports what it needs as it runs: `--help` answers at once."""
+
+import argparse
+import io
+import sys
+from collections.abc import Sequence
+
+from . import check, serve, site
+
+
+def main(arguments: Sequence[str] | None = None) -> int:
+    _prepare_terminal()
+    options = parser().parse_args(arguments)
+    try:
+        status: int = options.run(options)
+    except KeyboardInterrupt:
+        return 130
+    return status
+
+
+def parser() -> argparse.ArgumentParser:
+    top = argparse.ArgumentParser(
+        prog="companion", description="A referee's assistant for tabletop wargames."
+    )
+    commands = top.add_subparsers(dest="command", required=True)
+    for module in (serve, check, site):
+        module.add_to(commands)
+    return top
+
+
+def _prepare_terminal() -> None:
+    # A title or a path may hold letters that the terminal's code page lacks.
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")
+    if sys.platform == "win32":
+        import colorama
+
+        # The older Windows console shows the QR code's colours only when asked to.
+        colorama.just_fix_windows_console()

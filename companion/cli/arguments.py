@@ -1,0 +1,36 @@
+"""What several commands take."""
+
+from __future__ import annotations
+
+import argparse
+import os
+from collections.abc import Callable
+from pathlib import Path
+from typing import TypeAlias
+
+import platformdirs
+
+Commands: TypeAlias = "argparse._SubParsersAction[argparse.ArgumentParser]"
+
+
+def command(
+    commands: Commands, name: str, about: str, run: Callable[[argparse.Namespace], int]
+) -> argparse.ArgumentParser:
+    parser = commands.add_parser(name, help=about, description=f"{about[0].upper()}{about[1:]}.")
+    parser.set_defaults(run=run)
+    return parser
+
+
+def add_data_folder(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--data",
+        metavar="DIR",
+        type=folder,
+        default=platformdirs.user_data_path("companion", appauthor=False),
+        help="the folder that games are kept in (default: %(default)s)",
+    )
+
+
+def folder(text: str) -> Path:
+    # No shell expands the ~ in --data=~/games. Path.expanduser would raise on a name that it does not know.
+    return Path(os.path.expanduser(text)).absolute()  # noqa: PTH111
