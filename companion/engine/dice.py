@@ -104,6 +104,9 @@ class Dice:
             if len(self._named) < len(self.drawn) + len(draws):
                 raise NeedMore("Say what came out of the cup.", self.asked, "draws")
 
+    def refuse_typed(self, reason: str) -> None:
+        require(not self._faces, reason, "dice")
+
     def check_all_used(self) -> None:
         given, used = len(self._faces or ()), len(self.rolled)
         require(given <= used, f"That takes {count(used, 'die', 'dice')}, not {given}.", "dice")

@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
 
+from . import fate as fates
 from . import permits, referee, sequence
 from .delta import State, copy
 from .dice import Dice
@@ -15,7 +16,7 @@ from .rules import Rules
 from .scenario import REFEREE, Scenario
 from .shapes import matcher
 
-RULES = Rules.of(sequence.rules, referee.rules, permits.rules)
+RULES = Rules.of(sequence.rules, referee.rules, permits.rules, fates.rules)
 
 
 @dataclass(frozen=True)
@@ -28,11 +29,19 @@ class Outcome:
 
 
 def begin(
-    scenario: Scenario, options: Mapping[str, Any], earlier: State | None = None, *, starter: str = REFEREE
+    scenario: Scenario,
+    options: Mapping[str, Any],
+    earlier: State | None = None,
+    *,
+    starter: str = REFEREE,
+    fate: str | None = None,
 ) -> Outcome:
     """The first state. `earlier` is a game of the same scenario whose options and forces are kept."""
     game = Game(scenario, {key: copy(kept.start) for key, kept in scenario.rules.kept.items()})
     permits.open_table(game, starter)
+    if fate is not None and scenario.rules.pre_rolls:
+        game.state["fate"] = fate
+        game.log(f"Pre-rolled for this game: {fates.what(scenario)}.")
     before = Game(scenario, copy(earlier)) if earlier else None
     referee.first_values(game, before, options)
     for hook in scenario.rules.on_begin:

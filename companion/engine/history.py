@@ -47,10 +47,11 @@ def start(
     now: str,
     earlier: State | None = None,
     starter: str = REFEREE,
+    fate: str | None = None,
 ) -> tuple[Head, Row]:
     """Row 0 of a new game. Raises Refused for a bad option."""
     head = new_head(seed, chance)
-    outcome = gate.begin(scenario, options, earlier, starter=starter)
+    outcome = gate.begin(scenario, options, earlier, starter=starter, fate=fate)
     row = _row(head, Request(REFEREE, BEGIN, head.rev, args=options), outcome, now)
     return advanced(head, row, outcome.state), row
 

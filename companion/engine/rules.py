@@ -89,6 +89,13 @@ class Printable:
     blank: bool = False  # of use without a game
 
 
+class PreRoll(NamedTuple):
+    """Rolls that a game's fate can fix. They take their dice from `fate.dice`."""
+
+    what: str  # "the drop"
+    has_begun: Callable[[Game], bool]
+
+
 class Kept(NamedTuple):
     shape: Any
     start: Any
@@ -112,6 +119,7 @@ class Rules:
     permits: dict[str, Whose] = field(default_factory=dict)
     permits_without_referee: dict[str, Whose] = field(default_factory=dict)
     guards: list[tuple[str, Check]] = field(default_factory=list)
+    pre_rolls: list[PreRoll] = field(default_factory=list)
 
     # Fills the first state. The second argument is the game being played again, if any.
     on_begin: Hooks[Callable[[Game, Game | None], None]] = field(default_factory=Hooks)

@@ -149,6 +149,7 @@ def create(
     seed: str | None = None,
     earlier: State | None = None,
     starter: str = REFEREE,
+    fate: str | None = None,
 ) -> tuple[str, dict[str, str]]:
     """A new game's id, and the token of each seat. Raises Refused for a bad option."""
     head, row = history.start(
@@ -159,6 +160,7 @@ def create(
         now=stamp(utc_now()),
         earlier=earlier,
         starter=starter,
+        fate=fate,
     )
     return _keep(name or name_for(scenario, datetime.now()), scenario, head, [row])
 

@@ -5,13 +5,13 @@ from fractions import Fraction
 from functools import lru_cache
 from typing import Any, NamedTuple
 
-from companion.engine import odds
+from companion.engine import fate, odds
 from companion.engine.dice import Dice, Die, Roll
 from companion.engine.errors import require
 from companion.engine.fields import Field, Whole
 from companion.engine.game import Game
 from companion.engine.paper import Block, Lines
-from companion.engine.rules import Correction, Rules
+from companion.engine.rules import Correction, PreRoll, Rules
 from companion.engine.scenario import Scenario
 from companion.engine.sequence import at, once
 from companion.mechanics import cups, tables
@@ -35,6 +35,7 @@ class Wind(NamedTuple):
 
 rules = Rules()
 rules.keeps("wind", list[int] | None, None)
+rules.pre_rolls.append(PreRoll("the wind", lambda game: game.state["wind"] is not None))
 
 
 def wind(game: Game) -> Wind:
@@ -55,18 +56,25 @@ def _not_rolled_yet(game: Game) -> None:
     require(game.state["wind"] is None, "The first wind has been rolled.")
 
 
+def _label(game: Game) -> str:
+    return "Reveal the wind" if fate.is_fixed(game) else "Roll the wind"
+
+
+def _first(game: Game, dice: Dice) -> tuple[Wind, list[Roll]]:
+    direction, strength = dice.roll_all([Die(6, "the wind's direction"), Die(6, "the wind's strength")])
+    row = tables.look_up(game, "wind_strength", strength["face"])
+    return Wind(direction["face"], row["gives"]["strength"]), [direction, strength]
+
+
 @rules.action(
-    "Roll the wind",
+    _label,
     when=[at("wind", reason="The first wind is rolled at the end of set-up."), _not_rolled_yet],
-    rolls=lambda game: True,
+    rolls=lambda game: not fate.is_fixed(game),
 )
 def roll_wind(game: Game) -> str:
-    direction, strength = game.dice.roll_all([Die(6, "the wind's direction"), Die(6, "the wind's strength")])
-    game.state["wind"] = [
-        direction["face"],
-        tables.look_up(game, "wind_strength", strength["face"])["gives"]["strength"],
-    ]
-    game.log(f"The wind: {wind(game)}.", direction, strength)
+    first, rolls = _first(game, fate.dice(game, "wind 0"))
+    game.state["wind"] = list(first)
+    game.log(f"The wind: {first}.", *rolls)
     return "the wind"
 
 
@@ -79,16 +87,16 @@ def _adjusted(game: Game, before: Wind, dice: Dice) -> tuple[Wind, list[Roll]]:
 
 
 @rules.action(
-    "Roll the wind",
+    _label,
     when=[
         at("wind_adjustment", reason="The wind is adjusted in its own phase, after Koni's combat."),
         once("wind", "The wind has been adjusted this turn."),
     ],
-    rolls=lambda game: True,
+    rolls=lambda game: not fate.is_fixed(game),
 )
 def adjust_wind(game: Game) -> str:
     before = wind(game)
-    after, rolls = _adjusted(game, before, game.dice)
+    after, rolls = _adjusted(game, before, fate.dice(game, f"wind {game.turn}"))
     game.state["wind"] = list(after)
     game.state["done"].append("wind")
     total = sum(roll["face"] for roll in rolls)

@@ -1,16 +1,16 @@
 """The drop: a D8 and a D20 for each stick, and the groups that the survivors form."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from fractions import Fraction
 from functools import lru_cache, partial
 from typing import Any, Literal, NamedTuple, TypedDict
 
-from companion.engine import odds
-from companion.engine.dice import Dice, Die
+from companion.engine import fate, odds
+from companion.engine.dice import Dice, Die, Roll
 from companion.engine.errors import require
 from companion.engine.fields import Field, Whole
 from companion.engine.game import Game
-from companion.engine.rules import Correction, Rules
+from companion.engine.rules import Correction, PreRoll, Rules
 from companion.engine.scenario import Scenario
 from companion.engine.sequence import at
 from companion.engine.words import count
@@ -20,14 +20,14 @@ from companion.mechanics.tables import look_up
 
 from .sticks import has_dropped, intact_company, planned_sticks
 
-Fate = Literal["killed", "disordered", "suppressed", "good"]
+Status = Literal["killed", "disordered", "suppressed", "good"]
 
 
 class Jumper(TypedDict):
     id: str
     name: str
     commander: bool
-    status: Fate
+    status: Status
 
 
 class Landed(TypedDict):
@@ -50,12 +50,39 @@ rules = Rules()
 rules.keeps("sticks", list[Landed] | None, None)
 rules.keeps("groups", dict[str, str], {})  # the element formed at each drop point
 rules.keeps("intact_size", int, 0)  # as it landed, whatever becomes of it
+rules.pre_rolls.append(PreRoll("the drop", has_dropped))
 
 
-def fates(game: Game, d8: int, size: int) -> list[Fate]:
+def fates(game: Game, d8: int, size: int) -> list[Status]:
     """What befalls a stick of this size, worst first."""
     row = look_up(game, "dispersal", d8)["gives"]
     return [*row["first"], *[row["rest"]] * size][:size]
+
+
+def _slots(companies: Sequence[str]) -> list[str]:
+    """What a fate calls the sticks of these companies. It cannot know which company will land intact."""
+    jumping = list(dict.fromkeys(companies))
+    return [slot(jumping.index(id) + 1, companies[:at].count(id) + 1) for at, id in enumerate(companies)]
+
+
+def slot(company: int, stick: int) -> str:
+    return f"company {company} stick {stick}"
+
+
+def dice_of(stick: str) -> list[Die]:
+    return [Die(8, f"{stick}'s landing"), Die(20, f"{stick}'s drop point")]
+
+
+def order_of_hits(game: Game, slot: str, size: int) -> list[int]:
+    """The places in a pre-rolled stick, from the one that fares worst."""
+    return fate.order(game, f"{slot} hits", size)
+
+
+def _roll(game: Game, names: list[str], slots: list[str]) -> list[Roll]:
+    if not fate.is_fixed(game):
+        return game.dice.roll_all([die for name in names for die in dice_of(name)])
+    pairs = zip(names, slots, strict=True)
+    return [roll for name, slot in pairs for roll in fate.dice(game, slot).roll_all(dice_of(name))]
 
 
 def _not_dropped_yet(game: Game) -> None:
@@ -63,17 +90,16 @@ def _not_dropped_yet(game: Game) -> None:
 
 
 @rules.action(
-    "Roll the drop",
+    lambda game: "Reveal the drop" if fate.is_fixed(game) else "Roll the drop",
     when=[_not_dropped_yet, at("drop", reason="The drop is rolled in its own step of set-up.")],
-    rolls=lambda game: True,
+    rolls=lambda game: not fate.is_fixed(game),
 )
 def disperse(game: Game) -> str:
     roster = Roster(game)
     sticks = planned_sticks(game, roster)
     if intact := intact_company(game, roster):
         game.state["intact"], game.state["intact_size"] = intact.id, len(intact.stands)
-    pairs = [(Die(8, f"{stick.name}'s landing"), Die(20, f"{stick.name}'s drop point")) for stick in sticks]
-    rolls = game.dice.roll_all([die for pair in pairs for die in pair])
+    rolls = _roll(game, [stick.name for stick in sticks], _slots([stick.company.id for stick in sticks]))
 
     game.state["sticks"] = []
     for stick, d8, d20 in zip(sticks, rolls[::2], rolls[1::2], strict=True):
@@ -97,14 +123,20 @@ def _deal_fates(game: Game, stick: Landed) -> None:
     """Who gets which is drawn blind, worst first, until all who are left fare alike."""
     waiting = {jumper["id"]: jumper for jumper in stick["stands"]}
     due = fates(game, stick["d8"], len(waiting))
-    for fate in due:
-        by_lot = fate != due[-1]
+    if fate.is_fixed(game):
+        sticks = game.state["sticks"]
+        its_slot = _slots([each["company"] for each in sticks])[sticks.index(stick)]
+        for place, status in zip(order_of_hits(game, its_slot, len(due)), due, strict=True):
+            stick["stands"][place]["status"] = status
+        return
+    for status in due:
+        by_lot = status != due[-1]
         id = (
-            game.dice.draw(list(waiting), f"who is {fate} in {stick['name']}")
+            game.dice.draw(list(waiting), f"who is {status} in {stick['name']}")
             if by_lot
             else next(iter(waiting))
         )
-        waiting.pop(id)["status"] = fate
+        waiting.pop(id)["status"] = status
 
 
 def _gather(game: Game, roster: Roster, stick: Landed) -> None:

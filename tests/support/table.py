@@ -13,7 +13,9 @@ from companion.engine.view import View
 
 
 class Table:
-    def __init__(self, scenario, *, seed=1, options=None, earlier=None, seat="referee", starter="referee"):
+    def __init__(
+        self, scenario, *, seed=1, options=None, earlier=None, seat="referee", starter="referee", fate=None
+    ):
         self.scenario = packs.built_in()[scenario] if isinstance(scenario, str) else scenario
         self.seat = seat
         self.chance = Random(seed)
@@ -25,6 +27,7 @@ class Table:
             now="",
             earlier=earlier,
             starter=starter,
+            fate=fate,
         )
         self.rows = [first]
 
