@@ -1,10 +1,54 @@
+import os
+
 import pytest
 
+from tests.support.postgresql import Cluster
 from tests.web.cast import Server
+
+# No test may reach a database that it did not make.
+os.environ.pop("DATABASE_URL", None)
+
+# The store's tests and the API's. A test elsewhere can ask for the same with the mark `both_databases`.
+ON_BOTH_DATABASES = (
+    "tests/store/",
+    *(f"tests/web/test_{name}.py" for name in ("actions", "bad_requests", "games", "home", "host", "log")),
+    *(f"tests/web/test_{name}.py" for name in ("joining", "saved_games")),
+)
+
+
+def pytest_addoption(parser):
+    parser.addoption("--postgresql", action="store_true", help="also test on a throwaway PostgreSQL cluster")
+
+
+def pytest_configure(config):
+    config.addinivalue_line("markers", "both_databases: with --postgresql, runs on each database")
+    config.addinivalue_line("markers", "sqlite_only: is about the SQLite file itself")
+
+
+def pytest_generate_tests(metafunc):
+    test = metafunc.definition
+    wanted = test.nodeid.startswith(ON_BOTH_DATABASES) or test.get_closest_marker("both_databases")
+    possible = metafunc.config.option.postgresql and "database_url" in metafunc.fixturenames
+    if wanted and possible and not test.get_closest_marker("sqlite_only"):
+        metafunc.parametrize("database_url", ["sqlite", "postgresql"], indirect=True)
+
+
+@pytest.fixture(scope="session")
+def cluster(request):
+    if not request.config.option.postgresql:
+        pytest.skip("needs --postgresql, which scripts/test gives")
+    with Cluster() as cluster:
+        yield cluster
 
 
 @pytest.fixture
-def server(tmp_path):
-    server = Server(tmp_path / "data")
+def database_url(request):
+    on_postgresql = getattr(request, "param", None) == "postgresql"
+    return request.getfixturevalue("cluster").emptied() if on_postgresql else None
+
+
+@pytest.fixture
+def server(tmp_path, database_url):
+    server = Server(tmp_path / "data", database_url=database_url)
     yield server
     server.stop()

@@ -31,6 +31,11 @@ def add_data_folder(parser: argparse.ArgumentParser) -> None:
     )
 
 
+def database_url() -> str | None:
+    """From the environment only: a password in a flag shows in the list of processes."""
+    return os.environ.get("DATABASE_URL") or None
+
+
 def folder(text: str) -> Path:
     # No shell expands the ~ in --data=~/games. Path.expanduser would raise on a name that it does not know.
     return Path(os.path.expanduser(text)).absolute()  # noqa: PTH111

@@ -4,9 +4,10 @@ import argparse
 import os
 import re
 import sys
+from contextlib import ExitStack
 from pathlib import Path
 
-from .arguments import Commands, add_data_folder, command
+from .arguments import Commands, add_data_folder, command, database_url
 
 DEFAULT_HOST = "0.0.0.0"
 DEFAULT_PORT = 8044
@@ -68,26 +69,31 @@ def _host_key(text: str) -> str:
 
 
 def _serve(options: argparse.Namespace) -> int:
-    from companion.store import StoreError
+    from companion.store import StoreError, data_folder, engines, rota
     from companion.web import banner, host, server
     from companion.web.app import create_app
-    from companion.web.data_folder import DataFolderError
     from companion.web.settings import Settings
 
     try:
         if bool(options.cert) != bool(options.key):
             raise server.ListenError("HTTPS takes both --cert and --key.")
         tls = server.certificate(options.cert, options.key) if options.cert else None
-        # The port comes first, so that a second copy stops before it migrates the first one's database.
-        with server.listen(options.host, options.port) as listener:
+        url = engines.locate(options.data, database_url())
+        with ExitStack() as held:
+            listener = held.enter_context(server.listen(options.host, options.port))
+            data_folder.prepare(options.data)
+            held.enter_context(data_folder.claimed(options.data))
             bound, port = listener.getsockname()[:2]
-            settings = Settings(bound, port, bool(tls), options.public_url, options.host_key)
+            settings = Settings(bound, port, bool(tls), options.public_url, options.host_key, database_url())
             app = create_app(options.data, settings)
             own_key = host.own_key(app.config["SECRET_KEY"])
-            server.serve(
-                listener, app, lambda: banner.announce(settings, options.data, sys.stdout, own_key), tls
-            )
-    except (server.ListenError, DataFolderError, StoreError) as error:
+
+            def on_ready() -> None:
+                banner.announce(settings, options.data, sys.stdout, own_key)
+                held.enter_context(rota.running(url, options.data))
+
+            server.serve(listener, app, on_ready, tls)
+    except (server.ListenError, StoreError) as error:
         print(error, file=sys.stderr)
         return 1
     return 0

@@ -1,5 +1,6 @@
 """Games on disk. An action is committed before it is answered."""
 
-from .database import StoreError, attach
+from .database import attach
+from .errors import StoreError
 
 __all__ = ["StoreError", "attach"]

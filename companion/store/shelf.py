@@ -4,6 +4,7 @@ import logging
 from itertools import groupby
 
 from sqlalchemy import delete, select, update
+from sqlalchemy.exc import OperationalError
 
 from companion.engine import gate
 from companion.engine.scenario import REFEREE
@@ -70,9 +71,12 @@ def purge_deleted() -> None:
     expired = Game.deleted_at < utc_now() - KEPT_AFTER_DELETING
     # Looking first takes no write lock, and the home page asks at every visit.
     if db.session.scalar(select(Game.id).where(expired).limit(1)):
-        db.session.execute(delete(Game).where(expired))
-        db.session.execute(delete(ScenarioCopy).where(ScenarioCopy.digest.not_in(select(Game.scenario))))
-        db.session.commit()
+        try:
+            db.session.execute(delete(Game).where(expired))
+            db.session.execute(delete(ScenarioCopy).where(ScenarioCopy.digest.not_in(select(Game.scenario))))
+            db.session.commit()
+        except OperationalError:
+            db.session.rollback()  # it can wait until the disk has room, or the lock is gone
 
 
 def _as_owner(browser: str, id: str, **values: object) -> bool:

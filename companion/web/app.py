@@ -12,8 +12,9 @@ from werkzeug.middleware.proxy_fix import ProxyFix
 from companion import packs, store
 from companion.engine.saved import LARGEST_FILE
 from companion.offline import release
+from companion.store import data_folder
 
-from . import api, assets, data_folder, errors, guesses, home, host, joining, live, openapi, play, sync
+from . import api, assets, errors, guesses, home, host, joining, live, openapi, play, sync
 from .settings import Settings
 
 LARGEST_REQUEST = 256 * 1024
@@ -31,7 +32,7 @@ _COMPRESSIBLE = {"text/html", "application/json"}
 
 
 def create_app(data: Path, settings: Settings | None = None) -> Flask:
-    """Raises DataFolderError or StoreError, whose messages are meant for the user."""
+    """Raises StoreError, whose message is meant for the user."""
     data_folder.prepare(data)
     key = data_folder.secret_key(data)
     app = Flask(__name__, static_folder=None, template_folder=None)
@@ -50,7 +51,7 @@ def create_app(data: Path, settings: Settings | None = None) -> Flask:
         PERMANENT_SESSION_LIFETIME=timedelta(days=400),  # the longest that browsers allow
         WTF_CSRF_TIME_LIMIT=None,  # a page may stay open through a whole game
     )
-    store.attach(app, data)
+    store.attach(app, data, settings.database_url)
     packs.built_in()
 
     app.before_request(_allow_a_saved_game)  # before the CSRF check reads the form

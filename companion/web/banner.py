@@ -62,7 +62,8 @@ def announce(server: Settings, data: Path, out: TextIO, own_key: str = "") -> No
         lines.append(f"Lost a phone? Every game is at {here}host/{own_key}")
     if server.public_url and not server.host_key:
         lines.append("Anyone who finds this server can start games on it. --host-key limits that.")
-    lines += [f"Games are kept in {data}", "Press Ctrl-C to stop."]
+    place = f"PostgreSQL, and their backups in {data}" if server.database_url else data
+    lines += [f"Games are kept in {place}", "Press Ctrl-C to stop."]
     print("\n".join(lines), file=out, flush=True)
 
 

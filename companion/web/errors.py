@@ -5,13 +5,14 @@ from typing import Any
 
 from flask import Flask, Response, jsonify, request
 from flask_wtf.csrf import CSRFError
-from sqlalchemy.exc import OperationalError
+from sqlalchemy.exc import DBAPIError, OperationalError
 from werkzeug.exceptions import HTTPException, default_exceptions
 
 from companion.engine.dice import NeedDice
 from companion.engine.errors import Refused
 from companion.pages.game import NoSuchPage, status_of
 from companion.pages.rendering import render
+from companion.store.errors import trouble
 
 from . import browser
 
@@ -28,7 +29,7 @@ def attach(app: Flask) -> None:
     app.register_error_handler(Refused, _refused)
     app.register_error_handler(NoSuchPage, lambda missing: _reply(404, missing.message))
     app.register_error_handler(HTTPException, _http_error)
-    app.register_error_handler(OperationalError, _not_saved)
+    app.register_error_handler(DBAPIError, _not_saved)
     app.register_error_handler(Exception, _crash)
 
 
@@ -66,9 +67,22 @@ def _http_error(error: HTTPException) -> Response:
     return response
 
 
-def _not_saved(error: OperationalError) -> Response:
+def _not_saved(error: DBAPIError) -> Response:
+    why = trouble(error)
+    if not why and not isinstance(error, OperationalError):
+        return _crash(error)
     _log.error("The database failed: %s", error.orig)
-    return _reply(503, f"The server cannot use its database ({error.orig}). Nothing was changed.")
+    if error.connection_invalidated:
+        # It may have gone after taking the commit.
+        message = "The server lost touch with its database. In a moment, reload to see where the game stands."
+    else:
+        message = (
+            f"The server cannot use its database: {why or 'it does not answer'}. Nothing was changed. "
+            "Tell whoever runs the server, then try again."
+        )
+    response = _reply(503, message)
+    response.headers["Retry-After"] = "1"
+    return response
 
 
 def _crash(error: Exception) -> Response:

@@ -1,6 +1,6 @@
-"""How this server is reached, and who may start games on it."""
+"""How this server is reached, who may start games on it, and where it keeps them."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from flask import current_app
 
@@ -12,6 +12,7 @@ class Settings:
     https: bool = False
     public_url: str | None = None  # of a proxy in front of it, ending in "/"
     host_key: str | None = None
+    database_url: str | None = field(default=None, repr=False)
 
 
 def current() -> Settings:

@@ -2,6 +2,7 @@
 
 import gzip
 import json
+import os
 import re
 import subprocess
 import sys
@@ -62,7 +63,8 @@ def serving(*module_and_arguments: str) -> Iterator[Client]:
     """The data folder is added as the last argument."""
     with tempfile.TemporaryDirectory() as data:
         command = [sys.executable, "-m", *module_and_arguments, data]
-        with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as process:
+        on_sqlite = os.environ | {"DATABASE_URL": ""}
+        with subprocess.Popen(command, stdout=subprocess.PIPE, text=True, env=on_sqlite) as process:
             try:
                 port = re.search(r":(\d+)/", process.stdout.readline() if process.stdout else "")
                 if not port:

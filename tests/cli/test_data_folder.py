@@ -3,7 +3,8 @@ import stat
 
 import pytest
 
-from companion.web.data_folder import KEY_FILE, DataFolderError, prepare, secret_key
+from companion.store import StoreError
+from companion.store.data_folder import KEY_FILE, prepare, secret_key
 
 
 def test_a_missing_folder_is_made_and_left_empty(tmp_path):
@@ -14,7 +15,7 @@ def test_a_missing_folder_is_made_and_left_empty(tmp_path):
 @pytest.mark.parametrize("folder", ["games", "games/2026"])
 def test_a_file_in_the_way_is_named_and_left_alone(tmp_path, folder):
     (tmp_path / "games").write_text("mine")
-    with pytest.raises(DataFolderError, match=r"a file is in its way.*--data"):
+    with pytest.raises(StoreError, match=r"a file is in its way.*--data"):
         prepare(tmp_path / folder)
     assert (tmp_path / "games").read_text() == "mine"
 
@@ -51,7 +52,7 @@ def test_a_damaged_key_is_replaced_with_a_warning(tmp_path, caplog, damage):
 
 def test_a_key_that_cannot_be_read_is_not_replaced(tmp_path):
     (tmp_path / KEY_FILE).mkdir()
-    with pytest.raises(DataFolderError, match="Cannot use the secret key"):
+    with pytest.raises(StoreError, match="Cannot use the secret key"):
         secret_key(tmp_path)
     assert (tmp_path / KEY_FILE).is_dir()
 
@@ -61,6 +62,6 @@ def test_a_failed_write_leaves_no_part_of_a_key(tmp_path, monkeypatch):
         raise OSError(28, "No space left on device")
 
     monkeypatch.setattr(os, "fsync", full)
-    with pytest.raises(DataFolderError, match="No space left"):
+    with pytest.raises(StoreError, match="No space left"):
         secret_key(tmp_path)
     assert list(tmp_path.iterdir()) == []

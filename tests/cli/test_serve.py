@@ -8,7 +8,7 @@ import sys
 import pytest
 
 from companion import cli
-from companion.web.data_folder import KEY_FILE
+from companion.store.data_folder import KEY_FILE
 
 LOCAL = ("serve", "--host", "127.0.0.1", "--port", "0")
 

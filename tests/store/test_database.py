@@ -13,11 +13,13 @@ def test_the_migrations_give_the_models_tables(server):
         assert compare_metadata(MigrationContext.configure(connection), db.metadata) == []
 
 
+@pytest.mark.sqlite_only
 def test_a_commit_waits_for_the_disk(server):
     with server.app.app_context(), db.engine.connect() as connection:
         assert connection.exec_driver_sql("PRAGMA synchronous").scalar() == 2  # FULL
 
 
+@pytest.mark.sqlite_only
 @pytest.mark.parametrize("journal", ["WAL", "DELETE"])
 def test_a_database_from_a_newer_version_is_refused_untouched(server, game, journal):
     server.stop()
@@ -30,6 +32,7 @@ def test_a_database_from_a_newer_version_is_refused_untouched(server, game, jour
     assert {file.name: file.read_bytes() for file in server.data.iterdir()} == before
 
 
+@pytest.mark.sqlite_only
 def test_a_file_that_is_no_database_is_refused_untouched(server):
     server.stop()
     server.file.write_bytes(b"my shopping list " * 100)
@@ -40,8 +43,9 @@ def test_a_file_that_is_no_database_is_refused_untouched(server):
 
 def test_a_migration_that_fails_leaves_no_half(server):
     server.stop()
-    server.file.unlink()
-    server.sql("CREATE TABLE holdings (in_the_way)")
+    for table in server.everything():
+        server.sql(f"DROP TABLE {table} {'CASCADE' if server.settings.database_url else ''}")
+    server.sql("CREATE TABLE holdings (in_the_way TEXT)")
     with pytest.raises(StoreError):
         server.start()
     assert list(server.everything()) == ["holdings"]

@@ -17,13 +17,14 @@ def test_an_action_is_committed_before_it_is_answered(server, referee):
     seen = []
 
     def look(sender, **details):
-        seen.append(server.sql("SELECT games.rev, max(history.rev) FROM games, history"))
+        seen.append(server.sql("SELECT max(games.rev), max(history.rev) FROM games, history"))
 
     with request_finished.connected_to(look, server.app):
         referee.do("next", rev=0)
     assert seen == [[(1, 1)]]
 
 
+@pytest.mark.sqlite_only
 def test_an_action_that_cannot_be_written_is_not_half_done(server, referee):
     # The head is written first, so this fails between the two writes.
     server.sql("CREATE TRIGGER broken BEFORE INSERT ON history BEGIN SELECT abs(-9223372036854775808); END")

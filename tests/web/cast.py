@@ -4,7 +4,9 @@ import sqlite3
 from contextlib import closing
 from itertools import count
 
-from companion.store.database import FILE_NAME
+import psycopg
+
+from companion.store.engines import FILE_NAME
 from companion.store.models import db
 from companion.web.app import create_app
 from companion.web.settings import Settings
@@ -31,14 +33,29 @@ class Server:
         self.stop()
         self.start()
 
+    def connect(self):
+        url = self.settings.database_url
+        return psycopg.connect(url) if url else sqlite3.connect(self.file)
+
     def sql(self, statement, *values):
         """On a connection of its own, which sees only what is committed."""
-        with closing(sqlite3.connect(self.file)) as connection, connection:
-            return connection.execute(statement, values).fetchall()
+        with closing(self.connect()) as connection, connection:
+            done = connection.execute(
+                statement.replace("?", "%s") if self.settings.database_url else statement, values
+            )
+            return done.fetchall() if done.description else []
 
     def everything(self):
-        tables = self.sql("SELECT name FROM sqlite_master WHERE type = 'table'")
-        return {table: self.sql(f"SELECT * FROM {table}") for (table,) in tables}
+        listing = (
+            "SELECT tablename FROM pg_tables WHERE schemaname = 'public'"
+            if self.settings.database_url
+            else "SELECT name FROM sqlite_master WHERE type = 'table'"
+        )
+        with closing(self.connect()) as connection:
+            return {
+                table: sorted(connection.execute(f"SELECT * FROM {table}"), key=lambda row: repr(row[:2]))
+                for (table,) in sorted(connection.execute(listing))
+            }
 
     def create(self, **body):
         return self.client.post(f"{API}/games", json={"scenario": "causeway", **body})

@@ -5,12 +5,12 @@ from tests.web.forms import Browser
 
 
 @pytest.fixture
-def serve(tmp_path):
+def serve(tmp_path, database_url):
     """For a server with other settings."""
     started = []
 
     def start(**settings):
-        started.append(Server(tmp_path / "data", **settings))
+        started.append(Server(tmp_path / "data", database_url=database_url, **settings))
         return started[-1]
 
     yield start

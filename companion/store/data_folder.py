@@ -4,20 +4,20 @@ import logging
 import os
 import re
 import secrets
+import sqlite3
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import ExitStack, closing, contextmanager, suppress
 from pathlib import Path
 
+from .errors import StoreError
+
 KEY_FILE = "secret.key"
+LOCK_FILE = "in-use.lock"
 
 _SOUND_KEY = re.compile(rb"[!-~]{32,}")
 _ELSEWHERE = "choose another folder with --data DIR."
 
 _log = logging.getLogger(__name__)
-
-
-class DataFolderError(Exception):
-    """The folder cannot be used. The message tells the user why, and what to do."""
 
 
 def prepare(path: Path) -> None:
@@ -28,14 +28,39 @@ def prepare(path: Path) -> None:
         with _scratch_file(path, b"\n"):
             pass
     except (FileExistsError, NotADirectoryError) as error:
-        raise DataFolderError(
+        raise StoreError(
             f"Cannot use {path} as the data folder: a file is in its way. Move the file, or {_ELSEWHERE}"
         ) from error
     except OSError as error:
-        raise DataFolderError(
+        raise StoreError(
             f"Cannot write to the data folder {path} ({error.strerror}). "
             f"Check its permissions and the free space, or {_ELSEWHERE}"
         ) from error
+
+
+@contextmanager
+def claimed(path: Path) -> Iterator[None]:
+    """Keeps any other server, or a restore, out of the folder."""
+    # SQLite's lock works on every system, and ends with the process, however that ends.
+    with ExitStack() as held:
+        try:
+            lock = held.enter_context(closing(sqlite3.connect(path / LOCK_FILE, timeout=1)))
+            lock.execute("PRAGMA journal_mode = OFF")
+            lock.execute("BEGIN EXCLUSIVE")
+        except sqlite3.Error as error:
+            if error.sqlite_errorcode == sqlite3.SQLITE_BUSY:
+                raise StoreError(
+                    f"Another Companion is running with the data in {path}. Stop it first."
+                ) from None
+            raise StoreError(
+                f"Cannot use {path / LOCK_FILE} ({error}). Delete it, or {_ELSEWHERE}"
+            ) from error
+        yield
+
+
+def draft_name() -> str:
+    # Not tempfile: on Windows it takes a refusal for a clash of names, and keeps trying.
+    return f".{secrets.token_hex(8)}.tmp"
 
 
 def secret_key(path: Path) -> str:
@@ -58,7 +83,7 @@ def secret_key(path: Path) -> str:
         with _scratch_file(path, f"{key}\n".encode()) as draft:
             draft.replace(file)
     except OSError as error:
-        raise DataFolderError(
+        raise StoreError(
             f"Cannot use the secret key {file} ({error.strerror}). Check its permissions, or {_ELSEWHERE}"
         ) from error
     return key
@@ -67,8 +92,7 @@ def secret_key(path: Path) -> str:
 @contextmanager
 def _scratch_file(folder: Path, content: bytes) -> Iterator[Path]:
     """A file that only its owner can read, already on disk, and removed unless it is renamed."""
-    # Not tempfile: on Windows it takes a refusal for a clash of names, and keeps trying.
-    file = folder / f".{secrets.token_hex(8)}.tmp"
+    file = folder / draft_name()
     descriptor = os.open(file, os.O_WRONLY | os.O_CREAT | os.O_EXCL, 0o600)
     try:
         with os.fdopen(descriptor, "wb") as stream:

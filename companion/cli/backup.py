@@ -1,0 +1,59 @@
+"""`companion backup` and `companion restore`."""
+
+import argparse
+import sys
+
+from .arguments import Commands, add_data_folder, command, database_url, folder
+
+
+def add_to(commands: Commands) -> None:
+    backup = command(commands, "backup", "write everything that a server keeps to one file", _backup)
+    backup.add_argument(
+        "file",
+        metavar="FILE",
+        type=folder,
+        nargs="?",
+        help="a new file, or a folder to put one in (default: backups, in the data folder)",
+    )
+    add_data_folder(backup)
+    restore = command(commands, "restore", "put a backup in the place of what a server keeps", _restore)
+    restore.add_argument("file", metavar="FILE", type=folder, help="the backup")
+    add_data_folder(restore)
+
+
+def _backup(options: argparse.Namespace) -> int:
+    from companion.store import StoreError, backups, engines
+
+    target = backups.new_name(options.data, backups.ASKED_FOR)
+    if options.file:
+        target = options.file / target.name if options.file.is_dir() else options.file
+    try:
+        url = engines.locate(options.data, database_url())
+        if target.exists():
+            raise StoreError(f"{target} is there already, and was left alone. Give another name.")
+        if backups.is_empty(url):
+            raise StoreError(
+                f"There is nothing to back up in {engines.name_of(url)}. "
+                "Give the same --data and DATABASE_URL as the server has."
+            )
+        backups.write(url, options.data, target)
+    except StoreError as error:
+        print(error, file=sys.stderr)
+        return 1
+    print(f"Backed up to {target}")
+    return 0
+
+
+def _restore(options: argparse.Namespace) -> int:
+    from companion.store import StoreError, backups, engines
+
+    try:
+        url = engines.locate(options.data, database_url())
+        kept = backups.restore(options.file, url, options.data)
+    except StoreError as error:
+        print(error, file=sys.stderr)
+        return 1
+    print(f"Restored {options.file} to {engines.name_of(url)}")
+    if kept:
+        print(f"What it replaced is kept as {kept}")
+    return 0

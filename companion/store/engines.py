@@ -1,0 +1,132 @@
+"""Connecting to SQLite or PostgreSQL.
+
+Both drivers block, and nothing is monkey-patched. So no request runs while another is in the database,
+and every wait there is kept short.
+"""
+
+import importlib.util
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+from sqlalchemy import URL, Engine, create_engine, event, make_url
+from sqlalchemy.exc import ArgumentError, DBAPIError
+
+from .errors import StoreError
+
+FILE_NAME = "companion.sqlite3"
+SERVER_NAME = "companion serve"  # as PostgreSQL lists its connections
+LOCK_WAIT_MS = 50
+
+PRAGMAS = (
+    "journal_mode = WAL",
+    "synchronous = FULL",  # a commit survives a power cut
+    "fullfsync = ON",  # on macOS too
+    "foreign_keys = ON",
+    "wal_autocheckpoint = 128",  # pages; by default the log grows to 4 MB, the size of several games
+    "journal_size_limit = 1048576",
+)
+_LIBPQ = {
+    "client_encoding": "utf8",
+    "connect_timeout": "2",
+    "tcp_user_timeout": "3000",
+    "keepalives_idle": "30",
+}
+
+
+def locate(data: Path, database_url: str | None = None) -> URL:
+    """The database that DATABASE_URL names, or else the one in the data folder."""
+    if not database_url:
+        return of_file(data.resolve() / FILE_NAME)
+    try:
+        url = make_url(database_url.strip())
+    except (ArgumentError, ValueError):
+        url = None
+    # The value is never quoted: it holds a password. One with a bare @ would run into the host's name.
+    if not url or url.get_backend_name() not in ("postgres", "postgresql") or "@" in (url.host or ""):
+        raise StoreError(
+            "DATABASE_URL is not of the form postgresql://user:password@host/name, with any @ or / in the "
+            "password written as %40 or %2F. Correct it, or unset it to keep games in the data folder."
+        )
+    if not importlib.util.find_spec("psycopg"):
+        raise StoreError("DATABASE_URL needs Companion's PostgreSQL extra: pip install '.[postgresql]'")
+    return url.set(drivername="postgresql+psycopg", query={**_LIBPQ, **url.query})
+
+
+def of_file(file: Path) -> URL:
+    return URL.create("sqlite", database=str(file))
+
+
+def is_file(url: URL) -> bool:
+    return url.drivername == "sqlite"
+
+
+def name_of(url: URL) -> str:
+    """For messages, so without the password."""
+    host = url.host or url.query.get("host", "localhost")
+    return f"{url.database}" if is_file(url) else f"“{url.database or ''}” on {host}"
+
+
+def options_for_serving(url: URL) -> dict[str, Any]:
+    # Requests share one thread, so waiting for a free connection would wait for ever.
+    options: dict[str, Any] = {"max_overflow": -1, "hide_parameters": True}
+    if is_file(url):
+        return options | {"connect_args": {"timeout": LOCK_WAIT_MS / 1000}}
+    return options | {"pool_pre_ping": True, "connect_args": {"application_name": SERVER_NAME}}
+
+
+def tune_for_serving(engine: Engine) -> None:
+    if is_file(engine.url):
+        event.listen(engine, "connect", _tune_sqlite)
+    else:
+        event.listen(engine, "connect", _tune_postgresql)
+        event.listen(engine, "before_cursor_execute", _without_nul, retval=True)
+
+
+@contextmanager
+def opened(url: URL) -> Iterator[Engine]:
+    """For migrations and backups, which can wait. Raises StoreError.
+
+    Without the pragmas: WAL would alter a file that is then refused, and with foreign keys on,
+    a migration that rebuilds the games table would delete every game's history.
+    """
+    engine = create_engine(url, hide_parameters=True)
+    try:
+        yield engine
+    except DBAPIError as error:
+        raise StoreError(cannot_use(url, error)) from error
+    finally:
+        engine.dispose()
+
+
+def cannot_use(url: URL, error: DBAPIError) -> str:
+    why = str(error.orig).strip().partition("\n")[0]
+    advice = (
+        "If it is damaged, `companion restore` puts a backup in its place."
+        if is_file(url)
+        else "Check DATABASE_URL, and that PostgreSQL is running."
+    )
+    return f"Cannot open the database {name_of(url)} ({why}). It was left as it is. {advice}"
+
+
+def _tune_sqlite(connection: Any, record: Any) -> None:
+    # Otherwise one bad byte in one game fails every query that meets it.
+    connection.text_factory = lambda text: text.decode(errors="replace")
+    for pragma in PRAGMAS:
+        connection.execute(f"PRAGMA {pragma}")
+
+
+def _tune_postgresql(connection: Any, record: Any) -> None:
+    connection.execute(f"SET lock_timeout = {LOCK_WAIT_MS}; SET statement_timeout = '5s'")
+    connection.commit()
+
+
+def _without_nul(connection: Any, cursor: Any, statement: str, values: Any, *_: Any) -> tuple[str, Any]:
+    """PostgreSQL refuses NUL in text. Nothing that is stored holds one, so a search for it finds nothing."""
+    if isinstance(values, dict):
+        values = {
+            name: value.replace("\0", "\ufffd") if isinstance(value, str) else value
+            for name, value in values.items()
+        }
+    return statement, values

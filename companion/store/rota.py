@@ -1,0 +1,70 @@
+"""Automatic backups: when they are taken, and which are kept."""
+
+import logging
+import shutil
+import threading
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from sqlalchemy import URL, event
+
+from . import backups
+from .errors import StoreError
+from .models import db
+
+EVERY_SECONDS = 600
+LATEST_KEPT, DAYS_KEPT = 6, 14
+ROOM_FOR_PLAY = 200 * 2**20  # a backup must not be what fills the disk
+
+_log = logging.getLogger(__name__)
+
+
+@contextmanager
+def running(url: URL, data: Path) -> Iterator[None]:
+    """Backs up now, and then whenever something has changed, on a thread of its own."""
+    changed, stopping = threading.Event(), threading.Event()
+
+    def note_a_change(session: object) -> None:
+        changed.set()
+
+    def work() -> None:
+        while True:
+            if changed.is_set():
+                changed.clear()
+                try:
+                    take_one(url, data)
+                except (StoreError, OSError) as error:
+                    _log.warning("No automatic backup was made. %s", error)
+                    changed.set()
+            if stopping.wait(EVERY_SECONDS):
+                return
+
+    changed.set()
+    event.listen(db.session, "after_commit", note_a_change)
+    # Stopping does not wait for it. A later backup clears its drafts away.
+    threading.Thread(target=work, daemon=True).start()
+    try:
+        yield
+    finally:
+        stopping.set()
+        event.remove(db.session, "after_commit", note_a_change)
+
+
+def take_one(url: URL, data: Path) -> None:
+    if backups.is_empty(url):
+        return
+    folder = data / backups.FOLDER
+    for draft in folder.glob(".*.tmp"):
+        if draft.stat().st_mtime < time.time() - EVERY_SECONDS:
+            shutil.rmtree(draft) if draft.is_dir() else draft.unlink()
+    in_use = sum(file.stat().st_size for file in data.iterdir() if file.is_file())
+    if shutil.disk_usage(data).free < ROOM_FOR_PLAY + 2 * in_use:
+        raise StoreError(f"The disk that holds {data} is nearly full.")
+    backups.write(url, data, backups.new_name(data, backups.AUTOMATIC))
+
+    taken = sorted(folder.glob(f"*-{backups.AUTOMATIC}.zip"))
+    last_of_each_day = list({file.name.partition("T")[0]: file for file in taken}.values())
+    for file in {*taken} - {*taken[-LATEST_KEPT:], *last_of_each_day[-DAYS_KEPT:]}:
+        file.unlink()

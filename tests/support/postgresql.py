@@ -1,0 +1,57 @@
+"""A throwaway PostgreSQL cluster, with its own folder and socket, and no TCP port."""
+
+import os
+import shutil
+import subprocess
+import tempfile
+from pathlib import Path
+
+import psycopg
+
+PASSWORD = "open-sesame"
+
+
+def programs():
+    """Debian keeps them off the path."""
+    found = shutil.which("initdb") or max(Path("/usr/lib/postgresql").glob("*/bin/initdb"), default=None)
+    assert found, "PostgreSQL is not installed: there is no initdb."
+    return Path(found).resolve().parent
+
+
+class Cluster:
+    def __enter__(self):
+        # A socket's path has at most 100 characters, which rules out pytest's own folders.
+        self.folder = Path(tempfile.mkdtemp(prefix="companion-pg-"))
+        self.url = f"postgres://club:{PASSWORD}@/postgres?host={self.folder}&port=5432"
+        self._user = "nobody" if os.name == "posix" and os.getuid() == 0 else None  # it refuses root
+        (self.folder / "password").write_text(PASSWORD)
+        for path in (self.folder, self.folder / "password") if self._user else ():
+            shutil.chown(path, self._user)
+        self._run("initdb", "-Uclub", "-Amd5", "--pwfile=password", "-EUTF8", "--no-locale", "--no-sync")
+        with (self.folder / "data" / "postgresql.conf").open("a") as settings:
+            settings.write(f"listen_addresses = ''\nunix_socket_directories = '{self.folder}'\n")
+            settings.write("port = 5432\nfsync = off\n")
+        self.start()
+        return self
+
+    def __exit__(self, *_):
+        try:
+            self.stop()
+        finally:
+            shutil.rmtree(self.folder)
+
+    def start(self):
+        self._run("pg_ctl", "start", "--wait", "--log=log")
+
+    def stop(self):
+        self._run("pg_ctl", "stop", "--wait", "--mode=fast")
+
+    def emptied(self):
+        with psycopg.connect(self.url) as connection:
+            connection.execute("DROP SCHEMA public CASCADE; CREATE SCHEMA public")
+        return self.url
+
+    def _run(self, program, *arguments):
+        command = [programs() / program, *arguments, "-D", "data"]
+        done = subprocess.run(command, cwd=self.folder, user=self._user, capture_output=True, text=True)
+        assert done.returncode == 0, done.stdout + done.stderr
