@@ -4,8 +4,8 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
 
+from . import clock, permits, referee, sequence
 from . import fate as fates
-from . import permits, referee, sequence
 from .delta import State, copy
 from .dice import Dice
 from .errors import Damaged, Refused
@@ -16,7 +16,7 @@ from .rules import Rules
 from .scenario import REFEREE, Scenario
 from .shapes import matcher
 
-RULES = Rules.of(sequence.rules, referee.rules, permits.rules, fates.rules)
+RULES = Rules.of(sequence.rules, referee.rules, permits.rules, fates.rules, clock.rules)
 
 
 @dataclass(frozen=True)

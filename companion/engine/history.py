@@ -9,7 +9,7 @@ from dataclasses import replace
 from random import Random
 from typing import Any
 
-from . import agreement, delta, gate
+from . import agreement, clock, delta, gate
 from .delta import State
 from .dice import Dice
 from .errors import Stale, require
@@ -143,9 +143,10 @@ def reversal(head: Head, request: Request, source: Row, now: str) -> Row:
 
 def advanced(head: Head, row: Row, state: State, source: Row | None = None) -> Head:
     """The head after a row. `source` is the row that an undo or a redo reversed."""
+    spent = clock.ticked(head, row)
     if row["action"] in TALK:
         asked: Any = row["args"] if row["action"] == ASK else None
-        return replace(head, rev=row["rev"], asked=asked, export_agreed=row["action"] == AGREE)
+        return replace(head, rev=row["rev"], asked=asked, export_agreed=row["action"] == AGREE, clock=spent)
     readers = readers_of(row["entries"])
     mark = (
         Mark(rev=row["rev"], label=row["label"], readers=readers, seat=row["seat"], guarded=row["guarded"])
@@ -164,6 +165,7 @@ def advanced(head: Head, row: Row, state: State, source: Row | None = None) -> H
         chances=head.chances + bool(row["dice"] or row["draws"]),
         asked=None,
         export_agreed=False,
+        clock=spent,
     )
 
 

@@ -56,6 +56,14 @@ class Asked(TypedDict):
     text: str  # as the other side may read it
 
 
+class Spent(TypedDict):
+    """The clock, in seconds."""
+
+    last: int  # since 1970: the time up to which it has counted
+    turns: dict[str, int]
+    steps: dict[str, int]
+
+
 @dataclass(frozen=True)
 class Head:
     """The game as it stands. It is JSON, and opening a game reads nothing else."""
@@ -70,6 +78,7 @@ class Head:
     chances: int = 0  # rows that rolled or drew
     asked: Asked | None = None  # lapses with the next row
     export_agreed: bool = False  # so does this
+    clock: Spent | None = None  # None until the first action
 
 
 @dataclass(frozen=True)

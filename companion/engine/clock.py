@@ -1,0 +1,157 @@
+"""The game clock. It is worked out from the times of the rows, so a saved game needs nothing more for it.
+
+Time goes to the turn and step at which play stood, and stays there: an undo gives none of it back.
+"""
+
+from dataclasses import dataclass
+from datetime import UTC, datetime, timedelta
+from typing import TypedDict
+
+from .errors import Refused, require
+from .fields import Text, Toggle
+from .game import Game
+from .rows import Head, Row, Spent
+from .rules import ANY_SIDE, Rules
+from .scenario import Scenario
+
+# So long without a tap is a night or a week away from the table, with the clock left running.
+BREAK = timedelta(hours=3)
+# Of a turn. Before that the pace is anyone's guess.
+ENOUGH_FOR_A_PACE = 0.5
+
+
+class Settings(TypedDict):
+    paused: bool
+    ends: str | None  # with the table's offset from UTC: a phone has no time-zone data
+
+
+rules = Rules()
+rules.keeps("clock", Settings, {"paused": False, "ends": None})
+rules.let_without_referee(ANY_SIDE, "pause", "set_end")
+
+
+@rules.action(
+    lambda game: "Restart the clock" if game.state["clock"]["paused"] else "Pause the clock",
+    fields=lambda game: [Toggle("paused", "Paused", not game.state["clock"]["paused"])],
+)
+def pause(game: Game, paused: bool) -> str:
+    require(
+        paused != game.state["clock"]["paused"], f"The clock is {'paused' if paused else 'running'} already."
+    )
+    game.state["clock"]["paused"] = paused
+    game.log("The clock is paused." if paused else "The clock runs again.")
+    return "the pause" if paused else "restarting the clock"
+
+
+@rules.on_step
+def _moving_on_ends_a_pause(game: Game) -> None:
+    game.state["clock"]["paused"] = False
+
+
+@rules.action(
+    "Set the end",
+    fields=lambda game: [Text("ends", "The end, such as 2030-05-18T18:00+01:00", "", may_be_empty=True)],
+)
+def set_end(game: Game, ends: str) -> str:
+    time = moment(ends)
+    if ends and not time:
+        raise Refused("Give the end with its day and offset, such as 2030-05-18T18:00+01:00.", "ends")
+    require((ends or None) != game.state["clock"]["ends"], "Nothing was changed.")
+    game.state["clock"]["ends"] = ends or None
+    game.log(f"The game is to end at {on_the_wall(time, ends)}." if time else "The game has no set end.")
+    return "the end time"
+
+
+def moment(text: str | None) -> datetime | None:
+    """None for anything but a believable time with its offset."""
+    try:
+        time = datetime.fromisoformat(text or "")
+    except ValueError:
+        return None
+    return time if time.tzinfo and 1970 < time.year < 3000 else None
+
+
+def on_the_wall(time: datetime, like: str) -> str:
+    """As a clock shows it where `like` was written down. One that ends in Z does not say where that was."""
+    there = moment(like)
+    return f"{time.astimezone(there.tzinfo if there else UTC):%H:%M}{' UTC' * like.endswith('Z')}"
+
+
+def ticked(head: Head, row: Row) -> Spent | None:
+    """The clock after a row. It starts with the first action: an event's games are made the night before."""
+    at = moment(row["at"])
+    return _until(head, at) if row["rev"] and at else head.clock
+
+
+def _until(head: Head, at: datetime) -> Spent:
+    spent, state, now = head.clock, head.state, int(at.timestamp())
+    if spent is None:
+        return Spent(last=now, turns={}, steps={})
+    gap = now - spent["last"]
+    if abs(gap) > BREAK.total_seconds() or state["result"] or state["clock"]["paused"]:
+        return Spent(last=now, turns=spent["turns"], steps=spent["steps"])
+    gap = max(gap, 0)  # a phone's own time can be behind the server's
+    turn, step = str(state["turn"]), state["step"]
+    return Spent(
+        last=spent["last"] + gap,
+        turns=spent["turns"] | {turn: spent["turns"].get(turn, 0) + gap},
+        steps=spent["steps"] | {step: spent["steps"].get(step, 0) + gap},
+    )
+
+
+@dataclass(frozen=True)
+class Reading:
+    """The clock at one moment. It holds no secret. Lengths of time are in seconds."""
+
+    now: datetime
+    started: bool
+    paused: bool
+    turns: dict[int, int]  # 0 is set-up
+    sides: dict[str | None, int]  # without set-up. None: steps that are no one side's
+    pace: float | None  # of a turn
+    to_go: float | None  # None: too early to say, over, or a game with no last turn
+    ends: str | None
+
+    @property
+    def total(self) -> int:
+        return sum(self.turns.values())
+
+    @property
+    def finish(self) -> datetime | None:
+        return None if self.to_go is None else self.now + timedelta(seconds=round(self.to_go))
+
+    @property
+    def left(self) -> float | None:
+        """Until the end. Negative after it."""
+        end = moment(self.ends)
+        return (end - self.now).total_seconds() if end else None
+
+    @property
+    def spare(self) -> float | None:
+        """Between the finish and the end. Negative if the game will run over."""
+        return None if self.left is None or self.to_go is None else self.left - self.to_go
+
+
+def read(scenario: Scenario, head: Head, now: datetime, ends: str | None = None) -> Reading:
+    """`ends` is the end of an event's slot, which counts before the game's own."""
+    spent, game = _until(head, now), Game(scenario, head.state)
+    turns = {int(turn): seconds for turn, seconds in spent["turns"].items()}
+    sides: dict[str | None, int] = dict.fromkeys((*scenario.sides, None), 0)
+    for step in (*scenario.phases, scenario.verdict):
+        sides[step.side] += spent["steps"].get(step.id, 0)
+
+    phases, at_the_verdict = [step.id for step in scenario.phases], game.step is scenario.verdict
+    part = phases.index(game.step.id) / len(phases) if game.step.id in phases else at_the_verdict
+    # Only turns that were timed count: a referee may have corrected the turn.
+    played = sum(0 < turn < game.turn for turn in turns) + part
+    playing = sum(seconds for turn, seconds in turns.items() if turn)
+    pace = playing / played if game.turn and played >= ENOUGH_FOR_A_PACE else None
+    to_go = None
+    if at_the_verdict:
+        to_go = None if game.over else 0.0
+    elif pace is not None and not scenario.open_ended:
+        to_go = pace * (scenario.turns - game.turn + 1 - part)
+    own: Settings = head.state["clock"]
+    ends = next((each for each in (ends, own["ends"]) if moment(each)), None)
+    paused = own["paused"] and not game.over
+    return Reading(now, head.clock is not None, paused, dict(sorted(turns.items())), sides, pace, to_go, ends)
