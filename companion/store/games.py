@@ -150,6 +150,7 @@ def create(
     earlier: State | None = None,
     starter: str = REFEREE,
     fate: str | None = None,
+    commit: bool = True,
 ) -> tuple[str, dict[str, str]]:
     """A new game's id, and the token of each seat. Raises Refused for a bad option."""
     head, row = history.start(
@@ -162,18 +163,25 @@ def create(
         starter=starter,
         fate=fate,
     )
-    return _keep(name or name_for(scenario, datetime.now()), scenario, head, [row])
+    return keep(name or name_for(scenario, datetime.now()), scenario, head, [row], commit=commit)
 
 
 def import_file(content: bytes, id: str | None = None) -> tuple[str, dict[str, str]]:
     """As `create`, from an exported game. One that began on a phone has its id. Raises Damaged."""
     game = saved.read(content, packs.from_data, CHANCE)
-    return _keep(game.name, game.scenario, game.head, game.rows, id)
+    return keep(game.name, game.scenario, game.head, game.rows, id)
 
 
-def _keep(
-    name: str, scenario: Scenario, head: Head, rows: Sequence[Row], id: str | None = None
+def keep(
+    name: str,
+    scenario: Scenario,
+    head: Head,
+    rows: Sequence[Row],
+    id: str | None = None,
+    *,
+    commit: bool = True,
 ) -> tuple[str, dict[str, str]]:
+    """Without `commit` it is part of something bigger, such as an event."""
     data = json.dumps(scenario.data, sort_keys=True)
     digest = hashlib.sha256(data.encode()).hexdigest()
     id = id or secrets.token_hex(6)
@@ -191,7 +199,8 @@ def _keep(
     db.session.execute(insert(Game).values(game))
     db.session.execute(_APPEND, [_stored(id, row) for row in rows])
     db.session.execute(insert(Seat), [{"game_id": id, "seat": seat, **each} for seat, each in keys.items()])
-    db.session.commit()
+    if commit:
+        db.session.commit()
     return id, {seat: each["token"] for seat, each in keys.items()}
 
 

@@ -32,16 +32,16 @@ def _json(content: Any, status: int = 200) -> Response:
     )
 
 
-def _content() -> bytes:
+def raw_body() -> bytes:
     content = request.get_data()
     if request.content_length is None and len(content) == request.max_content_length:
         abort(413)  # sent in chunks, which Werkzeug cuts off at the limit without a word
     return content
 
 
-def _body(schema: Schema) -> dict[str, Any]:
+def body_of(schema: Schema) -> dict[str, Any]:
     try:
-        given = json.loads(_content())
+        given = json.loads(raw_body())
     except (ValueError, RecursionError):
         raise Unreadable("The body is not readable JSON.") from None
     if not isinstance(given, dict):
@@ -50,9 +50,17 @@ def _body(schema: Schema) -> dict[str, Any]:
         body: dict[str, Any] = schema.load(given)
     except ValidationError as error:
         name, problems = next(iter(error.messages_dict.items()))
-        said = problems[0] if isinstance(problems, list) else "An item of it is not valid."
+        said = _first_of(problems)
         raise Unreadable(f"“{name[:60]}”: {said}", name[:60]) from None
     return body
+
+
+def _first_of(problems: Any) -> str:
+    """Marshmallow's messages are nested as the body is. An item of a list counts from 0."""
+    if isinstance(problems, list):
+        return str(problems[0])
+    name, inner = next(iter(problems.items()))
+    return _first_of(inner) if name == "_schema" else f"“{str(name)[:60]}”: {_first_of(inner)}"
 
 
 def _open(id: str) -> games.OpenGame:
@@ -84,7 +92,7 @@ def scenarios() -> Response:
 @guesses.limited
 def create_game() -> Response:
     host.require_leave_to_create()
-    body, known = _body(_NEW_GAME), packs.built_in()
+    body, known = body_of(_NEW_GAME), packs.built_in()
     require(
         body["scenario"] in known, f"There is no such scenario. There is: {', '.join(known)}.", "scenario"
     )
@@ -103,7 +111,7 @@ def create_game() -> Response:
 def import_game() -> Response:
     host.require_leave_to_create()
     try:
-        id, seats = games.import_file(_content())
+        id, seats = games.import_file(raw_body())
     except NotAGame as refusal:
         raise Unreadable(refusal.message) from None
     return _json({"id": id, "seats": seats}, 201)
@@ -117,7 +125,7 @@ def view(id: str) -> Response:
 @routes.post("/games/<id>/actions")
 def act(id: str) -> Response:
     request.get_data()  # before the game is read: a slow sender must not act on an old state
-    game, body = _open(id), _body(_ACTION)
+    game, body = _open(id), body_of(_ACTION)
     dice = body["dice"]
     require(all(map(_IS_WHOLE, dice or ())), "A die's face is a whole number that the die can show.", "dice")
     game.play(

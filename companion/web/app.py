@@ -14,7 +14,7 @@ from companion.engine.saved import LARGEST_FILE
 from companion.offline import release
 from companion.store import data_folder
 
-from . import api, assets, errors, guesses, home, host, joining, live, openapi, play, sync
+from . import api, assets, errors, event_api, guesses, home, host, joining, live, openapi, play, sync
 from .settings import Settings
 
 LARGEST_REQUEST = 256 * 1024
@@ -57,6 +57,7 @@ def create_app(data: Path, settings: Settings | None = None) -> Flask:
     app.before_request(_allow_a_saved_game)  # before the CSRF check reads the form
     csrf = CSRFProtect(app)
     csrf.exempt(api.routes)
+    csrf.exempt(event_api.routes)
     csrf.exempt(sync.routes)
     app.after_request(_finish)
     guesses.limiter.init_app(app)
@@ -64,6 +65,7 @@ def create_app(data: Path, settings: Settings | None = None) -> Flask:
     errors.attach(app)
     for routes in (
         api.routes,
+        event_api.routes,
         openapi.routes,
         assets.routes,
         home.routes,

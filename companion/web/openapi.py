@@ -6,15 +6,15 @@ from typing import Any
 
 from flask import Blueprint, Response, jsonify
 
-from . import bodies
+from . import bodies, event_bodies
 
 routes = Blueprint("openapi", __name__)
 
 _ERRORS = {
     400: "Unreadable",
-    401: "No seat of this game, or no host key where the server has one",
+    401: "Not a token of this game or event, or no host key where the server has one",
     403: "Not this seat's to do",
-    404: "No such game or sheet",
+    404: "No such game, sheet or event",
     409: "The game has moved on since `rev`",
     413: "Too big",
     422: "Against the rules, or dice are missing",
@@ -96,6 +96,18 @@ def _paths() -> dict[str, dict[str, Any]]:
         "/games/{id}/export": _get(
             "The whole game as one file; the referee only", _content(_SAVED_GAME), *seated, 403
         ),
+        "/events": _post(
+            "Make an event, with its slots and tables",
+            event_bodies.NewEvent,
+            event_bodies.Event,
+            400,
+            401,
+            429,
+            status=201,
+        ),
+        "/events/{id}": _get(
+            "How every table stands; with the event's token", _content(event_bodies.Event), *seated
+        ),
     }
 
 
@@ -107,6 +119,7 @@ def description() -> dict[str, Any]:
 
     spec = APISpec("Companion", "1", "3.1.0", plugins=[MarshmallowPlugin()])
     spec.components.security_scheme("seat", {"type": "http", "scheme": "bearer"})
+    spec.components.schema("NewTable", schema=event_bodies.NewTable)
     for path, operations in _paths().items():
         names = re.findall(r"{(\w+)}", path)
         parameters = [{"in": "path", "name": name, "schema": {"type": "string"}} for name in names]

@@ -1,0 +1,167 @@
+"""Reading events: their slots and tables, and who organises them."""
+
+import json
+from dataclasses import dataclass
+from datetime import datetime
+from functools import cached_property
+from typing import NamedTuple
+
+from sqlalchemy import delete, func, select
+
+from companion.engine.scenario import REFEREE, Scenario
+
+from .event_models import EventRow, Organiser, SlotRow, TableRow
+from .games import scenario_copy
+from .models import Game, Seat, db
+
+
+class Slot(NamedTuple):
+    number: int
+    name: str  # may be empty
+    starts: datetime | None  # at the venue, with its offset from UTC
+    ends: datetime | None
+
+    @property
+    def label(self) -> str:
+        return self.name or f"Slot {self.number}"
+
+
+@dataclass(frozen=True)
+class Table:
+    id: str  # its game's
+    number: int  # within its slot
+    slot: Slot
+    label: str  # "Table 3", with the slot where that tells tables apart
+    players: dict[str, str]  # by seat
+    called_at: datetime | None  # when its referee called for help, in UTC
+    call: str
+    removed: bool  # by the organiser
+    deleted: bool  # its game is: also by its referee
+    played_at: datetime
+    digest: str
+    packed_head: bytes
+
+    @property
+    def scenario(self) -> Scenario:
+        return scenario_copy(self.digest)
+
+
+class Keys(NamedTuple):
+    token: str
+    code: str
+
+
+@dataclass(frozen=True)
+class Event:
+    id: str
+    token: str
+    name: str
+    zone: str
+    dice: str
+    notice: str
+    notice_at: datetime | None
+    deleted: bool
+
+    @cached_property
+    def slots(self) -> list[Slot]:
+        """In the order in which they were added."""
+        query = select(SlotRow.number, SlotRow.name, SlotRow.starts, SlotRow.ends)
+        found = db.session.execute(query.where(SlotRow.event_id == self.id).order_by(SlotRow.number))
+        return [Slot(number, name, _time(starts), _time(ends)) for number, name, starts, ends in found]
+
+    @cached_property
+    def every_table(self) -> list[Table]:
+        """Those that were removed too."""
+        slots = {slot.number: slot for slot in self.slots}
+        query = (
+            select(TableRow.__table__, Game.deleted_at, Game.played_at, Game.scenario, Game.head)
+            .join(Game)
+            .where(TableRow.event_id == self.id)
+            .order_by(TableRow.slot, TableRow.number)
+        )
+        return [
+            Table(
+                row.game_id,
+                row.number,
+                slots[row.slot],
+                f"Table {row.number}" + (f", {slots[row.slot].label}" if len(slots) > 1 else ""),
+                json.loads(row.players),
+                row.called_at,
+                row.call,
+                row.removed,
+                row.deleted_at is not None,
+                row.played_at,
+                row.scenario,
+                row.head,
+            )
+            for row in db.session.execute(query)
+        ]
+
+    @cached_property
+    def tables(self) -> list[Table]:
+        """By slot, then by number."""
+        return [table for table in self.every_table if not table.removed]
+
+    @cached_property
+    def keys(self) -> dict[str, dict[str, Keys]]:
+        """By game, then by seat."""
+        query = select(Seat.game_id, Seat.seat, Seat.token, Seat.code)
+        query = query.join(TableRow, TableRow.game_id == Seat.game_id).where(TableRow.event_id == self.id)
+        keys: dict[str, dict[str, Keys]] = {}
+        for id, seat, token, code in db.session.execute(query):
+            keys.setdefault(id, {})[seat] = Keys(token, code)
+        return keys
+
+
+class Listed(NamedTuple):
+    id: str
+    name: str
+    tables: int
+    deleted: bool
+
+
+def find(id: str) -> Event | None:
+    """A deleted one too."""
+    row = db.session.execute(select(EventRow.__table__).where(EventRow.id == id)).first()
+    if row is None:
+        return None
+    deleted = row.deleted_at is not None
+    return Event(row.id, row.token, row.name, row.zone, row.dice, row.notice, row.notice_at, deleted)
+
+
+def by_token(token: str) -> Event | None:
+    id = db.session.scalar(select(EventRow.id).where(EventRow.token == token))
+    return find(id) if id else None
+
+
+def refereed_with(token: str) -> str | None:
+    """The game whose referee has this token."""
+    return db.session.scalar(select(Seat.game_id).where(Seat.token == token, Seat.seat == REFEREE))
+
+
+def is_organiser(browser: str, id: str) -> bool:
+    return db.session.get(Organiser, (browser, id)) is not None
+
+
+def admit(browser: str, id: str) -> None:
+    if not is_organiser(browser, id):
+        db.session.add(Organiser(browser=browser, event_id=id))
+        db.session.commit()
+
+
+def shut_others_out(browser: str, id: str) -> None:
+    """Not committed."""
+    db.session.execute(delete(Organiser).where(Organiser.event_id == id, Organiser.browser != browser))
+
+
+def listed(browser: str | None) -> list[Listed]:
+    """A browser's events, or with None every one. The newest comes first."""
+    tables = select(func.count()).where(TableRow.event_id == EventRow.id, ~TableRow.removed).scalar_subquery()
+    query = select(EventRow.id, EventRow.name, tables, EventRow.deleted_at.is_not(None))
+    if browser is not None:
+        query = query.join(Organiser).where(Organiser.browser == browser)
+    return [Listed(*row) for row in db.session.execute(query.order_by(EventRow.created_at.desc()))]
+
+
+def _time(text: str | None) -> datetime | None:
+    return datetime.fromisoformat(text) if text else None

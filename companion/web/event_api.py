@@ -1,0 +1,107 @@
+"""Events in the JSON API."""
+
+from collections.abc import Mapping
+from datetime import UTC, datetime
+from typing import Any
+
+from flask import Blueprint, Response, jsonify
+
+from companion import packs
+from companion.engine.errors import Refused, require
+from companion.engine.rows import stamp
+from companion.store import event_plans, events, games, standings
+from companion.store.event_plans import SlotPlan, TablePlan
+from companion.store.events import Event, Table
+from companion.store.standings import Standing
+
+from . import api, event_access, event_bodies, guesses, host
+
+routes = Blueprint("event_api", __name__, url_prefix="/api/v1/events")
+
+_NEW_EVENT = event_bodies.NewEvent()
+
+
+@routes.post("")
+@guesses.limited
+def create() -> tuple[Response, int]:
+    host.require_leave_to_create()
+    body = api.body_of(_NEW_EVENT)
+    slots = body.get("slots") or [{"name": "", "starts": None, "ends": None}]
+    tables = [slot.get("tables", body.get("tables", [])) for slot in slots]
+    event_plans.check_size(len(slots), sum(map(len, tables)))
+    plans = [
+        SlotPlan(slot["name"], slot["starts"], slot["ends"], [_plan(table, body) for table in its])
+        for slot, its in zip(slots, tables, strict=True)
+    ]
+    id = event_plans.create(body["name"], plans, zone=body["zone"], dice=body["dice"])
+    return jsonify(_described(event_access.public(id))), 201
+
+
+@routes.get("/<id>")
+def show(id: str) -> Response:
+    return jsonify(_described(event_access.organised(id)))
+
+
+def _plan(table: Mapping[str, Any], event: Mapping[str, Any]) -> TablePlan:
+    if "scenario" not in table and "like" not in table:
+        table = {**event, **table, "options": event.get("options", {}) | table.get("options", {})}
+    options, players = table.get("options", {}), table.get("players", {})
+    if "like" not in table:
+        known = packs.built_in()
+        if table.get("scenario") not in known:
+            raise Refused(f"Give each table a scenario. There is: {', '.join(known)}.", "scenario")
+        return TablePlan(known[table["scenario"]], options, None, players)
+    game = games.by_token(events.refereed_with(table["like"]) or "", table["like"])
+    if game is None:
+        raise Refused("“like” is the referee's token of a game on this server.", "like")
+    same = table.get("scenario", game.scenario.id) == game.scenario.id
+    require(same, f"The game to copy is one of {game.scenario.title}.", "like")
+    return TablePlan(game.scenario, options, game.head.state, players)
+
+
+def _described(event: Event) -> dict[str, Any]:
+    return {
+        **{key: getattr(event, key) for key in ("id", "token", "name", "zone", "dice")},
+        "notice": event.notice or None,
+        "slots": [
+            {
+                "number": slot.number,
+                "name": slot.name,
+                "starts": slot.starts and slot.starts.isoformat(),
+                "ends": slot.ends and slot.ends.isoformat(),
+            }
+            for slot in event.slots
+        ],
+        "tables": [
+            _table(event, table) | (_standing(standing) if standing else {"damaged": True})
+            for table, standing in standings.of(event, datetime.now(UTC))
+        ],
+    }
+
+
+def _table(event: Event, table: Table) -> dict[str, Any]:
+    return {
+        "id": table.id,
+        "seats": {seat: keys.token for seat, keys in event.keys[table.id].items()},
+        "slot": table.slot.number,
+        "number": table.number,
+        "players": table.players,
+        "help": {"at": stamp(table.called_at), "text": table.call} if table.called_at else None,
+        "last_activity": stamp(table.played_at),
+    }
+
+
+def _standing(standing: Standing) -> dict[str, Any]:
+    step, clock = standing.step, standing.clock
+    return {
+        "damaged": False,
+        "scenario": standing.scenario.id,
+        "turn": standing.turn,
+        "step": {"id": step.id, "title": step.title, "side": step.side},
+        "over": standing.result is not None,
+        "result": standing.result,
+        "score": standing.score,
+        "paused": clock.paused,
+        "finish": clock.finish and stamp(clock.finish),
+        "in_time": None if clock.spare is None else clock.spare >= 0,
+    }
