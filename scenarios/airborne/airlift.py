@@ -1,4 +1,4 @@
-"""An airlift: landing upwind, unloading 10 spaces a turn, and taking off again."""
+"""An airlift: landing upwind, unloading so many spaces a turn, and taking off again."""
 
 from typing import Any
 
@@ -18,8 +18,6 @@ from .weapons import arm_new
 from .wind import opposite, wind
 
 rules = Rules()
-
-SPACES_A_TURN = 10
 
 
 def _an_airlift_is_coming(game: Game) -> None:
@@ -56,19 +54,25 @@ def land(game: Game, airstrip: str) -> str:
     return "the landing"
 
 
+def _a_turn(game: Game) -> int:
+    spaces: int = game.data["own"]["unloads_a_turn"]
+    return spaces
+
+
+def _is_large(game: Game, id: str) -> bool:
+    return cargo.type_in(game, id).spaces > _a_turn(game)
+
+
 def _work(game: Game, flight: Flight, id: str) -> int:
     """The spaces that one such unit takes of this turn's unloading."""
-    spaces = cargo.type_in(game, id).spaces
-    if spaces <= SPACES_A_TURN:
-        return spaces
-    return spaces - SPACES_A_TURN if flight["half_out"] else SPACES_A_TURN
+    return max(1, min(cargo.type_in(game, id).spaces - flight["part_out"].get(id, 0), _a_turn(game)))
 
 
 def _proposal(game: Game, flight: Flight) -> Load:
     """The largest first, since small ones fill any gap."""
-    room, taken = SPACES_A_TURN, {}
+    room, taken = _a_turn(game), {}
     for id in sorted(flight["load"], key=lambda each: (-cargo.type_in(game, each).spaces, each)):
-        most = 1 if cargo.type_in(game, id).spaces > SPACES_A_TURN else flight["load"][id]
+        most = 1 if _is_large(game, id) else flight["load"][id]
         taken[id] = min(most, room // _work(game, flight, id))
         room -= taken[id] * _work(game, flight, id)
     return taken
@@ -100,7 +104,7 @@ def _unload_fields(game: Game) -> list[Field]:
     return [
         Choice(
             "plane",
-            f"Unload up to {SPACES_A_TURN} spaces from",
+            f"Unload up to {_a_turn(game)} spaces from",
             next(iter(planes), None),
             options,
             then=amounts,
@@ -116,17 +120,15 @@ def unload(game: Game, plane: str, **amounts: Any) -> str:
     }
     work = sum(_work(game, flight, id) * number for id, number in wanted.items())
     require(wanted, "Pick something to unload.")
-    require(work <= SPACES_A_TURN, f"That is {work} spaces; a plane unloads {SPACES_A_TURN} a turn.")
+    require(work <= _a_turn(game), f"That is {work} spaces; a plane unloads {_a_turn(game)} a turn.")
     flight["unloaded"] = game.turn
-    if large := next((id for id in wanted if cargo.type_in(game, id).spaces > SPACES_A_TURN), None):
-        require(
-            wanted[large] == 1, f"A {cargo.name_of(game, large)} comes out over two turns, one at a time."
-        )
-        flight["half_out"] = not flight["half_out"]
-        if flight["half_out"]:
-            game.log(
-                f"{flight['name']} starts on a {cargo.name_of(game, large)}, which will be out next turn."
-            )
+    for id in [each for each in wanted if _is_large(game, each)]:
+        name, out = cargo.name_of(game, id), _work(game, flight, id) + flight["part_out"].pop(id, 0)
+        require(wanted[id] == 1, f"A {name} takes more than a turn to come out, one at a time.")
+        if (left := cargo.type_in(game, id).spaces - out) > 0:
+            flight["part_out"][id] = out
+            when = "next turn" if left <= _a_turn(game) else "in a later turn"
+            game.log(f"{flight['name']} works on a {name}, which will be out {when}.")
             return "the unloading"
     for id, number in wanted.items():
         cargo.change(flight["load"], id, -number)
@@ -137,7 +139,7 @@ def unload(game: Game, plane: str, **amounts: Any) -> str:
         face_down=False,
     )
     arm_new(game, units)
-    game.log(f"{flight['name']} unloads {listed(unit['name'] for unit in units)}.")
+    game.log(f"{flight['name']} unloads {listed(unit['name'] for unit in units)}, free to move this turn.")
     return "the unloading"
 
 

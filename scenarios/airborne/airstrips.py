@@ -56,6 +56,11 @@ def _panel(game: Game) -> list[dict[str, Any]]:
     ]
 
 
+@rules.panel("lost_airstrips")
+def _lost_by_koni(game: Game) -> list[dict[str, Any]] | None:
+    return [each for each in _panel(game) if each["is_us"]] or None
+
+
 @rules.on_paper
 def _on_paper(game: Game) -> Iterator[Block]:
     yield Lines("", [" ".join(f"{each['name']}: {each['text']}." for each in _panel(game))])

@@ -8,6 +8,7 @@ from companion.engine.errors import require
 from companion.engine.fields import Choice, Field, Option, Toggle
 from companion.engine.game import Game
 from companion.engine.rules import Rules
+from companion.engine.sequence import at
 from companion.engine.words import count, listed
 from companion.mechanics import cups
 from companion.mechanics.checklists import require_a_change
@@ -22,7 +23,8 @@ from .wind import Wind, drift, wind
 
 Ground = Literal["clear", "stack", "off_map", "town", "town_guarded", "water", "boat", "jungle"]
 Nearness = Literal["no", "next", "on"]
-GETS_OUT_ON = 5
+
+MOVEMENT = at("us_movement", reason="That is settled in the US movement phase.")
 
 
 class Dropped(TypedDict):
@@ -166,13 +168,14 @@ def bail_out(game: Game) -> str:
     units = _units_from(game, [Leaver(*each) for each in zip(aboard, places, strict=True)])
     missions.flights(game).remove(flight)
 
-    on_foot = [at for at, each in enumerate(aboard) if cargo.type_in(game, each).sort == "personnel"]
-    escapes = game.dice.roll_all([Die(6, f"getting out of {places[at]}") for at in on_foot])
-    out = [at for at, roll in zip(on_foot, escapes, strict=True) if roll["face"] >= GETS_OUT_ON]
-    lost = [unit for at, unit in enumerate(units) if at not in out]
+    on_foot = [n for n, each in enumerate(aboard) if cargo.type_in(game, each).sort == "personnel"]
+    escapes = game.dice.roll_all([Die(6, f"getting out of {places[n]}") for n in on_foot])
+    needs = game.data["own"]["gets_out_from"]
+    out = [n for n, roll in zip(on_foot, escapes, strict=True) if roll["face"] >= needs]
+    lost = [unit for n, unit in enumerate(units) if n not in out]
     for unit in lost:
         unit["lost"] = True
-    scatter = _scatter(game, [units[at] for at in out], [places[at] for at in out])
+    scatter = _scatter(game, [units[n] for n in out], [places[n] for n in out])
     if lost:
         game.log(f"Lost with the plane: {listed(unit['name'] for unit in lost)}.", audience=["us"])
     escaped = (

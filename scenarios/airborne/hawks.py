@@ -26,11 +26,9 @@ def _not_rolled_yet(game: Game) -> None:
 )
 def roll_hawks(game: Game) -> str:
     roll = game.dice.roll(6, "the Hawk batteries")
-    game.state["hawk_2_works"] = roll["face"] >= 4
+    works = game.state["hawk_2_works"] = roll["face"] >= game.data["own"]["hawk_2_works_from"]
     game.log(
-        "Both Hawk batteries work." if roll["face"] >= 4 else "Hawk battery 2 cannot attack.",
-        roll,
-        audience=["koni"],
+        "Both Hawk batteries work." if works else "Hawk battery 2 cannot attack.", roll, audience=["koni"]
     )
     # Last, since the last entry is what the screen shows.
     game.log("Koni has made its secret Hawk roll.")
@@ -40,7 +38,7 @@ def roll_hawks(game: Game) -> str:
 def is_out_of_order(game: Game, unit: Stand) -> bool:
     if unit["home"] != "hawk" or game.state["hawk_2_works"] is not False:
         return False
-    return unit is not next(each for each in Roster.stands_of(game) if each["home"] == "hawk")
+    return unit in [each for each in Roster.stands_of(game) if each["home"] == "hawk"][1:2]
 
 
 @rules.fact("hawk_2_works")

@@ -9,14 +9,13 @@ from companion.engine.fields import Choice, Field, Option, Several
 from companion.engine.game import Game
 from companion.engine.paper import Block, Lines
 from companion.engine.rules import Rules
-from companion.engine.sequence import at
 from companion.engine.words import count, listed
 from companion.mechanics import recurring
-from companion.mechanics.rosters.play import mark_loss
 from companion.mechanics.rosters.roster import Roster, Stand
 
-from .drop import Ground, Nearness, entry_of, landing_field, shown, still_landing
-from .units import CAPTURED_BOAT, bring_on, face_up, in_play, type_of
+from . import boats
+from .drop import MOVEMENT, Ground, Nearness, entry_of, landing_field, shown, still_landing
+from .units import face_up, in_play, type_of
 from .wind import Wind, drift
 
 GROUNDS: dict[Ground, str] = {
@@ -30,7 +29,6 @@ GROUNDS: dict[Ground, str] = {
     "stack": "A bad stack with no way out",
 }
 NEARNESS: dict[Nearness, str] = {"no": "No", "next": "Next to one", "on": "On top of one"}
-CAPTURES_ON = 4
 
 
 class Swimmer(TypedDict):
@@ -40,9 +38,6 @@ class Swimmer(TypedDict):
 
 rules = Rules()
 rules.keeps("swimmers", list[Swimmer], [])
-rules.keeps("boat_crews", dict[str, str], {})  # each captured boat, with the unit that took it
-
-MOVEMENT = at("us_movement", reason="That is settled in the US movement phase.")
 
 
 def _is_fatal(sort: str, ground: Ground) -> bool:
@@ -54,7 +49,8 @@ def _unsettled(game: Game, id: str) -> None:
     """Takes back what an earlier answer did, so that another can be given."""
     entry, unit = entry_of(game, id), Roster(game).stand(id)
     sort = type_of(game, unit).sort
-    rolled_for = entry["attacked"] or (entry["ground"] == "boat" and sort == "personnel")
+    boarded = entry["ground"] == "boat" and sort == "personnel" and id not in game.state["boarding"]
+    rolled_for = entry["attacked"] or boarded
     require(
         not rolled_for, "Dice have been rolled since it came down there. Undo them, or make a correction."
     )
@@ -62,6 +58,7 @@ def _unsettled(game: Game, id: str) -> None:
         unit["lost"] = False
     require(not unit["lost"], "That unit is lost.")
     recurring.forget(game, id)
+    game.state["boarding"] = [each for each in game.state["boarding"] if each != id]
     game.state["swimmers"] = [each for each in game.state["swimmers"] if each["unit"] != id]
 
 
@@ -98,26 +95,13 @@ def come_down(game: Game, unit: str, ground: Ground, koni: Nearness) -> str:
         game.state["swimmers"].append(Swimmer(unit=unit, direction=None))
         game.log(f"{where} is in the water, and swims for it in the next US movement phase.")
     elif ground == "boat":
-        _board(game, landed, where)
+        boats.land_on_one(game, landed)
+        game.log(f"{where} comes down on a patrol boat, and has to roll for it.")
     else:
         near = {"no": "", "next": ", next to Koni", "on": ", on top of Koni"}[koni]
         # Only a pallet is asked who is next to it, so that answer would show Koni what it is.
         game.log(f"{where} is down: {GROUNDS['town' if ground == 'town_guarded' else ground].lower()}{near}.")
     return "the landing"
-
-
-def _board(game: Game, unit: Stand, where: str) -> None:
-    boats = [each for each in in_play(game, "koni") if each["home"] == "patrol_boat"]
-    require(boats, "Koni has no patrol boat left.", "ground")
-    roll = game.dice.roll(6, "taking the patrol boat")
-    if roll["face"] < CAPTURES_ON:
-        unit["lost"] = True
-        game.log(f"{where} misses the boat and drowns.", roll)
-        return
-    boats[-1]["lost"] = True
-    (prize,) = bring_on(game, Roster(game), [(CAPTURED_BOAT, None)], face_down=False)
-    game.state["boat_crews"][prize["id"]] = unit["id"]
-    game.log(f"{where} captures the patrol boat, which now serves the US and carries 4 LGOPs.", roll)
 
 
 @rules.action(
@@ -172,7 +156,7 @@ def _shore_field(game: Game) -> list[Field]:
         Option(unit["id"], f"{unit['name']}, toward {each['direction']}")
         for each, unit in _swimmers(game, rolled=True)
     ]
-    return [Several("drowned", "Pick any that find no land to enter, and drown", [], options)]
+    return [Several("drowned", "Pick any that find water or Koni there, and drown", [], options)]
 
 
 @rules.action("The rest are ashore", fields=_shore_field, when=[MOVEMENT, _someone_has_swum])
@@ -189,42 +173,13 @@ def _swimmers_panel(game: Game) -> list[str] | None:
     return [unit["name"] for _, unit in _swimmers(game, rolled=False)] or None
 
 
-# On a boat
-
-
-def _boats(game: Game) -> list[Stand]:
-    return (
-        [unit for unit in in_play(game, "us") if unit["home"] == CAPTURED_BOAT]
-        if game.state["boat_crews"]
-        else []
-    )
-
-
-def _boat_field(game: Game) -> list[Field]:
-    return [Choice("boat", "Boat", options=[Option(boat["id"], boat["name"]) for boat in _boats(game)])]
-
-
-@rules.action("Go ashore", fields=_boat_field, when=[MOVEMENT])
-def leave_boat(game: Game, boat: str) -> str:
-    game.state["boat_crews"].pop(boat, None)
-    mark_loss(game, boat, lost=True)
-    game.log("Its crew goes ashore, and the boat is destroyed.")
-    return "leaving the boat"
-
-
-@rules.panel("boats")
-def _boats_panel(game: Game) -> list[dict[str, str]] | None:
-    return [{"id": boat["id"], "name": boat["name"]} for boat in _boats(game)] or None
-
-
 def plight(game: Game, unit: Stand) -> str | None:
     """What keeps a unit from attacking, if anything."""
     if recurring.is_owed(game, unit["id"]):
         return "in the trees"
     if any(each["unit"] == unit["id"] for each in game.state["swimmers"]):
         return "in the water"
-    crews = game.state["boat_crews"]
-    return "on a boat" if any(crews.get(boat["id"]) == unit["id"] for boat in _boats(game)) else None
+    return "on a boat" if boats.is_aboard(game, unit) else None
 
 
 @rules.stand_notes

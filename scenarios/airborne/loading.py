@@ -15,7 +15,7 @@ from .cargo import Load
 from .units import CUP, LGOP, UnitType, types
 
 Kind = Literal["drop", "airlift"]
-MOST_PLANES = {"drop": 2, "airlift": 4}
+KINDS = {"drop": "A drop", "airlift": "An airlift"}
 OVERRULE = "The referee can overrule this with a correction."
 
 
@@ -40,15 +40,23 @@ def plane_type(game: Game) -> UnitType:
 
 def _ready_loads(game: Game) -> dict[str, dict[str, Any]]:
     ready = [each for each in game.data["own"]["ready_loads"] if each["plane"] == _plan(game)["plane"]]
-    return {each["id"]: each for each in ready}
+    return {each["id"]: each for each in ready if each["load"].keys() <= types(game).keys()}
+
+
+def _most_planes(game: Game) -> dict[str, int]:
+    return {kind: game.data["own"]["most_planes"][kind] for kind in KINDS}
 
 
 @rules.on_begin
 def _first_loads(game: Game, earlier: Game | None) -> None:
-    _plan(game)["loads"] = [{}, {}]
-    for load, ready in zip(_plan(game)["loads"], _ready_loads(game).values(), strict=False):
-        left = cargo.counters_left(game, _plan(game)["loads"])
-        load |= {id: fits for id, wanted in ready["load"].items() if (fits := min(wanted, left[id]))}
+    """As much of each ready load as there are counters and spaces for."""
+    plane = plane_type(game)
+    loads = _plan(game)["loads"] = [{} for _ in range(max(plane.counters, 1))]
+    for load, ready in zip(loads, _ready_loads(game).values(), strict=False):
+        for id in cargo.in_order(game, ready["load"]):
+            room = (plane.spaces - cargo.spaces(game, load)) // max(cargo.type_in(game, id).spaces, 1)
+            if fits := min(ready["load"][id], cargo.counters_left(game, loads)[id], room):
+                load[id] = fits
 
 
 def _loadable(game: Game) -> list[str]:
@@ -107,7 +115,7 @@ def _load_fields(game: Game) -> list[Field]:
     return [
         _plane_field(game),
         Choice("unit", "Unit", options=units),
-        Whole("number", "How many more", 1, -26, 26),
+        Whole("number", "How many more", 1, -99, 99),
     ]
 
 
@@ -150,24 +158,26 @@ def ready_load(game: Game, plane: int, load: str) -> str:
 
 
 def _after_the_first_drop(game: Game) -> None:
-    require(_plan(game)["plane"] == "c130", "The first mission is always a drop by two C-17s.")
+    require(_plan(game)["plane"] == "c130", "The first mission is always the C-17s' drop.")
 
 
 def _mission_fields(game: Game) -> list[Field]:
-    kinds = [Option("drop", "A drop"), Option("airlift", "An airlift")]
-    return [Choice("kind", "Mission", _plan(game)["kind"], kinds), Whole("planes", "Planes", 1, 1, 4)]
+    kinds = [Option(*each) for each in KINDS.items()]
+    planes = Whole("planes", "Planes", 1, 1, max(_most_planes(game).values()))
+    return [Choice("kind", "Mission", _plan(game)["kind"], kinds), planes]
 
 
 @rules.action("Plan a mission", fields=_mission_fields, when=[_after_the_first_drop])
 def plan_mission(game: Game, kind: Kind, planes: int) -> str:
-    require(planes <= MOST_PLANES[kind], "A drop is flown by 1 or 2 planes.", "planes")
+    most = _most_planes(game)[kind]
+    require(planes <= most, f"{KINDS[kind]} is flown by at most {count(most, 'plane')}.", "planes")
     plan = _plan(game)
     plan["kind"] = kind
     can_stay = {id for id in _loadable(game) if _suits(game, {id: 1})}
     loads = [*plan["loads"], *[dict[str, int]()] * planes][:planes]
     plan["loads"] = [{id: number for id, number in load.items() if id in can_stay} for load in loads]
     game.log(
-        f"The next mission is {'an airlift' if kind == 'airlift' else 'a drop'} by {count(planes, 'C-130')}.",
+        f"The next mission is {KINDS[kind].lower()} by {count(planes, 'C-130')}.",
         audience=["us"],
     )
     return "the mission's plan"
@@ -183,7 +193,7 @@ def planner(game: Game) -> dict[str, Any] | None:
     return {
         "kind": plan["kind"],
         "opening": plan["plane"] == "c17",
-        "most_planes": MOST_PLANES,
+        "most_planes": _most_planes(game),
         "plane": plane.name,
         "capacity": plane.spaces,
         "route": cargo.route_hexes(game, plan["loads"]),
@@ -199,4 +209,5 @@ def planner(game: Game) -> dict[str, Any] | None:
 @rules.invariants
 def _plan_is_sound(game: Game) -> bool:
     loads = _plan(game)["loads"]
-    return 1 <= len(loads) <= 4 and all(cargo.is_sound(game, load) for load in loads)
+    most = max(types(game)["c17"].counters, *_most_planes(game).values())
+    return 1 <= len(loads) <= most and all(cargo.is_sound(game, load) for load in loads)

@@ -34,7 +34,7 @@ class Flight(TypedDict):
     load: Load
     down_at: int  # the hex of its drop route at which it was shot down; 0 anywhere else
     unloaded: int  # the last turn in which it unloaded
-    half_out: bool  # a UH-60L's first turn of unloading is done
+    part_out: dict[str, int]  # the spaces unloaded so far of a unit that takes more than one turn
 
 
 rules = Rules()
@@ -77,7 +77,7 @@ def _set_out(game: Game, planes: list[tuple[str, str]]) -> None:
             load=load,
             down_at=0,
             unloaded=0,
-            half_out=False,
+            part_out={},
         )
         flights(game).append(flight)
         _move_chosen_lgops(game, load, -1)

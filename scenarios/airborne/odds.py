@@ -1,5 +1,7 @@
 """An attack before the die: the strengths, the column and the modifiers."""
 
+import math
+import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -13,6 +15,7 @@ from . import weapons
 from .units import LGOP, TARGETS, printed_values, type_of
 
 SUGGESTED = "suggested"
+UNPICKED = "Pick units on both sides, enter their strengths, or pick the column."
 
 
 class Assessment(NamedTuple):
@@ -47,9 +50,16 @@ def can_harm(game: Game, unit: Stand, target: str) -> bool:
     return bool(values[TARGETS.index(target)] if values else weapons.marker_against(game, unit, target))
 
 
-def suggested_column(attack: int, defence: int) -> str:
+def _lowest_odds(column: str) -> float:
+    """Of a column such as "2" or ">5". Any other, such as "<-3", takes what is left."""
+    found = re.fullmatch(r"(>?) *(-?[0-9]+)", column.replace("−", "-"))
+    return int(found[2]) + bool(found[1]) if found else -math.inf
+
+
+def suggested_column(game: Game, attack: int, defence: int) -> str:
     ratio = attack // defence if attack >= defence else -(defence // attack)
-    return "<-3" if ratio < -3 else ">5" if ratio > 5 else str(ratio)
+    columns: list[str] = tables.table(game, "combat")["columns"]
+    return next((each for each in reversed(columns) if _lowest_odds(each) <= ratio), columns[0])
 
 
 def assess(
@@ -58,14 +68,17 @@ def assess(
     attackers: Sequence[Stand],
     targets: Sequence[Stand],
     *,
-    against: str,
     attack: int,
     defence: int,
     column: str,
-    trees: bool,
     terrain: int,
+    against: str = "soft",
+    trees: bool = False,
 ) -> Assessment:
     """Numbers that are entered, and a column that is picked, come before what the units say."""
+    suggested = column == SUGGESTED
+    if suggested and not (targets or defence):
+        raise Unfinished(UNPICKED, "column")
     if targets:
         defender = best_defender(game, targets)
         against, defence = type_of(game, defender).target, defence or defence_value(game, defender)
@@ -82,13 +95,12 @@ def assess(
     if not attack and None not in values:
         attack = sum(each[TARGETS.index(against)] for each in values if each)
 
-    suggested = column == SUGGESTED
     if suggested and not attack and attackers:
         raise Unfinished("An aircraft's strength is on its marker. Enter it, or pick the column.", "attack")
     if suggested and not (attack and defence):
-        raise Unfinished("Pick units on both sides, enter their strengths, or pick the column.", "column")
+        raise Unfinished(UNPICKED, "column")
     if suggested:
-        column = suggested_column(attack, defence)
+        column = suggested_column(game, attack, defence)
 
     hawks_at_a_transport = (
         attackers

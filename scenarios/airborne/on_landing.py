@@ -10,9 +10,10 @@ from companion.engine.sequence import at
 from companion.engine.words import listed
 from companion.mechanics.rosters.roster import Roster, Stand
 
-from .combat import Commitment, attacker_options, latest
+from .combat import latest
 from .drop import Dropped, entry_of, shown, still_landing
-from .odds import best_defender, can_harm
+from .odds import best_defender
+from .targets import Commitment, attacker_options, committed
 from .units import type_of
 
 rules = Rules()
@@ -23,7 +24,7 @@ def _in_reach(game: Game) -> list[tuple[Dropped, Stand]]:
 
 
 def _none_is_pending(game: Game) -> None:
-    require(game.state["committed"] is None, "Koni has committed to an attack, which is rolled first.")
+    require(not committed(game), "Koni has committed to an attack, which is rolled first.")
 
 
 def _fields(game: Game) -> list[Field]:
@@ -54,24 +55,20 @@ def commit_attack(game: Game, targets: list[str], attackers: list[str]) -> str:
             pallet["lost"] = True
         game.log(f"{found} A pallet is destroyed without a roll.")
         return "the commitment"
+    game.state["committed"] = Commitment(attackers=attackers, targets=[unit["id"] for unit in fighters])
     kind = type_of(game, best_defender(game, fighters)).target
-    able = [id for id in attackers if can_harm(game, roster.stand(id), kind)]
-    if attackers and not able:
-        game.log(f"{found} Its attackers cannot harm {kind} targets.")
-    else:
-        game.state["committed"] = Commitment(attackers=able, targets=[unit["id"] for unit in fighters])
-        game.log(found)
+    game.log(found if committed(game) else f"{found} Its attackers cannot harm {kind} targets.")
     return "the commitment"
 
 
 @rules.panel("on_landing")
 def _panel(game: Game) -> dict[str, Any]:
     near = {each["unit"] for each, _ in _in_reach(game)}
-    committed = game.state["committed"]
+    sworn = committed(game)
     units = [each for each in shown(game) if each["unit"] in near]
     return {
         **latest(game),
         # Both players may be looking at this screen, so even the referee's names only what is turned over.
         "units": [each | {"name": each["name"] if each["attacked"] else "Face-down unit"} for each in units],
-        "committed": committed and [each["name"] for each in units if each["unit"] in committed["targets"]],
+        "committed": sworn and [listed(unit["name"] for unit in side) for side in sworn],
     }

@@ -2,14 +2,14 @@
 
 from companion.engine.rules import ANY_SIDE, OWN_UNITS, Rules
 
-from .combat import attacking_side
+from .targets import attacking_side
 
 rules = Rules()
 rules.let("us", "load", "ready_load", "plan_mission", "launch", "turn_back", "place", "unload", "join_pallet")
 rules.let("us", "edit_cup", "use_real_cup")
 rules.let("koni", "roll_hawks", "commit_attack")
 rules.let(OWN_UNITS, "rearm")
-rules.let_without_referee("us", "come_down", "scatter_again", "leave_boat", "try_roll")
+rules.let_without_referee("us", "come_down", "scatter_again", "board_boat", "leave_boat", "try_roll")
 # Also in Koni's combat phase: it draws from the cup, and its dice show what was aboard.
 rules.let_without_referee("us", "bail_out")
 rules.let_without_referee("koni", "destroy_pallet")

@@ -14,7 +14,7 @@ from companion.mechanics.rosters.roster import Element, Roster, Stand
 CUP = "lgops"
 LGOP = "lgop"
 FACE_DOWN = "face_down"
-CAPTURED_BOAT = "captured_boat"
+PATROL_BOAT, CAPTURED_BOAT = "patrol_boat", "captured_boat"
 TARGETS = ("soft", "armored", "air")
 
 
@@ -24,8 +24,8 @@ class UnitType(NamedTuple):
     side: str
     counters: int
     sort: str  # personnel, vehicle, pallet, aircraft, transport or boat
-    range: int
-    move: int
+    range: int = 1
+    move: int = 1
     attack: Sequence[int] | None = None  # None: it varies
     defence: int | None = None
     armored: bool = False
@@ -52,9 +52,10 @@ def _types(scenario: Scenario) -> dict[str, UnitType]:
     types = {
         each["id"]: UnitType(side=side, **each) for side in ("us", "koni") for each in own[f"{side}_units"]
     }
-    types[CAPTURED_BOAT] = types["patrol_boat"]._replace(
-        id=CAPTURED_BOAT, name="Captured Patrol Boat", side="us", counters=0
-    )
+    if boat := types.get(PATROL_BOAT):
+        types[CAPTURED_BOAT] = boat._replace(
+            id=CAPTURED_BOAT, name=f"Captured {boat.name}", side="us", counters=0
+        )
     return types
 
 

@@ -16,7 +16,6 @@ from .units import Lgop, face_up, in_play, printed_values, type_of
 
 MISSILES = {"Javelin": ("armored", "javelin_pallet"), "Stinger": ("air", "stinger_pallet")}
 GUN_POD = "gun pod"  # against soft targets, and never spent
-MOST_GUN_PODS = 4
 MARKER_NAMES = {"soft": "ground", "armored": "armor", "air": "air", GUN_POD: "gun pod"}
 
 rules = Rules()
@@ -117,6 +116,9 @@ def _missiles(game: Game) -> list[dict[str, Any]] | None:
             "id": unit["id"],
             "name": unit["name"],
             "shots": _shots(game, unit),
+            "range": game.value("javelin_range")
+            if missile_of(game, unit) == "Javelin"
+            else type_of(game, unit).range,
             "can_join": unit["id"] in can_join,
         }
         for unit in _missile_lgops(game)
@@ -188,12 +190,13 @@ def _rearm_fields(game: Game) -> list[Field]:
 
     def loadouts(id: str) -> list[Field]:
         out = sum(game.state["markers"][other].count(GUN_POD) for other in aircraft if other != id)
-        short = f"There are only {MOST_GUN_PODS} gun pods."
+        pods = game.data["own"]["gun_pods"]
+        short = f"There are only {pods} gun pods."
         options = [
             Option(
                 str(number),
                 markers_said(markers),
-                short if out + markers.count(GUN_POD) > MOST_GUN_PODS else None,
+                short if out + markers.count(GUN_POD) > pods else None,
             )
             for number, markers in enumerate(_loadouts(game, aircraft[id]), 1)
         ]
@@ -248,7 +251,7 @@ def _corrections(game: Game) -> Iterator[Correction]:
     def marker_fields(id: str) -> list[Field]:
         aboard = game.state["markers"][id]
         return [
-            Whole(marker.replace(" ", "_"), name.capitalize(), aboard.count(marker), 0, 4)
+            Whole(marker.replace(" ", "_"), name.capitalize(), aboard.count(marker), 0, 9)
             for marker, name in MARKER_NAMES.items()
         ]
 

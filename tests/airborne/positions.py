@@ -10,9 +10,9 @@ VISIT = Visit(root="/", static="/static/", version="test", csrf="", nonce="n", r
 STRENGTH_DIE = {0: 1, 1: 2, 2: 5}
 
 
-def loading(hawk=6, **start):
+def loading(hawk=6, table=None, **start):
     """Both C-17s are empty."""
-    table = Table("airborne", **start)
+    table = table or Table("airborne", **start)
     table.go_to(0, "hawks")
     table.do("roll_hawks", dice=[hawk])
     table.do("next")

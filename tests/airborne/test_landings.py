@@ -2,12 +2,14 @@
 
 import pytest
 
-from tests.airborne.positions import dropped, last_said, lost, screen, unit, units
+from tests.airborne.positions import dropped, jump, last_said, lost, screen, unit, units
 
 
 def down(type, ground="clear", koni="no", dice=None, **start):
     table = dropped({type: 1}, **start)
-    table.do("come_down", unit=unit(table, type), ground=ground, koni=koni, dice=dice)
+    table.do("come_down", unit=unit(table, type), ground=ground, koni=koni)
+    if dice:
+        table.press(dice=dice)
     return table, unit(table, type)
 
 
@@ -94,6 +96,19 @@ def test_personnel_who_miss_a_patrol_boat_drown(face):
     assert "Undo" in table.refusal("come_down", unit=id, ground="clear")
 
 
+def test_the_roll_for_a_boat_is_owed_until_it_is_made_and_offers_real_dice():
+    table, id = down("lgop", "boat")
+    assert "Real dice" in screen(table) and table.view().primary.name == "board_boat"
+    table.go_to(1, "us_movement")
+    assert table.view().primary.name == "board_boat" and "on a boat" in why_it_cannot_attack(table, id)
+
+
+def test_a_boat_that_was_tapped_by_mistake_is_taken_back_before_the_roll():
+    table, id = down("lgop", "boat")
+    table.do("come_down", unit=id, ground="clear")
+    assert "board_boat" not in table.offered()
+
+
 @pytest.mark.parametrize("face", [4, 6])
 def test_a_captured_boat_serves_the_us_until_it_is_left(face):
     table, id = down("lgop", "boat", dice=[face])
@@ -114,6 +129,33 @@ def test_koni_commits_before_the_target_and_the_odds_are_shown():
     assert "M551" in screen(table, seat="koni") and "2 against 1" in screen(table)
     table.do("attack", dice=[6])
     assert table.facts["last_attack"].items() >= {"column": "2", "result": "DR2", "side": "koni"}.items()
+
+
+def test_once_committed_koni_must_roll_with_the_attackers_that_it_named():
+    table, id = down("m551", koni="next")
+    table.do("next")
+    table.do("commit_attack", targets=[id], attackers=[unit(table, "m48"), unit(table, "dragon")])
+    assert "Roll the attack" in table.refusal("next") and "skip" not in table.offered()
+    assert "does not take" in table.refusal("attack", attackers=[unit(table, "m48")])
+    table.press(dice=[2])
+    assert table.facts["last_attack"].items() >= {"column": "4", "result": "none"}.items()
+    assert table.view().primary.name == "next"
+
+
+def test_the_big_button_rolls_a_commitment_with_no_attackers_named():
+    table, id = down("lgop", koni="next")
+    table.do("next")
+    table.do("commit_attack", targets=[id])
+    table.press(dice=[5])
+    assert table.facts["last_attack"].items() >= {"column": "1", "result": "none"}.items()
+
+
+def test_a_commitment_lapses_with_its_target():
+    table, id = down("lgop", koni="next")
+    table.do("next")
+    table.do("commit_attack", targets=[id])
+    table.do("lose_stand", stand=id)
+    assert table.view().primary.name == "next"
 
 
 def test_only_units_on_or_next_to_koni_can_be_attacked_on_landing():
@@ -152,3 +194,19 @@ def test_the_worked_attack_on_a_unit_in_the_trees_at_night():
     table.do("attack", dice=[3])
     assert table.facts["last_attack"].items() >= {"column": "2", "result": "DR1"}.items()
     assert "night −1, target in the trees +2 = 4" in last_said(table)
+
+
+def test_a_javelins_range_is_our_assumption_and_can_be_changed():
+    table = dropped({"lgop": 2}, draws=["javelin", "stinger"])
+    table.go_to(1, "us_movement")
+    assert [each["range"] for each in table.view().panel("missiles")] == [2, 1]
+    assert "javelin_range" in screen(table, "rulings")
+    table.do("set_options", javelin_range=1)
+    assert "at range 2" not in screen(table)
+
+
+def test_koni_is_reminded_in_its_movement_of_its_stacking_and_of_retaking_an_airstrip():
+    table = jump(dropped({"lgop": 1}), 1, "koni_movement")
+    assert "Dragon or Stinger team" in table.reminders() and "Koni retakes" not in screen(table)
+    table.do("capture_airstrip", airstrip="north")
+    assert "Koni retakes" in screen(table)

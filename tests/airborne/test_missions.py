@@ -42,7 +42,7 @@ def test_a_later_drop_takes_three_turns_of_which_only_the_drop_is_at_night():
 
 def test_a_drop_has_up_to_2_planes_and_an_airlift_up_to_4():
     table = playing(8, "us_air")
-    assert "1 or 2" in table.refusal("plan_mission", kind="drop", planes=3)
+    assert "at most 2" in table.refusal("plan_mission", kind="drop", planes=3)
     assert "1 to 4" in table.refusal("plan_mission", kind="airlift", planes=5)
     assert legs(landed(*[{"hmmwv": 1}] * 4)) == ["On the ground"] * 4
 

@@ -39,7 +39,7 @@ def test_the_largest_drop_fits_the_record_and_the_position_sheet(paper):
     names = [each["unit"] for each in table.facts["drop"]]
     assert not missing(printed(table, "drop", paper), "strength 2 toward 3", "jungle", *names)
     table.go_to(1, "us_movement")
-    assert not missing(printed(table, "position", paper), "Turn 1 of 24", "still caught")
+    assert not missing(printed(table, "position", paper), "Turn 1 of 24", "stays in the trees")
 
 
 def test_the_quick_reference_has_the_tables_and_the_units(paper):

@@ -1,0 +1,23 @@
+"""A built-in scenario's rules modules with other data, as in a referee's variant."""
+
+import tomllib
+
+from companion import packs
+from companion.files import SCENARIOS
+from tests.support.table import Table
+
+
+def data_of(id):
+    return tomllib.loads((SCENARIOS / id / "scenario.toml").read_text(encoding="utf-8"))
+
+
+def playing_by(data, **start):
+    return Table(packs.from_data(data), **start)
+
+
+def one(records, id):
+    return next(each for each in records if each["id"] == id)
+
+
+def remove(records, *ids):
+    records[:] = [each for each in records if each["id"] not in ids]
