@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from fractions import Fraction
 from typing import Literal
 
 
@@ -46,21 +47,57 @@ class Lines:
 
 
 @dataclass(frozen=True)
+class Series:
+    name: str
+    values: Sequence[int | Fraction]
+
+
+@dataclass(frozen=True)
+class Chart:
+    """A line for each series, with a value at each label."""
+
+    title: str
+    labels: Sequence[str]
+    series: Sequence[Series]
+
+
+@dataclass(frozen=True)
+class Code:
+    """A QR code, with a short code to type for those who cannot scan it."""
+
+    title: str
+    link: str
+    short: str
+    lines: Sequence[str] = ()
+
+
+@dataclass(frozen=True)
+class Codes:
+    """Small codes in rows, to be cut apart. Their lines are left out."""
+
+    title: str
+    codes: Sequence[Code]
+
+
+@dataclass(frozen=True)
 class Beside:
     """Two stacks of blocks, side by side."""
 
-    left: Sequence[Grid | Lines]
-    right: Sequence[Grid | Lines]
+    left: Sequence[Grid | Lines | Chart]
+    right: Sequence[Grid | Lines | Chart]
 
 
-Block = Grid | Lines | Beside
+Block = Grid | Lines | Chart | Code | Codes | Beside
 
 
 @dataclass(frozen=True)
 class Sheet:
-    """One page, on A4 and on Letter."""
+    """Set in the largest type that keeps it on one page. If the smallest does not, it runs on."""
 
     title: str
     subtitle: str
     blocks: Sequence[Block]
     footer: str = ""
+    smallest: float = 6.5  # points
+    largest: float = 10
+    tent: bool = False  # half a page, which a PDF has twice, to be folded and stood up

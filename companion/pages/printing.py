@@ -4,10 +4,10 @@ import re
 
 from companion.engine.paper import Sheet
 from companion.engine.view import View
-from companion.sheets.page import print_page
+from companion.sheets.page import for_print
 
 from .game import NoSuchPage
-from .rendering import Visit
+from .rendering import Visit, render
 
 
 def sheet(view: View, name: str) -> Sheet:
@@ -21,7 +21,19 @@ def sheet(view: View, name: str) -> Sheet:
 def show(view: View, visit: Visit, name: str, *, back: str) -> str:
     # Only the server can write a PDF.
     pdf = None if visit.on_phone else f"{name}.pdf"
-    return print_page(sheet(view, name), static=visit.static, back=back, pdf=pdf)
+    return print_page(sheet(view, name), visit, back=back, pdf=pdf)
+
+
+def print_page(sheet: Sheet, visit: Visit, *, back: str, pdf: str | None) -> str:
+    """`back` and `pdf` are the addresses of the toolbar's links. A sheet with QR codes needs the door."""
+    return render(
+        "print.html",
+        static=visit.static,
+        back=back,
+        pdf=f"{pdf}{'&' if '?' in pdf else '?'}paper=" if pdf else None,
+        qr_code=visit.door and visit.door.qr_code,
+        **for_print(sheet),
+    )
 
 
 def file_name(title: str, ending: str) -> str:

@@ -129,8 +129,7 @@ def keep_compiled_in(place: BytecodeCache) -> None:
 def compile_all(scenario: Scenario) -> None:
     environment = _environment(packs.templates_of(scenario))
     for name in environment.list_templates(extensions=["html"]):
-        if name != "print.html":  # it has an environment of its own
-            environment.get_template(name)
+        environment.get_template(name)
 
 
 @cache

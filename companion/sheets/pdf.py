@@ -1,49 +1,108 @@
-"""A sheet as a one-page PDF. It is drawn on a bare canvas, so no text is ever read as markup."""
+"""Sheets as a PDF. It is drawn on a bare canvas, so no text is ever read as markup."""
 
+from collections.abc import Callable, Sequence
 from io import BytesIO
-from typing import Final
+from itertools import groupby
+from typing import Final, NamedTuple
 
-from reportlab.lib.pagesizes import A4, LETTER
+import qrcode
 from reportlab.pdfgen.canvas import Canvas
 
 from companion.engine.paper import Sheet
-from companion.sheets.font import font, measure, printable
-from companion.sheets.layout import HAIRLINE, MARGIN, Box, Rule, Text, fit
 
-PAPERS: dict[str, tuple[float, float]] = {"a4": A4, "letter": LETTER}
+from . import PAPERS, Part
+from .font import font, measure, printable
+from .layout import MARGIN, fit
+from .shapes import HAIRLINE, Box, Rule, Shape, Square, Text, Trace
 
 # ReportLab reads only the regular weight of a variable font, so bold is that with an outline.
 _BOLD_OUTLINE = 0.045
 _BOLD_SPACING = 0.018
 _FILL: Final = 0
 _FILL_AND_OUTLINE: Final = 2
+_INKS = [(0.15, 0.35, 0.56), (0.6, 0.23, 0.16), (0.2, 0.4, 0.15), (0.3, 0.3, 0.3)]
+
+
+class _Set(NamedTuple):
+    em: float
+    pages: list[list[Shape]]
 
 
 def write_pdf(sheet: Sheet, paper: str) -> bytes:
     """`paper` is a key of `PAPERS`."""
-    page = PAPERS[paper]
-    layout = fit(sheet, page, measure)
+    return write_parts(sheet.title, [Part("", [sheet])], paper)
+
+
+def write_parts(
+    title: str, parts: Sequence[Part], paper: str, progress: Callable[[int], object] = lambda done: None
+) -> bytes:
+    """Each sheet starts a page. `progress` is told how many parts are done."""
+    width, height = PAPERS[paper]
     output = BytesIO()
     # The default would add Helvetica, not embedded. The stubs mistype this argument.
-    canvas = Canvas(output, pagesize=page, initialFontName=font().fontName)  # type: ignore[arg-type]
-    canvas.setTitle(sheet.title.encode(errors="replace").decode())  # a lone surrogate cannot be stored
+    canvas = Canvas(output, pagesize=(width, height), initialFontName=font().fontName)  # type: ignore[arg-type]
+    canvas.setTitle(_storable(title))
     canvas.setAuthor("")
     canvas.setSubject("")
     canvas.setCreator("Companion")
-    canvas.translate(MARGIN, page[1] - MARGIN)
-    for shape in layout.shapes:
+    if any(len(part.sheets) > 1 for part in parts):
+        canvas.setViewerPreference("Duplex", "Simplex")  # or one side's briefing is on the other's back
+    known: dict[str, _Set] = {}  # many tables have the same quick reference
+    for number, part in enumerate(parts, 1):
+        if part.name:
+            canvas.bookmarkPage(str(number))
+            canvas.addOutlineEntry(_storable(part.name), str(number))
+        for sheet in part.sheets:
+            if (key := repr(sheet)) not in known:
+                layout = fit(sheet, (width, height / 2 if sheet.tent else height), measure)
+                known[key] = _Set(layout.size, layout.pages())
+            em, pages = known[key]
+            for shapes in pages:
+                if sheet.tent:
+                    _draw_tent(canvas, shapes, em, width, height)
+                else:
+                    canvas.translate(MARGIN, height - MARGIN)
+                    _draw(canvas, shapes, em)
+                canvas.showPage()
+        progress(number)
+    canvas.save()
+    return output.getvalue()
+
+
+def _storable(text: str) -> str:
+    return text.encode(errors="replace").decode()  # a lone surrogate is not
+
+
+def _draw_tent(canvas: Canvas, shapes: Sequence[Shape], em: float, width: float, height: float) -> None:
+    """Both halves hang from the fold."""
+    canvas.translate(width / 2, height / 2)
+    for angle in (0, 180):
+        canvas.saveState()
+        canvas.rotate(angle)
+        canvas.translate(MARGIN - width / 2, -MARGIN)
+        _draw(canvas, shapes, em)
+        canvas.restoreState()
+    canvas.setStrokeGray(0.55)
+    canvas.setLineWidth(0.5)
+    canvas.setDash([4, 4])
+    canvas.line(MARGIN - width / 2, 0, width / 2 - MARGIN, 0)
+
+
+def _draw(canvas: Canvas, shapes: Sequence[Shape], em: float) -> None:
+    for shape in shapes:
         canvas.saveState()
         match shape:
             case Text():
-                _draw_text(canvas, shape, layout.size)
+                _draw_text(canvas, shape, em)
             case Rule():
-                _draw_rule(canvas, shape, layout.size)
+                _draw_rule(canvas, shape, em)
             case Box():
-                _draw_box(canvas, shape, layout.size)
+                _draw_box(canvas, shape, em)
+            case Square():
+                _draw_code(canvas, shape, em)
+            case Trace():
+                _draw_trace(canvas, shape, em)
         canvas.restoreState()
-    canvas.showPage()
-    canvas.save()
-    return output.getvalue()
 
 
 def _draw_text(canvas: Canvas, line: Text, em: float) -> None:
@@ -72,3 +131,34 @@ def _draw_rule(canvas: Canvas, rule: Rule, em: float) -> None:
 def _draw_box(canvas: Canvas, box: Box, em: float) -> None:
     canvas.setLineWidth(0.065 * em)
     canvas.roundRect(box.x * em, -(box.y + box.height) * em, box.width * em, box.height * em, 0.15 * em)
+
+
+def _draw_code(canvas: Canvas, square: Square, em: float) -> None:
+    code = qrcode.QRCode(error_correction=qrcode.ERROR_CORRECT_M)
+    code.add_data(square.link)
+    rows = code.get_matrix()
+    canvas.translate(square.x * em, -square.y * em)
+    canvas.scale(square.side * em / len(rows), -square.side * em / len(rows))
+    # One path, so that no viewer shows seams between the modules.
+    runs = []
+    for y, row in enumerate(rows):
+        x = 0
+        for dark, run in groupby(row):
+            length = len(list(run))
+            runs += [f"{x} {y} {length} 1 re"] * bool(dark)
+            x += length
+    canvas.addLiteral(" ".join([*runs, "f"]))
+
+
+def _draw_trace(canvas: Canvas, trace: Trace, em: float) -> None:
+    canvas.setStrokeColorRGB(*_INKS[trace.series % len(_INKS)])
+    canvas.setFillColorRGB(*_INKS[trace.series % len(_INKS)])
+    canvas.setLineWidth((0.1 if trace.closed else 0.15) * em)
+    canvas.setLineJoin(1)
+    canvas.setDash([each * em for each in trace.dashes])
+    path = canvas.beginPath()
+    for at, (x, y) in enumerate(trace.points):
+        (path.lineTo if at else path.moveTo)(x * em, -y * em)
+    if trace.closed:
+        path.close()
+    canvas.drawPath(path, fill=int(trace.filled))

@@ -40,7 +40,8 @@ def _estimate(character: str) -> float:
     return 1.06 if character < "\U0001f000" else 1.4  # emoji are the widest
 
 
-def wrap(text: str, width: float, measure: Measure) -> list[str]:
+@lru_cache(maxsize=256)  # a cell is measured, then placed
+def wrap(text: str, width: float, measure: Measure) -> tuple[str, ...]:
     """Break text into lines no wider than `width`. There is always at least one."""
     space = measure(" ")
     lines = []
@@ -57,7 +58,7 @@ def wrap(text: str, width: float, measure: Measure) -> list[str]:
                     lines.append(line)
                     line, used = piece, size
         lines.append(line)
-    return lines
+    return tuple(lines)
 
 
 def _pieces(word: str, width: float, measure: Measure) -> Iterator[str]:

@@ -7,12 +7,13 @@ from flask import Response, request, send_file
 from companion.engine.errors import Refused
 from companion.engine.view import View
 from companion.pages import printing
+from companion.sheets import PAPERS
 from companion.store.games import OpenGame
 
 
 def pdf(view: View, name: str) -> Response:
     # ReportLab takes a while to import, and the server should be ready at once.
-    from companion.sheets.pdf import PAPERS, write_pdf
+    from companion.sheets.pdf import write_pdf
 
     described, paper = printing.sheet(view, name), request.args.get("paper", "a4").lower()
     if paper not in PAPERS:

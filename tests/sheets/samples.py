@@ -3,7 +3,19 @@
 from collections.abc import Iterator
 from itertools import cycle, islice
 
-from companion.engine.paper import Beside, Boxes, Column, Grid, Lines, Sheet, Strong
+from companion.engine.paper import (
+    Beside,
+    Boxes,
+    Chart,
+    Code,
+    Codes,
+    Column,
+    Grid,
+    Lines,
+    Series,
+    Sheet,
+    Strong,
+)
 
 PLAIN = ["Dog commander ★", "Dog 2", "60mm mortar", "Dog 4", "Bazooka team", "Dog 6", "Dog 7"]
 LONG = [
@@ -143,6 +155,32 @@ SHEETS = {
     ),
 }
 
+ONE_PAGE = [name for name in SHEETS if "long-names" not in name]
+
+LINK = "http://192.168.1.20:8000/join/Zm9yLXRoZS10ZXN0LW9ubHk"
+CHART = Chart(
+    "Strength",
+    ["Start", *map(str, range(1, 41))],
+    [Series(LONG[0], list(range(41))), Series("German", [7 - turn for turn in range(41)])],
+)
+FIGURES = Sheet(
+    "Figures",
+    "",
+    [
+        Beside([CHART], [Chart("Nothing yet", ["Start"], [Series("US", [0])])]),
+        Code(LONG[1], LINK, "ABCD-2345", ["Scan it, or type this."]),
+        Codes("To cut apart", [Code(name, f"{LINK}{at}", "ABCD-2345") for at, name in enumerate(LONG * 2)]),
+    ],
+)
+
+
+def long_story(rows=150):
+    told = [[f"Step {row}", f"Line {row}. {LONG[row % 3] * (row % 4)}"] for row in range(rows)]
+    grid = Grid("Turn 1", [Column("When"), Column("What", 4)], told)
+    taller_than_a_page = Grid("", [Column(""), Column("", 4)], [["Note", "word " * 2500]])
+    beside = Beside([Lines("Left", ["left"] * 90)], [CHART] * 6)
+    return Sheet("Story", "", [grid, taller_than_a_page, beside, *FIGURES.blocks], "The end")
+
 
 def texts(item) -> Iterator[str]:
     """Every string that a sheet shows."""
@@ -153,5 +191,5 @@ def texts(item) -> Iterator[str]:
     elif isinstance(item, list):
         for part in item:
             yield from texts(part)
-    elif not isinstance(item, bool):
+    elif not isinstance(item, int | float):
         yield from texts(list(vars(item).values()))

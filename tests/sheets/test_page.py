@@ -5,8 +5,12 @@ from html.parser import HTMLParser
 import pytest
 
 from companion.files import STATIC
-from companion.sheets.page import print_page
-from tests.sheets.samples import PLACES, SHEETS, saying, texts
+from companion.pages.printing import print_page
+from companion.pages.rendering import Visit
+from companion.web.joining import Door
+from tests.sheets.samples import FIGURES, PLACES, SHEETS, saying, texts
+
+VISIT = Visit("/", "/static/", "test", "", "n", real_dice=False, door=Door())
 
 
 class Page(HTMLParser):
@@ -14,7 +18,7 @@ class Page(HTMLParser):
         super().__init__()
         self.tags = []
         self.texts = []
-        self.feed(print_page(sheet, static="/static/", back="/game", pdf=pdf))
+        self.feed(print_page(sheet, VISIT, back="/game", pdf=pdf))
 
     def handle_starttag(self, tag, attrs):
         self.tags.append((tag, dict(attrs)))
@@ -29,6 +33,12 @@ class Page(HTMLParser):
 @pytest.mark.parametrize("name", SHEETS)
 def test_everything_on_the_sheet_is_on_the_page(name):
     assert set(texts(SHEETS[name])) - {""} <= set(Page(SHEETS[name]).texts)
+
+
+def test_charts_and_codes_are_drawn_and_described():
+    labels = Page(FIGURES).values("svg", "aria-label")
+    assert "German: 7, 6, 5, 4, 3, 2, 1, 0, −1" in labels[0]
+    assert sum(label.startswith("The QR code for") for label in labels) == 9
 
 
 def test_markup_stays_text():
@@ -61,7 +71,7 @@ def test_short_rows_are_filled_with_cells_to_write_in():
 def test_fuller_sheets_get_smaller_type_from_the_stylesheet():
     css = (STATIC / "css" / "print.css").read_text(encoding="utf-8")
     sizes = []
-    for name in ("hollow", "position", "dispersal-tripled", "position-long-names-tripled"):
+    for name in ("hollow", "position", "dispersal-tripled"):
         _, points, tenths = Page(SHEETS[name]).values("main", "class")[0].split()
         assert f".{points} {{" in css
         assert f".{tenths} {{" in css
@@ -70,6 +80,6 @@ def test_fuller_sheets_get_smaller_type_from_the_stylesheet():
 
 
 def test_the_page_needs_nothing_that_the_phone_lacks():
-    code = "import sys, companion.sheets.page; print(*sys.modules)"
+    code = "import sys, companion.pages.printing; print(*sys.modules)"
     modules = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True).stdout
     assert not {"reportlab", "fontpkg_inter", "flask"} & set(modules.split())

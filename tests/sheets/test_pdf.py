@@ -1,3 +1,4 @@
+import re
 from collections import Counter
 from io import BytesIO
 
@@ -5,9 +6,11 @@ import pytest
 from pypdf import PdfReader
 
 from companion.engine.paper import Lines, Sheet
+from companion.sheets import PAPERS
 from companion.sheets.font import MISSING
-from companion.sheets.pdf import PAPERS, write_pdf
-from tests.sheets.samples import LONG, PLACES, SHEETS, saying, texts
+from companion.sheets.pdf import write_pdf
+from tests.sheets.samples import FIGURES, LINK, LONG, ONE_PAGE, PLACES, SHEETS, long_story, saying, texts
+from tests.support.paper import scanned
 
 
 def read(sheet, paper="a4"):
@@ -23,10 +26,20 @@ def ink(text):
 
 
 @pytest.mark.parametrize("paper", PAPERS)
-@pytest.mark.parametrize("name", SHEETS)
+@pytest.mark.parametrize("name", ONE_PAGE)
 def test_every_character_is_on_the_one_page(name, paper):
     (page,) = read(SHEETS[name], paper).pages
     assert ink(page.extract_text()) == ink("".join(texts(SHEETS[name])).replace("✕", "✗"))
+
+
+def test_a_long_sheet_runs_on_and_loses_nothing():
+    text = " ".join(page.extract_text() for page in read(long_story()).pages)
+    assert re.findall(r"Line (\d+)\.", text) == [str(row) for row in range(150)]
+    assert (text.count("word"), text.count("left"), text.count("The end")) == (2500, 90, 1)
+
+
+def test_qr_codes_can_be_read_from_the_page():
+    assert scanned(write_pdf(FIGURES, "letter")) == [[LINK, *(f"{LINK}{at}" for at in range(8))]]
 
 
 @pytest.mark.parametrize(("paper", "size"), [("a4", (595, 842)), ("letter", (612, 792))])
