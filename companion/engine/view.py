@@ -4,10 +4,11 @@ Each part is worked out when asked for: a page needs few of them.
 """
 
 from collections.abc import Mapping
+from datetime import datetime
 from functools import cached_property
 from typing import Any
 
-from . import agreement, gate, offers, permits
+from . import agreement, clock, gate, offers, permits
 from .errors import NotYourSeat, Refused
 from .game import Game
 from .offers import Offer
@@ -94,6 +95,9 @@ class View:
     def panel(self, name: str) -> Any:
         name, *group = name.split(":")
         return self._rules.panels[name](self._game, *group)
+
+    def clock(self, now: datetime, ends: str | None = None) -> clock.Reading:
+        return clock.read(self.scenario, self._head, now, ends)
 
     def reminders(self) -> list[Reminder]:
         return [] if self.over else [each for hook in self._rules.reminders for each in hook(self._game)]

@@ -11,7 +11,7 @@ from companion.engine.history import lines
 from companion.engine.rows import Line, Request, Row
 from companion.engine.view import View
 
-from . import forms, seating
+from . import clock, forms, hall, seating
 from .forms import Posted, Unreadable
 from .rendering import Page, Visit, render
 
@@ -81,6 +81,9 @@ def answer(table: Table, visit: Visit, address: str, posted: Posted, *, redirect
         page.said = seating.reissue(page.view, visit.door, str(posted.args.get("seat")))
         return Reply(303, go_to=page.address) if redirect else _again(table, page, asked, 200)
     try:
+        if posted.action in hall.ACTIONS:
+            page.said = hall.call(page, posted)
+            return Reply(303, go_to=page.address) if redirect else _again(table, page, asked, 200)
         request = posted.request(page.view.seat, real_dice=visit.real_dice)
         row = table.play(request)
     except Refused as refusal:
@@ -231,6 +234,8 @@ _PAGES: dict[str, Callable[[Table, Page, Posted], dict[str, Any]]] = {
     "more": seating.more,
     "seats": seating.seats,
     "curtain": seating.curtain,
+    "clock": clock.page,
+    "event": hall.page,
     "log": _log,
     "tray": _tray,
     "form": _form,

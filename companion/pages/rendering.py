@@ -2,7 +2,8 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass, field
-from functools import cache
+from datetime import UTC, datetime
+from functools import cache, cached_property
 from pathlib import Path
 from typing import Any
 
@@ -11,13 +12,16 @@ from markupsafe import Markup, escape
 
 from companion import packs
 from companion.engine import words
+from companion.engine.clock import Reading
 from companion.engine.errors import Refused, Unfinished
 from companion.engine.fields import Choice, Field
 from companion.engine.scenario import Scenario
 from companion.engine.view import View
 from companion.files import TEMPLATES
 
-from . import forms
+from . import forms, hall
+from .clock import Outlook, length, outlook
+from .hall import Desk, Hall
 from .seating import Door
 
 _compiled: BytecodeCache | None = None
@@ -37,6 +41,9 @@ class Visit:
     door: Door | None = None
     may_create: bool = True
     alone: bool = False  # a static site: there is no server at all
+    now: datetime = field(default_factory=lambda: datetime.now(UTC))
+    hall: Hall | None = None  # if the game is one of an event's tables
+    desk: Desk | None = None
 
 
 @dataclass
@@ -59,6 +66,14 @@ class Page:
     def task_form(self) -> str:
         """The id of the big button's form. What is typed in one step stays out of the next."""
         return f"task-{self.view.turn}-{self.view.step.id}"
+
+    @cached_property
+    def clock(self) -> Reading:
+        return self.view.clock(self.visit.now, self.visit.hall["ends"] if self.visit.hall else None)
+
+    @property
+    def outlook(self) -> Outlook:
+        return outlook(self.clock)
 
     def panels(self, names: Iterable[str]) -> Markup:
         sections = []
@@ -152,6 +167,8 @@ def _environment(own: Path | None) -> Environment:
         "signed": words.signed,
         "figure": words.figure,
         "listed": words.listed,
+        "length_of_time": length,
+        "hall_mark": hall.mark,
     }
     environment.globals["ui"] = environment.get_template("controls.html").module
     return environment

@@ -13,6 +13,7 @@ from companion.engine import forks, history, saved
 from companion.engine.rows import Head, Line, Request, Row, stamp
 from companion.engine.scenario import Scenario
 from companion.engine.view import View
+from companion.pages.hall import Hall
 
 from .storage import Storage
 
@@ -34,6 +35,7 @@ class Record:
     changed: dict[str, Any] = field(default_factory=dict)  # besides rows, for the server to be told
     theirs: list[Row] = field(default_factory=list)  # the server's rows from `sent` on, if they differ
     to_redo: list[Row] = field(default_factory=list)  # from a history that was not chosen
+    hall: Hall | None = None  # as the server last told it
 
     @property
     def is_ahead(self) -> bool:

@@ -63,6 +63,7 @@ def _open(storage: Storage, id: str, seat: str) -> PhoneGame:
 
 def _of_a_game(opened: PhoneGame, visit: Visit, rest: list[str], query: str, form: Form | None) -> Reply:
     posted = None if form is None else forms.read(form)
+    visit.hall = opened.record.hall
     match rest:
         case ["print", name]:
             return Reply(200, printing.show(opened.view(), visit, name, back="../"))

@@ -34,6 +34,7 @@ def incoming(storage: Storage, id: str, seat: str, news: dict[str, Any]) -> None
             game = PhoneGame.begin(storage, id, Record(news["name"], [seat]), news["scenario"])
             game.keep(forks.follow(Head(news["seed"], news["salt"]), news["rows"]), news["rows"])
             game.record.seats = permits.keepers(game.scenario, game.head.state)
+            game.record.hall = news.get("hall")
             game.agree_on(len(news["rows"]))
             games.remember_dice(storage, news["real_dice"])
         return
@@ -41,6 +42,7 @@ def incoming(storage: Storage, id: str, seat: str, news: dict[str, Any]) -> None
     told = news.get("changed", {})
     record.changed = {name: value for name, value in record.changed.items() if told.get(name) != value}
     if "rows" in news:
+        record.hall = news.get("hall")
         _compare(game, news["first"], news["rows"])
         if "name" not in record.changed:
             record.name = news["name"]

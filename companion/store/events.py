@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from datetime import datetime
 from functools import cached_property
 from typing import NamedTuple
+from zoneinfo import ZoneInfo
 
 from sqlalchemy import delete, func, select
 
@@ -161,6 +162,11 @@ def listed(browser: str | None) -> list[Listed]:
     if browser is not None:
         query = query.join(Organiser).where(Organiser.browser == browser)
     return [Listed(*row) for row in db.session.execute(query.order_by(EventRow.created_at.desc()))]
+
+
+def at_the_venue(time: datetime, zone: str, like: datetime | None) -> datetime:
+    """An event with no zone goes by a time of its slot, or failing that by the server's own zone."""
+    return time.astimezone(ZoneInfo(zone) if zone else like.tzinfo if like else None)
 
 
 def _time(text: str | None) -> datetime | None:

@@ -1,7 +1,7 @@
-"""Tells open pages and programs that a game has a new revision."""
+"""Tells open pages and programs that a game has a new revision, and pages that its event has news."""
 
 from collections.abc import Callable, Hashable, Iterator
-from typing import NamedTuple
+from typing import Any, NamedTuple
 from weakref import WeakValueDictionary
 
 import orjson
@@ -25,9 +25,14 @@ class Follower(NamedTuple):
 class _Channel:
     def __init__(self, rev: int) -> None:
         self.rev = rev
+        self.hall = ""  # the mark of what its event tells it
         self.changed = Event()
         self.open = True
         self.events: dict[Hashable, bytes] = {}  # of this revision, for the phones that see the same
+
+    def wake(self) -> None:
+        changed, self.changed, self.events = self.changed, Event(), {}
+        changed.set()
 
 
 def attach(app: Flask) -> None:
@@ -38,9 +43,15 @@ def attach(app: Flask) -> None:
 def announce(id: str, rev: int) -> None:
     channel: _Channel | None = current_app.extensions["live"].get(id)
     if channel and rev > channel.rev:
-        changed, channel.rev, channel.changed = channel.changed, rev, Event()
-        channel.events = {}
-        changed.set()
+        channel.rev = rev
+        channel.wake()
+
+
+def tell(id: str, hall: str) -> None:
+    channel: _Channel | None = current_app.extensions["live"].get(id)
+    if channel and hall != channel.hall:
+        channel.hall = hall
+        channel.wake()
 
 
 def hang_up(id: str) -> None:
@@ -54,15 +65,22 @@ def farewell(reason: str) -> Response:
     return Response(f"event: refused\ndata: {reason}\n\n", mimetype="text/event-stream")
 
 
-def stream(id: str, rev: int, *, for_page: bool, follower: Follower | None = None) -> Response:
+def stream(
+    id: str, rev: int, *, for_page: bool, follower: Follower | None = None, hall: str = ""
+) -> Response:
     """Starts with the present revision, so a client that reconnects misses nothing."""
     channel: _Channel = current_app.extensions["live"].setdefault(id, _Channel(rev))
     announce(id, rev)
     in_context = current_app.app_context
-    extra = {"version": release.version()} if for_page else {}
+    if for_page:
+        tell(id, hall)
+
+    def news() -> dict[str, Any]:
+        of_a_page = {"version": release.version(), "hall": channel.hall} if for_page else {}
+        return {"rev": channel.rev, **of_a_page}
 
     def event(**more: str | None) -> bytes:
-        return b"id: %d\ndata: %b\n\n" % (channel.rev, orjson.dumps({"rev": channel.rev, **extra, **more}))
+        return b"id: %d\ndata: %b\n\n" % (channel.rev, orjson.dumps(news() | more))
 
     def with_page(follower: Follower) -> bytes:
         if follower.alike not in channel.events:
@@ -71,11 +89,11 @@ def stream(id: str, rev: int, *, for_page: bool, follower: Follower | None = Non
         return channel.events[follower.alike]
 
     def events() -> Iterator[bytes]:
-        told = None
+        told: dict[str, Any] | None = None
         while channel.open:
-            if told != channel.rev:
-                first, told = told is None, channel.rev
-                yield with_page(follower) if follower and not first else event()
+            if told != (now := news()):
+                moved_on, told = told is not None and told["rev"] != now["rev"], now
+                yield with_page(follower) if follower and moved_on else event()
             elif not channel.changed.wait(PAGE_BEAT_SECONDS if for_page else PROGRAM_BEAT_SECONDS):
                 yield b"event: beat\ndata:\n\n" if for_page else b": beat\n\n"
 

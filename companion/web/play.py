@@ -6,10 +6,10 @@ from flask import Blueprint, Response, abort, redirect, request
 from werkzeug.exceptions import HTTPException
 from werkzeug.wrappers import Response as AnyResponse
 
-from companion.pages import forms, game, printing
+from companion.pages import forms, game, hall, printing
 from companion.store import games
 
-from . import browser, downloads, joining, live, sync
+from . import browser, downloads, event_tables, joining, live, sync
 
 routes = Blueprint("play", __name__, url_prefix="/games/<id>/<seat>")
 
@@ -31,7 +31,7 @@ def page(id: str, seat: str, name: str) -> AnyResponse:
     if (real := posted.dice_habit) is not None:
         browser.remember_dice(real)
     sent = posted if request.method == "POST" else None
-    visit = browser.visit()
+    visit = event_tables.brief(browser.visit(), id)
     visit.door = joining.Door()
     reply = game.respond(opened, visit, address, sent, redirect="X-In-Page" not in request.headers)
     live.announce(id, opened.head.rev)
@@ -58,13 +58,14 @@ def stream(id: str, seat: str) -> Response:
 
     def play_page() -> str | None:
         now = games.by_browser(id, seat, me)
-        return game.show(now, visit, game.PLAY).html if now else None
+        return game.show(now, event_tables.brief(visit, id), game.PLAY).html if now else None
 
     # With no referee the page depends on which other seats the browser holds.
     view = opened.view()
     follows = view.has_referee and not view.may_hold
     follower = live.Follower((seat, visit.real_dice), play_page) if follows else None
-    return live.stream(id, opened.head.rev, for_page=True, follower=follower)
+    told = hall.mark(event_tables.brief(visit, id).hall)
+    return live.stream(id, opened.head.rev, for_page=True, follower=follower, hall=told)
 
 
 @routes.get("/print/<name>")

@@ -12,7 +12,7 @@ from companion.engine import forks, permits
 from companion.engine.errors import NotYourSeat
 from companion.engine.saved import GAME_NAME
 from companion.pages.forms import Unreadable
-from companion.store import games, shelf
+from companion.store import event_halls, games, shelf
 
 from . import browser, home, host, live
 
@@ -103,6 +103,8 @@ def _news(game: games.OpenGame, position: str) -> dict[str, Any]:
     elif first:
         first, rows = 0, game.rows(0, game.head.rev)
     news = {"first": first, "rows": rows, "name": game.name, "real_dice": session.get("real_dice", False)}
+    if hall := event_halls.of_game(game.id):
+        news["hall"] = hall
     if not first:
         news |= {"scenario": game.scenario.data, "seed": game.head.seed, "salt": game.head.salt}
     return news

@@ -2,6 +2,7 @@
 
 import "./awake.js";
 import "./fields.js";
+import "./hall.js";
 import "./install.js";
 import "./keypad.js";
 import "./live.js";

@@ -43,9 +43,10 @@ function open() {
   expectWord();
   stream.addEventListener("beat", heard);
   stream.addEventListener("message", ({ data }) => {
-    const { rev, version, page } = JSON.parse(data);
+    const { rev, version, page, hall } = JSON.parse(data);
     heard();
     offerUpdateTo(version);
+    dispatchEvent(new CustomEvent("hall", { detail: hall }));
     if (needsPhone()) dispatchEvent(new Event("elsewhere"));
     else catchUp(rev, page);
   });

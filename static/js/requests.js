@@ -98,10 +98,13 @@ export function visit(address, how) {
 const whatIsNext = () =>
   `${document.getElementById("game").dataset.place} ${document.querySelector("[data-primary]")?.textContent}`;
 
-/** Brings the page up to a revision that the stream has told of. It may have sent the Play page too. */
-export function catchUp(rev, playPage) {
+/**
+ * Brings the page up to a revision that the stream has told of. It may have sent the Play page too.
+ * `evenSo` fetches a page that is at that revision already.
+ */
+export function catchUp(rev, playPage, { evenSo } = {}) {
   inTurn(async () => {
-    if (rev === shownRev() || !document.getElementById("game")) return;
+    if ((rev === shownRev() && !evenSo) || !document.getElementById("game")) return;
     // Whoever asked the other side something is told the answer.
     const [address, waiting] = [new URL(location.href), !!document.getElementById("asked-of-us")];
     if (waiting) address.searchParams.set("_said", rev);

@@ -1,0 +1,102 @@
+"""What an organiser changes during an event. Each function commits, or raises Refused and changes nothing."""
+
+import json
+import secrets
+from collections.abc import Mapping
+
+from sqlalchemy import select, update
+
+from companion.engine.fields import Text
+
+from . import event_plans
+from .event_models import EventRow, SlotRow, TableRow
+from .event_plans import SlotPlan, game_name, whole
+from .events import Event, Slot, Table, shut_others_out
+from .games import utc_now
+from .models import Game, db
+
+NOTICE = Text("notice", "The notice", longest=200)
+
+
+def rename(event: Event, typed: str) -> None:
+    name = event_plans.EVENT_NAME.read(typed)
+    with whole():
+        _change(event, name=name)
+        for table in event.every_table:
+            _rename_game(event, table, game_name(name, table.slot.name, table.number))
+
+
+def change_slot(event: Event, slot: Slot, plan: SlotPlan) -> None:
+    values = event_plans.slot_values(plan, event.zone)
+    with whole():
+        db.session.execute(
+            update(SlotRow).where(SlotRow.event_id == event.id, SlotRow.number == slot.number).values(values)
+        )
+        for table in event.every_table:
+            if table.slot == slot:
+                _rename_game(event, table, game_name(event.name, values["name"] or "", table.number))
+
+
+def post_notice(event: Event, typed: str | None) -> None:
+    """None takes the notice down."""
+    notice = "" if typed is None else NOTICE.read(typed)
+    with whole():
+        _change(event, notice=notice, notice_at=utc_now() if notice else None)
+
+
+def set_call(id: str, text: str | None) -> None:
+    """None clears it. Calling again keeps the table's place in the queue."""
+    since = db.session.scalar(select(TableRow.called_at).where(TableRow.game_id == id)) or utc_now()
+    with whole():
+        _change_table(id, call=text or "", called_at=None if text is None else since)
+
+
+def seat_players(event: Event, players: Mapping[str, Mapping[str, str]]) -> None:
+    """By game, then by seat. Seats that are not named keep their players; an empty name frees one."""
+    with whole():
+        for table in event.tables:
+            if table.id in players:
+                names = event_plans.checked_players(table.scenario, {**table.players, **players[table.id]})
+                _change_table(table.id, players=json.dumps(names))
+
+
+def set_removed(event: Event, table: Table, removed: bool) -> None:
+    """Its game is deleted with it, and can be brought back for as long as any deleted game."""
+    if table.removed and not removed:
+        event_plans.check_size(len(event.slots), len(event.tables) + 1)
+    with whole():
+        _change_table(table.id, removed=removed, call="", called_at=None)
+        db.session.execute(
+            update(Game).where(Game.id == table.id).values(deleted_at=utc_now() if removed else None)
+        )
+
+
+def set_deleted(event: Event, deleted: bool) -> None:
+    """With its games."""
+    at = utc_now() if deleted else None
+    with whole():
+        _change(event, deleted_at=at)
+        db.session.execute(
+            update(Game).where(Game.id.in_([each.id for each in event.tables])).values(deleted_at=at)
+        )
+
+
+def replace_token(event: Event, *, keeping: str) -> None:
+    """The old link stops working, and every browser but one loses the event."""
+    with whole():
+        shut_others_out(keeping, event.id)
+        _change(event, token=secrets.token_urlsafe(18))
+
+
+def _change(event: Event, **values: object) -> None:
+    db.session.execute(update(EventRow).where(EventRow.id == event.id).values(values))
+
+
+def _change_table(id: str, **values: object) -> None:
+    db.session.execute(update(TableRow).where(TableRow.game_id == id).values(values))
+
+
+def _rename_game(event: Event, table: Table, name: str) -> None:
+    """Unless its referee has given it a name of their own."""
+    ours = game_name(event.name, table.slot.name, table.number)
+    db.session.execute(update(Game).where(Game.id == table.id, Game.name == ours).values(name=name))
