@@ -1,4 +1,4 @@
-"""The Task Force Morale Check, for a side with more than half of its units destroyed."""
+"""The Task Force Morale Check, for a side that has lost too many of its units."""
 
 from collections.abc import Iterator
 from typing import Any
@@ -24,8 +24,12 @@ def _destroyed(game: Game, side: str) -> int:
     return sum(unit["lost"] for unit in units_of(game, side))
 
 
+def _checks_at(game: Game, side: str) -> int:
+    return len(units_of(game, side)) * int(game.data["own"]["morale_over_percent"]) // 100 + 1
+
+
 def _must_check(game: Game, side: str) -> bool:
-    return 2 * _destroyed(game, side) > len(units_of(game, side))
+    return _destroyed(game, side) >= _checks_at(game, side)
 
 
 def _has_an_officer(game: Game, side: str) -> bool:
@@ -52,8 +56,10 @@ def _fail_without_an_officer(game: Game) -> None:
         _settle(game, passed=False, why=", with no officer left to take it")
 
 
-def _has_lost_over_half(game: Game) -> None:
-    require(_is_due(game), "A side checks only once more than half of its units are destroyed.")
+def _has_lost_enough(game: Game) -> None:
+    percent = game.data["own"]["morale_over_percent"]
+    share = "half" if percent == 50 else f"{percent}%"
+    require(_is_due(game), f"A side checks only once more than {share} of its units are destroyed.")
 
 
 def _outcomes(game: Game) -> list[Field]:
@@ -70,7 +76,7 @@ def _outcomes(game: Game) -> list[Field]:
     when=[
         at(*STARTING, reason="A side checks its morale in its own Starting phase."),
         once("morale", "The check has been taken this turn."),
-        _has_lost_over_half,
+        _has_lost_enough,
     ],
 )
 def morale_check(game: Game, outcome: str = "failed") -> str:
@@ -91,7 +97,7 @@ def _strength(game: Game, side: str) -> dict[str, Any]:
         "name": game.scenario.sides[side],
         "destroyed": _destroyed(game, side),
         "size": len(units),
-        "checks_at": len(units) // 2 + 1,
+        "checks_at": _checks_at(game, side),
         "has_officer": _has_an_officer(game, side),
         "broken": game.value(f"{side}_broken"),
         "units": chips(game, [unit for unit in units if not unit["pool"]]),

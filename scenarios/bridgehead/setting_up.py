@@ -66,11 +66,15 @@ def units_of(game: Game, side: str) -> list[Stand]:
     return [unit for unit in Roster.stands_of(game) if unit["side"] == side and unit["element"]]
 
 
+def _response_size(game: Game) -> int:
+    return len(units_of(game, "defender")) * min(int(game.data["own"]["response_percent"]), 100) // 100
+
+
 def _response_field(game: Game) -> list[Field]:
     units = [arrivals.as_option(game, unit) for unit in units_of(game, "defender")]
-    half = len(units) // 2
-    label = f"Pick {count(half, 'unit')} of {len(units)}"
-    return [Several("units", label, [unit.value for unit in units[:half]], units, least=half, most=half)]
+    size = _response_size(game)
+    label = f"Pick {count(size, 'unit')} of {len(units)}"
+    return [Several("units", label, [unit.value for unit in units[:size]], units, least=size, most=size)]
 
 
 @rules.action(
@@ -104,5 +108,5 @@ def _reserves(game: Game) -> dict[str, int]:
     unpicked = game.turn == 0 and waiting == units
     return {
         "dice": arrivals.dice_this_turn(game, arrivals.declared(game)["reserves"]),
-        "waiting": waiting - units // 2 * unpicked,
+        "waiting": waiting - _response_size(game) * unpicked,
     }

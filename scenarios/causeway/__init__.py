@@ -3,16 +3,18 @@
 from companion.engine.rules import Rules
 
 from . import (
+    calls,
     casualties,
     drop,
     fire_support,
+    german_reinforcements,
     record,
-    reinforcements,
     reorganizing,
     rubble,
     seats,
     sticks,
     surprises,
+    us_reinforcements,
 )
 
 rules = Rules.of(
@@ -22,7 +24,9 @@ rules = Rules.of(
     record.rules,
     casualties.rules,
     reorganizing.rules,
-    reinforcements.rules,
+    calls.rules,
+    us_reinforcements.rules,
+    german_reinforcements.rules,
     fire_support.rules,
     surprises.rules,
     seats.rules,

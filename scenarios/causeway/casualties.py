@@ -37,7 +37,7 @@ def maneuver_modifiers(game: Game, element: Element) -> Sum:
     if reached := band(game, len(element.lost), len(element.stands)):
         modifiers.add(reached.modifier, f"for {reached.percent}% casualties")
     if not element.lost and not is_paratroops(element):
-        modifiers.add(+1, "for no casualties")
+        modifiers.add(game.data["own"]["no_casualties"], "for no casualties")
     return modifiers
 
 
@@ -92,7 +92,7 @@ def _elements(game: Game) -> list[dict[str, Any]]:
 
 def _why_not_take_command(element: Element, stand: Stand) -> str | None:
     if element.has("patrol"):
-        return f"{element.name} cannot take command: its commander is with the Exit Sentry Platoon."
+        return f"{element.name} cannot take command: it has to rejoin its company's commander."
     if has_mark(stand, "commander"):
         return f"{stand['name']} is a commander already."
     return why_not_in_action(element, stand)
@@ -116,7 +116,9 @@ def take_command(game: Game, stand: str) -> str:
 
 def _penalties(game: Game) -> list[tuple[int, int]]:
     """(casualties over this many percent, victory points), worst first."""
-    return [(game.value("worst_penalty_over"), -3), (50, -2), (25, -1)]
+    declared = [(each["over"], each["points"]) for each in game.data["own"]["german_casualties"]]
+    penalties = [(game.value(over) if isinstance(over, str) else over, points) for over, points in declared]
+    return sorted(penalties, key=lambda each: (-each[0], each[1]))
 
 
 @rules.points
@@ -133,7 +135,7 @@ def _german_casualties(game: Game) -> Iterator[tuple[str, int, str]]:
 def _tables(game: Game) -> dict[str, list[tuple[str, str]]]:
     return {
         "maneuver": [
-            ("None", "+1, but never for paratroops"),
+            ("None", f"{signed(game.data['own']['no_casualties'])}, but never for paratroops"),
             *((f"{each.percent}% or more", signed(each.modifier)) for each in bands(game)),
         ],
         "victory": [(f"Over {percent}%", signed(points)) for percent, points in reversed(_penalties(game))],

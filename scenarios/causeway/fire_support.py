@@ -15,12 +15,10 @@ from companion.engine.words import count, signed
 from companion.mechanics.rosters.roster import Element, Roster, Stand, why_not_in_action
 from companion.mechanics.tables import look_up
 
-SMOKE_ROUNDS = {("us", "mortar"): 1, ("german", "mortar"): 2, ("german", "gun"): 2}
-
 rules = Rules()
 rules.keeps("smoke_fired", dict[str, int], {})
-rules.keeps("barrage_called", int | None, None)  # the first of its two turns
-rules.keeps("barrage_stopped", bool, False)
+rules.keeps("barrage_called", int | None, None)  # the first of its turns
+rules.keeps("barrage_stopped", int | None, None)  # the last turn in which it falls, after a cease-fire
 
 
 @rules.fact("artillery_modifier")
@@ -32,23 +30,25 @@ def artillery_modifier(game: Game) -> int:
 # Smoke
 
 
-def _smoke_carried(stand: Stand) -> int:
-    marks = stand["marks"]
-    return max(SMOKE_ROUNDS.get((stand["side"], mark), 0) for mark in marks) if marks else 0
+def _smoke_carried(game: Game, stand: Stand) -> int:
+    rounds: dict[str, int] = game.data["own"]["smoke_rounds"].get(stand["side"], {})
+    return max(rounds.get(mark, 0) for mark in stand["marks"]) if stand["marks"] else 0
 
 
 def _smoke_left(game: Game, stand: Stand) -> int:
-    return max(0, _smoke_carried(stand) - int(game.state["smoke_fired"].get(stand["id"], 0)))
+    return max(0, _smoke_carried(game, stand) - int(game.state["smoke_fired"].get(stand["id"], 0)))
 
 
 def _tubes(game: Game, side: str) -> list[Stand]:
-    return [stand for each in Roster(game).on_table(side) for stand in each.active if _smoke_carried(stand)]
+    return [
+        stand for each in Roster(game).on_table(side) for stand in each.active if _smoke_carried(game, stand)
+    ]
 
 
 def _smoke_field(game: Game) -> list[Field]:
     def why_not(element: Element, stand: Stand) -> str | None:
-        if not _smoke_carried(stand):
-            return "Only mortars and the German infantry gun carry smoke."
+        if not _smoke_carried(game, stand):
+            return f"{stand['name']} carries no smoke."
         if not _smoke_left(game, stand):
             return f"{stand['name']} has no smoke left."
         return why_not_in_action(element, stand)
@@ -67,11 +67,22 @@ def fire_smoke(game: Game, stand: str) -> str:
 # The barrage
 
 
-def _falls_in(game: Game, turn: int) -> bool:
+def _barrage_turns(game: Game) -> range:
     called = game.state["barrage_called"]
-    return called is not None and (
-        turn == called or (turn == called + 1 and not game.state["barrage_stopped"])
+    if called is None:
+        return range(0)
+    return range(
+        called, (game.state["barrage_stopped"] or called + game.data["own"]["barrage_turns"] - 1) + 1
     )
+
+
+def _falls_in(game: Game, turn: int) -> bool:
+    return turn in _barrage_turns(game)
+
+
+def _how_long(game: Game) -> str:
+    more = _barrage_turns(game)[-1] - game.turn
+    return "this turn" + (" only" if not more else " and the next" if more == 1 else f" and {more} more")
 
 
 def _barrage_unused(game: Game) -> None:
@@ -81,33 +92,37 @@ def _barrage_unused(game: Game) -> None:
 @rules.action("The call succeeded: start the barrage", when=[in_play, _barrage_unused])
 def call_barrage(game: Game) -> str:
     game.state["barrage_called"] = game.turn
-    game.log("The 120mm barrage falls on its registered point, this turn and the next.")
+    game.log(f"The 120mm barrage falls on its registered point, {_how_long(game)}.")
     return "the barrage"
 
 
-def _second_turn_is_ahead(game: Game) -> None:
-    called = game.state["barrage_called"]
-    require(called is not None, "The barrage has not been called.")
-    require(not game.state["barrage_stopped"], "The barrage has been stopped already.")
+def _last_fallen(game: Game) -> int:
+    """After the turn of the call, it has fallen once the German indirect fire is over."""
     order = [step.id for step in game.scenario.phases]
-    in_time = game.step.id in order[: order.index("german_indirect_fire") + 1]
-    require(game.turn == called or (game.turn == called + 1 and in_time), "The barrage has run its course.")
+    to_come = game.step.id in order[: order.index("german_indirect_fire") + 1]
+    return int(max(game.state["barrage_called"], game.turn - to_come))
 
 
-@rules.action("A cease-fire call succeeded", when=[_second_turn_is_ahead])
+def _more_is_to_fall(game: Game) -> None:
+    require(game.state["barrage_called"] is not None, "The barrage has not been called.")
+    require(game.state["barrage_stopped"] is None, "The barrage has been stopped already.")
+    require(_falls_in(game, _last_fallen(game) + 1), "The barrage has run its course.")
+
+
+@rules.action("A cease-fire call succeeded", when=[_more_is_to_fall])
 def cease_fire(game: Game) -> str:
-    game.state["barrage_stopped"] = True
-    game.log("Cease fire: the barrage has no second turn, and cannot be called again.")
+    game.state["barrage_stopped"] = _last_fallen(game)
+    game.log("Cease fire: the barrage has no further turn, and cannot be called again.")
     return "the cease-fire"
 
 
 def _barrage_status(game: Game) -> str:
-    called = game.state["barrage_called"]
-    if called is None:
+    if game.state["barrage_called"] is None:
         return "Ready, once a game"
-    if game.turn == called:
-        return "Falls this turn only" if game.state["barrage_stopped"] else "Falls this turn and the next"
-    return "Falls this turn, for the last time" if _falls_in(game, game.turn) else "Spent"
+    if not _falls_in(game, game.turn):
+        return "Spent"
+    last_of_several = game.state["barrage_called"] < game.turn == _barrage_turns(game)[-1]
+    return "Falls this turn, for the last time" if last_of_several else f"Falls {_how_long(game)}"
 
 
 @rules.stops
@@ -183,20 +198,21 @@ def _corrections(game: Game) -> Iterator[Correction]:
                 0,
                 game.scenario.turns,
             ),
-            Toggle("stopped", "Stopped by a cease-fire", game.state["barrage_stopped"]),
+            Toggle("stopped", "Stopped by a cease-fire", game.state["barrage_stopped"] is not None),
         ]
 
     def overrule_barrage(turn: int, stopped: bool) -> None:
-        game.state["barrage_called"], game.state["barrage_stopped"] = turn or None, stopped and bool(turn)
+        game.state["barrage_called"] = turn or None
+        game.state["barrage_stopped"] = turn if turn and stopped else None
 
     def smoke_fields(stand: Stand) -> list[Field]:
         return [Whole("left", "Smoke rounds left", _smoke_left(game, stand), 0, 9)]
 
     def overrule_smoke(stand: Stand, left: int) -> None:
-        game.state["smoke_fired"][stand["id"]] = _smoke_carried(stand) - left
+        game.state["smoke_fired"][stand["id"]] = _smoke_carried(game, stand) - left
 
     yield Correction("barrage", "Fire support", "The 120mm barrage", barrage_fields, overrule_barrage)
-    for stand in filter(_smoke_carried, Roster.stands_of(game)):
+    for stand in filter(partial(_smoke_carried, game), Roster.stands_of(game)):
         fields, overrule = partial(smoke_fields, stand), partial(overrule_smoke, stand)
         seats = game.scenario.seats_of(stand["side"])
         yield Correction(

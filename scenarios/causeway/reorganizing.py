@@ -17,15 +17,21 @@ from .sticks import is_paratroops
 
 rules = Rules()
 
-MOST_ACTIVE_STANDS = 20
-FEWEST_TO_SPLIT = 13
-SENTRIES = "exit_sentry"
-NOT_NOW = "Paratroops reorganize only at the start of a US turn, from turn 2."
 NOT_THEIR_TURN = "A patrol rejoins its company in the German turn."
 
 
 def _paratroops_reorganize(game: Game) -> bool:
-    return game.step.id == "us_start" and game.turn >= 2
+    return game.step.id == "us_start" and game.turn >= game.data["own"]["reorganize_from_turn"]
+
+
+def _not_now(game: Game) -> str:
+    first = game.data["own"]["reorganize_from_turn"]
+    return f"Paratroops reorganize only at the start of a US turn, from turn {first}."
+
+
+def _sentries(game: Game, roster: Roster) -> Element | None:
+    """The element that patrols rejoin."""
+    return roster.find(game.data["own"]["patrols_rejoin"])
 
 
 def _patrols_rejoin(game: Game) -> bool:
@@ -33,7 +39,7 @@ def _patrols_rejoin(game: Game) -> bool:
 
 
 def _someone_may_combine(game: Game) -> None:
-    require(_paratroops_reorganize(game) or _patrols_rejoin(game), f"{NOT_NOW} {NOT_THEIR_TURN}")
+    require(_paratroops_reorganize(game) or _patrols_rejoin(game), f"{_not_now(game)} {NOT_THEIR_TURN}")
 
 
 def _why_not_combine(game: Game, roster: Roster, element: Element) -> str | None:
@@ -44,11 +50,13 @@ def _why_not_combine(game: Game, roster: Roster, element: Element) -> str | None
     if element.side == "us":
         if not is_paratroops(element):
             return f"Only paratroops reorganize, and {element.name} is not paratroops."
-        return None if _paratroops_reorganize(game) else NOT_NOW
-    if element.id != SENTRIES and not element.has("patrol"):
-        return "The only Germans who combine are a patrol and the Exit Sentry Platoon."
-    if not ((sentries := roster.find(SENTRIES)) and sentries.marked("commander")):
-        return "The Exit Sentry Platoon has no commander for a patrol to rejoin."
+        return None if _paratroops_reorganize(game) else _not_now(game)
+    if not (sentries := _sentries(game, roster)):
+        return "The element that patrols rejoin is not on the roster."
+    if element is not sentries and not element.has("patrol"):
+        return f"The only Germans who combine are a patrol and the {sentries.name}."
+    if not sentries.marked("commander"):
+        return f"The {sentries.name} has no commander for a patrol to rejoin."
     return None if _patrols_rejoin(game) else NOT_THEIR_TURN
 
 
@@ -58,15 +66,15 @@ def _combine_fields(game: Game) -> list[Field]:
     return [Several("elements", "Groups to combine", options=options, least=2)]
 
 
-def _parts(roster: Roster, ids: list[str]) -> list[Element]:
+def _parts(game: Game, roster: Roster, ids: list[str]) -> list[Element]:
     """The elements to combine, with the one that keeps its name first."""
-    parts = sorted((roster[id] for id in ids), key=lambda each: (each.id != SENTRIES, -len(each.active)))
-    if parts[0].side == "german":
-        require(parts[0].id == SENTRIES, "Patrols join the Exit Sentry Platoon, not each other.", "elements")
+    sentries = _sentries(game, roster)
+    parts = sorted((roster[id] for id in ids), key=lambda each: (each is not sentries, -len(each.active)))
+    if sentries and parts[0].side == "german":
+        require(parts[0] is sentries, f"Patrols join the {sentries.name}, not each other.", "elements")
     else:
-        active = sum(len(part.active) for part in parts)
-        reason = f"That would make {active} stands; the limit is {MOST_ACTIVE_STANDS}."
-        require(active <= MOST_ACTIVE_STANDS, reason, "elements")
+        active, most = sum(len(part.active) for part in parts), game.data["own"]["most_in_a_group"]
+        require(active <= most, f"That would make {active} stands; the limit is {most}.", "elements")
     return parts
 
 
@@ -77,14 +85,14 @@ def _strength(game: Game, active: int, losses: int) -> str:
 
 
 def _combined(game: Game, elements: list[str]) -> str:
-    parts = _parts(Roster(game), elements)
+    parts = _parts(game, Roster(game), elements)
     return _strength(game, sum(len(part.active) for part in parts), sum(len(part.lost) for part in parts))
 
 
 @rules.action("Combine", fields=_combine_fields, when=[_someone_may_combine], preview=_combined)
 def combine(game: Game, elements: list[str]) -> str:
     roster = Roster(game)
-    host, *joining = _parts(roster, elements)
+    host, *joining = _parts(game, roster, elements)
     game.log(f"{host.name} takes in {listed(part.name for part in joining)}: {_combined(game, elements)}.")
     for part in joining:
         roster.move(part.stands, host)
@@ -92,11 +100,11 @@ def combine(game: Game, elements: list[str]) -> str:
     return "combining"
 
 
-def _why_not_split(element: Element) -> str | None:
+def _why_not_split(game: Game, element: Element) -> str | None:
     if not is_paratroops(element) or not element.on_table:
         return "Only paratroop groups on the table can split."
-    if len(element.active) < FEWEST_TO_SPLIT:
-        return f"A split takes {FEWEST_TO_SPLIT} active stands; {element.name} has {len(element.active)}."
+    if len(element.active) < (fewest := game.data["own"]["fewest_to_split"]):
+        return f"A split takes {fewest} active stands; {element.name} has {len(element.active)}."
     if len(element.marked("commander")) < 2:
         return f"A split takes 2 commanders; {element.name} has {len(element.marked('commander'))}."
     return None
@@ -116,7 +124,7 @@ def _split_fields(game: Game) -> list[Field]:
         proposed = [stand["id"] for stand in _proposal(roster[id])]
         return [Several("stands", "Stands that form the new group", proposed, options)]
 
-    groups = [Option(each.id, each.name, _why_not_split(each)) for each in roster.elements]
+    groups = [Option(each.id, each.name, _why_not_split(game, each)) for each in roster.elements]
     return [Choice("element", "Group to split", options=groups, then=leaving)]
 
 
@@ -139,7 +147,7 @@ def _halves(game: Game, element: str, stands: list[str]) -> str:
 
 
 def _paratroops_may_split(game: Game) -> None:
-    require(_paratroops_reorganize(game), NOT_NOW)
+    require(_paratroops_reorganize(game), _not_now(game))
 
 
 @rules.action("Split", fields=_split_fields, when=[_paratroops_may_split], preview=_halves)
@@ -160,7 +168,7 @@ def split(game: Game, element: str, stands: list[str]) -> str:
 
 @rules.remarks
 def _can_split(game: Game, element: Element) -> Iterator[Remark]:
-    if _paratroops_reorganize(game) and not _why_not_split(element):
+    if _paratroops_reorganize(game) and not _why_not_split(game, element):
         yield Remark("can split", "good")
 
 
@@ -169,7 +177,9 @@ def _reorganize(game: Game) -> list[dict[str, Any]] | None:
     if not _paratroops_reorganize(game):
         return None
     groups = [each for each in Roster(game).on_table("us") if is_paratroops(each) and each.active]
-    return [{"card": card(game, group), "can_split": not _why_not_split(group)} for group in groups] or None
+    return [
+        {"card": card(game, group), "can_split": not _why_not_split(game, group)} for group in groups
+    ] or None
 
 
 def _patrols(game: Game) -> list[Element]:
@@ -179,10 +189,15 @@ def _patrols(game: Game) -> list[Element]:
 @rules.panel("patrols")
 def _patrols_panel(game: Game) -> dict[str, Any] | None:
     patrols = [card(game, patrol) for patrol in _patrols(game)]
-    return {"patrols": patrols, "sentries": SENTRIES} if patrols and game.is_on_side("german") else None
+    if not (patrols and game.is_on_side("german") and (sentries := _sentries(game, Roster(game)))):
+        return None
+    return {"patrols": patrols, "sentries": sentries.id, "name": sentries.name}
 
 
 @rules.reminders
 def _routes(game: Game) -> Iterator[Reminder]:
     if game.step.id == "german_maneuver" and game.is_on_side("german") and _patrols(game):
-        yield Reminder("Patrols", "They keep to their plotted routes until they suspect or spot an enemy.")
+        yield Reminder(
+            "Patrols",
+            "They keep to their routes, 10″ or more from friends, until they suspect or spot an enemy.",
+        )

@@ -25,13 +25,24 @@ def _same_town(game: Game, earlier: Game | None) -> None:
 
 
 def _not_picked_yet(game: Game) -> None:
+    require(any(game.data["own"]["rubble"]), "No building is rubble in this game.")
     require(not game.state["rubble"], "The rubble is picked already. Undo or correct it.")
 
 
+def _numbers_possible(game: Game) -> list[str]:
+    return list(map(str, game.data["own"]["rubble"]))
+
+
 def _fields(game: Game) -> list[Field]:
-    how_many = [Option("either", "2 or 3"), Option("2", "2"), Option("3", "3")]
+    possible, fewest = _numbers_possible(game), max(1, *game.data["own"]["rubble"])
+    how_many = [
+        Option("either", " or ".join(possible)),
+        *(Option(each, each) for each in possible if possible[1:]),
+    ]
     return [
-        Whole("buildings", "Buildings in the town", game.state["buildings"], 3, MOST_BUILDINGS),
+        Whole(
+            "buildings", "Buildings in the town", max(game.state["buildings"], fewest), fewest, MOST_BUILDINGS
+        ),
         Choice("wrecked", "How many are rubble", "either", how_many),
     ]
 
@@ -42,7 +53,9 @@ def _fields(game: Game) -> list[Field]:
     when=[at("rubble", reason="The rubble is picked at the start of set-up."), _not_picked_yet],
 )
 def pick_rubble(game: Game, buildings: int, wrecked: str) -> str:
-    how_many = game.dice.draw(["2", "3"], "how many buildings") if wrecked == "either" else wrecked
+    how_many = (
+        game.dice.draw(_numbers_possible(game), "how many buildings") if wrecked == "either" else wrecked
+    )
     standing = [str(number) for number in range(1, buildings + 1)]
     for _ in range(int(how_many)):
         standing.remove(hit := game.dice.draw(standing, "a building"))
@@ -86,4 +99,4 @@ def _correction(game: Game) -> Iterator[Correction]:
 @rules.invariants
 def _rubble_is_in_the_town(game: Game) -> bool:
     buildings = game.state["buildings"]
-    return 3 <= buildings <= MOST_BUILDINGS and all(1 <= each <= buildings for each in game.state["rubble"])
+    return 1 <= buildings <= MOST_BUILDINGS and all(1 <= each <= buildings for each in game.state["rubble"])

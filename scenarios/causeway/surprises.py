@@ -97,7 +97,10 @@ def _reminders(game: Game) -> Iterator[Reminder]:
     if step == "german_maneuver" and game.is_on_side("german") and _the_352nd(game):
         yield Reminder("Minefields", "The 352nd does not know where they are, and rolls if it crosses one.")
     if step == "us_maneuver" and _partisans(game, in_hiding=False):
-        yield Reminder("Partisans", "Panic and withdraw results apply. On any other, they withdraw anyway.")
+        yield Reminder(
+            "Partisans",
+            "Panic and withdraw results apply. Any other sets their order state, but they withdraw.",
+        )
     if step in ("us_offensive_fire", "us_close_combat") and _partisans(game, in_hiding=False):
         yield Reminder(
             "Partisans", "They use only defensive and opportunity fire, and start no close combat."

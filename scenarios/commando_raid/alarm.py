@@ -10,7 +10,7 @@ from companion.engine.paper import Block, Lines
 from companion.engine.rules import Correction, Reminder, Rules
 from companion.engine.sequence import in_play
 from companion.mechanics import events, tables
-from companion.mechanics.rosters.roster import Roster
+from companion.mechanics.rosters.roster import MOST_STANDS, Roster
 
 rules = Rules()
 rules.keeps("contact", int | None, None)  # its turn
@@ -21,10 +21,27 @@ def first_arrival(game: Game) -> int | None:
     return turn and turn + (not game.value("arrive_at_once"))
 
 
+def _one_is_due(game: Game) -> bool:
+    first = first_arrival(game)
+    return first is not None and game.turn >= first
+
+
+def _roster_is_full(game: Game) -> bool:
+    return len(Roster.stands_of(game)) >= MOST_STANDS
+
+
 @rules.on_step
 def _raise_the_alarm(game: Game) -> None:
-    first = first_arrival(game)
-    game.state["values"]["alarm"] = first is not None and game.turn >= first
+    game.state["values"]["alarm"] = _one_is_due(game) and not _roster_is_full(game)
+
+
+@rules.reminders
+def _no_room(game: Game) -> Iterator[Reminder]:
+    if _one_is_due(game) and _roster_is_full(game) and game.step is not game.scenario.verdict:
+        yield Reminder(
+            "No more reinforcements",
+            f"The roster is full, at {MOST_STANDS} units. To make room, remove some under Forces.",
+        )
 
 
 def make_contact(game: Game) -> None:
@@ -57,7 +74,7 @@ def _arrivals(game: Game) -> list[dict[str, Any]]:
         {
             "turn": each["turn"],
             "roll": each["roll"],
-            "entry": tables.look_up(game, "arrival", each["roll"] or 1)["gives"]["entry"],
+            "entry": tables.look_up(game, "arrival", each["roll"] or 1)["gives"].get("entry"),
         }
         for each in events.happened(game, "arrival")
     ]

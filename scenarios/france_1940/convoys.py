@@ -15,14 +15,6 @@ from .powers import is_out
 rules = Rules()
 rules.keeps("out_since", dict[str, int], {})  # the turn from which a power has needed no convoys
 
-A_BUILD_POINT = Fraction(-1, 2)
-LAST_LEGS = {
-    "commonwealth": "north_atlantic",
-    "germany": "baltic",
-    "italy": "italian_med",
-    "france": "french_med",
-}
-
 
 class Shipment(NamedTuple):
     power: str
@@ -30,44 +22,55 @@ class Shipment(NamedTuple):
     lost: int
 
 
-def flows(can_ship: dict[str, int]) -> dict[str, int]:
-    """What passes through each sea area. The Commonwealth's feed one another."""
-    flow = dict(can_ship)
-    flow["central_atlantic"] = min(flow["central_atlantic"], flow["cape_verde"])
-    flow["denmark_strait"] = min(flow["denmark_strait"], flow["central_atlantic"] + flow["east_coast"])
-    flow["north_atlantic"] = min(flow["north_atlantic"], flow["denmark_strait"])
+def flows(game: Game, can_ship: dict[str, int]) -> dict[str, int]:
+    """What passes through each sea area. A cut works its way down the pipeline, one area to a pass."""
+    flow, fed_by = dict(can_ship), game.data["own"]["fed_by"]
+    for _ in fed_by:
+        for area in fed_by.keys() & flow.keys():
+            if feeders := [flow[each] for each in fed_by[area] if each in flow]:
+                flow[area] = min(flow[area], sum(feeders))
     return flow
+
+
+def _uncut(game: Game) -> dict[str, int]:
+    return flows(game, {id: each["start"] for id, each in book.declared(game, "tallies").items()})
 
 
 @rules.on_step
 def _note_who_is_out(game: Game) -> None:
     # A change is noticed on leaving the step in which it was made, which may have ended a turn.
     known, turn = game.state["out_since"], game.turn - (game.step.id == "reinforcements")
-    game.state["out_since"] = {power: known.get(power, turn) for power in LAST_LEGS if is_out(game, power)}
+    powers = game.data["own"]["arrive_by"]
+    game.state["out_since"] = {power: known.get(power, turn) for power in powers if is_out(game, power)}
 
 
 def shipments(game: Game, turn: int) -> list[Shipment]:
-    flow, tallies = flows(book.page(game, turn)["counts"]), book.declared(game, "tallies")
+    flow, full = flows(game, book.page(game, turn)["counts"]), _uncut(game)
     return [
-        Shipment(power, flow[area], tallies[area]["start"] - flow[area])
-        for power, area in LAST_LEGS.items()
-        if not (is_out(game, power) and turn >= game.state["out_since"].get(power, game.turn))
+        Shipment(power, flow[area], max(0, full[area] - flow[area]))
+        for power in game.scenario.seats
+        if (area := game.data["own"]["arrive_by"].get(power)) in flow
+        and not (is_out(game, power) and turn >= game.state["out_since"].get(power, game.turn))
     ]
 
 
 @rules.turn_points
 def _lost_at_sea(game: Game, turn: int) -> Iterator[tuple[str, Fraction, str]]:
+    cost = book.exact(game.data["own"]["resource_lost"])
     for power, _, lost in shipments(game, turn):
         seat = game.scenario.seats[power]
-        what = f"{seat.name}'s resources lost at sea ({figure(A_BUILD_POINT)} each)"
-        yield seat.side or "", lost * A_BUILD_POINT, f"{what}: {lost}"
+        yield (
+            seat.side or "",
+            lost * cost,
+            f"{seat.name}'s resources lost at sea ({figure(cost)} each): {lost}",
+        )
 
 
 @rules.panel("pipeline")
 def _pipeline(game: Game) -> dict[str, Any]:
     return {
-        "flow": flows(book.page(game)["counts"]),
-        "full": {id: each["start"] for id, each in book.declared(game, "tallies").items()},
+        "flow": flows(game, book.page(game)["counts"]),
+        "full": _uncut(game),
         "shipments": [
             (game.scenario.seats[power].name, arrive, lost)
             for power, arrive, lost in shipments(game, max(game.turn, 1))

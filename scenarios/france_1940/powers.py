@@ -20,6 +20,7 @@ SEATING = {
     4: [["france"], ["commonwealth"], ["germany"], ["italy"]],
 }
 REINFORCING = at("reinforcements", reason="Reinforcements arrive at the start of a turn.")
+NOTHING = ("", "none", "-", "–")
 _INFANTRY = re.compile(r"(?:(\d+) )?INF")
 
 
@@ -37,7 +38,9 @@ def _seating(game: Game) -> dict[str, Any]:
 
 @rules.panel("counter_names")
 def _counter_names(game: Game) -> list[str]:
-    return list(game.data["reference"][0]["lines"])
+    return [
+        line for each in game.data["reference"] if each["title"] == "The counters" for line in each["lines"]
+    ]
 
 
 def _scheduled(game: Game, turn: int) -> dict[str, list[str]]:
@@ -47,7 +50,17 @@ def _scheduled(game: Game, turn: int) -> dict[str, list[str]]:
         tables.look_up(game, "reinforcements", turn)["cells"],
         strict=True,
     )
-    return {power.lower(): [] if cell == "none" else cell.split(", ") for power, cell in cells}
+    # A column goes by its power's id or name.
+    powers = {
+        name.lower(): id for id, seat in game.scenario.seats.items() for name in (id, seat.name) if seat.side
+    }
+    return {
+        powers[column.lower()]: [
+            unit for each in cell.split(",") if (unit := each.strip()).lower() not in NOTHING
+        ]
+        for column, cell in cells
+        if column.lower() in powers
+    }
 
 
 def _has_swapped(game: Game, power: str) -> bool:
@@ -129,7 +142,7 @@ def _on_paper(game: Game) -> Iterator[Block]:
     lines = [
         f"{game.scenario.turn_name(turn)}. "
         + " ".join(
-            f"{power.capitalize()}: {', '.join(units)}."
+            f"{game.scenario.seats[power].name}: {', '.join(units)}."
             for power, units in _scheduled(game, turn).items()
             if units and not is_out(game, power)
         )

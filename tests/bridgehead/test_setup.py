@@ -56,7 +56,7 @@ def test_the_checklist_has_every_measurement():
         "bare hill",
         "up to 6″",
         "control zone",
-        "18″",
+        "over 18″",
         "3 blocking",
         "over 3″",
     )

@@ -43,7 +43,7 @@ def test_each_tube_has_its_smoke_rounds_and_no_more(name, rounds):
 def test_smoke_follows_the_mortar_mark():
     table = playing()
     rifles = stand(table, "Easy para 1")
-    assert "Only mortars" in table.refusal("fire_smoke", stand=rifles)
+    assert "carries no smoke" in table.refusal("fire_smoke", stand=rifles)
     table.do("edit_stand", stand=rifles, marks=["mortar"])
     assert smoke(table, "us") == {"Mortar team": 1, "Easy para 1": 1}
 

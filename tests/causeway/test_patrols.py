@@ -82,3 +82,7 @@ def test_a_patrol_rejoins_in_the_german_turn(step):
 
 def test_the_conditions_for_rejoining_are_a_reminder(table):
     assert "has met the enemy" in screen(table) and "within 10″" in screen(table)
+
+
+def test_patrols_are_reminded_to_keep_away_from_friends_as_they_move():
+    assert "10″ or more from friends" in playing(1, "german_maneuver").reminders("german")

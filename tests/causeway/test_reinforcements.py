@@ -95,7 +95,7 @@ def test_a_capture_that_went_unrecorded_can_be_entered_at_the_call():
 def test_recon_comes_first_then_tanks_then_what_the_referee_chooses():
     table = calling("us", 10)
     before = elements(table).keys()
-    assert "recon first" in table.refusal("call_us", element="us_tanks")
+    assert "recon comes next" in table.refusal("call_us", element="us_tanks")
     table.do("call_us")
     assert elements(table).keys() - before == {"4th Infantry recon"}
     assert "Sherman platoon comes next" in jump(table, 11, "us_start").refusal("call_us", element="other")

@@ -129,3 +129,14 @@ def test_in_random_play_no_unit_gets_two_orders_and_no_turn_two_arrivals():
         ordered = [unit for unit, _ in table.state["orders"]]
         assert len(set(ordered)) == len(ordered)
         assert len(set(arrival_turns(table))) == len(arrival_turns(table))
+
+
+def test_reinforcements_stop_with_a_word_while_the_roster_is_full():
+    table = at(1, "commandos")
+    table.do("contact")
+    for many in [30] * 13 + [2]:  # with the garrison of 8, that is 400
+        table.do("add_stands", element="infantry", count=many)
+    jump(table, 2, "reinforcements")
+    assert "roster is full, at 400" in table.reminders() and table.view().primary.name == "next"
+    table.do("remove_stand", stand=table.state["stands"][-1]["id"])
+    assert jump(table, 3, "reinforcements").view().primary.name == "resolve_event"

@@ -70,3 +70,8 @@ def test_playing_again_keeps_the_options_and_opens_a_clean_ledger():
     again = on_to(Table("france_1940", earlier=table.state), 1, "scoring")
     assert score(again) == (25, 25)
     assert (again.state["values"]["players"], again.state["values"]["italy"]) == (3, "Neutral")
+
+
+def test_our_reading_of_the_west_coast_is_a_ruling_and_the_designers_seating_is_not():
+    rulings = " ".join(each["text"] for each in Table("france_1940").view().panel("rulings"))
+    assert "American West Coast" in rulings and "both Axis powers" not in rulings
