@@ -215,8 +215,12 @@ def rearm(game: Game, unit: str, markers: str) -> str:
 
 
 @rules.panel("markers")
-def _markers(game: Game) -> list[dict[str, Any]] | None:
-    moving = game.step.side if game.step.id.endswith("_movement") else None
+def _markers(game: Game, side: str | None = None) -> list[dict[str, Any]] | None:
+    """For one side, only the aircraft that have spent a marker."""
+
+    def has_spent(unit: Stand) -> bool:
+        return sorted(game.state["markers"][unit["id"]]) not in map(sorted, _loadouts(game, unit))
+
     return [
         {
             "id": unit["id"],
@@ -225,7 +229,7 @@ def _markers(game: Game) -> list[dict[str, Any]] | None:
             "can_rearm": not _why_not_rearm(game, unit),
         }
         for unit in _armed_aircraft(game)
-        if moving in (None, unit["side"])
+        if side is None or (side == unit["side"] and has_spent(unit))
     ] or None
 
 

@@ -107,6 +107,6 @@ def _reserves(game: Game) -> dict[str, int]:
     # Until the response force is picked, all wait together.
     unpicked = game.turn == 0 and waiting == units
     return {
-        "dice": arrivals.dice_this_turn(game, arrivals.declared(game)["reserves"]),
+        "dice": sum(arrivals.dice_this_turn(game, each) for each in game.data["arrivals"]),
         "waiting": waiting - _response_size(game) * unpicked,
     }

@@ -159,7 +159,7 @@ def _german_support(game: Game) -> dict[str, Any] | None:
     return {
         "barrage": _barrage_status(game),
         "falling": _falls_in(game, game.turn),
-        "points": [(name, game.value(id)) for name, id in points.items() if game.value(id)],
+        "points": [(name, point) for name, id in points.items() if (point := game.state["values"].get(id))],
         "smoke": _smoke(game, "german"),
     }
 

@@ -86,7 +86,7 @@ def _stops(game: Game, position: Position) -> bool:
 
 @rules.panel("tigers")
 def _tigers(game: Game) -> dict[str, Any] | None:
-    bluffing = game.value("fake_tigers") and "fake_tigers" not in game.state["revealed"]
+    bluffing = game.state["values"].get("fake_tigers") and "fake_tigers" not in game.state["revealed"]
     seen = bluffing and any(element.id == "german_tanks" for element in _the_352nd(game))
     return {"secret": "fake_tigers"} if seen and game.is_on_side("german") else None
 

@@ -184,7 +184,9 @@ def test_an_attack_spends_a_marker_until_the_aircraft_is_rearmed():
     assert "on its marker" in table.refusal("attack", **strike)
     result(table, 3, attack=2, **strike)
     assert markers(table, jet) == "1 air" and "no marker" in table.refusal("attack", attack=2, **strike)
+    assert [each["id"] for each in table.view().panel("markers:koni")] == [jet]
     table.do("rearm", unit=jet)
+    assert table.view().panel("markers:koni") is None
     assert markers(table, jet) == "1 air + 1 ground"
 
 
