@@ -47,6 +47,11 @@ def test_the_list_is_ticked_off():
     assert "2 to place" in screen(table)
 
 
+def test_the_list_says_where_drift_starts_and_which_stacks_are_legal():
+    shown = screen(dropped({"lgop": 2}))
+    assert "has just left" in shown and "At most two US units may land on a Koni one" in shown
+
+
 def test_a_bad_stack_is_scattered_again_in_the_same_wind():
     table = dropped({"lgop": 2}, wind=(2, 2), dice=[4, 4])
     table.do("scatter_again", unit=units(table, "lgop")[1], dice=[2])

@@ -121,3 +121,8 @@ def test_a_player_is_shown_keys_for_their_own_side_only(step, own, other):
     table = at(2, step)
     table.seat = "germany"
     assert own in html(table) and other not in html(table)
+
+
+def test_the_canadian_fighter_of_jul_aug_is_sent_to_canada():
+    table = at(2, "reinforcements")
+    assert "in Canada" in table.reminders() and "Canada" not in on_to(table, 3, "reinforcements").reminders()
