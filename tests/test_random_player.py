@@ -15,7 +15,7 @@ from tests.support.table import Table
 SEEDS = range(3)
 MOST_ACTIONS = 4000
 VISIT = Visit(root="/", static="/static/", version="test", csrf="", nonce="n", real_dice=False)
-PAGES = ["more", "tables", "briefings", "rulings", "corrections", "log", "tray"]
+PAGES = ["more", "tables", "briefings", "rulings", "corrections", "log", "tray", "report"]
 
 # The only ways in which a stand comes into a game, and in which one leaves it.
 BRINGS_STANDS = {

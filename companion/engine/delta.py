@@ -33,6 +33,12 @@ def reverse(delta: Delta) -> Delta:
 def apply(state: State, delta: Delta) -> State:
     """A changed copy of the state. Raises Damaged if the delta was made from another one."""
     state = copy(state)
+    change(state, delta)
+    return state
+
+
+def change(state: State, delta: Delta) -> None:
+    """As `apply`, in place."""
     try:
         for (*parents, last), old, new in copy(delta):
             holder: Any = state
@@ -41,7 +47,6 @@ def apply(state: State, delta: Delta) -> State:
             _replace(holder, last, old, new)
     except (LookupError, TypeError, ValueError) as error:
         raise Damaged("The game's history does not fit together.") from error
-    return state
 
 
 def _replace(holder: Any, at: Any, old: list[Any], new: list[Any]) -> None:

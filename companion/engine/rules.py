@@ -148,6 +148,10 @@ class Rules:
     on_paper: Hooks[Callable[[Game], Iterable[Block]]] = field(default_factory=Hooks)
     # What goes on the quick reference, after the tables.
     on_reference: Hooks[Callable[[Game], Iterable[Block]]] = field(default_factory=Hooks)
+    # What the result rests on, for the report, where the scenario's file does not say.
+    on_report: Hooks[Callable[[Game], Iterable[Block]]] = field(default_factory=Hooks)
+    # A module's own secrets that the seat knows, as (what, how it is), for the report.
+    secrets: Hooks[Callable[[Game], Iterable[tuple[str, str]]]] = field(default_factory=Hooks)
     # True of every state. Imports and the random player check them.
     invariants: Hooks[Callable[[Game], bool]] = field(default_factory=Hooks)
 

@@ -3,7 +3,7 @@
 Each part is worked out when asked for: a page needs few of them.
 """
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping, Sequence
 from datetime import datetime
 from functools import cached_property
 from typing import Any
@@ -11,15 +11,26 @@ from typing import Any
 from . import agreement, clock, gate, offers, permits
 from .errors import NotYourSeat, Refused
 from .game import Game
+from .hindsight import Hindsight
 from .offers import Offer
 from .paper import Block, Sheet
-from .rows import Head
+from .rows import Head, Row
 from .rules import Printable, Reminder, Result
 from .scenario import REFEREE, Scenario
 
 
 class View:
-    def __init__(self, scenario: Scenario, head: Head, seat: str, *, id: str, name: str) -> None:
+    def __init__(
+        self,
+        scenario: Scenario,
+        head: Head,
+        seat: str,
+        *,
+        id: str,
+        name: str,
+        rows: Callable[[], Sequence[Row]] = list,
+    ) -> None:
+        self._rows = rows
         self._game = Game(scenario, head.state, seat)
         self._head = head
         self._on_offer: dict[str, bool] = {}
@@ -110,6 +121,10 @@ class View:
 
     def reference_blocks(self) -> list[Block]:
         return [block for hook in self._rules.on_reference for block in hook(self._game)]
+
+    def hindsight(self) -> Hindsight:
+        """Reads the whole history."""
+        return Hindsight(self.scenario, self._head, self.seat, self._rows())
 
     def sheets(self) -> dict[str, Printable]:
         return {name: each for name, each in self._rules.sheets.items() if each.open_to(self._game)}

@@ -24,6 +24,7 @@ from . import (
     values,
 )
 from .ledger import book, display
+from .report import sheet as report
 from .rosters import editing, panels, play
 
 
@@ -32,6 +33,7 @@ def rules_for(data: Mapping[str, Any]) -> Rules:
     parts = [
         position.rules,
         reference.rules,
+        report.rules,
         track.rules,
         tray.rules,
         tables.rules,

@@ -24,5 +24,3 @@ def _build(view: View) -> Sheet:
 
 
 rules.sheets["position"] = Printable("The game as it stands", _build)
-# Programs ask every game for its report: this sheet has the result and its sums.
-rules.sheets["report"] = Printable("Report", _build, listed=False)

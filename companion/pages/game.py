@@ -14,6 +14,7 @@ from companion.engine.view import View
 from . import clock, forms, hall, seating
 from .forms import Posted, Unreadable
 from .rendering import Page, Visit, render
+from .report import report
 
 LOG_PAGE = 150  # revisions
 PLAY = ""
@@ -237,6 +238,7 @@ _PAGES: dict[str, Callable[[Table, Page, Posted], dict[str, Any]]] = {
     "clock": clock.page,
     "event": hall.page,
     "log": _log,
+    "report": report,
     "tray": _tray,
     "form": _form,
     "dice": _dice,

@@ -71,7 +71,7 @@ class PhoneGame:
         return Head(self.head.seed, self.head.salt)
 
     def view(self) -> View:
-        return View(self.scenario, self.head, self.seat, id=self.id, name=self.record.name)
+        return View(self.scenario, self.head, self.seat, id=self.id, name=self.record.name, rows=self.rows)
 
     def seats(self) -> list[str]:
         return self.record.seats

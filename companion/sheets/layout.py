@@ -144,7 +144,9 @@ class Layout:
                     self._pen.shapes += [moved(shape, x, y) for shape in plot.shapes]
                     y += plot.height
                 case Codes():
-                    y = self._codes(block, x, self._heading(block.title, x, y, width, SMALL_CODE), width)
+                    y = self._codes(
+                        block, x, self._heading(block.title, x, y, width, 1.7 * SMALL_CODE), width
+                    )
                 case Grid():
                     y = self._grid(block, x, self._heading(block.title, x, y, width), width)
                 case Lines():

@@ -6,7 +6,7 @@ import secrets
 import zlib
 from collections.abc import Mapping, Sequence
 from datetime import UTC, datetime
-from functools import lru_cache
+from functools import lru_cache, partial
 from random import SystemRandom
 from typing import Any
 
@@ -62,7 +62,8 @@ class OpenGame:
         self.head = read_head(found.head)
 
     def view(self) -> View:
-        return View(self.scenario, self.head, self.seat, id=self.id, name=self.name)
+        rows = partial(self.rows, 0, self.head.rev)
+        return View(self.scenario, self.head, self.seat, id=self.id, name=self.name, rows=rows)
 
     def seats(self) -> list[str]:
         """Those that the same browser holds."""

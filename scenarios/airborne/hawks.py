@@ -59,6 +59,12 @@ def _on_paper(game: Game) -> Iterator[Block]:
         )
 
 
+@rules.secrets
+def _secret(game: Game) -> Iterator[tuple[str, str]]:
+    if _works(game) is not None:
+        yield "Hawk battery 2", "Works" if _works(game) else "Cannot attack"
+
+
 @rules.corrections
 def _correction(game: Game) -> Iterator[Correction]:
     def fields() -> list[Field]:

@@ -124,6 +124,7 @@ def _no_winner_but_a_summary(game: Game) -> Result:
     return Result(winner=None, text=f"{achieved} in {count(raid['turns'], 'turn')}")
 
 
+@rules.on_report
 @rules.on_paper
 def _on_paper(game: Game) -> Iterator[Block]:
     if objectives := game.state["objectives"]:

@@ -40,7 +40,9 @@ class Table:
         return self.view().facts()
 
     def view(self, seat=None):
-        return View(self.scenario, self.head, seat or self.seat, id="test", name="Test game")
+        return View(
+            self.scenario, self.head, seat or self.seat, id="test", name="Test game", rows=lambda: self.rows
+        )
 
     def seats(self):
         return [self.seat]

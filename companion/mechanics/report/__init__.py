@@ -1,0 +1,1 @@
+"""The after-action report. Every scenario has it, made of whatever that scenario keeps."""
