@@ -5,6 +5,7 @@ list index, the items cut out and put in there.
 """
 
 import marshal
+from collections.abc import Callable
 from typing import Any, TypeVar
 
 from .errors import Damaged
@@ -14,9 +15,30 @@ Delta = list[list[Any]]
 T = TypeVar("T")
 
 
+# Many times faster than deepcopy. Version 2 shares no references, just as JSON does not.
+_freeze: Callable[[Any], bytes] = lambda data: marshal.dumps(data, 2)  # noqa: E731
+_thaw: Callable[[bytes], Any] = marshal.loads
+
+
+def copy_by(freeze: Callable[[Any], bytes], thaw: Callable[[bytes], Any]) -> None:
+    """For a quicker way to bytes and back than the standard library has."""
+    global _freeze, _thaw
+    _freeze, _thaw = freeze, thaw
+
+
 def copy(data: T) -> T:
-    # Many times faster than deepcopy. Version 2 shares no references, just as JSON does not.
-    return marshal.loads(marshal.dumps(data, 2))  # type: ignore[arg-type, no-any-return]
+    copied: T = _thaw(_freeze(data))
+    return copied
+
+
+def size(data: Any) -> int:
+    """In bytes, roughly."""
+    return len(_freeze(data))
+
+
+def _differ(old: Any, new: Any) -> bool:
+    """Unlike `!=`, it tells 1 from 1.0 and True. Dicts in another order differ too, by an empty delta."""
+    return _freeze(old) != _freeze(new)
 
 
 def between(old: Any, new: Any, path: tuple[str | int, ...] = ()) -> Delta:
@@ -50,7 +72,7 @@ def change(state: State, delta: Delta) -> None:
 
 
 def _replace(holder: Any, at: Any, old: list[Any], new: list[Any]) -> None:
-    if isinstance(holder, list):
+    if isinstance(holder, list) and type(at) is int and 0 <= at <= len(holder):
         found = holder[at : at + len(old)]
         holder[at : at + len(old)] = new
     elif isinstance(holder, dict) and isinstance(at, str):
@@ -59,7 +81,8 @@ def _replace(holder: Any, at: Any, old: list[Any], new: list[Any]) -> None:
             (holder[at],) = new
     else:
         raise TypeError(at)
-    if found != old:
+    # So exact that whatever can be applied can also be reversed.
+    if type(old) is not list or type(new) is not list or between(found, old):
         raise ValueError(at)
 
 
@@ -74,7 +97,7 @@ def _between_dicts(old: State, new: State, path: tuple[str | int, ...]) -> Delta
     for key, value in new.items():
         if key not in old:
             delta.append([[*path, key], [], [value]])
-        elif old[key] != value:
+        elif _differ(old[key], value):
             delta += _change(old[key], value, (*path, key))
     return delta
 
@@ -82,8 +105,8 @@ def _between_dicts(old: State, new: State, path: tuple[str | int, ...]) -> Delta
 def _between_lists(old: list[Any], new: list[Any], path: tuple[str | int, ...]) -> Delta:
     if len(old) == len(new):
         pairs = enumerate(zip(old, new, strict=True))
-        return [change for at, (a, b) in pairs if a != b for change in _change(a, b, (*path, at))]
+        return [change for at, (a, b) in pairs if _differ(a, b) for change in _change(a, b, (*path, at))]
     shorter = min(len(old), len(new))
-    head = next((at for at in range(shorter) if old[at] != new[at]), shorter)
-    tail = next((at for at in range(shorter - head) if old[-1 - at] != new[-1 - at]), shorter - head)
+    head = next((at for at in range(shorter) if _differ(old[at], new[at])), shorter)
+    tail = next((at for at in range(shorter - head) if _differ(old[~at], new[~at])), shorter - head)
     return [[[*path, head], old[head : len(old) - tail], new[head : len(new) - tail]]]

@@ -1,6 +1,6 @@
 """The one gate: a state, a seat, an action and dice give the next state, or a refusal."""
 
-from collections.abc import Mapping
+from collections.abc import Container, Mapping
 from dataclasses import dataclass
 from typing import Any
 
@@ -73,13 +73,13 @@ def preview(scenario: Scenario, state: State, seat: str, name: str, args: Mappin
     return action.preview(game, **read_all(permits.fields_of(game, name), args))
 
 
-def check_state(scenario: Scenario, state: State) -> None:
-    """Raises Damaged unless the rules could have left this state."""
+def check_state(scenario: Scenario, state: State, changed: Container[str] | None = None) -> None:
+    """Raises Damaged unless the rules could have left this state. Keys not in `changed` are trusted."""
     kept = scenario.rules.kept
     if state.keys() != kept.keys():
         raise Damaged("Parts of the game are missing.")
     for key, (shape, _) in kept.items():
-        if not matcher(shape)(state[key]):
+        if (changed is None or key in changed) and not matcher(shape)(state[key]):
             raise Damaged(f"The game's record of “{key}” is not as it should be.")
     game = Game(scenario, state)
     for holds in scenario.rules.invariants:

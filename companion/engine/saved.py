@@ -12,11 +12,13 @@ from .errors import Damaged, Refused
 from .fields import Text
 from .rows import ASK, BEGIN, REDO, TALK, UNDO, Asked, Head, Request, Row
 from .scenario import Scenario
-from .shapes import matcher
+from .shapes import DEEPEST, is_shallow, matcher
 
 FORMAT = "companion-game"
 VERSION = 1
 LARGEST_FILE = 16 * 1024 * 1024
+LARGEST_STATE = 1024 * 1024
+LONGEST_KEY = 200
 GAME_NAME = Text("name", "The game's name")
 
 _sound_scenarios: set[str] = set()  # their checksums: trying one out is slow
@@ -55,15 +57,24 @@ def write(game: Saved) -> bytes:
     return json.dumps({**file, "checksum": _checksum(file)}, separators=(",", ":")).encode()
 
 
-def read(content: bytes, scenario_from: Callable[[dict[str, Any]], Scenario], chance: Random) -> Saved:
-    """Raises Damaged. `scenario_from` checks the game's own copy of its scenario, or raises Refused."""
+def read(
+    content: bytes,
+    scenario_from: Callable[[dict[str, Any]], Scenario],
+    chance: Random,
+    in_time: Callable[[], None] = lambda: None,
+) -> Saved:
+    """Raises Damaged. `scenario_from` checks the game's own copy of its scenario, or raises Refused.
+
+    `in_time` is called for each row, and may raise Refused too.
+    """
     file = _parse(content)
     try:
         scenario = scenario_from(file["scenario"])
         name = GAME_NAME.read(file["name"])
-        head = _walk(
-            scenario, history.new_head(file["seed"], chance), file["history"], file["history"].__getitem__
-        )
+        if file["seed"] is not None and not _is_short_text(file["seed"]):
+            raise Damaged("Its seed is not one that a game can have.")
+        start = history.new_head(file["seed"], chance)
+        head = _walk(scenario, start, file["history"], file["history"].__getitem__, in_time)
         trial.try_game(scenario, head, chance)
         if (checksum := _checksum(scenario.data)) not in _sound_scenarios:
             trial.try_scenario(scenario, chance)
@@ -76,13 +87,20 @@ def read(content: bytes, scenario_from: Callable[[dict[str, Any]], Scenario], ch
     return Saved(name, scenario, head, file["history"])
 
 
-def go_on(scenario: Scenario, head: Head, rows: Any, row_at: Callable[[int], Row], chance: Random) -> Head:
+def go_on(
+    scenario: Scenario,
+    head: Head,
+    rows: Any,
+    row_at: Callable[[int], Row],
+    chance: Random,
+    in_time: Callable[[], None] = lambda: None,
+) -> Head:
     """The head after rows from elsewhere, checked as those of a file are. Raises Damaged."""
     try:
-        if not matcher(list[Row])(rows):
+        if not (is_shallow(rows) and matcher(list[Row])(rows)):
             raise Damaged("They are not a game's history.")
         _checksum(rows)
-        head = _walk(scenario, head, rows, row_at)
+        head = _walk(scenario, head, rows, row_at, in_time)
         trial.try_game(scenario, head, chance)
     except Refused as refusal:
         raise Damaged(f"Those actions cannot be added. {refusal.message}") from refusal
@@ -103,6 +121,8 @@ def _parse(content: bytes) -> _File:
         raise NotAGame("That file is not a game saved by Companion.")
     if type(file.get("version")) is int and file["version"] > VERSION:
         raise Damaged("That game was saved by a newer Companion. Update this one to open it.")
+    if not is_shallow(file):
+        raise Damaged(f"That game cannot be opened. It is nested more than {DEEPEST} deep.")
     claimed = file.pop("checksum", None)
     if not matcher(_File)(file) or file["version"] != VERSION or claimed != _checksum(file):
         raise Damaged("That file was changed or damaged after it was saved. Export the game again.")
@@ -118,13 +138,20 @@ def _checksum(file: Any) -> str:
         raise Damaged("That file holds something that no saved game does.") from None
 
 
-def _walk(scenario: Scenario, head: Head, rows: Sequence[Row], earlier: Callable[[int], Row]) -> Head:
+def _walk(
+    scenario: Scenario,
+    head: Head,
+    rows: Sequence[Row],
+    earlier: Callable[[int], Row],
+    in_time: Callable[[], None],
+) -> Head:
     """Checks every state on the way, since undo can bring any of them back."""
     keys = [row["key"] for row in rows if row["key"] is not None]
     if not rows or len(set(keys)) < len(keys):
         raise Damaged("Its history is empty, or holds an action twice.")
     first = head.rev + 1
     for row in rows:
+        in_time()
         source = None
         expected: tuple[Any, ...] = (head.undo, None, row["delta"])
         if row["action"] in (UNDO, REDO):
@@ -140,21 +167,20 @@ def _walk(scenario: Scenario, head: Head, rows: Sequence[Row], earlier: Callable
         if (
             not sound_question
             or (row["action"] in TALK and row["delta"])
+            or not (_is_short_text(row["key"] or "") and _is_short_text(row["action"]))
             or not {*seats} <= scenario.seats.keys()
         ):
             raise Damaged("Its history holds something that no seat could have done.")
-        state = head.state
-        if row["delta"] or not state:
-            state = delta.apply(state, row["delta"])
-            gate.check_state(scenario, state)
-            _check_the_way_back(head.state, state, row["delta"])
-            trial.as_referee(scenario, history.advanced(head, row, state, source)).facts()
+        state = delta.apply(head.state, row["delta"]) if row["delta"] else head.state
         head = history.advanced(head, row, state, source)
+        # An undo or a redo leads to a state that has been checked.
+        if not source and (row["delta"] or not state):
+            if delta.size(state) > LARGEST_STATE:
+                raise Damaged(f"What it has on the table is over the limit of {LARGEST_STATE // 2**20} MB.")
+            gate.check_state(scenario, state, {path[0] for path, _, _ in row["delta"]})
+            trial.as_referee(scenario, head).facts()
     return head
 
 
-def _check_the_way_back(before: delta.State, after: delta.State, changes: delta.Delta) -> None:
-    # As text, because Python takes 1, 1.0 and True for equal and the rules do not.
-    back = delta.apply(after, delta.reverse(changes))
-    if json.dumps(back, sort_keys=True) != json.dumps(before, sort_keys=True):
-        raise Damaged("Its history cannot be undone.")
+def _is_short_text(text: str) -> bool:
+    return len(text) <= LONGEST_KEY and text.isprintable()

@@ -6,6 +6,20 @@ from types import UnionType
 from typing import Any, Literal, Union, get_args, get_origin, get_type_hints, is_typeddict
 
 LARGEST_NUMBER = 2**53  # exact in JSON everywhere, and fits a database column
+DEEPEST = 32  # lists and objects inside one another
+
+
+def is_shallow(data: Any) -> bool:
+    """Whether JSON data is safe to hand to anything that recurses."""
+    level = [data]
+    for _ in range(DEEPEST + 1):
+        holders = [
+            each.values() if type(each) is dict else each for each in level if type(each) in (dict, list)
+        ]
+        if not holders:
+            return True
+        level = [item for holder in holders for item in holder]
+    return False
 
 
 @cache

@@ -2,10 +2,13 @@
 
 from pathlib import Path
 
+import orjson
 from flask import Flask
 from sqlalchemy.exc import DBAPIError
 
-from . import backups, engines, schema
+from companion.engine import delta
+
+from . import backups, direct, engines, schema
 from .errors import StoreError
 from .models import db
 from .shelf import purge_deleted
@@ -24,6 +27,8 @@ def attach(app: Flask, data: Path, database_url: str | None = None) -> None:
     app.config["SQLALCHEMY_DATABASE_URI"] = url
     app.config["SQLALCHEMY_ENGINE_OPTIONS"] = engines.options_for_serving(url)
     db.init_app(app)
+    app.teardown_appcontext(direct.close)
+    delta.copy_by(orjson.dumps, orjson.loads)
     with app.app_context():
         engines.tune_for_serving(db.engine)
         try:

@@ -71,6 +71,7 @@ def name_of(url: URL) -> str:
 def options_for_serving(url: URL) -> dict[str, Any]:
     # Requests share one thread, so waiting for a free connection would wait for ever.
     options: dict[str, Any] = {"max_overflow": -1, "hide_parameters": True}
+    options["pool_use_lifo"] = True  # the connection that was used last has the pages in its cache
     if is_file(url):
         return options | {"connect_args": {"timeout": LOCK_WAIT_MS / 1000}}
     return options | {"pool_pre_ping": True, "connect_args": {"application_name": SERVER_NAME}}

@@ -8,6 +8,7 @@ from sqlalchemy import Row, bindparam, select
 
 from companion.pages.hall import Hall
 
+from . import direct
 from .event_models import EventRow, SlotRow, TableRow
 from .events import at_the_venue
 from .models import Model, db
@@ -27,7 +28,7 @@ _OF_AN_EVENT = _HALLS.where(_tables.c.event_id == bindparam("id"))
 
 
 def of_game(id: str) -> Hall | None:
-    row = db.session.connection().execute(_OF_A_GAME, {"id": id}).first()
+    row = direct.connection().execute(_OF_A_GAME, {"id": id}).first()
     return _hall(row) if row else None
 
 

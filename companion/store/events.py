@@ -11,8 +11,8 @@ from sqlalchemy import delete, func, select
 
 from companion.engine.scenario import REFEREE, Scenario
 
+from .copies import scenario_copy
 from .event_models import EventRow, Organiser, SlotRow, TableRow
-from .games import scenario_copy
 from .models import Game, Seat, db
 
 

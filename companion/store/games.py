@@ -1,16 +1,13 @@
 """One game, opened as one seat: reading it, and appending to its history."""
 
-import hashlib
-import json
 import secrets
-import zlib
-from collections.abc import Mapping, Sequence
+import time
+from collections.abc import Callable, Mapping, Sequence
 from datetime import UTC, datetime
-from functools import lru_cache, partial
+from functools import partial
 from random import SystemRandom
 from typing import Any
 
-import orjson
 from sqlalchemy import Row as Found
 from sqlalchemy import bindparam, insert, select, update
 from sqlalchemy.exc import IntegrityError
@@ -18,16 +15,20 @@ from sqlalchemy.exc import IntegrityError
 from companion import packs
 from companion.engine import history, permits, saved
 from companion.engine.delta import State
-from companion.engine.errors import Damaged, Stale
+from companion.engine.errors import Damaged, Refused, Stale, require
 from companion.engine.rows import Head, Line, Request, Row, stamp
 from companion.engine.scenario import REFEREE, Scenario
 from companion.engine.shelved import name_for
 from companion.engine.view import View
 
-from . import seats
-from .models import Game, HistoryRow, Holding, Model, ScenarioCopy, Seat, db
+from . import aside, direct, seats
+from .copies import keep_copy, scenario_copy
+from .models import Game, HistoryRow, Holding, Model, Seat, db
+from .packing import pack_head, pack_row, read_head, read_row, whole_rows
 
 CHANCE = SystemRandom()
+LONGEST_CHECK_SECONDS = 60  # of a saved game, in processor time
+_FEW_ROWS = 200  # quick to deal with, so they do not wait behind someone's import
 
 # Every action runs these, so they are built once, and on tables: the ORM would double their cost.
 _games, _rows, _seats, _holdings = (
@@ -55,11 +56,12 @@ _ADVANCE = update(_games).where(_games.c.id == bindparam("game"), _games.c.rev =
 class OpenGame:
     def __init__(self, found: Found[*tuple[Any, ...]], browser: str | None = None) -> None:
         self._browser = browser
+        self._connection = direct.connection()
         self.id: str = found.id
         self.name: str = found.name
         self.seat: str = found.seat
         self.scenario = scenario_copy(found.scenario)
-        self.head = read_head(found.head)
+        self.head = read_head(found.id, self.scenario, found.head)
 
     def view(self) -> View:
         rows = partial(self.rows, 0, self.head.rev)
@@ -77,59 +79,71 @@ class OpenGame:
 
     def play(self, request: Request) -> Row | None:
         """Runs an action and commits it. None if its key has been seen before."""
-        connection = db.session.connection()
-        if connection.scalar(_SEEN, {"game": self.id, "key": request.key}) is not None:
+        try:
+            head, row = self.rehearse(request)
+            self._append(head, [row])
+        except Refused:
+            # Asked only now, since the database refuses a key that it has.
+            if self._connection.scalar(_SEEN, {"game": self.id, "key": request.key}) is None:
+                raise
             return None
-        head, row = self.rehearse(request)
-        self._append(head, [row])
         return row
 
-    def take(self, rows: Any) -> None:
+    def take(self, rows: list[Any]) -> None:
         """Appends rows that a phone made while alone, all or none. Raises Refused."""
-        head = saved.go_on(self.scenario, self.head, rows, self._row_at, CHANCE)
-        try:
-            self._append(head, rows)
-        except IntegrityError:
-            db.session.rollback()
-            raise Damaged("Those actions cannot be added. One of them is in the game already.") from None
+
+        def checked() -> Head:
+            return saved.go_on(self.scenario, self.head, rows, self._row_at, CHANCE, _time_limit())
+
+        self._append(checked() if len(rows) <= _FEW_ROWS else aside.run(checked), rows)
 
     def _append(self, head: Head, rows: Sequence[Row]) -> None:
-        connection = db.session.connection()
-        moved = {"rev": head.rev, "head": _packed(head), "played_at": utc_now()}
-        if not connection.execute(_ADVANCE, {"game": self.id, "before": self.head.rev, **moved}).rowcount:
-            db.session.rollback()
-            raise Stale("Another action arrived at the same moment, so this one was not done.")
-        connection.execute(_APPEND, [_stored(self.id, row) for row in rows])
-        db.session.commit()
+        connection = self._connection
+        moved = {"rev": head.rev, "head": pack_head(head), "played_at": utc_now()}
+        try:
+            if not connection.execute(_ADVANCE, {"game": self.id, "before": self.head.rev, **moved}).rowcount:
+                raise Stale("Another action arrived at the same moment, so this one was not done.")
+            connection.execute(_APPEND, [pack_row(self.id, row) for row in rows])
+            connection.commit()
+        except IntegrityError:
+            raise Damaged("Those actions cannot be added. One of them is in the game already.") from None
+        finally:
+            connection.rollback()
         self.head = head
 
     def lines(self, first: int, last: int) -> list[Line]:
         """The log of these revisions, both included, as this seat may read it."""
         reversals = select(HistoryRow.about, HistoryRow.action).order_by(HistoryRow.rev)
         reversals = reversals.where(HistoryRow.game_id == self.id, HistoryRow.about.between(first, last))
-        found = [(about or 0, action) for about, action in db.session.execute(reversals)]
-        return history.lines(self.seat, self.rows(first, last), found)
+        found = [(about or 0, action) for about, action in self._connection.execute(reversals)]
+        sound = filter(None, map(read_row, self._bodies(first, last)))  # a damaged row leaves a gap
+        return history.lines(self.seat, sound, found)
 
     def export(self) -> bytes:
-        return saved.write(saved.Saved(self.name, self.scenario, self.head, self.rows(0, self.head.rev)))
+        def written() -> bytes:
+            return saved.write(saved.Saved(self.name, self.scenario, self.head, self.rows(0, self.head.rev)))
+
+        file: bytes = written() if self.head.rev <= _FEW_ROWS else aside.run(written)
+        return file
 
     def rows(self, first: int, last: int) -> list[Row]:
-        found = db.session.connection().scalars(_BETWEEN, {"game": self.id, "first": first, "last": last})
-        return [orjson.loads(body) for body in found]
+        """Raises Damaged."""
+        return whole_rows(self._bodies(first, last), max(first, 0), min(last, self.head.rev))
+
+    def _bodies(self, first: int, last: int) -> Sequence[str]:
+        return self._connection.scalars(_BETWEEN, {"game": self.id, "first": first, "last": last}).all()
 
     def _row_at(self, rev: int) -> Row:
         return self.rows(rev, rev)[0]
 
 
 def by_token(id: str, token: str) -> OpenGame | None:
-    found = db.session.connection().execute(_BY_TOKEN, {"game": id, "token": token}).first()
+    found = direct.connection().execute(_BY_TOKEN, {"game": id, "token": token}).first()
     return OpenGame(found) if found else None
 
 
 def by_browser(id: str, seat: str, browser: str) -> OpenGame | None:
-    found = (
-        db.session.connection().execute(_BY_BROWSER, {"game": id, "seat": seat, "browser": browser}).first()
-    )
+    found = direct.connection().execute(_BY_BROWSER, {"game": id, "seat": seat, "browser": browser}).first()
     return OpenGame(found, browser) if found else None
 
 
@@ -169,8 +183,22 @@ def create(
 
 def import_file(content: bytes, id: str | None = None) -> tuple[str, dict[str, str]]:
     """As `create`, from an exported game. One that began on a phone has its id. Raises Damaged."""
-    game = saved.read(content, packs.from_data, CHANCE)
+    game = read_file(content)
+    if id and is_taken(id):
+        raise Stale("That game arrived twice at the same moment. It is here now.")
     return keep(game.name, game.scenario, game.head, game.rows, id)
+
+
+def read_file(content: bytes) -> saved.Saved:
+    """Other requests are answered meanwhile, so nothing may be waiting to be committed. Raises Damaged."""
+    game: saved.Saved = aside.run(lambda: saved.read(content, packs.from_data, CHANCE, _time_limit()))
+    return game
+
+
+def _time_limit() -> Callable[[], None]:
+    end = time.thread_time() + LONGEST_CHECK_SECONDS
+    reason = f"Checking it takes longer than the limit of {LONGEST_CHECK_SECONDS} seconds."
+    return lambda: require(time.thread_time() < end, reason)
 
 
 def keep(
@@ -183,22 +211,19 @@ def keep(
     commit: bool = True,
 ) -> tuple[str, dict[str, str]]:
     """Without `commit` it is part of something bigger, such as an event."""
-    data = json.dumps(scenario.data, sort_keys=True)
-    digest = hashlib.sha256(data.encode()).hexdigest()
     id = id or secrets.token_hex(6)
     keys = {seat: seats.new_keys() for seat in permits.seats_in(scenario, head.state)}
-    if db.session.scalar(select(ScenarioCopy.digest).where(ScenarioCopy.digest == digest)) is None:
-        db.session.execute(insert(ScenarioCopy).values(digest=digest, data=data))
     game = {
         "id": id,
         "name": name,
-        "scenario": digest,
+        "scenario": keep_copy(scenario),
+        "seed": head.seed,
         "rev": head.rev,
         "played_at": utc_now(),
-        "head": _packed(head),
+        "head": pack_head(head),
     }
     db.session.execute(insert(Game).values(game))
-    db.session.execute(_APPEND, [_stored(id, row) for row in rows])
+    db.session.execute(_APPEND, [pack_row(id, row) for row in rows])
     db.session.execute(insert(Seat), [{"game_id": id, "seat": seat, **each} for seat, each in keys.items()])
     if commit:
         db.session.commit()
@@ -209,32 +234,5 @@ def scenario_of(id: str) -> Scenario:
     return scenario_copy(db.session.scalars(select(Game.scenario).where(Game.id == id)).one())
 
 
-@lru_cache(maxsize=64)
-def scenario_copy(digest: str) -> Scenario:
-    return packs.from_data(json.loads(db.session.get_one(ScenarioCopy, digest).data))
-
-
-def read_head(packed: bytes) -> Head:
-    try:
-        return Head(**orjson.loads(zlib.decompress(packed)))
-    except (zlib.error, ValueError, TypeError) as error:
-        raise Damaged("This game is damaged and cannot be opened. Import its saved file.") from error
-
-
 def utc_now() -> datetime:
     return datetime.now(UTC).replace(tzinfo=None)
-
-
-def _packed(head: Head) -> bytes:
-    return zlib.compress(orjson.dumps(vars(head)), 1)
-
-
-def _stored(id: str, row: Row) -> dict[str, Any]:
-    return {
-        "game_id": id,
-        "rev": row["rev"],
-        "key": row["key"],
-        "action": row["action"],
-        "about": row["about"],
-        "body": orjson.dumps(row).decode(),
-    }

@@ -27,6 +27,7 @@ class Game(Model):
     id: Mapped[str] = mapped_column(String(16), primary_key=True)
     name: Mapped[str] = mapped_column(Text)
     scenario: Mapped[str] = mapped_column(ForeignKey("scenario_copies.digest"))
+    seed: Mapped[str | None] = mapped_column(Text)  # with the history, all that rebuilding the head takes
     rev: Mapped[int]
     played_at: Mapped[datetime]
     deleted_at: Mapped[datetime | None]

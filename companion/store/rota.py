@@ -8,11 +8,10 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from sqlalchemy import URL, event
+from sqlalchemy import URL
 
-from . import backups
+from . import backups, engines
 from .errors import StoreError
-from .models import db
 
 EVERY_SECONDS = 600
 LATEST_KEPT, DAYS_KEPT = 6, 14
@@ -24,32 +23,35 @@ _log = logging.getLogger(__name__)
 @contextmanager
 def running(url: URL, data: Path) -> Iterator[None]:
     """Backs up now, and then whenever something has changed, on a thread of its own."""
-    changed, stopping = threading.Event(), threading.Event()
-
-    def note_a_change(session: object) -> None:
-        changed.set()
+    stopping = threading.Event()
 
     def work() -> None:
+        backed_up = None
         while True:
-            if changed.is_set():
-                changed.clear()
-                try:
+            try:
+                if (now := _sign_of_change(url)) != backed_up:
                     take_one(url, data)
-                except (StoreError, OSError) as error:
-                    _log.warning("No automatic backup was made. %s", error)
-                    changed.set()
+                    backed_up = now
+            except (StoreError, OSError) as error:
+                _log.warning("No automatic backup was made. %s", error)
             if stopping.wait(EVERY_SECONDS):
                 return
 
-    changed.set()
-    event.listen(db.session, "after_commit", note_a_change)
     # Stopping does not wait for it. A later backup clears its drafts away.
     threading.Thread(target=work, daemon=True).start()
     try:
         yield
     finally:
         stopping.set()
-        event.remove(db.session, "after_commit", note_a_change)
+
+
+def _sign_of_change(url: URL) -> object:
+    """Something that is different after any commit."""
+    if engines.is_file(url):
+        files = (Path(f"{url.database}{ending}") for ending in ("", "-wal"))
+        return [file.stat().st_mtime_ns for file in files if file.exists()]
+    with engines.opened(url) as engine, engine.connect() as connection:
+        return connection.exec_driver_sql("SELECT pg_current_snapshot()::text").scalar()
 
 
 def take_one(url: URL, data: Path) -> None:

@@ -7,12 +7,15 @@ from sqlalchemy import delete, select, update
 from sqlalchemy.exc import OperationalError
 
 from companion.engine import gate
+from companion.engine.errors import Damaged
 from companion.engine.scenario import REFEREE
 from companion.engine.shelved import KEPT_AFTER_DELETING, Shelved
 from companion.engine.view import View
 
-from .games import read_head, scenario_copy, utc_now
+from .copies import scenario_copy
+from .games import utc_now
 from .models import Game, Holding, ScenarioCopy, Seat, db
+from .packing import read_head, rebuild_head
 
 _log = logging.getLogger(__name__)
 _OWNS = Holding.owner | (Seat.seat == REFEREE)
@@ -89,8 +92,12 @@ def _as_owner(browser: str, id: str, **values: object) -> bool:
 
 def _view(game: Game, seat: str) -> View | None:
     try:
-        scenario, head = scenario_copy(game.scenario), read_head(game.head)
-        gate.check_state(scenario, head.state)
+        scenario = scenario_copy(game.scenario)
+        head = read_head(game.id, scenario, game.head)
+        try:
+            gate.check_state(scenario, head.state)
+        except Damaged:
+            head = rebuild_head(game.id, scenario)
         return View(scenario, head, seat, id=game.id, name=game.name)
     except Exception:
         # One damaged game must not take the list of the others with it.

@@ -12,8 +12,9 @@ from companion.engine.rows import Head
 from companion.engine.rules import Result
 from companion.engine.scenario import TABLE, Scenario, Step
 
+from .copies import scenario_copy
 from .events import Event, Table
-from .games import read_head, scenario_copy
+from .packing import read_head
 
 _log = logging.getLogger(__name__)
 
@@ -53,7 +54,8 @@ def standing(table: Table, now: datetime) -> Standing | None:
 @lru_cache(maxsize=1024)
 def _public(id: str, digest: str, packed: bytes) -> _Public | None:
     try:
-        scenario, head = scenario_copy(digest), read_head(packed)
+        scenario = scenario_copy(digest)
+        head = read_head(id, scenario, packed)
         score = scenario.rules.facts.get("score")
         small = replace(head, state={key: head.state[key] for key in ("turn", "step", "result", "clock")})
         clock.read(scenario, small, datetime.now().astimezone())

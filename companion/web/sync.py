@@ -9,7 +9,7 @@ from flask import Blueprint, Response, abort, request, session
 from flask_wtf.csrf import generate_csrf
 
 from companion.engine import forks, permits
-from companion.engine.errors import NotYourSeat
+from companion.engine.errors import Damaged, NotYourSeat
 from companion.engine.saved import GAME_NAME
 from companion.pages.forms import Unreadable
 from companion.store import event_halls, games, shelf
@@ -61,7 +61,10 @@ def with_news(game: games.OpenGame, html: str, status: int) -> Response:
     has = request.headers.get("X-Phone-Has", "")
     if not _POSITION.fullmatch(has) or not _may_hold(game):
         return Response(html, status)
-    news = orjson.dumps(_news(game, has))
+    try:
+        news = orjson.dumps(_news(game, has))
+    except Damaged:
+        return Response(html, status)  # play goes on, though not offline
     return Response(news + b"\n" + html.encode(), status, {"X-News": "1"})
 
 

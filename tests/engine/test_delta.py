@@ -1,8 +1,10 @@
 """Differences between states."""
 
 import json
+import marshal
 from copy import deepcopy
 
+import orjson
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -13,7 +15,7 @@ from companion.engine.errors import Damaged
 # Few keys and few values, so that two states have much in common.
 KEYS = st.sampled_from("abc")
 VALUES = st.recursive(
-    st.sampled_from([None, True, False, 2, 3, "", "x"]),
+    st.sampled_from([None, True, False, 0, 1, 1.0, "", "x"]),
     lambda inner: st.lists(inner, max_size=4) | st.dictionaries(KEYS, inner),
     max_leaves=8,
 )
@@ -22,14 +24,34 @@ LISTS = st.lists(st.integers(0, 2), max_size=7).map(lambda items: {"a": items})
 quick = settings(derandomize=True, database=None, deadline=None, max_examples=100)
 
 
+@pytest.fixture(autouse=True, scope="module", params=["on the phone", "on the server"])
+def copying(request):
+    before = delta._freeze, delta._thaw
+    phones = (lambda data: marshal.dumps(data, 2), marshal.loads)
+    delta.copy_by(*phones if request.param == "on the phone" else (orjson.dumps, orjson.loads))
+    yield
+    delta.copy_by(*before)
+
+
+def text(state):
+    """Python takes 1, 1.0 and True for equal, and the rules do not."""
+    return json.dumps(state, sort_keys=True)
+
+
+def test_a_number_that_becomes_true_is_a_change():
+    assert text(delta.between({"a": [{"b": 1}]}, {"a": [{"b": True}]})) == text(
+        [[["a", 0, "b"], [1], [True]]]
+    )
+
+
 @quick
 @given(st.tuples(STATES, STATES) | st.tuples(LISTS, LISTS))
 def test_a_stored_delta_leads_there_and_back_and_changes_neither_state(pair):
     old, new = deepcopy(pair)
     change = json.loads(json.dumps(delta.between(old, new)))
-    assert delta.apply(old, change) == new
-    assert delta.apply(new, delta.reverse(change)) == old
-    assert (change == []) == (old == new)
+    assert text(delta.apply(old, change)) == text(new)
+    assert text(delta.apply(new, delta.reverse(change))) == text(old)
+    assert (change == []) == (text(old) == text(new))
     assert (old, new) == pair
 
 
@@ -65,6 +87,10 @@ def test_a_copy_does_not_keep_one_list_in_two_places():
         [[["a"], [2], [3, 4]]],
         [[[], [], []]],
         [[["a"], [2]]],
+        [[["a"], [2.0], [3]]],
+        [[["b", 5], [], [3]]],
+        [[["b", -1], [], [3]]],
+        [[["b", 0], [1], "xy"]],
     ],
 )
 def test_a_delta_that_does_not_fit_is_damage(change):

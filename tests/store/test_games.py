@@ -9,6 +9,7 @@ from companion import packs
 from companion.engine.errors import Stale
 from companion.engine.rows import Request
 from companion.store import games
+from companion.store.copies import scenario_copy
 from tests.web.cast import Server, error, ok
 from tests.web.forms import Browser
 
@@ -57,7 +58,7 @@ def test_a_restart_loses_nothing(server, referee):
     view, log = referee.do("undo", key="k"), referee.log
     phone.open("./")
     server.restart()
-    games.scenario_copy.cache_clear()
+    scenario_copy.cache_clear()
 
     assert (referee.view, referee.log) == (view, log)
     assert referee.do("undo", key="k") == view
@@ -72,7 +73,7 @@ def test_a_game_keeps_the_scenario_data_that_it_began_with(server, referee, monk
     next(table for table in data["tables"] if table["id"] == "artillery")["rows"][0]["gives"]["modifier"] = -9
     monkeypatch.setitem(packs.built_in(), "causeway", packs.from_data(data))
     server.restart()
-    games.scenario_copy.cache_clear()
+    scenario_copy.cache_clear()
 
     assert server.new_game().referee.go_to_turn(1)["facts"]["artillery_modifier"] == -9
     assert referee.go_to_turn(1)["facts"]["artillery_modifier"] == -3

@@ -127,6 +127,7 @@ def test_a_damaged_game_does_not_take_the_list_with_it(server, game, home, damag
         damage = {"state": head["state"] | {"result": 7}}
     packed = damage if isinstance(damage, bytes) else zlib.compress(json.dumps(head | damage).encode())
     server.sql("UPDATE games SET head = ? WHERE id = ?", packed, game.id)
+    server.sql("DELETE FROM history WHERE game_id = ?", game.id)  # or it would be rebuilt
     assert listed(home) == [sound.id]
     assert "damaged" in home.page.text
     ok(home.submit("delete"))

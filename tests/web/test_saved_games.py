@@ -127,7 +127,7 @@ def test_nonsense_in_the_rows(server, saved):
 def test_a_row_whose_undo_would_give_nonsense(server, saved):
     file = json.loads(saved)
     add_row(file, [[["turn"], [1.0], [2]]])
-    assert "undone" in refusal(server, signed(file))
+    assert "does not fit together" in refusal(server, signed(file))
 
 
 def test_nonsense_in_the_name(server, saved):

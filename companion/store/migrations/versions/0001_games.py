@@ -18,6 +18,7 @@ def upgrade() -> None:
         sa.Column("id", sa.String(16), primary_key=True),
         sa.Column("name", sa.Text, nullable=False),
         sa.Column("scenario", sa.String(64), sa.ForeignKey("scenario_copies.digest"), nullable=False),
+        sa.Column("seed", sa.Text),
         sa.Column("rev", sa.Integer, nullable=False),
         sa.Column("played_at", sa.DateTime, nullable=False),
         sa.Column("deleted_at", sa.DateTime),
