@@ -117,7 +117,11 @@ def play(table: "Table", page: "Page", asked: Posted) -> dict[str, Any]:
         and not view.over
         and (view.primary is None or (view.asked and not view.can("agree")))
     )
-    return {"pass_to": next(iter(other_sides(view, table.seats())), None) if waiting else None}
+    pass_to = next(iter(other_sides(view, table.seats())), None) if waiting else None
+    # Whoever has just ended their step has nothing more to see, and the next side must not see it.
+    if pass_to and page.said_quietly:
+        return {"template": "curtain", "to": pass_to}
+    return {"pass_to": pass_to}
 
 
 def more(table: "Table", page: "Page", asked: Posted) -> dict[str, Any]:

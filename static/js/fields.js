@@ -42,3 +42,6 @@ addEventListener("shown", () => {
     time.textContent = new Date(time.dateTime).toLocaleTimeString([], { hour: "2-digit", minute: "2-digit" });
   }
 });
+
+// A calculator that has been used starts afresh, with its long lists folded.
+addEventListener("reset", ({ target }) => target.querySelectorAll("details[name]").forEach((fold) => (fold.open = false)));

@@ -10,7 +10,7 @@ import "./save.js";
 import { forgetDraft, restoreDrafts } from "./drafts.js";
 import { keepLastView } from "./last-view.js";
 import { gameAt } from "./place.js";
-import { send, visit } from "./requests.js";
+import { send, sendWhatWaits, visit } from "./requests.js";
 
 // The game's own address, or null: a phone that plays alone shows other pages in this one's place.
 let folder = null;
@@ -20,6 +20,7 @@ function arrive() {
   folder = game && new URL("./", location.href).href;
   if (game) history.replaceState(null, "", game.dataset.address);
   restoreDrafts();
+  if (game) sendWhatWaits();
   dispatchEvent(new Event("shown"));
 }
 

@@ -12,6 +12,7 @@ const TRIES = 4;
 
 let retry = null;
 let tick = null;
+let ticking = false;
 
 const refresh = () => catchUp(shownRev(), null, { evenSo: true });
 
@@ -27,6 +28,14 @@ addEventListener("hall", ({ detail: mark }) => {
   retry = setTimeout(fetchUntilShown, Math.random() * SPREAD_MS, mark, TRIES);
 });
 
+/** One at a time: on a silent network they would pile up ahead of the next tap. */
+async function onTick() {
+  if (document.hidden || ticking) return;
+  ticking = true;
+  await refresh();
+  ticking = false;
+}
+
 function shown() {
   const notice = document.querySelector("[data-notice]");
   if (notice) notice.hidden = recall("notice read") === notice.dataset.notice;
@@ -36,7 +45,7 @@ function shown() {
   }
   clearInterval(tick);
   const seconds = document.querySelector("[data-ticks]")?.dataset.ticks;
-  if (seconds) tick = setInterval(() => document.hidden || refresh(), seconds * 1000);
+  if (seconds) tick = setInterval(onTick, seconds * 1000);
 }
 
 addEventListener("shown", shown);

@@ -1,8 +1,11 @@
 // Real dice and real draws, a tap each: the keypad shows what the next one can be.
 
 const MOST_KEYS = 20;
+// So few need no checking over: the last face sends them, and Undo is at hand.
+const SENT_AT_ONCE = 2;
 
 const dice = () => [...document.querySelectorAll(".face > [name]")];
+const element = (tag, properties) => Object.assign(document.createElement(tag), properties);
 let current = null;
 let asked = 0;
 
@@ -22,21 +25,22 @@ function pointAt(die) {
   current = die;
   markCurrent();
 
-  const keys = Object.assign(document.createElement("div"), { className: "keys" });
+  const keys = element("div", { className: "keys" });
   // As tall as the largest die needs, so that keys never move under a finger.
   const rows = Math.max(0, ...dice().map((each) => Math.ceil(keysOf(each).length / columnsFor(each))));
   keys.style.setProperty("--rows", rows);
   if (die) keys.style.setProperty("--columns", columnsFor(die));
   for (const [face, label] of die ? keysOf(die) : []) {
-    const key = Object.assign(document.createElement("button"), { type: "button", textContent: label });
+    const key = element("button", { type: "button", textContent: label });
     key.dataset.face = face;
-    key.toggleAttribute("data-sends", dice().length === 1);
+    key.toggleAttribute("data-sends", dice().length <= SENT_AT_ONCE && dice().every((each) => each === die || each.value));
     keys.append(key);
   }
-  const prompt = document.createElement("b");
-  prompt.textContent = die ? die.previousElementSibling.textContent : "All in. Tap one to change it.";
+  const prompt = element("p", { className: "split" });
+  prompt.append(element("b", { textContent: die ? die.previousElementSibling.textContent : "All in. Tap one to change it." }));
+  if (die && dice().length > 1) prompt.append(element("small", { textContent: `${dice().indexOf(die) + 1} of ${dice().length}` }));
   const keypad = document.getElementById("keypad");
-  keypad.replaceChildren(prompt, ...(rows ? [keys] : []));
+  keypad.replaceChildren(prompt, ...(die && rows ? [keys] : []));
   keypad.setAttribute("aria-live", "polite");
   die?.parentElement.scrollIntoView({ block: "nearest" });
 }
@@ -55,11 +59,19 @@ addEventListener("shown", () => {
 
 addEventListener("focusin", ({ target }) => dice().includes(target) && pointAt(target));
 
-addEventListener("click", ({ target }) => {
-  if (!target.dataset.face || !current) return;
-  const { form } = current;
-  current.value = target.dataset.face;
-  current.dispatchEvent(new Event("input", { bubbles: true }));
+function enter(die, face) {
+  die.value = face;
+  die.dispatchEvent(new Event("input", { bubbles: true }));
   pointAt(firstEmpty());
-  if (target.hasAttribute("data-sends")) form.requestSubmit();
+}
+
+addEventListener("click", ({ target }) => {
+  if (target.closest("[data-erase]")) {
+    const last = current?.value ? current : dice().findLast((die) => die.value);
+    if (last) enter(last, "");
+  } else if (target.dataset.face && current) {
+    const { form } = current;
+    enter(current, target.dataset.face);
+    if (target.hasAttribute("data-sends")) form.requestSubmit();
+  }
 });

@@ -3,6 +3,7 @@
 import { editsTo, forgetDraft } from "./drafts.js";
 import { hideNotice, showError, showInTouch, showNotice } from "./notices.js";
 import { phone } from "./offline.js";
+import { forget, keep, waitingAt } from "./outbox.js";
 import { server } from "./place.js";
 import { parse, show, shownRev } from "./screen.js";
 import { hold } from "./taps.js";
@@ -58,7 +59,18 @@ function present({ text, error }, how) {
   else showError(page.querySelector("[data-problem]")?.textContent ?? "The server's reply could not be read.");
 }
 
-/** Sends a form until it is answered. Its key makes it count once, however often it arrives. */
+/** Sends a tap until it is answered. Its key makes it count once, however often it arrives. */
+async function deliver(tap) {
+  let reply;
+  while (!(reply = await ask(tap.address, new URLSearchParams(tap.body)))) {
+    showNotice("waiting", "Waiting for the server. Your last tap is kept, and will count once.");
+    await new Promise((resolve) => setTimeout(resolve, RETRY_MS));
+  }
+  hideNotice("waiting");
+  forget(tap);
+  return reply;
+}
+
 export function send(form, submitter) {
   const body = new URLSearchParams(new FormData(form));
   if (submitter?.name) body.append(submitter.name, submitter.value);
@@ -67,17 +79,14 @@ export function send(form, submitter) {
   if (unanswered.has(meaning) && !submitter?.matches("[data-repeats]")) return;
   unanswered.add(meaning);
   body.set("_key", newKey());
-  const [address, edits] = [location.href, editsTo(form)];
+  const tap = { address: location.href, body: body.toString(), form: form.getAttribute("id") };
+  const edits = editsTo(form);
+  keep(tap);
 
   inTurn(async () => {
-    let reply;
-    while (!(reply = await ask(address, body))) {
-      showNotice("waiting", "Waiting for the server. Your last tap is kept, and will count once.");
-      await new Promise((resolve) => setTimeout(resolve, RETRY_MS));
-    }
-    hideNotice("waiting");
+    const reply = await deliver(tap);
     unanswered.delete(meaning);
-    if (reply.status === 200 && address === location.href) {
+    if (reply.status === 200 && tap.address === location.href) {
       // What was typed during the wait has not been sent.
       if (editsTo(form) === edits) forgetDraft(form);
       // A page that asks is done with, whichever of its buttons answered.
@@ -85,6 +94,18 @@ export function send(form, submitter) {
     }
     present(reply);
   });
+}
+
+/** Sends what was still waiting when this seat's page was reloaded or left. */
+export function sendWhatWaits() {
+  for (const tap of waitingAt(location.href)) {
+    inTurn(async () => {
+      const reply = await deliver(tap);
+      const form = tap.address === location.href && document.getElementById(tap.form);
+      if (reply.status === 200 && form) forgetDraft(form);
+      present(reply, { replace: true });
+    });
+  }
 }
 
 export function visit(address, how) {
@@ -103,7 +124,7 @@ const whatIsNext = () =>
  * `evenSo` fetches a page that is at that revision already.
  */
 export function catchUp(rev, playPage, { evenSo } = {}) {
-  inTurn(async () => {
+  return inTurn(async () => {
     if ((rev === shownRev() && !evenSo) || !document.getElementById("game")) return;
     // Whoever asked the other side something is told the answer.
     const [address, waiting] = [new URL(location.href), !!document.getElementById("asked-of-us")];

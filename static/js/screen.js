@@ -15,6 +15,14 @@ export function parse(html) {
   return new DOMParser().parseFromString(html, "text/html");
 }
 
+/** A roll's result may lie far from the button that asked for it. */
+function revealOutcome(before) {
+  const outcome = game.querySelector(".outcome");
+  if (!outcome || outcome.textContent === before) return;
+  measureDock();
+  outcome.scrollIntoView({ block: "nearest" });
+}
+
 /** `how.keepMessages` is for a change from elsewhere, which must not wipe what the user is reading. */
 export function show(page, how = {}) {
   const fresh = page.getElementById("game");
@@ -26,7 +34,10 @@ export function show(page, how = {}) {
 
   if (how.keepMessages) {
     for (const id of ["error", "said"]) page.getElementById(id).replaceWith(document.getElementById(id).cloneNode(true));
+    // What was said belongs to a step that is over. A screen reader is told the new one instead.
+    if (movedOn) Object.assign(page.getElementById("said"), { className: "said unseen", textContent: onPlay ? fresh.querySelector("h1").textContent : "" });
   }
+  const outcome = game.querySelector(".outcome")?.textContent;
   const asking = document.querySelector("[data-cancel]");
   if (elsewhere) {
     if (!asking) left = { place: game.dataset.place, top: scrollY };
@@ -39,14 +50,16 @@ export function show(page, how = {}) {
   restoreDrafts();
   if (elsewhere || (movedOn && onPlay)) scrollTo(0, asking && left?.place === game.dataset.place ? left.top : 0);
   if (elsewhere) game.querySelector("main").focus({ preventScroll: true });
+  else if (!how.keepMessages && !movedOn) revealOutcome(outcome);
   offerUpdateTo(page.body.dataset.version);
   dispatchEvent(new Event("shown"));
 }
 
 // Buttons that float above the dock need its height.
-const dockWatch = new ResizeObserver(([entry]) => {
-  document.documentElement.style.setProperty("--dock", `${entry.target.offsetHeight}px`);
-});
+function measureDock() {
+  if (game) document.documentElement.style.setProperty("--dock", `${game.querySelector(".dock").offsetHeight}px`);
+}
+const dockWatch = new ResizeObserver(measureDock);
 if (game) dockWatch.observe(game.querySelector(".dock"));
 
 // By their full address, since a static site's are relative and the page's own address changes.

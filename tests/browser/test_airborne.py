@@ -106,7 +106,7 @@ def test_the_calculator_shows_the_odds_as_units_are_picked(new_phone, server):
     phone.tap(phone.find("label").filter(has_text="M48 Tank"))
     phone.tap("Dragon Team")
     expect(preview).to_contain_text("3 against 1")
-    expect(preview).to_contain_text("Night+1")
+    expect(preview).to_contain_text("Night +1")
     expect(chances).to_have_text(["none17%", "DR117%", "DR217%", "DX50%"])
     phone.tap(phone.find(".columns label").filter(has_text=">5"))
     expect(chances).to_have_text(["DX100%"])

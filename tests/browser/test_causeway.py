@@ -169,3 +169,33 @@ def test_without_scripts_a_game_goes_from_real_dice_to_a_result(new_phone, serve
     phone.press()
     assert game.view()["result"]["winner"] == "german"
     expect(phone.heading).to_contain_text("10 to 0")
+
+
+def test_the_drop_shows_at_once_on_the_smallest_phone(new_phone, server):
+    phone = new_phone(viewport={"width": 320, "height": 568}).join(server.new_game().play_to("drop"))
+    phone.press()
+    second_stick = phone.find("table.drop tbody tr").nth(1).bounding_box()
+    assert second_stick["y"] + second_stick["height"] < phone.find(".dock").bounding_box()["y"]
+
+
+def test_the_us_player_reorganizes_calls_for_help_and_fires_smoke(phone, game):
+    game.act("occupy_checkpoint")
+    phone.join(game.play_to("us_start", turn=7), "us").follow("To the game")
+    phone.tap("Easy Company")
+    phone.tap("Point 14")
+    expect(phone.find("[data-preview]")).to_have_text("19 stands, no losses")
+    phone.act("Combine")
+    phone.follow(phone.find("#group-easy a"))
+    phone.press()
+    assert strengths(game).items() >= {"Easy Company": 10, "Easy Company B": 9}.items()
+
+    phone.tap("Real dice")
+    phone.follow("Call for reinforcements")
+    phone.act(phone.find("[data-face='2']"))
+    expect(phone.find(".outcome")).to_contain_text("4th Infantry recon")
+
+    # The call's result gives way to the new step, which only a screen reader needs to be told.
+    phone.shows(game.act("next")["rev"])
+    expect(phone.find("#said.unseen")).to_have_text("Indirect fire")
+    phone.act("Fire smoke")
+    expect(phone.find("#panel-us_support")).to_contain_text("0 smoke rounds left")

@@ -92,6 +92,25 @@ def test_an_action_whose_reply_is_lost_counts_once(phone, network, game, either_
     expect(phone.error).to_be_empty()
 
 
+@pytest.mark.parametrize("fault", ["cut", "lost replies"])
+def test_a_waiting_tap_outlasts_a_reload_and_counts_once(phone, network, game, fault):
+    phone.tab("Log")
+    before, address = game.rev, phone.page.url
+    phone.find("textarea").fill("Only once")
+    network.fault = fault
+    phone.tap("Add the note")
+    expect(phone.find("#notices")).to_contain_text("Waiting for the server")
+    # By way of a blank page, so that the old one cannot get its tap through first.
+    phone.page.goto("about:blank")
+    network.fault = None
+    phone.page.goto(address)
+    expect(phone.find("textarea")).to_have_value("")
+    expect(phone.find(".log").first).to_contain_text("Only once")
+    phone.page.reload()
+    phone.tab("Play")
+    assert game.rev == before + 1
+
+
 def test_what_is_typed_while_a_note_waits_is_kept(phone, network, game):
     phone.tab("Log")
     phone.find("textarea").fill("First")

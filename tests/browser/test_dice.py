@@ -102,3 +102,13 @@ def test_undone_real_dice_come_back_so_that_one_can_be_changed(phone, server):
     phone.tap(key(phone, 3))
     phone.press()
     assert [stick["d20"] for stick in game.facts["sticks"]] == [17, 3, *[17] * 10]
+
+
+def test_a_wrong_face_is_erased_and_the_second_of_two_dice_sends_them(phone, game):
+    phone.join(game).visit("dice?_do=roll_dice&sides=6&count=2")
+    phone.tap(key(phone, 5))
+    expect(phone.find("#keypad")).to_contain_text("2 of 2")
+    phone.tap("Erase")
+    phone.tap(key(phone, 3))
+    phone.act(key(phone, 3))
+    assert [roll["face"] for roll in game.log()[-1]["rolls"]] == [3, 3]

@@ -134,7 +134,10 @@ def test_a_players_losses_arrive_while_the_referee_types_and_no_phone_undoes_ano
 
 def test_two_phones_play_with_no_referee_and_agree_on_an_undo(new_phone):
     us = start_without_referee(new_phone(host=INSECURE), "As US player")
-    german = join_by(new_phone(host=INSECURE, **SMALL), code_for(us, "german"))
+    code, seat = code_for(us, "german"), us.find("a.row").filter(has_text="German player")
+    expect(seat).to_contain_text("Nobody yet")
+    german = join_by(new_phone(host=INSECURE, **SMALL), code)
+    expect(seat).to_contain_text("1 phone")
     german.follow("To the game")
     us.tab("Play")
 
@@ -146,7 +149,7 @@ def test_two_phones_play_with_no_referee_and_agree_on_an_undo(new_phone):
     expect(us.find("#said")).to_have_text("German player says no.")
     us.act("↶ Undo?")
     expect(us.find("#panel-rubble")).to_have_text(rolled, use_inner_text=True)
-    expect(us.control("Take it back")).to_be_visible()
+    expect(us.control("Never mind")).to_be_visible()
     expect(german.find("#asked-of-us")).to_contain_text("undo")
     assert faults(german) == []
     german.act(german.find("[value=agree]"))
@@ -181,8 +184,9 @@ def test_one_phone_passes_behind_a_curtain_with_or_without_the_server(new_phone,
     network, server = stoppable, stoppable.server
     phone = start_without_referee(new_phone(through=network, offline=True), "Both sides")
 
-    def pass_to(name):
-        phone.follow(f"Pass the phone to {name}")
+    def pass_to(name, *, step_ended=False):
+        if not step_ended:
+            phone.follow(f"Pass the phone to {name}")
         expect(phone.find("main")).to_contain_text("rests on trust")
         assert "Behind the dairy" not in phone.page.content()
         phone.follow(f"I am {name}")
@@ -190,13 +194,15 @@ def test_one_phone_passes_behind_a_curtain_with_or_without_the_server(new_phone,
 
     ready(phone).press()
     phone.press()
+    phone.tap("Not yet")
+    expect(phone.heading).to_have_text("German plans")
     pass_to("German player")
     ready(phone)
     server.kill()
 
     phone.find("textarea").first.fill("Behind the dairy")
     phone.press()
-    pass_to("US player")
+    pass_to("US player", step_ended=True)
     assert "Behind the dairy" not in phone.page.content()
     phone.press()
     phone.press()
