@@ -12,7 +12,7 @@ from .errors import Damaged, Refused
 from .fields import Text
 from .rows import ASK, BEGIN, REDO, TALK, UNDO, Asked, Head, Request, Row
 from .scenario import Scenario
-from .shapes import DEEPEST, is_shallow, matcher
+from .shapes import DEEPEST, LARGEST_NUMBER, is_shallow, matcher
 
 FORMAT = "companion-game"
 VERSION = 1
@@ -168,6 +168,7 @@ def _walk(
             not sound_question
             or (row["action"] in TALK and row["delta"])
             or not (_is_short_text(row["key"] or "") and _is_short_text(row["action"]))
+            or not _has_sane_numbers([row["args"], row["delta"]])
             or not {*seats} <= scenario.seats.keys()
         ):
             raise Damaged("Its history holds something that no seat could have done.")
@@ -180,6 +181,13 @@ def _walk(
             gate.check_state(scenario, state, {path[0] for path, _, _ in row["delta"]})
             trial.as_referee(scenario, head).facts()
     return head
+
+
+def _has_sane_numbers(data: Any) -> bool:
+    """For the parts of a row that have no declared shape."""
+    if type(data) in (dict, list):
+        return all(map(_has_sane_numbers, data.values() if type(data) is dict else data))
+    return type(data) is not int or abs(data) <= LARGEST_NUMBER
 
 
 def _is_short_text(text: str) -> bool:

@@ -85,8 +85,9 @@ def read(pairs: Pairs) -> Posted:
             posted.about[name[1:]] = value
         elif name.endswith("[]"):
             # An empty item lets a form post an empty list.
-            items = posted.args.get(name[:-2])
-            posted.args[name[:-2]] = (items if isinstance(items, list) else []) + [value] * bool(value)
+            if not isinstance(posted.args.get(name[:-2]), list):
+                posted.args[name[:-2]] = []
+            posted.args[name[:-2]] += [value] * bool(value)
         elif name != "csrf_token":
             posted.args[name] = value
     return posted

@@ -13,7 +13,7 @@ from companion.engine.fields import declared
 from companion.engine.rows import Line, Request
 from companion.engine.saved import GAME_NAME, NotAGame
 from companion.engine.scenario import REFEREE, TABLE
-from companion.engine.shapes import matcher
+from companion.engine.shapes import DEEPEST, is_shallow, matcher
 from companion.pages.forms import Unreadable
 from companion.store import games
 
@@ -46,6 +46,8 @@ def body_of(schema: Schema) -> dict[str, Any]:
         raise Unreadable("The body is not readable JSON.") from None
     if not isinstance(given, dict):
         raise Unreadable("The body must be a JSON object.")
+    if not is_shallow(given):
+        raise Unreadable(f"The body is nested more than {DEEPEST} deep.")
     try:
         body: dict[str, Any] = schema.load(given)
     except ValidationError as error:

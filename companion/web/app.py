@@ -1,7 +1,7 @@
 """The app factory."""
 
-import gzip
 import hashlib
+import zlib
 from datetime import timedelta
 from pathlib import Path
 
@@ -10,14 +10,11 @@ from flask_wtf.csrf import CSRFProtect
 from werkzeug.middleware.proxy_fix import ProxyFix
 
 from companion import packs, store
-from companion.engine.saved import LARGEST_FILE
 from companion.offline import release
 from companion.store import data_folder
 
-from . import api, assets, errors, event_api, guesses, home, host, joining, live, openapi, play, sync
+from . import api, assets, browser, errors, event_api, home, host, joining, limits, live, openapi, play, sync
 from .settings import Settings
-
-LARGEST_REQUEST = 256 * 1024
 
 HEADERS = {
     "Content-Security-Policy": (
@@ -43,7 +40,6 @@ def create_app(data: Path, settings: Settings | None = None) -> Flask:
         SESSION_COOKIE_SECURE=settings.https or (settings.public_url or "").startswith("https:"),
         WTF_CSRF_SSL_STRICT=False,  # the token is enough, and a proxy may rewrite the host that it compares
         SECRET_KEY=key,
-        MAX_CONTENT_LENGTH=LARGEST_REQUEST,
         # Cookies ignore the port, so two servers on one laptop need a name each.
         SESSION_COOKIE_NAME=f"companion_{hashlib.sha256(key.encode()).hexdigest()[:8]}",
         SESSION_COOKIE_SAMESITE="Lax",
@@ -54,13 +50,13 @@ def create_app(data: Path, settings: Settings | None = None) -> Flask:
     store.attach(app, data, settings.database_url)
     packs.built_in()
 
-    app.before_request(_allow_a_saved_game)  # before the CSRF check reads the form
+    app.session_interface = browser.Cookies()
+    limits.attach(app)
     csrf = CSRFProtect(app)
     csrf.exempt(api.routes)
     csrf.exempt(event_api.routes)
     csrf.exempt(sync.routes)
     app.after_request(_finish)
-    guesses.limiter.init_app(app)
     live.attach(app)
     errors.attach(app)
     for routes in (
@@ -78,24 +74,19 @@ def create_app(data: Path, settings: Settings | None = None) -> Flask:
     return app
 
 
-def _allow_a_saved_game() -> None:
-    if request.endpoint in ("api.import_game", "home.import_game", "sync.exchange"):
-        request.max_content_length = LARGEST_FILE
-
-
 def _finish(response: Response) -> Response:
-    headers = response.headers
+    headers, kind = response.headers, response.mimetype
+    if "Cache-Control" not in headers:
+        headers.add("Cache-Control", "no-store")
     headers.extend(HEADERS)
-    if request.endpoint == "assets.static" and request.path.endswith(release.PYTHON_WORKER):
+    if kind == release.TYPES[".js"] and request.path.endswith(release.PYTHON_WORKER):
         headers["Content-Security-Policy"] = WORKER_POLICY
-    headers.setdefault("Cache-Control", "no-store")
-    worth_it = response.mimetype in _COMPRESSIBLE and (response.content_length or 0) > 1000
     if (
-        worth_it
+        kind in _COMPRESSIBLE
+        and "gzip" in request.environ.get("HTTP_ACCEPT_ENCODING", "")
         and "Content-Encoding" not in headers
-        and "gzip" in request.headers.get("Accept-Encoding", "")
+        and len(content := response.get_data()) > 1000
     ):
-        response.set_data(gzip.compress(response.get_data(), 1, mtime=0))
-        headers["Content-Encoding"] = "gzip"
-        response.vary.add("Accept-Encoding")
+        response.set_data(zlib.compress(content, 1, wbits=31))  # 31 is gzip
+        headers.extend([("Content-Encoding", "gzip"), ("Vary", "Accept-Encoding")])
     return response

@@ -1,12 +1,39 @@
 """What the cookie remembers: which browser this is, and whether it uses real dice."""
 
 import secrets
+from typing import Any
 
-from flask import g, request, session
+from flask import Flask, Request, Response, g, request, session
+from flask.sessions import SecureCookieSession, SecureCookieSessionInterface, SessionMixin
 from flask_wtf.csrf import generate_csrf
 
 from companion.offline import release
 from companion.pages.rendering import Visit
+
+REMEMBERED = 5000
+
+
+class Cookies(SecureCookieSessionInterface):
+    """Flask's own, but it checks a cookie's signature once and not with every tap."""
+
+    def __init__(self) -> None:
+        self._checked: dict[str, dict[str, Any]] = {}  # by the whole Cookie header
+
+    def open_session(self, app: Flask, request: Request) -> SecureCookieSession | None:
+        header = request.environ.get("HTTP_COOKIE", "")
+        if header in self._checked:
+            return self.session_class(self._checked[header])
+        opened = super().open_session(app, request)
+        if opened and len(header) < 4096:
+            if len(self._checked) >= REMEMBERED:
+                self._checked.clear()
+            self._checked[header] = dict(opened)
+        return opened
+
+    def save_session(self, app: Flask, session: SessionMixin, response: Response) -> None:
+        # Otherwise it only adds "Vary: Cookie", and nothing that depends on the cookie may be cached.
+        if session.modified:
+            super().save_session(app, session, response)
 
 
 def identity() -> str:

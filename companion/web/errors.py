@@ -63,7 +63,9 @@ def _http_error(error: HTTPException) -> Response:
     elif status in _IN_OUR_WORDS and message == default_exceptions[status].description:
         message = _IN_OUR_WORDS[status]
     response = _reply(status, message)
-    response.headers.extend((name, value) for name, value in error.get_headers() if name == "Allow")
+    response.headers.extend(
+        (name, value) for name, value in error.get_headers() if name in ("Allow", "Retry-After")
+    )
     return response
 
 

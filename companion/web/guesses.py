@@ -1,39 +1,38 @@
 """Limits wrong guesses at short codes and at the host key. Right ones are never counted."""
 
 from collections.abc import Callable
+from functools import wraps
 from typing import ParamSpec, TypeVar
 
-from flask import Response, request
-from flask_limiter import Limiter
-from flask_limiter.util import get_remote_address
+from flask import Response, after_this_request, request
 
-from . import browser
+from . import browser, limits
 
 P = ParamSpec("P")
 R = TypeVar("R")
 
 # A whole hall shares one address, so its limit is far above what its typing errors come to. A browser
 # that is stopped by its own limit uses up no more of the hall's.
-PER_BROWSER, PER_ADDRESS = "10/minute", "300/minute"
-_MESSAGE = "Too many wrong tries. Wait a minute, or scan the QR code, which always works."
-
-limiter = Limiter(get_remote_address, storage_uri="memory://")
-
-
-def _was_wrong(response: Response) -> bool:
-    return response.status_code in (401, 403, 404)
-
-
-def _guesser() -> str:
-    return f"program at {get_remote_address()}" if request.path.startswith("/api/") else browser.identity()
+_ADVICE = "Wait a minute, or scan the QR code, which always works."
+PER_BROWSER = limits.Rate(10, "wrong tries", _ADVICE)
+PER_ADDRESS = limits.Rate(300, "wrong tries on this network", _ADVICE)
 
 
 def limited(view: Callable[P, R]) -> Callable[P, R]:
-    for limit, scope, key in (
-        (PER_BROWSER, "browser", _guesser),
-        (PER_ADDRESS, "address", get_remote_address),
-    ):
-        view = limiter.shared_limit(
-            limit, scope, key_func=key, deduct_when=_was_wrong, error_message=_MESSAGE
-        )(view)
-    return view
+    @wraps(view)
+    def guarded(*args: P.args, **named: P.kwargs) -> R:
+        address = limits.address()
+        guesser = f"program at {address}" if request.path.startswith("/api/") else browser.identity()
+        limits.require_room(PER_BROWSER, guesser)
+        limits.require_room(PER_ADDRESS, address)
+
+        @after_this_request
+        def count_if_wrong(response: Response) -> Response:
+            if response.status_code in (401, 403, 404):
+                limits.count(PER_BROWSER, guesser)
+                limits.count(PER_ADDRESS, address)
+            return response
+
+        return view(*args, **named)
+
+    return guarded

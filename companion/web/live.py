@@ -10,6 +10,8 @@ from gevent.event import Event
 
 from companion.offline import release
 
+from . import limits
+
 # A page that misses two beats says that it is out of touch: phones drop streams without an error.
 PAGE_BEAT_SECONDS = 1
 PROGRAM_BEAT_SECONDS = 15
@@ -97,4 +99,5 @@ def stream(
             elif not channel.changed.wait(PAGE_BEAT_SECONDS if for_page else PROGRAM_BEAT_SECONDS):
                 yield b"event: beat\ndata:\n\n" if for_page else b": beat\n\n"
 
-    return Response(events(), mimetype="text/event-stream", headers={"X-Accel-Buffering": "no"})
+    response = Response(events(), mimetype="text/event-stream", headers={"X-Accel-Buffering": "no"})
+    return limits.admit_stream(response)

@@ -18,7 +18,8 @@ _ERRORS = {
     409: "The game has moved on since `rev`",
     413: "Too big",
     422: "Against the rules, or dice are missing",
-    429: "Too many wrong host keys",
+    429: "Too many of these, or too many wrong host keys. Retry-After says how long to wait",
+    503: "The database cannot be used just now",
 }
 _SAVED_GAME = {"type": "object", "description": "A whole game, as exported."}
 
@@ -34,7 +35,9 @@ def _query(name: str, description: str, **schema: Any) -> dict[str, Any]:
 def _operation(
     summary: str, gives: dict[str, Any], *errors: int, status: int = 200, **more: Any
 ) -> dict[str, Any]:
-    responses = {str(code): {"description": _ERRORS[code], **_content(bodies.Error)} for code in errors}
+    responses = {
+        str(code): {"description": _ERRORS[code], **_content(bodies.Error)} for code in (*errors, 503)
+    }
     return {
         "summary": summary,
         "responses": {str(status): {"description": "Done", **gives}, **responses},
@@ -83,12 +86,12 @@ def _paths() -> dict[str, dict[str, Any]]:
         "/games/{id}/stream": _get(
             "Server-sent events whose id is the revision, starting with the present one",
             _content(text, "text/event-stream"),
-            *seated,
+            *(*seated, 429),
         ),
         "/games/{id}/sheets/{name}.pdf": _get(
             "A printable sheet",
             _content(binary, "application/pdf"),
-            *(*seated, 403, 422),
+            *(*seated, 403, 422, 429),
             parameters=[
                 _query("paper", "The paper size.", type="string", enum=["a4", "letter"], default="a4")
             ],

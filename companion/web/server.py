@@ -16,12 +16,16 @@ import gevent
 import gevent.ssl
 from gevent.event import Event
 from gevent.pool import Pool
-from gevent.pywsgi import WSGIServer
+from gevent.pywsgi import WSGIHandler, WSGIServer
 
 # Every phone in a hall reconnects at once after a restart.
 _BACKLOG = 1024
 # Long enough for a reply under way. Event streams never finish, so stopping cannot wait for them.
 _GRACE_SECONDS = 0.25
+# A phone that leaves the hall closes nothing, and would hold its connections for ever.
+SILENCE_SECONDS = 300
+MOST_CONNECTIONS = 20_000
+_FILES_FOR_THE_APP = 100  # the database must still open when connections have taken the rest
 
 _OTHER_HOST = "Give --host one of this computer's addresses, or leave it out to serve on all of them."
 
@@ -74,8 +78,19 @@ def certificate(cert: Path, key: Path) -> ssl.SSLContext:
     return context
 
 
+class _Handler(WSGIHandler):
+    def handle_error(self, kind: Any, error: Any, trace: Any) -> None:
+        if isinstance(error, OSError):
+            self.close_connection = True  # the phone has gone: Flask deals with the app's own errors
+        else:
+            super().handle_error(kind, error, trace)
+
+
 class _Server(WSGIServer):
+    handler_class = _Handler
+
     def wrap_socket_and_handle(self, client_socket: Any, address: Any) -> Any:
+        client_socket.settimeout(SILENCE_SECONDS)
         # A phone that does not trust the certificate hangs up in the handshake, which is no fault of ours.
         with suppress(OSError):
             return super().wrap_socket_and_handle(client_socket, address)
@@ -86,7 +101,22 @@ class _Server(WSGIServer):
             sock.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
         except OSError:
             return  # The client has already gone, which macOS reports here.
+        sock.settimeout(SILENCE_SECONDS)
         super().handle(sock, address)
+
+
+def _room_for_connections() -> int:
+    """Each is an open file, and a process starts with leave for 256 of those on macOS and 1,024 on Linux."""
+    if sys.platform == "win32":
+        return MOST_CONNECTIONS
+    import resource
+
+    allowed = resource.getrlimit(resource.RLIMIT_NOFILE)
+    for wanted in (MOST_CONNECTIONS + _FILES_FOR_THE_APP, 10_240, allowed[1]):  # macOS may stop at 10,240
+        with suppress(ValueError, OSError):
+            resource.setrlimit(resource.RLIMIT_NOFILE, (wanted, allowed[1]))
+            break
+    return max(resource.getrlimit(resource.RLIMIT_NOFILE)[0] - _FILES_FOR_THE_APP, 10)
 
 
 def serve(
@@ -101,7 +131,7 @@ def serve(
     server = _Server(
         listener,
         app,
-        spawn=Pool(),
+        spawn=Pool(_room_for_connections()),
         # Both logs quote URLs, which hold seat tokens. The app's own errors still reach stderr.
         log=None,
         error_log=None,
@@ -112,6 +142,8 @@ def serve(
     # A full collection looks at every loaded library and every open stream, and stalls all phones meanwhile.
     gc.freeze()
     gc.set_threshold(20_000)
+    # While an import or a backup runs on another thread, an action waits this long after each system call.
+    sys.setswitchinterval(0.0005)
     stopping = Event()
     # These run between greenlets, so that a signal never cuts into an action being saved.
     handlers = [gevent.signal_handler(number, stopping.set) for number in (signal.SIGINT, signal.SIGTERM)]

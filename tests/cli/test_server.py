@@ -53,6 +53,21 @@ def test_the_port_is_free_again_straight_after_a_stop(toy):
         assert listener.getsockname() == ("127.0.0.1", toy.port)
 
 
+def test_it_holds_more_streams_than_it_was_started_with_leave_for(toy):
+    assert {toy.request("GET", "/stream").status for _ in range(100)} == {200}
+
+
+def test_a_silent_connection_is_closed(start):
+    toy = start(Path(__file__).with_name("toy_server.py"), env={"SILENCE": "0.05"})
+    for said in (b"", b"GET /facts HTTP/1.1\r\nHo"):
+        with (
+            socket.create_connection(("127.0.0.1", toy.port), timeout=60) as line,
+            line.makefile("rb") as reply,
+        ):
+            line.sendall(said)
+            assert b"200" not in reply.read()
+
+
 def test_localhost_means_ipv4():
     with server.listen("localhost", 0) as listener:
         assert listener.getsockname()[0] == "127.0.0.1"

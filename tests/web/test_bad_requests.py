@@ -7,7 +7,7 @@ import pytest
 
 from tests.web.cast import API, error
 
-DEEP = json.loads("[" * 200 + "]" * 200)
+DEEP = json.loads("[" * 20 + "]" * 20)
 NEVER_VALID = ["a\x00b", "\ud800", "x" * 5000, 1.5, float("nan"), float("inf"), 10**4000, DEEP, {"a": {}}]
 UNREADABLE = [
     *(b"", b"  ", b"{", b"hello", b"[]", b"null", b"7", b'"text"', b"\xff\xfe\xfd", b"\x00" * 9, b"{}"),

@@ -1,0 +1,86 @@
+"""How much may be sent, how often, and how many streams may be open. docs/limits.md lists every limit.
+
+A whole hall can share one address, so each is far above what a convention of 200 tables comes to.
+"""
+
+import time
+from math import ceil
+from typing import NamedTuple
+from weakref import WeakSet
+
+from flask import Flask, Response, current_app, request
+from limits import RateLimitItemPerMinute
+from limits.storage import MemoryStorage
+from limits.strategies import FixedWindowRateLimiter
+from werkzeug.exceptions import TooManyRequests
+
+from companion.engine.saved import LARGEST_FILE
+
+LARGEST_REQUEST = 256 * 1024
+MOST_STREAMS = 5000
+
+
+class Rate(NamedTuple):
+    a_minute: int
+    of: str  # "new games"
+    advice: str = "Wait a minute."
+
+
+NEW_GAMES = Rate(3000, "new games")
+IMPORTS = Rate(1000, "imports")
+PDFS = Rate(1000, "PDFs")
+NEW_EVENTS = Rate(100, "new events")
+
+# By endpoint.
+_RATES = {"api.import_game": IMPORTS, "home.import_game": IMPORTS, "event_api.create": NEW_EVENTS}
+_TAKES_A_FILE = {"api.import_game", "home.import_game", "sync.exchange"}
+
+
+def attach(app: Flask) -> None:
+    """Before the CSRF check, which reads the form."""
+    app.config["MAX_CONTENT_LENGTH"] = LARGEST_REQUEST
+    app.extensions["rates"] = FixedWindowRateLimiter(MemoryStorage())
+    app.extensions["streams"] = WeakSet()
+    app.before_request(_apply)
+
+
+def require_room(rate: Rate, who: str) -> None:
+    counts: FixedWindowRateLimiter = current_app.extensions["rates"]
+    item = RateLimitItemPerMinute(rate.a_minute)
+    if not counts.test(item, rate.of, who):
+        wait = counts.get_window_stats(item, rate.of, who).reset_time - time.time()
+        message = f"Too many {rate.of}: the limit is {rate.a_minute:,} a minute. {rate.advice}"
+        raise TooManyRequests(message, retry_after=max(1, ceil(wait)))
+
+
+def count(rate: Rate, who: str) -> None:
+    current_app.extensions["rates"].hit(RateLimitItemPerMinute(rate.a_minute), rate.of, who)
+
+
+def spend(rate: Rate) -> None:
+    """One of what the caller's address may do."""
+    require_room(rate, address())
+    count(rate, address())
+
+
+def address() -> str:
+    return request.remote_addr or ""
+
+
+def admit_stream(response: Response) -> Response:
+    """Counts it for as long as it is open."""
+    streams: WeakSet[Response] = current_app.extensions["streams"]
+    if len(streams) >= MOST_STREAMS:
+        message = f"Too many live streams are open: the limit is {MOST_STREAMS:,}. Try again shortly."
+        raise TooManyRequests(message, retry_after=5)
+    streams.add(response)
+    response.call_on_close(lambda: streams.discard(response))
+    return response
+
+
+def _apply() -> None:
+    endpoint = request.endpoint or ""
+    if endpoint in _TAKES_A_FILE:
+        request.max_content_length = LARGEST_FILE
+    if rate := PDFS if request.path.endswith(".pdf") else _RATES.get(endpoint):
+        spend(rate)
