@@ -1,6 +1,6 @@
 """The templates, and what every one of them is given."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
 from functools import cache, cached_property
@@ -44,6 +44,7 @@ class Visit:
     now: datetime = field(default_factory=lambda: datetime.now(UTC))
     hall: Hall | None = None  # if the game is one of an event's tables
     desk: Desk | None = None
+    events: Sequence[object] = ()  # that this browser organises, for the home page
 
 
 @dataclass

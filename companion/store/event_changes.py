@@ -18,20 +18,28 @@ from .models import Game, db
 NOTICE = Text("notice", "The notice", longest=200)
 
 
-def rename(event: Event, typed: str) -> None:
-    name = event_plans.EVENT_NAME.read(typed)
+def change_event(event: Event, typed_name: str, zone: str) -> None:
+    """In another zone its slots keep their times of day."""
+    name = event_plans.EVENT_NAME.read(typed_name)
+    event_plans.zone_named(zone)
     with whole():
-        _change(event, name=name)
+        _change(event, name=name, zone=zone)
+        for slot in event.slots if zone != event.zone else ():
+            starts, ends = (each and each.replace(tzinfo=None) for each in (slot.starts, slot.ends))
+            _change_slot(event, slot, event_plans.slot_values(SlotPlan(slot.name, starts, ends), zone))
         for table in event.every_table:
             _rename_game(event, table, game_name(name, table.slot.name, table.number))
 
 
 def change_slot(event: Event, slot: Slot, plan: SlotPlan) -> None:
+    like = slot.ends or slot.starts
+    if like and not event.zone and like.utcoffset() != like.astimezone().utcoffset():
+        # A program gave its times with an offset, which is all that is known of the venue.
+        starts, ends = (each and each.replace(tzinfo=like.tzinfo) for each in (plan.starts, plan.ends))
+        plan = SlotPlan(plan.name, starts, ends)
     values = event_plans.slot_values(plan, event.zone)
     with whole():
-        db.session.execute(
-            update(SlotRow).where(SlotRow.event_id == event.id, SlotRow.number == slot.number).values(values)
-        )
+        _change_slot(event, slot, values)
         for table in event.every_table:
             if table.slot == slot:
                 _rename_game(event, table, game_name(event.name, values["name"] or "", table.number))
@@ -90,6 +98,11 @@ def replace_token(event: Event, *, keeping: str) -> None:
 
 def _change(event: Event, **values: object) -> None:
     db.session.execute(update(EventRow).where(EventRow.id == event.id).values(values))
+
+
+def _change_slot(event: Event, slot: Slot, values: dict[str, str | None]) -> None:
+    its = (SlotRow.event_id == event.id) & (SlotRow.number == slot.number)
+    db.session.execute(update(SlotRow).where(its).values(values))
 
 
 def _change_table(id: str, **values: object) -> None:

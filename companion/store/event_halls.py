@@ -11,7 +11,7 @@ from companion.pages.hall import Hall
 from . import direct
 from .event_models import EventRow, SlotRow, TableRow
 from .events import at_the_venue
-from .models import Model, db
+from .models import Model
 
 # Every page of every game asks, so it is built once, and on tables.
 _events, _slots, _tables = (
@@ -34,7 +34,7 @@ def of_game(id: str) -> Hall | None:
 
 def of_event(id: str) -> dict[str, Hall]:
     """By game."""
-    return {row.game_id: _hall(row) for row in db.session.connection().execute(_OF_AN_EVENT, {"id": id})}
+    return {row.game_id: _hall(row) for row in direct.connection().execute(_OF_AN_EVENT, {"id": id})}
 
 
 def _hall(row: Row[*tuple[Any, ...]]) -> Hall:

@@ -155,7 +155,12 @@ def _add_tables(id: str, slot_number: int, plans: Sequence[TablePlan]) -> None:
             fate={SAME: slot.fate, EACH: fate.new(games.CHANCE)}.get(event.dice),
             commit=False,
         )
-        place = {"game_id": game, "event_id": id, "slot": slot.number, "number": number}
-        db.session.execute(
-            insert(TableRow), {**place, "players": json.dumps(players), "call": "", "removed": False}
-        )
+        place(id, slot.number, number, game, players)
+
+
+def place(event: str, slot: int, number: int, game: str, players: Mapping[str, str]) -> None:
+    """Makes a game one of the event's tables. Not committed."""
+    where = {"game_id": game, "event_id": event, "slot": slot, "number": number}
+    db.session.execute(
+        insert(TableRow), {**where, "players": json.dumps(players), "call": "", "removed": False}
+    )

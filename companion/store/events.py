@@ -13,7 +13,7 @@ from companion.engine.scenario import REFEREE, Scenario
 
 from .copies import scenario_copy
 from .event_models import EventRow, Organiser, SlotRow, TableRow
-from .models import Game, Seat, db
+from .models import Game, Holding, Seat, db
 
 
 class Slot(NamedTuple):
@@ -138,6 +138,12 @@ def by_token(token: str) -> Event | None:
 def refereed_with(token: str) -> str | None:
     """The game whose referee has this token."""
     return db.session.scalar(select(Seat.game_id).where(Seat.token == token, Seat.seat == REFEREE))
+
+
+def refereed(id: str) -> set[str]:
+    """The event's games whose referee's seat is on some phone."""
+    query = select(Seat.game_id).join(Holding).join(TableRow, TableRow.game_id == Seat.game_id)
+    return set(db.session.scalars(query.where(TableRow.event_id == id, Seat.seat == REFEREE)))
 
 
 def is_organiser(browser: str, id: str) -> bool:

@@ -13,6 +13,7 @@ from companion.engine.shelved import KEPT_AFTER_DELETING, Shelved
 from companion.engine.view import View
 
 from .copies import scenario_copy
+from .event_models import EventRow, TableRow
 from .games import utc_now
 from .models import Game, Holding, ScenarioCopy, Seat, db
 from .packing import read_head, rebuild_head
@@ -71,11 +72,18 @@ def set_deleted(browser: str, id: str, deleted: bool) -> bool:
 
 
 def purge_deleted() -> None:
-    expired = Game.deleted_at < utc_now() - KEPT_AFTER_DELETING
+    long_ago = utc_now() - KEPT_AFTER_DELETING
+    # An event keeps its results, even if a referee has tidied the game off their own list.
+    in_an_event = (
+        select(TableRow.game_id).join(EventRow).where(~TableRow.removed, EventRow.deleted_at.is_(None))
+    )
+    expired = (Game.deleted_at < long_ago) & Game.id.not_in(in_an_event)
+    ended = EventRow.deleted_at < long_ago
     # Looking first takes no write lock, and the home page asks at every visit.
-    if db.session.scalar(select(Game.id).where(expired).limit(1)):
+    if db.session.scalar(select(Game.id).where(expired).union_all(select(EventRow.id).where(ended)).limit(1)):
         try:
             db.session.execute(delete(Game).where(expired))
+            db.session.execute(delete(EventRow).where(ended))
             db.session.execute(delete(ScenarioCopy).where(ScenarioCopy.digest.not_in(select(Game.scenario))))
             db.session.commit()
         except OperationalError:

@@ -6,6 +6,8 @@ from datetime import datetime
 from functools import lru_cache
 from typing import NamedTuple
 
+from sqlalchemy.exc import OperationalError
+
 from companion.engine import clock
 from companion.engine.game import Game
 from companion.engine.rows import Head
@@ -40,6 +42,10 @@ def of(event: Event, now: datetime) -> list[tuple[Table, Standing | None]]:
     return [(table, standing(table, now)) for table in event.tables]
 
 
+def is_readable(table: Table) -> bool:
+    return _public(table.id, table.digest, table.packed_head) is not None
+
+
 def standing(table: Table, now: datetime) -> Standing | None:
     public = _public(table.id, table.digest, table.packed_head)
     if public is None:
@@ -60,6 +66,8 @@ def _public(id: str, digest: str, packed: bytes) -> _Public | None:
         small = replace(head, state={key: head.state[key] for key in ("turn", "step", "result", "clock")})
         clock.read(scenario, small, datetime.now().astimezone())
         return _Public(scenario, small, score(Game(scenario, head.state, TABLE)) if score else None)
+    except OperationalError:
+        raise  # the game may be sound
     except Exception:
         _log.exception("Game %s cannot be read.", id)
         return None

@@ -13,7 +13,23 @@ from companion import packs, store
 from companion.offline import release
 from companion.store import data_folder
 
-from . import api, assets, browser, errors, event_api, home, host, joining, limits, live, openapi, play, sync
+from . import (
+    api,
+    assets,
+    browser,
+    errors,
+    event_api,
+    event_desk,
+    event_setup,
+    home,
+    host,
+    joining,
+    limits,
+    live,
+    openapi,
+    play,
+    sync,
+)
 from .settings import Settings
 
 HEADERS = {
@@ -62,6 +78,8 @@ def create_app(data: Path, settings: Settings | None = None) -> Flask:
     for routes in (
         api.routes,
         event_api.routes,
+        event_desk.routes,
+        event_setup.routes,
         openapi.routes,
         assets.routes,
         home.routes,

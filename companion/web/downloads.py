@@ -18,15 +18,15 @@ def pdf(view: View, name: str) -> Response:
     described, paper = printing.sheet(view, name), request.args.get("paper", "a4").lower()
     if paper not in PAPERS:
         raise Refused(f"The paper is {' or '.join(PAPERS)}.", "paper")
-    return _file(write_pdf(described, paper), "application/pdf", f"{view.name} {name}", "pdf", attached=False)
+    return file(write_pdf(described, paper), "application/pdf", f"{view.name} {name}", "pdf", attached=False)
 
 
 def export(game: OpenGame) -> Response:
     game.view().require_leave_to_export()
-    return _file(game.export(), "application/json", game.name, "json", attached=True)
+    return file(game.export(), "application/json", game.name, "json", attached=True)
 
 
-def _file(content: bytes, mimetype: str, title: str, ending: str, *, attached: bool) -> Response:
+def file(content: bytes, mimetype: str, title: str, ending: str, *, attached: bool) -> Response:
     response = send_file(
         BytesIO(content), mimetype, attached, printing.file_name(title, ending), conditional=False
     )

@@ -9,12 +9,13 @@ from flask import Blueprint, Response, jsonify
 from companion import packs
 from companion.engine.errors import Refused, require
 from companion.engine.rows import stamp
-from companion.store import event_plans, events, games, standings
+from companion.pages.forms import Unreadable
+from companion.store import event_files, event_plans, events, games, standings
 from companion.store.event_plans import SlotPlan, TablePlan
 from companion.store.events import Event, Table
 from companion.store.standings import Standing
 
-from . import api, event_access, event_bodies, guesses, host
+from . import api, event_access, event_bodies, event_results, guesses, host
 
 routes = Blueprint("event_api", __name__, url_prefix="/api/v1/events")
 
@@ -40,6 +41,27 @@ def create() -> tuple[Response, int]:
 @routes.get("/<id>")
 def show(id: str) -> Response:
     return jsonify(_described(event_access.organised(id)))
+
+
+@routes.get("/<id>/results.csv")
+def results(id: str) -> Response:
+    return event_results.as_csv(event_access.organised(id))
+
+
+@routes.get("/<id>/export")
+def export(id: str) -> Response:
+    return event_results.whole_event(event_access.organised(id))
+
+
+@routes.post("/import")
+@guesses.limited
+def import_event() -> tuple[Response, int]:
+    host.require_leave_to_create()
+    try:
+        restored = event_files.restore(api.raw_body())
+    except event_files.NotAnEvent as refusal:
+        raise Unreadable(refusal.message) from None
+    return jsonify(_described(event_access.public(restored.id))), 201
 
 
 def _plan(table: Mapping[str, Any], event: Mapping[str, Any]) -> TablePlan:

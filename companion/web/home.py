@@ -12,7 +12,7 @@ from companion.engine.shelved import Shelved
 from companion.pages import home, printing
 from companion.pages.game import Reply
 from companion.pages.rendering import render
-from companion.store import games, seats, shelf
+from companion.store import events, games, seats, shelf
 
 from . import browser, downloads, host
 
@@ -67,6 +67,7 @@ def _sent(reply: Reply) -> AnyResponse:
 def index() -> AnyResponse:
     session.modified = True  # each visit renews the cookie that holds the seats
     visit = replace(browser.visit(), may_create=host.may_create())
+    visit.events = [each for each in events.listed(browser.identity()) if not each.deleted]
     return _sent(home.show(_Shelf(), visit, just_deleted=request.args.get("deleted")))
 
 

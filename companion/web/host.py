@@ -7,7 +7,7 @@ from flask import Blueprint, Response, abort, current_app, redirect, request, se
 from werkzeug.wrappers import Response as AnyResponse
 
 from companion.pages.rendering import render
-from companion.store import seats, shelf
+from companion.store import events, seats, shelf
 
 from . import browser, guesses, joining, limits, settings
 
@@ -61,9 +61,10 @@ def require_leave_to_create() -> None:
 
 def _page(error: str = "") -> Response:
     games = shelf.every_game() if is_host() else None
+    held = [each for each in events.listed(None) if not each.deleted] if is_host() else []
     has_key = bool(settings.current().host_key)
     return Response(
-        render("host.html", visit=browser.visit(), games=games, has_key=has_key, error=error),
+        render("host.html", visit=browser.visit(), games=games, events=held, has_key=has_key, error=error),
         403 if error else 200,
     )
 

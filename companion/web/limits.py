@@ -15,6 +15,7 @@ from limits.strategies import FixedWindowRateLimiter
 from werkzeug.exceptions import TooManyRequests
 
 from companion.engine.saved import LARGEST_FILE
+from companion.store import event_files
 
 LARGEST_REQUEST = 256 * 1024
 MOST_STREAMS = 5000
@@ -32,7 +33,12 @@ PDFS = Rate(1000, "PDFs")
 NEW_EVENTS = Rate(100, "new events")
 
 # By endpoint.
-_RATES = {"api.import_game": IMPORTS, "home.import_game": IMPORTS, "event_api.create": NEW_EVENTS}
+_TAKES_AN_EVENT = {"event_api.import_event", "event_setup.import_event"}
+_RATES = {
+    "api.import_game": IMPORTS,
+    "home.import_game": IMPORTS,
+    **dict.fromkeys(("event_api.create", *_TAKES_AN_EVENT), NEW_EVENTS),
+}
 _TAKES_A_FILE = {"api.import_game", "home.import_game", "sync.exchange"}
 
 
@@ -82,5 +88,7 @@ def _apply() -> None:
     endpoint = request.endpoint or ""
     if endpoint in _TAKES_A_FILE:
         request.max_content_length = LARGEST_FILE
+    elif endpoint in _TAKES_AN_EVENT:
+        request.max_content_length = event_files.LARGEST_FILE
     if rate := PDFS if request.path.endswith(".pdf") else _RATES.get(endpoint):
         spend(rate)

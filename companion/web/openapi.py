@@ -21,6 +21,7 @@ _ERRORS = {
     429: "Too many of these, or too many wrong host keys. Retry-After says how long to wait",
     503: "The database cannot be used just now",
 }
+_EVENT_FILE = "application/octet-stream"
 _SAVED_GAME = {"type": "object", "description": "A whole game, as exported."}
 
 
@@ -111,6 +112,30 @@ def _paths() -> dict[str, dict[str, Any]]:
         "/events/{id}": _get(
             "How every table stands; with the event's token", _content(event_bodies.Event), *seated
         ),
+        "/events/{id}/results.csv": _get(
+            "The results, for a spreadsheet",
+            _content(text, "text/csv"),
+            *(*seated, 422),
+            parameters=[
+                _query(
+                    "separator",
+                    "With semicolons, a half is 0,5.",
+                    type="string",
+                    enum=["comma", "semicolon"],
+                    default="comma",
+                )
+            ],
+        ),
+        "/events/{id}/export": _get("The whole event as one file", _content(binary, _EVENT_FILE), *seated),
+        "/events/import": {
+            "post": _operation(
+                "Restore an event from its file",
+                _content(event_bodies.Event),
+                *(400, 401, 413, 422, 429),
+                status=201,
+                requestBody={"required": True, **_content(binary, _EVENT_FILE)},
+            )
+        },
     }
 
 

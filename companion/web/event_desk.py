@@ -1,0 +1,146 @@
+"""An event under way: the desk, the public board, one table, and the results."""
+
+from collections import Counter
+from dataclasses import replace
+from datetime import UTC, datetime, timedelta
+from itertools import groupby
+from time import monotonic
+from typing import Any, NamedTuple
+
+from flask import Blueprint, Response, abort, current_app, request
+from werkzeug.wrappers import Response as AnyResponse
+
+from companion.engine.errors import Refused
+from companion.engine.scenario import REFEREE
+from companion.pages.clock import Outlook, outlook
+from companion.pages.rendering import render
+from companion.store import event_changes, events, seats, standings
+from companion.store.event_plans import PLAYER
+from companion.store.events import Event, Table
+from companion.store.standings import Standing
+
+from . import browser, event_access, event_pages, event_results, live
+from .event_results import Side
+
+routes = Blueprint("event_desk", __name__, url_prefix="/events/<id>")
+
+QUIET = timedelta(minutes=20)  # without a tap, a table in play may need a look
+BOARD_KEPT_SECONDS = 1
+
+
+class Card(NamedTuple):
+    table: Table
+    standing: Standing | None  # None: damaged
+    sides: list[Side]
+    outlook: Outlook
+    idle: float  # seconds
+    is_quiet: bool
+    waited: float | None  # for help
+
+
+def _card(table: Table, now: datetime) -> Card:
+    standing, utc = standings.standing(table, now), now.replace(tzinfo=None)
+    idle, waited = utc - table.played_at, (utc - table.called_at).total_seconds() if table.called_at else None
+    if standing is None:
+        return Card(table, None, [], Outlook("bad", "Damaged", ""), idle.total_seconds(), False, waited)
+    clock, seen = standing.clock, outlook(standing.clock)
+    if standing.result:
+        seen = Outlook("", "Over", "")
+    elif not clock.started:
+        seen = Outlook("", "Not started", "")
+    is_quiet = standing.turn > 0 and not (standing.result or clock.paused) and idle > QUIET
+    return Card(
+        table, standing, event_results.sides(table, standing), seen, idle.total_seconds(), is_quiet, waited
+    )
+
+
+def _hall(event: Event) -> dict[str, Any]:
+    now, only = datetime.now(UTC), request.args.get("slot")
+    slot = event_pages.slot_numbered(event, only) if only else None
+    cards = [_card(table, now) for table in event.tables]
+    shown = [card for card in cards if slot in (None, card.table.slot)]
+    by_slot = [(each, list(its)) for each, its in groupby(shown, lambda card: card.table.slot)]
+    like = next((each.ends for each in event.slots if each.ends), None)
+    return {
+        "slots": [
+            (each, its, Counter(card.outlook.verdict or "In play" for card in its)) for each, its in by_slot
+        ],
+        "only": slot,
+        "calls": sorted(
+            (card for card in cards if card.waited is not None), key=lambda card: -(card.waited or 0)
+        ),
+        "notice_at": event.notice_at
+        and events.at_the_venue(event.notice_at.replace(tzinfo=UTC), event.zone, like),
+    }
+
+
+@routes.route("/", methods=["GET", "POST"])
+def desk(id: str) -> AnyResponse:
+    event = event_access.organised(id)
+
+    def show(refusal: Refused | None = None) -> Response:
+        return event_pages.page("desk", event, refusal, refereed=events.refereed(id), **_hall(event))
+
+    def change() -> str:
+        if "answered" in request.form:
+            table = event_pages.table_of(event, request.form["answered"])
+            event_changes.set_call(table.id, None)
+            return f"The call from {table.label} is cleared."
+        if "take_down" in request.form:
+            event_changes.post_notice(event, None)
+            return "The notice is taken down."
+        event_changes.post_notice(event, request.form.get("notice", ""))
+        return "The notice has gone to every table."
+
+    return event_pages.changed(event, change, show) if request.method == "POST" else show()
+
+
+@routes.get("/board")
+def board(id: str) -> str:
+    """A hall of phones may each ask every few seconds. They share a page, which holds no one's token."""
+    event, now = event_access.public(id), monotonic()
+    kept: dict[tuple[str, str | None], tuple[float, str]] = current_app.extensions.setdefault("boards", {})
+    for old in [key for key, (at, _) in kept.items() if now - at > BOARD_KEPT_SECONDS]:
+        del kept[old]
+    key = (id, request.args.get("slot"))
+    if key not in kept or "X-Again" not in request.headers:
+        visit = replace(browser.visit(), csrf="")
+        kept[key] = now, render("event/board.html", visit=visit, event=event, desk=None, **_hall(event))
+    return kept[key][1]
+
+
+@routes.route("/tables/<game>", methods=["GET", "POST"])
+def table(id: str, game: str) -> AnyResponse:
+    event = event_access.organised(id)
+    table = event_pages.table_of(event, game)
+
+    def show(refusal: Refused | None = None) -> Response:
+        seat, issued = request.args.get("seat", REFEREE), seats.issued(game)
+        shown = issued.get(seat) or abort(404, "This table has no such seat.")
+        code, card = event_pages.code(f"join/{shown.token}"), _card(table, datetime.now(UTC))
+        return event_pages.page("table", event, refusal, card=card, issued=issued, shown=shown, code=code)
+
+    def change() -> str:
+        if "removed" in request.form:
+            removed = request.form["removed"] == "yes"
+            event_changes.set_removed(event, table, removed)
+            live.hang_up(game)
+            return f"{table.label} is {'removed' if removed else 'back'}."
+        name = PLAYER.read(request.form.get("referee", ""))
+        event_changes.seat_players(event, {game: {REFEREE: name}})
+        seats.reissue(game, REFEREE, keeping="")
+        live.hang_up(game)
+        return f"Show this code to {name or 'the new referee'}. The old code and the old phone are shut out."
+
+    return event_pages.changed(event, change, show) if request.method == "POST" else show()
+
+
+@routes.get("/results")
+def results(id: str) -> Response:
+    event = event_access.organised(id)
+    return event_pages.page("results", event, **_hall(event))
+
+
+@routes.get("/results.csv")
+def results_file(id: str) -> Response:
+    return event_results.as_csv(event_access.organised(id))
