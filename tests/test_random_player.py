@@ -7,8 +7,8 @@ import pytest
 from companion import packs
 from companion.engine import gate, saved
 from companion.pages import game as pages
+from companion.pages.printing import print_page
 from companion.pages.rendering import Visit
-from companion.sheets.page import print_page
 from tests.support.random_player import take_a_turn
 from tests.support.table import Table
 
@@ -77,7 +77,7 @@ def test_a_random_game_ends_and_undoes_to_its_start(scenario, seed):
             show_a_page(table, chance)
 
     for name in table.view().sheets():
-        assert "<script>" not in print_page(table.view().sheet(name), static="/", back="/", pdf="/")
+        assert "<script>" not in print_page(table.view().sheet(name), VISIT, back="/", pdf="/")
     file = saved.write(saved.Saved("A game", table.scenario, table.head, table.rows))
     assert saved.read(file, packs.from_data, chance).head.state == table.state
 

@@ -5,7 +5,7 @@ import io
 import sys
 from collections.abc import Sequence
 
-from . import backup, check, serve, site
+from . import backup, check, printing, serve, site
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
@@ -23,7 +23,7 @@ def parser() -> argparse.ArgumentParser:
         prog="companion", description="A referee's assistant for tabletop wargames."
     )
     commands = top.add_subparsers(dest="command", required=True)
-    for module in (serve, backup, check, site):
+    for module in (serve, backup, check, printing, site):
         module.add_to(commands)
     return top
 

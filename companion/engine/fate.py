@@ -16,6 +16,8 @@ from .scenario import REFEREE, Scenario
 
 LETTERS = "23456789ABCDEFGHJKMNPQRSTVWXYZ"  # none that could be read as another
 RANDOM_LETTERS, CHECK_LETTERS = 10, 2
+SHEET = "pre_rolled"  # a scenario's sheet of this name shows the referee what is to come
+NO_SUCH_CODE = "No record has that code. Check its twelve letters and figures."
 
 rules = Rules()
 rules.keeps("fate", str | None, None)
@@ -48,6 +50,18 @@ def _code(letters: str) -> str:
 def is_fixed(game: Game) -> bool:
     """Everyone may know that there is a fate."""
     return game.state["fate"] is not None
+
+
+def may_foresee(game: Game) -> bool:
+    return game.seat == REFEREE and is_fixed(game)
+
+
+def how_to_use(panel: dict[str, str | None]) -> list[str]:
+    """For the sheet, from this module's panel."""
+    where = "in set-up, under More, “Use a pre-rolled record”"
+    return [
+        f"Record code: {panel['code']}. To get {panel['what']} below in any game, type it {where}."
+    ] * bool(panel["code"])
 
 
 def foreseen(game: Game, name: str) -> Dice:
@@ -91,7 +105,7 @@ def _nothing_is_rolled_yet(game: Game) -> None:
 )
 def use_record(game: Game, code: str) -> str:
     if (fate := read_code(code)) is None:
-        raise Refused("No record has that code. Check its twelve letters and figures.", "code")
+        raise Refused(NO_SUCH_CODE, "code")
     game.state["fate"] = fate
     game.log(f"A pre-rolled record fixes {what(game.scenario)}.")
     return "the pre-rolled record"

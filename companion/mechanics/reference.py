@@ -1,7 +1,9 @@
-"""The quick reference: a scenario's sequence of play, tables and rules on one page."""
+"""The quick reference: a scenario's sequence of play, tables and rules on one page. And the briefings."""
 
 from itertools import groupby
+from typing import Any
 
+from companion.engine.game import Game, may_see
 from companion.engine.paper import Beside, Block, Column, Grid, Lines, Sheet
 from companion.engine.rules import Printable, Rules
 from companion.engine.scenario import Scenario
@@ -58,4 +60,35 @@ def _height(block: Grid | Lines) -> float:
     )
 
 
+def briefing(scenario: Scenario, seat: str) -> list[Lines]:
+    return [
+        block
+        for each in scenario.data["briefings"]
+        if may_see(seat, each["audience"])
+        for block in (
+            Lines(each["title"], []),
+            *(Lines(part["title"], part["lines"]) for part in each["sections"]),
+        )
+    ]
+
+
+def _has_one_briefing(game: Game) -> bool:
+    """A referee may read both sides', which must not share a sheet."""
+    return sum(game.sees(each["audience"]) for each in game.data["briefings"]) == 1 or bool(
+        game.side and briefing(game.scenario, game.seat)
+    )
+
+
+def _briefing(view: View) -> Sheet:
+    scenario = view.scenario
+    title = f"{scenario.title} · {scenario.seats[view.seat].name}"
+    return Sheet(title, "Briefing", briefing(scenario, view.seat), scenario.data["credit"], largest=12)
+
+
+@rules.panel("option_values")
+def _options(game: Game) -> dict[str, Any]:
+    return {each["id"]: game.value(each["id"]) for each in game.data["options"]}
+
+
+rules.sheets["briefing"] = Printable("Briefing", _briefing, open_to=_has_one_briefing)
 rules.sheets["reference"] = Printable("Quick reference", _build)

@@ -20,7 +20,7 @@ def report(table: "Table", page: "Page", asked: Posted) -> dict[str, Any]:
     last = first + STORY_PAGE
     return {
         "headline": sheet.headline(past.game),
-        "lead": sheet.lead(past.game),
+        "lead": sheet.lead(past),
         "blocks": [] if first else sheet.summary(past),
         "chapters": sheet.chapters(past.game, past.story[first:last]),
         "earlier": max(first - STORY_PAGE, 0) if first else None,

@@ -1,11 +1,13 @@
 """Sheets as a PDF. It is drawn on a bare canvas, so no text is ever read as markup."""
 
 from collections.abc import Callable, Sequence
+from functools import lru_cache
 from io import BytesIO
 from itertools import groupby
 from typing import Final, NamedTuple
 
 import qrcode
+from reportlab import rl_config
 from reportlab.pdfgen.canvas import Canvas
 
 from companion.engine.paper import Sheet
@@ -21,6 +23,8 @@ _BOLD_SPACING = 0.018
 _FILL: Final = 0
 _FILL_AND_OUTLINE: Final = 2
 _INKS = [(0.15, 0.35, 0.56), (0.6, 0.23, 0.16), (0.2, 0.4, 0.15), (0.3, 0.3, 0.3)]
+
+rl_config.useA85 = False  # it makes a PDF a quarter larger, and slower to write
 
 
 class _Set(NamedTuple):
@@ -134,20 +138,25 @@ def _draw_box(canvas: Canvas, box: Box, em: float) -> None:
 
 
 def _draw_code(canvas: Canvas, square: Square, em: float) -> None:
-    code = qrcode.QRCode(error_correction=qrcode.ERROR_CORRECT_M)
-    code.add_data(square.link)
-    rows = code.get_matrix()
+    modules, path = _qr_code(square.link)
     canvas.translate(square.x * em, -square.y * em)
-    canvas.scale(square.side * em / len(rows), -square.side * em / len(rows))
-    # One path, so that no viewer shows seams between the modules.
-    runs = []
+    canvas.scale(square.side * em / modules, -square.side * em / modules)
+    canvas.addLiteral(path)
+
+
+@lru_cache(maxsize=1)  # a tent has its code twice
+def _qr_code(link: str) -> tuple[int, str]:
+    """Its width in modules, and all of them as one filled path, so that no viewer shows seams."""
+    code = qrcode.QRCode(error_correction=qrcode.ERROR_CORRECT_M)
+    code.add_data(link)
+    rows, runs = code.get_matrix(), []
     for y, row in enumerate(rows):
         x = 0
         for dark, run in groupby(row):
             length = len(list(run))
             runs += [f"{x} {y} {length} 1 re"] * bool(dark)
             x += length
-    canvas.addLiteral(" ".join([*runs, "f"]))
+    return len(rows), " ".join([*runs, "f"])
 
 
 def _draw_trace(canvas: Canvas, trace: Trace, em: float) -> None:

@@ -1,24 +1,49 @@
 """A game's files: PDF sheets and the export."""
 
+from collections.abc import Callable, Sequence
 from io import BytesIO
 
+import gevent
 from flask import Response, request, send_file
+from gevent.lock import BoundedSemaphore
 
-from companion.engine.errors import Refused
+from companion.engine.errors import require
+from companion.engine.paper import Grid
 from companion.engine.view import View
 from companion.pages import printing
-from companion.sheets import PAPERS
+from companion.sheets import PAPERS, Part, press
 from companion.store.games import OpenGame
+from companion.store.models import db
+
+LONG_SHEET = 150  # rows: writing more would hold up every game for a tenth of a second
+
+_presses = BoundedSemaphore(2)  # each is a process
+
+
+def paper() -> str:
+    asked = request.args.get("paper", "a4").lower()
+    require(asked in PAPERS, f"The paper is {' or '.join(PAPERS)}.", "paper")
+    return asked
 
 
 def pdf(view: View, name: str) -> Response:
     # ReportLab takes a while to import, and the server should be ready at once.
     from companion.sheets.pdf import write_pdf
 
-    described, paper = printing.sheet(view, name), request.args.get("paper", "a4").lower()
-    if paper not in PAPERS:
-        raise Refused(f"The paper is {' or '.join(PAPERS)}.", "paper")
-    return file(write_pdf(described, paper), "application/pdf", f"{view.name} {name}", "pdf", attached=False)
+    sheet, title = printing.sheet(view, name), f"{view.name} {name}"
+    if sum(len(block.rows) for block in sheet.blocks if isinstance(block, Grid)) > LONG_SHEET:
+        return long_pdf(title, [press.packed(Part("", [sheet]))], paper())
+    return file(write_pdf(sheet, paper()), "application/pdf", title, "pdf", attached=False)
+
+
+def long_pdf(
+    title: str, parts: Sequence[bytes], paper: str, progress: Callable[[int], object] = lambda done: None
+) -> Response:
+    """Other requests are served meanwhile. `parts` come from `press.packed`."""
+    db.session.close()
+    with _presses:
+        content = gevent.get_hub().threadpool.apply(press.run, (title, parts, paper, progress))
+    return file(content, "application/pdf", title, "pdf", attached=False)
 
 
 def export(game: OpenGame) -> Response:

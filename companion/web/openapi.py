@@ -62,6 +62,12 @@ def _paths() -> dict[str, dict[str, Any]]:
     choices = _query(
         "choices", "Choices made so far, by field name.", type="object", additionalProperties=text
     )
+    paper = _query("paper", "The paper size.", type="string", enum=["a4", "letter"], default="a4")
+    printing = [
+        paper,
+        _query("only", "One table, by its game's id, or one slot, as `slot-2`.", type="string"),
+        _query("address", "Which of the server's addresses the QR codes hold.", type="string"),
+    ]
     return {
         "/scenarios": _get("The scenarios that can be played", _content(bodies.Scenarios)),
         "/games": _post("Start a game", bodies.NewGame, bodies.Seats, 400, 401, 429, status=201),
@@ -93,9 +99,7 @@ def _paths() -> dict[str, dict[str, Any]]:
             "A printable sheet",
             _content(binary, "application/pdf"),
             *(*seated, 403, 422, 429),
-            parameters=[
-                _query("paper", "The paper size.", type="string", enum=["a4", "letter"], default="a4")
-            ],
+            parameters=[paper],
         ),
         "/games/{id}/export": _get(
             "The whole game as one file; the referee only", _content(_SAVED_GAME), *seated, 403
@@ -108,6 +112,18 @@ def _paths() -> dict[str, dict[str, Any]]:
             401,
             429,
             status=201,
+        ),
+        "/events/{id}/pack.pdf": _get(
+            "Every table's tent, briefings, referee's sheet, quick reference and record",
+            _content(binary, "application/pdf"),
+            *(*seated, 422),
+            parameters=printing,
+        ),
+        "/events/{id}/codes.pdf": _get(
+            "Every seat's QR code and short code, and nothing else",
+            _content(binary, "application/pdf"),
+            *(*seated, 422),
+            parameters=printing,
         ),
         "/events/{id}": _get(
             "How every table stands; with the event's token", _content(event_bodies.Event), *seated

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from typing import Any
 
+from companion.engine import fate
 from companion.engine.game import Game
 from companion.engine.paper import Beside, Block, Boxes, Cell, Column, Grid, Lines, Sheet, Strong
 from companion.engine.rules import Printable, Rules
@@ -131,6 +132,29 @@ def _drop_record(view: View) -> Sheet:
     )
 
 
+def _winds(view: View) -> Sheet:
+    rows: list[list[Cell]] = [
+        [
+            view.scenario.turn_name(turn),
+            ", ".join(str(roll["face"]) for roll in rolls),
+            Strong(str(wind.direction)),
+            Strong(str(wind.strength or "calm")),
+        ]
+        for turn, rolls, wind in view.panel("winds_to_come")
+    ]
+    columns = [
+        Column("Rolled in"),
+        *(Column(each, 1, "center") for each in ("Dice", "Then toward", "Strength")),
+    ]
+    lead = ["Read each line out when its roll is due. The dice hold even if the wind is corrected."]
+    return Sheet(
+        f"{view.scenario.title} · the wind",
+        f"Pre-rolled · {view.name}",
+        [Lines("", [*lead, *fate.how_to_use(view.panel("fate"))]), Grid("", columns, rows)],
+        f"Keep this from both players. {view.scenario.data['credit']}",
+    )
+
+
 @rules.on_reference
 def _unit_tables(game: Game) -> Iterator[Block]:
     def grid(table: dict[str, Any]) -> Grid:
@@ -146,4 +170,5 @@ def _unit_tables(game: Game) -> Iterator[Block]:
 
 
 rules.sheets["loading"] = Printable("Loading sheet", _loading, open_to=_is_us)
+rules.sheets[fate.SHEET] = Printable("Pre-rolled wind", _winds, open_to=fate.may_foresee)
 rules.sheets["drop"] = Printable("Drop record", _drop_record, open_to=_is_us)

@@ -19,6 +19,7 @@ from companion.mechanics import cups, tables
 from .units import CUP
 
 STRONGEST = 2
+MOST_FORESEEN = 30  # turns
 
 
 class Wind(NamedTuple):
@@ -159,6 +160,19 @@ def _forecast_panel(game: Game) -> dict[str, Any] | None:
         else 2,
         "turned": game.value("turn_the_rose"),
     }
+
+
+@rules.panel("winds_to_come")
+def _foreseen(game: Game) -> list[tuple[int, list[Roll], Wind]] | None:
+    """By the turn at whose end it is rolled, if no roll is skipped or corrected."""
+    if not fate.may_foresee(game):
+        return None
+    now, rolls = _first(game, fate.foreseen(game, "wind 0"))
+    winds = [(0, rolls, now)]
+    for turn in range(1, min(game.scenario.turns, MOST_FORESEEN) + 1):
+        now, rolls = _adjusted(game, now, fate.foreseen(game, f"wind {turn}"))
+        winds.append((turn, rolls, now))
+    return winds
 
 
 @rules.on_paper

@@ -38,6 +38,17 @@ class Landed(TypedDict):
     stands: list[Jumper]
 
 
+class Slot(NamedTuple):
+    """A stick as a fate knows it: by numbers, since the intact company is not chosen yet."""
+
+    company: int  # among those that jump, from 1
+    stick: int
+
+    @property
+    def name(self) -> str:
+        return f"company {self.company} stick {self.stick}"
+
+
 class Toll(NamedTuple):
     killed: int
     jumped: int
@@ -59,30 +70,26 @@ def fates(game: Game, d8: int, size: int) -> list[Status]:
     return [*row["first"], *[row["rest"]] * size][:size]
 
 
-def _slots(companies: Sequence[str]) -> list[str]:
-    """What a fate calls the sticks of these companies. It cannot know which company will land intact."""
+def slots(companies: Sequence[str]) -> list[Slot]:
+    """`companies` has the company of each stick."""
     jumping = list(dict.fromkeys(companies))
-    return [slot(jumping.index(id) + 1, companies[:at].count(id) + 1) for at, id in enumerate(companies)]
-
-
-def slot(company: int, stick: int) -> str:
-    return f"company {company} stick {stick}"
+    return [Slot(jumping.index(id) + 1, companies[:at].count(id) + 1) for at, id in enumerate(companies)]
 
 
 def dice_of(stick: str) -> list[Die]:
     return [Die(8, f"{stick}'s landing"), Die(20, f"{stick}'s drop point")]
 
 
-def order_of_hits(game: Game, slot: str, size: int) -> list[int]:
+def order_of_hits(game: Game, slot: Slot, size: int) -> list[int]:
     """The places in a pre-rolled stick, from the one that fares worst."""
-    return fate.order(game, f"{slot} hits", size)
+    return fate.order(game, f"{slot.name} hits", size)
 
 
-def _roll(game: Game, names: list[str], slots: list[str]) -> list[Roll]:
+def _roll(game: Game, names: list[str], places: list[Slot]) -> list[Roll]:
     if not fate.is_fixed(game):
         return game.dice.roll_all([die for name in names for die in dice_of(name)])
-    pairs = zip(names, slots, strict=True)
-    return [roll for name, slot in pairs for roll in fate.dice(game, slot).roll_all(dice_of(name))]
+    pairs = zip(names, places, strict=True)
+    return [roll for name, slot in pairs for roll in fate.dice(game, slot.name).roll_all(dice_of(name))]
 
 
 def _not_dropped_yet(game: Game) -> None:
@@ -99,7 +106,7 @@ def disperse(game: Game) -> str:
     sticks = planned_sticks(game, roster)
     if intact := intact_company(game, roster):
         game.state["intact"], game.state["intact_size"] = intact.id, len(intact.stands)
-    rolls = _roll(game, [stick.name for stick in sticks], _slots([stick.company.id for stick in sticks]))
+    rolls = _roll(game, [stick.name for stick in sticks], slots([stick.company.id for stick in sticks]))
 
     game.state["sticks"] = []
     for stick, d8, d20 in zip(sticks, rolls[::2], rolls[1::2], strict=True):
@@ -125,7 +132,7 @@ def _deal_fates(game: Game, stick: Landed) -> None:
     due = fates(game, stick["d8"], len(waiting))
     if fate.is_fixed(game):
         sticks = game.state["sticks"]
-        its_slot = _slots([each["company"] for each in sticks])[sticks.index(stick)]
+        its_slot = slots([each["company"] for each in sticks])[sticks.index(stick)]
         for place, status in zip(order_of_hits(game, its_slot, len(due)), due, strict=True):
             stick["stands"][place]["status"] = status
         return

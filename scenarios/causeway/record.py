@@ -19,6 +19,7 @@ rules = Rules()
 
 BLANK_ROWS = 2 * STICKS_IN_A_COMPANY
 BLANK_BOXES = 13
+KEEP = "Keep this from the German player until the Germans have deployed."
 SAID = {"killed": "KILLED", "disordered": "disordered", "suppressed": "suppressed", "good": "good order"}
 
 STICK_COLUMNS = [
@@ -52,11 +53,11 @@ def _figures(game: Game) -> dict[str, Any] | None:
         "intact_size": size,
         "table": printed(game, "dispersal"),
         "bands": bands(game),
-        "boxes": {stands: _band_marks(game, stands) for stands in sizes},
+        "boxes": {stands: band_marks(game, stands) for stands in sizes},
     }
 
 
-def _band_marks(game: Game, stands: int) -> list[str]:
+def band_marks(game: Game, stands: int) -> list[str]:
     """A box for each loss. The one that reaches a new band shows its modifier."""
     reached = [band(game, losses, stands) for losses in range(stands + 1)]
     return [signed(now.modifier) if now and now != before else "" for before, now in pairwise(reached)]
@@ -69,10 +70,10 @@ def _named(name: str, commander: bool) -> str:
 def _fates(jumpers: list[dict[str, Any]]) -> list[Cell]:
     """A column each, so that the dead stand out. Any beyond the third share its column."""
     said = [f"{_named(each['name'], each['commander'])}: {SAID[each['status']]}" for each in jumpers]
-    return [Strong(text) if text.endswith(SAID["killed"]) else text for text in _in_three(said)]
+    return [Strong(text) if text.endswith(SAID["killed"]) else text for text in in_three(said)]
 
 
-def _in_three(stands: list[str]) -> list[str]:
+def in_three(stands: list[str]) -> list[str]:
     return [*stands[:2], ";  ".join(stands[2:])]
 
 
@@ -85,7 +86,9 @@ def _empty_groups() -> list[list[Cell]]:
     return [["", "", "", Boxes([""] * BLANK_BOXES)] for _ in range(BLANK_ROWS)]
 
 
-def _sheet(view: View, subtitle: str, sticks: Grid, groups: Grid, lead: list[Block]) -> Sheet:
+def sheet(
+    view: View, subtitle: str, sticks: Grid, groups: Grid, lead: list[Block], warning: str = KEEP
+) -> Sheet:
     figures = view.panel("record")
     modifiers = " and ".join(f"{signed(each.modifier)} from {each.percent}%" for each in figures["bands"])
     table = Grid("", [Column("D8", 1, "center"), Column("The stick lands with", 6)], figures["table"])
@@ -100,7 +103,7 @@ def _sheet(view: View, subtitle: str, sticks: Grid, groups: Grid, lead: list[Blo
         f"{view.scenario.title} · dispersal record",
         subtitle,
         [*lead, sticks, groups, Beside([table], [Lines("", notes)])],
-        f"Keep this from the German player until the Germans have deployed. {view.scenario.data['credit']}",
+        f"{warning} {view.scenario.data['credit']}",
     )
 
 
@@ -108,7 +111,7 @@ def _blank(view: View) -> Sheet:
     sticks = [[str(row % STICKS_IN_A_COMPANY + 1), *[""] * 5] for row in range(BLANK_ROWS)]
     columns = [Column("Company, stick", 2.2), *STICK_COLUMNS[1:]]
     groups: list[list[Cell]] = [["Intact", "", "", Boxes([""] * BLANK_BOXES)], *_empty_groups()]
-    return _sheet(
+    return sheet(
         view,
         "Game: ______________________________",
         Grid("The sticks", columns, sticks, roomy=True),
@@ -117,7 +120,7 @@ def _blank(view: View) -> Sheet:
     )
 
 
-def _record(view: View) -> Sheet:
+def filled_in(view: View) -> Sheet:
     drop, figures = view.panel("drop"), view.panel("record")
     groups: list[list[Cell]] = []
     if size := figures["intact_size"]:
@@ -131,7 +134,7 @@ def _record(view: View) -> Sheet:
                 Strong(stick["name"]),
                 "",
                 "",
-                *_in_three([f"{each.name} {each.marks}".strip() for each in stick["stands"]]),
+                *in_three([f"{each.name} {each.marks}".strip() for each in stick["stands"]]),
             ]
             for company in view.panel("sticks").values()
             for stick in company
@@ -157,7 +160,7 @@ def _record(view: View) -> Sheet:
         lead = [Lines("", [drop["comparison"]])]
 
     to_fill_in = drop["sticks"] is None
-    return _sheet(
+    return sheet(
         view,
         view.name,
         Grid("The sticks", STICK_COLUMNS, sticks, roomy=to_fill_in),
@@ -166,7 +169,7 @@ def _record(view: View) -> Sheet:
     )
 
 
-rules.sheets["dispersal"] = Printable("Dispersal record", _record, open_to=may_see_the_drop)
+rules.sheets["dispersal"] = Printable("Dispersal record", filled_in, open_to=may_see_the_drop)
 rules.sheets["dispersal_blank"] = Printable(
     "Blank dispersal record", _blank, open_to=may_see_the_drop, blank=True
 )

@@ -2,11 +2,12 @@ import argparse
 import json
 from typing import Any
 
-from . import actions, hall, offline, weight
+from . import actions, hall, offline, pack, weight
 
 PARTS = {
     "actions": actions.measure,
     "hall": hall.measure,
+    "pack": pack.measure,
     "weight": weight.measure,
     "offline": offline.measure,
 }

@@ -10,7 +10,7 @@ from companion.engine.hindsight import Hindsight, Told
 from companion.engine.paper import Beside, Block, Cell, Column, Grid, Lines, Sheet
 from companion.engine.rules import Printable, Rules
 from companion.engine.view import View
-from companion.engine.words import listed
+from companion.engine.words import count, listed
 
 from ..rosters.roster import Roster
 from . import charts, sums
@@ -35,10 +35,12 @@ def headline(game: Game) -> str:
     return f"Not over yet. {game.scenario.turn_name(game.turn)}: {game.step.title}"
 
 
-def lead(game: Game) -> str:
+def lead(past: Hindsight) -> str:
+    game, minutes = past.game, round(past.seconds / 60)
     if game.over:
         when = f"in {game.scenario.turn_name(game.turn)}" if game.turn else "during set-up"
-        return f"The game ended {when}. Its secrets are now open to every seat."
+        after = f", after {count(minutes, 'minute')}" * bool(minutes)
+        return f"The game ended {when}{after}. Its secrets are now open to every seat."
     if game.sees([]):
         return "This is the referee's copy, with every secret. Keep it from the players until the end."
     return "This is what your seat has seen so far. The secrets are revealed when the game is over."
@@ -131,7 +133,7 @@ def _build(view: View) -> Sheet:
     return Sheet(
         f"{view.scenario.title} · after-action report",
         view.name,
-        [Lines(headline(game), [lead(game)]), *summary(past), *story],
+        [Lines(headline(game), [lead(past)]), *summary(past), *story],
         view.scenario.data["credit"],
         smallest=9,
     )

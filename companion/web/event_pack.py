@@ -1,0 +1,132 @@
+"""An event's print pack: the organiser's page for it, and its PDFs."""
+
+from ipaddress import ip_address
+from urllib.parse import urlsplit
+
+import gevent
+from flask import Blueprint, Response, jsonify, request
+
+from companion.engine.errors import require
+from companion.engine.scenario import REFEREE, TABLE
+from companion.engine.view import View
+from companion.pages.rendering import render
+from companion.sheets import Part, pack, press
+from companion.store.events import Event, Table
+from companion.store.models import db
+from companion.store.packing import read_head
+
+from . import browser, downloads, event_access, joining
+
+routes = Blueprint("event_pack", __name__)
+
+_REPRINT = "The event's desk can reprint the codes alone on the day, and the short codes work at any address."
+_progress: dict[str, tuple[int, int]] = {}  # by event: tables done, and of how many
+
+
+def warning_about(address: str) -> str:
+    """Empty for an address that is the same wherever the server stands."""
+    host = urlsplit(address).hostname or ""
+    if joining.is_local(host):
+        return f"These codes hold {address}, which no phone can reach. {_REPRINT}"
+    try:
+        private = not ip_address(host).is_global
+    except ValueError:
+        private = "." not in host or host.endswith((".local", ".lan", ".home", ".home.arpa", ".internal"))
+    lan = f"These codes hold {address}, an address on a local network. It may differ at the venue."
+    return f"{lan} {_REPRINT}" * private
+
+
+def _addresses() -> list[str]:
+    return joining.Door().addresses() or [request.url_root]
+
+
+def _venue(event: Event) -> pack.Venue:
+    known = _addresses()
+    address = request.args.get("address") or known[0]
+    require(address in known, f"The server is not at that address. It is at {', '.join(known)}", "address")
+    return pack.Venue(event.name, address, warning_about(address))
+
+
+def _in_play(event: Event) -> list[Table]:
+    return [table for table in event.tables if not table.deleted]
+
+
+def _chosen(event: Event) -> list[Table]:
+    only, tables = request.args.get("only", ""), _in_play(event)
+    require(tables, "This event has no tables to print for.")
+    tables = [table for table in tables if only in ("", table.id, f"slot-{table.slot.number}")]
+    require(tables, "This event has no such table or slot.", "only")
+    return tables
+
+
+def _seating(event: Event, table: Table, venue: pack.Venue) -> pack.Seating:
+    ways = {
+        seat: pack.Way(f"{venue.address}join/{token}", f"{code[:4]}-{code[4:]}")
+        for seat, (token, code) in event.keys[table.id].items()
+    }
+    starts, ends = table.slot.starts, table.slot.ends
+    hours = " ".join(
+        [
+            *([f"{starts:%a} {starts.day} {starts:%b, %H:%M}"] if starts else []),
+            *([f"until {ends:%H:%M}"] if ends else []),
+        ]
+    )
+    return pack.Seating(table.label, hours, table.scenario, table.players, ways)
+
+
+def _codes(event: Event) -> Part:
+    venue = _venue(event)
+    return Part("", [pack.codes_alone(venue, [_seating(event, table, venue) for table in _chosen(event)])])
+
+
+@routes.get("/events/<id>/pack")
+def page(id: str) -> str:
+    event = event_access.organised(id)
+    tables = _in_play(event)
+    return render(
+        "pack.html",
+        visit=browser.visit(),
+        event=event,
+        tables=tables,
+        slots=list(dict.fromkeys(table.slot for table in tables)),
+        addresses=[(address, warning_about(address)) for address in _addresses()],
+    )
+
+
+@routes.get("/events/<id>/pack/progress")
+def progress(id: str) -> Response:
+    done, of = _progress.get(event_access.organised(id).id, (0, 0))
+    return jsonify(done=done, of=of)
+
+
+@routes.get("/events/<id>/pack.pdf")
+@routes.get("/api/v1/events/<id>/pack.pdf")
+def whole(id: str) -> Response:
+    event = event_access.organised(id)
+    paper, venue = downloads.paper(), _venue(event)
+    tables = [(table, _seating(event, table, venue)) for table in _chosen(event)]
+    db.session.close()  # other requests run from here on
+
+    def tell(done: int) -> None:
+        _progress[id] = done, len(tables)
+
+    try:
+        tell(0)
+        parts = []
+        for table, seating in tables:
+            head = read_head(table.id, seating.scenario, table.packed_head)
+            views = (
+                View(seating.scenario, head, seat, id=table.id, name=table.label) for seat in (REFEREE, TABLE)
+            )
+            parts.append(press.packed(pack.for_a_table(venue, seating, *views)))
+            gevent.sleep(0.001)  # with 0, waiting sockets might not be looked at
+        return downloads.long_pdf(f"{event.name} print pack", parts, paper, tell)
+    finally:
+        _progress.pop(id, None)
+
+
+@routes.get("/events/<id>/codes.pdf")
+@routes.get("/api/v1/events/<id>/codes.pdf")
+def codes(id: str) -> Response:
+    event = event_access.organised(id)
+    return downloads.long_pdf(f"{event.name} codes", [press.packed(_codes(event))], downloads.paper())
