@@ -30,7 +30,7 @@ def wind_of(table, turn):
 
 
 def test_scenarios_say_what_they_can_pre_roll():
-    found = {id: fate.what(scenario) for id, scenario in packs.built_in().items() if fate.what(scenario)}
+    found = {id: fate.what(scenario) for id, scenario in packs.installed().items() if fate.what(scenario)}
     assert found == {"causeway": "the drop", "airborne": "the wind"}
 
 

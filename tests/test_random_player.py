@@ -49,7 +49,7 @@ def show_a_page(table, chance):
 
 
 @pytest.mark.parametrize("seed", SEEDS)
-@pytest.mark.parametrize("scenario", packs.built_in())
+@pytest.mark.parametrize("scenario", packs.installed())
 def test_a_random_game_ends_and_undoes_to_its_start(scenario, seed):
     chance, table = Random(seed), Table(scenario, seed=seed)
     states = [table.state]  # what each undo must bring back
@@ -90,7 +90,7 @@ def test_a_random_game_ends_and_undoes_to_its_start(scenario, seed):
         assert table.state == expected
 
 
-@pytest.mark.parametrize("scenario", packs.built_in())
+@pytest.mark.parametrize("scenario", packs.installed())
 def test_a_game_saved_at_any_step_can_be_imported(scenario):
     """An import shows every panel, also those that the step never would."""
     table, seen = Table(scenario), set()

@@ -42,7 +42,7 @@ def lose(table, name, stands=1):
         table.do("lose_stand", stand=stand["id"])
 
 
-@pytest.mark.parametrize("scenario", [*packs.built_in(), None])
+@pytest.mark.parametrize("scenario", [*packs.installed(), None])
 def test_every_scenario_has_one_from_first_to_last(scenario):
     table, chance = Table(scenario or tiny("")), Random(3)
     assert "Not over yet" in on_screen(table, "table")

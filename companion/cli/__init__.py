@@ -4,6 +4,7 @@ import argparse
 import io
 import sys
 from collections.abc import Sequence
+from pathlib import Path
 
 from . import backup, check, printing, serve, site
 
@@ -12,10 +13,23 @@ def main(arguments: Sequence[str] | None = None) -> int:
     _prepare_terminal()
     options = parser().parse_args(arguments)
     try:
+        if getattr(options, "scenarios", None) and not _install(options.scenarios):
+            return 1
         status: int = options.run(options)
     except KeyboardInterrupt:
         return 130
     return status
+
+
+def _install(folder: Path) -> bool:
+    from companion import packs
+
+    try:
+        packs.install(folder)
+    except packs.BadScenario as error:
+        print(f"The scenarios in {folder} cannot be used:", *error.problems, sep="\n  ", file=sys.stderr)
+        return False
+    return True
 
 
 def parser() -> argparse.ArgumentParser:

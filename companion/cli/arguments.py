@@ -36,6 +36,15 @@ def database_url() -> str | None:
     return os.environ.get("DATABASE_URL") or None
 
 
+def add_scenarios(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--scenarios",
+        metavar="DIR",
+        type=folder,
+        help="a folder of more scenarios, each NAME.toml or NAME/scenario.toml; any Python in it is run",
+    )
+
+
 def folder(text: str) -> Path:
     # No shell expands the ~ in --data=~/games. Path.expanduser would raise on a name that it does not know.
     return Path(os.path.expanduser(text)).absolute()  # noqa: PTH111

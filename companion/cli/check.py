@@ -4,32 +4,28 @@ import argparse
 import sys
 from pathlib import Path
 
-from .arguments import Commands, command
+from .arguments import Commands, add_scenarios, command
 
 
 def add_to(commands: Commands) -> None:
     check = command(commands, "check", "check a scenario, and say what is wrong and where", _check)
-    check.add_argument("path", metavar="PATH", type=Path, help="a scenario.toml, or its folder")
+    check.add_argument("path", metavar="PATH", type=Path, help="a scenario's file, or its folder")
+    add_scenarios(check)
 
 
 def _check(options: argparse.Namespace) -> int:
     from companion import packs
+    from companion.engine.words import count
 
-    path = options.path
     try:
-        scenario = packs.read(path)
+        scenario = packs.read(options.path)
+        problems = packs.playtest(scenario)
     except packs.BadScenario as error:
-        print(f"{path} has {_count(len(error.problems), 'problem')}:", file=sys.stderr)
-        for problem in error.problems:
-            print(f"  {problem}", file=sys.stderr)
+        problems = error.problems
+    if problems:
+        print(
+            f"{options.path} has {count(len(problems), 'problem')}:", *problems, sep="\n  ", file=sys.stderr
+        )
         return 1
-    turns = "turns" if scenario.open_ended else _count(scenario.turns, "turn")
-    print(
-        f"{scenario.title} ({scenario.id}) is ready to play: {_count(len(scenario.setup), 'set-up step')}, "
-        f"then {turns} of {_count(len(scenario.phases), 'phase')}."
-    )
+    print(packs.summary(scenario))
     return 0
-
-
-def _count(number: int, noun: str) -> str:
-    return f"{number} {noun}" if number == 1 else f"{number} {noun}s"

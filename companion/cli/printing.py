@@ -131,11 +131,11 @@ def _scenario(source: str) -> Scenario | None:
     from companion import packs
 
     path = Path(source)
-    if source in packs.built_in():
-        return packs.built_in()[source]
+    if source in packs.installed():
+        return packs.installed()[source]
     if not path.exists():
         raise _Problem(
-            f"There is no file or scenario “{source}”. The scenarios are {', '.join(packs.built_in())}."
+            f"There is no file or scenario “{source}”. The scenarios are {', '.join(packs.installed())}."
         )
     try:
         return packs.read(path) if path.is_dir() or path.suffix == ".toml" else None

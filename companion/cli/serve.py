@@ -7,7 +7,7 @@ import sys
 from contextlib import ExitStack
 from pathlib import Path
 
-from .arguments import Commands, add_data_folder, command, database_url
+from .arguments import Commands, add_data_folder, add_scenarios, command, database_url
 
 DEFAULT_HOST = "0.0.0.0"
 DEFAULT_PORT = 8044
@@ -29,6 +29,7 @@ def add_to(commands: Commands) -> None:
         help="the port to serve on; 0 takes any free one (default: %(default)s)",
     )
     add_data_folder(serve)
+    add_scenarios(serve)
     serve.add_argument(
         "--public-url",
         metavar="URL",

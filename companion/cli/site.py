@@ -3,12 +3,13 @@
 import argparse
 import sys
 
-from .arguments import Commands, command, folder
+from .arguments import Commands, add_scenarios, command, folder
 
 
 def add_to(commands: Commands) -> None:
     site = command(commands, "site", "write the app as static files that need no server", _site)
     site.add_argument("folder", metavar="DIR", type=folder, help="a new folder, or an earlier site's")
+    add_scenarios(site)
     command(commands, "runtime", "fetch what phones need to play offline, if the install could not", _runtime)
 
 

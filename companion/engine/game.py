@@ -70,7 +70,7 @@ class Game:
         first, last = condition["turns"] or (turn, turn)
         return (
             first <= turn <= last
-            and condition["side"] in (None, self.step.side)
+            and (condition["side"] is None or condition["side"] == self.step.side)
             and (not condition["marked"] or self.is_marked(condition["marked"], turn))
             and all(map(self.value, condition["flag"]))
             and not any(map(self.value, condition["unless"]))

@@ -46,7 +46,8 @@ def begin(
     referee.first_values(game, before, options)
     for hook in scenario.rules.on_begin:
         hook(game, before)
-    sequence.move_to(game, scenario.start)
+    sequence.move_to(game, sequence.first(game))
+    _keep_up(game)
     return Outcome(copy(game.state), game.entries, "", was_primary=True)
 
 
@@ -61,7 +62,13 @@ def act(
     was_primary = name == primary(Game(scenario, state) if game.has_referee else game)
     label = action.run(game, **read_all(permits.fields_of(game, name), args))
     dice.check_all_used()
+    _keep_up(game)
     return Outcome(game.state, game.entries, label, was_primary, game.has_revealed)
+
+
+def _keep_up(game: Game) -> None:
+    for hook in game.scenario.rules.after_action:
+        hook(game)
 
 
 def preview(scenario: Scenario, state: State, seat: str, name: str, args: Mapping[str, Any]) -> Any:

@@ -124,6 +124,8 @@ class Rules:
     # Fills the first state. The second argument is the game being played again, if any.
     on_begin: Hooks[Callable[[Game, Game | None], None]] = field(default_factory=Hooks)
     on_step: Hooks[Callable[[Game], None]] = field(default_factory=Hooks)
+    # Keeps what follows from the state up to date: as the game begins, and after every action.
+    after_action: Hooks[Callable[[Game], None]] = field(default_factory=Hooks)
     # Who owns each thing that an action can name, by its id.
     owners: Hooks[Callable[[Game], dict[str, Owner]]] = field(default_factory=Hooks)
     # True where skipping ahead must stop.
@@ -142,6 +144,8 @@ class Rules:
     )
     # True once the game is decided, so that the verdict comes next.
     sudden_ends: Hooks[Callable[[Game], bool]] = field(default_factory=Hooks)
+    # A result that goes before any verdict's, if there is one.
+    endings: Hooks[Callable[[Game], Result | None]] = field(default_factory=Hooks)
     # The last one decides.
     verdicts: Hooks[Callable[[Game], Result]] = field(default_factory=Hooks)
     # What goes on the sheet of the game as it stands.

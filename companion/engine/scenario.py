@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from itertools import groupby, pairwise
+from pathlib import Path
 from typing import Any, NamedTuple
 
 from .rules import Rules
@@ -37,8 +38,9 @@ class Seat(NamedTuple):
 
 
 class Scenario:
-    def __init__(self, data: dict[str, Any], rules: Rules) -> None:
+    def __init__(self, data: dict[str, Any], rules: Rules, folders: tuple[Path, ...] = ()) -> None:
         self.data = data
+        self.folders = folders  # of its rules modules, whose templates are found in this order
         self.rules = rules
         self.id: str = data["id"]
         self.title: str = data["title"]

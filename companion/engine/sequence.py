@@ -49,6 +49,11 @@ def _after(game: Game, position: Position) -> Position | None:
     return following
 
 
+def first(game: Game) -> Position:
+    start = game.scenario.start
+    return start if game.holds(start.step.when, start.turn) else _after(game, start) or start
+
+
 def _following(game: Game) -> Position:
     if is_decided(game):
         return Position(game.turn, game.scenario.verdict)
@@ -137,8 +142,9 @@ def quick_start(game: Game) -> str:
 
 def verdict(game: Game) -> Result:
     """The result, were the game to end now."""
-    judges = game.scenario.rules.verdicts
-    return judges[-1](game) if judges else Result(winner=None, text="No winner")
+    rules = game.scenario.rules
+    results = (judge(game) for judge in (*rules.endings, *rules.verdicts[-1:]))
+    return next(filter(None, results), Result(winner=None, text="No winner"))
 
 
 def _before_the_verdict(game: Game) -> None:

@@ -20,14 +20,17 @@ def as_referee(scenario: Scenario, head: Head) -> View:
 
 def try_game(scenario: Scenario, head: Head, chance: Random) -> None:
     """Shows everything, and plays on a little. Whatever goes wrong is raised."""
-    view = as_referee(scenario, head)
+    show_everything(as_referee(scenario, head))
+    _play_on(scenario, head, FROM_THE_PRESENT, chance)
+
+
+def show_everything(view: View) -> None:
     view.as_json()
     view.reminders()
-    for name in scenario.rules.panels:
+    for name in view.scenario.rules.panels:
         view.panel(name)
     for name in view.sheets():
         view.sheet(name)
-    _play_on(scenario, head, FROM_THE_PRESENT, chance)
 
 
 def try_scenario(scenario: Scenario, chance: Random) -> None:

@@ -25,6 +25,15 @@ def span(low: int, high: int) -> str:
     return str(low) if low == high else f"{low}–{high}"
 
 
+def lowered(words: str) -> str:
+    """For the middle of a sentence. "HQ" stays as it is."""
+    return words[:1].lower() + words[1:] if words[1:2].islower() else words
+
+
+def sentence(words: str) -> str:
+    return words if words.rstrip().endswith((".", "!", "?", "…")) else f"{words}."
+
+
 def listed(words: Iterable[str]) -> str:
     *others, last = list(words) or [""]
     return f"{', '.join(others)} and {last}" if others else last

@@ -8,16 +8,22 @@ from companion.engine.rules import Rules
 from . import (
     arrivals,
     checklists,
+    counting,
     cups,
+    drawing,
     endings,
     events,
     flags,
     levers,
+    outcome,
     plots,
     position,
     recurring,
     reference,
+    reinforcements,
+    rolling,
     scores,
+    scoring,
     tables,
     track,
     tray,
@@ -27,34 +33,32 @@ from .ledger import book, display
 from .report import sheet as report
 from .rosters import editing, panels, play
 
+_ALWAYS = (position, report, reference, track, tray, tables, checklists, values, flags, plots)
+
 
 def rules_for(data: Mapping[str, Any]) -> Rules:
-    """The mechanics that this scenario uses."""
-    parts = [
-        position.rules,
-        reference.rules,
-        report.rules,
-        track.rules,
-        tray.rules,
-        tables.rules,
-        checklists.rules,
-        values.rules,
-        flags.rules,
-        plots.rules,
+    """The mechanics that this scenario uses. Their hooks run in this order."""
+    rolls = any(map(rolling.is_rolled_on_request, data["tables"]))
+    draws = any(map(drawing.is_drawn_by_the_file, data["cups"]))
+    used = [
+        (outcome.rules, rolls or draws or data["events"] or any(each["steps"] for each in data["tables"])),
+        (play.rules, data["roster"]),
+        (panels.rules, data["roster"]),
+        (editing.rules, data["roster"] and data["roster"]["editable"]),
+        (counting.losses, any(each["losses_of"] for each in data["counters"])),
+        (book.rules, data["ledger"]),
+        (display.rules, data["ledger"]),
+        (rolling.rules, rolls or any(each["steps"] for each in data["tables"])),
+        (cups.rules, data["cups"]),
+        (drawing.rules, draws),
+        (recurring.rules, data["recurring"]),
+        (levers.rules, data["levers"]),
+        (scores.rules, data["score"]),
+        (scoring.rules, data["score"] and data["score"]["lines"]),
+        (counting.points, any(each["points_of"] for each in data["counters"])),
+        (endings.rules, data["endings"]),
+        (events.rules, data["events"]),
+        (reinforcements.rules, data["reinforcements"]),
+        (arrivals.rules, data["arrivals"]),
     ]
-    if data["roster"]:
-        parts += [play.rules, panels.rules]
-        if data["roster"]["editable"]:
-            parts.append(editing.rules)
-    if data["ledger"]:
-        parts += [book.rules, display.rules]
-    when_declared = {
-        "cups": cups,
-        "recurring": recurring,
-        "levers": levers,
-        "score": scores,
-        "endings": endings,
-        "events": events,
-        "arrivals": arrivals,
-    }
-    return Rules.of(*parts, *(module.rules for key, module in when_declared.items() if data[key]))
+    return Rules.of(*(module.rules for module in _ALWAYS), *(rules for rules, needed in used if needed))

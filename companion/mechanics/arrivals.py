@@ -92,9 +92,14 @@ def _still_allowed(game: Game, arrival: dict[str, Any]) -> int:
     return there if allowed is None else max(0, min(there, allowed - len(now["came"])))
 
 
+def _needs(game: Game, arrival: dict[str, Any]) -> int:
+    face = arrival["roll"]["succeeds_from"]
+    return face if isinstance(face, int) else int(game.value(face))
+
+
 def _successes(game: Game, arrival: dict[str, Any], dice: Dice, number: int) -> tuple[int, list[Roll]]:
     rolls = dice.roll_all([Die(arrival["roll"]["sides"], arrival["label"].lower())] * number)
-    return sum(roll["face"] >= game.value(arrival["roll"]["succeeds_from"]) for roll in rolls), rolls
+    return sum(roll["face"] >= _needs(game, arrival) for roll in rolls), rolls
 
 
 def _a_roll_is_due(game: Game) -> None:
@@ -185,7 +190,7 @@ def _panel(game: Game) -> list[dict[str, Any]] | None:
             **{key: each[key] for key in ("label", "text")},
             "waiting": len(waiting(game, each["pool"])),
             "may_come": _still_allowed(game, each),
-            "needs": each["roll"] and game.value(each["roll"]["succeeds_from"]),
+            "needs": each["roll"] and _needs(game, each),
             "chance": chance_of_any(each) if each in _to_roll(game) else None,
         }
         for each in _here(game)

@@ -1,11 +1,12 @@
 """A cup of counters that are drawn blind, by the app or from a real cup."""
 
 from collections.abc import Iterator, Sequence
+from fractions import Fraction
 from functools import partial
 from typing import Any, TypedDict
 
 from companion.engine.delta import copy
-from companion.engine.dice import Draw
+from companion.engine.dice import Draw, Roll
 from companion.engine.errors import Refused, require
 from companion.engine.fields import Choice, Field, Option, Text, Toggle, Whole, changes, declared
 from companion.engine.game import Game
@@ -21,8 +22,9 @@ NEW = "new"
 class Kind(TypedDict):
     id: str
     name: str
-    count: int  # at the start
+    count: int  # in the cup or out of it
     left: int
+    grown: int  # by effects, which the next game does not keep
     values: dict[str, Any]
 
 
@@ -36,7 +38,7 @@ rules = Rules()
 rules.keeps("cups", dict[str, Cup], {})
 
 
-def _declared(game: Game, cup: str) -> dict[str, Any]:
+def declaration(game: Game, cup: str) -> dict[str, Any]:
     declared_cups: list[dict[str, Any]] = game.data["cups"]
     return next(each for each in declared_cups if each["id"] == cup)
 
@@ -54,7 +56,7 @@ def require_enough(game: Game, cup: str, wanted: int) -> None:
     holds = f"holds only {there}" if there else "is empty"
     require(
         wanted <= there,
-        f"That takes {count(wanted, 'counter')}, and {_declared(game, cup)['label'].lower()} {holds}.",
+        f"That takes {count(wanted, 'counter')}, and {declaration(game, cup)['label'].lower()} {holds}.",
     )
 
 
@@ -74,16 +76,56 @@ def draw(game: Game, cup: str, labels: Sequence[str]) -> list[Kind]:
     return drawn
 
 
+def out(game: Game, cup: str) -> int:
+    return sum(kind["count"] - kind["left"] for kind in game.state["cups"][cup]["kinds"])
+
+
+def chance_of(game: Game, cup: str, kind: str) -> Fraction:
+    return Fraction(kinds(game, cup)[kind]["left"], left(game, cup))
+
+
+def refill(game: Game, cup: str) -> None:
+    if out(game, cup):
+        for kind in kinds(game, cup).values():
+            kind["left"] = kind["count"] = min(kind["count"], MOST_OF_A_KIND)
+        _tell(game, cup, f" is full again, with {left(game, cup)}.")
+
+
+def resize(game: Game, cup: str, id: str, more: int, rolls: Sequence[Roll]) -> None:
+    """Counters are taken from the cup first, and then from those that are out."""
+    kind = kinds(game, cup)[id]
+    more = max(-kind["count"], min(more, max(0, MOST_OF_A_KIND - kind["count"])))
+    kind.update(
+        {"count": kind["count"] + more, "left": max(0, kind["left"] + more), "grown": kind["grown"] + more}
+    )
+    _tell(game, cup, f" {'loses' if more < 0 else 'gains'} {abs(more)} × {kind['name']}.", *rolls)
+
+
+def _tell(game: Game, cup: str, what: str, *rolls: Roll) -> None:
+    game.log(declaration(game, cup)["label"] + what, *rolls, audience=declaration(game, cup)["audience"])
+
+
 @rules.on_begin
 def _fill(game: Game, earlier: Game | None) -> None:
     for each in game.data["cups"]:
         plain = {value["id"]: value["default"] for value in each["values"]}
-        fresh = [{**kind, "values": plain | kind["values"]} for kind in each["kinds"]]
+        fresh = [
+            Kind(
+                id=kind["id"],
+                name=kind["name"],
+                count=kind["count"],
+                left=0,
+                grown=0,
+                values=plain | kind["values"],
+            )
+            for kind in each["kinds"]
+        ]
         cup: Any = copy(
             earlier.state["cups"][each["id"]] if earlier else {"real": False, "edited": False, "kinds": fresh}
         )
         for kind in cup["kinds"]:
-            kind["left"] = kind["count"]
+            kind["left"] = kind["count"] = min(max(0, kind["count"] - kind["grown"]), MOST_OF_A_KIND)
+            kind["grown"] = 0
         game.state["cups"][each["id"]] = cup
 
 
@@ -96,15 +138,13 @@ def _pick_cup(game: Game, **details: Any) -> Choice:
 def use_real_cup(game: Game, cup: str, real: bool) -> str:
     require(game.state["cups"][cup]["real"] != real, "That is how it is drawn already.")
     game.state["cups"][cup]["real"] = real
-    game.log(
-        f"{_declared(game, cup)['label']}: {'the table draws from a real one' if real else 'the app draws'}."
-    )
+    _tell(game, cup, f": {'the table draws from a real one' if real else 'the app draws'}.")
     return "the choice of cup"
 
 
 def _kind_fields(game: Game, cup: str, id: str) -> list[Field]:
-    values = _declared(game, cup)["values"]
-    kind = kinds(game, cup).get(id) or Kind(id=id, name="", count=1, left=1, values={})
+    values = declaration(game, cup)["values"]
+    kind = kinds(game, cup).get(id) or Kind(id=id, name="", count=1, left=1, grown=0, values={})
     return [
         Text("name", "Name", kind["name"] or None, longest=40),
         Whole("count", "How many counters in all", kind["count"], 0, MOST_OF_A_KIND),
@@ -129,24 +169,23 @@ def edit_cup(game: Game, cup: str, kind: str, name: str, count: int, **values: A
     require(changed, "Nothing was changed.")
     if kind == NEW:
         id = next(id for number in range(1, MOST_KINDS + 2) if (id := f"kind_{number}") not in known)
-        held["kinds"].append(Kind(id=id, name=name, count=count, left=count, values=values))
+        held["kinds"].append(Kind(id=id, name=name, count=count, left=count, grown=0, values=values))
         changed = [f"New: {count} × {name}"]
     else:
         out = known[kind]["count"] - known[kind]["left"]
         require(count >= out, f"{out} of those are out of the cup already.", "count")
         known[kind].update({"name": name, "count": count, "left": count - out, "values": values})
     held["edited"] = True
-    declaration = _declared(game, cup)
-    game.log(f"{declaration['label']}, {name}. {'; '.join(changed)}.", audience=declaration["audience"])
+    _tell(game, cup, f", {name}. {'; '.join(changed)}.")
     return "the change to the cup"
 
 
-def _printed(cup: dict[str, Any], kind: Kind) -> list[str]:
+def printed(cup: dict[str, Any], kind: Kind) -> list[str]:
     """Its values, but for a 0 or a first choice, which says that the counter has none."""
     return [
-        f"{value['label']} {printed}"
+        f"{value['label']} {figure}"
         for value in cup["values"]
-        if (printed := kind["values"][value["id"]]) and printed not in value["choices"][:1]
+        if (figure := kind["values"][value["id"]]) and figure not in value["choices"][:1]
     ]
 
 
@@ -159,7 +198,7 @@ def _cups(game: Game) -> list[dict[str, Any]] | None:
             "real": cup["real"],
             "placeholder": each["placeholder"] and not cup["edited"],
             "left": left(game, each["id"]),
-            "kinds": [{**kind, "values": _printed(each, kind)} for kind in cup["kinds"]],
+            "kinds": [{**kind, "values": printed(each, kind)} for kind in cup["kinds"]],
         }
 
     return [shown(each) for each in game.data["cups"] if game.sees(each["audience"])] or None

@@ -9,6 +9,8 @@ from companion.engine.game import Game
 from companion.engine.paper import Block, Lines
 from companion.engine.rules import ANY_SIDE, Rules
 
+from .values import counts_by_itself
+
 rules = Rules()
 rules.let_without_referee(ANY_SIDE, "set_flag", "choose", "adjust")
 
@@ -28,7 +30,9 @@ def _pick(game: Game, name: str, kind: str, **details: Any) -> Choice:
     return Choice(
         name,
         "What",
-        options=[Option(id, each["label"]) for id, each in _asked(game, kind).items()],
+        options=[
+            Option(id, each["label"]) for id, each in _asked(game, kind).items() if not counts_by_itself(each)
+        ],
         **details,
     )
 
@@ -76,14 +80,32 @@ def adjust(game: Game, counter: str, number: int) -> str:
 
 @rules.panel("flags")
 def _flags(game: Game, group: str | None = None) -> list[Field] | None:
+    def shown(each: dict[str, Any]) -> Field:
+        value = game.value(each["id"])
+        return declared(each | {"least": value, "most": value} if counts_by_itself(each) else each, value)
+
     return [
-        declared(each, game.value(id)) for id, each in _asked(game).items() if group in (None, each["group"])
+        shown(each)
+        for each in _asked(game).values()
+        if group in (None, each["group"]) and (game.step.id in each["steps"] or not each["steps"])
     ] or None
+
+
+def asked_options(data: dict[str, Any]) -> list[dict[str, Any]]:
+    ruled = {id for ruling in data["rulings"] for id in ruling["options"]}
+    return [
+        each for each in data["options"] if each["asked"] and not each["at_start"] and each["id"] not in ruled
+    ]
+
+
+@rules.panel("options")
+def _options(game: Game) -> list[Field] | None:
+    return [declared(each, game.value(each["id"])) for each in asked_options(game.data)] or None
 
 
 @rules.on_paper
 def _on_paper(game: Game) -> Iterator[Block]:
-    if fields := _flags(game):
+    if fields := [declared(each, game.value(id)) for id, each in _asked(game).items()]:
         yield Lines(
             "", [" ".join(f"{each.label.rstrip('?')}: {each.show(each.default)}." for each in fields)]
         )

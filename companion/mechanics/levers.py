@@ -8,7 +8,8 @@ from companion.engine.fields import Choice, Field, Option, Whole
 from companion.engine.game import Game
 from companion.engine.rules import Correction, Rules
 
-from . import effects
+from . import values
+from .effects import Chain
 from .rosters.roster import Roster
 
 rules = Rules()
@@ -27,12 +28,18 @@ def _pulled(game: Game, id: str) -> int:
 def _why_not(game: Game, lever: dict[str, Any]) -> str | None:
     if _pulled(game, lever["id"]) >= lever["most"]:
         return f"“{lever['label']}” has been given already."
-    if lever["flag"] and game.value(lever["flag"]):
-        return f"“{lever['label']}” is in force already."
-    if lever["joins"] and not Roster(game).find(lever["joins"]):
-        return "The element that this would join is no longer on the roster."
-    if counter := next((each for each in game.data["counters"] if each["id"] == lever["counter"]), None):
-        return None if game.value(counter["id"]) < counter["most"] else f"{counter['label']}: at the limit."
+    for effect in lever["then"]:
+        if effect["flag"] and game.value(effect["flag"]) == (True if effect["to"] is None else effect["to"]):
+            return f"“{lever['label']}” is in force already."
+        if effect["joins"] and not Roster(game).find(effect["joins"]):
+            return "The element that this would join is no longer on the roster."
+        counter = effect["counter"] and values.declaration(game, effect["counter"])
+        if (
+            counter
+            and effect["to"] is None
+            and game.value(counter["id"]) == counter["most" if effect["by"] > 0 else "least"]
+        ):
+            return f"{counter['label']}: at the limit."
     return None
 
 
@@ -55,7 +62,9 @@ def _fields(game: Game) -> list[Field]:
 def pull_lever(game: Game, lever: str, variant: str | None = None) -> str:
     pulled = _levers(game)[lever]
     chosen = next((each for each in pulled["variants"] if each["id"] == variant), None)
-    effects.apply(game, pulled | {"stands": chosen["stands"]} if chosen else pulled)
+    Chain(game).apply([each | {"stands": chosen["stands"]} if chosen else each for each in pulled["then"]])
+    # One line tells of it, and only to its side.
+    game.entries.clear()
     game.state["levers"][lever] = _pulled(game, lever) + 1
     what = f"{pulled['label']} ({chosen['label']})" if chosen else pulled["label"]
     # With no referee it is the opponent who grants it.

@@ -11,7 +11,9 @@ from companion.engine.rules import ANY_SIDE, Result, Rules
 from companion.engine.sums import Sum
 from companion.engine.words import figure, signed
 
+from . import ranges
 from .rosters.roster import Roster, has_mark
+from .values import counts_openly, knows
 
 rules = Rules()
 rules.let_without_referee(ANY_SIDE, "answer")
@@ -33,7 +35,11 @@ def _given(game: Game, question: dict[str, Any]) -> dict[str, Any]:
 
 def _worth(game: Game, answer: dict[str, Any]) -> list[tuple[str, int, str]]:
     lines = answer["points"]
-    return [(each["side"], each["points"], each["reason"]) for each in lines if game.holds(each["when"])]
+    return [
+        (each["side"], each["points"], each["reason"])
+        for each in lines
+        if game.holds(each["when"]) and counts_openly(game, each["when"])
+    ]
 
 
 @rules.points
@@ -60,12 +66,28 @@ def totals(game: Game) -> dict[str, int]:
 
 
 @rules.verdicts
-def _most_points_wins(game: Game) -> Result:
-    (leader, best), *others = sorted(totals(game).items(), key=lambda pair: -pair[1])
-    scores = " to ".join(figure(points) for points in (best, *(points for _, points in others)))
-    if others and others[0][1] == best:
-        return Result(winner=None, text=f"A draw, {scores}")
-    return Result(winner=leader, text=f"{game.scenario.sides[leader]} victory, {scores}")
+def _by_the_points(game: Game) -> Result:
+    points, score = totals(game), game.data["score"]
+    order = sorted(points, key=lambda side: -points[side])
+    if score["bands"]:
+        first, *second = points.values()
+        band = next(
+            each for each in score["bands"] if each["least"] is None or first - sum(second) >= each["least"]
+        )
+        order.sort(key=lambda side: side != band["winner"])
+        winner, text = band["winner"], band["text"]
+    else:
+        lead = points[order[0]] - max((points[side] for side in order[1:]), default=0)
+        margins = score["margins"] or [{"least": 1, "text": "victory"}]
+        margin = next((each["text"] for each in margins if lead >= each["least"]), None)
+        winner = order[0] if margin else None
+        text = f"{game.scenario.sides[order[0]]} {margin}" if margin else "A draw"
+    return Result(winner=winner, text=f"{text}, {' to '.join(figure(points[side]) for side in order)}")
+
+
+@rules.on_step
+def _the_verdict_shows_hidden_points(game: Game) -> None:
+    game.has_revealed |= game.step is game.scenario.verdict and bool(game.data["score"]["lines"])
 
 
 def _answer_fields(game: Game) -> list[Field]:
@@ -114,11 +136,38 @@ def _asked(game: Game) -> list[dict[str, Any]]:
     ]
 
 
+def _line_in_words(game: Game, line: dict[str, Any]) -> tuple[str, str]:
+    points = line["points"]
+    by_turn = ranges.by_turn(points) if isinstance(points, dict) else []
+    how = [
+        *(f"{signed(each)} in turn {turns}" for turns, each in by_turn),
+        *["for each one"] * bool(line["per"]),
+        *[line["counted"]] * (line["counted"] != "at the end"),
+    ]
+    side = game.scenario.sides[line["side"]]
+    return side if by_turn else f"{side} {signed(points)}", line["reason"] + f" ({', '.join(how)})" * bool(
+        how
+    )
+
+
+def _results_in_words(game: Game) -> list[tuple[str, str]]:
+    score, first = game.data["score"], next(iter(game.scenario.sides.values()))
+    return [
+        *((f"A lead of {each['least']}+", each["text"]) for each in score["margins"]),
+        *(
+            ("Below that" if each["least"] is None else f"{first} by {figure(each['least'])}+", each["text"])
+            for each in score["bands"]
+        ),
+    ]
+
+
 @rules.panel("points")
 def _what_scores(game: Game) -> list[tuple[str, str]]:
+    counted = [each for each in game.data["score"]["lines"] if knows(game, each["when"], each["per"])]
     answers = [answer for question in _questions(game).values() for answer in question["answers"]]
     lines = dict.fromkeys(line for answer in answers for line in _worth(game, answer))
     return [
+        *(_line_in_words(game, line) for line in counted),
         *(
             (f"{name} {signed(points)}", why)
             for id, name in game.scenario.sides.items()
@@ -129,6 +178,7 @@ def _what_scores(game: Game) -> list[tuple[str, str]]:
             (f"Either {signed(cost['points'])}", f"{cost['reason']}, each of its own")
             for cost in game.data["score"]["losses"]
         ),
+        *_results_in_words(game),
     ]
 
 

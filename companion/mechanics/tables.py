@@ -1,20 +1,20 @@
 """Tables read by dice or by the turn, with one column or several, and their modifiers."""
 
-import re
+from collections import Counter
 from collections.abc import Collection
 from fractions import Fraction
 from typing import Any, NamedTuple
 
-from companion.engine import odds
-from companion.engine.dice import Dice, Die, Roll
+from companion.engine.dice import Dice, Roll
 from companion.engine.game import Game
 from companion.engine.rules import Rules
 from companion.engine.sums import Sum
-from companion.engine.words import figure, signed, span
+from companion.engine.words import figure, lowered, signed
+
+from . import ranges
+from .throws import read_throw
 
 rules = Rules()
-
-DICE = re.compile(r"([1-9]?)[dD]([1-9][0-9]{0,2})\Z")
 
 
 class Reading(NamedTuple):
@@ -25,12 +25,6 @@ class Reading(NamedTuple):
     row: dict[str, Any]
     result: str
     working: str
-
-
-def dice_in(text: str) -> tuple[int, int]:
-    """How many, and of how many sides."""
-    count, _, sides = text.upper().partition("D")
-    return int(count or 1), int(sides)
 
 
 def table(game: Game, id: str) -> dict[str, Any]:
@@ -45,51 +39,50 @@ def look_up(game: Game, id: str, number: int) -> dict[str, Any]:
 
 
 def modifiers(game: Game, id: str, claimed: Collection[str] = ()) -> Sum:
-    """The table's own modifiers that apply now. One with an id must be claimed."""
+    """The table's own modifiers that apply now. One that is asked for must be claimed."""
     total = Sum()
     for each in table(game, id)["modifiers"]:
-        if each["id"] in (None, *claimed) and game.holds(each["when"]):
-            total.add(each["amount"], each["reason"])
+        amount = each["amount"] * (game.value(each["per"]) if each["per"] else 1)
+        if amount and (each["id"] in claimed or not each["asked"]) and game.holds(each["when"]):
+            total.add(amount, each["reason"])
     return total
+
+
+def _reading(game: Game, id: str, rolled: int, column: str | None, added: Sum) -> Reading:
+    declared = table(game, id)
+    modified = read_throw(declared["dice"]).modified(rolled, added.total)
+    total = min(max(modified, declared["rows"][0]["range"][0]), declared["rows"][-1]["range"][1])
+    row = look_up(game, id, total)
+    terms = [f"{lowered(reason)} {signed(amount)}" for amount, reason in added.terms]
+    working = ", ".join([f"Rolled {rolled}", *terms])
+    if terms:
+        working += f" = {figure(modified)}" + f", read as {figure(total)}" * (total != modified)
+    if column is None:
+        return Reading([], total, row, row["text"], working)
+    return Reading(
+        [], total, row, row["cells"][declared["columns"].index(column)], f"{working} in column {column}"
+    )
 
 
 def read(
     game: Game, id: str, dice: Dice, label: str, column: str | None = None, added: Sum | None = None
 ) -> Reading:
-    declared, added = table(game, id), added or Sum()
-    count, sides = dice_in(declared["dice"])
-    rolls = dice.roll_all([Die(sides, label)] * count)
-    rolled = sum(roll["face"] for roll in rolls)
-    total = min(max(rolled + added.total, declared["rows"][0]["range"][0]), declared["rows"][-1]["range"][1])
-    row = look_up(game, id, total)
-    working = ", ".join(
-        [f"Rolled {rolled}", *(f"{reason.lower()} {signed(amount)}" for amount, reason in added.terms)]
-    )
-    if added.terms:
-        working += f" = {figure(rolled + added.total)}" + f", read as {total}" * (
-            total != rolled + added.total
-        )
-    if column is None:
-        return Reading(rolls, total, row, row["text"], working)
-    return Reading(
-        rolls, total, row, row["cells"][declared["columns"].index(column)], f"{working} in column {column}"
-    )
+    rolled, rolls = read_throw(table(game, id)["dice"]).roll(dice, label)
+    return _reading(game, id, rolled, column, added or Sum())._replace(rolls=rolls)
 
 
 def chances(game: Game, id: str, column: str | None = None, added: Sum | None = None) -> dict[str, Fraction]:
-    """Each possible result, in the order of the rows."""
-    found = odds.chances(lambda dice: read(game, id, dice, "", column, added).result)
-    declared = table(game, id)
-    order = [
-        row["cells"][declared["columns"].index(column)] if column else row["text"] for row in declared["rows"]
-    ]
-    return {result: found[result] for result in order if result in found}
+    """Each possible result, in the order of the rows, by reading the table for every total."""
+    ways, found = read_throw(table(game, id)["dice"]).ways(), Counter[str]()
+    for rolled in sorted(ways):
+        found[_reading(game, id, rolled, column, added or Sum()).result] += ways[rolled]
+    return {result: Fraction(number, ways.total()) for result, number in found.items()}
 
 
 def _heading_of(game: Game, declared: dict[str, Any], row: dict[str, Any]) -> str:
     first, last = row["range"]
-    named = not declared["dice"] and first == last <= len(game.data["turn_names"])
-    return game.scenario.turn_name(first) if named else span(first, last)
+    named = not declared["dice"] and 1 <= first == last <= len(game.data["turn_names"])
+    return game.scenario.turn_name(first) if named else ranges.shown(first, last)
 
 
 def printed(game: Game, id: str) -> list[tuple[str, ...]]:
@@ -104,16 +97,24 @@ def described(game: Game) -> list[dict[str, Any]]:
         return _heading_of(game, each, look_up(game, each["id"], game.turn)) if by_turn else None
 
     def notes(each: dict[str, Any]) -> str:
-        meanings = [f"{cell}: {meaning.lower()}." for cell, meaning in each["meanings"].items()]
-        return " ".join(filter(None, [*meanings, each["text"]]))
+        meanings = [f"{cell}: {lowered(meaning)}." for cell, meaning in each["meanings"].items()]
+        # Python rules explain their own modifiers, which may stand for one another.
+        terms = [
+            f"{one['reason']} {signed(one['amount'])}{' each' * bool(one['per'])}"
+            for one in each["modifiers"]
+        ]
+        changed = f"Modifiers: {'; '.join(terms)}." if terms and each["on_request"] else ""
+        return " ".join(filter(None, [*meanings, each["text"], changed]))
 
     return [
         {
+            "id": each["id"],
             "title": each["title"],
             "text": notes(each),
-            "heading": [each["dice"].upper() if each["dice"] else "Turn", *(each["columns"] or ["Result"])],
+            "heading": [each["dice"] or "Turn", *(each["columns"] or ["Result"])],
             "rows": printed(game, each["id"]),
             "now": row_in_force(each),
         }
         for each in game.data["tables"]
+        if game.sees(each["audience"])
     ]

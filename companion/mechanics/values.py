@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from functools import partial
+from itertools import filterfalse
 from typing import Any
 
 from companion.engine import sequence
@@ -10,6 +11,7 @@ from companion.engine.fields import Choice, Field, Option, changes, declared
 from companion.engine.game import Game
 from companion.engine.offers import leads
 from companion.engine.paper import Block, Lines
+from companion.engine.referee import declarations
 from companion.engine.rules import ANY_SIDE, WHOSE_STEP, Correction, Rules
 
 rules = Rules()
@@ -18,12 +20,44 @@ rules.let(ANY_SIDE, "reveal")
 rules.keeps("revealed", list[str], [])
 
 
-def _field(game: Game, declaration: dict[str, Any]) -> Field:
-    return declared(declaration, game.value(declaration["id"]))
+def _field(game: Game, value: dict[str, Any]) -> Field:
+    return declared(value, game.value(value["id"]))
 
 
-def _audience(game: Game, declaration: dict[str, Any]) -> list[str] | None:
-    return None if declaration["id"] in game.state["revealed"] else declaration["audience"]
+def _audience(game: Game, value: dict[str, Any]) -> list[str] | None:
+    return None if value["id"] in game.state["revealed"] else value.get("audience")
+
+
+def declaration(game: Game, id: str) -> dict[str, Any]:
+    return next(each for each in declarations(game) if each["id"] == id)
+
+
+def counts_by_itself(value: dict[str, Any]) -> bool:
+    return bool(value.get("losses_of") or value.get("points_of"))
+
+
+def named_in(condition: dict[str, Any] | None, other: str | None = None) -> list[str]:
+    keys = ("flag", "unless", "equals", "at_least", "at_most")
+    return [*(id for key in keys for id in (condition or {}).get(key, ())), *filter(None, [other])]
+
+
+def who_knows(game: Game, condition: dict[str, Any] | None, other: str | None = None) -> list[str] | None:
+    """The seats that see every value in a condition, and one other. None is everyone."""
+    hidden = [
+        set(audience)
+        for id in named_in(condition, other)
+        if (audience := _audience(game, declaration(game, id))) is not None
+    ]
+    return sorted(set.intersection(*hidden)) if hidden else None
+
+
+def knows(game: Game, condition: dict[str, Any] | None, other: str | None = None) -> bool:
+    return game.sees(who_knows(game, condition, other))
+
+
+def counts_openly(game: Game, condition: dict[str, Any] | None, other: str | None = None) -> bool:
+    """Points and endings that rest on a secret are left out for those who lack it, until the verdict."""
+    return game.step is game.scenario.verdict or knows(game, condition, other)
 
 
 def _plotted_here(game: Game) -> list[dict[str, Any]]:
@@ -112,10 +146,10 @@ def _corrections(game: Game) -> Iterator[Correction]:
     def overrule(**value: Any) -> None:
         game.state["values"] |= value
 
-    def fields(declaration: dict[str, Any]) -> list[Field]:
-        return [_field(game, declaration)]
+    def fields(value: dict[str, Any]) -> list[Field]:
+        return [_field(game, value)]
 
     for kind, group in (("flags", "The game"), ("counters", "The game"), ("secrets", "Secrets")):
-        for each in game.data[kind]:
+        for each in filterfalse(counts_by_itself, game.data[kind]):
             label, audience = each["label"].rstrip("?"), _audience(game, each)
             yield Correction(f"value:{each['id']}", group, label, partial(fields, each), overrule, audience)

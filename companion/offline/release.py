@@ -6,7 +6,8 @@ from functools import cache
 from importlib.util import find_spec
 from pathlib import Path
 
-from companion.files import SCENARIOS, STATIC, TEMPLATES
+from companion import packs
+from companion.files import STATIC, TEMPLATES
 
 from . import runtime
 
@@ -86,7 +87,11 @@ def manifest() -> bytes:
 def _sources() -> dict[str, str]:
     """The phone runs the very files that this process does, libraries included."""
     folders = {f"companion/{name}": _PACKAGE / name for name in _ON_THE_PHONE}
-    folders |= {"companion/scenarios": SCENARIOS, "companion/templates": TEMPLATES}
+    folders |= {"companion/templates": TEMPLATES}
+    scenarios = {f"companion/scenarios/{id}": file for id, file in packs.folders.files().items()}
+    folders |= {
+        place: folder for place, file in scenarios.items() if (folder := packs.folders.python_beside(file))
+    }
     for name in _LIBRARIES:
         if (spec := find_spec(name)) and spec.origin:
             folders[name] = Path(spec.origin).parent
@@ -95,4 +100,6 @@ def _sources() -> dict[str, str]:
         for file in sorted(folder.rglob("*")):
             if file.suffix in (".py", ".html", ".toml"):
                 found[f"{place}/{file.relative_to(folder).as_posix()}"] = file
-    return {name: file.read_text(encoding="utf-8") for name, file in found.items()}
+    found |= {f"{place}/{packs.folders.FILE_NAME}": file for place, file in scenarios.items()}
+    # A club's files come in whatever encoding its members saved them in.
+    return {name: packs.decode(file.read_bytes()) for name, file in found.items()}

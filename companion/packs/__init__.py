@@ -1,6 +1,25 @@
-"""Reads and checks scenario folders."""
+"""Reads and checks scenarios."""
 
-from .checks import BadScenario
-from .loader import built_in, from_data, read, templates_of
+from . import folders
+from .library import install, installed
+from .loader import from_data, parse, read
+from .playtest import playtest, summary
+from .problems import BadScenario, Problem
+from .starting import starting_text
+from .text import LARGEST_SCENARIO, decode
 
-__all__ = ["BadScenario", "built_in", "from_data", "read", "templates_of"]
+__all__ = [
+    "LARGEST_SCENARIO",
+    "BadScenario",
+    "Problem",
+    "decode",
+    "folders",
+    "from_data",
+    "install",
+    "installed",
+    "parse",
+    "playtest",
+    "read",
+    "starting_text",
+    "summary",
+]

@@ -1,8 +1,5 @@
-"""From a folder, or from a game's own copy of the data, to a Scenario."""
+"""From a text, a folder or a game's own copy of the data, to a Scenario."""
 
-import importlib.util
-import sys
-import tomllib
 from collections.abc import Mapping
 from functools import cache
 from pathlib import Path
@@ -12,68 +9,104 @@ from companion import mechanics
 from companion.engine import gate
 from companion.engine.rules import Rules
 from companion.engine.scenario import Scenario
-from companion.files import SCENARIOS
+from companion.files import TEMPLATES
 
-from .checks import BadScenario, check, checked_data
+from . import folders, places, variants
+from .checks import check
+from .problems import BadScenario, Fault, Faulty, Problem, quoted, suggestion
+from .reading import loaded
+from .text import Source
+from .wiring import wire
 
-FILE_NAME = "scenario.toml"
+LONGEST_LINEAGE = 10
+
+_NONE: Mapping[str, str] = {}
 
 
-@cache
-def built_in() -> dict[str, Scenario]:
-    scenarios = [read(folder) for folder in _folders().values()]
-    return {scenario.id: scenario for scenario in sorted(scenarios, key=lambda each: each.data["order"])}
+def parse(text: str, others: Mapping[str, str] = _NONE) -> Scenario:
+    """Raises BadScenario. It may extend `others`, which are texts by id. No Python comes in this way."""
+    return _from_source(Source(text), others, None)
 
 
 def read(path: Path) -> Scenario:
-    """A scenario file or its folder. Raises BadScenario."""
-    file = path / FILE_NAME if path.is_dir() else path
-    try:
-        raw = tomllib.loads(file.read_text(encoding="utf-8-sig"))
-    except OSError as error:
-        raise BadScenario([f"{file}: {error.strerror}."]) from None
-    except UnicodeDecodeError:
-        raise BadScenario([f"{file}: it is not UTF-8 text. Save it again as UTF-8."]) from None
-    except tomllib.TOMLDecodeError as error:
-        raise BadScenario([f"{file}: {error}."]) from None
-    return _assembled(checked_data(raw), file.parent if file.name == FILE_NAME else None)
+    """A scenario's file or folder, with any rules modules beside it. Raises BadScenario."""
+    file = path / folders.FILE_NAME if path.is_dir() else path
+    return _from_source(Source(folders.text_of(file)), _NONE, folders.python_beside(file))
 
 
 def from_data(raw: Mapping[str, Any]) -> Scenario:
     """A game's own copy of its data, with today's rules modules. Raises BadScenario."""
-    return _assembled(checked_data(raw), None)
-
-
-def templates_of(scenario: Scenario) -> Path | None:
-    """The folder whose `panels` holds the scenario's own templates."""
-    return _folders().get(scenario.id)
-
-
-@cache
-def _folders() -> dict[str, Path]:
-    return {file.parent.name: file.parent for file in sorted(SCENARIOS.glob(f"*/{FILE_NAME}"))}
-
-
-def _assembled(data: dict[str, Any], folder: Path | None) -> Scenario:
-    if folder is None or not (folder / "__init__.py").is_file():
-        folder = _folders().get(data["id"])
-    own = _own_rules(folder.resolve()) if folder else Rules()
-    scenario = Scenario(data, Rules.of(gate.RULES, mechanics.rules_for(data), own))
-    check(scenario)
-    return scenario
-
-
-@cache
-def _own_rules(folder: Path) -> Rules:
-    """The `rules` of the folder's package. Loaded by path, since a folder may be anywhere."""
-    name = f"companion_scenario_{folder.name}_{_own_rules.cache_info().misses}"
-    spec = importlib.util.spec_from_file_location(name, folder / "__init__.py")
-    if spec is None or spec.loader is None or not (folder / "__init__.py").is_file():
-        return Rules()
-    sys.modules[name] = module = importlib.util.module_from_spec(spec)
     try:
-        spec.loader.exec_module(module)
-        rules: Rules = module.rules
-    except Exception as error:
-        raise BadScenario([f"{folder / '__init__.py'}: {type(error).__name__}: {error}"]) from error
-    return rules
+        return _assembled(raw, {})
+    except Faulty as faulty:
+        raise places.told(faulty, raw, None) from None
+    except RecursionError:
+        raise BadScenario([Problem("", "It is nested too deeply.")]) from None
+
+
+def _from_source(source: Source, others: Mapping[str, str], python: Path | None) -> Scenario:
+    raw = source.data
+    try:
+        raw = _whole(raw, others, python, [])
+        return _assembled(raw, {str(raw.get("id")): python} if python else {})
+    except Faulty as faulty:
+        raise places.told(faulty, raw, source) from None
+
+
+def _whole(
+    raw: dict[str, Any], others: Mapping[str, str], python: Path | None, lineage: list[str]
+) -> dict[str, Any]:
+    """With all that it extends. Raises Faulty."""
+    if python and "id" in raw:
+        raw = raw | {"rules": raw["id"]}
+    if (base := raw.get("extends")) is None:
+        return raw
+    files, lineage = folders.files(), [*lineage, str(raw.get("id"))]
+    if base == raw.get("id"):
+        raise Faulty([Fault(("id",), "A variant needs its own `id`.")])
+    if not isinstance(base, str) or base not in (*files, *others):
+        hint = suggestion(str(base), [*files, *others])
+        raise Faulty([Fault(("extends",), f"There is no scenario {quoted(base)}. {hint}")])
+    if base in lineage:
+        raise Faulty([Fault(("extends",), f"The chain {' → '.join([*lineage, base])} never ends.")])
+    if len(lineage) > LONGEST_LINEAGE:
+        raise Faulty([Fault(("extends",), f"Variants of variants go at most {LONGEST_LINEAGE} deep.")])
+    file = files.get(base)
+    try:
+        source = folders.source_of(file) if file else Source(others[base])
+        whole = _whole(source.data, others, file and folders.python_beside(file), lineage)
+        loaded(whole)
+    except (BadScenario, Faulty) as error:
+        first = error.problems[0] if isinstance(error, BadScenario) else error.faults[0]
+        told = first.message if "→" in first.message or " deep." in first.message else ""
+        raise Faulty(
+            [Fault(("extends",), told or f"“{base}” has a fault of its own. Mend that first.")]
+        ) from None
+    return variants.merged(whole, raw)
+
+
+def _assembled(raw: Mapping[str, Any], python: dict[str, Path]) -> Scenario:
+    data = loaded(raw)
+    data["rules"] = list(dict.fromkeys(data["rules"]))
+    wire(data)
+    known = {
+        id: folder for id, file in folders.files().items() if (folder := folders.python_beside(file))
+    } | python
+    if strangers := [id for id in data["rules"] if id not in known]:
+        raise Faulty(
+            [
+                Fault(
+                    ("rules",),
+                    f"It needs the Python rules of “{strangers[0]}”, which are not installed here.",
+                )
+            ]
+        )
+    own = tuple(known[id] for id in data["rules"])
+    rules = Rules.of(gate.RULES, mechanics.rules_for(data), *map(folders.rules_in, own))
+    check(data, rules, _panel_templates(own))
+    return Scenario(data, rules, own[::-1])
+
+
+@cache
+def _panel_templates(own: tuple[Path, ...]) -> set[str]:
+    return {file.stem for folder in (*own, TEMPLATES) for file in folder.glob("panels/*.html")}

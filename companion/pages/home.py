@@ -46,7 +46,7 @@ def show(
         visit=visit,
         shelf=_once_each(shelf.held()),
         one_phone=ONE_PHONE,
-        scenarios=packs.built_in().values(),
+        scenarios=packs.installed().values(),
         days_kept=KEPT_AFTER_DELETING.days,
         largest_file=LARGEST_FILE,
         just_deleted=just_deleted,
@@ -114,9 +114,9 @@ def unplayed(id: str) -> View:
 
 
 def _scenario(id: str) -> Scenario:
-    if id not in packs.built_in():
+    if id not in packs.installed():
         raise NoSuchPage("There is no such scenario.")
-    return packs.built_in()[id]
+    return packs.installed()[id]
 
 
 def _to_game(table: Table) -> Reply:

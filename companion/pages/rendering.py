@@ -10,7 +10,6 @@ from typing import Any
 from jinja2 import BytecodeCache, Environment, FileSystemLoader, StrictUndefined
 from markupsafe import Markup, escape
 
-from companion import packs
 from companion.engine import words
 from companion.engine.clock import Reading
 from companion.engine.errors import Refused, Unfinished
@@ -132,7 +131,7 @@ class _Environment(Environment):
 
 
 def render(template: str, scenario: Scenario | None = None, /, **context: Any) -> str:
-    own = packs.templates_of(scenario) if scenario else None
+    own = scenario.folders if scenario else ()
     return _environment(own).get_template(template).render(context)
 
 
@@ -143,17 +142,16 @@ def keep_compiled_in(place: BytecodeCache) -> None:
 
 
 def compile_all(scenario: Scenario) -> None:
-    environment = _environment(packs.templates_of(scenario))
+    environment = _environment(scenario.folders)
     for name in environment.list_templates(extensions=["html"]):
         environment.get_template(name)
 
 
 @cache
-def _environment(own: Path | None) -> Environment:
+def _environment(own: tuple[Path, ...]) -> Environment:
     """A scenario's own panels are found before the general ones."""
-    folders = [own, TEMPLATES] if own else [TEMPLATES]
     environment = _Environment(
-        loader=FileSystemLoader(folders),
+        loader=FileSystemLoader([*own, TEMPLATES]),
         autoescape=True,
         undefined=StrictUndefined,
         auto_reload=False,

@@ -15,5 +15,5 @@ def use_compiled_templates() -> None:
 
 
 def compile_templates() -> None:
-    for scenario in packs.built_in().values():
+    for scenario in packs.installed().values():
         rendering.compile_all(scenario)

@@ -30,7 +30,7 @@ def scenario_copy(digest: str) -> Scenario:
     kept = _kept(digest)
     if isinstance(kept, str) and _digest(kept) == digest:
         return packs.from_data(json.loads(kept))
-    for scenario in packs.built_in().values():
+    for scenario in packs.installed().values():
         if _digest(_text(scenario)) == digest:
             return scenario
     raise Damaged("This game's copy of its scenario is damaged. Import its saved file, or restore a backup.")

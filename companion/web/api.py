@@ -85,7 +85,7 @@ def scenarios() -> Response:
                 declared(option, option["default"]).describe() for option in scenario.data["options"]
             ],
         }
-        for scenario in packs.built_in().values()
+        for scenario in packs.installed().values()
     ]
     return _json({"scenarios": described})
 
@@ -94,7 +94,7 @@ def scenarios() -> Response:
 @guesses.limited
 def create_game() -> Response:
     host.require_leave_to_create()
-    body, known = body_of(_NEW_GAME), packs.built_in()
+    body, known = body_of(_NEW_GAME), packs.installed()
     require(
         body["scenario"] in known, f"There is no such scenario. There is: {', '.join(known)}.", "scenario"
     )

@@ -65,7 +65,7 @@ def create_app(data: Path, settings: Settings | None = None) -> Flask:
         WTF_CSRF_TIME_LIMIT=None,  # a page may stay open through a whole game
     )
     store.attach(app, data, settings.database_url)
-    packs.built_in()
+    packs.installed()
 
     app.session_interface = browser.Cookies()
     limits.attach(app)

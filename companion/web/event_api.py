@@ -69,7 +69,7 @@ def _plan(table: Mapping[str, Any], event: Mapping[str, Any]) -> TablePlan:
         table = {**event, **table, "options": event.get("options", {}) | table.get("options", {})}
     options, players = table.get("options", {}), table.get("players", {})
     if "like" not in table:
-        known = packs.built_in()
+        known = packs.installed()
         if table.get("scenario") not in known:
             raise Refused(f"Give each table a scenario. There is: {', '.join(known)}.", "scenario")
         return TablePlan(known[table["scenario"]], options, None, players)

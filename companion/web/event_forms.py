@@ -48,7 +48,7 @@ def zones() -> list[str]:
 
 def sources() -> dict[str, Source]:
     """Only games that it referees: a copy shows every force."""
-    found = {f"new.{id}": Source(scenario.title, scenario) for id, scenario in packs.built_in().items()}
+    found = {f"new.{id}": Source(scenario.title, scenario) for id, scenario in packs.installed().items()}
     me = browser.identity()
     for each in shelf.held_by(me):
         if each.seat == REFEREE and each.view and (game := games.by_browser(each.id, REFEREE, me)):

@@ -114,7 +114,7 @@ def test_it_installs_updates_and_plays_every_scenario_as_the_server_does(
     phone.follow(phone.page.get_by_role("button", name="Import"))
     assert (phone.rev, phone.page.url == address) == (rev + 1, False)
 
-    for scenario in packs.built_in():
+    for scenario in packs.installed():
         check_same_as_here(phone, scenario)
     profile.close()
     assert [problem for each in profile.phones for problem in each.problems] == []

@@ -37,4 +37,4 @@ def test_every_problem_is_listed(companion, tmp_path, content):
     done = companion("check", file)
     assert (done.returncode, done.stdout) == (1, "")
     assert done.stderr.startswith(f"{file} has {len(expected.value.problems)} problem")
-    assert all(problem in done.stderr for problem in expected.value.problems)
+    assert all(str(problem) in done.stderr for problem in expected.value.problems)

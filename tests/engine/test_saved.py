@@ -127,7 +127,7 @@ def test_what_json_should_not_hold_is_refused(content, value):
     [
         (["name"], "", "cannot be empty"),
         (["seed"], 7, "damaged"),
-        (["scenario", "turns"], 0, "fault at turns"),
+        (["scenario", "turns"], 0, "fault. turns"),
         (["history"], [], "history is empty"),
         (["history"], lambda rows: rows[1:], "out of order"),
         (["history"], lambda rows: rows[:3] + rows[4:], "out of order"),

@@ -9,11 +9,11 @@ from tests.support.table import Table
 STORM = tiny(
     """
     phases = [{ id = "move", title = "Move", tasks = ["resolve_event"] }, { id = "fire", title = "Fire" }]
-    counters = [{ id = "flood", label = "Flood", default = 0, least = 0, most = 3, asked = true }]
+    counters = [{ id = "flood", label = "Flood", default = 0, least = 0, most = 3 }]
     flags = [
-      { id = "gale", label = "Gale" },
-      { id = "truce", label = "Truce", asked = true, when = { turns = "2+" } },
-      { id = "wind", label = "Wind", kind = "choice", choices = ["East", "West"], asked = true },
+      { id = "gale", label = "Gale", asked = false },
+      { id = "truce", label = "Truce", when = { turns = "2+" } },
+      { id = "wind", label = "Wind", kind = "choice", choices = ["East", "West"] },
     ]
     events = [{ id = "sky", label = "Roll the sky", step = "move", when = { turns = "2+" }, table = "sky" }]
     endings = [
@@ -48,7 +48,7 @@ def after_rolling(*faces):
 
 def test_an_event_happens_once_in_each_turn_that_it_applies():
     table = after_rolling(1)
-    assert [(each["turn"], each["text"]) for each in table.state["happened"]] == [(2, "Weather: rain.")]
+    assert [each["text"] for each in table.view().panel("outcome")] == ["Weather: Rain.", "Flood: 2 (was 0)."]
     assert "resolve_event" not in table.offered()
     table.go_to(3, "move")
     assert "Roll the sky" in table.refusal("next")

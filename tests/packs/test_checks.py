@@ -1,138 +1,163 @@
-"""The scenario checker says what is wrong, and where."""
+"""The checker names the place and the fix."""
 
 import json
 
 import pytest
 
 from companion import packs
-from tests.engine.skirmish import TOML, data
+from tests.packs.writing import problems, scenario, table, text, the_problem
 from tests.support.table import Table
 
+VALUES = """
+[[counters]]
+id = "alarm"
+label = "Alarm"
+most = 5
+[[flags]]
+id = "weather"
+label = "Weather"
+choices = ["Dry", "Rain"]
+"""
 
-def problems(path, value):
-    raw = holder = data()
-    *parents, last = path
-    for key in parents:
-        holder = holder[key]
-    holder[last] = value
-    with pytest.raises(packs.BadScenario) as bad:
-        packs.from_data(raw)
-    return bad.value.problems
+
+def reminder(when):
+    return f'{VALUES}[[reminders]]\ntext = "Mind"\nsteps = "move"\nwhen = {when} # here'
 
 
-@pytest.mark.parametrize("id", packs.built_in())
+def event(then):
+    return f'{VALUES}[[events]]\nid = "e"\nlabel = "E"\nstep = "move"\nthen = {then} # here'
+
+
+@pytest.mark.parametrize("id", [*packs.installed(), None])
 def test_a_games_own_copy_of_a_scenario_loads_to_the_same(id):
-    scenario = packs.built_in()[id]
-    copy = packs.from_data(json.loads(json.dumps(scenario.data)))
-    assert copy.data == scenario.data
-    assert copy.rules.actions.keys() == scenario.rules.actions.keys()
+    original = packs.installed()[id] if id else packs.parse(packs.starting_text(None))
+    copy = packs.from_data(json.loads(json.dumps(original.data, sort_keys=True)))
+    assert copy.data == original.data
+    assert copy.rules.actions.keys() == original.rules.actions.keys()
 
 
-def test_the_smallest_scenario_plays_to_its_end():
-    smallest = {key: data()[key] for key in ("id", "title", "turns", "sides", "verdict")}
-    table = Table(packs.from_data(smallest | {"phases": [{"id": "play", "title": "Play"}]}))
-    for _ in range(3):
-        table.press()
-    assert table.view().result == {"winner": None, "text": "No winner"}
+def test_the_smallest_scenario_has_seats_and_plays_to_a_result_that_the_referee_names():
+    game = Table(scenario())
+    assert list(game.scenario.seats) == ["referee", "red", "blue", "table"]
+    for _ in range(4 * 2):
+        game.press()
+    assert game.view().primary.label == "Declare: No winner"
+    game.do("choose", flag="declared_winner", choice="Blue wins")
+    game.press()
+    assert game.view().result == {"winner": "blue", "text": "Blue wins"}
 
 
 @pytest.mark.parametrize(
-    ("path", "value", "where"),
+    ("more", "told"),
     [
-        (["id"], "Bad Id", "id"),
-        (["turns"], 0, "turns"),
-        (["turns"], "12", "turns"),
-        (["phases"], [], "phases"),
-        (["tittle"], "Typo", "tittle"),
-        (["phases", 1], {"id": "red_fire"}, "phases 2, title"),
-        (["phases", 1], "fire", "phases 2"),
-        (["options", 0, "kind"], "slider", "options 1, kind"),
-        (["tables", 0, "rows", 1, "range"], "6-3", "tables 1, rows 2, range"),
-        (["roster", "elements", 0, "stands", 0, "count"], 0, "roster, elements 1, stands 1, count"),
+        (
+            '[[phases]]\nid = "rally"\ntitel = "Rally" # here',
+            "“titel” is not a key here. Did you mean “title”?",
+        ),
+        ('[[phase]] # here\nid = "rally"', "Did you mean “phases”?"),
+        ('Side = "red" # here', "Did you mean “side”?"),
+        ('credit = "Me" # here', "move it to the top of the file"),
+        ('[[phases]] # here\nid = "rally"', "This is missing."),
+        ('[[phases]]\nid = "Close Combat" # here\ntitle = "C"', '"close_combat"'),
+        ('[[phases]]\nid = "move" # here\ntitle = "Again"', "The id “move” is used twice."),
+        ('[[counters]]\nid = "a"\nlabel = "A"\nmost = "5" # here', "without quotes"),
+        ('[[counters]]\nid = "a"\nlabel = "A"\nmost = 5\ndefault = 6 # here', "from 0 to 5"),
+        ('[[seats]]\nid = "referee" # here\nname = "R"\nside = "red"', "keeps for itself"),
+        ('[[roster]] # here\nstand = "base"', "[single brackets]"),
+        ('side = "blu" # here', "There is no side “blu”. Did you mean “blue”?"),
+        ('panels = ["ghost"] # here', "There is no panel “ghost”."),
+        ('[[reminders]]\ntext = "T"\nsteps = [\n"move",\n"fyre", # here\n]', "Did you mean “fire”?"),
+        (reminder('{ flag = "alram" }'), "Did you mean “alarm”?"),
+        (reminder('{ flag = "weather" }'), 'equals = { weather = "Dry" }'),
+        (reminder('{ equals = { weather = "rain" } }'), "Did you mean “Rain”?"),
+        (reminder("{ at_least = { alarm = 6 } }"), "can never hold"),
+        (reminder("{ at_most = { weather = 1 } }"), "not a number"),
+        (reminder('{ turns = "4-2" }'), 'lower number first: "2-4"'),
+        (event('{ flag = "alarm" }'), "There is no flag “alarm” (it is the id of a counter)."),
+        (event('{ counter = "alarm", flag = "weather" }'), "Make it a list"),
+        (event('{ counter = "alarm", to = 9 }'), "from 0 to 5"),
+        (event('{ flag = "weather", to = "Snow" }'), "Choose from: Dry, Rain."),
+        (event("{ by = 2 }"), "Say what it changes"),
+        (event('{ roll = "moral" }') + "\n" + table(["1-6"]), "Did you mean “morale”?"),
+        ('[[endings]] # here\ntext = "Over"\nsudden = true', "needs `when`"),
+        ('[score]\nmargins = [\n{ least = 1, text = "a" },\n{ least = 5, text = "b" }, # here\n]', "highest"),
+        (table(["1-2", "5-6!"]), "No row covers 3–4."),
+        (table(["2-6!"]), "No row covers 1."),
+        (table(["1-6!"], "D8"), "No row covers 7–8."),
+        (table(["2-6", "7-11!"], "2D6"), "No row covers 12."),
+        (table(["11-16", "31-66!"], "D66"), "No row covers 21–26."),
+        (table(["01-50", "51-99!"], "D100"), "No row covers 100."),
+        (table(["1-3", "3-6!"]), "both cover 3."),
+        (table(["4-6", "1-3!"]), "Put the lowest row first."),
+        (table(["1-3", "4-7!"]), "D6 cannot roll 7."),
+        (table(["1-6!"], more='columns = ["A", "B"]'), "2 `columns`, and this row has 0 `cells`"),
+        (table(["01-Mar!", "4-6"]), "a spreadsheet turns a range"),
+        (table(["1/3/2026!", "4-6"]), "a spreadsheet turns a range"),
+        (table(["1-6"]).replace('"D6"', '"2D6+1" # here'), "one of its modifiers"),
+        (table(["1-6"]).replace('"D6"', '"21D6" # here'), "1 to 20 dice"),
+        (table(["1-6"]).replace('"D6"', '"D101" # here'), "2 to 100 sides"),
     ],
 )
-def test_a_bad_key_is_located(path, value, where):
-    (problem,) = problems(path, value)
-    assert problem.startswith(f"{where}: ")
+def test_a_mistake_is_told_with_its_line_and_its_fix(more, told):
+    assert told in the_problem(text(more))
+
+
+def test_a_place_is_named_by_its_ids():
+    (problem,) = problems(text(table(["1-2", "5-6"])))
+    assert str(problem).startswith(f"line {problem.line}, tables “morale”, rows 2: No row")
+
+
+def test_all_mistakes_of_a_kind_are_told_at_once():
+    assert len(problems(text('tasks = ["ghost", "phantom"]\nside = "green"'))) == 3
+
+
+def rolls(id):
+    return f'then = {{ roll = "{id}" }}'
+
+
+def test_an_endless_chain_is_named():
+    looped = table([("1-6", rolls("b"))], id="a") + table([("1-3", rolls("a")), ("4-6", rolls("b"))], id="b")
+    (problem,) = problems(text(looped))
+    assert "The chain a → b → a never ends" in problem.message
+
+
+def test_roll_again_is_no_endless_chain():
+    assert scenario(table(["1-5", ("6", rolls("morale"))])).data["tables"]
+
+
+def chain_of(length):
+    links = [table([("1-6", rolls(f"t{n + 1}"))], id=f"t{n}") for n in range(1, length)]
+    return text("".join(links) + table(["1-6"], id=f"t{length}"))
+
+
+def test_a_chain_has_at_most_30_links():
+    packs.parse(chain_of(30))
+    assert "more than 30" in problems(chain_of(31))[0].message
 
 
 @pytest.mark.parametrize(
-    ("path", "value", "where"),
+    ("written", "told"),
     [
-        (["quick_start"], "ghost", "quick_start"),
-        (["seats", 0, "side"], "ghost", "seats 1, side"),
-        (["phases", 0, "tasks"], ["ghost"], "phases 1, tasks"),
-        (["phases", 0, "panels"], ["ghost"], "phases 1, panels"),
-        (["reminders", 0, "steps"], ["ghost"], "reminders 1, steps"),
-        (["reminders", 0, "when"], {"flag": "ghost"}, "reminders 1, when, flag"),
-        (["secrets", 0, "audience"], ["ghost"], "secrets 1, audience"),
-        (["secrets", 0, "step"], "ghost", "secrets 1, step"),
-        (["levers", 0, "counter"], "ghost", "levers 1, counter"),
-        (["levers", 1, "joins"], "ghost", "levers 2, joins"),
-        (["roster", "elements", 0, "traits"], ["ghost"], "roster, elements 1, traits"),
-        (["score", "losses", 0, "mark"], "ghost", "score, losses 1, mark"),
+        (
+            text().replace('title = "Move"', 'title = "Move"\nwhen = { turns = 1 }') + "when = { turns = 1 }",
+            "no phase",
+        ),
+        (text('when = { turns = "9+" }'), "never played"),
+        (text('[[endings]]\ntext = "E"\nsudden = true\nwhen = { turns = "1+" }'), "over before it is played"),
+        (
+            text(
+                '[[cups]]\nid = "c"\nlabel = "C"\nsteps = "move"\ndraws = "all"\n'
+                'kinds = [{ id = "k", name = "K", then = { refill = "c" } }]'
+            ),
+            "do not leave this step",
+        ),
+        (
+            'id = "v"\ntitle = "V"\nextends = "commando_raid"\nreplace = "tables"\n'
+            + table(["1-6"], id="arrival"),
+            "Python rules",
+        ),
     ],
 )
-def test_a_name_that_leads_nowhere_is_located(path, value, where):
-    (problem,) = problems(path, value)
-    assert problem.startswith(f"{where}: “ghost” is not known. There is: ")
-
-
-@pytest.mark.parametrize(
-    ("path", "id"),
-    [
-        (["phases", 2, "id"], "deploy"),
-        (["seats", 0, "id"], "referee"),
-        (["flags", 0, "id"], "range"),
-        (["tables", 1, "id"], "morale"),
-        (["roster", "elements", 1, "id"], "rifles"),
-    ],
-)
-def test_an_id_is_used_once(path, id):
-    assert f"the id “{id}” is used twice" in problems(path, id)[0]
-
-
-@pytest.mark.parametrize(
-    ("path", "value", "problem"),
-    [
-        (["tables", 0, "rows", 0, "range"], 2, "tables, morale: no row covers 1."),
-        (["tables", 0, "rows", 1, "range"], "5-6", "tables, morale: no row covers 3–4."),
-        (["tables", 0, "dice"], "D8", "tables, morale: no row covers 7–8."),
-        (["turns"], 3, "tables, light: no row covers 3."),
-        (["tables", 0, "rows", 1, "range"], "2-6", "tables, morale: the row 2–6 overlaps"),
-        (["options", 0, "default"], 30, "options, range, default: Range: give a whole number from 6 to 24."),
-        (["levers", 1, "joins"], None, "levers, help: its stands need"),
-        (["verdict", "tasks"], [], "verdict, tasks: “end_game” must be among them"),
-    ],
-)
-def test_holes_and_misfits_are_found(path, value, problem):
-    (found,) = problems(path, value)
-    assert found.startswith(problem)
-
-
-def test_all_problems_of_a_kind_are_listed_at_once():
-    assert len(problems(["phases", 0, "tasks"], ["ghost", "phantom"])) == 2
-
-
-def test_a_file_may_start_with_a_byte_order_mark(tmp_path):
-    (tmp_path / "scenario.toml").write_text(TOML, encoding="utf-8-sig")
-    assert packs.read(tmp_path).title == packs.read(tmp_path / "scenario.toml").title == "Skirmish"
-
-
-@pytest.mark.parametrize(
-    ("content", "words"),
-    [(None, "scenario.toml"), (b'id = "a"\ntitle =\n', "line 2"), (b"\xff\xfe", "UTF-8")],
-)
-def test_an_unreadable_file_is_explained(tmp_path, content, words):
-    if content:
-        (tmp_path / "scenario.toml").write_bytes(content)
-    with pytest.raises(packs.BadScenario, match=words):
-        packs.read(tmp_path)
-
-
-def test_a_folder_brings_its_own_rules(tmp_path):
-    (tmp_path / "scenario.toml").write_text(TOML, encoding="utf-8")
-    (tmp_path / "__init__.py").write_text(
-        "from companion.engine.rules import Rules\nrules = Rules()\nrules.fact('wind')(lambda game: 3)\n"
-    )
-    assert Table(packs.read(tmp_path)).facts["wind"] == 3
+def test_random_play_finds_dead_ends(written, told):
+    (problem,) = packs.playtest(packs.parse(written))
+    assert told in problem.message

@@ -13,11 +13,11 @@ def players(scenario):
     return [id for id, seat in scenario.seats.items() if seat.side]
 
 
-TWO_SIDED = [id for id, scenario in packs.built_in().items() if players(scenario)]
+TWO_SIDED = [id for id, scenario in packs.installed().items() if players(scenario)]
 
 
 def sit(scenario, referee=False, **start):
-    starter = "referee" if referee else players(packs.built_in()[scenario])[0]
+    starter = "referee" if referee else players(packs.installed()[scenario])[0]
     return Table(scenario, starter=starter, **start)
 
 

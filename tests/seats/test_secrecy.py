@@ -192,7 +192,7 @@ def whether_a_hidden_action_was_a_roll(table, pick):
     yield {"defender"}
 
 
-@story(*packs.built_in(), referees=[True])
+@story(*packs.installed(), referees=[True])
 def the_referees_own(table, pick):
     table.do("seal", text=pick("Rain", "Fog"))
     table.do("note", text=pick("Too easy", "Too hard"))

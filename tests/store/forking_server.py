@@ -8,7 +8,7 @@ from companion import cli, packs
 from companion.store import rota
 from companion.web import app, banner, server  # noqa: F401  (imported once, for every fork)
 
-packs.built_in()
+packs.installed()
 rota.EVERY_SECONDS = 0.05  # so that kills meet backups too
 
 for _ in sys.stdin:

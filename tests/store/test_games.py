@@ -69,9 +69,9 @@ def test_a_restart_loses_nothing(server, referee):
 
 
 def test_a_game_keeps_the_scenario_data_that_it_began_with(server, referee, monkeypatch, tmp_path):
-    data = copy.deepcopy(packs.built_in()["causeway"].data)
+    data = copy.deepcopy(packs.installed()["causeway"].data)
     next(table for table in data["tables"] if table["id"] == "artillery")["rows"][0]["gives"]["modifier"] = -9
-    monkeypatch.setitem(packs.built_in(), "causeway", packs.from_data(data))
+    monkeypatch.setitem(packs.installed(), "causeway", packs.from_data(data))
     server.restart()
     scenario_copy.cache_clear()
 

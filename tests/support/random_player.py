@@ -1,5 +1,6 @@
 """Plays any scenario knowing only what the view offers."""
 
+from companion.engine import random_player
 from companion.engine.agreement import OF_THE_HISTORY
 from companion.engine.dice import NeedDice
 from companion.engine.errors import NotYourSeat, Refused
@@ -19,32 +20,8 @@ RARE = {
 }
 
 
-def value_for(field, chance):
-    described = field.describe()
-    options = [option["value"] for option in described.get("options", ())]
-    match described["kind"]:
-        case "whole":
-            return chance.randint(field.least, min(field.most, field.least + 12))
-        case "toggle":
-            return chance.random() < 0.5
-        case "text":
-            return chance.choice(AWKWARD_TEXTS)
-        case "choice":
-            return chance.choice(options)
-    most = min(len(options), field.most or field.least + 2)
-    return chance.sample(options, chance.randint(field.least, most))
-
-
 def arguments_for(view, name, chance):
-    """Field by field, since a choice can open more of them."""
-    args, passed = {}, set()
-    while field := next(
-        (each for each in view.insist_on(name, args).fields if each.name not in passed), None
-    ):
-        passed.add(field.name)
-        if field.default is None or chance.random() < 0.6:
-            args[field.name] = value_for(field, chance)
-    return args
+    return random_player.arguments_for(lambda args: view.insist_on(name, args).fields, chance, AWKWARD_TEXTS)
 
 
 def take_a_turn(table, chance, seat="referee", rare=RARE):

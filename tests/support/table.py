@@ -16,7 +16,7 @@ class Table:
     def __init__(
         self, scenario, *, seed=1, options=None, earlier=None, seat="referee", starter="referee", fate=None
     ):
-        self.scenario = packs.built_in()[scenario] if isinstance(scenario, str) else scenario
+        self.scenario = packs.installed()[scenario] if isinstance(scenario, str) else scenario
         self.seat = seat
         self.chance = Random(seed)
         self.head, first = history.start(

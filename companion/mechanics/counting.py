@@ -1,0 +1,34 @@
+"""Counters that follow the roster or the score by themselves, so that a condition can name them."""
+
+from companion.engine.game import Game
+from companion.engine.rules import Rules
+from companion.engine.scenario import REFEREE, TABLE
+
+from . import scores
+from .ranges import HIGHEST, LOWEST
+from .rosters.roster import Roster
+
+# Apart, since points can depend on losses.
+losses, points = Rules(), Rules()
+
+
+@losses.after_action
+def _count_losses(game: Game) -> None:
+    for counter in game.data["counters"]:
+        if whose := counter["losses_of"]:
+            key = "side" if whose in game.scenario.sides else "element"
+            game.state["values"][counter["id"]] = sum(
+                stand["lost"]
+                for stand in Roster.stands_of(game)
+                if stand["element"] and stand.get(key) == whose
+            )
+
+
+@points.after_action
+def _count_points(game: Game) -> None:
+    for counter in game.data["counters"]:
+        if counter["points_of"]:
+            # A counter that players see must not give hidden points away.
+            seen_by = Game(game.scenario, game.state, REFEREE if counter["audience"] == [] else TABLE)
+            total = scores.totals(seen_by)[counter["points_of"]]
+            game.state["values"][counter["id"]] = min(max(total, LOWEST), HIGHEST)

@@ -1,0 +1,73 @@
+"""Ranges of rolls and of turns, as people write them."""
+
+import re
+from collections.abc import Mapping
+from functools import lru_cache
+
+from companion.engine.words import figure
+
+# The ends of "1 or less" and "6+".
+LOWEST, HIGHEST = -9999, 9999
+
+_N = r"([-+]?[0-9]{1,4})"
+_MONTH = r"\b(jan|feb|m[aä]r|apr|ma[iy]|jun|jul|aug|sep|o[ck]t|nov|de[cz])"
+_DATE = re.compile(
+    rf"[0-9].*{_MONTH}|{_MONTH}.*[0-9]|[0-9]+[-/.][0-9]+[-/.][0-9]+|[0-9]/[0-9]|^[34][0-9]{{4}}$"
+)
+_DASHES = str.maketrans("–—−‐‑‒", "------")
+
+
+@lru_cache(maxsize=256)
+def read_range(written: str) -> tuple[int, int]:
+    """Its two ends. Raises ValueError, with a message for whoever wrote it."""
+    text = " ".join(written[:60].lower().translate(_DASHES).split())
+    if found := re.fullmatch(rf"{_N}(?: ?(?:-|to|\.\.) ?{_N})?", text):
+        # Percentile dice show 100 as 00.
+        high = 100 if (found[2] or found[1]) == "00" else int(found[2] or found[1])
+        low = int(found[1]) if found[2] else high
+        if low > high:
+            raise ValueError(f'“{written[:60]}” runs downward. Put the lower number first: "{high}-{low}".')
+        return low, high
+    for pattern, step, rising in (
+        (rf"{_N} ?(?:\+|(?:or|and) (?:more|higher|over|above|up|later))", 0, True),
+        (rf"(?:≥|>=) ?{_N}", 0, True),
+        (rf"> ?{_N}", 1, True),
+        (rf"{_N} ?(?:-|(?:or|and) (?:less|lower|under|below|fewer|earlier))", 0, False),
+        (rf"(?:≤|<=|up to) ?{_N}", 0, False),
+        (rf"< ?{_N}", -1, False),
+    ):
+        if found := re.fullmatch(pattern, text):
+            return (int(found[1]) + step, HIGHEST) if rising else (LOWEST, int(found[1]) + step)
+    if _DATE.search(text):
+        raise ValueError(
+            f"“{written[:60]}” is a date: a spreadsheet turns a range such as 1-3 into one. "
+            'Format that column as text and type the range again, or write it as "1 to 3".'
+        )
+    raise ValueError(f'“{written[:60]}” is not a range. Write one number, or "1-3", "6+" or "1 or less".')
+
+
+def shown(low: int, high: int) -> str:
+    if low == high:
+        return figure(low)
+    if high >= HIGHEST:
+        return "any" if low <= LOWEST else f"{figure(low)}+"
+    if low <= LOWEST:
+        return f"{figure(high)} or less"
+    return f"{low}–{high}" if low >= 0 else f"{figure(low)} to {figure(high)}"
+
+
+def in_turn(figures: int | Mapping[str, int], turn: int) -> int | None:
+    """One figure for every turn, or a figure for each range of turns."""
+    if isinstance(figures, int):
+        return figures
+    return next((each for turns, each in figures.items() if _covers(turns, turn)), None)
+
+
+def by_turn(figures: Mapping[str, int]) -> list[tuple[str, int]]:
+    """In order, with the turns as they are shown."""
+    return [(shown(*read_range(turns)), figures[turns]) for turns in sorted(figures, key=read_range)]
+
+
+def _covers(turns: str, turn: int) -> bool:
+    first, last = read_range(turns)
+    return first <= turn <= last

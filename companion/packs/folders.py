@@ -1,0 +1,77 @@
+"""Where the installed scenarios are: the app's own folders, and a club's. Only these may hold Python."""
+
+import importlib.util
+import sys
+from functools import cache
+from pathlib import Path
+
+from companion.engine.rules import Rules
+from companion.files import SCENARIOS
+
+from .problems import BadScenario, Problem
+from .text import Source, decode
+
+FILE_NAME = "scenario.toml"
+PYTHON = "__init__.py"
+
+_added: dict[str, Path] = {}
+
+
+def files() -> dict[str, Path]:
+    """The file of each, by its id."""
+    return _built_in() | _added
+
+
+def add(id: str, file: Path) -> None:
+    _added[id] = file
+
+
+def forget_added() -> None:
+    _added.clear()
+
+
+def files_in(folder: Path) -> list[Path]:
+    """A club keeps each scenario as a folder, or as one file of any name."""
+    found = [*folder.glob("*.toml"), *folder.glob(f"*/{FILE_NAME}")]
+    return sorted(file for file in found if not file.name.startswith("."))
+
+
+def python_beside(file: Path) -> Path | None:
+    """The folder, if it has rules modules."""
+    return file.parent.resolve() if file.name == FILE_NAME and (file.parent / PYTHON).is_file() else None
+
+
+def text_of(file: Path) -> str:
+    """Raises BadScenario."""
+    try:
+        with file.open("rb") as opened:
+            return decode(opened.read(1 << 20))
+    except OSError as error:
+        raise BadScenario([Problem("", f"Cannot read {file}: {error.strerror}.")]) from None
+
+
+@cache
+def source_of(file: Path) -> Source:
+    return Source(text_of(file))
+
+
+@cache
+def rules_in(folder: Path) -> Rules:
+    """The `rules` of the folder's package. Loaded by path, since a folder may be anywhere."""
+    name = f"companion_scenario_{rules_in.cache_info().misses}"
+    spec = importlib.util.spec_from_file_location(name, folder / PYTHON)
+    try:
+        if spec is None or spec.loader is None:
+            raise ImportError("it is not a Python file")
+        sys.modules[name] = module = importlib.util.module_from_spec(spec)
+        spec.loader.exec_module(module)
+        if not isinstance(rules := module.rules, Rules):
+            raise TypeError("`rules` must be a companion.engine.rules.Rules")
+    except Exception as error:
+        raise BadScenario([Problem(str(folder / PYTHON), f"{type(error).__name__}: {error}")]) from error
+    return rules
+
+
+@cache
+def _built_in() -> dict[str, Path]:
+    return {file.parent.name: file for file in sorted(SCENARIOS.glob(f"*/{FILE_NAME}"))}

@@ -1,0 +1,49 @@
+"""The scenarios that everyone is offered."""
+
+import traceback
+from functools import cache
+from pathlib import Path
+
+from companion.engine.scenario import Scenario
+
+from . import folders
+from .loader import read
+from .problems import BadScenario, Problem
+
+
+@cache
+def installed() -> dict[str, Scenario]:
+    scenarios = []
+    for file in folders.files().values():
+        try:
+            scenarios.append(read(file))
+        except BadScenario:
+            # A club's Python may need a library that the phone lacks. The other scenarios must still open.
+            traceback.print_exc()
+    return {each.id: each for each in sorted(scenarios, key=lambda each: each.data["order"])}
+
+
+def install(folder: Path) -> None:
+    """Adds a club's scenarios, and runs their Python. Raises BadScenario, whose places name the files."""
+    if not (files := folders.files_in(folder)):
+        raise BadScenario(
+            [Problem(str(folder), "There is no scenario in it, as NAME.toml or NAME/scenario.toml.")]
+        )
+    problems = []
+    # All are named before any is read, since one may extend another.
+    for step in (_name, read):
+        for file in files:
+            try:
+                step(file)
+            except BadScenario as error:
+                problems += [Problem(str(file), str(each)) for each in error.problems]
+        if problems:
+            raise BadScenario(problems)
+    installed.cache_clear()
+
+
+def _name(file: Path) -> None:
+    id = str(folders.source_of(file).data.get("id", file))
+    if (taken := folders.files().get(id, file)).resolve() != file.resolve():
+        raise BadScenario([Problem("id", f"“{id}” is the id of {taken} too. Give this one another.")])
+    folders.add(id, file)

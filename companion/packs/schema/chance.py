@@ -1,0 +1,188 @@
+"""Tables, cups and events, and what they change."""
+
+from typing import Any
+
+from marshmallow import Schema, post_load
+
+from ..keys import (
+    Key,
+    a_name,
+    a_throw,
+    amount,
+    any_text,
+    anything,
+    either,
+    id_of,
+    many,
+    one_of,
+    pairs,
+    part,
+    span,
+    whole,
+    yes_or_no,
+)
+from .common import an_id, audience, prose, steps, when
+from .forces import Element, Stands
+from .values import Value
+
+
+class Effect(Schema):
+    """`then`. Each changes one thing: list several to change more."""
+
+    flag = Key("Ticks this flag, or sets it `to` something.", id_of("flag"), None)
+    counter = Key("Changes this counter `by` an amount, or sets it `to` a number.", id_of("counter"), None)
+    loses = Key("This element loses its last stand, or as many as `by` says.", id_of("element"), None)
+    arrives = Key("This element comes on, if it is still off the table.", id_of("element"), None)
+    joins = Key("The `stands` join this element.", id_of("element"), None)
+    element = Key("The `stands` come as this new element.", part(Element), None)
+    roll = Key("Rolls on this table, in its `column` if it has several.", id_of("table"), None)
+    draw = Key("Draws a counter from this cup.", id_of("cup"), None)
+    cup = Key("This cup grows or shrinks `by` so many counters of one `kind`.", id_of("cup"), None)
+    refill = Key("Puts all of this cup's counters back.", id_of("cup"), None)
+    by = Key("How much.", amount(), 1)
+    to = Key("The new value.", anything("true, false, a number or a choice"), None)
+    stands = Key("New stands, for this game only.", many(Stands), list)
+    column = Key("The column to read.", a_name(), None)
+    kind = Key("The kind of counter.", id_of(), None)
+    when = when("It has this effect only if this holds.")
+
+
+def then(about: str) -> Key:
+    return Key(about, many(Effect, most=20), list)
+
+
+def _on_request(verb: str) -> Key:
+    return Key(f"The referee can {verb} at any time. Otherwise only effects and rules do.", yes_or_no(), True)
+
+
+class Row(Schema):
+    """A row of a table. Rows rise, with no gap and no overlap."""
+
+    range = Key("The rolls, or the turns, that it covers.", span())
+    text = Key("The result.", any_text(500), "")
+    cells = Key("In place of `text`, a result for each column.", many(any_text(60), most=30), list)
+    then = then("What it changes.")
+    gives = Key("Figures for Python rules.", pairs(a_name(), anything(), "any keys"), dict)
+
+
+class Modifier(Schema):
+    """Something added to a table's roll."""
+
+    amount = Key("How much. It may be negative.", whole(-99, 99))
+    reason = Key("What it is for, as the sum will show it.", a_name(200))
+    when = when("It applies only while this holds.")
+    per = Key("The amount counts once for each point of this counter.", id_of("number"), None)
+    asked = Key(
+        "The referee ticks it when it applies. Left out, so unless it has `when` or `per`.", yes_or_no(), None
+    )
+    id = Key("The name that a variant and the API know it by.", id_of(), None)
+
+
+class Table(Schema):
+    """A table to roll on, with real dice or the app's. The app shows the odds and the sum."""
+
+    id = an_id()
+    title = Key("Its heading.", a_name(200))
+    text = prose("A note under it.")
+    dice = Key("What is rolled. Left out, the table is read by the turn.", a_throw(), None)
+    columns = Key("The headings, if it has several results side by side.", many(a_name(), most=30), list)
+    rows = Key("Its results.", many(Row, least=1))
+    modifiers = Key(
+        "What can change the roll. Past either end, the end row applies.", many(Modifier, most=40), list
+    )
+    meanings = Key(
+        "What the cells stand for.", pairs(a_name(), a_name(200), '{ DR = "Defender retreats" }'), dict
+    )
+    steps = steps("Where it is at hand on the Play page. It is always under More.")
+    when = when("It is offered only while this holds.")
+    audience = audience("Who sees it and its results")
+    on_request = _on_request("roll on it")
+
+    @post_load
+    def _settle_the_modifiers(self, table: dict[str, Any], **_: Any) -> dict[str, Any]:
+        for number, each in enumerate(table["modifiers"], 1):
+            each["id"] = each["id"] or f"modifier_{number}"
+            each["asked"] = not (each["when"] or each["per"]) if each["asked"] is None else each["asked"]
+        return table
+
+
+class CupKind(Schema):
+    """The counters or cards of one kind."""
+
+    id = an_id()
+    name = Key("What one is called.", a_name(40))
+    count = Key("How many at the start.", whole(0, 200), 1)
+    then = then("What drawing one changes.")
+    last = Key("Drawing one ends the step's draws.", yes_or_no(), False)
+    values = Key("What is printed on it.", pairs(id_of(), anything(), "a value for each of the cup's"), dict)
+
+
+class Cup(Schema):
+    """A cup, bag or deck that is drawn from blind, by the app or at the table."""
+
+    id = an_id()
+    label = Key("What it is called.", a_name())
+    text = prose("A note under it.")
+    kinds = Key("What is in it.", many(CupKind, least=1, most=40))
+    steps = steps("Where it is at hand on the Play page. It is always under More.")
+    draws = Key(
+        "How many the big button draws, one by one, in each of those steps.",
+        either(whole(0, 200), one_of("all")),
+        0,
+    )
+    replace = Key("A counter goes straight back once it is drawn.", yes_or_no(), False)
+    refill = Key("When all that was drawn goes back.", one_of("never", "each turn", "when empty"), "never")
+    when = when("It is offered only while this holds.")
+    audience = audience("Who knows what is in it and what comes out")
+    on_request = _on_request("draw from it")
+    values = Key("What each kind has printed on it.", many(Value, most=20), list)
+    placeholder = Key("Its mix is shown as a guess, for the referee to replace.", yes_or_no(), False)
+
+
+class Event(Schema):
+    """Something that happens in its step, in every turn in which its condition holds."""
+
+    id = an_id()
+    label = Key("What the big button says, and the log.", a_name())
+    text = prose("What the table is told when it happens.")
+    step = Key("Where it happens.", id_of("step"))
+    when = when("It happens only if this holds.")
+    every = Key("Only in every so many turns, from the first of `when`.", whole(1, 999), 1)
+    once = Key("Only the first time.", yes_or_no(), False)
+    table = Key("A table that it rolls on.", id_of("table"), None)
+    column = Key("The column to read.", a_name(), None)
+    then = then("What it changes, before any roll.")
+    automatic = Key("It happens with no tap as the step begins. It cannot roll or draw.", yes_or_no(), False)
+    audience = audience("Who learns of it")
+
+
+class RecurringRoll(Schema):
+    """For Python rules: a roll that they make a stand owe, turn after turn, until it succeeds."""
+
+    id = an_id()
+    step = Key("Where it comes up.", id_of("step"))
+    sides = Key("The sides of the die.", whole(2, 100), 6)
+    succeeds = Key("The faces that succeed.", span())
+    success = Key("What the stand then does.", a_name(200))
+    failure = Key("What it does otherwise.", a_name(200))
+    only_if = Key("With this, the roll waits for the referee to ask for it.", any_text(200), "")
+
+
+class Variant(Schema):
+    """One of the things that a lever can add."""
+
+    id = an_id()
+    label = Key("What its button says.", a_name())
+    stands = Key("The `stands` of the lever's effect.", many(Stands, least=1))
+
+
+class Lever(Schema):
+    """Help that the referee can give a side at any time, to balance the game."""
+
+    id = an_id()
+    side = Key("Whom it helps.", id_of("side"))
+    label = Key("What it is called.", a_name())
+    text = prose("What it does.")
+    most = Key("How often it can be given.", whole(1, 99), 1)
+    then = then("What it changes. It cannot roll or draw.")
+    variants = Key("Stands to choose between.", many(Variant), list)

@@ -1,0 +1,190 @@
+"""From a file as people save it to TOML's data, with the line that each key stands on."""
+
+import codecs
+import re
+import tomllib
+import unicodedata
+from collections.abc import Iterator
+from typing import Any, NoReturn
+
+from .problems import BadScenario, Problem, Trail, quoted
+
+LARGEST_SCENARIO = 256 * 1024
+DEEPEST = 16
+
+_NOT_PLAIN_TEXT = {
+    b"PK\x03\x04": "a Word, spreadsheet or ZIP file",
+    b"{\\rtf": "rich text",
+    b"%PDF": "a PDF",
+    b"\xd0\xcf\x11\xe0": "an Office document",
+}
+# Word processors and web pages leave these behind, and nobody can see them.
+_INVISIBLE = str.maketrans("\xa0\u202f\u2007\u2009\r", "    \n", "\ufeff\u200b\u2060\x1a")
+_TOKEN = re.compile(
+    r"""(?P<text>"{3}(?:\\.|[^\\])*?"{3,5}|'{3}.*?'{3,5}|"(?:\\.|[^"\\\n])*"|'[^'\n]*')"""
+    r"""|\#[^\n]*|(?P<sign>[\[\]{}=,.\n])|(?P<word>[^\s\[\]{}=,.#]+)""",
+    re.DOTALL,
+)
+
+
+def decode(content: bytes) -> str:
+    """Raises BadScenario."""
+    if len(content) > 2 * LARGEST_SCENARIO:
+        _too_big()
+    for start, kind in _NOT_PLAIN_TEXT.items():
+        if content.startswith(start):
+            _refuse(f"That is {kind}. Save the scenario as plain text, with a name that ends in .toml.")
+    try:
+        text = content.decode(_encoding(content))
+    except UnicodeDecodeError:
+        text = content.decode("cp1252", errors="replace")
+    if "\x00" in text:
+        _refuse("That is not a text file. Save the scenario as plain text, in UTF-8.")
+    return text.replace("\r\n", "\n").replace("\r", "\n").removeprefix("\ufeff")
+
+
+def _encoding(content: bytes) -> str:
+    if content.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+        return "utf-16"
+    # With no mark to say so, UTF-16 shows in the zero beside a first letter.
+    return "utf-16-be" if content[:1] == b"\0" else "utf-16-le" if content[1:2] == b"\0" else "utf-8"
+
+
+class Source:
+    """A scenario's text. Raises BadScenario unless it is TOML."""
+
+    def __init__(self, text: str) -> None:
+        if len(text) > LARGEST_SCENARIO:
+            _too_big()
+        self._text = unicodedata.normalize("NFC", text.replace("\r\n", "\n").translate(_INVISIBLE))
+        self._lines: dict[Trail, int] = {}
+        if not self._text.strip():
+            _refuse("The file is empty.")
+        if odd := re.search("[\x00-\x08\x0b\x0c\x0e-\x1f\x7f\ud800-\udfff]", self._text):
+            _refuse(
+                "It holds a character that cannot be shown. Type the line again.", self._line_at(odd.start())
+            )
+        self._check_depth()
+        try:
+            self.data: dict[str, Any] = tomllib.loads(self._text)
+        except ValueError as error:
+            self._explain(str(error))
+
+    def line_of(self, trail: Trail) -> int | None:
+        """Of that key or, if it is not written out, of the nearest one around it."""
+        self._lines = self._lines or dict(reversed(list(self._keys())))
+        return next(
+            (self._lines[trail[:n]] for n in range(len(trail), 0, -1) if trail[:n] in self._lines), None
+        )
+
+    def _line_at(self, offset: int) -> int:
+        return self._text.count("\n", 0, offset) + 1
+
+    def _check_depth(self) -> None:
+        """Before tomllib, which recurses."""
+        depth = dots = 0
+        for token in _TOKEN.finditer(self._text):
+            if sign := token["sign"]:
+                depth = max(0, depth + (sign in "[{") - (sign in "]}"))
+                dots = dots + 1 if sign == "." else 0
+                if max(depth, dots) > DEEPEST:
+                    _refuse(
+                        f"Brackets or keys are nested more than {DEEPEST} deep.", self._line_at(token.start())
+                    )
+
+    def _keys(self) -> Iterator[tuple[Trail, int]]:
+        """tomllib keeps no positions. This walks a text that it has accepted."""
+        line, table = 1, tuple[str | int, ...]()
+        lengths: dict[Trail, int] = {}  # of the lists that [[headings]] add to
+        inside: list[tuple[Trail, int | None]] = []  # open brackets; a list's has its place so far
+        key: list[str] = []
+        value: Trail | None = None  # what is being given a value; None while a key is read
+        heading = 0
+        for token in _TOKEN.finditer(self._text):
+            sign, word = token["sign"], token["text"] or token["word"]
+            if value is None and word:
+                key.append(word.strip("\"'"))
+            elif value is None and sign == "[":
+                heading += 1
+            elif heading and sign == "\n":
+                table = ()
+                for at, part in enumerate(key, 1):
+                    table += (part,)
+                    yield table, line
+                    if heading == 2 and at == len(key):
+                        lengths[table] = lengths.get(table, -1) + 1
+                    table += (lengths[table],) if table in lengths else ()
+                yield table, line
+                heading, key = 0, []
+            elif sign == "=":
+                value, key = (*(inside[-1][0] if inside else table), *key), []
+                yield value, line
+            elif value is not None and (word or sign in ("[", "{")):
+                yield value, line
+                if sign:
+                    inside.append((value, 0 if sign == "[" else None))
+                    value = (*value, 0) if sign == "[" else None
+            elif inside and sign == ",":
+                holder, place = inside.pop()
+                inside.append((holder, None if place is None else place + 1))
+                value = None if place is None else (*holder, place + 1)
+            elif inside and sign in ("]", "}"):
+                value = inside.pop()[0]
+            elif sign == "\n" and not inside:
+                value = None
+            line += token[0].count("\n")
+
+    def _explain(self, error: str) -> NoReturn:
+        lines = self._text.split("\n")
+        found = re.search(r"\(at line (\d+), column (\d+)\)", error)
+        number = int(found[1]) if found else len(self._text.rstrip().split("\n"))
+        line = lines[number - 1]
+        column = int(found[2]) - 1 if found else len(line)
+        _refuse(_cause(re.sub(r" \(at [^()]*\)$", "", error), line[:column], line[column:]), number)
+
+
+def _cause(error: str, before: str, after: str) -> str:
+    """A slip in the words of someone who has never seen TOML. The line is cut where reading stopped."""
+    value = re.split(r"[=,\[{]", before)[-1].lstrip() + re.split(r"[,\]}#]", after)[0].rstrip()
+    bare = re.sub(r'"[^"]*"', "", before + after)
+    if re.search("[“”„‘’«»″]", bare) or ("Illegal character" in error and re.search("[“”]", before)):
+        return (
+            'It has curly quotes, which word processors and phones put in. Type straight ones: "like this".'
+        )
+    if "Illegal character" in error or "Unterminated" in error or 'Expected "\'"' in error:
+        return 'A quote is not closed. Text of several lines goes between three quotes: """like this""".'
+    if "Cannot overwrite" in error or "Duplicate" in error:
+        return "This key is given twice. If it starts a new item, put a heading such as [[phases]] above it."
+    if "Cannot declare" in error or "Cannot mutate" in error or "Cannot redefine" in error:
+        return "This heading, or a key of its name, is used already. A list's headings have [[two brackets]]."
+    if "Unescaped" in error or "hex value" in error:
+        return "In text, write a backslash twice."
+    if "Expected '='" in error or "Invalid statement" in error:
+        return 'A line is key = "value", with no space in the key, or a [heading]. Start a remark with #.'
+    if "Expected ']" in error:
+        return "A heading is one word in brackets, such as [[phases]] or [roster]."
+    if value.lower() in ("true", "false", "yes", "no"):
+        return f"Write true or false, in small letters, not {quoted(value)}."
+    if re.fullmatch(r"[−–][0-9]+", value):
+        return f"Write the minus in {quoted(value)} as a plain hyphen: -{value[1:]}."
+    if value and value[0] not in "\"'{[" and "=" not in value and "key part" not in error:
+        return f'Put quotes around it: "{value[:60]}".'
+    if "inline table" in error or "key part" in error:
+        return "Between { and }, put a comma between the keys but not after the last, and stay on one line."
+    if "Unclosed array" in error:
+        return "A comma is missing before this, or a list's closing ] is."
+    if "Expected newline" in error:
+        return 'Something follows the value. Give each key a line, and write a quote in text as \\".'
+    if "Invalid value" in error:
+        return (
+            'A value is missing: a number, true, false, or "text in quotes". Or a list lacks its closing ].'
+        )
+    return f"It cannot be read as TOML: {error[:200]}."
+
+
+def _too_big() -> NoReturn:
+    _refuse(f"A scenario has at most {LARGEST_SCENARIO // 1024} KB of text, and this has more.")
+
+
+def _refuse(message: str, line: int | None = None) -> NoReturn:
+    raise BadScenario([Problem("", message, line)]) from None
