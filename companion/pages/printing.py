@@ -1,6 +1,7 @@
 """A game's sheets and files."""
 
 import re
+from collections.abc import Callable
 
 from companion.engine.paper import Sheet
 from companion.engine.view import View
@@ -24,14 +25,21 @@ def show(view: View, visit: Visit, name: str, *, back: str) -> str:
     return print_page(sheet(view, name), visit, back=back, pdf=pdf)
 
 
-def print_page(sheet: Sheet, visit: Visit, *, back: str, pdf: str | None) -> str:
-    """`back` and `pdf` are the addresses of the toolbar's links. A sheet with QR codes needs the door."""
+def print_page(
+    sheet: Sheet,
+    visit: Visit,
+    *,
+    back: str,
+    pdf: str | None,
+    qr_code: Callable[[str], tuple[int, str]] | None = None,
+) -> str:
+    """`back` and `pdf` are the addresses of the toolbar's links. `qr_code` is as a door's."""
     return render(
         "print.html",
         static=visit.static,
         back=back,
         pdf=f"{pdf}{'&' if '?' in pdf else '?'}paper=" if pdf else None,
-        qr_code=visit.door and visit.door.qr_code,
+        qr_code=qr_code,
         **for_print(sheet),
     )
 

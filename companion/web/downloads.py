@@ -6,6 +6,7 @@ from io import BytesIO
 import gevent
 from flask import Response, request, send_file
 from gevent.lock import BoundedSemaphore
+from werkzeug.exceptions import TooManyRequests
 
 from companion.engine.errors import require
 from companion.engine.paper import Grid
@@ -16,8 +17,10 @@ from companion.store.games import OpenGame
 from companion.store.models import db
 
 LONG_SHEET = 150  # rows: writing more would hold up every game for a tenth of a second
+MOST_LONG_PDFS = 20  # being made, or waiting to be
 
 _presses = BoundedSemaphore(2)  # each is a process
+_queue = BoundedSemaphore(MOST_LONG_PDFS)
 
 
 def paper() -> str:
@@ -41,7 +44,9 @@ def long_pdf(
 ) -> Response:
     """Other requests are served meanwhile. `parts` come from `press.packed`."""
     db.session.close()
-    with _presses:
+    if _queue.locked():
+        raise TooManyRequests("The server is busy with other long PDFs. Try again shortly.", retry_after=10)
+    with _queue, _presses:
         content = gevent.get_hub().threadpool.apply(press.run, (title, parts, paper, progress))
     return file(content, "application/pdf", title, "pdf", attached=False)
 

@@ -1,14 +1,16 @@
 """An event's print pack: the organiser's page for it, and its PDFs."""
 
 from ipaddress import ip_address
-from urllib.parse import urlsplit
+from urllib.parse import urlencode, urlsplit
 
 import gevent
 from flask import Blueprint, Response, jsonify, request
 
 from companion.engine.errors import require
+from companion.engine.paper import Sheet
 from companion.engine.scenario import REFEREE, TABLE
 from companion.engine.view import View
+from companion.pages.printing import print_page
 from companion.pages.rendering import render
 from companion.sheets import Part, pack, press
 from companion.store.events import Event, Table
@@ -74,9 +76,14 @@ def _seating(event: Event, table: Table, venue: pack.Venue) -> pack.Seating:
     return pack.Seating(table.label, hours, table.scenario, table.players, ways)
 
 
-def _codes(event: Event) -> Part:
+def _codes(event: Event) -> Sheet:
     venue = _venue(event)
-    return Part("", [pack.codes_alone(venue, [_seating(event, table, venue) for table in _chosen(event)])])
+    return pack.codes_alone(venue, [_seating(event, table, venue) for table in _chosen(event)])
+
+
+def _give_way() -> None:
+    db.session.close()
+    gevent.sleep(0.001)  # with 0, waiting sockets might not be looked at
 
 
 @routes.get("/events/<id>/pack")
@@ -105,7 +112,6 @@ def whole(id: str) -> Response:
     event = event_access.organised(id)
     paper, venue = downloads.paper(), _venue(event)
     tables = [(table, _seating(event, table, venue)) for table in _chosen(event)]
-    db.session.close()  # other requests run from here on
 
     def tell(done: int) -> None:
         _progress[id] = done, len(tables)
@@ -119,14 +125,31 @@ def whole(id: str) -> Response:
                 View(seating.scenario, head, seat, id=table.id, name=table.label) for seat in (REFEREE, TABLE)
             )
             parts.append(press.packed(pack.for_a_table(venue, seating, *views)))
-            gevent.sleep(0.001)  # with 0, waiting sockets might not be looked at
+            _give_way()
         return downloads.long_pdf(f"{event.name} print pack", parts, paper, tell)
     finally:
         _progress.pop(id, None)
+
+
+@routes.get("/events/<id>/codes")
+def codes_page(id: str) -> str:
+    def qr_code(link: str) -> tuple[int, str]:
+        _give_way()
+        return joining.Door().qr_code(link)
+
+    sheet, query = (
+        _codes(event_access.organised(id)),
+        urlencode({key: request.args[key] for key in ("only", "address") if key in request.args}),
+    )
+    return print_page(
+        sheet, browser.visit(), back="pack", pdf=f"codes.pdf{query and '?'}{query}", qr_code=qr_code
+    )
 
 
 @routes.get("/events/<id>/codes.pdf")
 @routes.get("/api/v1/events/<id>/codes.pdf")
 def codes(id: str) -> Response:
     event = event_access.organised(id)
-    return downloads.long_pdf(f"{event.name} codes", [press.packed(_codes(event))], downloads.paper())
+    return downloads.long_pdf(
+        f"{event.name} codes", [press.packed(Part("", [_codes(event)]))], downloads.paper()
+    )

@@ -116,13 +116,13 @@ def _paths() -> dict[str, dict[str, Any]]:
         "/events/{id}/pack.pdf": _get(
             "Every table's tent, briefings, referee's sheet, quick reference and record",
             _content(binary, "application/pdf"),
-            *(*seated, 422),
+            *(*seated, 422, 429),
             parameters=printing,
         ),
         "/events/{id}/codes.pdf": _get(
             "Every seat's QR code and short code, and nothing else",
             _content(binary, "application/pdf"),
-            *(*seated, 422),
+            *(*seated, 422, 429),
             parameters=printing,
         ),
         "/events/{id}": _get(

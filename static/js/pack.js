@@ -25,7 +25,9 @@ async function fetchPdf(address) {
 }
 
 async function make(event) {
+  if (event.submitter?.matches("[data-page]")) return;
   event.preventDefault();
+  event.stopPropagation(); // the buttons are off meanwhile, so a second tap needs no other guard
   const [bar, link] = [form.querySelector("progress"), document.getElementById("pack-file")];
   const say = (text) => (document.getElementById("pack-status").textContent = text);
   const show = (busy) => {

@@ -7,7 +7,7 @@ import gevent
 import pytest
 from pypdf import PdfReader
 
-from companion.store import events
+from companion.web import downloads
 from companion.web.event_pack import warning_about
 from tests.events.hall import new_event
 from tests.support.paper import scanned, words
@@ -110,9 +110,7 @@ def test_games_go_on_while_a_pack_is_made(server):
     event = new_event(server, tables=1)
     making, seen = gevent.spawn(event.get, "/pack.pdf"), set()
     organiser = server.app.test_client()
-    with organiser.session_transaction() as session, server.app.app_context():
-        session["browser"] = "the organiser's"
-        events.admit(session["browser"], event.id)
+    organiser.get(f"/organise/{event.token}")
     while not making.ready():
         event.seat(1).do("roll_dice")
         seen.add(tuple(organiser.get(f"/events/{event.id}/pack/progress").json.values()))
@@ -121,12 +119,24 @@ def test_games_go_on_while_a_pack_is_made(server):
     assert (0, 1) in seen
 
 
+def test_a_full_queue_is_told_to_wait(server, monkeypatch):
+    monkeypatch.setattr(downloads, "_queue", gevent.lock.BoundedSemaphore(0))
+    assert "Try again" in error(new_event(server).get("/pack.pdf"), 429)["message"]
+
+
+def test_a_long_report_is_whole(server, monkeypatch):
+    monkeypatch.setattr(downloads, "LONG_SHEET", 5)
+    referee = new_event(server).seat(1)
+    referee.go_to_turn(1)
+    assert " ".join(words(ok(referee.get("/sheets/report.pdf")).data)).count("lands at point") == 12
+
+
 @pytest.mark.parametrize("file", ["pack.pdf", "codes.pdf"])
 def test_it_is_the_organisers_and_says_what_it_cannot_do(server, file):
     event = new_event(server)
     referee = {"Authorization": f"Bearer {event.made['tables'][0]['seats']['referee']}"}
     error(server.client.get(f"{API}/events/{event.id}/{file}", headers=referee), 401)
-    for path in (file, "pack", "pack/progress"):
+    for path in (file, "pack", "pack/progress", "codes"):
         assert server.app.test_client().get(f"/events/{event.id}/{path}").status_code == 403
     for field, value in (("paper", "a3"), ("only", "slot-9"), ("address", "http://example.org/")):
         assert error(event.get(f"/{file}?{field}={value}"), 422)["field"] == field

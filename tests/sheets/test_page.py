@@ -10,7 +10,7 @@ from companion.pages.rendering import Visit
 from companion.web.joining import Door
 from tests.sheets.samples import FIGURES, PLACES, SHEETS, saying, texts
 
-VISIT = Visit("/", "/static/", "test", "", "n", real_dice=False, door=Door())
+VISIT = Visit("/", "/static/", "test", "", "n", real_dice=False)
 
 
 class Page(HTMLParser):
@@ -18,7 +18,7 @@ class Page(HTMLParser):
         super().__init__()
         self.tags = []
         self.texts = []
-        self.feed(print_page(sheet, VISIT, back="/game", pdf=pdf))
+        self.feed(print_page(sheet, VISIT, back="/game", pdf=pdf, qr_code=Door().qr_code))
 
     def handle_starttag(self, tag, attrs):
         self.tags.append((tag, dict(attrs)))
