@@ -12,7 +12,7 @@ from companion.engine.sums import Sum
 from companion.engine.words import figure, lowered, signed
 
 from . import ranges
-from .throws import read_throw
+from .throws import Throw, read_throw
 
 rules = Rules()
 
@@ -67,13 +67,22 @@ def _reading(game: Game, id: str, rolled: int, column: str | None, added: Sum) -
 def read(
     game: Game, id: str, dice: Dice, label: str, column: str | None = None, added: Sum | None = None
 ) -> Reading:
-    rolled, rolls = read_throw(table(game, id)["dice"]).roll(dice, label)
+    rolled, rolls = throw_of(game, id).roll(dice, label)
     return _reading(game, id, rolled, column, added or Sum())._replace(rolls=rolls)
+
+
+def throw_of(game: Game, id: str) -> Throw:
+    return read_throw(table(game, id)["dice"])
+
+
+def reading_of(game: Game, id: str, rolled: int) -> Reading:
+    """For dice that a rule has rolled along with others. The table's own modifiers apply."""
+    return _reading(game, id, rolled, None, modifiers(game, id))
 
 
 def chances(game: Game, id: str, column: str | None = None, added: Sum | None = None) -> dict[str, Fraction]:
     """Each possible result, in the order of the rows, by reading the table for every total."""
-    ways, found = read_throw(table(game, id)["dice"]).ways(), Counter[str]()
+    ways, found = throw_of(game, id).ways(), Counter[str]()
     for rolled in sorted(ways):
         found[_reading(game, id, rolled, column, added or Sum()).result] += ways[rolled]
     return {result: Fraction(number, ways.total()) for result, number in found.items()}
