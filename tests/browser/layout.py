@@ -9,7 +9,7 @@ _FAULTS = """(width) => {
   const wide = document.documentElement.scrollWidth;
   if (wide > width) faults.push(`scrolls sideways: ${wide} px`);
   for (const control of document.querySelectorAll("a[href], button, input, select, textarea, summary")) {
-    if (!control.checkVisibility()) continue;
+    if (!control.checkVisibility() || control.ariaHidden === "true") continue;
     const box = control.getBoundingClientRect();
     const name = control.textContent.trim().slice(0, 30) || control.name;
     if (Math.min(box.width, box.height) < 43.9) faults.push(`${name}: ${box.width} by ${box.height} px`);

@@ -13,16 +13,26 @@ ROOT = Path(__file__).resolve().parents[2]
 
 
 class Server:
-    def __init__(self, folder):
+    def __init__(self, folder, *arguments, module="companion"):
+        self.command = [
+            sys.executable,
+            "-m",
+            module,
+            "serve",
+            "--host",
+            "127.0.0.1",
+            "--port",
+            "0",
+            *arguments,
+        ]
         self.data, self.log = folder / "data", folder / "stderr.txt"
         self.start()
 
     def start(self, code=ROOT):
         """Takes a new port each time. To keep an address across a restart, go through a `Network`."""
-        command = [sys.executable, "-m", "companion", "serve", "--host", "127.0.0.1", "--port", "0"]
         with self.log.open("a") as log:
             self.process = subprocess.Popen(
-                [*command, "--data", str(self.data)], cwd=code, stdout=subprocess.PIPE, stderr=log
+                [*self.command, "--data", str(self.data)], cwd=code, stdout=subprocess.PIPE, stderr=log
             )
         address = re.search(rb"http://127\.0\.0\.1:(\d+)/", self.process.stdout.readline())
         assert address, self.log.read_text()
@@ -44,8 +54,9 @@ class Server:
         assert reply.status < 300, content
         return content
 
-    def new_game(self, scenario="causeway", seed="a", **options):
-        return Game(self, **self.api("games", {"scenario": scenario, "seed": seed, "options": options}))
+    def new_game(self, scenario="causeway", seed="a", host_key="", **options):
+        body = {"scenario": scenario, "seed": seed, "options": options}
+        return Game(self, **self.api("games", body, host_key))
 
 
 class Game:

@@ -7,6 +7,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.browser.alone import Profile, ready, saved_file
+from tests.browser.axe import violations
 from tests.browser.conftest import INSECURE
 from tests.browser.server import Server
 
@@ -126,6 +127,7 @@ def test_on_plain_http_an_open_page_outlives_a_lost_reply_and_a_conflict(new_pho
     network.fault = None
     phone.follow("Compare")
     expect(phone.find("main .log")).to_contain_text(["Indirect fire", "Said elsewhere"])
+    assert violations(phone) == []
     phone.act("Keep this phone's")
     phone.act("Do it again")
     all_sent(phone)

@@ -1,0 +1,100 @@
+"""axe-core finds nothing on any kind of page or panel, in either theme, and each fits the smallest phone.
+
+A kind is a template. One that no tour reaches fails the test: add the way to it in tours.py.
+"""
+
+import re
+from pathlib import Path
+from urllib.parse import urljoin
+
+import pytest
+
+from tests.browser.axe import violations
+from tests.browser.layout import faults
+from tests.browser.server import ROOT, Server
+from tests.browser.tours import TOURS
+
+HOST_KEY = "open sesame"
+MARK = re.compile("<!--from (.*?)-->")
+# As by a link, which keeps the page's scripts and axe itself loaded.
+FOLLOW = """(href) => new Promise((resolve) => {
+  addEventListener("shown", resolve, { once: true });
+  document.querySelector("main").appendChild(Object.assign(document.createElement("a"), { href })).click();
+})"""
+SMALLEST = {"width": 320, "height": 568}
+
+TEMPLATES = {*ROOT.glob("templates/**/*.html"), *ROOT.glob("scenarios/*/panels/*.html")}
+# Only a phone that has played alone shows it, so test_offline.py looks at it.
+ELSEWHERE = {ROOT / "templates/game/histories.html"}
+
+
+def is_only_macros(template):
+    return not re.sub(r"{% macro .*?endmacro %}|{#.*?#}", "", template.read_text(), flags=re.DOTALL).strip()
+
+
+class Inspector:
+    def __init__(self, server, phone):
+        self.server, self.phone, self.host_key = server, phone, HOST_KEY
+        self.seen, self.found = set(), []
+        self.folder = phone.origin
+
+    def start(self, scenario):
+        game = self.server.new_game(scenario, host_key=HOST_KEY)
+        self.sit(game, "referee")
+        return game
+
+    def sit(self, game, seat):
+        self.folder = urljoin(self.phone.context.request.get(f"/join/{game.seats[seat]}").url, "./")
+        return self
+
+    def fields(self, game, action):
+        offer = next(each for each in game.view()["actions"] if each["name"] == action)
+        return {field["name"]: field for field in offer["fields"]}
+
+    def look(self, address="", *, always=False):
+        """Asking is cheap and inspecting is not, so a page with no new template is passed over."""
+        address = urljoin(self.folder, address)
+        html = self.phone.context.request.get(address).text()
+        if not always and self.seen.issuperset(MARK.findall(html)):
+            return
+        page = self.phone.page
+        if 'id="game"' in html and page.url.startswith(self.folder) and self.phone.find("#game").count():
+            page.evaluate(FOLLOW, address)
+        else:
+            page.goto(address)
+            self.phone.set_hidden(True)  # or the page would follow every action of the tour
+        self.seen.update(MARK.findall(html))
+        self.inspect()
+
+    def inspect(self):
+        """Whatever is on the screen now, with every fold opened."""
+        self.found += faults(self.phone) + violations(self.phone)
+        self.seen.update(MARK.findall(self.phone.page.content()))
+
+
+@pytest.fixture
+def marking_server(tmp_path):
+    server = Server(tmp_path, "--host-key", HOST_KEY, module="tests.browser.marking")
+    yield server
+    server.kill()
+
+
+def test_every_kind_of_page_and_panel(new_phone, marking_server):
+    inspector = Inspector(
+        marking_server, new_phone(through=marking_server, viewport=SMALLEST, real_time=True)
+    )
+    for tour in TOURS:
+        tour(inspector)
+    missed = TEMPLATES - ELSEWHERE - set(map(Path, inspector.seen))
+    unreached = [f"No tour reaches {each}" for each in sorted(missed) if not is_only_macros(each)]
+    wrong = list(dict.fromkeys(inspector.found)) + unreached
+    assert not wrong, "\n".join(wrong)
+
+
+def test_axe_notices_a_fault_in_either_theme(phone):
+    phone.page.goto("/help")
+    phone.find("h1").evaluate("(heading) => heading.after(document.createElement('button'))")
+    phone.find("h1").evaluate("(heading) => { heading.style.color = '#222'; }")
+    found = " ".join(violations(phone))
+    assert "button-name" in found
+    assert "dark, color-contrast" in found
