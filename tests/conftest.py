@@ -18,6 +18,7 @@ ON_BOTH_DATABASES = (
 
 def pytest_addoption(parser):
     parser.addoption("--postgresql", action="store_true", help="also test on a throwaway PostgreSQL cluster")
+    parser.addoption("--fuzz", type=int, default=1, metavar="N", help="fuzz N times as long")
 
 
 def pytest_configure(config):
