@@ -127,6 +127,10 @@ class Reading:
         return (end - self.now).total_seconds() if end else None
 
     @property
+    def is_up(self) -> bool:
+        return self.left is not None and self.left <= 0
+
+    @property
     def spare(self) -> float | None:
         """Between the finish and the end. Negative if the game will run over."""
         return None if self.left is None or self.to_go is None else self.left - self.to_go

@@ -51,7 +51,7 @@ def _running(clock: Reading) -> Outlook:
     left, spare, finish = clock.left, clock.spare, clock.finish
     if left is None or clock.ends is None:
         return Outlook("", "", f"About {_minutes(clock.to_go)} to go" if clock.to_go else "")
-    if left <= 0:
+    if clock.is_up:
         return Outlook("bad", "Time is up", f"It was to end at {end_of(clock)}")
     if not clock.started:
         return Outlook("", "", f"Ends at {end_of(clock)}")

@@ -54,12 +54,14 @@ def _card(table: Table, now: datetime) -> Card:
     )
 
 
-def _hall(event: Event) -> dict[str, Any]:
+def _hall(event: Event, *, finished_last: bool = True) -> dict[str, Any]:
     now, only = datetime.now(UTC), request.args.get("slot")
     slot = event_pages.slot_numbered(event, only) if only else None
     cards = [_card(table, now) for table in event.tables]
     shown = [card for card in cards if slot in (None, card.table.slot)]
     by_slot = [(each, list(its)) for each, its in groupby(shown, lambda card: card.table.slot)]
+    if finished_last:
+        by_slot.sort(key=lambda pair: all(card.standing and card.standing.result for card in pair[1]))
     like = next((each.ends for each in event.slots if each.ends), None)
     return {
         "slots": [
@@ -138,7 +140,7 @@ def table(id: str, game: str) -> AnyResponse:
 @routes.get("/results")
 def results(id: str) -> Response:
     event = event_access.organised(id)
-    return event_pages.page("results", event, **_hall(event))
+    return event_pages.page("results", event, **_hall(event, finished_last=False))
 
 
 @routes.get("/results.csv")

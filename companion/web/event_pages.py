@@ -31,7 +31,8 @@ def page(name: str, event: Event | None, refusal: Refused | None = None, **conte
         visit=browser.visit(),
         event=event,
         desk=event and event_access.address(event.id),
-        said=" ".join(map(str, get_flashed_messages())),
+        # A page that only refreshes itself must not take another tab's message.
+        said="" if "X-Again" in request.headers else " ".join(map(str, get_flashed_messages())),
         error=refusal.message if refusal else "",
         bad_field=refusal and refusal.field,
         typed=request.form if refusal else {},

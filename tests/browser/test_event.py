@@ -1,0 +1,61 @@
+"""An event's desk and a table's phones, each following the other with no reload."""
+
+from playwright.sync_api import expect
+
+from tests.browser.layout import faults
+from tests.browser.server import Game
+
+NARROW = {"viewport": {"width": 320, "height": 640}}
+
+
+def test_the_desk_and_a_table_follow_each_other(server, new_phone):
+    players = {"us": "Maximiliana Featherstonehaugh-Cholmondeley", "german": "W" * 120}
+    event = server.api("events", {"name": "W" * 60, "scenario": "causeway", "tables": [{"players": players}]})
+    game = Game(server, event["tables"][0]["id"], event["tables"][0]["seats"])
+    referee, desk = new_phone(**NARROW).join(game), new_phone(**NARROW)
+    desk.page.goto(f"/organise/{event['token']}")
+    referee.visit("event")
+    referee.find("[name=text]").fill("Rules dispute")
+    desk.find("[name=notice]").fill("Lunch at one")
+
+    game.act("quick_start")
+    desk.context.clock.fast_forward(2000)
+    expect(desk.find(".table")).to_contain_text("The drop")
+    desk.tap("Send")
+    expect(referee.find("main")).to_contain_text("Lunch at one")
+    referee.tap("Call the desk for help")
+    desk.context.clock.fast_forward(2000)
+    expect(desk.find(".calls")).to_contain_text("Rules dispute")
+    assert faults(desk) + faults(referee) == []
+
+    referee.tab("Play")
+    referee.tap(referee.find("[data-notice] button"))
+    expect(referee.find("#time-line")).to_contain_text("Desk called")
+    desk.tap("Done")
+    expect(referee.find("#time-line")).to_contain_text("Call the desk")
+    expect(referee.find("[data-notice]")).to_be_hidden()
+
+    for page in ("board", "players", "results", "more", "share/desk", f"tables/{game.id}"):
+        desk.page.goto(f"/events/{event['id']}/{page}")
+        assert faults(desk) == []
+
+
+def test_times_are_those_of_the_phones_own_zone(game, new_phone):
+    phone = new_phone(timezone_id="America/St_Johns", **NARROW).join(game)
+    phone.visit("clock")
+    phone.find("#end-time").fill("18:45")
+    phone.act("Set the end")
+    expect(phone.find("main")).to_contain_text("The game is to end at 18:45")
+    ends = game.server.api(f"games/{game.id}/export", token=game.seats["referee"])["history"][-1]["args"][
+        "ends"
+    ]
+    assert ends[10:] in ("T18:45-03:30", "T18:45-02:30")
+    assert faults(phone) == []
+
+    phone.page.goto("/events/new")
+    expect(phone.find("[name=zone]")).to_have_value("America/St_Johns")
+    phone.find("[data-source]").select_option(label="Bridgehead")
+    expect(phone.find("summary")).to_have_text("Options of Bridgehead")
+    phone.find("[name=name]").fill("Rock Con")
+    phone.find("[name=name]").press("Enter")
+    expect(phone.find(".table")).to_contain_text("Bridgehead")
