@@ -1,4 +1,4 @@
-"""Ways to every kind of page and panel. Each takes a test_accessibility.Inspector, who looks at what is new."""
+"""Ways to every kind of page and panel. Each takes the Inspector of test_accessibility.py."""
 
 from urllib.parse import quote
 
@@ -119,8 +119,12 @@ def france_1940(to):
 
 def outside_a_game(to):
     to.phone.allow("status of 404")
+    # That page asks whether the server is back, and would reload itself.
+    to.phone.page.route("**/away", lambda it: it.abort() if it.request.method == "HEAD" else it.continue_())
     for address in ("/", "/join", "/help", "/host", "/nowhere", "/away"):
         to.look(address)
+    to.phone.page.goto("about:blank")
+    to.phone.page.unroute_all()
     to.phone.context.request.get(f"/host/{quote(to.host_key)}")
     to.look("/", always=True)
 
