@@ -76,8 +76,9 @@ def throw_of(game: Game, id: str) -> Throw:
 
 
 def reading_of(game: Game, id: str, rolled: int) -> Reading:
-    """For dice that a rule has rolled along with others. The table's own modifiers apply."""
-    return _reading(game, id, rolled, None, modifiers(game, id))
+    """For dice that a rule has rolled along with others. Nobody is asked: every modifier that holds applies."""
+    every = [each["id"] for each in table(game, id)["modifiers"]]
+    return _reading(game, id, rolled, None, modifiers(game, id, every))
 
 
 def chances(game: Game, id: str, column: str | None = None, added: Sum | None = None) -> dict[str, Fraction]:

@@ -11,7 +11,6 @@ from companion.engine.rules import Rules
 from companion.engine.words import listed
 from companion.mechanics import tables
 from companion.mechanics.rosters.roster import Roster, Stand
-from companion.mechanics.throws import read_throw
 
 from . import cargo, missions, weapons
 from .drop import over_the_route
@@ -203,7 +202,7 @@ def _last_attack(game: Game) -> dict[str, Any] | None:
 @rules.panel("combat")
 def latest(game: Game) -> dict[str, Any]:
     last = game.state["last_attack"]
-    dice, sides = read_throw(tables.table(game, "combat")["dice"])
+    dice, sides = tables.throw_of(game, "combat")
     return {
         "last": dict(last) if last and (last["turn"], last["step"]) == (game.turn, game.step.id) else None,
         "one_die": sides if dice == 1 and sides <= MOST_KEYS else None,

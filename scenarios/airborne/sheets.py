@@ -121,7 +121,7 @@ def _drop_record(view: View) -> Sheet:
         [Grid("", columns, part, roomy=not drop)] if part else [] for part in (rows[:half], rows[half:])
     ]
     lead = (
-        f"Turn {drop['turn']}. The wind: {drop['wind']}."
+        f"Turn {drop['turn']}. The wind is {drop['wind']}."
         if drop
         else "Turn ____. The wind: strength ____ toward ____."
     )

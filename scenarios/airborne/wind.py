@@ -1,8 +1,8 @@
 """The wind, and how far it carries a parachute."""
 
-from collections.abc import Iterator
+from collections import Counter
+from collections.abc import Iterable, Iterator
 from fractions import Fraction
-from functools import lru_cache
 from typing import Any, NamedTuple
 
 from companion.engine import fate, odds
@@ -12,13 +12,12 @@ from companion.engine.fields import Field, Whole
 from companion.engine.game import Game
 from companion.engine.paper import Block, Lines
 from companion.engine.rules import Correction, PreRoll, Rules
-from companion.engine.scenario import Scenario
 from companion.engine.sequence import at, once
 from companion.mechanics import cups, tables
 
 from .units import CUP
 
-STRONGEST = 2
+MOST_STRENGTH = 9  # in any variant
 MOST_FORESEEN = 30  # turns
 
 
@@ -61,10 +60,15 @@ def _label(game: Game) -> str:
     return "Reveal the wind" if fate.is_fixed(game) else "Roll the wind"
 
 
+def _strongest(game: Game) -> int:
+    return min(int(game.data["own"]["strongest_wind"]), MOST_STRENGTH)
+
+
 def _first(game: Game, dice: Dice) -> tuple[Wind, list[Roll]]:
-    direction, strength = dice.roll_all([Die(6, "the wind's direction"), Die(6, "the wind's strength")])
-    row = tables.look_up(game, "wind_strength", strength["face"])
-    return Wind(direction["face"], row["gives"]["strength"]), [direction, strength]
+    throw = tables.throw_of(game, "wind_strength")
+    rolls = dice.roll_all([Die(6, "the wind's direction"), *throw.dice("the wind's strength")])
+    strength = tables.reading_of(game, "wind_strength", throw.total(rolls[1:])).row["gives"]["strength"]
+    return Wind(rolls[0]["face"], min(max(strength, 0), _strongest(game))), rolls
 
 
 @rules.action(
@@ -75,16 +79,19 @@ def _first(game: Game, dice: Dice) -> tuple[Wind, list[Roll]]:
 def roll_wind(game: Game) -> str:
     first, rolls = _first(game, fate.dice(game, "wind 0"))
     game.state["wind"] = list(first)
-    game.log(f"The wind: {first}.", *rolls)
+    game.log(f"The wind is {first}.", *rolls)
     return "the wind"
 
 
-def _adjusted(game: Game, before: Wind, dice: Dice) -> tuple[Wind, list[Roll]]:
-    reading = tables.read(game, "wind_adjustment", dice, "the wind adjustment")
-    change = reading.row["gives"]
+def _after(game: Game, before: Wind, rolled: int) -> Wind:
+    change = tables.reading_of(game, "wind_adjustment", rolled).row["gives"]
     stronger = change.get("strength", 0) if change.get("only_at", before.strength) == before.strength else 0
     direction = (before.direction - 1 + change.get("turn", 0)) % 6 + 1
-    return Wind(direction, min(max(before.strength + stronger, 0), STRONGEST)), reading.rolls
+    return Wind(direction, min(max(before.strength + stronger, 0), _strongest(game)))
+
+
+def _adjustment(game: Game, dice: Dice) -> tuple[int, list[Roll]]:
+    return tables.throw_of(game, "wind_adjustment").roll(dice, "the wind adjustment")
 
 
 @rules.action(
@@ -97,17 +104,12 @@ def _adjusted(game: Game, before: Wind, dice: Dice) -> tuple[Wind, list[Roll]]:
 )
 def adjust_wind(game: Game) -> str:
     before = wind(game)
-    after, rolls = _adjusted(game, before, fate.dice(game, f"wind {game.turn}"))
+    rolled, rolls = _adjustment(game, fate.dice(game, f"wind {game.turn}"))
+    after, working = _after(game, before, rolled), tables.reading_of(game, "wind_adjustment", rolled).working
     game.state["wind"] = list(after)
     game.state["done"].append("wind")
-    total = sum(roll["face"] for roll in rolls)
-    game.log(f"Rolled {total}. The wind {'stays' if after == before else 'is now'} {after}.", *rolls)
+    game.log(f"{working}. The wind {'stays' if after == before else 'is now'} {after}.", *rolls)
     return "the wind roll"
-
-
-@lru_cache(maxsize=64)
-def _forecast(scenario: Scenario, now: Wind) -> dict[Wind, Fraction]:
-    return odds.chances(lambda dice: _adjusted(Game(scenario, {}), now, dice)[0])
 
 
 @rules.fact("wind")
@@ -146,15 +148,20 @@ def _forecast_panel(game: Game) -> dict[str, Any] | None:
     if not game.state["wind"]:
         return None
     now = wind(game)
-    chances = _forecast(game.scenario, now)
+    ways = tables.throw_of(game, "wind_adjustment").ways()
+    directions, strengths = Counter[int](), Counter[int]()
+    for rolled, number in ways.items():
+        then = _after(game, now, rolled)
+        directions[then.direction] += number
+        strengths[then.strength] += number
 
-    def share(part: int, value: int) -> tuple[int, str]:
-        chance = sum((chance for then, chance in chances.items() if then[part] == value), Fraction())
-        return value, odds.percent(chance)
+    def shares(found: Counter[int], values: Iterable[int]) -> list[tuple[int, str]]:
+        return [(value, odds.percent(Fraction(found[value], ways.total()))) for value in values]
 
+    clockwise = [(now.direction - 1 + turn) % 6 + 1 for turn in range(-2, 4)]
     return {
-        "directions": [share(0, (now.direction - 1 + turn) % 6 + 1) for turn in (-1, 0, 1)],
-        "strengths": [share(1, strength) for strength in range(STRONGEST + 1)],
+        "directions": shares(directions, filter(directions.get, clockwise)),
+        "strengths": shares(strengths, range(_strongest(game) + 1)),
         "turn": game.turn + 1 + ("wind" in game.state["done"] or game.step.id == "turn_end")
         if game.turn
         else 2,
@@ -170,7 +177,8 @@ def _foreseen(game: Game) -> list[tuple[int, list[Roll], Wind]] | None:
     now, rolls = _first(game, fate.foreseen(game, "wind 0"))
     winds = [(0, rolls, now)]
     for turn in range(1, min(game.scenario.turns, MOST_FORESEEN) + 1):
-        now, rolls = _adjusted(game, now, fate.foreseen(game, f"wind {turn}"))
+        rolled, rolls = _adjustment(game, fate.foreseen(game, f"wind {turn}"))
+        now = _after(game, now, rolled)
         winds.append((turn, rolls, now))
     return winds
 
@@ -178,7 +186,7 @@ def _foreseen(game: Game) -> list[tuple[int, list[Roll], Wind]] | None:
 @rules.on_paper
 def _on_paper(game: Game) -> Iterator[Block]:
     if game.state["wind"]:
-        yield Lines("", [f"The wind: {wind(game)}."])
+        yield Lines("", [f"The wind is {wind(game)}."])
 
 
 @rules.corrections
@@ -187,7 +195,7 @@ def _correction(game: Game) -> Iterator[Correction]:
         now = wind(game)
         return [
             Whole("direction", "Blows toward", now.direction, 1, 6),
-            Whole("strength", "Strength", now.strength, 0, STRONGEST),
+            Whole("strength", "Strength", now.strength, 0, _strongest(game)),
         ]
 
     def overrule(direction: int, strength: int) -> None:
@@ -199,4 +207,4 @@ def _correction(game: Game) -> Iterator[Correction]:
 @rules.invariants
 def _wind_is_on_the_rose(game: Game) -> bool:
     now = game.state["wind"]
-    return now is None or (len(now) == 2 and 1 <= now[0] <= 6 and 0 <= now[1] <= STRONGEST)
+    return now is None or (len(now) == 2 and 1 <= now[0] <= 6 and 0 <= now[1] <= _strongest(game))

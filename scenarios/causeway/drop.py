@@ -1,26 +1,22 @@
 """The drop: a D8 and a D20 for each stick, and the groups that the survivors form."""
 
 from collections.abc import Iterator, Sequence
-from fractions import Fraction
-from functools import lru_cache, partial
-from typing import Any, Literal, NamedTuple, TypedDict
+from functools import partial
+from typing import Any, NamedTuple, TypedDict
 
-from companion.engine import fate, odds
-from companion.engine.dice import Dice, Die, Roll
+from companion.engine import fate
+from companion.engine.dice import Die, Roll
 from companion.engine.errors import require
 from companion.engine.fields import Field, Whole
 from companion.engine.game import Game
 from companion.engine.rules import Correction, PreRoll, Rules
-from companion.engine.scenario import Scenario
 from companion.engine.sequence import at
-from companion.engine.words import count
+from companion.mechanics import tables
 from companion.mechanics.rosters.panels import acting, card, chips
 from companion.mechanics.rosters.roster import MOST_STANDS, Element, Roster, has_mark
-from companion.mechanics.tables import look_up
 
 from .sticks import has_dropped, intact_company, planned_sticks
-
-Status = Literal["killed", "disordered", "suppressed", "good"]
+from .toll import Status, fates, toll
 
 
 class Jumper(TypedDict):
@@ -49,25 +45,11 @@ class Slot(NamedTuple):
         return f"company {self.company} stick {self.stick}"
 
 
-class Toll(NamedTuple):
-    killed: int
-    jumped: int
-    worse_than: Fraction  # the share of all drops that kill fewer
-    better_than: Fraction
-    average: Fraction
-
-
 rules = Rules()
 rules.keeps("sticks", list[Landed] | None, None)
 rules.keeps("groups", dict[str, str], {})  # the element formed at each drop point
 rules.keeps("intact_size", int, 0)  # as it landed, whatever becomes of it
 rules.pre_rolls.append(PreRoll("the drop", has_dropped))
-
-
-def fates(game: Game, d8: int, size: int) -> list[Status]:
-    """What befalls a stick of this size, worst first."""
-    row = look_up(game, "dispersal", d8)["gives"]
-    return [*row["first"], *[row["rest"]] * size][:size]
 
 
 def slots(companies: Sequence[str]) -> list[Slot]:
@@ -76,8 +58,18 @@ def slots(companies: Sequence[str]) -> list[Slot]:
     return [Slot(jumping.index(id) + 1, companies[:at].count(id) + 1) for at, id in enumerate(companies)]
 
 
-def dice_of(stick: str) -> list[Die]:
-    return [Die(8, f"{stick}'s landing"), Die(20, f"{stick}'s drop point")]
+def dice_of(game: Game, stick: str) -> list[Die]:
+    landing = tables.throw_of(game, "dispersal").dice(f"{stick}'s landing")
+    return [*landing, Die(game.data["own"]["drop_points"], f"{stick}'s drop point")]
+
+
+def landing_and_point(game: Game, rolls: list[Roll]) -> tuple[int, int]:
+    """The record calls them the D8 and the D20, whatever dice a variant rolls."""
+    return tables.throw_of(game, "dispersal").total(rolls[:-1]), rolls[-1]["face"]
+
+
+def dice_names(game: Game) -> tuple[str, str]:
+    return str(tables.throw_of(game, "dispersal")), f"D{game.data['own']['drop_points']}"
 
 
 def order_of_hits(game: Game, slot: Slot, size: int) -> list[int]:
@@ -85,11 +77,13 @@ def order_of_hits(game: Game, slot: Slot, size: int) -> list[int]:
     return fate.order(game, f"{slot.name} hits", size)
 
 
-def _roll(game: Game, names: list[str], places: list[Slot]) -> list[Roll]:
-    if not fate.is_fixed(game):
-        return game.dice.roll_all([die for name in names for die in dice_of(name)])
-    pairs = zip(names, places, strict=True)
-    return [roll for name, slot in pairs for roll in fate.dice(game, slot.name).roll_all(dice_of(name))]
+def _roll(game: Game, names: list[str], places: list[Slot]) -> list[list[Roll]]:
+    """Each stick's dice."""
+    dice = [dice_of(game, name) for name in names]
+    if fate.is_fixed(game):
+        return [fate.dice(game, slot.name).roll_all(its) for its, slot in zip(dice, places, strict=True)]
+    rolls = iter(game.dice.roll_all([die for its in dice for die in its]))
+    return [[next(rolls) for _ in its] for its in dice]
 
 
 def _not_dropped_yet(game: Game) -> None:
@@ -109,20 +103,19 @@ def disperse(game: Game) -> str:
     rolls = _roll(game, [stick.name for stick in sticks], slots([stick.company.id for stick in sticks]))
 
     game.state["sticks"] = []
-    for stick, d8, d20 in zip(sticks, rolls[::2], rolls[1::2], strict=True):
+    for stick, its_rolls in zip(sticks, rolls, strict=True):
+        d8, d20 = landing_and_point(game, its_rolls)
         jumpers = [
             Jumper(id=stand["id"], name=stand["name"], commander=has_mark(stand, "commander"), status="good")
             for stand in stick.stands
         ]
-        landed = Landed(
-            company=stick.company.id, name=stick.name, d8=d8["face"], d20=d20["face"], stands=jumpers
-        )
+        landed = Landed(company=stick.company.id, name=stick.name, d8=d8, d20=d20, stands=jumpers)
         game.state["sticks"].append(landed)
         _deal_fates(game, landed)
-        game.log(_told(landed), d8, d20, audience=["us"])
+        game.log(_told(game, landed), *its_rolls, audience=["us"])
     for landed in sorted(game.state["sticks"], key=lambda each: each["d20"]):
         _gather(game, roster, landed)
-    game.log(comparison(game), audience=["us"])
+    game.log(str(toll(game)), audience=["us"])
     return "the drop"
 
 
@@ -169,49 +162,14 @@ def _group_at(game: Game, roster: Roster, point: int) -> Element:
     return group
 
 
-def _told(stick: Landed) -> str:
+def _told(game: Game, stick: Landed) -> str:
     said = {"good": "in good order"}
     stands = ", ".join(
         f"{each['name']} {said.get(each['status'], each['status'])}" for each in stick["stands"]
     )
-    return f"{stick['name']} lands at point {stick['d20']}: {stands}."
-
-
-@lru_cache(maxsize=32)
-def _chances_of_killed(scenario: Scenario, sizes: tuple[int, ...]) -> dict[int, Fraction]:
-    rulebook = Game(scenario, {})
-
-    def killed(size: int, dice: Dice) -> int:
-        return fates(rulebook, dice.roll(8, "a landing")["face"], size).count("killed")
-
-    by_size = {size: odds.chances(partial(killed, size)) for size in set(sizes)}
-    return odds.added(by_size[size] for size in sizes)
-
-
-@lru_cache(maxsize=256)
-def _toll(scenario: Scenario, sizes: tuple[int, ...], killed: int) -> Toll:
-    chances = _chances_of_killed(scenario, sizes).items()
-    return Toll(
-        killed,
-        jumped=sum(sizes),
-        worse_than=sum((chance for dead, chance in chances if dead < killed), Fraction()),
-        better_than=sum((chance for dead, chance in chances if dead > killed), Fraction()),
-        average=sum((dead * chance for dead, chance in chances), Fraction()),
-    )
-
-
-def toll(game: Game) -> Toll:
-    sticks = game.state["sticks"]
-    killed = sum(jumper["status"] == "killed" for stick in sticks for jumper in stick["stands"])
-    return _toll(game.scenario, tuple(len(stick["stands"]) for stick in sticks), killed)
-
-
-def comparison(game: Game) -> str:
-    killed, jumped, worse_than, better_than, average = toll(game)
-    return (
-        f"{killed} of {count(jumped, 'stand')} killed: worse than {odds.percent(worse_than)} of drops, "
-        f"better than {odds.percent(better_than)}. The average is {float(average):.1f}."
-    )
+    modified = tables.table(game, "dispersal")["modifiers"]
+    working = f" {tables.reading_of(game, 'dispersal', stick['d8']).working}." if modified else ""
+    return f"{stick['name']} lands at point {stick['d20']}: {stands}.{working}"
 
 
 def may_see_the_drop(game: Game) -> bool:
@@ -244,6 +202,7 @@ def _drop(game: Game) -> dict[str, Any] | None:
             "intact": intact and intact.name,
             "planned": len(planned_sticks(game, roster)),
             "sticks": None,
+            "dice": dice_names(game),
         }
     names = {stand["id"]: stand["name"] for stand in roster.stands}
     sticks = [
@@ -255,14 +214,13 @@ def _drop(game: Game) -> dict[str, Any] | None:
     ]
     alive = {stick["d20"] for stick in sticks if any(each["status"] != "killed" for each in stick["stands"])}
     night = toll(game)
-    # One drop in four is this far out, at either end.
-    unlucky = "US" if night.worse_than >= 0.75 else "Germans" if night.better_than >= 0.75 else None
     return {
         "intact": intact and intact.name,
         "sticks": sticks,
         "groups": len(alive),
-        "comparison": comparison(game),
-        "unlucky": unlucky,
+        "comparison": str(night),
+        "unlucky": night.unlucky,
+        "dice": dice_names(game),
     }
 
 
@@ -286,9 +244,14 @@ def _intact_company_fits_a_roster(game: Game) -> bool:
 @rules.corrections
 def _corrections(game: Game) -> Iterator[Correction]:
     def fields(stick: Landed) -> list[Field]:
-        return [Whole("d8", "D8", stick["d8"], 1, 8), Whole("d20", "Drop point", stick["d20"], 1, 20)]
+        throw = tables.throw_of(game, "dispersal")
+        return [
+            Whole("d8", str(throw), stick["d8"], throw.results()[0], throw.results()[-1]),
+            Whole("d20", "Drop point", stick["d20"], 1, game.data["own"]["drop_points"]),
+        ]
 
     def land_again(stick: Landed, d8: int, d20: int) -> None:
+        require(d8 in tables.throw_of(game, "dispersal").results(), "Those dice cannot roll that.", "d8")
         stick["d20"] = d20
         if d8 != stick["d8"]:
             stick["d8"] = d8
@@ -298,7 +261,7 @@ def _corrections(game: Game) -> Iterator[Correction]:
             roster = Roster(game)
             _gather(game, roster, stick)
             roster.tidy()
-        game.log(_told(stick), audience=["us"])
+        game.log(_told(game, stick), audience=["us"])
 
     for number, stick in enumerate(game.state["sticks"] or []):
         label = stick["name"] if game.turn == 0 else f"{stick['name']} (the record only)"

@@ -12,14 +12,12 @@ from companion.engine.words import listed
 from companion.mechanics.rosters.roster import Roster
 
 from . import drop, record
-from .sticks import STICKS_IN_A_COMPANY, companies, has_dropped, planned_sticks
+from .sticks import companies, has_dropped, planned_sticks, sticks_in_a_company
+from .toll import fates
 
 rules = Rules()
 
-STICK_COLUMNS = [
-    Column("Stick", 0.8, "center"),
-    Column("D8", 0.6, "center"),
-    Column("D20", 0.6, "center"),
+HIT_COLUMNS = [
     Column("Order of hits", 1.4, "center"),
     Column("1st stand: its fate, and its name", 3.5),
     Column("2nd stand", 3.5),
@@ -36,11 +34,13 @@ def _foreseen(game: Game) -> dict[str, Any] | None:
     planned = planned_sticks(game, roster)
     sticks: list[dict[str, Any]] = []
     for stick, slot in zip(planned, drop.slots([each.company.id for each in planned]), strict=True):
-        d8, d20 = (roll["face"] for roll in fate.foreseen(game, slot.name).roll_all(drop.dice_of("")))
+        d8, d20 = drop.landing_and_point(
+            game, fate.foreseen(game, slot.name).roll_all(drop.dice_of(game, ""))
+        )
         size = len(stick.stands)
-        hits = zip(drop.order_of_hits(game, slot, size), drop.fates(game, d8, size), strict=True)
+        hits = zip(drop.order_of_hits(game, slot, size), fates(game, d8, size), strict=True)
         # For as many places as this stick can have, whichever company lands intact.
-        most = largest // STICKS_IN_A_COMPANY + (slot.stick <= largest % STICKS_IN_A_COMPANY)
+        most = largest // sticks_in_a_company(game) + (slot.stick <= largest % sticks_in_a_company(game))
         sticks.append(
             {
                 "name": f"{chr(ord('A') + (slot.company - 1) % 26)}{slot.stick}",
@@ -106,7 +106,12 @@ def _build(view: View) -> Sheet:
     return record.sheet(
         view,
         f"Pre-rolled · {view.name}",
-        Grid("The sticks", STICK_COLUMNS, sticks, roomy=True),
+        Grid(
+            "The sticks",
+            [Column("Stick", 0.8, "center"), *record.dice_columns(view), *HIT_COLUMNS],
+            sticks,
+            roomy=True,
+        ),
         Grid("The groups on the ground", record.GROUP_COLUMNS, groups),
         [Lines("", lead)],
         "Keep this from both players until the drop, and from the Germans until they have deployed.",

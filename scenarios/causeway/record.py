@@ -12,24 +12,17 @@ from companion.mechanics.rosters.roster import Roster
 from companion.mechanics.tables import printed
 
 from .casualties import band, bands
-from .drop import may_see_the_drop
-from .sticks import STICKS_IN_A_COMPANY, has_dropped, intact_company
+from .drop import dice_names, may_see_the_drop
+from .sticks import has_dropped, intact_company, sticks_in_a_company
 
 rules = Rules()
 
-BLANK_ROWS = 2 * STICKS_IN_A_COMPANY
+BLANK_ROWS = 12  # for groups
 BLANK_BOXES = 13
 KEEP = "Keep this from the German player until the Germans have deployed."
 SAID = {"killed": "KILLED", "disordered": "disordered", "suppressed": "suppressed", "good": "good order"}
 
-STICK_COLUMNS = [
-    Column("Stick", 1.7),
-    Column("D8", 0.6, "center"),
-    Column("D20", 0.6, "center"),
-    Column("Stands and their fate", 3.4),
-    Column("", 3.4),
-    Column("", 3.2),
-]
+FATE_COLUMNS = [Column("Stands and their fate", 3.4), Column("", 3.4), Column("", 3.2)]
 GROUP_COLUMNS = [
     Column("Point", 0.9, "center"),
     Column("Who is there", 5.2),
@@ -51,6 +44,8 @@ def _figures(game: Game) -> dict[str, Any] | None:
     sizes = range(1, max(size, jumped) + 1)
     return {
         "intact_size": size,
+        "dice": dice_names(game),
+        "sticks_each": sticks_in_a_company(game),
         "table": printed(game, "dispersal"),
         "bands": bands(game),
         "boxes": {stands: band_marks(game, stands) for stands in sizes},
@@ -61,6 +56,10 @@ def band_marks(game: Game, stands: int) -> list[str]:
     """A box for each loss. The one that reaches a new band shows its modifier."""
     reached = [band(game, losses, stands) for losses in range(stands + 1)]
     return [signed(now.modifier) if now and now != before else "" for before, now in pairwise(reached)]
+
+
+def dice_columns(view: View) -> list[Column]:
+    return [Column(name, 0.6, "center") for name in view.panel("record")["dice"]]
 
 
 def _named(name: str, commander: bool) -> str:
@@ -91,9 +90,11 @@ def sheet(
 ) -> Sheet:
     figures = view.panel("record")
     modifiers = " and ".join(f"{signed(each.modifier)} from {each.percent}%" for each in figures["bands"])
-    table = Grid("", [Column("D8", 1, "center"), Column("The stick lands with", 6)], figures["table"])
+    table = Grid(
+        "", [Column(figures["dice"][0], 1, "center"), Column("The stick lands with", 6)], figures["table"]
+    )
     notes = [
-        "The D20 is the drop point: place within 1″, after the Germans have deployed.",
+        f"The {figures['dice'][1]} is the drop point: place within 1″, after the Germans have deployed.",
         "Survivors at one point are one provisional maneuver element (PME).",
         "Stands killed in the drop are neither its strength nor its losses.",
         f"Maneuver roll: {modifiers} casualties (our assumption). Paratroops never get +1 for no casualties.",
@@ -108,8 +109,9 @@ def sheet(
 
 
 def _blank(view: View) -> Sheet:
-    sticks = [[str(row % STICKS_IN_A_COMPANY + 1), *[""] * 5] for row in range(BLANK_ROWS)]
-    columns = [Column("Company, stick", 2.2), *STICK_COLUMNS[1:]]
+    each = view.panel("record")["sticks_each"]
+    sticks = [[str(row % each + 1), *[""] * 5] for row in range(2 * each)]
+    columns = [Column("Company, stick", 2.2), *dice_columns(view), *FATE_COLUMNS]
     groups: list[list[Cell]] = [["Intact", "", "", Boxes([""] * BLANK_BOXES)], *_empty_groups()]
     return sheet(
         view,
@@ -163,7 +165,9 @@ def filled_in(view: View) -> Sheet:
     return sheet(
         view,
         view.name,
-        Grid("The sticks", STICK_COLUMNS, sticks, roomy=to_fill_in),
+        Grid(
+            "The sticks", [Column("Stick", 1.7), *dice_columns(view), *FATE_COLUMNS], sticks, roomy=to_fill_in
+        ),
         Grid("The groups on the ground", GROUP_COLUMNS, groups, roomy=to_fill_in),
         lead,
     )

@@ -8,14 +8,12 @@ from companion.engine.fields import Choice, Field, Option, Several
 from companion.engine.game import Game
 from companion.engine.rules import Rules
 from companion.mechanics.rosters.panels import card, chips
-from companion.mechanics.rosters.roster import Element, Roster, Stand, has_mark
+from companion.mechanics.rosters.roster import MOST_STANDS, Element, Roster, Stand, has_mark
 
 rules = Rules()
 rules.keeps("intact", str, "easy")
 # The order in which stands jump. Sticks are cut from it, so they follow any change to the roster.
 rules.keeps("jump_order", list[str], [])
-
-STICKS_IN_A_COMPANY = 6
 
 
 class Stick(NamedTuple):
@@ -41,6 +39,10 @@ def intact_company(game: Game, roster: Roster) -> Element | None:
     return min(companies(roster), key=lambda company: company.id != game.state["intact"], default=None)
 
 
+def sticks_in_a_company(game: Game) -> int:
+    return min(max(1, int(game.data["own"]["sticks_in_a_company"])), MOST_STANDS)
+
+
 def planned_sticks(game: Game, roster: Roster) -> list[Stick]:
     place = {id: number for number, id in enumerate(game.state["jump_order"])}
     intact = intact_company(game, roster)
@@ -49,8 +51,8 @@ def planned_sticks(game: Game, roster: Roster) -> list[Stick]:
         if company is intact:
             continue
         queue = iter(sorted(company.active, key=lambda stand: place.get(stand["id"], len(place))))
-        size, spare = divmod(len(company.active), STICKS_IN_A_COMPANY)
-        for number in range(1, STICKS_IN_A_COMPANY + 1):
+        size, spare = divmod(len(company.active), sticks_in_a_company(game))
+        for number in range(1, sticks_in_a_company(game) + 1):
             if stands := list(islice(queue, size + (number <= spare))):
                 sticks.append(Stick(company, f"{company.name.removesuffix(' Company')} {number}", stands))
     return sticks

@@ -4,7 +4,6 @@ from collections.abc import Iterator
 from functools import partial
 from typing import Any, Literal
 
-from companion.engine.dice import Die
 from companion.engine.errors import require
 from companion.engine.fields import Choice, Field, Option, Several, Toggle
 from companion.engine.game import Game
@@ -81,11 +80,14 @@ def _dice_are_due(game: Game) -> None:
 @rules.action("Roll for their actions", when=[GERMAN_TURN, _dice_are_due], rolls=lambda game: True)
 def roll_actions(game: Game) -> str:
     units = _yet_to_roll(game)
-    rolls = game.dice.roll_all([Die(6, f"{unit['name']}'s actions") for unit in units])
-    for unit, roll in zip(units, rolls, strict=True):
-        row = tables.look_up(game, "actions", roll["face"] + tables.modifiers(game, "actions").total)
+    throw = tables.throw_of(game, "actions")
+    dice = [throw.dice(f"{unit['name']}'s actions") for unit in units]
+    rolls = iter(game.dice.roll_all([die for its in dice for die in its]))
+    for unit, its in zip(units, dice, strict=True):
+        its_rolls = [next(rolls) for _ in its]
+        row = tables.reading_of(game, "actions", throw.total(its_rolls)).row
         game.state["actions"][unit["id"]] = row["gives"]["actions"]
-        game.log(f"{unit['name']}: {row['text'].lower()}.", roll)
+        game.log(f"{unit['name']}: {row['text'].lower()}.", *its_rolls)
         if not row["gives"]["actions"]:
             _issue(game, unit, "idle")
     return "the action dice"

@@ -147,6 +147,7 @@ def _on_paper(game: Game) -> Iterator[Block]:
             if units and not is_out(game, power)
         )
         for turn in range(max(game.turn + 1, 2), game.scenario.turns + 1)
+        if any(_scheduled(game, turn).values())
     ]
     if lines:
         yield Lines("Reinforcements to come", lines)

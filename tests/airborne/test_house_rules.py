@@ -88,3 +88,24 @@ def test_a_combat_table_with_other_dice_columns_and_results():
     fighters = [unit(table, "infantry"), unit(table, "lgop")]
     table.do("attack", attackers=fighters[:1], targets=fighters[1:], column="3", dice=[3, 4])
     assert lost(table) == fighters
+
+
+def test_a_wilder_wind_on_other_dice():
+    data = data_of("airborne")
+    data["own"]["strongest_wind"] = 4
+    one(data["tables"], "wind_strength").update(
+        dice="2D4", rows=[{"range": "2-8", "text": "Gale", "gives": {"strength": 3}}]
+    )
+    one(data["tables"], "wind_adjustment").update(
+        dice="D4",
+        rows=[
+            {"range": "1-3", "text": "None"},
+            {"range": 4, "text": "Veers", "gives": {"turn": 2, "strength": 2}},
+        ],
+    )
+    table = playing_by(data)
+    table.go_to(0, "wind")
+    table.press(dice=[6, 4, 4])
+    assert table.view().panel("forecast")["directions"] == [(6, "75%"), (2, "25%")]
+    jump(table, 1, "wind_adjustment").press(dice=[4])
+    assert table.facts["wind"] == {"direction": 2, "strength": 4}

@@ -156,7 +156,7 @@ def chance_of(killed, sticks):
 
 def said(chance):
     if chance not in (0, 1) and not Fraction(1, 100) <= chance <= Fraction(99, 100):
-        return "less than 1%" if chance < 0.5 else "more than 99%"
+        return "under 1%" if chance < 0.5 else "over 99%"
     return f"{floor(100 * chance + Fraction(1, 2))}%"
 
 
@@ -169,6 +169,7 @@ def test_a_drop_is_compared_exactly_with_all_possible_drops(killed):
     fewer = sum(chance_of(each, 12) for each in range(killed))
     more = 1 - fewer - chance_of(killed, 12)
     assert dropped(*killing(killed)).view().panel("drop")["comparison"] == (
+        f"A {'bad' if fewer >= 0.75 else 'lucky' if more >= 0.75 else 'typical'} night. "
         f"{killed} of 26 stands killed: worse than {said(fewer)} of drops, better than {said(more)}. "
         "The average is 4.5."
     )

@@ -1,10 +1,12 @@
 """The rules follow the scenario file, whatever a variant makes of it."""
 
 from tests.causeway.positions import (
+    before_the_drop,
     element,
     group,
     ids,
     jump,
+    log,
     lose,
     modifier,
     playing,
@@ -85,3 +87,32 @@ def test_patrols_rejoin_the_element_that_the_file_names():
     assert "rejoin the 91st Division force" in screen(table)
     table.do("combine", elements=ids(table, "Schultz patrol", "91st Division force"))
     assert len(element(table, "91st Division force")["stands"]) == 8
+
+
+def test_a_drop_of_4_sticks_a_company_on_2d6_and_1_more_with_12_drop_points():
+    data = data_of("causeway")
+    data["own"] |= {"sticks_in_a_company": 4, "drop_points": 12}
+    one(data["tables"], "dispersal").update(
+        dice="2D6",
+        modifiers=[{"amount": 1, "reason": "Pathfinders"}],
+        rows=[
+            {"range": "2-4", "text": "1 killed", "gives": {"first": ["killed"], "rest": "good"}},
+            {"range": "5+", "text": "Unhurt", "gives": {"rest": "good"}},
+        ],
+    )
+    table = before_the_drop(playing_by(data))
+    assert "D12 shows 1 to 12" in table.refusal("disperse", dice=[1, 2, 13])
+    table.do("disperse", dice=[1, 2, 12] + [2, 2, 1] * 7)
+    sticks = table.facts["sticks"]
+    assert [len(each["stands"]) for each in sticks] == [4, 3, 3, 3] * 2
+    assert (sticks[0]["d8"], sticks[0]["d20"]) == (3, 12)
+    # A 2 or a 3 kills: 3 ways in 36, for each of 8 sticks.
+    assert "1 of 26 stands killed" in log(table) and "The average is 0.7." in log(table)
+    assert "pathfinders +1 = 4" in log(table)
+    assert all("2D6" in str(table.view().sheet(name)) for name in ("dispersal", "dispersal_blank"))
+
+
+def test_in_a_longer_game_the_last_rows_hold():
+    table = playing(14, table=playing_by(data_of("causeway") | {"turns": 14}))
+    table.do("occupy_checkpoint", earlier=True)
+    assert table.facts["artillery_modifier"] == 0 and table.do("call_us")["dice"] == []

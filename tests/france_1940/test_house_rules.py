@@ -27,3 +27,9 @@ def test_reinforcements_as_a_referee_would_type_them():
         ("Italy", []),
         ("Germany", ["INF"]),
     ]
+
+
+def test_a_fifth_turn_brings_no_reinforcements_and_scores_like_the_rest():
+    table = on_to(playing_by(data_of("france_1940") | {"turns": 5}), 5, "reinforcements")
+    assert not any(each["units"] for each in table.view().panel("reinforcements"))
+    assert score(on_to(table, 5, "scoring")) == (125, 125)
