@@ -11,15 +11,15 @@ from .text import estimate
 # In points: as narrow as A4 and a little shorter than Letter, since the paper is chosen later.
 _ANY_PAPER = (595.0, 780.0)
 _BORDER = 0.75  # browsers draw no border thinner than a pixel
-CHART_WIDTH = 26.0  # ems: the drawing is scaled, and at this width its words can be read on a phone
 
 
 def _kind(thing: object) -> str:
     return type(thing).__name__.lower()
 
 
-def _plot(chart: Chart) -> charts.Plot:
-    return charts.plot(chart, CHART_WIDTH, estimate)
+def _plot(chart: Chart, width: float) -> charts.Plot:
+    """`width` is in ems. The drawing is scaled to its place, so a narrower one has larger words."""
+    return charts.plot(chart, width, estimate)
 
 
 def _flow(text: str) -> str:

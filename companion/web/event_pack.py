@@ -33,7 +33,9 @@ def warning_about(address: str) -> str:
     try:
         private = not ip_address(host).is_global
     except ValueError:
-        private = "." not in host or host.endswith((".local", ".lan", ".home", ".home.arpa", ".internal"))
+        private = "." not in host or host.endswith(
+            (".local", ".lan", ".home", ".home.arpa", ".internal", ".test")
+        )
     lan = f"These codes hold {address}, an address on a local network. It may differ at the venue."
     return f"{lan} {_REPRINT}" * private
 
@@ -91,7 +93,8 @@ def page(id: str) -> str:
     event = event_access.organised(id)
     tables = _in_play(event)
     return render(
-        "pack.html",
+        "event/pack.html",
+        desk=event_access.address(id),
         visit=browser.visit(),
         event=event,
         tables=tables,

@@ -1,6 +1,6 @@
 // The print pack's page, which shows how far the PDF has got. Without this script the form leads straight to it.
 
-import "./home.js";
+import "./event.js";
 
 const ASK_EVERY_MS = 300;
 const form = document.getElementById("pack");

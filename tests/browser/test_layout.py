@@ -14,6 +14,8 @@ PAGES = [
     "form?_do=correct",
     "form?_do=split&element=easy",
     "dice?_do=roll_dice&sides=20&count=3",
+    "report",
+    "print/report",
     "print/dispersal",
     "print/position",
 ]

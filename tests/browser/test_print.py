@@ -1,10 +1,13 @@
-"""Print pages fill one sheet of paper."""
+"""Print pages on paper, and making a print pack."""
 
 from io import BytesIO
 
 import pytest
 from playwright.sync_api import expect
 from pypdf import PdfReader
+
+from tests.browser.layout import faults
+from tests.support.paper import scanned, words
 
 
 def assert_one_page(phone):
@@ -32,3 +35,35 @@ def test_the_blank_record_is_one_page_and_needs_no_game(phone):
     phone.page.goto("/")
     phone.follow("Print a blank dispersal record")
     assert_one_page(phone)
+
+
+def test_a_long_report_runs_on_to_its_end(phone, game):
+    for number in range(12):
+        game.act("note", text=f"Note {number}. " + "The patrol works along the hedge. " * 12)
+    phone.join(game).visit("print/report")
+    pages = words(phone.page.pdf(format="Letter"))
+    assert len(pages) > 1 and "Note 11." in pages[-1]
+
+
+def test_the_pack_shows_its_progress_and_is_saved(new_phone, server):
+    event = server.api("events", {"name": "Salute", "scenario": "causeway", "tables": 2})
+    phone = new_phone(host="table.test", real_time=True, viewport={"width": 320, "height": 568})
+    phone.page.goto(f"/organise/{event['token']}")
+    phone.follow("Print")
+    expect(phone.find(".note")).to_contain_text("may differ at the venue")
+    assert faults(phone) == []
+    held = []
+    phone.page.route("**/pack.pdf?*", lambda route: held.append(route))
+    phone.page.route("**/pack/progress", lambda route: route.fulfill(json={"done": 1, "of": 2}))
+    phone.tap("Make the pack")
+    expect(phone.find("#pack-status")).to_contain_text("1 of 2 tables")
+    phone.until(lambda: held)
+    with phone.page.expect_download() as saved:
+        held[0].continue_()
+    assert saved.value.suggested_filename == "Salute pack.pdf"
+    assert len(words(saved.value.path().read_bytes())) == 14
+    expect(phone.find("progress")).to_be_hidden()
+
+    phone.follow("Show the codes as a page")
+    links = [f"{phone.origin}/join/{token}" for table in event["tables"] for token in table["seats"].values()]
+    assert scanned(phone.page.pdf(format="A4")) == [sorted(links)]

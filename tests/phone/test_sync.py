@@ -3,9 +3,11 @@
 import html
 import json
 import re
+from random import Random
 
 import pytest
 
+from companion.engine import fate
 from tests.phone.pocket import Pocket
 
 
@@ -192,3 +194,14 @@ def test_only_the_referees_browser_gets_the_rows(phone, game, server):
     assert page.text.startswith("<!doctype") and "data-may-hold" not in page.text
     as_a_form = phone.client.post(f"/games/{game.id}/referee/sync", data='{"has": "0"}')
     assert as_a_form.status_code == 400
+
+
+def test_a_phone_alone_has_the_same_pre_rolled_drop_and_its_own_report(phone, game):
+    elsewhere(phone, game.id, f"use_record?code={fate.new(Random(1))}")
+    phone.sync(game.id)
+    phone.do(game.id, "disperse")
+    elsewhere(phone, game.id, "disperse", key="f")
+    ours, theirs = (each["history"][-1] for each in (phone.file(game.id), phone.servers_file(game.id)))
+    assert ours["action"] == "disperse" and ours["delta"] == theirs["delta"]
+    for page in ("report", "print/report"):
+        assert phone.page(f"games/{game.id}/referee/{page}")["text"].count("lands at point") == 12
