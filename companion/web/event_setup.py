@@ -148,6 +148,8 @@ def _paste(event: Event, slot: Slot) -> str:
         if table.players.get(seat, name) != name
     ]
     said = f"Seated {count(len(seating.lines), 'name')} at {count(len(seating.players), 'table')}."
+    if seating.title:
+        said += f" “{seating.title[:60]}” was taken for a title."
     if seating.unread:
         said += f" Columns that were not read: {listed(f'“{each}”' for each in seating.unread)}."
     return said + f" They replace {listed(replaced)}." * bool(replaced)

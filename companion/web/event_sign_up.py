@@ -49,6 +49,7 @@ class Entry(NamedTuple):
 class Seating:
     players: dict[str, dict[str, str]] = field(default_factory=dict)  # by game, then by seat
     unread: list[str] = field(default_factory=list)  # the headings of columns that were left alone
+    title: str = ""  # a first line that could have been a name
     lines: dict[tuple[str, str], int] = field(default_factory=dict)
 
 
@@ -67,6 +68,7 @@ def read(text: str, event: Event, slot: Slot) -> Seating:
         _check_headings(heading, kinds, body)
     else:
         body = _without_a_title(lines, event)
+        seating.title = "" if body == lines else " ".join(lines[0].cells).strip()
         kinds = _guessed_kinds(body, seat_words)
     entries = list(_entries(body, kinds, heading))
     if not entries:

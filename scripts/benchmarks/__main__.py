@@ -2,11 +2,12 @@ import argparse
 import json
 from typing import Any
 
-from . import actions, hall, offline, pack, weight
+from . import actions, desk, hall, offline, pack, weight
 
 PARTS = {
     "actions": actions.measure,
     "hall": hall.measure,
+    "desk": desk.measure,
     "pack": pack.measure,
     "weight": weight.measure,
     "offline": offline.measure,

@@ -196,7 +196,10 @@ def test_names_are_typed_or_pasted_and_a_bad_list_loses_nothing(server, event, d
     desk.submit("paste", list="Table,Seat,Name,Phone\n2,US,Ísold,1\n1,Referee,Bo,2")
     assert "not read: “Phone”. They replace Rae (Table 1)." in desk.page.text
     other.submit("names", **{f"{event.tables[0]['id']}-us": "", f"{event.tables[1]['id']}-german": "Cy"})
-    assert [table["players"] for table in event.tables] == [{"referee": "Bo"}, {"us": "Ísold", "german": "Cy"}]
+    assert [table["players"] for table in event.tables] == [
+        {"referee": "Bo"},
+        {"us": "Ísold", "german": "Cy"},
+    ]
     for seat, page in (("referee", "seats"), ("us", "briefings"), ("table", "./"), ("german", "event")):
         assert "Ísold" in at_table(event, 2, seat, page).page.text, page
 
@@ -209,7 +212,8 @@ def test_a_damaged_game_takes_nothing_else_down(server, event, desk):
     for page in ("", "board", "results", "results.csv", "more", f"tables/{id}"):
         assert "amaged" in ok(desk.open(f"/events/{event.id}/{page}")).text, page
     desk.open(f"/events/{event.id}/players")
-    desk.submit("paste", list="Al")
+    desk.submit("paste", list="Our list\nAl")
+    assert "“Our list” was taken for a title" in desk.page.text
     assert event.tables[1]["players"] == {"us": "Al"}
 
 

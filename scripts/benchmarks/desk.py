@@ -1,0 +1,81 @@
+"""The event desk at several sizes, and making, saving and restoring the largest event."""
+
+import secrets
+import time
+from collections.abc import Callable
+from functools import partial
+from http.client import HTTPConnection
+from itertools import cycle, islice
+from statistics import median
+from typing import Any
+
+from .client import Client, companion
+
+SIZES = (50, 100, 200)  # tables
+RUNS = 7
+PRESSES = 12  # of the big button at each table, which takes it into play
+SCENARIOS = ("causeway", "airborne", "france_1940", "bridgehead")
+
+
+class _Table:
+    def __init__(self, client: Client, made: dict[str, Any]) -> None:
+        self._client, self._id, self._token = client, made["id"], made["seats"]["referee"]
+        self._view = client.api(f"/games/{self._id}", self._token)
+
+    def press(self) -> None:
+        action = next(each["name"] for each in self._view["actions"] if each["primary"])
+        body = {"action": action, "rev": self._view["rev"], "key": secrets.token_hex(8)}
+        self._view = self._client.api(f"/games/{self._id}/actions", self._token, body)
+
+
+def _plan(tables: int) -> dict[str, Any]:
+    return {
+        "name": "Bench",
+        "slots": [{"ends": "2100-01-01T18:00"}],
+        "tables": [
+            {"scenario": each, "players": {"referee": "Sam Okafor"}}
+            for each in islice(cycle(SCENARIOS), tables)
+        ],
+    }
+
+
+def _timed(work: Callable[[], Any]) -> tuple[Any, float]:
+    began = time.perf_counter()
+    return work(), round(time.perf_counter() - began, 2)
+
+
+def _export(port: int, event: dict[str, Any]) -> bytes:
+    connection = HTTPConnection("127.0.0.1", port, timeout=600)
+    headers = {"Authorization": f"Bearer {event['token']}"}
+    connection.request("GET", f"/api/v1/events/{event['id']}/export", headers=headers)
+    return connection.getresponse().read()
+
+
+def measure() -> dict[str, Any]:
+    figures: dict[str, Any] = {}
+    with companion() as client:
+        for size in SIZES:
+            event, to_make = _timed(partial(client.api, "/events", body=_plan(size)))
+            tables = [_Table(client, made) for made in event["tables"]]
+            desk = client.send(f"/organise/{event['token']}").location
+            moved, still = [], []
+            for _ in range(PRESSES):
+                for table in tables:
+                    table.press()
+                moved.append(client.send(desk).ms)
+                still.append(client.send(desk).ms)
+            worst = median(moved[-RUNS:])
+            figures[f"The desk of {size} tables"] = {
+                "all_moved_ms": round(worst, 1),
+                "ms_a_table": round(worst / size, 2),
+                "none_moved_ms": round(median(still[-RUNS:]), 1),
+            }
+        file, to_save = _timed(partial(_export, client.port, event))
+        _, to_restore = _timed(partial(client.send, "/api/v1/events/import", file))
+        figures[f"An event of {SIZES[-1]} tables, {PRESSES} actions each"] = {
+            "make_seconds": to_make,
+            "save_seconds": to_save,
+            "restore_seconds": to_restore,
+            "file_kb": round(len(file) / 1000),
+        }
+    return figures
