@@ -76,7 +76,7 @@ def throw_of(game: Game, id: str) -> Throw:
 
 
 def reading_of(game: Game, id: str, rolled: int) -> Reading:
-    """For dice that a rule has rolled along with others. Nobody is asked: every modifier that holds applies."""
+    """For dice that a rule has rolled itself. Nobody is asked: every modifier that holds applies."""
     every = [each["id"] for each in table(game, id)["modifiers"]]
     return _reading(game, id, rolled, None, modifiers(game, id, every))
 

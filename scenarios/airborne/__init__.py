@@ -10,6 +10,7 @@ from . import (
     drop,
     hawks,
     landings,
+    limits,
     loading,
     missions,
     on_landing,
@@ -22,6 +23,7 @@ from . import (
 )
 
 rules = Rules.of(
+    limits.rules,
     units.rules,
     wind.rules,
     hawks.rules,

@@ -51,7 +51,7 @@ def _most_planes(game: Game) -> dict[str, int]:
 def _first_loads(game: Game, earlier: Game | None) -> None:
     """As much of each ready load as there are counters and spaces for."""
     plane = plane_type(game)
-    loads = _plan(game)["loads"] = [{} for _ in range(max(plane.counters, 1))]
+    loads = _plan(game)["loads"] = [{} for _ in range(plane.counters)]
     for load, ready in zip(loads, _ready_loads(game).values(), strict=False):
         for id in cargo.in_order(game, ready["load"]):
             room = (plane.spaces - cargo.spaces(game, load)) // max(cargo.type_in(game, id).spaces, 1)

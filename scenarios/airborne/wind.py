@@ -17,7 +17,6 @@ from companion.mechanics import cups, tables
 
 from .units import CUP
 
-MOST_STRENGTH = 9  # in any variant
 MOST_FORESEEN = 30  # turns
 
 
@@ -61,7 +60,7 @@ def _label(game: Game) -> str:
 
 
 def _strongest(game: Game) -> int:
-    return min(int(game.data["own"]["strongest_wind"]), MOST_STRENGTH)
+    return int(game.data["own"]["strongest_wind"])
 
 
 def _first(game: Game, dice: Dice) -> tuple[Wind, list[Roll]]:

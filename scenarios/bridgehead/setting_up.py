@@ -10,6 +10,7 @@ from companion.engine.rules import Rules
 from companion.engine.sequence import at, in_play, once
 from companion.engine.words import count, listed
 from companion.mechanics import arrivals
+from companion.mechanics.figures import require_within
 from companion.mechanics.rosters.roster import Roster, Stand
 
 
@@ -21,6 +22,11 @@ class Player(TypedDict):
 rules = Rules()
 rules.keeps("roll_off", list[Player], [])  # the latest try, the higher first
 rules.guard(in_play, "lose_stand")
+
+
+@rules.on_begin
+def _figures_make_sense(game: Game, earlier: Game | None) -> None:
+    require_within(game.data["own"], response_percent=(0, 100), morale_over_percent=(0, 100))
 
 
 def _is_settled(game: Game) -> bool:
@@ -67,7 +73,7 @@ def units_of(game: Game, side: str) -> list[Stand]:
 
 
 def _response_size(game: Game) -> int:
-    return len(units_of(game, "defender")) * min(int(game.data["own"]["response_percent"]), 100) // 100
+    return len(units_of(game, "defender")) * int(game.data["own"]["response_percent"]) // 100
 
 
 def _response_field(game: Game) -> list[Field]:

@@ -8,6 +8,7 @@ from . import (
     drop,
     fire_support,
     german_reinforcements,
+    limits,
     pre_rolled,
     record,
     reorganizing,
@@ -19,6 +20,7 @@ from . import (
 )
 
 rules = Rules.of(
+    limits.rules,
     rubble.rules,
     sticks.rules,
     drop.rules,

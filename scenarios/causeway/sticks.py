@@ -8,7 +8,7 @@ from companion.engine.fields import Choice, Field, Option, Several
 from companion.engine.game import Game
 from companion.engine.rules import Rules
 from companion.mechanics.rosters.panels import card, chips
-from companion.mechanics.rosters.roster import MOST_STANDS, Element, Roster, Stand, has_mark
+from companion.mechanics.rosters.roster import Element, Roster, Stand, has_mark
 
 rules = Rules()
 rules.keeps("intact", str, "easy")
@@ -40,7 +40,7 @@ def intact_company(game: Game, roster: Roster) -> Element | None:
 
 
 def sticks_in_a_company(game: Game) -> int:
-    return min(max(1, int(game.data["own"]["sticks_in_a_company"])), MOST_STANDS)
+    return int(game.data["own"]["sticks_in_a_company"])
 
 
 def planned_sticks(game: Game, roster: Roster) -> list[Stick]:
