@@ -71,11 +71,21 @@ def is_decided(game: Game) -> bool:
 
 def task_due(game: Game) -> str | None:
     """The first of this step's tasks that is still to be done."""
+    task = task_on_offer(game)
+    return task.name if task else None
+
+
+def task_on_offer(game: Game) -> Offer | None:
     if is_decided(game):
         return None
-    actions = game.scenario.rules.actions
-    due = (task for task in game.step.tasks if not why_not(game, task) and actions[task].due(game))
-    return next(due, None)
+    for task in game.step.tasks:
+        try:
+            # Whether it is due comes before its fields, which can be slow to build.
+            if allowed(game, task).due(game):
+                return offer(game, task, {})
+        except Refused:
+            continue
+    return None
 
 
 def primary(game: Game) -> str | None:

@@ -55,8 +55,9 @@ class View:
 
     @cached_property
     def primary(self) -> Offer | None:
-        name = offers.primary(self._game)
-        return self.offer(name) if name else None
+        if self.over or not offers.leads(self._game):
+            return None
+        return offers.task_on_offer(self._game) or self.offer(offers.NEXT)
 
     def insist_on(self, name: str, args: Mapping[str, Any]) -> Offer:
         """An action with the fields that the choices in `args` open. Raises Refused if it is not on offer."""

@@ -127,7 +127,10 @@ class Page:
 class _Environment(Environment):
     def getattr(self, obj: Any, attribute: str) -> Any:
         # Jinja tries a dict's attributes first, and raising for each key doubles what a panel costs.
-        return obj[attribute] if type(obj) is dict and attribute in obj else super().getattr(obj, attribute)
+        if type(obj) is dict and attribute in obj:
+            return obj[attribute]
+        found = getattr(obj, attribute, self)
+        return super().getattr(obj, attribute) if found is self else found
 
 
 def render(template: str, scenario: Scenario | None = None, /, **context: Any) -> str:

@@ -5,7 +5,7 @@ and every wait there is kept short.
 """
 
 import importlib.util
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
@@ -82,7 +82,7 @@ def tune_for_serving(engine: Engine) -> None:
         event.listen(engine, "connect", _tune_sqlite)
     else:
         event.listen(engine, "connect", _tune_postgresql)
-        event.listen(engine, "before_cursor_execute", _without_nul, retval=True)
+        event.listen(engine, "before_cursor_execute", _before_a_statement, retval=True)
 
 
 @contextmanager
@@ -119,15 +119,21 @@ def _tune_sqlite(connection: Any, record: Any) -> None:
 
 
 def _tune_postgresql(connection: Any, record: Any) -> None:
-    connection.execute(f"SET lock_timeout = {LOCK_WAIT_MS}; SET statement_timeout = '5s'")
+    connection.execute(
+        f"SET lock_timeout = {LOCK_WAIT_MS}; SET statement_timeout = '5s'; SET DateStyle = ISO"
+    )
     connection.commit()
 
 
-def _without_nul(connection: Any, cursor: Any, statement: str, values: Any, *_: Any) -> tuple[str, Any]:
+def _before_a_statement(
+    connection: Any, cursor: Any, statement: str, values: Any, *_: Any
+) -> tuple[str, Any]:
+    return statement, without_nul(values) if isinstance(values, dict) else values
+
+
+def without_nul(values: Mapping[str, Any]) -> dict[str, Any]:
     """PostgreSQL refuses NUL in text. Nothing that is stored holds one, so a search for it finds nothing."""
-    if isinstance(values, dict):
-        values = {
-            name: value.replace("\0", "\ufffd") if isinstance(value, str) else value
-            for name, value in values.items()
-        }
-    return statement, values
+    return {
+        name: value.replace("\0", "\ufffd") if isinstance(value, str) else value
+        for name, value in values.items()
+    }

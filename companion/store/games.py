@@ -8,8 +8,7 @@ from functools import partial
 from random import SystemRandom
 from typing import Any
 
-from sqlalchemy import Row as Found
-from sqlalchemy import bindparam, insert, select, update
+from sqlalchemy import insert, select
 from sqlalchemy.exc import IntegrityError
 
 from companion import packs
@@ -23,45 +22,35 @@ from companion.engine.view import View
 
 from . import aside, direct, seats
 from .copies import keep_copy, scenario_copy
-from .models import Game, HistoryRow, Holding, Model, Seat, db
+from .models import Game, HistoryRow, Model, Seat, db
 from .packing import pack_head, pack_row, read_head, read_row, whole_rows
 
 CHANCE = SystemRandom()
 LONGEST_CHECK_SECONDS = 60  # of a saved game, in processor time
 _FEW_ROWS = 200  # quick to deal with, so they do not wait behind someone's import
 
-# Every action runs these, so they are built once, and on tables: the ORM would double their cost.
-_games, _rows, _seats, _holdings = (
-    Model.metadata.tables[each.__tablename__] for each in (Game, HistoryRow, Seat, Holding)
-)
-_OPEN = (
-    select(_games.c.id, _games.c.name, _games.c.scenario, _games.c.head, _seats.c.seat)
-    .join_from(_games, _seats)
-    .where(_games.c.id == bindparam("game"), _games.c.deleted_at.is_(None))
-)
-_BY_TOKEN = _OPEN.where(_seats.c.token == bindparam("token"))
-_BY_BROWSER = _OPEN.join(_holdings).where(
-    _holdings.c.browser == bindparam("browser"), _seats.c.seat == bindparam("seat")
-)
-_SEEN = select(_rows.c.rev).where(_rows.c.game_id == bindparam("game"), _rows.c.key == bindparam("key"))
-_BETWEEN = (
-    select(_rows.c.body)
-    .where(_rows.c.game_id == bindparam("game"), _rows.c.rev.between(bindparam("first"), bindparam("last")))
-    .order_by(_rows.c.rev)
-)
-_APPEND = insert(_rows)
-_ADVANCE = update(_games).where(_games.c.id == bindparam("game"), _games.c.rev == bindparam("before"))
+_OPEN = """
+    SELECT id, name, scenario, head, seat FROM games JOIN seats ON game_id = id
+    WHERE id = :game AND deleted_at IS NULL"""
+_BY_TOKEN = f"{_OPEN} AND token = :token"
+_BY_BROWSER = f"""{_OPEN} AND seat = :seat
+    AND EXISTS (SELECT 1 FROM holdings WHERE browser = :browser AND holdings.token = seats.token)"""
+_SEEN = "SELECT rev FROM history WHERE game_id = :game AND key = :key"
+_BODIES = "SELECT body FROM history WHERE game_id = :game AND rev BETWEEN :first AND :last ORDER BY rev"
+_REVERSALS = """
+    SELECT about, action FROM history WHERE game_id = :game AND about BETWEEN :first AND :last ORDER BY rev"""
+_APPEND = """
+    INSERT INTO history (game_id, rev, key, action, about, body)
+    VALUES (:game_id, :rev, :key, :action, :about, :body)"""
+_ADVANCE = "UPDATE games SET rev = :rev, head = :head, played_at = :now WHERE id = :game AND rev = :before"
 
 
 class OpenGame:
-    def __init__(self, found: Found[*tuple[Any, ...]], browser: str | None = None) -> None:
-        self._browser = browser
-        self._connection = direct.connection()
-        self.id: str = found.id
-        self.name: str = found.name
-        self.seat: str = found.seat
-        self.scenario = scenario_copy(found.scenario)
-        self.head = read_head(found.id, self.scenario, found.head)
+    def __init__(self, found: tuple[str, str, str, bytes, str], browser: str | None = None) -> None:
+        self._browser, self._line = browser, direct.line()
+        self.id, self.name, digest, packed, self.seat = found
+        self.scenario = scenario_copy(digest)
+        self.head = read_head(self.id, self.scenario, packed)
 
     def view(self) -> View:
         rows = partial(self.rows, 0, self.head.rev)
@@ -84,7 +73,7 @@ class OpenGame:
             self._append(head, [row])
         except Refused:
             # Asked only now, since the database refuses a key that it has.
-            if self._connection.scalar(_SEEN, {"game": self.id, "key": request.key}) is None:
+            if not self._line.read(_SEEN, game=self.id, key=request.key):
                 raise
             return None
         return row
@@ -98,24 +87,29 @@ class OpenGame:
         self._append(checked() if len(rows) <= _FEW_ROWS else aside.run(checked), rows)
 
     def _append(self, head: Head, rows: Sequence[Row]) -> None:
-        connection = self._connection
-        moved = {"rev": head.rev, "head": pack_head(head), "played_at": utc_now()}
+        line, now = self._line, utc_now().isoformat(" ", "microseconds")
+        moved = {
+            "game": self.id,
+            "before": self.head.rev,
+            "rev": head.rev,
+            "head": pack_head(head),
+            "now": now,
+        }
         try:
-            if not connection.execute(_ADVANCE, {"game": self.id, "before": self.head.rev, **moved}).rowcount:
+            if not line.write(_ADVANCE, moved):
                 raise Stale("Another action arrived at the same moment, so this one was not done.")
-            connection.execute(_APPEND, [pack_row(self.id, row) for row in rows])
-            connection.commit()
+            for row in rows:
+                line.write(_APPEND, pack_row(self.id, row))
+            line.end(commit=True)
         except IntegrityError:
             raise Damaged("Those actions cannot be added. One of them is in the game already.") from None
         finally:
-            connection.rollback()
+            line.end(commit=False)
         self.head = head
 
     def lines(self, first: int, last: int) -> list[Line]:
         """The log of these revisions, both included, as this seat may read it."""
-        reversals = select(HistoryRow.about, HistoryRow.action).order_by(HistoryRow.rev)
-        reversals = reversals.where(HistoryRow.game_id == self.id, HistoryRow.about.between(first, last))
-        found = [(about or 0, action) for about, action in self._connection.execute(reversals)]
+        found = self._line.read(_REVERSALS, game=self.id, first=first, last=last)
         sound = filter(None, map(read_row, self._bodies(first, last)))  # a damaged row leaves a gap
         return history.lines(self.seat, sound, found)
 
@@ -131,20 +125,20 @@ class OpenGame:
         return whole_rows(self._bodies(first, last), max(first, 0), min(last, self.head.rev))
 
     def _bodies(self, first: int, last: int) -> Sequence[str]:
-        return self._connection.scalars(_BETWEEN, {"game": self.id, "first": first, "last": last}).all()
+        return [body for (body,) in self._line.read(_BODIES, game=self.id, first=first, last=last)]
 
     def _row_at(self, rev: int) -> Row:
         return self.rows(rev, rev)[0]
 
 
 def by_token(id: str, token: str) -> OpenGame | None:
-    found = direct.connection().execute(_BY_TOKEN, {"game": id, "token": token}).first()
-    return OpenGame(found) if found else None
+    found = direct.line().read(_BY_TOKEN, game=id, token=token)
+    return OpenGame(found[0]) if found else None
 
 
 def by_browser(id: str, seat: str, browser: str) -> OpenGame | None:
-    found = direct.connection().execute(_BY_BROWSER, {"game": id, "seat": seat, "browser": browser}).first()
-    return OpenGame(found, browser) if found else None
+    found = direct.line().read(_BY_BROWSER, game=id, seat=seat, browser=browser)
+    return OpenGame(found[0], browser) if found else None
 
 
 def exists(id: str) -> bool:
@@ -223,7 +217,9 @@ def keep(
         "head": pack_head(head),
     }
     db.session.execute(insert(Game).values(game))
-    db.session.execute(_APPEND, [pack_row(id, row) for row in rows])
+    db.session.execute(
+        insert(Model.metadata.tables[HistoryRow.__tablename__]), [pack_row(id, row) for row in rows]
+    )
     db.session.execute(insert(Seat), [{"game_id": id, "seat": seat, **each} for seat, each in keys.items()])
     if commit:
         db.session.commit()

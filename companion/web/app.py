@@ -6,7 +6,6 @@ from datetime import timedelta
 from pathlib import Path
 
 from flask import Flask, Response, request
-from flask_wtf.csrf import CSRFProtect
 from werkzeug.middleware.proxy_fix import ProxyFix
 
 from companion import packs, store
@@ -69,7 +68,7 @@ def create_app(data: Path, settings: Settings | None = None) -> Flask:
 
     app.session_interface = browser.Cookies()
     limits.attach(app)
-    csrf = CSRFProtect(app)
+    csrf = browser.Tokens(app)
     csrf.exempt(api.routes)
     csrf.exempt(event_api.routes)
     csrf.exempt(sync.routes)

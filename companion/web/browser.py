@@ -5,7 +5,7 @@ from typing import Any
 
 from flask import Flask, Request, Response, g, request, session
 from flask.sessions import SecureCookieSession, SecureCookieSessionInterface, SessionMixin
-from flask_wtf.csrf import generate_csrf
+from flask_wtf.csrf import CSRFProtect, generate_csrf
 
 from companion.offline import release
 from companion.pages.rendering import Visit
@@ -34,6 +34,29 @@ class Cookies(SecureCookieSessionInterface):
         # Otherwise it only adds "Vary: Cookie", and nothing that depends on the cookie may be cached.
         if session.modified:
             super().save_session(app, session, response)
+
+
+class Tokens(CSRFProtect):  # type: ignore[misc]
+    """Flask-WTF's own, likewise. A token never expires, so one that fitted a cookie always will."""
+
+    def __init__(self, app: Flask) -> None:
+        super().__init__(app)
+        self._checked: set[tuple[str, str]] = set()
+
+    def protect(self, *args: Any, **named: Any) -> None:
+        # Only a game's pages, since reading the form would use up a body that the API has yet to read.
+        if request.blueprint != "play":
+            super().protect(*args, **named)
+            return
+        pair = (session.get("csrf_token", ""), request.form.get("csrf_token", ""))
+        if pair in self._checked:
+            g.csrf_valid = True
+            return
+        super().protect(*args, **named)
+        if g.get("csrf_valid") and all(pair):
+            if len(self._checked) >= REMEMBERED:
+                self._checked.clear()
+            self._checked.add(pair)
 
 
 def identity() -> str:
