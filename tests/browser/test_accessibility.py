@@ -9,10 +9,11 @@ from urllib.parse import urljoin
 
 import pytest
 
+from companion import packs
 from tests.browser.axe import violations
 from tests.browser.layout import faults
 from tests.browser.server import ROOT, Server
-from tests.browser.tours import TOURS
+from tests.browser.tours import MORE_TO_WRITE, TOURS
 
 HOST_KEY = "open sesame"
 MARK = re.compile("<!--from (.*?)-->")
@@ -74,7 +75,9 @@ class Inspector:
 
 @pytest.fixture
 def marking_server(tmp_path):
-    server = Server(tmp_path, "--host-key", HOST_KEY, module="tests.browser.marking")
+    (written := tmp_path / "scenarios").mkdir()
+    (written / "my_scenario.toml").write_text(packs.starting_text(None) + MORE_TO_WRITE)
+    server = Server(tmp_path, "--host-key", HOST_KEY, "--scenarios", written, module="tests.browser.marking")
     yield server
     server.kill()
 

@@ -6,6 +6,19 @@ from playwright.sync_api import expect
 
 from tests.browser.server import Game
 
+# What the editor's template lacks of the panels that a file can ask for.
+MORE_TO_WRITE = """
+[[options]]
+id = "fog"
+label = "Fog"
+
+[[cups]]
+id = "fate"
+label = "Fate"
+steps = ["red_turn"]
+kinds = [{ id = "luck", name = "Luck", count = 2 }, { id = "doom", name = "Doom" }]
+"""
+
 
 def jump(game, turn, step):
     game.act("correct", what="position", turn=turn, step=step)
@@ -117,6 +130,15 @@ def france_1940(to):
     to.look("tables")
 
 
+def a_written_scenario(to):
+    game = to.start("my_scenario")
+    walk(to, game, turns=1)
+    game.act("roll_table", table="morale")
+    game.act("draw_from_cup", cup="fate")
+    walk(to, game, turns=2)
+    to.look("form?_do=roll_table&table=morale")
+
+
 def outside_a_game(to):
     to.phone.allow("status of 404")
     # That page asks whether the server is back, and would reload itself.
@@ -142,10 +164,29 @@ def an_event(to):
     expect(to.phone.find("#take-down")).to_be_visible()
     to.sit(game, "referee").look()
     to.look("event")
-    for page in ("", "board", "players", "results", "more", "share/board", f"tables/{table['id']}"):
+    for page in (
+        "",
+        "board",
+        "players",
+        "results",
+        "more",
+        "pack",
+        "codes",
+        "share/board",
+        f"tables/{table['id']}",
+    ):
         to.look(desk + page)
     for address in ("/events/", "/events/new", "/host"):
         to.look(address, always=True)
 
 
-TOURS = [causeway, airborne, bridgehead, commando_raid, france_1940, outside_a_game, an_event]
+TOURS = [
+    causeway,
+    airborne,
+    bridgehead,
+    commando_raid,
+    france_1940,
+    a_written_scenario,
+    outside_a_game,
+    an_event,
+]
