@@ -1,5 +1,6 @@
 """Whole games at random, for every scenario there is."""
 
+from pathlib import Path
 from random import Random
 
 import pytest
@@ -12,6 +13,11 @@ from companion.pages.rendering import Visit
 from tests.support.random_player import take_a_turn
 from tests.support.table import Table
 
+EXAMPLE = Path(__file__).parents[1] / "examples" / "salt_road.toml"
+SCENARIOS = packs.installed() | {
+    "example": packs.read(EXAMPLE),
+    "template": packs.parse(packs.starting_text(None)),
+}
 SEEDS = range(3)
 MOST_ACTIONS = 4000
 VISIT = Visit(root="/", static="/static/", version="test", csrf="", nonce="n", real_dice=False)
@@ -49,9 +55,9 @@ def show_a_page(table, chance):
 
 
 @pytest.mark.parametrize("seed", SEEDS)
-@pytest.mark.parametrize("scenario", packs.installed())
+@pytest.mark.parametrize("scenario", SCENARIOS)
 def test_a_random_game_ends_and_undoes_to_its_start(scenario, seed):
-    chance, table = Random(seed), Table(scenario, seed=seed)
+    chance, table = Random(seed), Table(SCENARIOS[scenario], seed=seed)
     states = [table.state]  # what each undo must bring back
     while not table.view().over:
         assert len(table.rows) < MOST_ACTIONS, "The game goes nowhere."
@@ -90,10 +96,10 @@ def test_a_random_game_ends_and_undoes_to_its_start(scenario, seed):
         assert table.state == expected
 
 
-@pytest.mark.parametrize("scenario", packs.installed())
+@pytest.mark.parametrize("scenario", SCENARIOS)
 def test_a_game_saved_at_any_step_can_be_imported(scenario):
     """An import shows every panel, also those that the step never would."""
-    table, seen = Table(scenario), set()
+    table, seen = Table(SCENARIOS[scenario]), set()
     while table.view().turn < 3:
         if table.view().step.id not in seen:
             seen.add(table.view().step.id)

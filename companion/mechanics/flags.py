@@ -8,6 +8,7 @@ from companion.engine.fields import Choice, Field, Option, Toggle, Whole, declar
 from companion.engine.game import Game
 from companion.engine.paper import Block, Lines
 from companion.engine.rules import ANY_SIDE, Rules
+from companion.engine.scenario import Position
 
 from .values import counts_by_itself
 
@@ -89,6 +90,14 @@ def _flags(game: Game, group: str | None = None) -> list[Field] | None:
         for each in _asked(game).values()
         if group in (None, each["group"]) and (game.step.id in each["steps"] or not each["steps"])
     ] or None
+
+
+@rules.stops
+def _something_is_asked_there(game: Game, position: Position) -> bool:
+    tracked = (*game.data["flags"], *game.data["counters"])
+    return any(
+        position.step.id in each["steps"] and game.holds(each["when"], position.turn) for each in tracked
+    )
 
 
 def asked_options(data: dict[str, Any]) -> list[dict[str, Any]]:

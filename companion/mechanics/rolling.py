@@ -80,7 +80,7 @@ def roll_table(
 ) -> str:
     Chain(game).roll(table, column, _sum(game, table, modifiers or [], other))
     outcome.keep(game)
-    return f"the roll for {tables.table(game, table)['title'][:60]}"
+    return f"the roll for “{tables.table(game, table)['title'][:60]}”"
 
 
 @rules.panel("rolls")

@@ -91,13 +91,23 @@ def chances(game: Game, id: str, column: str | None = None, added: Sum | None = 
 
 def _heading_of(game: Game, declared: dict[str, Any], row: dict[str, Any]) -> str:
     first, last = row["range"]
-    named = not declared["dice"] and 1 <= first == last <= len(game.data["turn_names"])
-    return game.scenario.turn_name(first) if named else ranges.shown(first, last)
+    if declared["dice"]:
+        return ranges.shown(first, last)
+    first, last = max(first, 1), last if game.scenario.open_ended else min(last, game.scenario.turns)
+    return (
+        game.scenario.turn_name(first)
+        if first == last <= len(game.data["turn_names"])
+        else ranges.shown(first, last)
+    )
 
 
 def printed(game: Game, id: str) -> list[tuple[str, ...]]:
     declared = table(game, id)
-    return [(_heading_of(game, declared, row), *(row["cells"] or [row["text"]])) for row in declared["rows"]]
+    return [
+        (_heading_of(game, declared, row), *(row["cells"] or [row["text"]]))
+        for row in declared["rows"]
+        if declared["dice"] or row["range"][0] <= game.scenario.turns
+    ]
 
 
 @rules.panel("tables")

@@ -36,7 +36,7 @@ def files() -> dict[str, bytes]:
     found = sorted(file for file in STATIC.rglob("*") if file.suffix in TYPES)
     return {
         **{file.relative_to(STATIC).as_posix(): file.read_bytes() for file in found},
-        APP: json.dumps(_sources(), separators=(",", ":")).encode(),
+        APP: json.dumps(sources(), separators=(",", ":")).encode(),
         "runtime.json": json.dumps(python()).encode(),
     }
 
@@ -84,7 +84,7 @@ def manifest() -> bytes:
     return json.dumps(described).encode()
 
 
-def _sources() -> dict[str, str]:
+def sources() -> dict[str, str]:
     """The phone runs the very files that this process does, libraries included."""
     folders = {f"companion/{name}": _PACKAGE / name for name in _ON_THE_PHONE}
     folders |= {"companion/templates": TEMPLATES}

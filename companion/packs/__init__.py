@@ -5,6 +5,7 @@ from .library import install, installed
 from .loader import from_data, parse, read
 from .playtest import playtest, summary
 from .problems import BadScenario, Problem
+from .reference import json_schema, key_reference
 from .starting import starting_text
 from .text import LARGEST_SCENARIO, decode
 
@@ -17,6 +18,8 @@ __all__ = [
     "from_data",
     "install",
     "installed",
+    "json_schema",
+    "key_reference",
     "parse",
     "playtest",
     "read",

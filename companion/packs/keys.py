@@ -27,7 +27,7 @@ _WHOLE = {"type": "integer"}
 @dataclass(frozen=True)
 class Kind:
     read: Callable[[Any], Any]  # raises ValueError or ValidationError
-    takes: str  # in words
+    takes: str  # in words, with {} where its part is named
     json: dict[str, Any]
     names: str | None = None  # what it is the id of
     part: type[Schema] | None = None  # whose keys it holds
@@ -40,7 +40,7 @@ class Key(fields.Field[Any]):
         super().__init__(
             required=default is NEEDED,
             load_default=default,
-            error_messages={"required": f"This is missing. {about}", "null": f"Give {kind.takes}."},
+            error_messages={"required": f"This is missing. {about}", "null": "Give a value."},
         )
         self.about, self.kind = about, kind
 
@@ -241,7 +241,7 @@ def part(schema: type[Schema], short: Kind | None = None, spelled_out: Callable[
         return loader.load(value)
 
     json: dict[str, Any] = {"$ref": schema.__name__}
-    takes = f"[{schema.__name__}]" + (f", or {short.takes}" if short else "")
+    takes = f"{{}}, or {short.takes}" if short else "{}"
     return Kind(read, takes, {"anyOf": [json, short.json]} if short else json, part=schema)
 
 
@@ -256,7 +256,7 @@ def many(item: Kind | type[Schema], least: int = 0, most: int = MOST_ITEMS) -> K
         return _each(list(enumerate(items)), lambda each: _read(kind, each))
 
     json = {"anyOf": [{"type": "array", "items": kind.json, "maxItems": most}, kind.json]}
-    return Kind(read, f"one or a list of: {kind.takes}", json, kind.names, kind.part, is_list=True)
+    return Kind(read, f"a list, each {kind.takes}", json, kind.names, kind.part, is_list=True)
 
 
 def _each(items: Sequence[tuple[Any, Any]], read: Callable[[Any], Any]) -> list[Any]:

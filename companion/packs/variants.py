@@ -20,8 +20,13 @@ _KNOWN_BY = {
     "endings": "text",
     "losses": "mark",
 }
-_REPLACED_WHOLE = ("checklist",)
-PLACING = ("remove", "before", "after")
+_REPLACED_WHOLE = ("checklist", "modifiers")
+PLACING = {
+    "remove": "Takes this item away.",
+    "before": "Puts it before the item with this id.",
+    "after": "Puts it after the item with this id.",
+}
+REPLACE = 'In a variant: lists that it gives whole, such as "phases" or "roster.elements".'
 _NOT_RULES = ("id", "title", "summary", "credit", "extends", "order", "rules", "rulings", "replace")
 
 

@@ -4,8 +4,9 @@ import gzip
 from functools import cache
 from pathlib import Path
 
-from flask import Blueprint, Response, abort, request
+from flask import Blueprint, Response, abort, jsonify, request
 
+from companion import packs
 from companion.offline import release, runtime
 from companion.offline.release import TYPES
 
@@ -47,6 +48,11 @@ def python(digest: str, name: str) -> Response:
 def service_worker() -> Response:
     """At the root, since a worker controls only the pages below it."""
     return Response(release.service_worker(alone=False), mimetype=TYPES[".js"])
+
+
+@routes.get("/scenario.schema.json")
+def scenario_schema() -> Response:
+    return jsonify(packs.json_schema())
 
 
 @routes.get("/manifest.webmanifest")

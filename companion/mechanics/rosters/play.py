@@ -192,7 +192,8 @@ def _corrections(game: Game) -> Iterator[Correction]:
             yield Correction(
                 f"arrival:{element.id}", "Reinforcements", element.name, fields, overrule, audience
             )
-    for stand in roster.stands:
+    out = [stand for stand in roster.stands if not stand["element"]]
+    for stand in (*(stand for element in roster.elements for stand in element.stands), *out):
         holder = roster[stand["element"]] if stand["element"] else None
         yield Correction(
             f"stand:{stand['id']}",

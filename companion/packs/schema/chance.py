@@ -75,7 +75,7 @@ class Modifier(Schema):
     asked = Key(
         "The referee ticks it when it applies. Left out, so unless it has `when` or `per`.", yes_or_no(), None
     )
-    id = Key("The name that a variant and the API know it by.", id_of(), None)
+    id = Key("The name that the API and Python rules know it by.", id_of(), None)
 
 
 class Table(Schema):

@@ -34,7 +34,7 @@ class MarkedTurns(Schema):
 class ChecklistItem(Schema):
     """Something to tick off. Ticks never hold up play."""
 
-    id = Key("The name that a variant knows it by.", id_of(), None)
+    id = Key("The name that the API knows it by.", id_of(), None)
     text = Key("What is to be done.", a_name(500))
     when = when("It is listed only while this holds.")
 

@@ -17,7 +17,8 @@ class _Named(Schema):
 
 def _with_a_default(value: dict[str, Any], kind: str) -> dict[str, Any]:
     first = next(iter(value.get("choices", ())), None)
-    plain: Any = {"toggle": False, "whole": value.get("least"), "choice": first, "several": []}.get(kind, "")
+    nought = max(value.get("least", 0), min(0, value.get("most", 0)))
+    plain: Any = {"toggle": False, "whole": nought, "choice": first, "several": []}.get(kind, "")
     return value | {"kind": kind, "default": plain if value["default"] is None else value["default"]}
 
 
@@ -29,7 +30,7 @@ class Value(_Named):
         one_of("toggle", "whole", "choice", "several", "text", "turns"),
         None,
     )
-    default = Key("Its first value. Left out: no, the least, or the first choice.", anything(), None)
+    default = Key("Its first value. Left out: no, 0 or the least, or the first choice.", anything(), None)
     choices = Key("What can be chosen.", many(a_name()), list)
     least = Key("The lowest that a number can be.", whole(), 0)
     most = Key("The highest, or how many of several may be chosen. Left out, 99.", whole(), None)
@@ -89,7 +90,7 @@ class Flag(_Tracked):
 class Counter(_Tracked):
     """A number with a − and a + button."""
 
-    default = Key("Its first value. Left out, the least.", whole(), None)
+    default = Key("Its first value. Left out, 0 or the least.", whole(), None)
     least = Key("The lowest that it goes.", whole(), 0)
     most = Key("The highest that it goes.", whole(), HIGHEST)
     losses_of = Key("It counts by itself the lost stands of this side or element.", id_of("force"), None)

@@ -1,0 +1,45 @@
+"""Writes docs/scenario-keys.md and docs/scenario.schema.json from the definitions of the keys."""
+
+import json
+import re
+from pathlib import Path
+
+from companion import packs
+
+DOCS = Path(__file__).resolve().parents[1] / "docs"
+TOP = """\
+# Every key of a scenario file
+
+[Writing scenarios](writing-scenarios.md) explains how the parts work together. Where a key takes a list,
+one item by itself will do. `scripts/reference` writes this page and the
+[JSON Schema](scenario.schema.json).
+"""
+
+
+def pages() -> dict[Path, str]:
+    parts = packs.key_reference()
+    links = {part.id: f"[{part.title.lower()}](#{part.id})" for part in parts}
+    lines = [TOP]
+    for part in parts:
+        lines += [
+            f"## {part.title}",
+            "",
+            part.about,
+            "",
+            "| Key | Takes | Default | Says |",
+            "|---|---|---|---|",
+        ]
+        for key in part.keys:
+            takes = key.takes.replace("{}", links[key.part]) if key.part else key.takes
+            default = "**needed**" if key.default == "needed" else key.default and f"`{key.default}`"
+            lines.append(f"| `{key.name}` | {takes} | {default} | {key.about} |")
+        lines.append("")
+    # A line for each part keeps the file short and its changes readable.
+    schema = json.dumps(packs.json_schema(), ensure_ascii=False, separators=(",", ":"))
+    schema = re.sub(r'("\w+":\{"type":"object","description")', r"\n\1", schema)
+    return {DOCS / "scenario-keys.md": "\n".join(lines), DOCS / "scenario.schema.json": schema + "\n"}
+
+
+if __name__ == "__main__":
+    for file, text in pages().items():
+        file.write_text(text, encoding="utf-8", newline="\n")
