@@ -109,10 +109,11 @@ def whole(least: int = LOWEST, most: int = HIGHEST) -> Kind:
     takes = f"a whole number from {least} to {most}" if least > LOWEST else "a whole number"
 
     def read(value: Any) -> int:
-        bare = ", without quotes" * isinstance(value, str)
+        # Ranges need quotes, so numbers get them too.
+        value = int(value) if isinstance(value, str) and re.fullmatch(r"[-+]?[0-9]{1,9}", value) else value
         _expect(
             type(value) is int and least <= value <= most,
-            f"Give a whole number from {least} to {most}{bare}.",
+            f"Give a whole number from {least} to {most}.",
         )
         return int(value)
 

@@ -57,6 +57,8 @@ class Source:
         if len(text) > LARGEST_SCENARIO:
             _too_big()
         self._text = unicodedata.normalize("NFC", text.replace("\r\n", "\n").translate(_INVISIBLE))
+        # Copied from a web page or a chat, it may still be in its fence.
+        self._text = re.sub(r"\A(\s*)```\w*|```\s*\Z", r"\1", self._text)
         self._lines: dict[Trail, int] = {}
         if not self._text.strip():
             _refuse("The file is empty.")

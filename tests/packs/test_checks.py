@@ -60,7 +60,7 @@ def test_the_smallest_scenario_has_seats_and_plays_to_a_result_that_the_referee_
         ('[[phases]] # here\nid = "rally"', "This is missing."),
         ('[[phases]]\nid = "Close Combat" # here\ntitle = "C"', '"close_combat"'),
         ('[[phases]]\nid = "move" # here\ntitle = "Again"', "The id “move” is used twice."),
-        ('[[counters]]\nid = "a"\nlabel = "A"\nmost = "5" # here', "without quotes"),
+        ('[[counters]]\nid = "a"\nlabel = "A"\nmost = "five" # here', "Give a whole number"),
         ('[[counters]]\nid = "a"\nlabel = "A"\nmost = 5\ndefault = 6 # here', "from 0 to 5"),
         ('[[seats]]\nid = "referee" # here\nname = "R"\nside = "red"', "keeps for itself"),
         ('[[roster]] # here\nstand = "base"', "[single brackets]"),

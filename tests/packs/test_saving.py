@@ -21,11 +21,12 @@ CLEAN = text(table(["1–3", "4–6"]), top='credit = "Zoë Müller’s “Ford�
         codecs.BOM_UTF16_BE + CLEAN.encode("utf-16-be"),
         CLEAN.encode("utf-16-le"),
         CLEAN.encode("cp1252"),
+        f"```toml\n{CLEAN}```\n".replace("turns = 4", 'turns = "4"').encode(),
         CLEAN.replace(" = ", "\xa0=\xa0").encode(),
         CLEAN.replace("ë", "e\u0308").encode(),
         CLEAN.replace("1–3", " 1 - 3 ").replace("4–6", "4 to 6").replace("D6", "1d6").encode(),
     ],
-    ids=range(10),
+    ids=range(11),
 )
 def test_it_reads_the_same(saved):
     data = packs.parse(packs.decode(saved)).data
