@@ -23,10 +23,11 @@ ENOUGH_FOR_A_PACE = 0.5
 class Settings(TypedDict):
     paused: bool
     ends: str | None  # with the table's offset from UTC: a phone has no time-zone data
+    side: str | None  # whose time it is, where the sides take turns within a step
 
 
 rules = Rules()
-rules.keeps("clock", Settings, {"paused": False, "ends": None})
+rules.keeps("clock", Settings, {"paused": False, "ends": None, "side": None})
 rules.let_without_referee(ANY_SIDE, "pause", "set_end")
 
 
@@ -62,6 +63,12 @@ def set_end(game: Game, ends: str) -> str:
     return "the end time"
 
 
+def note_the_side(game: Game) -> None:
+    """After each action. It is kept in the state because the history is read without the rules."""
+    for whose in game.scenario.rules.whose_time:
+        game.state["clock"]["side"] = whose(game)
+
+
 def moment(text: str | None) -> datetime | None:
     """None for anything but a believable time with its offset."""
     try:
@@ -92,6 +99,8 @@ def _until(head: Head, at: datetime) -> Spent:
         return Spent(last=now, turns=spent["turns"], steps=spent["steps"])
     gap = max(gap, 0)  # a phone's own time can be behind the server's
     turn, step = str(state["turn"]), state["step"]
+    if side := state["clock"]["side"]:
+        step = f"{step} {side}"
     return Spent(
         last=spent["last"] + gap,
         turns=spent["turns"] | {turn: spent["turns"].get(turn, 0) + gap},
@@ -143,6 +152,8 @@ def read(scenario: Scenario, head: Head, now: datetime, ends: str | None = None)
     sides: dict[str | None, int] = dict.fromkeys((*scenario.sides, None), 0)
     for step in (*scenario.phases, scenario.verdict):
         sides[step.side] += spent["steps"].get(step.id, 0)
+        for side in scenario.sides if scenario.rules.whose_time else ():
+            sides[side] += spent["steps"].get(f"{step.id} {side}", 0)
 
     phases, at_the_verdict = [step.id for step in scenario.phases], game.step is scenario.verdict
     part = phases.index(game.step.id) / len(phases) if game.step.id in phases else at_the_verdict

@@ -62,6 +62,7 @@ def act(
     was_primary = name == primary(Game(scenario, state) if game.has_referee else game)
     label = action.run(game, **read_all(permits.fields_of(game, name), args))
     dice.check_all_used()
+    clock.note_the_side(game)
     _keep_up(game)
     return Outcome(game.state, game.entries, label, was_primary, game.has_revealed)
 

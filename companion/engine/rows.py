@@ -61,7 +61,7 @@ class Spent(TypedDict):
 
     last: int  # since 1970: the time up to which it has counted
     turns: dict[str, int]
-    steps: dict[str, int]
+    steps: dict[str, int]  # by id, with the side after a space where they take turns within it
 
 
 @dataclass(frozen=True)

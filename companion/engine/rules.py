@@ -146,6 +146,8 @@ class Rules:
     sudden_ends: Hooks[Callable[[Game], bool]] = field(default_factory=Hooks)
     # A result that goes before any verdict's, if there is one.
     endings: Hooks[Callable[[Game], Result | None]] = field(default_factory=Hooks)
+    # For the clock: the side that is acting, in a step within which the sides take turns.
+    whose_time: Hooks[Callable[[Game], str | None]] = field(default_factory=Hooks)
     # The last one decides.
     verdicts: Hooks[Callable[[Game], Result]] = field(default_factory=Hooks)
     # What goes on the sheet of the game as it stands.

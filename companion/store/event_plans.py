@@ -120,7 +120,8 @@ def checked_players(scenario: Scenario, players: Mapping[str, str]) -> dict[str,
 
 
 def game_name(event: str, slot: str, number: int) -> str:
-    return " · ".join(filter(None, (f"Table {number}", slot, event)))[:NAME_LENGTH].rstrip(" ·")
+    name = " · ".join(filter(None, (f"Table {number}", slot, event)))
+    return name if len(name) <= NAME_LENGTH else f"{name[: NAME_LENGTH - 1].rstrip(' ·')}…"
 
 
 def _at_the_venue(time: datetime | None, zone: str) -> datetime | None:

@@ -32,6 +32,11 @@ def side_to_move(game: Game, later: int = 0) -> str:
     return first if (game.state["impulse"] + later) % 2 else second
 
 
+@rules.whose_time
+def _whose_impulse(game: Game) -> str | None:
+    return side_to_move(game) if game.step.id == "impulses" else None
+
+
 @rules.action(
     lambda game: f"Next impulse: {game.scenario.sides[side_to_move(game, 1)]}", when=[IN_AN_IMPULSE]
 )

@@ -62,6 +62,16 @@ def test_time_goes_to_the_turn_and_the_side_whose_step_it_was(table):
     assert clock.sides == {"us": 17 * MINUTE, "german": 18 * MINUTE, None: 0}
 
 
+def test_sides_that_take_turns_within_a_step_are_timed_apart():
+    table = Timed("france_1940").set_up()
+    table.steps(1, 2)  # the initiative, which the Axis has
+    for minutes in (10, 7):
+        table.wait(minutes)
+        table.do("next_impulse")
+    table.steps(2, 1)
+    assert table.clock().sides == {"axis": 11 * MINUTE, "allies": 7 * MINUTE, None: 3 * MINUTE}
+
+
 def test_it_starts_with_the_first_action_and_set_up_is_no_part_of_the_pace():
     table = Timed()
     table.wait(90)

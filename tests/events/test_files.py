@@ -7,6 +7,7 @@ from zipfile import ZipFile
 import pytest
 
 from tests.events.hall import Event, new_event
+from tests.phone.pocket import Pocket
 from tests.web.cast import API, Server, error, ok
 from tests.web.forms import Browser
 
@@ -51,6 +52,20 @@ def test_on_a_spare_laptop_the_printed_codes_and_the_pre_rolled_drop_still_hold(
     )
     assert spare.sql("SELECT fate FROM event_slots") == server.sql("SELECT fate FROM event_slots")
     assert again.seat(1).do("disperse")["facts"]["sticks"] == event.seat(1).do("disperse")["facts"]["sticks"]
+    spare.stop()
+
+
+def test_a_referees_phone_brings_in_what_was_played_after_the_file(server, event, tmp_path):
+    file, id, link = event.get("/export").data, event.tables[0]["id"], f"/join/{event.seat(1).token}"
+    played = event.seat(1).do("disperse")
+    phone = Pocket(Browser(server, link).client)
+    phone.sync(id)
+    spare = Server(tmp_path / "spare")
+    again = Event(spare, restore(spare, file))
+    phone.client = Browser(spare, link).client
+    phone.sync(id)
+    phone.sync(id)
+    assert again.seat(1).view["facts"]["sticks"] == played["facts"]["sticks"] != []
     spare.stop()
 
 
