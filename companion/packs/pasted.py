@@ -12,7 +12,9 @@ LONGEST = 100_000  # characters
 MOST_ROWS = 2000
 MOST_COLUMNS = 100
 
-_INVISIBLE = re.compile("[\ufeff\u200b\u2060\u00ad\u200e\u200f\x00-\x08\x0e-\x1f\x7f]")
+_INVISIBLE = re.compile("\x1b\\[[0-9;]*m|[\ufeff\u200b\u2060\u00ad\u200e\u200f\x00-\x08\x0e-\x1f\x7f]")
+# Chats and wikis draw a table with these.
+_RULES_AND_FENCES = re.compile(r"^ *(?:```\w*|\|[-:| ]*+) *$", re.MULTILINE)
 _EXCELS_HINT = re.compile(r'\s*"?sep=(.)"?[,;\t ]*(?=\n|\Z)', re.IGNORECASE)
 
 
@@ -31,6 +33,7 @@ def lines(text: str) -> list[Line]:
     if len(text) > LONGEST:
         raise Refused(f"That is too much to paste: the limit is {LONGEST:,} characters.")
     text = re.sub("\r+\n?", "\n", _INVISIBLE.sub("", text))
+    text = _RULES_AND_FENCES.sub("", text)
     if hint := _EXCELS_HINT.match(text):
         text = "\n" * hint[0].count("\n") + text[hint.end() :]
     found = _split(text, hint[1] if hint and hint[1] in ",;\t|" else _separator(text))
@@ -48,8 +51,8 @@ def lines(text: str) -> list[Line]:
 def _separator(text: str) -> str:
     """Commas and semicolons also turn up inside cells, but there a space follows them."""
     unquoted = re.sub(r'(?<![^,;\t\n])"(?:[^"]|"")*"', "x", text).split("\n")
-    if any("\t" in line.strip() for line in unquoted):
-        return "\t"
+    if sum(line.lstrip().startswith("|") for line in unquoted) > 1:
+        return "|"
 
     def evidence(mark: str) -> tuple[int, int]:
         widths = Counter(line.count(mark) for line in unquoted if mark in line)
@@ -57,6 +60,8 @@ def _separator(text: str) -> str:
         return tight, max(widths.values(), default=0)
 
     best = max(";,", key=evidence)
+    if 2 * sum("\t" in line.strip() for line in unquoted) > evidence(best)[0]:
+        return "\t"
     # Copied cells with nothing beside them still end in a tab, and their commas are their own.
     return "\t" if "\t" in text and not evidence(best)[0] else best
 

@@ -5,7 +5,6 @@ from itertools import count
 from random import SystemRandom
 from typing import Protocol
 
-from companion import packs
 from companion.engine import history
 from companion.engine.delta import State
 from companion.engine.errors import NotYourSeat, Refused
@@ -15,6 +14,8 @@ from companion.engine.saved import GAME_NAME, LARGEST_FILE
 from companion.engine.scenario import REFEREE, TABLE, Scenario
 from companion.engine.shelved import KEPT_AFTER_DELETING, Shelved
 from companion.engine.view import View
+from companion.packs.own import OwnScenarios
+from companion.packs.own_checks import Checker, Runner
 
 from .game import NoSuchPage, Reply, Table
 from .rendering import Visit, render
@@ -23,7 +24,10 @@ _NOT_YOURS = "Only the game's referee can do that, or with none whoever started 
 
 
 class Shelf(Protocol):
-    """One browser's games. What it makes, it opens in the first of the seats that it takes."""
+    """One browser's games and scenarios. A game that it makes, it opens in the first seat that it takes."""
+
+    scenarios: OwnScenarios
+    run: Runner
 
     def held(self) -> list[Shelved]: ...
     def create(self, scenario: Scenario, earlier: State | None, starter: str) -> Table: ...
@@ -31,6 +35,10 @@ class Shelf(Protocol):
     def owned(self, id: str) -> tuple[Scenario, State, str] | None: ...
     def rename(self, id: str, name: str) -> bool: ...
     def set_deleted(self, id: str, deleted: bool) -> bool: ...
+
+
+def checker(shelf: Shelf) -> Checker:
+    return Checker(shelf.scenarios.kept(), shelf.run)
 
 
 def show(
@@ -41,12 +49,15 @@ def show(
     error: str = "",
     renaming: tuple[str, str] = ("", ""),
 ) -> Reply:
+    mine = checker(shelf)
     html = render(
         "home.html",
         visit=visit,
         shelf=_once_each(shelf.held()),
         one_phone=ONE_PHONE,
-        scenarios=packs.installed().values(),
+        scenarios=mine.offered().values(),
+        own_keys={each.scenario.id: each.own.key for each in mine.every() if each.scenario},
+        drafts=[each.own for each in mine.every() if not each.scenario],
         days_kept=KEPT_AFTER_DELETING.days,
         largest_file=LARGEST_FILE,
         just_deleted=just_deleted,
@@ -66,10 +77,10 @@ def _once_each(held: list[Shelved]) -> list[Shelved]:
 
 def start(shelf: Shelf, form: Mapping[str, str]) -> Reply:
     """Here and below, `go_to` is relative to the home page."""
-    table = shelf.create(_scenario(form.get("scenario", "")), None, form.get("starter", REFEREE))
+    table = shelf.create(_scenario(shelf, form.get("scenario", "")), None, form.get("starter", REFEREE))
     if "quick" in form and table.view().offer("quick_start"):
         table.play(Request(REFEREE, "quick_start", table.view().rev))
-    return _to_game(table)
+    return to_game(table)
 
 
 def import_game(shelf: Shelf, visit: Visit, content: bytes | None) -> Reply:
@@ -84,13 +95,13 @@ def import_game(shelf: Shelf, visit: Visit, content: bytes | None) -> Reply:
     if view.name in taken:
         names = (f"{view.name[:45]} (imported{f' {number}' if number > 1 else ''})" for number in count(1))
         shelf.rename(view.id, next(name for name in names if name not in taken))
-    return _to_game(table)
+    return to_game(table)
 
 
 def change(shelf: Shelf, visit: Visit, id: str, what: str, form: Mapping[str, str]) -> Reply:
     if what == "again":
         if earlier := shelf.owned(id):
-            return _to_game(shelf.create(*earlier))
+            return to_game(shelf.create(*earlier))
     elif what == "rename":
         typed = form.get("name", "")
         try:
@@ -106,20 +117,21 @@ def change(shelf: Shelf, visit: Visit, id: str, what: str, form: Mapping[str, st
     raise NotYourSeat(_NOT_YOURS)
 
 
-def unplayed(id: str) -> View:
+def unplayed(shelf: Shelf, id: str) -> View:
     """A game that is kept nowhere, for the sheets that need none."""
-    scenario = _scenario(id)
+    scenario = _scenario(shelf, id)
     head, _ = history.start(scenario, options={}, seed=None, chance=SystemRandom(), now="")
     return View(scenario, head, REFEREE, id="", name=scenario.title)
 
 
-def _scenario(id: str) -> Scenario:
-    if id not in packs.installed():
+def _scenario(shelf: Shelf, id: str) -> Scenario:
+    scenario = checker(shelf).find(id)
+    if scenario is None:
         raise NoSuchPage("There is no such scenario.")
-    return packs.installed()[id]
+    return scenario
 
 
-def _to_game(table: Table) -> Reply:
+def to_game(table: Table) -> Reply:
     view = table.view()
     # With no referee, the first thing to do is to bring the opponent in.
     return Reply(

@@ -9,6 +9,7 @@ from typing import Any
 from companion.pages.rendering import Visit
 
 from . import games, routes, sync
+from .scenarios import PhoneFolder
 from .storage import NotLoaded, Storage
 
 
@@ -30,16 +31,20 @@ class Phone:
     def call(self, message: str) -> str:
         """The result with the writes to commit, or a folder to `load` before calling again."""
         storage, asked = self._storage, json.loads(message)
+        folder = PhoneFolder(storage)
         methods: dict[str, Any] = {
             "look": lambda: None,
             "page": self._page,
             "outgoing": self._outgoing,
             "news": self._news,
+            "scenarios_outgoing": lambda: games.dump(folder.outgoing()),
+            "scenarios_news": lambda text: folder.incoming(json.loads(text)),
         }
         try:
             storage.read(games.GAMES)
             result = methods[asked.pop("call")](**asked)
             standing = {game.id: self._standing(game) for game in games.every(storage)}
+            waiting = folder.waiting()
         except NotLoaded as lacking:
             storage.roll_back()
             return games.dump({"load": lacking.folder})
@@ -47,7 +52,9 @@ class Phone:
             traceback.print_exc()
             storage.forget()
             return games.dump({"error": "Something went wrong in Companion. Nothing was changed."})
-        return games.dump({"result": result, "games": standing, "writes": storage.hand_over()})
+        return games.dump(
+            {"result": result, "games": standing, "scenarios": waiting, "writes": storage.hand_over()}
+        )
 
     def _page(self, address: str, form: routes.Form | None = None, file: str | None = None) -> dict[str, Any]:
         real = games.real_dice(self._storage)

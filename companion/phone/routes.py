@@ -4,7 +4,8 @@ from dataclasses import dataclass
 from urllib.parse import parse_qsl, urljoin
 
 from companion.engine.errors import Refused
-from companion.pages import forms, game, home, printing
+from companion.packs.own import KEY
+from companion.pages import editor, forms, game, home, printing
 from companion.pages.game import NoSuchPage, Reply
 from companion.pages.rendering import Visit, render
 
@@ -39,6 +40,15 @@ def answer(storage: Storage, visit: Visit, address: str, form: Form | None, file
             case ["games", id, seat, *rest] if rest:
                 reply = _of_a_game(_open(storage, id, seat), visit, rest, query, form)
                 here = f"/games/{id}/{seat}/"
+            case ["editor", key, "file"]:
+                name, text = editor.file(PhoneShelf(storage), key)
+                return Answer(200, text, address, name)
+            case ["editor", *rest]:
+                reply, here = _of_the_editor(PhoneShelf(storage), visit, rest, query, form, file), "/"
+                if form is not None and rest and not KEY.fullmatch(rest[-1]):
+                    address = "editor/"
+                if not reply.go_to:
+                    return Answer(reply.status, reply.html, address)
             case parts:
                 reply, here = _of_the_shelf(PhoneShelf(storage), visit, parts, query, form, file), "/"
     except NoSuchPage as missing:
@@ -80,6 +90,25 @@ def _of_a_game(opened: PhoneGame, visit: Visit, rest: list[str], query: str, for
     raise NoSuchPage
 
 
+def _of_the_editor(
+    shelf: PhoneShelf, visit: Visit, parts: list[str], query: str, form: Form | None, file: bytes | None
+) -> Reply:
+    match parts, form:
+        case [] | [""], None:
+            return editor.index(shelf, visit, just_deleted=dict(parse_qsl(query)).get("deleted"))
+        case [key], None:
+            return editor.show(shelf, visit, key, query)
+        case ["new"], list(posted):
+            return editor.begin(shelf, visit, dict(posted))
+        case ["upload"], list():
+            return editor.upload(shelf, visit, file)
+        case [key], list(posted):
+            return editor.answer(shelf, visit, key, dict(posted))
+        case [key, "restore"], list():
+            return editor.restore(shelf, visit, key)
+    raise NoSuchPage
+
+
 def _of_the_shelf(
     shelf: PhoneShelf, visit: Visit, parts: list[str], query: str, form: Form | None, file: bytes | None
 ) -> Reply:
@@ -87,7 +116,7 @@ def _of_the_shelf(
         case [""] | ["index.html"] | ["away"]:
             return home.show(shelf, visit, just_deleted=dict(parse_qsl(query)).get("deleted"))
         case ["scenarios", id, name]:
-            return Reply(200, printing.show(home.unplayed(id), visit, name, back=visit.root))
+            return Reply(200, printing.show(home.unplayed(shelf, id), visit, name, back=visit.root))
         case ["help"]:
             return Reply(200, render("help.html", visit=visit))
         case ["games"] if form is not None:

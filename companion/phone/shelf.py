@@ -14,9 +14,10 @@ from companion.engine.rows import Head, Row
 from companion.engine.scenario import REFEREE, Scenario
 from companion.engine.shelved import KEPT_AFTER_DELETING, Shelved, name_for
 from companion.engine.view import View
+from companion.packs.own_checks import Runner, at_once
 from companion.pages import home
 
-from . import games
+from . import games, scenarios
 from .games import CHANCE, PhoneGame, Record
 from .storage import Storage
 
@@ -24,6 +25,8 @@ from .storage import Storage
 class PhoneShelf:
     def __init__(self, storage: Storage) -> None:
         self._storage = storage
+        self.scenarios = scenarios.on_this_phone(storage)
+        self.run: Runner = at_once
 
     def held(self) -> list[Shelved]:
         shelf = []

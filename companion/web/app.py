@@ -16,6 +16,7 @@ from . import (
     api,
     assets,
     browser,
+    editor,
     errors,
     event_api,
     event_desk,
@@ -72,6 +73,7 @@ def create_app(data: Path, settings: Settings | None = None) -> Flask:
     csrf.exempt(api.routes)
     csrf.exempt(event_api.routes)
     csrf.exempt(sync.routes)
+    csrf.exempt(editor.exchange)
     app.after_request(_finish)
     live.attach(app)
     errors.attach(app)
@@ -84,6 +86,7 @@ def create_app(data: Path, settings: Settings | None = None) -> Flask:
         openapi.routes,
         assets.routes,
         home.routes,
+        editor.routes,
         host.routes,
         joining.routes,
         play.routes,

@@ -9,19 +9,24 @@ from companion.engine import permits
 from companion.engine.delta import State
 from companion.engine.scenario import REFEREE, TABLE, Scenario
 from companion.engine.shelved import Shelved
+from companion.packs.own import OwnScenarios
+from companion.packs.own_checks import Runner
 from companion.pages import home, printing
 from companion.pages.game import Reply
 from companion.pages.rendering import render
-from companion.store import events, games, seats, shelf
+from companion.store import aside, events, games, seats, shelf
+from companion.store.scenarios import StoredFolder
 
 from . import browser, downloads, host
 
 routes = Blueprint("home", __name__)
 
 
-class _Shelf:
+class BrowsersShelf:
     def __init__(self) -> None:
         self._browser = browser.identity()
+        self.scenarios = OwnScenarios(StoredFolder(self._browser), games.utc_now)
+        self.run: Runner = aside.run
 
     def held(self) -> list[Shelved]:
         return shelf.held_by(self._browser)
@@ -57,7 +62,7 @@ def seat_the_owner(id: str, tokens: dict[str, str], only: str | None = None) -> 
     return games.by_browser(id, taken[0], me) or abort(404)
 
 
-def _sent(reply: Reply) -> AnyResponse:
+def sent(reply: Reply) -> AnyResponse:
     if reply.go_to:
         return redirect(f"{request.script_root}/{reply.go_to.removeprefix('./')}", reply.status)
     return Response(reply.html, reply.status)
@@ -68,7 +73,7 @@ def index() -> AnyResponse:
     session.modified = True  # each visit renews the cookie that holds the seats
     visit = replace(browser.visit(), may_create=host.may_create())
     visit.events = [each for each in events.listed(browser.identity()) if not each.deleted]
-    return _sent(home.show(_Shelf(), visit, just_deleted=request.args.get("deleted")))
+    return sent(home.show(BrowsersShelf(), visit, just_deleted=request.args.get("deleted")))
 
 
 @routes.get("/away")
@@ -79,32 +84,32 @@ def away() -> str:
 
 @routes.post("/games")
 def start() -> AnyResponse:
-    return _sent(home.start(_Shelf(), request.form))
+    return sent(home.start(BrowsersShelf(), request.form))
 
 
 @routes.post("/import")
 def import_game() -> AnyResponse:
     file = request.files.get("file")
-    return _sent(home.import_game(_Shelf(), browser.visit(), file.read() if file else None))
+    return sent(home.import_game(BrowsersShelf(), browser.visit(), file.read() if file else None))
 
 
 @routes.post("/shelf/<id>/<any(again, rename, delete, restore):what>")
 def change(id: str, what: str) -> AnyResponse:
-    return _sent(home.change(_Shelf(), browser.visit(), id, what, request.form))
+    return sent(home.change(BrowsersShelf(), browser.visit(), id, what, request.form))
 
 
 @routes.post("/shelf/<id>/leave")
 def leave(id: str) -> AnyResponse:
     seats.leave(browser.identity(), id, request.form.get("seat", ""))
-    return _sent(Reply(303, go_to="./"))
+    return sent(Reply(303, go_to="./"))
 
 
 @routes.get("/scenarios/<id>/<name>")
 def print_blank(id: str, name: str) -> str:
     visit = browser.visit()
-    return printing.show(home.unplayed(id), visit, name, back=visit.root)
+    return printing.show(home.unplayed(BrowsersShelf(), id), visit, name, back=visit.root)
 
 
 @routes.get("/scenarios/<id>/<name>.pdf")
 def blank_pdf(id: str, name: str) -> Response:
-    return downloads.pdf(home.unplayed(id), name)
+    return downloads.pdf(home.unplayed(BrowsersShelf(), id), name)

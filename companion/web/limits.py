@@ -15,9 +15,12 @@ from limits.strategies import FixedWindowRateLimiter
 from werkzeug.exceptions import TooManyRequests
 
 from companion.engine.saved import LARGEST_FILE
+from companion.packs import LARGEST_SCENARIO, pasted
 from companion.store import event_files
 
 LARGEST_REQUEST = 256 * 1024
+# A text, the same before a paste, and the paste. A form spells a line's end with 6 bytes.
+LARGEST_EDIT = 12 * (LARGEST_SCENARIO + pasted.LONGEST)
 MOST_STREAMS = 5000
 
 
@@ -31,6 +34,7 @@ NEW_GAMES = Rate(3000, "new games")
 IMPORTS = Rate(1000, "imports")
 PDFS = Rate(1000, "PDFs")
 NEW_EVENTS = Rate(100, "new events")
+SCENARIOS = Rate(300, "saves of scenarios")
 
 # By endpoint.
 _TAKES_AN_EVENT = {"event_api.import_event", "event_setup.import_event"}
@@ -38,8 +42,9 @@ _RATES = {
     "api.import_game": IMPORTS,
     "home.import_game": IMPORTS,
     **dict.fromkeys(("event_api.create", *_TAKES_AN_EVENT), NEW_EVENTS),
+    **dict.fromkeys(("editor.begin", "editor.upload", "editor.answer"), SCENARIOS),
 }
-_TAKES_A_FILE = {"api.import_game", "home.import_game", "sync.exchange"}
+_TAKES_A_FILE = {"api.import_game", "home.import_game", "sync.exchange", "editor.upload", "editor.exchange"}
 
 
 def attach(app: Flask) -> None:
@@ -90,5 +95,7 @@ def _apply() -> None:
         request.max_content_length = LARGEST_FILE
     elif endpoint in _TAKES_AN_EVENT:
         request.max_content_length = event_files.LARGEST_FILE
+    elif endpoint == "editor.answer":
+        request.max_content_length = request.max_form_memory_size = LARGEST_EDIT
     if rate := PDFS if request.path.endswith(".pdf") else _RATES.get(endpoint):
         spend(rate)

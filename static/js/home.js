@@ -12,7 +12,8 @@ addEventListener("change", ({ target }) => {
   if (!target.dataset.largest) return;
   const largest = Number(target.dataset.largest);
   const tooBig = target.files[0]?.size > largest;
-  target.setCustomValidity(tooBig ? `That is too big for a saved game: the limit is ${largest / 2 ** 20} MB.` : "");
+  const limit = target.dataset.limit ?? `a saved game: the limit is ${largest / 2 ** 20} MB`;
+  target.setCustomValidity(tooBig ? `That is too big for ${limit}.` : "");
   target.reportValidity();
 });
 

@@ -30,8 +30,9 @@ export function remember(name, value) {
   }
 }
 
-/** Whether the server lacks something of this address's game, or has no such page. */
+/** Whether the server lacks something of this address's game or scenarios, or has no such page. */
 export function needsPhone(address = location.href) {
+  if (within(address).startsWith("editor/") && recall("scenarios ahead")) return true;
   const game = gameAt(address);
   return alone || (game !== null && (game.page === "histories" || !!recall("ahead")?.includes(game.id)));
 }

@@ -40,7 +40,7 @@ async function navigate(request) {
   if (alone) return (await theShell()) ?? fetch(request);
   const asked = fetch(request).catch(() => null);
   // Bad Wi-Fi hangs more often than it fails. A file may take its time.
-  const patient = /\.pdf|\/export/.test(request.url) || !(await caches.has(RUNTIME));
+  const patient = /\.pdf|\/export|\/file$/.test(request.url) || !(await caches.has(RUNTIME));
   const reply = await (patient ? asked : Promise.race([asked, new Promise((end) => setTimeout(end, PATIENCE_MS))]));
   return reply && ![502, 504].includes(reply.status) ? reply : ((await theShell()) ?? reply ?? Response.error());
 }
@@ -51,7 +51,7 @@ self.addEventListener("fetch", (event) => {
   if (request.method !== "GET") return;
   if (request.mode === "navigate") {
     // A static host may have other things below the site's folder.
-    if (!alone || /^(index\.html)?$|^(games|scenarios)\//.test(path)) event.respondWith(navigate(request));
+    if (!alone || /^(index\.html)?$|^(games|scenarios|editor)\//.test(path)) event.respondWith(navigate(request));
   } else if (/^(static|runtime)\//.test(path)) {
     event.respondWith(caches.match(request, { ignoreVary: true }).then((kept) => kept ?? fetch(request)));
   }

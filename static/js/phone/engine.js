@@ -10,6 +10,7 @@ export const engine = Object.assign(new EventTarget(), {
   fetched: null, // from 0 to 1, while it is got ready for the first time
   trouble: "",
   games: {}, // by id
+  scenarios: [], // the keys of the referee's own that the server is behind on
 });
 
 const changed = () => engine.dispatchEvent(new Event("change"));
@@ -45,6 +46,8 @@ function heard({ data }) {
     engine.games = data.games;
     // The next page must know at once which games the server is behind on.
     remember("ahead", Object.keys(data.games).filter((id) => data.games[id].ahead));
+    engine.scenarios = data.scenarios;
+    remember("scenarios ahead", data.scenarios.length > 0);
   }
   if (data.wrote) otherTabs.postMessage({ wrote: true });
   waiting.get(data.number)?.(data);

@@ -9,7 +9,7 @@ import { engine } from "./engine.js";
 import { serverAnswers } from "./sync.js";
 
 async function save({ text, file_name: name }) {
-  const file = new File([text], name, { type: "application/json" });
+  const file = new File([text], name, { type: name.endsWith(".json") ? "application/json" : "application/toml" });
   // An installed iOS app has no way back from a download.
   if (navigator.standalone && canShare(name, file.type)) return navigator.share({ files: [file] }).catch(() => {});
   const link = Object.assign(document.createElement("a"), { href: URL.createObjectURL(file), download: name });
@@ -65,7 +65,7 @@ export function takeOverLeaving(answer) {
     const { target: form, submitter } = event;
     const fields = [...new FormData(form), ...(submitter?.name ? [[submitter.name, submitter.value]] : [])];
     oneAtATime(async () => {
-      if (madeHere || !(await serverAnswers())) {
+      if (madeHere || (await isHere(form.action))) {
         const file = fields.find(([, value]) => value instanceof File && value.name)?.[1];
         const texts = fields.filter(([, value]) => typeof value === "string");
         return go(form.action, { form: texts, file: file && (await inBase64(file)) });

@@ -1,5 +1,6 @@
 // Playing alone: when to get ready, and when the phone answers in the server's place.
 
+import "../editor/editor.js";
 import "../game.js";
 import "../home.js";
 import { install } from "../install.js";
@@ -9,6 +10,7 @@ import { catchUp, visit } from "../requests.js";
 import { shownRev } from "../screen.js";
 import { call, engine, hearOtherTabs, start, tellOtherTabs } from "./engine.js";
 import { takeOverLeaving } from "./leaving.js";
+import { syncScenarios } from "./scenarios.js";
 import { setup, showStatus } from "./status.js";
 import { sync } from "./sync.js";
 
@@ -27,10 +29,17 @@ async function page(address, form, file) {
   await start();
   const reply = await call({ call: "page", address: within(address), form, file });
   if (reply.wrote) sync();
-  return reply.error ? { error: `That was not done. ${reply.error} The game is as it was.` } : reply;
+  if (engine.scenarios.length) syncScenarios();
+  const unharmed = gameAt(address) ? " The game is as it was." : "";
+  return reply.error ? { error: `That was not done. ${reply.error}${unharmed}` } : reply;
 }
 
 const go = takeOverLeaving(page);
+
+export { go, page, syncScenarios };
+
+/** Whether the phone can answer without a download first. */
+export const isInstalled = () => recall("offline") === "installed" && engine.state !== "failed";
 
 /** What to tell the server, so that its reply brings the rows that this phone lacks. */
 export const has = (address) => copyAt(address)?.has;
@@ -77,7 +86,8 @@ async function begin() {
     if (stale && onAGame()) await visit(location.href, { replace: true });
     else if (stale || (inShell && !onAGame() && (!open || copyAt(location.href)))) await go(location.href, { replace: true });
     sync();
-    cacheTheRest();
+    // The phone is not ready until it has the referee's scenarios.
+    syncScenarios().then(cacheTheRest);
     // Firefox asks the user about this, so only once.
     if (engine.fetched !== null) navigator.storage?.persist?.();
   }
@@ -128,6 +138,7 @@ addEventListener("shown", () => {
 addEventListener("touch", () => {
   showStatus();
   if (server.inTouch) sync();
+  if (server.inTouch) syncScenarios();
   if (server.inTouch && setup.cached && !setup.opensCold) cacheTheRest();
 });
 addEventListener("replaced", () => onAGame() && tellOtherTabs({ opened: gameAt().id }));

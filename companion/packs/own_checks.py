@@ -1,0 +1,111 @@
+"""Which of a referee's own scenarios can be played, and what is wrong with the others."""
+
+import traceback
+from collections.abc import Callable, Sequence
+from functools import lru_cache
+from typing import Any, NamedTuple
+
+from companion import packs
+from companion.engine.scenario import Scenario
+from companion.packs import Problem
+
+from . import rewriting
+from .own import Own
+from .pasted_into import Outline
+
+# Runs slow work. A server has games to answer meanwhile.
+Runner = Callable[[Callable[[], Any]], Any]
+
+_BEYOND_US = "Companion could not make sense of this scenario. Take back your last change, and check again."
+
+
+class Checked(NamedTuple):
+    own: Own
+    scenario: Scenario | None  # None: a draft
+    problems: Sequence[Problem]
+
+
+def at_once(work: Callable[[], Any]) -> Any:
+    return work()
+
+
+class Checker:
+    def __init__(self, kept: Sequence[Own], run: Runner) -> None:
+        """Of several with one id, the first has it."""
+        self._kept, self._run = kept, run
+        self._by_id = {own.id: own for own in reversed(kept) if own.id not in packs.installed()}
+
+    def every(self) -> list[Checked]:
+        return [self.check(own) for own in self._kept]
+
+    def offered(self) -> dict[str, Scenario]:
+        """Own scenarios come first."""
+        ready = {each.scenario.id: each.scenario for each in self.every() if each.scenario}
+        return ready | packs.installed()
+
+    def find(self, id: str) -> Scenario | None:
+        return self.check(self._by_id[id]).scenario if id in self._by_id else packs.installed().get(id)
+
+    def check(self, own: Own, *, play: bool = False) -> Checked:
+        """With `play`, it is also played at random."""
+        scenario, problems = _parsed(
+            own.text, tuple((each.id, each.text) for each in self._bases(own)), self._run
+        )
+        if clash := self._clash(own, scenario):
+            line = rewriting.line_of(own.text, "id")
+            return Checked(
+                own, None, [Problem("id", clash, line), *(each for each in problems if each.place != "id")]
+            )
+        return Checked(own, scenario, _played(scenario, self._run) if scenario and play else problems)
+
+    def outline(self, own: Own) -> Outline:
+        if scenario := self.check(own).scenario:
+            return Outline.of(scenario.data)
+        texts = [each.text for each in (own, *self._bases(own))]
+        root = packs.installed().get(rewriting.top_key(texts[-1], "extends"))
+        return Outline.of(
+            root.data if root else {}, *self._run(lambda: [*map(rewriting.data_in, texts[::-1])])
+        )
+
+    def _bases(self, own: Own) -> list[Own]:
+        """The referee's other scenarios that this one extends, nearest first."""
+        chain = [own]
+        while (id := rewriting.top_key(chain[-1].text, "extends")) in self._by_id and id:
+            if self._by_id[id] in chain[1:]:
+                break
+            chain.append(self._by_id[id])
+        return chain[1:]
+
+    def _clash(self, own: Own, scenario: Scenario | None) -> str:
+        id = scenario.id if scenario else own.id
+        holder = packs.installed().get(id) or self._by_id.get(id)
+        if scenario and id != own.id:
+            return 'Give it an id of its own, near the top, in this form: id = "my_scenario".'
+        if not id or not holder or (isinstance(holder, Own) and holder.key == own.key):
+            return ""
+        free = rewriting.new_id(id, {*packs.installed(), *self._by_id}, "scenario")
+        return f'“{holder.title}” has this id already. Give this scenario another, such as id = "{free}".'
+
+
+@lru_cache(maxsize=128)
+def _parsed(
+    text: str, others: tuple[tuple[str, str], ...], run: Runner
+) -> tuple[Scenario | None, Sequence[Problem]]:
+    def parse() -> tuple[Scenario | None, Sequence[Problem]]:
+        try:
+            return packs.parse(text, dict(others)), ()
+        except packs.BadScenario as bad:
+            return None, bad.problems
+        except Exception:
+            # One text must not take the home page with it.
+            traceback.print_exc()
+            return None, [Problem("", _BEYOND_US, None)]
+
+    parsed: tuple[Scenario | None, Sequence[Problem]] = run(parse)
+    return parsed
+
+
+@lru_cache(maxsize=16)
+def _played(scenario: Scenario, run: Runner) -> Sequence[Problem]:
+    problems: Sequence[Problem] = run(lambda: packs.playtest(scenario))
+    return problems

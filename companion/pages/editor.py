@@ -1,0 +1,218 @@
+"""Writing scenarios: the list of a referee's own, and the page on which one is edited.
+
+Every `go_to` here is relative to the home page.
+"""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
+
+from companion import packs
+from companion.engine.errors import Refused, require
+from companion.engine.scenario import REFEREE
+from companion.engine.shelved import KEPT_AFTER_DELETING
+from companion.packs import own as owning
+from companion.packs import pasted_into, rewriting
+from companion.packs.own import Own
+
+from . import home, key_list
+from .game import NoSuchPage, Reply
+from .rendering import Visit, render
+
+LOCKED = "Saving a scenario on this server takes its host key. Enter it on the home page."
+MOST_NUMBERED_LINES = 5000
+
+_NOT_HERE = "That scenario is not one of this browser’s. If you deleted it, Your scenarios can bring it back."
+_ON_ARRIVING = {
+    "uploaded": "Uploaded.",
+    "replaced": "Uploaded, in the place of yours with this id. The earlier text is among the deleted.",
+}
+_VARIANT = """\
+# House rules: write below only what differs from the scenario that this one extends.
+id = {id}
+title = {title}
+extends = {base}
+"""
+
+Form = Mapping[str, str]
+
+
+@dataclass
+class _Outcome:
+    """What the last tap came to."""
+
+    said: str = ""
+    error: str = ""
+    bad_field: str | None = None
+    tab: str = "text"
+    line: int | None = None  # to go to
+    played: bool = False
+    set_aside: Own | None = None
+    before_paste: str | None = None
+    edition: str | None = None  # with a text that was not saved: the one that it was made from
+    typed: Form = field(default_factory=dict)  # the paste that is not done with
+
+
+def index(shelf: home.Shelf, visit: Visit, *, just_deleted: str | None = None, error: str = "") -> Reply:
+    html = render(
+        "editor/index.html",
+        visit=visit,
+        mine=home.checker(shelf).every(),
+        deleted=shelf.scenarios.deleted(),
+        installed=packs.installed().values(),
+        just_deleted=just_deleted,
+        error=error,
+        days_kept=KEPT_AFTER_DELETING.days,
+        most=owning.MOST,
+        largest=packs.LARGEST_SCENARIO,
+    )
+    return Reply(422 if error else 200, html)
+
+
+def begin(shelf: home.Shelf, visit: Visit, form: Form) -> Reply:
+    try:
+        require(visit.may_create, LOCKED)
+        own = shelf.scenarios.add_as_new(_starting_text(shelf, form.get("from"), whole="whole" in form))
+    except Refused as refusal:
+        return _not_done(shelf, visit, refusal)
+    return Reply(303, go_to=f"editor/{own.key}")
+
+
+def upload(shelf: home.Shelf, visit: Visit, content: bytes | None) -> Reply:
+    try:
+        require(visit.may_create, LOCKED)
+        require(content is not None, "Choose a scenario’s file first.")
+        text = packs.decode(content or b"")
+        require(text.strip(), "That file is empty.")
+        require(
+            '"companion-game"' not in text[:100],
+            "That is a saved game, not a scenario. Import it on the home page.",
+        )
+        own, replaced = shelf.scenarios.upload(text)
+    except Refused as refusal:
+        return _not_done(shelf, visit, refusal)
+    return Reply(303, go_to=f"editor/{own.key}?{'replaced' if replaced else 'uploaded'}")
+
+
+def restore(shelf: home.Shelf, visit: Visit, key: str) -> Reply:
+    try:
+        require(visit.may_create, LOCKED)
+        shelf.scenarios.set_deleted(_find(shelf, key, even_deleted=True), False)
+    except Refused as refusal:
+        return _not_done(shelf, visit, refusal)
+    return Reply(303, go_to="editor/")
+
+
+def file(shelf: home.Shelf, key: str) -> tuple[str, str]:
+    """Its name and its text."""
+    own = _find(shelf, key, even_deleted=True)
+    return _file_name(own), own.text
+
+
+def show(shelf: home.Shelf, visit: Visit, key: str, query: str = "") -> Reply:
+    said = _ON_ARRIVING.get(query, "")
+    return _page(shelf, visit, _find(shelf, key), _Outcome(said, played=bool(said)))
+
+
+def answer(shelf: home.Shelf, visit: Visit, key: str, form: Form) -> Reply:
+    """Whichever button was tapped, the text is saved first."""
+    if not owning.KEY.fullmatch(key) or "text" not in form:
+        raise NoSuchPage
+    do, edition = form.get("do", "check"), form.get("edition", "")
+    text = form.get("before_paste", form["text"]) if do == "unpaste" else form["text"]
+    outcome = _Outcome(typed=form)
+    try:
+        require(visit.may_create, LOCKED)
+        own, outcome.set_aside = shelf.scenarios.save(key, text, edition)
+    except Refused as refusal:
+        outcome.error, outcome.edition = f"Not saved. {refusal.message}", edition
+        return _page(shelf, visit, Own(key, owning.as_typed(text), shelf.scenarios.now()), outcome)
+
+    if do == "delete":
+        shelf.scenarios.set_deleted(own, True)
+        return Reply(303, go_to=f"editor/?deleted={key}")
+    if do == "download":
+        return Reply(303, go_to=f"editor/{key}/file")
+    if do == "paste":
+        own = _paste(shelf, own, form, outcome)
+    elif do == "unpaste":
+        outcome.said = "Took the paste back."
+    elif do == "try" and not outcome.set_aside:
+        if scenario := home.checker(shelf).check(own).scenario:
+            return home.to_game(shelf.create(scenario, None, REFEREE))
+        outcome.said = "Saved as a draft. It can be tried once its problems are mended."
+    else:
+        outcome.played = True
+    return _page(shelf, visit, own, outcome)
+
+
+def _paste(shelf: home.Shelf, own: Own, form: Form, outcome: _Outcome) -> Own:
+    outline, cells = home.checker(shelf).outline(own), form.get("cells", "")
+
+    def put() -> pasted_into.Pasted:
+        if form.get("kind") == "roster":
+            return pasted_into.roster(own.text, outline, cells, side=form.get("side", ""))
+        title, dice, id = (form.get(name, "") for name in ("title", "dice", "table"))
+        return pasted_into.table(own.text, outline, cells, title=title, dice=dice, id=id)
+
+    try:
+        pasted: pasted_into.Pasted = shelf.run(put)
+        # The text may have been saved from elsewhere while that ran.
+        changed, set_aside = shelf.scenarios.save(own.key, pasted.text, own.edition)
+    except Refused as refusal:
+        outcome.error, outcome.bad_field, outcome.tab = refusal.message, refusal.field or "cells", "paste"
+        return own
+    outcome.said, outcome.line, outcome.before_paste = pasted.said, pasted.line, own.text
+    outcome.typed, outcome.set_aside = {"kind": form.get("kind", "")}, set_aside or outcome.set_aside
+    return changed
+
+
+def _page(shelf: home.Shelf, visit: Visit, own: Own, outcome: _Outcome) -> Reply:
+    saved = outcome.edition is None
+    checker = home.checker(shelf)
+    checked = checker.check(own, play=outcome.played) if saved else None
+    problems: Sequence[packs.Problem] = checked.problems if checked else ()
+    lines = own.text.split("\n")
+    html = render(
+        "editor/edit.html",
+        visit=visit,
+        own=own,
+        outcome=replace(outcome, edition=own.edition) if saved else outcome,
+        saved=saved,
+        ready=bool(checked and checked.scenario),
+        summary=packs.summary(checked.scenario) if checked and checked.scenario else "",
+        problems=sorted(problems, key=lambda each: each.line or 0),
+        lines=lines if len(lines) <= MOST_NUMBERED_LINES else [],
+        outline=checker.outline(own) if saved else pasted_into.Outline.of(),
+        key_list=key_list.html(),
+        file_name=_file_name(own),
+        days_kept=KEPT_AFTER_DELETING.days,
+    )
+    return Reply(200 if not outcome.error else 422 if visit.may_create else 403, html)
+
+
+def _not_done(shelf: home.Shelf, visit: Visit, refusal: Refused) -> Reply:
+    reply = index(shelf, visit, error=refusal.message)
+    return reply if visit.may_create else replace(reply, status=403)
+
+
+def _starting_text(shelf: home.Shelf, id: str | None, *, whole: bool) -> str:
+    if not id or id in packs.installed():
+        return packs.starting_text(id or None, whole=whole)
+    base = next((own for own in shelf.scenarios.kept() if own.id == id), None)
+    if base is None:
+        raise Refused("There is no such scenario.")
+    if whole:
+        return base.text
+    names = {"id": f"{id[:28]}_house", "title": f"{base.title}, house rules", "base": id}
+    return _VARIANT.format_map({name: rewriting.written(value) for name, value in names.items()})
+
+
+def _find(shelf: home.Shelf, key: str, *, even_deleted: bool = False) -> Own:
+    own = shelf.scenarios.find(key)
+    if own is None or (own.deleted_at and not even_deleted):
+        raise NoSuchPage(_NOT_HERE)
+    return own
+
+
+def _file_name(own: Own) -> str:
+    return f"{rewriting.new_id(own.id, (), 'scenario')}.toml"

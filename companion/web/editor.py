@@ -1,0 +1,87 @@
+"""The scenario editor's addresses."""
+
+import json
+from dataclasses import replace
+from typing import Any
+
+from flask import Blueprint, Response, jsonify, request
+from werkzeug.wrappers import Response as AnyResponse
+
+from companion.engine.scenario import Scenario
+from companion.engine.shapes import matcher
+from companion.packs import own, own_sync
+from companion.pages import editor
+from companion.pages.forms import Unreadable
+from companion.pages.home import checker
+from companion.pages.rendering import Visit
+
+from . import browser, host, limits
+from .home import BrowsersShelf, sent
+
+routes = Blueprint("editor", __name__, url_prefix="/editor")
+
+
+def offered() -> dict[str, Scenario]:
+    """What this browser can start: its own scenarios that pass the check, and the installed ones."""
+    return checker(BrowsersShelf()).offered()
+
+
+def _visit() -> Visit:
+    return replace(browser.visit(), may_create=host.may_create())
+
+
+@routes.get("/")
+def index() -> AnyResponse:
+    return sent(editor.index(BrowsersShelf(), _visit(), just_deleted=request.args.get("deleted")))
+
+
+@routes.post("/new")
+def begin() -> AnyResponse:
+    return sent(editor.begin(BrowsersShelf(), _visit(), request.form))
+
+
+@routes.post("/upload")
+def upload() -> AnyResponse:
+    file = request.files.get("file")
+    return sent(editor.upload(BrowsersShelf(), _visit(), file.read() if file else None))
+
+
+@routes.get("/<key>")
+def show(key: str) -> AnyResponse:
+    return sent(editor.show(BrowsersShelf(), _visit(), key, next(iter(request.args), "")))
+
+
+@routes.post("/<key>")
+def answer(key: str) -> AnyResponse:
+    return sent(editor.answer(BrowsersShelf(), _visit(), key, request.form))
+
+
+@routes.post("/<key>/restore")
+def restore(key: str) -> AnyResponse:
+    return sent(editor.restore(BrowsersShelf(), _visit(), key))
+
+
+@routes.get("/<key>/file")
+def file(key: str) -> Response:
+    name, text = editor.file(BrowsersShelf(), key)
+    headers = {"Content-Disposition": f"attachment; filename={name}"}
+    return Response(text, headers=headers, content_type="application/toml; charset=utf-8")
+
+
+@routes.post("/sync")
+def exchange() -> Response:
+    # In place of a CSRF token, which a page made on the phone lacks: no other site can send JSON here.
+    try:
+        message: Any = json.loads(request.get_data()) if request.is_json else None
+    except (ValueError, RecursionError):
+        message = None
+    if (
+        not matcher(own_sync.Message)(message)
+        or len(message["changed"]) > 2 * own.MOST
+        or not all(map(own.KEY.fullmatch, message["changed"]))
+    ):
+        raise Unreadable("That is not what a phone sends to sync its scenarios.")
+    if message["changed"]:
+        limits.spend(limits.SCENARIOS)
+    barred = "" if host.may_create() else editor.LOCKED
+    return jsonify(own_sync.answer(BrowsersShelf().scenarios, message, barred))

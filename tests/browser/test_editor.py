@@ -1,0 +1,93 @@
+"""What only a browser shows of the editor: the caret, unsaved typing, and going on with no server."""
+
+from playwright.sync_api import expect
+
+from tests.browser.alone import Profile, ready
+from tests.editor.writing import RAID
+
+# Its lines wrap, so that a line's place on the screen is not its number times a height.
+LONG = "".join(f"# Remark {number}: {'and so on ' * 9}\n" for number in range(40)) + RAID
+CARET_LINE = "box => box.value.slice(0, box.selectionStart).split('\\n').at(-1)"
+
+
+def begin(phone):
+    phone.page.goto("/")
+    phone.follow("Write your own")
+    phone.follow("Start from the template")
+    return phone.find("#text")
+
+
+def save(phone, text):
+    phone.find("#text").fill(text)
+    phone.tap("Save and check")
+    expect(phone.find("#state")).to_have_text("Saved")
+
+
+def test_a_tap_on_a_problem_goes_to_its_line(either_origin, phone):
+    box = begin(phone)
+    save(phone, LONG.replace("turns", "turnz"))
+    box.fill("# One more.\n" + box.input_value())
+    phone.tap("Line 43")
+    assert box.evaluate(CARET_LINE) == "turnz = 2"
+    expect(box).to_be_focused()
+    expect(phone.find("#lines .faulty")).to_be_in_viewport()
+    expect(phone.find("#status")).to_contain_text("Did you mean “turns”?")
+    spot = phone.find("#lines .faulty").bounding_box()
+    box.evaluate("box => box.setSelectionRange(0, 0)")
+    phone.page.mouse.click(spot["x"] + spot["width"] - 20, spot["y"] + spot["height"] / 2)
+    assert box.evaluate(CARET_LINE) == "turnz = 2"  # the mark lies under that very line
+    phone.tap(phone.find("[data-types='#']"))
+    assert box.evaluate(CARET_LINE) == "turnz = 2#"
+
+
+def test_typing_outlives_a_reload_a_second_tab_and_a_closed_tab(phone):
+    box, first = begin(phone), phone.page
+    box.fill(f"{RAID}# first")
+    first.reload()
+    expect(box).to_have_value(f"{RAID}# first")
+    phone.page = phone.context.new_page()
+    phone.page.goto(first.url)
+    save(phone, f"{RAID}# second")
+    first.close()
+    phone.page.reload()
+    expect(phone.find("#text")).to_have_value(f"{RAID}# first")
+    phone.tap("Save and check")
+    expect(phone.find("#set-aside")).to_be_visible()
+
+
+def test_a_paste_is_corrected_in_place_and_the_text_downloads(phone):
+    phone.allow("status of 422")
+    box = begin(phone)
+    box.fill(RAID)
+    phone.tap(phone.find("[name=tab][value=paste]"))
+    phone.find("[name=cells]").fill("Omens\n1-3\tGood\n4+\tBad")
+    phone.tap("Put it in")
+    expect(phone.error).to_contain_text("Which dice")
+    phone.find("[name=dice]").fill("d6")
+    phone.page.keyboard.press("Enter")
+    expect(phone.find("#lines .here")).to_have_text("[[tables]]")
+    phone.tap(phone.find("[name=tab][value=file]"))
+    with phone.page.expect_download() as download:
+        phone.tap("Download")
+    assert download.value.suggested_filename == "raid.toml"
+    assert '{ range = "4+", text = "Bad" }' in download.value.path().read_text()
+
+
+def test_a_scenario_goes_from_the_server_to_a_phone_alone_and_back(chromium, tmp_path, network):
+    profile = Profile(chromium, tmp_path)
+    try:
+        phone = profile.open(f"http://localhost:{network.port}")
+        begin(phone)
+        save(ready(phone), RAID)
+        address = phone.page.url
+        network.fault = "cut"
+        phone.page.reload()
+        expect(phone.find("#text")).to_have_value(RAID)
+        save(phone, RAID.replace("Movement", "Sneaking"))
+        phone.follow("Try it")
+        expect(phone.heading).to_have_text("Sneaking")
+        network.fault = None
+        phone.until(lambda: "Sneaking" in phone.page.evaluate("at => fetch(at).then(r => r.text())", address))
+        assert phone.problems == []
+    finally:
+        profile.close()

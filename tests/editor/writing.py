@@ -1,0 +1,65 @@
+"""A referee at the editor, with no JavaScript."""
+
+from io import BytesIO
+
+from tests.web.forms import Browser
+
+RAID = """id = "raid"
+title = "Dawn raid"
+turns = 2
+sides = [{ id = "red", name = "Red" }, { id = "blue", name = "Blue" }]
+
+[[phases]]
+id = "move"
+title = "Movement"
+"""
+HOUSE = 'id = "long_way"\ntitle = "The long way"\nextends = "causeway"\nturns = 10\n'
+
+
+def text_in(page):
+    """As a browser reads a textarea."""
+    return page.all(id="text")[0]["text"].removeprefix("\n")
+
+
+def key_in(address):
+    return address.partition("?")[0].rpartition("/")[2]
+
+
+class Writer(Browser):
+    @property
+    def text(self):
+        return text_in(self.page)
+
+    @property
+    def key(self):
+        return key_in(self.address)
+
+    @property
+    def status(self):
+        return self.page.all(id="status")[0]["text"]
+
+    def upload(self, content):
+        self.open("/editor/")
+        content = content.encode() if isinstance(content, str) else content
+        return self.submit("editor/upload", file=(BytesIO(content), "scenario.toml"))
+
+    def form(self, do, text=None, **typed):
+        text = (self.text if text is None else text).replace("\n", "\r\n")
+        return self.filled("editor", do=do, text=text, **{"cells": ""} | typed)
+
+    def tap(self, do, text=None, **typed):
+        return self.send(*self.form(do, text, **typed))
+
+    def offered(self):
+        self.open("/")
+        return {each["value"] for each in self.page.all(name="scenario")}
+
+    def start(self, id):
+        self.open("/")
+        return self.submit("games", scenario=id)
+
+    def texts(self):
+        """Of all that are listed, in order."""
+        self.open("/editor/")
+        links = [each["href"] for each in self.page.all(tag="a") if each.get("class") == "row"]
+        return [self.client.get(f"{link}/file").text for link in links]
