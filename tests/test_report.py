@@ -42,9 +42,10 @@ def lose(table, name, stands=1):
         table.do("lose_stand", stand=stand["id"])
 
 
-@pytest.mark.parametrize("scenario", [*packs.installed(), None])
+@pytest.mark.parametrize("scenario", [*packs.installed(), "bare", "a first draft"])
 def test_every_scenario_has_one_from_first_to_last(scenario):
-    table, chance = Table(scenario or tiny("")), Random(3)
+    written = {"bare": tiny(""), "a first draft": packs.parse(packs.starting_text(None))}
+    table, chance = Table(written.get(scenario, scenario)), Random(3)
     assert "Not over yet" in on_screen(table, "table")
     for _ in range(60):
         take_a_turn(table, chance, rare={"end_game": 0, "call_time": 0, "correct": 0, "set_flag": 0})

@@ -7,7 +7,7 @@ import sys
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from .arguments import Commands, command
+from .arguments import Commands, add_scenarios, command
 
 if TYPE_CHECKING:
     from companion.engine.scenario import Scenario
@@ -28,6 +28,7 @@ def add_to(commands: Commands) -> None:
     add("-o", "--output", metavar="FILE", type=Path, help="default: SOURCE-SHEET.pdf, in this folder")
     add("--paper", type=str.lower, choices=["a4", "letter"], default="a4", help="default: %(default)s")
     add("--seat", default="referee", help="show only what this seat may see (default: %(default)s)")
+    add_scenarios(parser)
     records = parser.add_mutually_exclusive_group().add_argument
     records("--count", metavar="N", type=_count, help="of pre_rolled: how many records, each different")
     records("--code", help="of pre_rolled: print the record with this code again")

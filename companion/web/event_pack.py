@@ -11,13 +11,13 @@ from companion.engine.paper import Sheet
 from companion.engine.scenario import REFEREE, TABLE
 from companion.engine.view import View
 from companion.pages.printing import print_page
-from companion.pages.rendering import render
 from companion.sheets import Part, pack, press
+from companion.store import standings
 from companion.store.events import Event, Table
 from companion.store.models import db
 from companion.store.packing import read_head
 
-from . import browser, downloads, event_access, joining
+from . import browser, downloads, event_access, event_pages, joining
 
 routes = Blueprint("event_pack", __name__)
 
@@ -52,7 +52,7 @@ def _venue(event: Event) -> pack.Venue:
 
 
 def _in_play(event: Event) -> list[Table]:
-    return [table for table in event.tables if not table.deleted]
+    return [table for table in event.tables if not table.deleted and standings.is_readable(table)]
 
 
 def _chosen(event: Event) -> list[Table]:
@@ -89,14 +89,13 @@ def _give_way() -> None:
 
 
 @routes.get("/events/<id>/pack")
-def page(id: str) -> str:
+def page(id: str) -> Response:
     event = event_access.organised(id)
     tables = _in_play(event)
-    return render(
-        "event/pack.html",
-        desk=event_access.address(id),
-        visit=browser.visit(),
-        event=event,
+    return event_pages.page(
+        "pack",
+        event,
+        left_out=[table.label for table in event.tables if table not in tables],
         tables=tables,
         slots=list(dict.fromkeys(table.slot for table in tables)),
         addresses=[(address, warning_about(address)) for address in _addresses()],

@@ -1,12 +1,14 @@
 """The print pack, read as its readers would: by eye, and with a camera."""
 
 import re
+from datetime import datetime
 from io import BytesIO
 
 import gevent
 import pytest
 from pypdf import PdfReader
 
+from companion.store.models import Game, db
 from companion.web import downloads
 from companion.web.event_pack import warning_about
 from tests.events.hall import new_event
@@ -104,6 +106,17 @@ def test_one_table_or_one_slot_can_be_printed_alone(server):
     for only in ("slot-2", event.made["tables"][1]["id"]):
         (page,) = words(ok(event.get(f"/codes.pdf?only={only}")).data)
         assert "Evening" in page and "Morning" not in page
+
+
+def test_a_deleted_game_is_left_out_and_the_page_says_so(server):
+    event, organiser = new_event(server), server.app.test_client()
+    with server.app.app_context():
+        db.session.get(Game, event.made["tables"][0]["id"]).deleted_at = datetime(2030, 1, 1)
+        db.session.commit()
+    organiser.get(f"/organise/{event.token}")
+    assert "Left out:</b> Table 1." in organiser.get(f"/events/{event.id}/pack").text
+    page = organiser.get(f"/events/{event.id}/codes").text
+    assert "Table 2" in page and "Table 1" not in page
 
 
 def test_games_go_on_while_a_pack_is_made(server):
