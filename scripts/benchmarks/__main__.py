@@ -2,10 +2,11 @@ import argparse
 import json
 from typing import Any
 
-from . import actions, desk, hall, offline, pack, weight
+from . import actions, desk, growth, hall, offline, pack, weight
 
 PARTS = {
     "actions": actions.measure,
+    "growth": growth.measure,
     "hall": hall.measure,
     "desk": desk.measure,
     "pack": pack.measure,

@@ -3,6 +3,7 @@
 import re
 import secrets
 from collections.abc import Callable
+from itertools import cycle
 from statistics import median
 from typing import Any
 
@@ -54,7 +55,7 @@ def compared(bare: Client, action: Callable[[], Reply], samples: int = SAMPLES) 
     return {"ms": round(ours, 2), "bare_ms": round(theirs, 2), "times_bare": round(ours / theirs, 2)}
 
 
-def _causeway_at_turn_1(client: Client, actions_before: int = 0) -> Referee:
+def causeway_at_turn_1(client: Client, actions_before: int = 0) -> Referee:
     referee = Referee(client, "causeway")
     for action in ("quick_start", "disperse", "next", "next"):
         referee.do(action)
@@ -64,9 +65,9 @@ def _causeway_at_turn_1(client: Client, actions_before: int = 0) -> Referee:
     return referee
 
 
-def _casualties(referee: Referee) -> Callable[[], Reply]:
+def casualties(referee: Referee) -> Callable[[], Reply]:
     stand = referee.view()["facts"]["elements"][0]["stands"][0]["id"]
-    turns = iter(["lose_stand", "restore_stand"] * SAMPLES)
+    turns = cycle(["lose_stand", "restore_stand"])
     return lambda: referee.do(f"{next(turns)}?stand={stand}", "forces")
 
 
@@ -81,7 +82,7 @@ def after_undo(referee: Referee, request: str) -> Callable[[], Reply]:
 
 def measure() -> dict[str, Any]:
     with companion() as client, serving("scripts.benchmarks.bare") as bare:
-        compared(bare, _causeway_at_turn_1(client).press)  # templates compile on first use
+        compared(bare, causeway_at_turn_1(client).press)  # templates compile on first use
         at_the_drop = Referee(client, "causeway")
         at_the_drop.do("quick_start")
         over_the_route = Referee(client, "airborne")
@@ -92,10 +93,10 @@ def measure() -> dict[str, Any]:
         while over_the_route.view()["turn"] < 1:
             over_the_route.press()
         return {
-            "Causeway: the big button, through 12 turns": compared(bare, _causeway_at_turn_1(client).press),
-            "Causeway: the same from action 1,000": compared(bare, _causeway_at_turn_1(client, 1000).press),
+            "Causeway: the big button, through 12 turns": compared(bare, causeway_at_turn_1(client).press),
+            "Causeway: the same from action 1,000": compared(bare, causeway_at_turn_1(client, 1000).press),
             "Causeway: a casualty, with the Forces page": compared(
-                bare, _casualties(_causeway_at_turn_1(client))
+                bare, casualties(causeway_at_turn_1(client))
             ),
             "Causeway: the drop": compared(bare, after_undo(at_the_drop, "disperse")),
             "Airborne!: the big button, through 20 turns": compared(bare, whole_game.press, 160),

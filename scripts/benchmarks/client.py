@@ -11,6 +11,7 @@ import time
 from collections.abc import Iterator, Mapping
 from contextlib import AbstractContextManager, contextmanager
 from http.client import HTTPConnection
+from pathlib import Path
 from typing import Any, NamedTuple
 from urllib.parse import urlencode
 
@@ -26,8 +27,8 @@ class Reply(NamedTuple):
 class Client:
     """One kept-alive connection, with a cookie."""
 
-    def __init__(self, port: int, pid: int = 0) -> None:
-        self.port, self.pid = port, pid
+    def __init__(self, port: int, pid: int = 0, data: Path = Path()) -> None:
+        self.port, self.pid, self.data = port, pid, data
         self._connection = HTTPConnection("127.0.0.1", port, timeout=60)
         self.cookie = ""
 
@@ -69,7 +70,7 @@ def serving(*module_and_arguments: str) -> Iterator[Client]:
                 port = re.search(r":(\d+)/", process.stdout.readline() if process.stdout else "")
                 if not port:
                     raise RuntimeError(f"{command} did not start.")
-                yield Client(int(port[1]), process.pid)
+                yield Client(int(port[1]), process.pid, Path(data))
             finally:
                 process.terminate()
 

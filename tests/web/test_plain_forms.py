@@ -117,6 +117,14 @@ def test_a_post_needs_this_browsers_csrf_token(server, game, phone, token):
     assert server.everything() == before
 
 
+def test_a_token_that_has_served_one_browser_does_not_serve_another(server, referee, phone):
+    ok(phone.press())
+    other = Browser(server, f"/join/{referee.token}")
+    ok(other.press())
+    assert other.send(*phone.filled(phone.big_form)).status_code == 400
+    assert referee.view["rev"] == 2
+
+
 def test_a_malformed_form_gets_a_page_that_says_so(server, phone):
     root, before = phone.address, server.everything()
     for typed, status in [
