@@ -15,7 +15,7 @@ from companion.mechanics.rosters.roster import Roster, Stand
 from . import cargo, missions, weapons
 from .drop import over_the_route
 from .hawks import is_out_of_order
-from .odds import SUGGESTED, Assessment, assess, attack_values, defence_value
+from .odds import SUGGESTED, Assessment, assess, best_defender, defence_value, strength
 from .targets import (
     INTERCEPTING,
     attacker_options,
@@ -24,9 +24,8 @@ from .targets import (
     target_options,
     transports_in_reach,
 )
-from .units import TARGETS, face_up
+from .units import TARGETS, face_up, type_of
 
-ATTACK, DEFENCE = "Attack strength (0 takes the units')", "Defence (0 takes the units')"
 LONGEST_ROUTE = 99
 MOST_KEYS = 12  # for a die's faces, on the calculator itself
 
@@ -94,12 +93,20 @@ def _column_fields(game: Game) -> list[Field]:
     ]
 
 
+def _strength_fields(attack: int = 0, defence: int = 0) -> list[Field]:
+    """A 0 takes the strength of the units that are picked."""
+    return [
+        Whole("attack", "Attack strength", attack, min(attack, 1), 99),
+        Whole("defence", "Defence", defence, min(defence, 1), 99),
+    ]
+
+
 def _committed_fields(game: Game, attackers: list[Stand], targets: list[Stand]) -> list[Field]:
     """The big button rolls this attack, so a strength that the units do not give starts at 1."""
-    known = attackers and all(attack_values(game, unit) for unit in attackers)
+    defender = best_defender(game, targets)
+    attack = strength(game, attackers, type_of(game, defender).target)
     return [
-        Whole("attack", ATTACK, 0, 0, 99) if known else Whole("attack", "Attack strength", 1, 1, 99),
-        Whole("defence", DEFENCE, int(not any(defence_value(game, unit) for unit in targets)), 0, 99),
+        *_strength_fields(min(attack, 99) or 1, defence_value(game, defender) or 1),
         *_column_fields(game),
     ]
 
@@ -110,8 +117,7 @@ def _fields(game: Game) -> list[Field]:
     kinds = [Option(each, each.capitalize()) for each in TARGETS]
     fields = [
         *_unit_fields(game),
-        Whole("attack", ATTACK, 0, 0, 99),
-        Whole("defence", DEFENCE, 0, 0, 99),
+        *_strength_fields(),
         Choice("against", "With no target picked, it is", "soft", kinds),
         *_column_fields(game),
     ]

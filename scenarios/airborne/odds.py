@@ -36,6 +36,12 @@ def attack_values(game: Game, unit: Stand) -> Sequence[int] | None:
     return [0 if target == spent else printed[target] for target in TARGETS]
 
 
+def strength(game: Game, attackers: Sequence[Stand], against: str) -> int:
+    """0 if any of theirs is not known."""
+    values = [attack_values(game, unit) for unit in attackers]
+    return 0 if None in values else sum(each[TARGETS.index(against)] for each in values if each)
+
+
 def defence_value(game: Game, unit: Stand) -> int:
     printed = printed_values(game, unit)
     return int(printed["defence"] if printed else type_of(game, unit).defence or 0)
@@ -91,9 +97,7 @@ def assess(
             f"{unit['name']} {lacks} {against} targets.",
             "attackers",
         )
-    values = [attack_values(game, unit) for unit in attackers]
-    if not attack and None not in values:
-        attack = sum(each[TARGETS.index(against)] for each in values if each)
+    attack = attack or strength(game, attackers, against)
 
     if suggested and not attack and attackers:
         raise Unfinished("An aircraft's strength is on its marker. Enter it, or pick the column.", "attack")
