@@ -1,5 +1,6 @@
 """The files of one version of the app, as the server and the static site both hand them out."""
 
+import gzip
 import hashlib
 import json
 from functools import cache
@@ -23,7 +24,7 @@ TYPES = {
 }
 SERVICE_WORKER = "js/service-worker.js"
 PYTHON_WORKER = "js/phone/worker.js"
-APP = "app.json"
+APP = "app.bin"  # JSON, gzipped here because a static host may not
 
 _PACKAGE = Path(__file__).parents[1]
 _ON_THE_PHONE = ("engine", "mechanics", "packs", "pages", "phone", "sheets")
@@ -36,7 +37,7 @@ def files() -> dict[str, bytes]:
     found = sorted(file for file in STATIC.rglob("*") if file.suffix in TYPES)
     return {
         **{file.relative_to(STATIC).as_posix(): file.read_bytes() for file in found},
-        APP: json.dumps(sources(), separators=(",", ":")).encode(),
+        APP: gzip.compress(json.dumps(sources(), separators=(",", ":")).encode(), 6, mtime=0),
         "runtime.json": json.dumps(python()).encode(),
     }
 

@@ -7,7 +7,6 @@ from functools import cache
 from typing import Any, NamedTuple
 from zoneinfo import available_timezones
 
-from companion import packs
 from companion.engine.delta import State
 from companion.engine.errors import Refused
 from companion.engine.fields import Field, Whole, declared
@@ -16,7 +15,7 @@ from companion.pages.forms import Posted
 from companion.store import event_plans, games, shelf
 from companion.store.event_plans import MOST_SLOTS, MOST_TABLES, SlotPlan, TablePlan
 
-from . import browser
+from . import browser, editor
 
 MOST_GROUPS = 40
 _REGIONS = (
@@ -48,7 +47,7 @@ def zones() -> list[str]:
 
 def sources() -> dict[str, Source]:
     """Only games that it referees: a copy shows every force."""
-    found = {f"new.{id}": Source(scenario.title, scenario) for id, scenario in packs.installed().items()}
+    found = {f"new.{id}": Source(scenario.title, scenario) for id, scenario in editor.offered().items()}
     me = browser.identity()
     for each in shelf.held_by(me):
         if each.seat == REFEREE and each.view and (game := games.by_browser(each.id, REFEREE, me)):

@@ -1,6 +1,6 @@
 // What is typed but not sent survives a reload, an update and a look at another tab.
 
-const CONTROLS = "input:not([type=hidden]), select, textarea";
+const CONTROLS = "input:not([type=hidden], [type=file]), select, textarea";
 const isChoice = (control) => control.matches("[type=radio], [type=checkbox]");
 const keyOf = (form) => `draft ${location.pathname}${location.search} ${form.getAttribute("id")}`;
 const nameOf = (control) => control.id || (isChoice(control) ? `${control.name}=${control.value}` : control.name);

@@ -3,6 +3,7 @@
 from playwright.sync_api import expect
 
 from tests.browser.alone import Profile, ready
+from tests.browser.conftest import INSECURE
 from tests.editor.writing import RAID
 
 # Its lines wrap, so that a line's place on the screen is not its number times a height.
@@ -23,7 +24,8 @@ def save(phone, text):
     expect(phone.find("#state")).to_have_text("Saved")
 
 
-def test_a_tap_on_a_problem_goes_to_its_line(either_origin, phone):
+def test_a_tap_on_a_problem_goes_to_its_line(new_phone):
+    phone = new_phone(host=INSECURE)
     box = begin(phone)
     save(phone, LONG.replace("turns", "turnz"))
     box.fill("# One more.\n" + box.input_value())
@@ -38,6 +40,10 @@ def test_a_tap_on_a_problem_goes_to_its_line(either_origin, phone):
     assert box.evaluate(CARET_LINE) == "turnz = 2"  # the mark lies under that very line
     phone.tap(phone.find("[data-types='#']"))
     assert box.evaluate(CARET_LINE) == "turnz = 2#"
+    box.fill("a = 1\n# b = 2\n#\n# c = 3\n# d = 4")
+    box.evaluate("box => box.setSelectionRange(9, 18)")
+    phone.tap(phone.find("[data-types='#']"))
+    expect(box).to_have_value("a = 1\nb = 2\n\nc = 3\n# d = 4")
 
 
 def test_typing_outlives_a_reload_a_second_tab_and_a_closed_tab(phone):
@@ -66,6 +72,11 @@ def test_a_paste_is_corrected_in_place_and_the_text_downloads(phone):
     phone.find("[name=dice]").fill("d6")
     phone.page.keyboard.press("Enter")
     expect(phone.find("#lines .here")).to_have_text("[[tables]]")
+    phone.tap(phone.find("[name=tab][value=keys]"))
+    phone.find("#find-key").fill("marked_turns")
+    expect(phone.find("#reference summary code").filter(visible=True)).to_have_text(
+        ["At the top of the file", "[[marked_turns]]"]
+    )
     phone.tap(phone.find("[name=tab][value=file]"))
     with phone.page.expect_download() as download:
         phone.tap("Download")

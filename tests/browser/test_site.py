@@ -114,6 +114,13 @@ def test_it_installs_updates_and_plays_every_scenario_as_the_server_does(
     phone.follow(phone.page.get_by_role("button", name="Import"))
     assert (phone.rev, phone.page.url == address) == (rev + 1, False)
 
+    phone.follow(phone.find(".where"))
+    phone.follow("Write your own")
+    phone.follow("Add house rules")
+    phone.find("#text").fill(phone.find("#text").input_value().replace("# turns = 12", "turns = 9"))
+    phone.follow("Try it")
+    expect(phone.find(".track i")).to_have_count(9)
+
     for scenario in packs.installed():
         check_same_as_here(phone, scenario)
     profile.close()

@@ -115,3 +115,10 @@ def test_no_text_is_run_as_a_template_or_a_script(server):
             )
     assert {game + name for name in ("forces", "log", "more", "tables")} <= seen
     assert "words" not in packs.installed()
+
+
+def test_an_event_is_offered_only_its_organisers_scenarios(server, writer):
+    assert "Dawn raid" not in Writer(server, "/events/new").page.text
+    writer.open("/events/new")
+    writer.submit("plan", name="Club night", **{"g1-source": "new.raid", "g1-count": "2"})
+    assert ("Dawn raid" in writer.page.text, server.sql("SELECT count(*) FROM games")) == (True, [(2,)])

@@ -3,7 +3,7 @@
 import "../home.js";
 import { hideNotice, showNotice } from "../notices.js";
 import { canShare } from "../share.js";
-import { box, goTo, renumber, type } from "./lines.js";
+import { box, goTo, renumber, toggleRemarks, type } from "./lines.js";
 import { post } from "./sending.js";
 import { keep, take } from "./unsaved.js";
 
@@ -137,7 +137,7 @@ addEventListener(
 function search(words) {
   const wanted = words.trim().toLowerCase();
   for (const group of byId("reference").children) {
-    const whole = group.querySelector("summary").textContent.toLowerCase().includes(wanted);
+    const whole = group.querySelector("summary code").textContent.toLowerCase().includes(wanted);
     const keys = [...group.querySelectorAll(".key")];
     for (const key of keys) key.hidden = !whole && !key.textContent.toLowerCase().includes(wanted);
     group.hidden = keys.every((key) => key.hidden);
@@ -162,7 +162,8 @@ addEventListener(
   (event) => {
     if (!form() || event.defaultPrevented) return;
     const [link, sign] = [event.target.closest("a[data-line]"), event.target.closest("[data-types]")];
-    if (sign) type(sign.dataset.types);
+    if (sign?.dataset.types === "#" && box().selectionStart < box().selectionEnd) toggleRemarks();
+    else if (sign) type(sign.dataset.types);
     if (!link) return;
     event.preventDefault();
     say(link.querySelector(".message").textContent);
@@ -175,9 +176,10 @@ addEventListener("pointerdown", () => (scrolled[tab] = scrollY));
 // The text box keeps the focus, and so the keyboard stays up.
 addEventListener("mousedown", (event) => event.target.closest("[data-types]") && event.preventDefault());
 addEventListener("keydown", (event) => {
-  if (!form() || event.key !== "s" || !(event.ctrlKey || event.metaKey)) return;
+  if (!form() || !["s", "/"].includes(event.key) || !(event.ctrlKey || event.metaKey)) return;
   event.preventDefault();
-  form().requestSubmit(byId("check"));
+  if (event.key === "s") form().requestSubmit(byId("check"));
+  else if (event.target === box()) toggleRemarks();
 });
 // Another tab may have taken this one's draft over.
 addEventListener("pagehide", () => form() && noteTyping());

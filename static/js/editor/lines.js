@@ -36,6 +36,16 @@ export function goTo(number, { focus = true } = {}) {
   if (item) scrollBy(0, item.getBoundingClientRect().top - innerHeight / 3);
 }
 
+/** Makes remarks of the selected lines or, if they all are remarks, takes their # off. */
+export function toggleRemarks() {
+  const { value, selectionStart, selectionEnd } = box();
+  const start = value.slice(0, selectionStart).lastIndexOf("\n") + 1;
+  const end = `${value}\n`.indexOf("\n", Math.max(selectionEnd - 1, selectionStart));
+  const lines = value.slice(start, end);
+  box().setSelectionRange(start, end);
+  type(/^[ \t]*[^#\s]/m.test(lines) ? lines.replace(/^(?=.)/gm, "# ") : lines.replace(/^([ \t]*)# ?/gm, "$1"));
+}
+
 export function type(text) {
   box().focus({ preventScroll: true });
   // Alone among the ways to insert text, this one can be undone.

@@ -65,6 +65,11 @@ async function startRuntime(runtime, report) {
   }
 }
 
+async function sources() {
+  const { body } = await fetched(new URL("app.bin", STATIC));
+  return new Response(body.pipeThrough(new DecompressionStream("gzip"))).json();
+}
+
 // Bytecode is checked against its source's time, so every start gives the files the same one.
 function unpack({ FS }, files) {
   for (const [name, content] of Object.entries(files)) {
@@ -90,7 +95,7 @@ export async function start(alone, report) {
   const [python, kept] = await Promise.all([startRuntime(runtime, report), readFile("app")]);
   const compiled = kept?.address === STATIC.href;
   if (!compiled) report({ fetched: 1 });
-  unpack(python, compiled ? kept.files : await (await fetched(new URL("app.json", STATIC))).json());
+  unpack(python, compiled ? kept.files : await sources());
   const Phone = python.runPython(`
 import gc, sys
 gc.disable()  # starting makes many objects and no garbage
