@@ -1,6 +1,7 @@
 // Steppers, swaps, picks and previews. They save taps; the rules stay in Python.
 
 import { ask } from "./requests.js";
+import { hold } from "./taps.js";
 
 addEventListener("click", ({ target }) => {
   if (!target.dataset.step) return;
@@ -19,6 +20,15 @@ addEventListener("change", ({ target: { form } }) => {
 
 const latest = new WeakMap();
 
+/** The odds rise above the dock with their Roll button, perhaps over what was just tapped. */
+function keepClear(form, control) {
+  const roller = form.querySelector(".roller:has(.odds)");
+  const covered = roller && control.getBoundingClientRect().bottom - roller.getBoundingClientRect().top;
+  if (!(covered > 0)) return;
+  hold(".roller button");
+  scrollBy(0, covered + 8);
+}
+
 async function preview(form) {
   for (const summary of form.querySelectorAll("[data-picked]")) {
     const picked = [...form.querySelectorAll(":checked")].filter((box) => box.name === summary.dataset.picked);
@@ -33,7 +43,12 @@ async function preview(form) {
   if (place && latest.get(form) === body) place.innerHTML = html ?? "";
 }
 
-addEventListener("input", ({ target: { form } }) => form?.matches("[data-previews]") && preview(form));
+addEventListener("input", async ({ target }) => {
+  const { form } = target;
+  if (!form?.matches("[data-previews]")) return;
+  await preview(form);
+  keepClear(form, target);
+});
 addEventListener("shown", () => document.querySelectorAll("[data-previews]").forEach(preview));
 
 // The server knows no time zone.

@@ -118,3 +118,18 @@ def test_the_calculator_shows_the_odds_as_units_are_picked(new_phone, server):
     assert phone.find(".outcome").bounding_box()["y"] < phone.find(".dock").bounding_box()["y"]
     expect(phone.find("[type=checkbox]:checked")).to_have_count(0)
     assert faults(phone) == []
+
+
+def test_the_odds_and_the_roll_come_to_the_thumb_and_leave_the_tapped_column_clear(new_phone, server):
+    phone = new_phone(viewport={"width": 320, "height": 568}).join(at_loading(server).play_to("us_combat"))
+    column = phone.find(".columns label").filter(has_text=">5")
+    phone.tap(column)
+    expect(phone.find(".odds")).to_be_visible()
+    tapped, roller, dock = (
+        each.bounding_box() for each in (column, phone.find(".roller"), phone.find(".dock"))
+    )
+    assert tapped["y"] + tapped["height"] <= roller["y"]
+    assert roller["y"] + roller["height"] <= dock["y"] + 1
+    phone.act("Roll the attack")
+    expect(phone.find(".outcome")).to_contain_text("Defender destroyed")
+    assert phone.find(".outcome").bounding_box()["y"] >= phone.find(".top").bounding_box()["height"]
