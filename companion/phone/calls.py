@@ -6,6 +6,7 @@ import secrets
 import traceback
 from typing import Any
 
+from companion.engine.errors import Damaged
 from companion.pages.rendering import Visit
 
 from . import games, routes, sync
@@ -48,6 +49,9 @@ class Phone:
         except NotLoaded as lacking:
             storage.roll_back()
             return games.dump({"load": lacking.folder})
+        except Damaged as refusal:
+            storage.roll_back()
+            return games.dump({"error": refusal.message})
         except Exception:
             traceback.print_exc()
             storage.forget()

@@ -6,7 +6,8 @@ if it has none beyond, and always replies with all that it has from there. So se
 
 from typing import Any
 
-from companion.engine import forks, permits
+from companion.engine import forks, permits, saved
+from companion.engine.errors import Damaged
 from companion.engine.rows import Head, Row
 
 from . import games
@@ -28,6 +29,8 @@ def outgoing(game: PhoneGame | None) -> dict[str, Any]:
 
 
 def incoming(storage: Storage, id: str, seat: str, news: dict[str, Any]) -> None:
+    if news.get("version", saved.VERSION) > saved.VERSION:
+        raise Damaged("The server has a newer Companion. Take the update, and this phone will catch up.")
     game = games.find(storage, id)
     if game is None:
         if "scenario" in news:

@@ -17,7 +17,7 @@ from companion.pages.rendering import render
 from companion.store import aside, events, games, seats, shelf
 from companion.store.scenarios import StoredFolder
 
-from . import browser, downloads, host
+from . import browser, downloads, host, once
 
 routes = Blueprint("home", __name__)
 
@@ -83,6 +83,7 @@ def away() -> str:
 
 
 @routes.post("/games")
+@once.counted
 def start() -> AnyResponse:
     return sent(home.start(BrowsersShelf(), request.form))
 
@@ -94,6 +95,7 @@ def import_game() -> AnyResponse:
 
 
 @routes.post("/shelf/<id>/<any(again, rename, delete, restore):what>")
+@once.counted
 def change(id: str, what: str) -> AnyResponse:
     return sent(home.change(BrowsersShelf(), browser.visit(), id, what, request.form))
 

@@ -10,7 +10,7 @@ from flask_wtf.csrf import generate_csrf
 
 from companion.engine import forks, permits
 from companion.engine.errors import Damaged, NotYourSeat
-from companion.engine.saved import GAME_NAME
+from companion.engine.saved import GAME_NAME, VERSION
 from companion.pages.forms import Unreadable
 from companion.store import event_halls, games, shelf
 
@@ -106,6 +106,7 @@ def _news(game: games.OpenGame, position: str) -> dict[str, Any]:
     elif first:
         first, rows = 0, game.rows(0, game.head.rev)
     news = {"first": first, "rows": rows, "name": game.name, "real_dice": session.get("real_dice", False)}
+    news["version"] = VERSION
     if hall := event_halls.of_game(game.id):
         news["hall"] = hall
     if not first:

@@ -15,7 +15,7 @@ from tests.web.cast import Seat, error
 from tests.web.files import signed
 
 
-@pytest.mark.parametrize("scenario", packs.built_in())
+@pytest.mark.parametrize("scenario", packs.installed())
 def test_a_saved_game(server, tried, chance, times, scenario):
     table = Table(scenario)
     for _ in range(25):
@@ -67,15 +67,14 @@ def mistyped(text, chance):
     return "\n".join(lines)
 
 
-@pytest.mark.parametrize("scenario", packs.built_in())
-def test_a_scenario_file(no_hang, chance, times, tmp_path, scenario):
+@pytest.mark.parametrize("scenario", packs.installed())
+def test_a_scenario_file(no_hang, chance, times, scenario):
     text = (SCENARIOS / scenario / "scenario.toml").read_text(encoding="utf-8")
     for _ in range(12 * times):
         changed = mistyped(text, chance)
         print(set(changed.splitlines()) ^ set(text.splitlines()))  # shown if it fails
-        (tmp_path / "mine.toml").write_text(changed, encoding="utf-8")
         with no_hang():
             try:
-                packs.read(tmp_path / "mine.toml")
+                packs.parse(changed)
             except packs.BadScenario as refusal:
                 assert len(refusal.message) > 10

@@ -63,7 +63,8 @@ def test_fifty_kills_lose_no_answered_action_and_double_none(server, database_ur
     writers = [Writer(referees[number % 2], f"phone{number}") for number in range(4)]
     server.stop()
     command = [sys.executable, Path(__file__).with_name("forking_server.py"), "serve", "--data", server.data]
-    chance = Random(1)
+    # PostgreSQL is not the process that dies, so there is less to learn from it.
+    chance, kills = Random(1), 5 if database_url else 50
     with (
         ThreadPoolExecutor(len(writers)) as pool,
         subprocess.Popen(
@@ -74,8 +75,7 @@ def test_fifty_kills_lose_no_answered_action_and_double_none(server, database_ur
             env=os.environ | {"DATABASE_URL": database_url or ""},
         ) as forker,
     ):
-        # PostgreSQL is not the process that dies, so there is less to learn from it.
-        for _ in range(5 if database_url else 50):
+        for _ in range(kills):
             under_way = Event()
             with killed_afterwards(forker) as port:
                 working = [pool.submit(writer.write_until_cut_off, port, under_way) for writer in writers]
@@ -85,8 +85,8 @@ def test_fifty_kills_lose_no_answered_action_and_double_none(server, database_ur
                 each.result()
 
     server.start()
+    assert sum(len(writer.answered) for writer in writers) >= kills
     for writer in writers:
-        assert writer.answered
         logged = re.findall(rf"{writer.name}-\d+", " ".join(entry["text"] for entry in writer.seat.log))
         # The last one may have been saved and not answered.
         assert logged in (writer.answered, [*writer.answered, writer.next_text()])

@@ -7,6 +7,7 @@ from io import BytesIO
 
 import pytest
 
+from companion.web import once
 from tests.web.cast import Seat, error, ok, stands
 from tests.web.forms import Browser
 
@@ -163,3 +164,17 @@ def test_an_import_is_told_apart_from_its_original(server, phone, referee):
         (f"{name} (imported 2)",),
         (f"{name} (imported)",),
     ]
+
+
+def test_start_sent_twice_makes_one_game(server, monkeypatch):
+    browser = Browser(server)
+    sent = browser.filled("games", quick="1")
+    first = browser.client.post(sent[0], data=sent[1]).location
+    assert browser.client.post(sent[0], data=sent[1]).location == first
+    assert server.sql("SELECT rev FROM games") == [(1,)]
+
+    browser.open("/")
+    browser.submit("games", quick="1")
+    monkeypatch.setattr(once, "SECONDS", 0)
+    browser.send(*sent)
+    assert len(server.sql("SELECT id FROM games")) == 3

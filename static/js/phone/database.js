@@ -1,19 +1,28 @@
 // The worker's IndexedDB: `texts` for games, and `files` for Python and the compiled app.
 
+// Rises with any change to what is stored. The browser then keeps an older Companion from opening it.
+const FORMAT = 1;
 const STAMP = "stamp"; // rises with every write, so that a tab notices another's
 
 export class StorageTrouble extends Error {}
+
+const TROUBLES = {
+  QuotaExceededError: "This phone's storage is full. Free some space and try again.",
+  VersionError: "This phone's games were kept by a newer Companion. Update this one to open them.",
+};
 
 let opened = null;
 
 function open() {
   opened ??= new Promise((resolve, reject) => {
     // One for each path: a host may have several copies of the site.
-    const request = indexedDB.open(`companion ${new URL("../../../../", import.meta.url).pathname}`, 1);
+    const request = indexedDB.open(`companion ${new URL("../../../../", import.meta.url).pathname}`, FORMAT);
     request.onupgradeneeded = () => ["texts", "files"].forEach((name) => request.result.createObjectStore(name));
     request.onerror = () => reject(request.error);
     request.onsuccess = () => {
       request.result.onclose = () => (opened = null);
+      // A newer Companion in another tab waits until this one lets go.
+      request.result.onversionchange = () => (request.result.close(), (opened = null));
       resolve(request.result);
     };
   });
@@ -32,9 +41,7 @@ async function transact(name, mode, work) {
   } catch (error) {
     opened = null;
     throw new StorageTrouble(
-      error?.name === "QuotaExceededError"
-        ? "This phone's storage is full. Free some space and try again."
-        : "This browser refuses to store anything. Allow site data, or leave private browsing.",
+      TROUBLES[error?.name] ?? "This browser refuses to store anything. Allow site data, or leave private browsing.",
     );
   }
 }
