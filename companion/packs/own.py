@@ -93,7 +93,7 @@ class OwnScenarios:
             text = stored.text  # nothing was typed, so nothing newer is taken back
         elif stored.edition not in (edition, edition_of(text)):
             copy = rewriting.with_top_key(
-                self._with_a_free_id(stored.text), "title", f"{stored.title} (set aside)"
+                self._with_a_free_id(stored.text), "title", f"{stored.title[:48]} (set aside)"
             )
             aside = self._copied(copy, deleted=len(self.kept()) >= MOST)
         return self._written(replace(stored, text=text, deleted_at=None)), aside
@@ -143,7 +143,9 @@ class OwnScenarios:
         text = rewriting.with_top_key(text, "id", free)
         number = free.rpartition("_")[2]
         return (
-            rewriting.with_top_key(text, "title", f"{title} {number}") if title and number.isdigit() else text
+            rewriting.with_top_key(text, "title", f"{title[:56]} {number}")
+            if title and number.isdigit()
+            else text
         )
 
 

@@ -3,6 +3,7 @@
 import csv
 import io
 import re
+import unicodedata
 from collections import Counter
 from typing import NamedTuple
 
@@ -32,7 +33,7 @@ def lines(text: str) -> list[Line]:
     """All of one width, with no empty row or column, and single spaces in the cells. Raises Refused."""
     if len(text) > LONGEST:
         raise Refused(f"That is too much to paste: the limit is {LONGEST:,} characters.")
-    text = re.sub("\r+\n?", "\n", _INVISIBLE.sub("", text))
+    text = re.sub("\r+\n?", "\n", _INVISIBLE.sub("", unicodedata.normalize("NFC", text)))
     text = _RULES_AND_FENCES.sub("", text)
     if hint := _EXCELS_HINT.match(text):
         text = "\n" * hint[0].count("\n") + text[hint.end() :]

@@ -88,6 +88,8 @@ def upload(shelf: home.Shelf, visit: Visit, content: bytes | None) -> Reply:
             "That is a saved game, not a scenario. Import it on the home page.",
         )
         own, replaced = shelf.scenarios.upload(text)
+    except packs.BadScenario as unreadable:
+        return index(shelf, visit, error=unreadable.problems[0].message)
     except Refused as refusal:
         return _not_done(shelf, visit, refusal)
     return Reply(303, go_to=f"editor/{own.key}?{'replaced' if replaced else 'uploaded'}")
@@ -162,6 +164,7 @@ def _paste(shelf: home.Shelf, own: Own, form: Form, outcome: _Outcome) -> Own:
         outcome.error, outcome.bad_field, outcome.tab = refusal.message, refusal.field or "cells", "paste"
         return own
     outcome.said, outcome.line, outcome.before_paste = pasted.said, pasted.line, own.text
+    outcome.played = True  # a variant's Python rules may rely on what was replaced
     outcome.typed, outcome.set_aside = {"kind": form.get("kind", "")}, set_aside or outcome.set_aside
     return changed
 
@@ -203,7 +206,7 @@ def _starting_text(shelf: home.Shelf, id: str | None, *, whole: bool) -> str:
         raise Refused("There is no such scenario.")
     if whole:
         return base.text
-    names = {"id": f"{id[:28]}_house", "title": f"{base.title}, house rules", "base": id}
+    names = {"id": f"{id[:28]}_house", "title": f"{base.title[:47]}, house rules", "base": id}
     return _VARIANT.format_map({name: rewriting.written(value) for name, value in names.items()})
 
 

@@ -81,6 +81,7 @@ def test_a_download_uploads_again_and_what_it_replaced_can_be_brought_back(write
 def test_a_failed_upload_says_why_and_changes_nothing(writer, content, message):
     assert writer.upload(content).status_code == 422
     assert message in writer.error
+    assert "Its scenario" not in writer.error
     assert writer.texts() == [RAID]
 
 
@@ -132,7 +133,9 @@ def test_a_table_pasted_into_a_variant_takes_the_place_of_the_originals(writer):
     assert [row["text"] for row in table["rows"]] == ["Hail", "Sleet"]
 
 
-@pytest.mark.parametrize(("text", "title"), [(RAID, "Dawn raid"), (HOUSE, "The long way")])
+@pytest.mark.parametrize(
+    ("text", "title"), [(RAID, "Dawn raid"), (HOUSE, "The long way")], ids=["own", "variant"]
+)
 def test_a_game_keeps_its_scenario_through_edits_deletion_and_export(server, text, title):
     writer = Writer(server)
     writer.upload(text)
@@ -174,7 +177,7 @@ def test_games_are_answered_during_a_check(server, writer, monkeypatch):
         return [] if answered.wait(10) else [packs.Problem("", "The game had to wait.")]
 
     monkeypatch.setattr(packs, "playtest", playtest)
-    checking = gevent.spawn(writer.tap, "check", f"{RAID}# slow\n")
+    checking = gevent.spawn(writer.tap, "check", f"{RAID}# Never checked before: {game.id}\n")
     while not began.is_set() and not checking.dead:
         gevent.sleep(0.001)
     assert Writer(server, f"/join/{game.referee.token}").press().status_code == 200

@@ -33,6 +33,7 @@ def test_every_way_of_saving_reads_the_same(text):
         ("Smith, Jo\t\nLee, Al\t", [["Smith, Jo"], ["Lee, Al"]]),
         ('1\t"Tiger" tank\n2\tNone', [["1", '"Tiger" tank'], ["2", "None"]]),
         ("Title\na,b", [["Title", ""], ["a", "b"]]),
+        ("Le\u0301gion", [["Légion"]]),
         (" \n\n", []),
     ],
 )

@@ -153,7 +153,10 @@ addEventListener("input", ({ target }) => {
     tab = target.value;
     return scrollTo(0, scrolled[tab] ?? 0);
   }
-  if (target === box()) renumber();
+  if (target === box()) {
+    renumber();
+    hideNotice("unsaved"); // or dropping them would drop this typing too
+  }
   noteTyping();
 });
 
