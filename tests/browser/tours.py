@@ -180,6 +180,20 @@ def an_event(to):
         to.look(address, always=True)
 
 
+def the_editor(to):
+    find = to.phone.find
+    to.look("/editor/")
+    to.phone.control("Start from the template").click()
+    find("#text").fill(find("#text").input_value().replace("turns = 6", "turnz = 6"))
+    find("#check").click()
+    expect(find("#problems")).to_be_visible()
+    for tab in ("text", "paste", "keys", "file"):
+        find(f"[name=tab][value={tab}]").check()
+        if tab == "keys":
+            find("#find-key").fill("sudden")  # they are hundreds, all alike
+        to.inspect()
+
+
 TOURS = [
     causeway,
     airborne,
@@ -189,4 +203,5 @@ TOURS = [
     a_written_scenario,
     outside_a_game,
     an_event,
+    the_editor,
 ]
