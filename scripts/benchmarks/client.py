@@ -29,7 +29,7 @@ class Client:
 
     def __init__(self, port: int, pid: int = 0, data: Path = Path()) -> None:
         self.port, self.pid, self.data = port, pid, data
-        self._connection = HTTPConnection("127.0.0.1", port, timeout=60)
+        self._connection = HTTPConnection("127.0.0.1", port, timeout=300)
         self.cookie = ""
 
     def send(self, path: str, body: bytes | None = None, headers: Mapping[str, str] | None = None) -> Reply:

@@ -61,7 +61,8 @@ def tried(server, no_hang):
             reply.close() if reply.mimetype == "text/event-stream" else reply.get_data()
         sent = f"{method} {address} {details!a:.3000}"
         assert reply.status_code < 500, sent
-        assert reply.status_code < 400 or server.everything() == before, sent
+        keeps_a_draft = address.startswith("/editor/") and reply.status_code in (409, 422)  # on purpose
+        assert reply.status_code < 400 or keeps_a_draft or server.everything() == before, sent
         return reply
 
     return send

@@ -4,6 +4,8 @@ import os
 import shutil
 import subprocess
 import tempfile
+import time
+from contextlib import suppress
 from pathlib import Path
 
 import psycopg
@@ -41,10 +43,19 @@ class Cluster:
             shutil.rmtree(self.folder)
 
     def start(self):
-        self._run("pg_ctl", "start", "--wait", "--log=log")
+        # Not by pg_ctl, which would leave it running if the tests were killed.
+        with (self.folder / "log").open("a") as log:
+            command = [programs() / "postgres", "-D", "data"]
+            self._process = subprocess.Popen(command, cwd=self.folder, user=self._user, stderr=log)
+        while self._process.poll() is None:
+            with suppress(psycopg.OperationalError):
+                return psycopg.connect(self.url).close()
+            time.sleep(0.05)
+        raise AssertionError((self.folder / "log").read_text())
 
     def stop(self):
-        self._run("pg_ctl", "stop", "--wait", "--mode=fast")
+        self._run("pg_ctl", "stop", "--no-wait", "--mode=fast")
+        self._process.wait()
 
     def emptied(self):
         with psycopg.connect(self.url) as connection:
