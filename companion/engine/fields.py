@@ -138,7 +138,7 @@ class Turns(Text):
 def turns_in(text: str) -> frozenset[int]:
     turns: set[int] = set()
     for part in filter(str.strip, re.split("[,;]", text)):
-        found = re.fullmatch(r"\s*([0-9]{1,3})\s*(?:[-–]\s*([0-9]{1,3})\s*)?", part)
+        found = re.fullmatch(r"\s*([0-9]{1,3})\s*(?:[-–]\s*([0-9]{1,3})\s*)?", part.replace("+", "-999"))
         if not found or int(found[1]) > int(found[2] or found[1]):
             raise ValueError(part)
         turns.update(range(int(found[1]), int(found[2] or found[1]) + 1))

@@ -148,7 +148,7 @@ class Rules:
     endings: Hooks[Callable[[Game], Result | None]] = field(default_factory=Hooks)
     # For the clock: the side that is acting, in a step within which the sides take turns.
     whose_time: Hooks[Callable[[Game], str | None]] = field(default_factory=Hooks)
-    # The last one decides.
+    # The first one decides, so a file's points go before the verdict of its Python rules.
     verdicts: Hooks[Callable[[Game], Result]] = field(default_factory=Hooks)
     # What goes on the sheet of the game as it stands.
     on_paper: Hooks[Callable[[Game], Iterable[Block]]] = field(default_factory=Hooks)

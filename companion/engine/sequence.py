@@ -143,7 +143,7 @@ def quick_start(game: Game) -> str:
 def verdict(game: Game) -> Result:
     """The result, were the game to end now."""
     rules = game.scenario.rules
-    results = (judge(game) for judge in (*rules.endings, *rules.verdicts[-1:]))
+    results = (judge(game) for judge in (*rules.endings, *rules.verdicts))
     return next(filter(None, results), Result(winner=None, text="No winner"))
 
 

@@ -25,9 +25,9 @@ def span(low: int, high: int) -> str:
     return str(low) if low == high else f"{low}–{high}"
 
 
-def lowered(words: str) -> str:
-    """For the middle of a sentence. "HQ" stays as it is."""
-    return words[:1].lower() + words[1:] if words[1:2].islower() else words
+def lowered(name: str) -> str:
+    """For the middle of a sentence. Only an article can safely lose its capital."""
+    return name[0].lower() + name[1:] if name.startswith(("The ", "A ", "An ")) else name
 
 
 def sentence(words: str) -> str:

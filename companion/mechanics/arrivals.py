@@ -15,7 +15,7 @@ from companion.engine.rules import Correction, Rules
 from companion.engine.words import count
 
 from .rosters.panels import signs
-from .rosters.roster import Roster, Stand
+from .rosters.roster import Roster, Stand, so_many_stands
 
 
 class Came(TypedDict):
@@ -118,7 +118,7 @@ def roll_arrivals(game: Game) -> str:
     faces = [roll["face"] for roll in rolls]
     game.state["arriving"][arrival["id"]] = Arriving(turn=game.turn, faces=faces, allowed=allowed, came=[])
     number = _still_allowed(game, arrival)
-    coming = count(number, game.data["roster"]["stand"]) if number else "none"
+    coming = so_many_stands(game, number) if number else "none"
     game.log(f"{arrival['label']}: {coming} may come on.", *rolls)
     return "the roll"
 

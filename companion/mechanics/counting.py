@@ -2,7 +2,6 @@
 
 from companion.engine.game import Game
 from companion.engine.rules import Rules
-from companion.engine.scenario import REFEREE, TABLE
 
 from . import scores
 from .ranges import HIGHEST, LOWEST
@@ -28,7 +27,5 @@ def _count_losses(game: Game) -> None:
 def _count_points(game: Game) -> None:
     for counter in game.data["counters"]:
         if counter["points_of"]:
-            # A counter that players see must not give hidden points away.
-            seen_by = Game(game.scenario, game.state, REFEREE if counter["audience"] == [] else TABLE)
-            total = scores.totals(seen_by)[counter["points_of"]]
+            total = scores.totals(Game(game.scenario, game.state))[counter["points_of"]]
             game.state["values"][counter["id"]] = min(max(total, LOWEST), HIGHEST)

@@ -7,10 +7,10 @@ from companion.engine.dice import Roll
 from companion.engine.fields import declared
 from companion.engine.game import Game
 from companion.engine.sums import Sum
-from companion.engine.words import count, listed, sentence
+from companion.engine.words import listed, sentence
 
 from . import cups, tables, values
-from .rosters.roster import MOST_ELEMENTS, MOST_STANDS, Element, Roster
+from .rosters.roster import MOST_ELEMENTS, MOST_STANDS, Element, Roster, so_many_stands
 from .throws import read_throw
 
 CHANGES = ("flag", "counter", "loses", "arrives", "joins", "element", "roll", "draw", "cup", "refill")
@@ -53,9 +53,15 @@ class Chain:
         meaning = table["meanings"].get(reading.result)
         result = f"{reading.result} ({meaning})" if meaning else reading.result or "Nothing"
         plain = len(reading.rolls) == 1 and reading.working == f"Rolled {reading.rolls[0]['face']}"
-        told = f"{table['title']}: {sentence(result)}{'' if plain else f' {reading.working}.'}"
-        game.log(told, *reading.rolls, audience=audience)
-        self.apply(reading.row["then"], audience)
+        told, knowers = f"{table['title']}: {sentence(result)}", tables.who_knows_the_modifiers(game, id)
+        if knowers is None:
+            game.log(told + f" {reading.working}." * (not plain), *reading.rolls, audience=audience)
+        else:
+            game.log(told, *reading.rolls, audience=audience)
+            game.log(f"{reading.working}.", audience=_both(audience, knowers))
+        self.apply(
+            [each for each in reading.row["then"] if each["result"] in (None, reading.result)], audience
+        )
         return reading
 
     def draw(self, id: str, audience: Audience = None) -> str | None:
@@ -151,7 +157,7 @@ class Chain:
         if len(roster.stands) + sum(each["count"] for each in groups) > MOST_STANDS or (
             not element and len(game.state["elements"]) >= MOST_ELEMENTS
         ):
-            limits = f"{count(MOST_STANDS, game.data['roster']['stand'])} in {MOST_ELEMENTS} elements"
+            limits = f"{so_many_stands(game, MOST_STANDS)} in {MOST_ELEMENTS} elements"
             game.log(f"The roster is full at {limits}. Keep the newcomers on paper.", audience=audience)
         elif element or wanted:
             element = element or (roster.muster if effect["element"] else roster.ensure)(wanted or {})

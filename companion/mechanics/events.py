@@ -6,7 +6,7 @@ from companion.engine import odds
 from companion.engine.errors import require
 from companion.engine.game import Game
 from companion.engine.rules import Rules
-from companion.engine.words import lowered, sentence
+from companion.engine.words import sentence
 
 from . import outcome, tables, values
 from .effects import Chain, takes_chance
@@ -75,7 +75,7 @@ def resolve_event(game: Game) -> str:
     event = _due(game)[0]
     _happen(game, event)
     outcome.keep(game)
-    return "the roll" if event["table"] else lowered(event["label"])
+    return "the roll" if event["table"] else f"“{event['label']}”"
 
 
 @rules.panel("events")
@@ -91,7 +91,7 @@ def _ahead(game: Game) -> dict[str, Any] | None:
     table = tables.table(game, event["table"])
     if not game.sees(table["audience"]):
         return None
-    is_open = all(values.knows(game, each["when"], each["per"]) for each in table["modifiers"])
+    is_open = game.sees(tables.who_knows_the_modifiers(game, table["id"]))
     added = tables.modifiers(game, table["id"])
     chances = tables.chances(game, table["id"], event["column"], added) if is_open else None
     column = 1 + table["columns"].index(event["column"]) if event["column"] else 1

@@ -1,7 +1,7 @@
 """The flags and counters that the referee is asked about, and sets at a tap."""
 
 from collections.abc import Iterator
-from typing import Any
+from typing import Any, NamedTuple
 
 from companion.engine.errors import require
 from companion.engine.fields import Choice, Field, Option, Toggle, Whole, declared
@@ -79,16 +79,20 @@ def adjust(game: Game, counter: str, number: int) -> str:
     return _set(game, counter, game.value(counter) + number)
 
 
-@rules.panel("flags")
-def _flags(game: Game, group: str | None = None) -> list[Field] | None:
-    def shown(each: dict[str, Any]) -> Field:
-        value = game.value(each["id"])
-        return declared(each | {"least": value, "most": value} if counts_by_itself(each) else each, value)
+class Shown(NamedTuple):
+    field: Field
+    fixed: bool  # no tap changes it
 
+
+@rules.panel("flags")
+def _flags(game: Game, group: str | None = None) -> list[Shown] | None:
     return [
-        shown(each)
-        for each in _asked(game).values()
-        if group in (None, each["group"]) and (game.step.id in each["steps"] or not each["steps"])
+        Shown(declared(each, game.value(each["id"])), not each["asked"] or counts_by_itself(each))
+        for each in (*game.data["flags"], *game.data["counters"])
+        if (game.step.id in each["steps"] if each["steps"] else each["asked"])
+        and group in (None, each["group"])
+        and game.holds(each["when"])
+        and game.sees(each["audience"])
     ] or None
 
 
@@ -96,7 +100,8 @@ def _flags(game: Game, group: str | None = None) -> list[Field] | None:
 def _something_is_asked_there(game: Game, position: Position) -> bool:
     tracked = (*game.data["flags"], *game.data["counters"])
     return any(
-        position.step.id in each["steps"] and game.holds(each["when"], position.turn) for each in tracked
+        each["asked"] and position.step.id in each["steps"] and game.holds(each["when"], position.turn)
+        for each in tracked
     )
 
 

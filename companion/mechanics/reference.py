@@ -16,7 +16,7 @@ def sequence_of_play(scenario: Scenario) -> list[str]:
     if not scenario.has_side_turns:
         return [f"Each turn: {'; '.join(scenario.name_of(step) for step in scenario.phases)}."]
     return [
-        f"{scenario.sides.get(side or '', 'Then')}: {', '.join(step.title.lower() for step in steps)}."
+        f"{scenario.sides.get(side or '', 'All')}: {', '.join(step.title.lower() for step in steps)}."
         for side, steps in groupby(scenario.phases, lambda step: step.side)
     ]
 
@@ -44,7 +44,10 @@ def _build(view: View) -> Sheet:
     for parts in narrow:
         min(sides, key=lambda side: sum(map(_height, side))).extend(parts)
     lead = Lines("", [*sequence_of_play(scenario), *view.panel("track")["key"]])
-    footer = f"It includes Companion's own rulings: see the app's Rulings page. {scenario.data['credit']}"
+    ruled = "Not all of it is the designer's word: see the app's Rulings page. " * bool(
+        scenario.data["rulings"]
+    )
+    footer = ruled + scenario.data["credit"]
     return Sheet(
         f"{scenario.title} · quick reference",
         "",

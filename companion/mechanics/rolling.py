@@ -35,7 +35,7 @@ def _details(game: Game, id: str) -> list[Field]:
     asked = [
         Option(each["id"], f"{each['reason']} {signed(each['amount'])}{' each' * bool(each['per'])}")
         for each in table["modifiers"]
-        if each["asked"] and game.holds(each["when"])
+        if each["asked"] and game.holds(each["when"]) and values.knows(game, each["when"])
     ]
     if asked:
         fields += [
@@ -61,7 +61,7 @@ def _odds(
     game: Game, table: str, column: str | None = None, modifiers: list[str] | None = None, other: int = 0
 ) -> Any:
     declared = tables.table(game, table)
-    if not all(values.knows(game, each["when"], each["per"]) for each in declared["modifiers"]):
+    if not game.sees(tables.who_knows_the_modifiers(game, table)):
         return "The odds depend on a secret."
     added = _sum(game, table, modifiers or [], other)
     return {

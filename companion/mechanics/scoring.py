@@ -51,6 +51,8 @@ def _keep_up(game: Game) -> None:
         game.state["scored_through"] = game.turn
     for line in _lines(game):
         scored, points = game.state["scored"].get(line["id"], {}), _worth_now(game, line)
+        if (line["when"] or {}).get("side") not in (None, game.step.side):
+            continue  # it stands as that side left it
         if line["counted"] == "each turn" and (points or str(game.turn) in scored):
             game.state["scored"][line["id"]] = scored | {str(game.turn): points}
         elif line["counted"] == "once" and points and not scored:

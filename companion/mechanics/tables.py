@@ -9,9 +9,9 @@ from companion.engine.dice import Dice, Roll
 from companion.engine.game import Game
 from companion.engine.rules import Rules
 from companion.engine.sums import Sum
-from companion.engine.words import figure, lowered, signed
+from companion.engine.words import figure, signed
 
-from . import ranges
+from . import ranges, values
 from .throws import Throw, read_throw
 
 rules = Rules()
@@ -48,12 +48,19 @@ def modifiers(game: Game, id: str, claimed: Collection[str] = ()) -> Sum:
     return total
 
 
+def who_knows_the_modifiers(game: Game, id: str) -> list[str] | None:
+    """The seats that may see the odds and the sum, which can rest on secrets. None is everyone."""
+    knowers = [values.who_knows(game, each["when"], each["per"]) for each in table(game, id)["modifiers"]]
+    hidden = [set(each) for each in knowers if each is not None]
+    return sorted(set.intersection(*hidden)) if hidden else None
+
+
 def _reading(game: Game, id: str, rolled: int, column: str | None, added: Sum) -> Reading:
     declared = table(game, id)
     modified = read_throw(declared["dice"]).modified(rolled, added.total)
     total = min(max(modified, declared["rows"][0]["range"][0]), declared["rows"][-1]["range"][1])
     row = look_up(game, id, total)
-    terms = [f"{lowered(reason)} {signed(amount)}" for amount, reason in added.terms]
+    terms = [f"{reason} {signed(amount)}" for amount, reason in added.terms]
     working = ", ".join([f"Rolled {rolled}", *terms])
     if terms:
         working += f" = {figure(modified)}" + f", read as {figure(total)}" * (total != modified)
@@ -110,6 +117,19 @@ def printed(game: Game, id: str) -> list[tuple[str, ...]]:
     ]
 
 
+@rules.panel("this_turn")
+def _rows_in_force(game: Game) -> list[tuple[str, list[tuple[str, str]]]] | None:
+    return [
+        (each["title"], list(zip(each["columns"] or [""], row["cells"] or [row["text"]], strict=True)))
+        for each in game.data["tables"]
+        if not each["dice"]
+        and game.step.id in each["steps"]
+        and game.sees(each["audience"])
+        and game.holds(each["when"])
+        for row in [look_up(game, each["id"], game.turn)]
+    ] or None
+
+
 @rules.panel("tables")
 def described(game: Game) -> list[dict[str, Any]]:
     def row_in_force(each: dict[str, Any]) -> str | None:
@@ -117,7 +137,7 @@ def described(game: Game) -> list[dict[str, Any]]:
         return _heading_of(game, each, look_up(game, each["id"], game.turn)) if by_turn else None
 
     def notes(each: dict[str, Any]) -> str:
-        meanings = [f"{cell}: {lowered(meaning)}." for cell, meaning in each["meanings"].items()]
+        meanings = [f"{cell}: {meaning}." for cell, meaning in each["meanings"].items()]
         # Python rules explain their own modifiers, which may stand for one another.
         terms = [
             f"{one['reason']} {signed(one['amount'])}{' each' * bool(one['per'])}"

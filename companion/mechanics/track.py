@@ -33,15 +33,16 @@ def _in_view(game: Game) -> range:
 def _track(game: Game) -> dict[str, Any]:
     marks = [(declared, runs(game, declared["id"])) for declared in game.data["marked_turns"]]
     marked = {turn: declared["label"] for declared, found in marks for run in found for turn in run}
+    shade = {declared["label"]: number for number, (declared, _) in enumerate(marks, 1)}
     names, in_view = game.data["turn_names"], _in_view(game)
     otherwise = marks[0][0]["otherwise"] if marks else ""
     return {
         "turns": [
             *(
-                (turn, names[turn - 1] if turn <= len(names) else str(turn), turn in marked)
+                (turn, names[turn - 1] if turn <= len(names) else str(turn), shade.get(marked.get(turn), 0))
                 for turn in in_view
             ),
-            *[(in_view.stop, "…", False)] * (in_view.stop <= game.scenario.turns),
+            *[(in_view.stop, "…", 0)] * (in_view.stop <= game.scenario.turns),
         ],
         "extent": "with no turn limit" if game.scenario.open_ended else f"of {game.scenario.turns}",
         "has_marks": bool(marks),

@@ -13,6 +13,9 @@ from companion.engine.offers import leads
 from companion.engine.paper import Block, Lines
 from companion.engine.referee import declarations
 from companion.engine.rules import ANY_SIDE, WHOSE_STEP, Correction, Rules
+from companion.engine.words import figure
+
+from . import ranges
 
 rules = Rules()
 rules.let(WHOSE_STEP, "plot")
@@ -39,6 +42,30 @@ def counts_by_itself(value: dict[str, Any]) -> bool:
 def named_in(condition: dict[str, Any] | None, other: str | None = None) -> list[str]:
     keys = ("flag", "unless", "equals", "at_least", "at_most")
     return [*(id for key in keys for id in (condition or {}).get(key, ())), *filter(None, [other])]
+
+
+def in_words(game: Game, condition: dict[str, Any]) -> str:
+    def label(id: str) -> str:
+        return str(declaration(game, id)["label"].rstrip("?"))
+
+    marks = {each["id"]: each["label"] for each in game.data["marked_turns"]}
+    wanted = (
+        dict.fromkeys(condition["flag"], True)
+        | dict.fromkeys(condition["unless"], False)
+        | condition["equals"]
+    )
+    parts = [
+        f"Turn {ranges.shown(*condition['turns'])}" if condition["turns"] else "",
+        marks.get(condition["marked"], ""),
+        f"A step of the {game.scenario.sides[condition['side']]} side" if condition["side"] else "",
+        *(
+            f"{label(id)}: {('no', 'yes')[value] if isinstance(value, bool) else value}"
+            for id, value in wanted.items()
+        ),
+        *(f"{label(id)}: {figure(value)} or more" for id, value in condition["at_least"].items()),
+        *(f"{label(id)}: {figure(value)} or less" for id, value in condition["at_most"].items()),
+    ]
+    return "; ".join(filter(None, parts))
 
 
 def who_knows(game: Game, condition: dict[str, Any] | None, other: str | None = None) -> list[str] | None:

@@ -151,6 +151,10 @@ def span() -> Kind:
     """Kept as its two ends."""
 
     def read(value: Any) -> list[int]:
+        _expect(
+            "," not in str(value) or isinstance(value, list),
+            "Give one range. Scattered turns are `marked_turns`.",
+        )
         if isinstance(value, list):
             _expect(
                 len(value) == 2 and all(type(end) is int for end in value),
@@ -180,13 +184,16 @@ def amount() -> Kind:
 
 
 def by_turn() -> Kind:
+    def figure(value: Any) -> int:
+        return int(whole().read(value.removesuffix("+") if isinstance(value, str) else value))
+
     def read(value: Any) -> int | dict[str, int]:
         if not isinstance(value, dict):
-            return int(whole().read(value))
+            return figure(value)
         _expect(0 < len(value) <= MOST_ITEMS, f"Give a figure for 1 to {MOST_ITEMS} ranges of turns.")
         for (_, last), (first, _) in pairwise(sorted(map(read_range, value))):
             _expect(last < first, f"Turn {first} is in two of its ranges.")
-        return {turns: whole().read(figure) for turns, figure in value.items()}
+        return {turns: figure(each) for turns, each in value.items()}
 
     json = {"anyOf": [_WHOLE, {"type": "object", "additionalProperties": _WHOLE}]}
     return Kind(read, 'a whole number, or one for each range of turns: { "1-3" = 5, "4+" = 2 }', json)

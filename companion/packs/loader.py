@@ -11,9 +11,8 @@ from companion.engine.rules import Rules
 from companion.engine.scenario import Scenario
 from companion.files import TEMPLATES
 
-from . import folders, places, variants
-from .checks import check
-from .problems import BadScenario, Fault, Faulty, Problem, quoted, suggestion
+from . import checks, folders, places, variants
+from .problems import BadScenario, Doubt, Fault, Faulty, Problem, quoted, suggestion
 from .reading import loaded
 from .text import Source
 from .wiring import wire
@@ -37,7 +36,7 @@ def read(path: Path) -> Scenario:
 def from_data(raw: Mapping[str, Any]) -> Scenario:
     """A game's own copy of its data, with today's rules modules. Raises BadScenario."""
     try:
-        return _assembled(raw, {})
+        return _assembled(raw, {}, is_stored=True)
     except Faulty as faulty:
         raise places.told(faulty, raw, None) from None
     except RecursionError:
@@ -85,7 +84,7 @@ def _whole(
     return variants.merged(whole, raw)
 
 
-def _assembled(raw: Mapping[str, Any], python: dict[str, Path]) -> Scenario:
+def _assembled(raw: Mapping[str, Any], python: dict[str, Path], *, is_stored: bool = False) -> Scenario:
     data = loaded(raw)
     data["rules"] = list(dict.fromkeys(data["rules"]))
     wire(data)
@@ -103,7 +102,9 @@ def _assembled(raw: Mapping[str, Any], python: dict[str, Path]) -> Scenario:
         )
     own = tuple(known[id] for id in data["rules"])
     rules = Rules.of(gate.RULES, mechanics.rules_for(data), *map(folders.rules_in, own))
-    check(data, rules, _panel_templates(own))
+    faults = checks.faults(data, rules, _panel_templates(own))
+    if faults := [each for each in faults if not (is_stored and isinstance(each, Doubt))]:
+        raise Faulty(faults)
     return Scenario(data, rules, own[::-1])
 
 

@@ -41,7 +41,7 @@ def playtest(scenario: Scenario) -> list[Problem]:
             return [Problem(tester.place, str(found))]
         except Exception as error:
             return [Problem(tester.place, f"{tester.doing} fails. {_explained(error, scenario)}")]
-    return [Problem(_place(scenario, step), why) for step, why in tester.never_played()]
+    return []
 
 
 def summary(scenario: Scenario) -> str:
@@ -59,15 +59,10 @@ def summary(scenario: Scenario) -> str:
 
 
 def _explained(error: Exception, scenario: Scenario) -> str:
-    if isinstance(error, Refused):
-        return error.message
-    own = listed(f"“{id}”" for id in scenario.data["rules"])
-    cause = f"{type(error).__name__}: {str(error)[:200]}"
-    return (
-        f"The Python rules of {own} rely on something that the file changes or lacks ({cause})."
-        if own
-        else cause
-    )
+    cause = error.message if isinstance(error, Refused) else f"{type(error).__name__}: {str(error)[:200]}."
+    if own := listed(f"“{id}”" for id in scenario.data["rules"]):
+        return f"The Python rules of {own} miss something in the file, perhaps under [own]. {cause}"
+    return cause
 
 
 def _place(scenario: Scenario, step: Step) -> str:
@@ -150,14 +145,3 @@ class _Tester:
         self.doing = "Showing the game's pages and sheets"
         gate.check_state(self.scenario, state)
         trial.show_everything(trial.as_referee(self.scenario, Head(None, "", state=state)))
-
-    def never_played(self) -> list[tuple[Step, str]]:
-        """Only where the track alone rules a step out: chance may have missed the others."""
-        scenario = self.scenario
-        return [
-            (step, f"It is never played: its `when` holds only in turn {shown(*turns)}.")
-            for steps, first, last in ((scenario.setup, 0, 0), (scenario.phases, 1, scenario.turns))
-            for step in steps
-            if (turns := (step.when or {}).get("turns")) and (turns[0] > last or turns[1] < first)
-            if not scenario.data["extends"]
-        ]

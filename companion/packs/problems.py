@@ -20,6 +20,10 @@ class Fault(NamedTuple):
     message: str
 
 
+class Doubt(Fault):
+    """It cannot be what the author meant, but it plays. A stored game is never refused for one."""
+
+
 class Faulty(Exception):
     def __init__(self, faults: Sequence[Fault]) -> None:
         self.faults = faults[:MOST_PROBLEMS]

@@ -1,11 +1,11 @@
 """`extends`: a variant states only what differs from another scenario."""
 
-import json
 from copy import deepcopy
 from typing import Any
 
 from marshmallow import Schema
 
+from . import inherited
 from .keys import NEEDED, Key
 from .problems import Fault, Faulty, Trail, nearest, quoted, suggestion
 from .reading import keys_of
@@ -45,6 +45,8 @@ def merged(base: Data, variant: Data) -> Data:
     start.pop("order", None)
     for name in _listed(changes.pop("replace", [])):
         _drop(start, name)
+    if faults := list(inherited.faults(base, variant)):
+        raise Faulty(faults)
     whole = _merge(start, changes, ScenarioFile, ())
     whole["rules"] = [*_listed(base.get("rules", [])), *_listed(variant.get("rules", []))]
     whole["rulings"] = [_house_rules(base, variant), *_listed(whole.get("rulings", []))]
@@ -99,15 +101,14 @@ def _part(key: Key) -> type[Schema]:
 
 def _merge(base: Data, changes: Data, schema: type[Schema], trail: Trail) -> Data:
     keys = keys_of(schema)
+    if "stands" in changes:
+        base.pop("size", None)  # or an option would resize them
     for name, new in changes.items():
         key, old = keys.get(name), base.get(name)
         if key and old is not None and (by := known_by(name, key)):
             base[name] = _merge_items(_listed(old), _listed(new), by, _part(key), (*trail, name))
         elif key and isinstance(old, dict) and isinstance(new, dict) and name == "own":
             base[name] = _merge_figures(old, new, (*trail, name), may_add="rules" in changes)
-        elif name == "rows" and old:
-            _require_the_figures(_listed(old), _listed(new), (*trail, name))
-            base[name] = new
         elif key and isinstance(old, dict) and isinstance(new, dict) and _is_merged(key):
             base[name] = _merge(old, new, _part(key), (*trail, name))
         else:
@@ -137,18 +138,6 @@ def _merge_figures(old: Any, new: Any, trail: Trail, *, may_add: bool) -> Any:
     ):
         return _merge_items(old, new, "id", Schema, trail) if old else new
     return new
-
-
-def _require_the_figures(old: list[Any], new: list[Any], trail: Trail) -> None:
-    """A figure that every row gave is one that Python rules count on."""
-    for figure, example in old[0].get("gives", {}).items():
-        for at, row in enumerate(new):
-            given = row.get("gives") if isinstance(row, dict) else None
-            sound = isinstance(given, dict) and type(given.get(figure)) is type(example)
-            if not sound and all(figure in each.get("gives", {}) for each in old):
-                like = ", ".join(f"{key} = {json.dumps(each)}" for key, each in old[0]["gives"].items())
-                told = f"The rules read “{figure}” from every row. Give it, as in gives = {{ {like} }}."
-                raise Faulty([Fault((*trail, at), told)])
 
 
 def _is_merged(key: Key) -> bool:

@@ -7,16 +7,18 @@ from collections.abc import Iterable
 from typing import Any
 
 from companion.mechanics.drawing import is_drawn_by_the_file
+from companion.mechanics.endings import DECLARED_WINNER
 from companion.mechanics.flags import asked_options
+from companion.mechanics.values import named_in
 
 from .reading import walk
 from .schema.sequence import Page, Step
 from .schema.values import Flag
-from .schema.victory import Ending
+from .schema.victory import Ending, Score
 
 Data = dict[str, Any]
 
-_TRACKS, _WINNER = "tracks", "declared_winner"
+_TRACKS = "tracks"
 _LAST_TASKS = ("plot", "end_game")  # they leave the step
 
 
@@ -90,17 +92,17 @@ def _a_way_to_win(data: Data) -> None:
     if data["score"] or data["ledger"] or data["endings"] or data["rules"]:
         return
     names = {side["id"]: f"{side['name'][:50]} wins" for side in data["sides"]}
-    flag = {"id": _WINNER, "label": "The result", "choices": ["No winner", *names.values()]}
+    flag = {"id": DECLARED_WINNER, "label": "The result", "choices": ["No winner", *names.values()]}
     data["flags"].append(Flag().load(flag | {"steps": data["verdict"]["id"]}))
     data["endings"] = [
-        Ending().load({"when": {"equals": {_WINNER: text}}, "winner": id, "text": text})
+        Ending().load({"when": {"equals": {DECLARED_WINNER: text}}, "winner": id, "text": text})
         for id, text in names.items()
     ]
 
 
 def _chance(data: Data) -> None:
     events = [each["step"] for each in data["events"]]
-    tables = [step for each in data["tables"] for step in each["steps"]]
+    tables = [step for each in data["tables"] if each["dice"] for step in each["steps"]]
     cups = [step for each in data["cups"] for step in each["steps"]]
     # What has just happened stands above the question that comes next.
     for step in _named(data, [*events, *tables, *cups]):
@@ -111,6 +113,7 @@ def _chance(data: Data) -> None:
     _show(data, events, "events")
     _show(data, cups, "draws")
     _show(data, tables, "rolls")
+    _show(data, (step for each in data["tables"] if not each["dice"] for step in each["steps"]), "this_turn")
 
 
 def _forces(data: Data) -> None:
@@ -131,7 +134,7 @@ def _values(data: Data, listed: set[str]) -> None:
     in_play = [step["id"] for step in (*data["phases"], data["verdict"])]
     for each in (*data["flags"], *data["counters"]):
         placed = f"flags:{each['group']}" in listed or ("flags" in listed and not each["steps"])
-        if each["asked"] and (each["group"] == _TRACKS or not placed):
+        if (each["asked"] or each["steps"]) and (each["group"] == _TRACKS or not placed):
             each["group"] = each["group"] or _TRACKS
             unlisted = (
                 step["id"] for step in _named(data, each["steps"] or in_play) if "flags" not in step["panels"]
@@ -143,9 +146,30 @@ def _values(data: Data, listed: set[str]) -> None:
         _page(data, "options", "Options", ["options"])
 
 
+def _hide_counters_of_hidden_points(data: Data) -> None:
+    hidden = {
+        each["id"]
+        for kind in ("flags", "counters", "secrets")
+        for each in data[kind]
+        if each["audience"] is not None
+    }
+    for _, _, points in walk(data["score"], Score):
+        if "points" in points and hidden.intersection(named_in(points.get("when"), points.get("per"))):
+            for counter in data["counters"]:
+                if (
+                    counter["points_of"]
+                    and counter["points_of"] == points.get("side")
+                    and counter["audience"] is None
+                ):
+                    counter["audience"] = []
+
+
 def _victory(data: Data, listed: set[str]) -> None:
     verdict = data["verdict"]["id"]
+    if data["endings"] and not data["rules"] and "endings" not in listed:
+        data["reference_panels"].append("endings")
     if score := data["score"]:
+        _hide_counters_of_hidden_points(data)
         asked = ["questions"] * bool(score["questions"])
         _show(data, [verdict], *asked, "score")
         if "score" not in listed:

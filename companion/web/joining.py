@@ -7,7 +7,6 @@ import qrcode
 from flask import Blueprint, Response, abort, redirect, request
 from werkzeug.wrappers import Response as AnyResponse
 
-from companion.engine.scenario import REFEREE, TABLE
 from companion.pages.rendering import render
 from companion.pages.seating import Invitation
 from companion.store import games, seats
@@ -70,7 +69,8 @@ def seated(token: str) -> AnyResponse:
     seat = seats.take(browser.identity(), token) or abort(
         404, "That link is not for any seat here. Ask for a new one."
     )
-    landing = "" if seat.seat in (REFEREE, TABLE) else "briefings"
+    game = games.by_token(seat.game_id, token)
+    landing = "briefings" if game and game.view().side and game.view().panel("briefings") else ""
     return redirect(browser.game_address(seat.game_id, seat.seat) + landing, 303)
 
 

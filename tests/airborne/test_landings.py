@@ -198,7 +198,7 @@ def test_the_worked_attack_on_a_unit_in_the_trees_at_night():
     table.do("commit_attack", targets=[id], attackers=[unit(table, "infantry")])
     table.do("attack", dice=[3])
     assert table.facts["last_attack"].items() >= {"column": "2", "result": "DR1"}.items()
-    assert "night −1, target in the trees +2 = 4" in last_said(table)
+    assert "Night −1, Target in the trees +2 = 4" in last_said(table)
 
 
 def test_a_javelins_range_is_our_assumption_and_can_be_changed():

@@ -108,7 +108,7 @@ def test_a_drop_of_4_sticks_a_company_on_2d6_and_1_more_with_12_drop_points():
     assert (sticks[0]["d8"], sticks[0]["d20"]) == (3, 12)
     # A 2 or a 3 kills: 3 ways in 36, for each of 8 sticks.
     assert "1 of 26 stands killed" in log(table) and "The average is 0.7." in log(table)
-    assert "pathfinders +1 = 4" in log(table)
+    assert "Pathfinders +1 = 4" in log(table)
     assert all("2D6" in str(table.view().sheet(name)) for name in ("dispersal", "dispersal_blank"))
 
 

@@ -70,7 +70,7 @@ def test_an_effect_sets_a_flag_which_modifies_the_next_roll_which_brings_stands(
 def test_a_flag_is_set_at_a_tap_only_while_it_is_asked(flag):
     table = after_rolling()
     assert table.refusal("set_flag", flag=flag)
-    assert [field.name for field in table.view().panel("flags")] == ["wind", "flood"]
+    assert [field.name for field, _ in table.view().panel("flags")] == ["wind", "flood"]
 
 
 def test_choices_and_counters_are_set_at_a_tap():

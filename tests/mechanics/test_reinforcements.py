@@ -30,7 +30,7 @@ def arrived(game):
 def test_by_schedule():
     game = coming('when = { turns = "3+" }')
     game.go_to(3, "move")
-    assert (arrived(game), game.view().primary.label) == ([None, None], "Bring on help")
+    assert (arrived(game), game.view().primary.label) == ([None, None], "Bring on Help")
     assert game.press()["dice"] == []
     assert arrived(game) == [3, 3]
 

@@ -76,13 +76,13 @@ def test_the_sum_shows_ticked_modifiers_and_those_that_apply_by_themselves():
         ("Row 2", "58%"),
     ]
     game.do("roll_table", table="morale", modifiers=["cover"], dice=[3, 4])
-    assert told(game) == ["Morale: Row 2. Rolled 7, in cover +2, rain −1 = 8."]
+    assert told(game) == ["Morale: Row 2. Rolled 7, In cover +2, Rain −1 = 8."]
 
 
 def test_on_a_d66_a_modifier_moves_along_the_results():
     game = playing(table(["11-21", "22-66"], "D66", more=MODIFIERS))
     game.do("roll_table", table="morale", modifiers=["cover"], dice=[1, 6])
-    assert told(game) == ["Morale: Row 2. Rolled 16, in cover +2 = 22."]
+    assert told(game) == ["Morale: Row 2. Rolled 16, In cover +2 = 22."]
 
 
 def test_a_column_is_picked_and_its_cell_explained():
@@ -145,6 +145,24 @@ def test_odds_that_rest_on_a_secret_are_kept_from_the_other_side():
     game.do("adjust", by="red", counter="plan", number=2)
     assert game.view("red").preview("roll_table", {"table": "morale"})["modifiers"].total == 2
     assert game.view("blue").preview("roll_table", {"table": "morale"}) == "The odds depend on a secret."
+    game.do("roll_table", by="blue", table="morale", dice=[2])
+    assert told(game, "blue") == ["Morale: Row 2."]
+    assert told(game, "red") == ["Morale: Row 2.", "Rolled 2, Plan +2 = 4."]
+
+
+def test_an_effect_can_be_for_one_cell():
+    row = ("1-6", 'cells = ["NE", "DE"], then = { result = "DE", counter = "ammo", by = -1 }')
+    game = playing(table([row], more='columns = ["1:1", "2:1"]'))
+    for column in ("1:1", "2:1", "1:1"):
+        game.do("roll_table", table="morale", column=column)
+    assert game.state["values"]["ammo"] == 4
+
+
+def test_a_table_by_the_turn_shows_its_row_in_its_step():
+    game = playing(table(["1", "2+"], more='steps = "move"').replace('dice = "D6"', ""))
+    game.go_to(3, "move")
+    assert "this_turn" in game.view().step.panels
+    assert game.view().panel("this_turn") == [("Morale", [("", "Row 2")])]
 
 
 def test_a_full_roster_does_not_stop_the_game():

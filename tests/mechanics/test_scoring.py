@@ -137,6 +137,34 @@ def test_points_for_a_secret_aim_are_hidden_until_the_verdict():
     assert game.view("blue").facts()["score"]["red"] == 2
 
 
+def test_hidden_points_end_the_game_and_their_counter_is_hidden_too():
+    game = playing(
+        line('when = { equals = { aim = "Hill" } }\ncounted = "each turn"')
+        + '[[counters]]\nid = "red"\nlabel = "Points"\npoints_of = "red"\n'
+        + '[[endings]]\nwhen = { at_least = { red = 4 } }\nsudden = true\nby_points = true\ntext = "Enough"'
+    )
+    game.go_to(2, "fire")
+    assert "red" not in [each.field.name for each in game.view("blue").panel("flags")]
+    assert "Enough" in game.reminders()
+    game.press()
+    game.press()
+    assert game.view().result == {"winner": "red", "text": "Red victory, 4 to 0"}
+
+
+def test_each_side_scores_as_it_leaves_its_own_phase():
+    lines = [
+        line(f'when = {{ side = "{side}" }}\ncounted = "each turn"', 1, side) for side in ("red", "blue")
+    ]
+    written = (
+        text("".join(lines))
+        .replace('"Move"', '"Move"\nside = "red"')
+        .replace('"Fire"', '"Fire"\nside = "blue"')
+    )
+    game = Table(packs.parse(written))
+    game.go_to(4, "verdict")
+    assert game.facts["score"] == {"red": 4, "blue": 4}
+
+
 def test_the_referee_can_correct_the_points():
     game = playing(line(""))
     game.do("correct", what="points:blue", points=3)

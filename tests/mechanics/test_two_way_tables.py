@@ -53,7 +53,7 @@ def test_the_dice_give_the_row_and_the_column_the_cell(column, faces, result):
 
 def test_a_modifier_applies_by_its_condition_or_when_it_is_claimed():
     assert read("near", [3, 3]).working == "Rolled 6 in column near"
-    assert read("near", [3, 3], ["aimed"], turn=6).working == "Rolled 6, aimed +2, dusk −1 = 7 in column near"
+    assert read("near", [3, 3], ["aimed"], turn=6).working == "Rolled 6, Aimed +2, Dusk −1 = 7 in column near"
 
 
 def test_a_modified_roll_stays_within_the_table():

@@ -18,6 +18,7 @@ id = "weather"
 label = "Weather"
 choices = ["Dry", "Rain"]
 """
+LINE = '[[score.lines]] # here\nid = "a"\nside = "red"\npoints = 1\nreason = "A"\n'
 
 
 def reminder(when):
@@ -81,6 +82,11 @@ def test_the_smallest_scenario_has_seats_and_plays_to_a_result_that_the_referee_
         (event('{ roll = "moral" }') + "\n" + table(["1-6"]), "Did you mean “morale”?"),
         ('[[endings]] # here\ntext = "Over"\nsudden = true', "needs `when`"),
         ('[score]\nmargins = [\n{ least = 1, text = "a" },\n{ least = 5, text = "b" }, # here\n]', "highest"),
+        ('when = { turns = "9+" } # here', "here it is turn 1–4"),
+        (LINE + 'when = { turns = "1-2" }', 'Add counted = "once"'),
+        (VALUES + LINE + 'per = "alarm"\ncounted = "once"', "stop at the first"),
+        (LINE + '[[endings]]\ntext = "Nobody wins"', "points can never decide"),
+        (table([("1-6!", 'then = { roll = "morale", result = "DE" }')]), "not a cell"),
         (table(["1-2", "5-6!"]), "No row covers 3–4."),
         (table(["2-6!"]), "No row covers 1."),
         (table(["1-6!"], "D8"), "No row covers 7–8."),
@@ -100,6 +106,10 @@ def test_the_smallest_scenario_has_seats_and_plays_to_a_result_that_the_referee_
 )
 def test_a_mistake_is_told_with_its_line_and_its_fix(more, told):
     assert told in the_problem(text(more))
+
+
+def test_a_stored_game_is_not_refused_for_what_only_looks_unmeant():
+    assert packs.from_data(scenario('when = { turns = "4" }').data | {"turns": 3}).turns == 3
 
 
 def test_a_place_is_named_by_its_ids():
@@ -142,7 +152,6 @@ def test_a_chain_has_at_most_30_links():
             text().replace('title = "Move"', 'title = "Move"\nwhen = { turns = 1 }') + "when = { turns = 1 }",
             "no phase",
         ),
-        (text('when = { turns = "9+" }'), "never played"),
         (text('[[endings]]\ntext = "E"\nsudden = true\nwhen = { turns = "1+" }'), "over before it is played"),
         (
             text(
@@ -153,7 +162,8 @@ def test_a_chain_has_at_most_30_links():
         ),
         (
             'id = "v"\ntitle = "V"\nextends = "commando_raid"\nreplace = "tables"\n'
-            + table(["1-6"], id="arrival"),
+            + table(["1-6"], id="other")
+            + '[[events]]\nid = "arrival"\ntable = "other"',
             "Python rules",
         ),
     ],

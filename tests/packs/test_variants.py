@@ -96,6 +96,35 @@ def test_a_mistake_is_placed_in_the_variants_own_text(more, told):
     assert told in the_problem(variant(more, of="causeway"))
 
 
+@pytest.mark.parametrize(
+    ("id", "more", "told"),
+    [
+        ("wind_adjustment", 'rows = [{ range = "2-12", text = "It veers" }]', "not its text"),
+        (
+            "wind_strength",
+            'rows = { range = "1-6", gives.strength = 1, then.flag = "capital" }',
+            "Add an event",
+        ),
+        ("combat", 'modifiers = [{ amount = 1, reason = "Uphill" }]', "do not ask"),
+    ],
+)
+def test_a_change_that_python_rules_would_ignore_is_refused(id, more, told):
+    assert told in problems(variant(f'[[tables]]\nid = "{id}"\n{more}', of="airborne"))[0].message
+
+
+def test_stands_are_not_resized_by_an_option_of_the_base():
+    mine = packs.parse(variant('[[roster.elements]]\nid = "attackers"\nstands = 4', of="bridgehead"))
+    assert [stand["side"] for stand in Table(mine).state["stands"]].count("attacker") == 4
+    assert packs.playtest(mine) == []
+
+
+def test_added_points_decide_in_place_of_a_python_verdict():
+    line = 'score.lines = { id = "a", side = "germans", points = 1, reason = "A" }'
+    game = Table(packs.parse(variant(line, of="commando_raid")))
+    game.do("end_game")
+    assert game.view().result["winner"] == "germans"
+
+
 def test_what_it_extends_must_exist_and_end():
     assert "Did you mean “causeway”?" in problems(variant(of="causway"))[0].message
     loop = {"ford": 'id = "ford"\ntitle = "F"\nextends = "mine"', "mine": variant()}

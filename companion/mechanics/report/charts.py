@@ -22,8 +22,8 @@ def charts(past: Hindsight) -> Iterator[Chart]:
         return
     if game.data["roster"]:
         stands = [_stands(then) for then in past.turns.values()]
-        noun = game.data["roster"]["stand"]
-        for title, lost in ((f"Strength by turn: {noun}s in play", False), ("Losses so far", True)):
+        noun = game.data["roster"]["plural"]
+        for title, lost in ((f"Strength by turn: {noun} in play", False), ("Losses so far", True)):
             counts = {
                 side: [sum(each["side"] == side and each["lost"] == lost for each in then) for then in stands]
                 for side in game.scenario.sides

@@ -10,7 +10,7 @@ from companion.engine.rules import OWN_UNITS, Rules
 from companion.engine.words import count as counted
 
 from .panels import chips
-from .roster import Element, Roster, Stand
+from .roster import Element, Roster, Stand, so_many_stands
 
 rules = Rules()
 rules.let_without_referee(OWN_UNITS, "edit_stand", "edit_element", "resize")
@@ -119,7 +119,7 @@ def add_stands(game: Game, element: str, **group: Any) -> str:
     grown = roster[element]
     # An element formed in play will not be there next game.
     roster.recruit(grown, [group], for_good=any(stand["home"] == element for stand in roster.stands))
-    added = counted(group["count"], game.data["roster"]["stand"])
+    added = so_many_stands(game, group["count"])
     game.log(f"{grown.name} gains {added}: {group['name']}.", audience=roster.audience(grown))
     return f"adding {added}"
 
@@ -148,7 +148,7 @@ def add_element(game: Game, stands: int, **declared: Any) -> str:
 def _remove(game: Game, roster: Roster, stands: list[Stand]) -> None:
     element = roster[stands[0]["element"] or ""]
     least = next((each["least"] for each in game.data["roster"]["elements"] if each["id"] == element.id), 0)
-    reason = f"{element.name} needs at least {counted(least, game.data['roster']['stand'])}."
+    reason = f"{element.name} needs at least {so_many_stands(game, least)}."
     require(len(element.stands) - len(stands) >= least, reason)
     roster.remove(stands)
 
@@ -175,7 +175,7 @@ def resize(game: Game, element: str, more: bool) -> str:
     else:
         require(resized.stands, f"{resized.name} has none.")
         _remove(game, roster, resized.stands[-1:])
-    size = counted(len(resized.stands), game.data["roster"]["stand"])
+    size = so_many_stands(game, len(resized.stands))
     game.log(f"{resized.name}: {size}.", audience=roster.audience(resized))
     return f"one {'more' if more else 'less'}"
 

@@ -6,10 +6,9 @@ from typing import Any, NamedTuple
 from companion.engine.game import Game
 from companion.engine.paper import Block, Boxes, Cell, Column, Grid, Lines, Strong
 from companion.engine.rules import Remark, Rules
-from companion.engine.words import count
 
 from .play import has_acted
-from .roster import Element, Roster, Stand, has_mark
+from .roster import Element, Roster, Stand, has_mark, so_many_stands
 
 rules = Rules()
 
@@ -72,7 +71,7 @@ def card(game: Game, element: Element) -> Card:
     if element.record["placeholder"] and (game.turn == 0 or not element.on_table):
         remarks.append(Remark("placeholder", "warn"))
     summary = [
-        count(active, game.data["roster"]["stand"]) if active else "Wiped out",
+        so_many_stands(game, active) if active else "Wiped out",
         f"{size - active} of {size} lost" if active < size else "",
         *(
             f"{shaken} {each['label'].lower()}"

@@ -8,6 +8,7 @@ from typing import Any, TypedDict
 from companion.engine.errors import require
 from companion.engine.fields import NAME_LENGTH, Option
 from companion.engine.game import Game
+from companion.engine.words import count
 
 MOST_STANDS = 400
 MOST_ELEMENTS = 80
@@ -224,6 +225,10 @@ class _Namer:
             name = f"{wanted[: NAME_LENGTH - 4]} {next(self._numbers[wanted])}"
         self._taken.add(name)
         return name
+
+
+def so_many_stands(game: Game, number: int) -> str:
+    return count(number, game.data["roster"]["stand"], game.data["roster"]["plural"])
 
 
 def status_options(game: Game) -> list[Option]:

@@ -5,14 +5,13 @@ from typing import Any
 
 from companion.engine.rules import Rules
 
-from ..problems import Faulty
-from . import effects, names, sense, tables
+from ..problems import Fault
+from . import effects, names, sense, tables, victory
 
 
-def check(data: dict[str, Any], rules: Rules, templates: Collection[str]) -> None:
-    """Raises Faulty. `templates` are the panels that can be drawn."""
-    holes = list(tables.faults(data))
-    # The rest would trip over a name that leads nowhere.
-    faults = list(names.faults(data, rules, templates)) or [*sense.faults(data), *effects.faults(data)]
-    if faults or holes:
-        raise Faulty([*faults, *holes])
+def faults(data: dict[str, Any], rules: Rules, templates: Collection[str]) -> list[Fault]:
+    """`templates` are the panels that can be drawn."""
+    found = list(names.faults(data, rules, templates))
+    # These would trip over a name that leads nowhere.
+    found = found or [*sense.faults(data), *effects.faults(data), *victory.faults(data)]
+    return [*found, *tables.faults(data)]

@@ -63,6 +63,12 @@ def _effect(trail: Trail, effect: Data, data: Data) -> Iterator[Fault]:
         )
         return
     (change,) = changes
+    if effect["result"]:
+        cells = data["tables"][trail[1]]["rows"][trail[3]]["cells"] if trail[0] == "tables" else []
+        if effect["result"] not in cells:
+            yield Fault(
+                (*trail, "result"), f"It is not a cell of this row. {suggestion(effect['result'], cells)}"
+            )
     for key, unset in _UNSET.items():
         if effect[key] != unset and key not in _TAKES.get(change, ()):
             yield Fault((*trail, key), f"`{key}` does not go with `{change}`.")

@@ -1,16 +1,16 @@
 """Values fit their kinds, conditions can hold, and the parts go together."""
 
 from collections.abc import Iterator
-from itertools import pairwise
 from typing import Any
 
 from companion.engine.errors import Refused
 from companion.engine.fields import Turns, declared
+from companion.engine.scenario import MOST_TURNS
+from companion.engine.words import span
 from companion.mechanics.rosters.roster import MOST_STANDS
 from companion.mechanics.throws import read_throw
-from companion.mechanics.values import named_in
 
-from ..problems import Fault, Trail, quoted, suggestion
+from ..problems import Doubt, Fault, Trail, quoted, suggestion
 from ..reading import walk
 from ..schema.common import Condition
 from .names import VALUES, ids, values_in
@@ -26,10 +26,17 @@ def faults(data: Data) -> Iterator[Fault]:
     for trail, schema, record in walk(data):
         if schema is Condition:
             yield from _condition(trail, record, values)
+            # A shorter variant leaves the later turns' doings unused.
+            first, last = (
+                (0, 0)
+                if trail[0] == "setup"
+                else (1 if trail[0] == "phases" else 0, data["turns"] or MOST_TURNS)
+            )
+            if (turns := record["turns"]) and (turns[0] > last or turns[1] < first) and not data["extends"]:
+                yield Doubt((*trail, "turns"), f"This can never hold: here it is turn {span(first, last)}.")
     yield from _track(data, values)
     yield from _cups(data)
     yield from _forces(data, values)
-    yield from _victory(data, values)
 
 
 def misfit(value: Data, given: Any) -> str:
@@ -70,7 +77,7 @@ def _condition(trail: Trail, condition: Data, values: dict[str, Data]) -> Iterat
                 example = f'equals = {{ {id} = "{next(iter(values[id]["choices"]), "")}" }}'
                 yield Fault((*trail, key), f"“{id}” is a choice. Say which one: {example}.")
     for id in {*condition["flag"]} & {*condition["unless"]}:
-        yield Fault(trail, f"This can never hold: “{id}” is under both `flag` and `unless`.")
+        yield Doubt(trail, f"This can never hold: “{id}” is under both `flag` and `unless`.")
     for id, wanted in condition["equals"].items():
         if why := misfit(values[id], wanted):
             yield Fault((*trail, "equals", id), why)
@@ -81,7 +88,7 @@ def _condition(trail: Trail, condition: Data, values: dict[str, Data]) -> Iterat
         elif max(value["least"], condition["at_least"].get(id, value["least"])) > min(
             value["most"], condition["at_most"].get(id, value["most"])
         ):
-            yield Fault(trail, f"This can never hold: “{id}” runs from {value['least']} to {value['most']}.")
+            yield Doubt(trail, f"This can never hold: “{id}” runs from {value['least']} to {value['most']}.")
 
 
 def _track(data: Data, values: dict[str, Data]) -> Iterator[Fault]:
@@ -136,7 +143,7 @@ def _forces(data: Data, values: dict[str, Data]) -> Iterator[Fault]:
             yield Fault(("reinforcements", at, "step"), "Reinforcements come in one of the `phases`.")
         needs = each["needs"].values() if isinstance(each["needs"], dict) else [each["needs"] or 0]
         if min(needs) > read_throw(each["dice"]).results()[-1]:
-            yield Fault(
+            yield Doubt(
                 ("reinforcements", at, "needs"), f"{each['dice']} cannot roll that. Give other `dice`."
             )
     for at, each in enumerate(data["arrivals"]):
@@ -145,41 +152,3 @@ def _forces(data: Data, values: dict[str, Data]) -> Iterator[Fault]:
     for at, counter in enumerate(data["counters"]):
         if counter["losses_of"] and (counter["points_of"] or not data["roster"]):
             yield Fault(("counters", at, "losses_of"), "It needs a roster, and cannot count points too.")
-
-
-def _victory(data: Data, values: dict[str, Data]) -> Iterator[Fault]:
-    score, ledger = data["score"], data["ledger"]
-    if ledger and (score or len(data["sides"]) != 2 or data["turns"] is None):
-        yield Fault(("ledger",), "It needs two sides, a fixed number of `turns`, and no `score`.")
-    if ledger:
-        yield from _bands(("ledger", "bands"), ledger["bands"])
-    for at, counter in enumerate(data["counters"]):
-        if counter["points_of"] and not score:
-            yield Fault(("counters", at, "points_of"), "There is no `score` to count.")
-    for at, ending in enumerate(data["endings"]):
-        if ending["sudden"] and not ending["when"]:
-            yield Fault(("endings", at), "A sudden ending needs `when`, or the game ends as it begins.")
-    if not score:
-        return
-    for trail, _, record in walk(data):
-        named = named_in(record.get("when"), record.get("per")) if trail[:1] == ("score",) else []
-        if circular := [id for id in named if values[id].get("points_of")]:
-            yield Fault(trail, f"Points cannot depend on “{circular[0]}”, which counts points.")
-    if score["bands"] and (score["margins"] or len(data["sides"]) > 2):
-        yield Fault(("score", "bands"), "Bands are for one or two sides, and cannot go with `margins`.")
-    yield from _bands(("score", "bands"), score["bands"])
-    yield from _falling(("score", "margins"), score["margins"])
-
-
-def _bands(trail: Trail, bands: list[Data]) -> Iterator[Fault]:
-    for at, band in enumerate(bands):
-        if (band["least"] is None) != (band is bands[-1]):
-            yield Fault((*trail, at), "Every band has `least` but the last, which takes all that is lower.")
-            return
-    yield from _falling(trail, bands[:-1])
-
-
-def _falling(trail: Trail, bands: list[Data]) -> Iterator[Fault]:
-    for at, (before, band) in enumerate(pairwise(bands), 1):
-        if band["least"] >= before["least"]:
-            yield Fault((*trail, at), "It can never be reached. Put the highest `least` first.")

@@ -6,17 +6,18 @@ from typing import Any
 from companion.mechanics.ranges import HIGHEST, LOWEST, shown
 from companion.mechanics.throws import read_throw
 
-from ..problems import Fault, Trail
+from ..problems import Doubt, Fault, Trail
 
 
 def faults(data: dict[str, Any]) -> Iterator[Fault]:
     for at, table in enumerate(data["tables"]):
         yield from _cells(("tables", at), table)
         yield from _ranges(("tables", at), table, data)
-        if not table["dice"] and (
-            table["modifiers"] or table["steps"] or any(row["then"] for row in table["rows"])
-        ):
-            yield Fault(("tables", at), 'A table that is rolled on needs dice, such as dice = "D6".')
+        if not table["dice"] and (table["modifiers"] or any(row["then"] for row in table["rows"])):
+            yield Fault(
+                ("tables", at),
+                "With no `dice` it is read by the turn, and takes no `modifiers` and no `then`.",
+            )
 
 
 def _cells(trail: Trail, table: dict[str, Any]) -> Iterator[Fault]:
@@ -31,7 +32,7 @@ def _cells(trail: Trail, table: dict[str, Any]) -> Iterator[Fault]:
                 "Give it one for each.",
             )
         elif not (columns or row["text"].strip() or row["then"] or row["gives"]):
-            yield Fault(
+            yield Doubt(
                 (*trail, "rows", at), 'The row has no result. Give it one, such as text = "No effect".'
             )
 
@@ -75,7 +76,7 @@ def _ranges(trail: Trail, table: dict[str, Any], data: dict[str, Any]) -> Iterat
             if beyond := [
                 end for end in ends if LOWEST < end < HIGHEST and not results[0] <= end <= results[-1]
             ]:
-                yield Fault(
+                yield Doubt(
                     (*trail, "rows", at),
                     f"{table['dice']} cannot roll {beyond[0]}. Change the range, or add `modifiers`.",
                 )

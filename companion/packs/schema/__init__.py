@@ -26,7 +26,10 @@ class ScenarioFile(Schema):
     turns = Key("How many turns. Left out, the game is open-ended.", whole(1, MOST_TURNS), None)
     turn_names = Key("Names for the first turns, such as hours or months.", many(a_name(20)), list)
     marked_turns = Key("Turns that differ.", many(MarkedTurns, most=20), list)
-    sides = Key("Who is at war.", many(Side, least=1, most=MOST_SIDES))
+    sides = Key(
+        "Who is at war. The first is shown in blue, and the second in red.",
+        many(Side, least=1, most=MOST_SIDES),
+    )
     seats = Key("The players. Left out, one for each side.", many(Seat, most=24), None)
     briefings = Key("What each side is told.", many(Briefing), list)
     setup = Key("The steps before turn 1.", many(Step), list)

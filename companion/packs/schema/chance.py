@@ -44,6 +44,7 @@ class Effect(Schema):
     stands = Key("New stands, for this game only.", many(Stands), list)
     column = Key("The column to read.", a_name(), None)
     kind = Key("The kind of counter.", id_of(), None)
+    result = Key("In a row with `cells`: only if this cell is the result.", a_name(), None)
     when = when("It has this effect only if this holds.")
 
 

@@ -66,6 +66,7 @@ class Roster(Schema):
 
     elements = Key("The troops of all sides.", many(Element, most=80), list)
     stand = Key("The players' word for a stand.", a_name(20), "stand")
+    plural = Key("Their word for several. Left out, it adds an s.", a_name(21), None)
     statuses = Key("States besides lost. The first is how a stand starts.", many(Sign, most=12), list)
     marks = Key("What a stand can bear, such as armour.", many(Sign), list)
     traits = Key("Kinds of element.", many(Trait), list)
@@ -75,7 +76,8 @@ class Roster(Schema):
     stand_actions = Key("Actions of Python rules that a tap on a stand can stand for.", many(Sign), list)
 
     @post_load
-    def _one_status(self, roster: dict[str, Any], **_: Any) -> dict[str, Any]:
+    def _fill_in(self, roster: dict[str, Any], **_: Any) -> dict[str, Any]:
+        roster["plural"] = roster["plural"] or f"{roster['stand']}s"
         return roster | {"statuses": roster["statuses"] or [{"id": "good", "label": "In play", "sign": ""}]}
 
 

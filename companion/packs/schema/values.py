@@ -67,7 +67,9 @@ class Secret(Value):
 
 class _Tracked(_Named):
     audience = audience("Who sees it")
-    asked = Key("It is on screen, to change at a tap. Otherwise only effects change it.", yes_or_no(), True)
+    asked = Key(
+        "A tap changes it. Otherwise effects do, and it shows only in its `steps`.", yes_or_no(), True
+    )
     steps = steps("Where it is on screen. Left out, in every phase and at the verdict.")
     when = when("It is on screen only while this holds.")
     group = Key('Its name for the panel "flags:GROUP".', id_of(), None)

@@ -88,6 +88,7 @@ class Ending(Schema):
     winner = Key("Left out, nobody wins.", id_of("side"), None)
     when = when("Left out, it is the result if no other ending holds.")
     sudden = Key("Sudden death: the verdict comes next as soon as it holds.", yes_or_no(), False)
+    by_points = Key("It only stops the game, and the points decide.", yes_or_no(), False)
 
 
 class Holding(Schema):
