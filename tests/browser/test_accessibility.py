@@ -17,11 +17,16 @@ from tests.browser.tours import MORE_TO_WRITE, TOURS
 
 HOST_KEY = "open sesame"
 MARK = re.compile("<!--from (.*?)-->")
-# As by a link, which keeps the page's scripts and axe itself loaded.
-FOLLOW = """(href) => new Promise((resolve) => {
-  addEventListener("shown", resolve, { once: true });
-  document.querySelector("main").appendChild(Object.assign(document.createElement("a"), { href })).click();
+# Loading a page, and axe again with it, costs three times as much as inspecting it. No script runs twice.
+REWRITE = """([address, html]) => new Promise((resolve) => {
+  history.replaceState(null, "", address);
+  document.open();
+  addEventListener("load", resolve);
+  document.write(html);
+  document.close();
 })"""
+# Unlike Playwright's `content`, this has the comments that stand before the doctype.
+WHOLE_PAGE = "new XMLSerializer().serializeToString(document)"
 SMALLEST = {"width": 320, "height": 568}
 
 TEMPLATES = {*ROOT.glob("templates/**/*.html"), *ROOT.glob("scenarios/*/panels/*.html")}
@@ -38,6 +43,7 @@ class Inspector:
         self.server, self.phone, self.host_key = server, phone, HOST_KEY
         self.seen, self.found = set(), []
         self.folder = phone.origin
+        self.open("/help")
 
     def start(self, scenario):
         game = self.server.new_game(scenario, host_key=HOST_KEY)
@@ -56,21 +62,20 @@ class Inspector:
         """Asking is cheap and inspecting is not, so a page with no new template is passed over."""
         address = urljoin(self.folder, address)
         html = self.phone.context.request.get(address).text()
-        if not always and self.seen.issuperset(MARK.findall(html)):
-            return
-        page = self.phone.page
-        if 'id="game"' in html and page.url.startswith(self.folder) and self.phone.find("#game").count():
-            page.evaluate(FOLLOW, address)
-        else:
-            page.goto(address)
-            self.phone.set_hidden(True)  # or the page would follow every action of the tour
-        self.seen.update(MARK.findall(html))
-        self.inspect()
+        if always or not self.seen.issuperset(MARK.findall(html)):
+            self.phone.page.evaluate(REWRITE, [address, html])
+            self.inspect()
+
+    def open(self, address=""):
+        """For a page that its scripts add to."""
+        self.phone.page.goto(urljoin(self.folder, address))
+        self.phone.set_hidden(True)  # or it would follow every action of the tour
+        return self
 
     def inspect(self):
         """Whatever is on the screen now, with every fold opened."""
         self.found += faults(self.phone) + violations(self.phone)
-        self.seen.update(MARK.findall(self.phone.page.content()))
+        self.seen.update(MARK.findall(self.phone.page.evaluate(WHOLE_PAGE)))
 
 
 @pytest.fixture

@@ -1,4 +1,4 @@
-"""Every kind of page fits the smallest phone, with targets that a thumb can hit."""
+"""Awkward content fits the smallest phone too. test_accessibility.py goes through every kind of page."""
 
 import pytest
 
@@ -26,23 +26,7 @@ def phone(new_phone):
     return new_phone(host="table.test", viewport={"width": 320, "height": 568})
 
 
-def test_every_step(phone, server):
-    game = server.new_game()
-    phone.join(game)
-    found = []
-    while game.view()["turn"] < 2:
-        found += faults(phone)
-        phone.press()
-    found += faults(phone)
-    game.act("occupy_checkpoint")
-    for step, turn in (("us_start", 6), ("german_start", 6), ("verdict", 12)):
-        phone.shows(game.play_to(step, turn).rev)
-        found += faults(phone)
-    phone.press()
-    assert found + faults(phone) == []
-
-
-def test_every_other_page_of_a_game(phone, game):
+def test_a_games_pages_with_long_names(phone, game):
     game.play_to("us_start", turn=2).act("edit_element", element="easy", name="W" * 40, player="W" * 20)
     game.act("pull_lever", lever="stray_p47")
     game.act("note", text="W" * 200)

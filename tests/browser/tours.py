@@ -54,7 +54,7 @@ def causeway(to):
     game.act("seal", text="At dawn")
     game.act("note", text="A note")
     game.act("undo")
-    for page in ("forces", "roster", "log", "more", "tray", "tables", "briefings", "rulings", "corrections"):
+    for page in ("forces", "roster", "log", "tray", "tables", "briefings", "rulings", "corrections"):
         to.look(page)
     for page in (
         "page-score",
@@ -67,7 +67,10 @@ def causeway(to):
     ):
         to.look(page)
     to.look("form?_do=add_element")
-    to.look("dice?_do=roll_dice&sides=20&count=3")
+    to.open("dice?_do=roll_dice&sides=20&count=3").inspect()
+    to.open("more")
+    expect(to.phone.find("#offline-help")).not_to_contain_text("needs JavaScript")
+    to.inspect()
     to.look("print/dispersal")
     finish(to, game)
     to.look("report")
@@ -97,7 +100,7 @@ def airborne(to):
     to.look()
     jump(game, 8, "us_combat")
     game.act("attack", column="2")
-    to.look(always=True)
+    to.open()
     to.phone.find("[name=column][value='3']").check()
     expect(to.phone.find(".odds")).to_be_visible()
     to.inspect()
@@ -140,12 +143,10 @@ def a_written_scenario(to):
 
 
 def outside_a_game(to):
-    to.phone.allow("status of 404")
-    # That page asks whether the server is back, and would reload itself.
-    to.phone.page.route("**/away", lambda it: it.abort() if it.request.method == "HEAD" else it.continue_())
+    # Its script would reload the page, since the server is there.
+    to.phone.page.route("**/away.js", lambda script: script.fulfill(content_type="text/javascript", body=" "))
     for address in ("/", "/join", "/help", "/host", "/nowhere", "/away"):
         to.look(address)
-    to.phone.page.goto("about:blank")
     to.phone.page.unroute_all()
     to.phone.context.request.get(f"/host/{quote(to.host_key)}")
     to.look("/", always=True)
@@ -158,7 +159,7 @@ def an_event(to):
     table = event["tables"][1]
     game = Game(to.server, table["id"], table["seats"]).play_to("us_air")
     desk = f"/events/{event['id']}/"
-    to.phone.page.goto(f"/organise/{event['token']}")
+    to.open(f"/organise/{event['token']}")
     to.phone.find("[name=notice]").fill("Lunch is at one")
     to.phone.find("#notice button").click()
     expect(to.phone.find("#take-down")).to_be_visible()
@@ -182,7 +183,7 @@ def an_event(to):
 
 def the_editor(to):
     find = to.phone.find
-    to.look("/editor/")
+    to.open("/editor/").inspect()
     to.phone.control("Start from the template").click()
     find("#text").fill(find("#text").input_value().replace("turns = 6", "turnz = 6"))
     find("#check").click()
