@@ -26,7 +26,7 @@ function hintOnce() {
   } catch {
     return; // it could not be only once
   }
-  const text = "The app cannot keep this screen on here. Set a longer auto-lock in the phone's settings.";
+  const text = "The app cannot keep this screen on. Set a longer auto-lock.";
   showNotice("screen", text, "OK", () => hideNotice("screen"));
 }
 
@@ -34,5 +34,6 @@ if (navigator.wakeLock) {
   document.addEventListener("visibilitychange", keepAwake);
   addEventListener("shown", keepAwake);
 } else {
-  addEventListener("shown", () => document.getElementById("game") && hintOnce());
+  // Not during set-up, whose screens have no room to spare.
+  addEventListener("shown", () => document.querySelector("#game .track .now") && hintOnce());
 }

@@ -172,7 +172,8 @@ def test_without_scripts_a_game_goes_from_real_dice_to_a_result(new_phone, serve
 
 
 def test_the_drop_shows_at_once_on_the_smallest_phone(new_phone, server):
-    phone = new_phone(viewport={"width": 320, "height": 568}).join(server.new_game().play_to("drop"))
+    phone = new_phone(host="table.test", viewport={"width": 320, "height": 568})
+    phone.join(server.new_game().play_to("drop"))
     phone.press()
     second_stick = phone.find("table.drop tbody tr").nth(1).bounding_box()
     assert second_stick["y"] + second_stick["height"] < phone.find(".dock").bounding_box()["y"]
