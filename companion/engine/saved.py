@@ -11,7 +11,7 @@ from . import agreement, delta, gate, history, trial
 from .errors import Damaged, Refused
 from .fields import Text
 from .rows import ASK, BEGIN, REDO, TALK, UNDO, Asked, Head, Request, Row
-from .scenario import Scenario
+from .scenario import MOST_TURNS, Scenario
 from .shapes import DEEPEST, LARGEST_NUMBER, is_shallow, matcher
 
 FORMAT = "companion-game"
@@ -168,6 +168,7 @@ def _walk(
             not sound_question
             or (row["action"] in TALK and row["delta"])
             or not (_is_short_text(row["key"] or "") and _is_short_text(row["action"]))
+            or not all(0 <= entry["turn"] <= MOST_TURNS for entry in row["entries"])
             or not _has_sane_numbers([row["args"], row["delta"]])
             or not {*seats} <= scenario.seats.keys()
         ):

@@ -42,6 +42,7 @@ class Page(HTMLParser):
     def values(self, form):
         for control in self.tags:
             skipped = control.get("type") in ("radio", "checkbox", "file") and "checked" not in control
+            skipped = skipped or "name" not in control
             if control["inside"] is form and control["tag"] in ("input", "textarea") and not skipped:
                 yield control["name"], control.get("value", control["text"])
 

@@ -113,6 +113,7 @@ def test_nonsense_in_the_rows(server, saved):
         ([1, "label"], "\ud800"),
         ([1, "args"], {"x": float("nan")}),
         ([1, "entries", 0, "rolls"], [{"face": 1}]),
+        ([1, "entries", 0, "turn"], -1),
         ([0, "delta"], []),
         ([1, "delta"], [[]]),
         ([1, "delta"], [[[], [], []]]),
