@@ -153,14 +153,14 @@ def _walk(
     for row in rows:
         in_time()
         source = None
-        expected: tuple[Any, ...] = (head.undo, None, row["delta"])
+        expected: list[Any] = [head.undo, None, row["delta"]]
         if row["action"] in (UNDO, REDO):
             rev = agreement.top(head, row["action"])["rev"]
             source = earlier(rev) if rev < first else rows[rev - first]
             due = history.reversal(head, Request(row["seat"], row["action"], head.rev), source, row["at"])
-            expected = (due["below"], due["about"], due["delta"])
+            expected = [due["below"], due["about"], due["delta"]]
         in_order = row["rev"] == head.rev + 1 and (row["action"] == BEGIN) == (row["rev"] == 0)
-        if not in_order or (row["below"], row["about"], row["delta"]) != expected:
+        if not in_order or delta.between([row["below"], row["about"], row["delta"]], expected):
             raise Damaged("Its history is out of order.")
         seats = [row["seat"], row["args"].get("seat") if row["action"] == ASK else row["seat"]]
         sound_question = row["action"] != ASK or matcher(Asked)(row["args"])

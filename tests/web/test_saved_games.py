@@ -131,6 +131,14 @@ def test_a_row_whose_undo_would_give_nonsense(server, saved):
     assert "does not fit together" in refusal(server, signed(file))
 
 
+def test_an_undo_must_bring_back_exactly_what_was_there(server, referee):
+    referee.go_to_turn(1)
+    referee.do("undo")
+    file = json.loads(referee.export())
+    next(change for change in file["history"][-1]["delta"] if change[0] == ["turn"])[2] = [False]
+    assert "out of order" in refusal(server, signed(file))
+
+
 def test_nonsense_in_the_name(server, saved):
     for name in ("", "a\x00b", "\ud800", "x" * 61, 7):
         assert refusal(server, with_value(saved, ["name"], name))
