@@ -1,5 +1,6 @@
 """The templates, and what every one of them is given."""
 
+import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
@@ -7,7 +8,8 @@ from functools import cache, cached_property
 from pathlib import Path
 from typing import Any
 
-from jinja2 import BytecodeCache, Environment, FileSystemLoader, StrictUndefined
+from jinja2 import BytecodeCache, Environment, FileSystemLoader, StrictUndefined, nodes
+from jinja2.compiler import CodeGenerator, Frame
 from markupsafe import Markup, escape
 
 from companion.engine import words
@@ -24,6 +26,7 @@ from .hall import Desk, Hall
 from .seating import Door
 
 _compiled: BytecodeCache | None = None
+_needs_escaping = re.compile("[&<>'\"]").search
 
 
 @dataclass
@@ -124,7 +127,20 @@ class Page:
         return forms.address("form", action, self.back, args)
 
 
+class _Compiler(CodeGenerator):
+    def visit_Template(self, node: nodes.Template, frame: Frame | None = None) -> None:
+        super().visit_Template(node, frame)
+        self.writeline("escape = environment.escaped")  # what a compiled template calls for each {{ value }}
+
+
 class _Environment(Environment):
+    code_generator_class = _Compiler
+
+    @staticmethod
+    def escaped(value: Any) -> str:
+        # Most text needs no escaping, and making Markup of it all the same is a fifth of a page's cost.
+        return value if type(value) is str and not _needs_escaping(value) else escape(value)
+
     def getattr(self, obj: Any, attribute: str) -> Any:
         # Jinja tries a dict's attributes first, and raising for each key doubles what a panel costs.
         if type(obj) is dict and attribute in obj:
