@@ -21,7 +21,7 @@ LARGEST_STATE = 1024 * 1024
 LONGEST_KEY = 200
 GAME_NAME = Text("name", "The game's name")
 
-_sound_scenarios: set[str] = set()  # their checksums: trying one out is slow
+_sound: set[str] = set()  # checksums of scenarios, and of games not yet begun: trying one out is slow
 
 
 class NotAGame(Damaged):
@@ -75,16 +75,24 @@ def read(
             raise Damaged("Its seed is not one that a game can have.")
         start = history.new_head(file["seed"], chance)
         head = _walk(scenario, start, file["history"], file["history"].__getitem__, in_time)
-        trial.try_game(scenario, head, chance)
-        if (checksum := _checksum(scenario.data)) not in _sound_scenarios:
-            trial.try_scenario(scenario, chance)
-            _sound_scenarios.add(checksum)
+        _try_out(scenario, head, chance)
     except Refused as refusal:
         raise Damaged(f"That game cannot be opened. {refusal.message}") from refusal
     except Exception as error:
         # A file made by hand can pass every check and still trip a rule. Better here than in play.
         raise Damaged("That game cannot be opened. It does not fit its scenario's rules.") from error
     return Saved(name, scenario, head, file["history"])
+
+
+def _try_out(scenario: Scenario, head: Head, chance: Random) -> None:
+    rules = _checksum(scenario.data)
+    # An event's tables begin alike, but for the seed of their pre-rolled dice.
+    start = None if head.rev else _checksum([rules, {**head.state, "fate": head.state["fate"] is None}])
+    if start not in _sound:
+        trial.try_game(scenario, head, chance)
+    if rules not in _sound:
+        trial.try_scenario(scenario, chance)
+    _sound.update(filter(None, (rules, start)))
 
 
 def go_on(

@@ -3,6 +3,7 @@
 import hashlib
 import json
 from functools import lru_cache
+from typing import Any
 
 from sqlalchemy import insert, select, update
 
@@ -34,6 +35,16 @@ def scenario_copy(digest: str) -> Scenario:
         if _digest(_text(scenario)) == digest:
             return scenario
     raise Damaged("This game's copy of its scenario is damaged. Import its saved file, or restore a backup.")
+
+
+def from_a_file(data: dict[str, Any]) -> Scenario:
+    """As `packs.from_data`, which is slow: an event's file has the same data for many tables."""
+    return _read(json.dumps(data))
+
+
+@lru_cache(maxsize=8)
+def _read(text: str) -> Scenario:
+    return packs.from_data(json.loads(text))
 
 
 def _kept(digest: str) -> str | None:

@@ -2,15 +2,18 @@
 
 import json
 import secrets
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
+from datetime import datetime
 
 from sqlalchemy import select, update
 
+from companion.engine.errors import require
 from companion.engine.fields import Text
 
 from . import event_plans
+from .batches import whole
 from .event_models import EventRow, SlotRow, TableRow
-from .event_plans import SlotPlan, game_name, whole
+from .event_plans import SlotPlan, game_name
 from .events import Event, Slot, Table, shut_others_out
 from .games import utc_now
 from .models import Game, db
@@ -24,7 +27,7 @@ def change_event(event: Event, typed_name: str, zone: str) -> None:
     event_plans.zone_named(zone)
     with whole():
         _change(event, name=name, zone=zone)
-        for slot in event.slots if zone != event.zone else ():
+        for slot in event.every_slot if zone != event.zone else ():
             starts, ends = (each and each.replace(tzinfo=None) for each in (slot.starts, slot.ends))
             _change_slot(event, slot, event_plans.slot_values(SlotPlan(slot.name, starts, ends), zone))
         for table in event.every_table:
@@ -70,13 +73,45 @@ def seat_players(event: Event, players: Mapping[str, Mapping[str, str]]) -> None
 
 def set_removed(event: Event, table: Table, removed: bool) -> None:
     """Its game is deleted with it, and can be brought back for as long as any deleted game."""
-    if table.removed and not removed:
-        event_plans.check_size(len(event.slots), len(event.tables) + 1)
+    if removed:
+        with whole():
+            _remove([table.id], utc_now())
+    else:
+        _bring_back(event, table.slot, [table])
+
+
+def remove_slot(event: Event, slot: Slot) -> None:
+    """With its tables."""
+    require(len(event.slots) > 1, "An event needs a slot. Add another first, or delete the event.")
+    at = utc_now()
     with whole():
-        _change_table(table.id, removed=removed, call="", called_at=None)
-        db.session.execute(
-            update(Game).where(Game.id == table.id).values(deleted_at=utc_now() if removed else None)
-        )
+        _change_slot(event, slot, {"removed_at": at})
+        _remove([table.id for table in event.tables if table.slot == slot], at)
+
+
+def bring_back_slot(event: Event, slot: Slot) -> None:
+    """With the tables that went with it, and not those that were removed before."""
+    its = [table for table in event.every_table if table.slot == slot and table.removed]
+    query = select(Game.id).where(
+        Game.id.in_([table.id for table in its]), Game.deleted_at == slot.removed_at
+    )
+    with_it = {*db.session.scalars(query)}
+    _bring_back(event, slot, [table for table in its if table.id in with_it])
+
+
+def _bring_back(event: Event, slot: Slot, tables: Sequence[Table]) -> None:
+    more = sum(table.removed for table in tables)
+    event_plans.check_size(len(event.slots) + bool(slot.removed_at), len(event.tables) + more)
+    with whole():
+        _change_slot(event, slot, {"removed_at": None})
+        _remove([table.id for table in tables], None)
+
+
+def _remove(ids: Sequence[str], at: datetime | None) -> None:
+    """None brings them back."""
+    values = {"removed": at is not None, "call": "", "called_at": None}
+    db.session.execute(update(TableRow).where(TableRow.game_id.in_(ids)).values(values))
+    db.session.execute(update(Game).where(Game.id.in_(ids)).values(deleted_at=at))
 
 
 def set_deleted(event: Event, deleted: bool) -> None:
@@ -100,9 +135,9 @@ def _change(event: Event, **values: object) -> None:
     db.session.execute(update(EventRow).where(EventRow.id == event.id).values(values))
 
 
-def _change_slot(event: Event, slot: Slot, values: dict[str, str | None]) -> None:
+def _change_slot(event: Event, slot: Slot, values: Mapping[str, object]) -> None:
     its = (SlotRow.event_id == event.id) & (SlotRow.number == slot.number)
-    db.session.execute(update(SlotRow).where(its).values(values))
+    db.session.execute(update(SlotRow).where(its).values(**values))
 
 
 def _change_table(id: str, **values: object) -> None:

@@ -30,6 +30,7 @@ class SlotRow(Model):
     starts: Mapped[str | None] = mapped_column(String(32))
     ends: Mapped[str | None] = mapped_column(String(32))
     fate: Mapped[str] = mapped_column(Text)  # secret; used where every table gets the same dice
+    removed_at: Mapped[datetime | None]
 
 
 class TableRow(Model):

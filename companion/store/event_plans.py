@@ -2,14 +2,13 @@
 
 import json
 import secrets
-from collections.abc import Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import datetime
-from typing import Any
+from typing import Any, NamedTuple
 from zoneinfo import ZoneInfo
 
-from sqlalchemy import func, insert, select
+from sqlalchemy import insert
 
 from companion.engine import fate
 from companion.engine.delta import State
@@ -17,13 +16,14 @@ from companion.engine.errors import Refused, require
 from companion.engine.fields import NAME_LENGTH, Text
 from companion.engine.scenario import TABLE, Scenario
 
-from . import games
+from . import events, games
+from .batches import Batch, whole
+from .event_dice import AT_THE_TABLE, fate_for
 from .event_models import EventRow, SlotRow, TableRow
-from .events import Event
+from .events import Event, Slot
 from .models import db
 
 MOST_TABLES, MOST_SLOTS = 200, 20
-AT_THE_TABLE, EACH, SAME = DICE = ("table", "each", "same")
 
 EVENT_NAME = Text("name", "The event's name")
 SLOT_NAME = Text("slots", "A slot's name", longest=40, may_be_empty=True)
@@ -46,14 +46,13 @@ class SlotPlan:
     tables: Sequence[TablePlan] = ()
 
 
-@contextmanager
-def whole() -> Iterator[None]:
-    try:
-        yield
-        db.session.commit()
-    except BaseException:
-        db.session.rollback()
-        raise
+class Place(NamedTuple):
+    """A game's, in an event."""
+
+    game_id: str
+    slot: int
+    number: int
+    players: Mapping[str, str]
 
 
 def create(name: str, slots: Sequence[SlotPlan], *, zone: str = "", dice: str = AT_THE_TABLE) -> str:
@@ -62,27 +61,44 @@ def create(name: str, slots: Sequence[SlotPlan], *, zone: str = "", dice: str = 
     require(any(slot.tables for slot in slots), "An event needs at least one table.", "tables")
     check_size(len(slots), sum(len(slot.tables) for slot in slots))
     zone_named(zone)
-    with whole():
+    rows = [_slot_row(id, number, slot, zone) for number, slot in enumerate(slots, 1)]
+    with whole() as batch:
+        places = [
+            place
+            for row, slot in zip(rows, slots, strict=True)
+            for place in _make_games(batch, name, dice, row, slot.tables)
+        ]
         event = {"id": id, "token": secrets.token_urlsafe(18), "name": name, "zone": zone, "dice": dice}
         db.session.execute(insert(EventRow).values(**event, notice="", created_at=games.utc_now()))
-        for number, slot in enumerate(slots, 1):
-            _add_slot(id, number, slot, zone)
-            _add_tables(id, number, slot.tables)
+        db.session.execute(insert(SlotRow), rows)
+        keep_places(id, places)
     return id
 
 
 def add_slot(event: Event, slot: SlotPlan) -> None:
     check_size(len(event.slots) + 1, len(event.tables) + len(slot.tables))
-    number = max(each.number for each in event.slots) + 1
-    with whole():
-        _add_slot(event.id, number, slot, event.zone)
-        _add_tables(event.id, number, slot.tables)
+    row = _slot_row(event.id, event.every_slot[-1].number + 1, slot, event.zone)
+    with whole() as batch:
+        places = _make_games(batch, event.name, event.dice, row, slot.tables)
+        _require_as_it_was(event)
+        db.session.execute(insert(SlotRow), [row])
+        keep_places(event.id, places)
 
 
-def add_tables(event: Event, slot: int, tables: Sequence[TablePlan]) -> None:
+def add_tables(event: Event, slot: Slot, tables: Sequence[TablePlan]) -> None:
     check_size(len(event.slots), len(event.tables) + len(tables))
-    with whole():
-        _add_tables(event.id, slot, tables)
+    last = max((table.number for table in event.every_table if table.slot == slot), default=0)
+    with whole() as batch:
+        places = _make_games(batch, event.name, event.dice, slot._asdict(), tables, last + 1)
+        _require_as_it_was(event)
+        keep_places(event.id, places)
+
+
+def keep_places(event: str, places: Sequence[Place]) -> None:
+    """Makes games the event's tables. Not committed."""
+    same = {"event_id": event, "call": "", "removed": False}
+    if rows := [{**place._asdict(), "players": json.dumps(place.players), **same} for place in places]:
+        db.session.execute(insert(TableRow), rows)
 
 
 def check_size(slots: int, tables: int) -> None:
@@ -134,34 +150,37 @@ def _at_the_venue(time: datetime | None, zone: str) -> datetime | None:
     return time.astimezone(venue) if time.tzinfo else time.replace(tzinfo=venue)
 
 
-def _add_slot(id: str, number: int, slot: SlotPlan, zone: str) -> None:
-    values = slot_values(slot, zone)
-    db.session.execute(
-        insert(SlotRow).values(event_id=id, number=number, fate=fate.new(games.CHANCE), **values)
-    )
+def _slot_row(id: str, number: int, slot: SlotPlan, zone: str) -> dict[str, Any]:
+    return {"event_id": id, "number": number, "fate": fate.new(games.CHANCE), **slot_values(slot, zone)}
 
 
-def _add_tables(id: str, slot_number: int, plans: Sequence[TablePlan]) -> None:
-    event, slot = db.session.get_one(EventRow, id), db.session.get_one(SlotRow, (id, slot_number))
-    last = db.session.scalar(
-        select(func.max(TableRow.number)).where(TableRow.event_id == id, TableRow.slot == slot.number)
-    )
-    for number, plan in enumerate(plans, (last or 0) + 1):
+def _make_games(
+    batch: Batch, event: str, dice: str, slot: Mapping[str, Any], plans: Sequence[TablePlan], first: int = 1
+) -> list[Place]:
+    places = []
+    for number, plan in enumerate(plans, first):
         players = checked_players(plan.scenario, plan.players)
         game, _ = games.create(
             plan.scenario,
-            game_name(event.name, slot.name, number),
+            game_name(event, slot["name"], number),
             options=plan.options,
             earlier=plan.earlier,
-            fate={SAME: slot.fate, EACH: fate.new(games.CHANCE)}.get(event.dice),
+            fate=fate_for(dice, slot["fate"]),
             commit=False,
         )
-        place(id, slot.number, number, game, players)
+        places.append(Place(batch.add(game), slot["number"], number, players))
+    return places
 
 
-def place(event: str, slot: int, number: int, game: str, players: Mapping[str, str]) -> None:
-    """Makes a game one of the event's tables. Not committed."""
-    where = {"game_id": game, "event_id": event, "slot": slot, "number": number}
-    db.session.execute(
-        insert(TableRow), {**where, "players": json.dumps(players), "call": "", "removed": False}
+def _require_as_it_was(event: Event) -> None:
+    """Other requests were answered while the games were made."""
+
+    def outline(each: Event) -> tuple[object, ...]:
+        tables = [(table.id, table.removed) for table in each.every_table]
+        return each.dice, each.deleted, each.every_slot, tables
+
+    now = events.find(event.id)
+    require(
+        now and outline(now) == outline(event),
+        "The event was changed while these tables were being made, so they were not added. Look at the desk.",
     )

@@ -21,6 +21,8 @@ class Slot(NamedTuple):
     name: str  # may be empty
     starts: datetime | None  # at the venue, with its offset from UTC
     ends: datetime | None
+    fate: str  # secret
+    removed_at: datetime | None
 
     @property
     def label(self) -> str:
@@ -64,16 +66,23 @@ class Event:
     deleted: bool
 
     @cached_property
+    def every_slot(self) -> list[Slot]:
+        """Those that were removed too."""
+        query = select(SlotRow.__table__).where(SlotRow.event_id == self.id).order_by(SlotRow.number)
+        return [
+            Slot(row.number, row.name, _time(row.starts), _time(row.ends), row.fate, row.removed_at)
+            for row in db.session.execute(query)
+        ]
+
+    @cached_property
     def slots(self) -> list[Slot]:
         """In the order in which they were added."""
-        query = select(SlotRow.number, SlotRow.name, SlotRow.starts, SlotRow.ends)
-        found = db.session.execute(query.where(SlotRow.event_id == self.id).order_by(SlotRow.number))
-        return [Slot(number, name, _time(starts), _time(ends)) for number, name, starts, ends in found]
+        return [slot for slot in self.every_slot if not slot.removed_at]
 
     @cached_property
     def every_table(self) -> list[Table]:
         """Those that were removed too."""
-        slots = {slot.number: slot for slot in self.slots}
+        slots = {slot.number: slot for slot in self.every_slot}
         query = (
             select(TableRow.__table__, Game.deleted_at, Game.played_at, Game.scenario, Game.head)
             .join(Game)
@@ -85,7 +94,7 @@ class Event:
                 row.game_id,
                 row.number,
                 slots[row.slot],
-                f"Table {row.number}" + (f", {slots[row.slot].label}" if len(slots) > 1 else ""),
+                self._label(row.number, slots[row.slot]),
                 json.loads(row.players),
                 row.called_at,
                 row.call,
@@ -97,6 +106,9 @@ class Event:
             )
             for row in db.session.execute(query)
         ]
+
+    def _label(self, number: int, slot: Slot) -> str:
+        return f"Table {number}" if self.slots == [slot] else f"Table {number}, {slot.label}"
 
     @cached_property
     def tables(self) -> list[Table]:

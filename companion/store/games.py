@@ -11,7 +11,6 @@ from typing import Any
 from sqlalchemy import insert, select
 from sqlalchemy.exc import IntegrityError
 
-from companion import packs
 from companion.engine import history, permits, saved
 from companion.engine.delta import State
 from companion.engine.errors import Damaged, Refused, Stale, require
@@ -21,7 +20,7 @@ from companion.engine.shelved import name_for
 from companion.engine.view import View
 
 from . import aside, direct, seats
-from .copies import keep_copy, scenario_copy
+from .copies import from_a_file, keep_copy, scenario_copy
 from .models import Game, HistoryRow, Model, Seat, db
 from .packing import pack_head, pack_row, read_head, read_row, whole_rows
 
@@ -185,7 +184,7 @@ def import_file(content: bytes, id: str | None = None) -> tuple[str, dict[str, s
 
 def read_file(content: bytes) -> saved.Saved:
     """Other requests are answered meanwhile, so nothing may be waiting to be committed. Raises Damaged."""
-    game: saved.Saved = aside.run(lambda: saved.read(content, packs.from_data, CHANCE, _time_limit()))
+    game: saved.Saved = aside.run(lambda: saved.read(content, from_a_file, CHANCE, _time_limit()))
     return game
 
 

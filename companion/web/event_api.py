@@ -10,7 +10,7 @@ from companion import packs
 from companion.engine.errors import Refused, require
 from companion.engine.rows import stamp
 from companion.pages.forms import Unreadable
-from companion.store import event_files, event_plans, events, games, standings
+from companion.store import event_files, event_plans, event_restoring, events, games, standings
 from companion.store.event_plans import SlotPlan, TablePlan
 from companion.store.events import Event, Table
 from companion.store.standings import Standing
@@ -58,7 +58,7 @@ def export(id: str) -> Response:
 def import_event() -> tuple[Response, int]:
     host.require_leave_to_create()
     try:
-        restored = event_files.restore(api.raw_body())
+        restored = event_restoring.restore(api.raw_body())
     except event_files.NotAnEvent as refusal:
         raise Unreadable(refusal.message) from None
     return jsonify(_described(event_access.public(restored.id))), 201

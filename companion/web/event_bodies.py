@@ -5,7 +5,8 @@ from typing import Any
 
 from marshmallow import Schema, ValidationError, fields, validate
 
-from companion.store.event_plans import AT_THE_TABLE, DICE, MOST_SLOTS, MOST_TABLES
+from companion.store.event_dice import AT_THE_TABLE, DICE
+from companion.store.event_plans import MOST_SLOTS, MOST_TABLES
 
 from .bodies import Result, Step
 

@@ -3,8 +3,7 @@
 from ipaddress import ip_address
 from urllib.parse import urlencode, urlsplit
 
-import gevent
-from flask import Blueprint, Response, jsonify, request
+from flask import Blueprint, Response, request
 
 from companion.engine.errors import require
 from companion.engine.paper import Sheet
@@ -13,16 +12,15 @@ from companion.engine.view import View
 from companion.pages.printing import print_page
 from companion.sheets import Part, pack, press
 from companion.store import standings
+from companion.store.batches import give_way
 from companion.store.events import Event, Table
-from companion.store.models import db
 from companion.store.packing import read_head
 
-from . import browser, downloads, event_access, event_pages, joining
+from . import browser, downloads, event_access, event_pages, event_progress, joining
 
 routes = Blueprint("event_pack", __name__)
 
 _REPRINT = "The event's desk can reprint the codes alone on the day, and the short codes work at any address."
-_progress: dict[str, tuple[int, int]] = {}  # by event: tables done, and of how many
 
 
 def warning_about(address: str) -> str:
@@ -83,11 +81,6 @@ def _codes(event: Event) -> Sheet:
     return pack.codes_alone(venue, [_seating(event, table, venue) for table in _chosen(event)])
 
 
-def _give_way() -> None:
-    db.session.close()
-    gevent.sleep(0.001)  # with 0, waiting sockets might not be looked at
-
-
 @routes.get("/events/<id>/pack")
 def page(id: str) -> Response:
     event = event_access.organised(id)
@@ -104,8 +97,7 @@ def page(id: str) -> Response:
 
 @routes.get("/events/<id>/pack/progress")
 def progress(id: str) -> Response:
-    done, of = _progress.get(event_access.organised(id).id, (0, 0))
-    return jsonify(done=done, of=of)
+    return event_progress.so_far(event_access.organised(id).id)
 
 
 @routes.get("/events/<id>/pack.pdf")
@@ -115,11 +107,8 @@ def whole(id: str) -> Response:
     paper, venue = downloads.paper(), _venue(event)
     tables = [(table, _seating(event, table, venue)) for table in _chosen(event)]
 
-    def tell(done: int) -> None:
-        _progress[id] = done, len(tables)
-
-    try:
-        tell(0)
+    with event_progress.shown(id) as tell:
+        tell(0, len(tables))
         parts = []
         for table, seating in tables:
             head = read_head(table.id, seating.scenario, table.packed_head)
@@ -127,16 +116,16 @@ def whole(id: str) -> Response:
                 View(seating.scenario, head, seat, id=table.id, name=table.label) for seat in (REFEREE, TABLE)
             )
             parts.append(press.packed(pack.for_a_table(venue, seating, *views)))
-            _give_way()
-        return downloads.long_pdf(f"{event.name} print pack", parts, paper, tell)
-    finally:
-        _progress.pop(id, None)
+            give_way()
+        return downloads.long_pdf(
+            f"{event.name} print pack", parts, paper, lambda done: tell(done, len(tables))
+        )
 
 
 @routes.get("/events/<id>/codes")
 def codes_page(id: str) -> str:
     def qr_code(link: str) -> tuple[int, str]:
-        _give_way()
+        give_way()
         return joining.Door().qr_code(link)
 
     sheet, query = (

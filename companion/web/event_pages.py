@@ -1,13 +1,16 @@
 """What the event's pages share: rendering one, and doing what one posts."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from typing import Any, NamedTuple
 
 from flask import Response, abort, flash, get_flashed_messages, redirect, request
 from werkzeug.wrappers import Response as AnyResponse
 
+from companion.engine import fate
 from companion.engine.errors import Refused
+from companion.engine.scenario import Scenario
 from companion.pages.rendering import render
+from companion.store import events
 from companion.store.events import Event, Slot, Table
 
 from . import browser, event_access, event_tables, joining
@@ -57,6 +60,16 @@ def go_to(address: str, said: str = "") -> AnyResponse:
     return redirect(address, 303)
 
 
+def to_the_desk(id: str, said: str = "") -> AnyResponse:
+    events.admit(browser.identity(), id)
+    return go_to(event_access.address(id), said)
+
+
+def pre_rolled(scenarios: Iterable[Scenario]) -> list[str]:
+    """What fair play fixes in them, such as "the drop in ..."."""
+    return list(dict.fromkeys(f"{what} in {each.title}" for each in scenarios if (what := fate.what(each))))
+
+
 def code(path: str) -> Code:
     door = joining.Door()
     roots = door.addresses()
@@ -66,8 +79,9 @@ def code(path: str) -> Code:
     return Code(root, root + path, *door.qr_code(root + path), roots)
 
 
-def slot_numbered(event: Event, number: str | None) -> Slot:
-    return next((each for each in event.slots if str(each.number) == number), None) or abort(
+def slot_numbered(event: Event, number: str | None, *, removed_too: bool = False) -> Slot:
+    slots = event.every_slot if removed_too else event.slots
+    return next((each for each in slots if str(each.number) == number), None) or abort(
         404, "This event has no such slot."
     )
 

@@ -121,9 +121,9 @@ def test_a_deleted_game_is_left_out_and_the_page_says_so(server):
 
 def test_games_go_on_while_a_pack_is_made(server):
     event = new_event(server, tables=1)
-    making, seen = gevent.spawn(event.get, "/pack.pdf"), set()
     organiser = server.app.test_client()
     organiser.get(f"/organise/{event.token}")
+    making, seen = gevent.spawn(organiser.get, f"/events/{event.id}/pack.pdf"), set()
     while not making.ready():
         event.seat(1).do("roll_dice")
         seen.add(tuple(organiser.get(f"/events/{event.id}/pack/progress").json.values()))

@@ -33,6 +33,7 @@ def upgrade() -> None:
         sa.Column("starts", sa.String(32)),
         sa.Column("ends", sa.String(32)),
         sa.Column("fate", sa.Text, nullable=False),
+        sa.Column("removed_at", sa.DateTime),
     )
     op.create_table(
         "event_tables",
