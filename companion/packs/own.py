@@ -7,10 +7,11 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 from datetime import datetime
 from functools import cached_property
-from typing import Protocol
+from typing import Literal, Protocol
 
 from companion import packs
 from companion.engine.errors import Refused, require
+from companion.engine.scenario import Scenario
 from companion.engine.shelved import KEPT_AFTER_DELETING
 
 from . import rewriting
@@ -98,16 +99,24 @@ class OwnScenarios:
             aside = self._copied(copy, deleted=len(self.kept()) >= MOST)
         return self._written(replace(stored, text=text, deleted_at=None)), aside
 
-    def upload(self, text: str) -> tuple[Own, bool]:
-        """Whether it took the place of one with its id, whose text is then among the deleted."""
-        text = _storable(text)
-        id = rewriting.top_key(text, "id")
-        stored = next((own for own in self.kept() if id and own.id == id), None)
-        if stored is None:
-            return self.add(text), False
-        if stored.text != text:
-            self._copied(stored.text, deleted=True)
-        return self._written(replace(stored, text=text)), stored.text != text
+    def upload(self, text: str) -> tuple[Own, Literal["uploaded", "renamed", "replaced"]]:
+        """It replaces the one of its title and id, whose text is then among the deleted.
+
+        An id alone says too little: everyone's first scenario has the template's.
+        """
+        new = Own("", _storable(text), self.now())
+        # An earlier upload of it may have had a number added to its id.
+        ids = re.compile(rf"{re.escape(new.id)}|{re.escape(new.id[:34])}_\d+")
+        same = [own for own in self.kept() if new.id and own.title == new.title and ids.fullmatch(own.id)]
+        if not same:
+            is_taken = new.id and any(own.id == new.id for own in self.kept())
+            return (self.add_as_new(new.text), "renamed") if is_taken else (self.add(new.text), "uploaded")
+        stored = min(same, key=lambda own: own.id != new.id)
+        text = new.text if stored.id == new.id else rewriting.with_top_key(new.text, "id", stored.id)
+        if stored.text == text:
+            return stored, "uploaded"
+        self._copied(stored.text, deleted=True)
+        return self._written(replace(stored, text=text)), "replaced"
 
     def set_deleted(self, own: Own, deleted: bool) -> None:
         if deleted and not own.deleted_at:
@@ -136,17 +145,15 @@ class OwnScenarios:
 
     def _with_a_free_id(self, text: str) -> str:
         id, title = rewriting.top_key(text, "id"), rewriting.top_key(text, "title")
-        taken = {*packs.installed(), *(own.id for own in self.kept())}
+        others: list[Own | Scenario] = [*packs.installed().values(), *self.kept()]
+        taken = {each.id for each in others}
         if not id or id not in taken:
             return text
         free = rewriting.new_id(id, taken, "scenario")
-        text = rewriting.with_top_key(text, "id", free)
-        number = free.rpartition("_")[2]
-        return (
-            rewriting.with_top_key(text, "title", f"{title[:56]} {number}")
-            if title and number.isdigit()
-            else text
-        )
+        text, number = rewriting.with_top_key(text, "id", free), free.rpartition("_")[2]
+        if number.isdigit() and any(each.title == title for each in others):
+            return rewriting.with_top_key(text, "title", f"{title[:56]} {number}")
+        return text
 
 
 def edition_of(text: str) -> str:

@@ -4,6 +4,7 @@ import traceback
 from collections.abc import Callable, Sequence
 from functools import lru_cache
 from typing import Any, NamedTuple
+from weakref import WeakKeyDictionary
 
 from companion import packs
 from companion.engine.scenario import Scenario
@@ -18,11 +19,15 @@ Runner = Callable[[Callable[[], Any]], Any]
 
 _BEYOND_US = "Companion could not make sense of this scenario. Take back your last change, and check again."
 
+# What random play found, for as long as the parsed scenario is remembered.
+_played: WeakKeyDictionary[Scenario, Sequence[Problem]] = WeakKeyDictionary()
+
 
 class Checked(NamedTuple):
     own: Own
     scenario: Scenario | None  # None: a draft
     problems: Sequence[Problem]
+    played: bool = False
 
 
 def at_once(work: Callable[[], Any]) -> Any:
@@ -46,8 +51,13 @@ class Checker:
     def find(self, id: str) -> Scenario | None:
         return self.check(self._by_id[id]).scenario if id in self._by_id else packs.installed().get(id)
 
+    def unplayable(self, id: str) -> Own | None:
+        """Asked before a game begins, since a game cannot be mended by editing its scenario."""
+        own = self._by_id.get(id)
+        return own if own and not self.check(own, play=True).scenario else None
+
     def check(self, own: Own, *, play: bool = False) -> Checked:
-        """With `play`, it is also played at random."""
+        """With `play`, it is also played at random, which is too slow for a list of them."""
         scenario, problems = _parsed(
             own.text, tuple((each.id, each.text) for each in self._bases(own)), self._run
         )
@@ -56,7 +66,11 @@ class Checker:
             return Checked(
                 own, None, [Problem("id", clash, line), *(each for each in problems if each.place != "id")]
             )
-        return Checked(own, scenario, _played(scenario, self._run) if scenario and play else problems)
+        if scenario and play and scenario not in _played:
+            _played[scenario] = self._run(lambda: packs.playtest(scenario))
+        if scenario and scenario in _played:
+            return Checked(own, None if _played[scenario] else scenario, _played[scenario], played=True)
+        return Checked(own, scenario, problems)
 
     def outline(self, own: Own) -> Outline:
         if scenario := self.check(own).scenario:
@@ -103,9 +117,3 @@ def _parsed(
 
     parsed: tuple[Scenario | None, Sequence[Problem]] = run(parse)
     return parsed
-
-
-@lru_cache(maxsize=16)
-def _played(scenario: Scenario, run: Runner) -> Sequence[Problem]:
-    problems: Sequence[Problem] = run(lambda: packs.playtest(scenario))
-    return problems

@@ -42,8 +42,11 @@ def line_of(text: str, key: str) -> int | None:
     return text.count("\n", 0, found.start) + 1 if found else None
 
 
-def with_top_key(text: str, key: str, value: str) -> str:
-    found = _top(text).get(key) or _Statement(key, 0, 0)
+def with_top_key(text: str, key: str, value: object) -> str:
+    """A new key goes below the id."""
+    top = _top(text)
+    below = top["id"].end if "id" in top and text[top["id"].end - 1] == "\n" else 0
+    found = top.get(key) or _Statement(key, below, below)
     return f"{text[: found.start]}{key} = {written(value)}\n{text[found.end :]}"
 
 

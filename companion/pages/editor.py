@@ -11,7 +11,7 @@ from companion.engine.errors import Refused, require
 from companion.engine.scenario import REFEREE
 from companion.engine.shelved import KEPT_AFTER_DELETING
 from companion.packs import own as owning
-from companion.packs import pasted_into, rewriting
+from companion.packs import pasted_into, rewriting, starting
 from companion.packs.own import Own
 
 from . import home, key_list
@@ -24,14 +24,10 @@ MOST_NUMBERED_LINES = 5000
 _NOT_HERE = "That scenario is not one of this browser’s. If you deleted it, Your scenarios can bring it back."
 _ON_ARRIVING = {
     "uploaded": "Uploaded.",
-    "replaced": "Uploaded, in the place of yours with this id. The earlier text is among the deleted.",
+    "replaced": "Uploaded, in the place of yours of this name. The earlier text is among the deleted.",
+    "renamed": "Uploaded. Another of yours had its id, so it has a new one.",
+    "unplayable": "No game was started. It can be played once its problems are mended.",
 }
-_VARIANT = """\
-# House rules: write below only what differs from the scenario that this one extends.
-id = {id}
-title = {title}
-extends = {base}
-"""
 
 Form = Mapping[str, str]
 
@@ -87,12 +83,17 @@ def upload(shelf: home.Shelf, visit: Visit, content: bytes | None) -> Reply:
             '"companion-game"' not in text[:100],
             "That is a saved game, not a scenario. Import it on the home page.",
         )
-        own, replaced = shelf.scenarios.upload(text)
+        require(
+            "=" in text,
+            'That is not a scenario, whose lines look like title = "The ford". To bring in a spreadsheet’s '
+            "table or roster, open a scenario and tap Paste.",
+        )
+        own, how = shelf.scenarios.upload(text)
     except packs.BadScenario as unreadable:
         return index(shelf, visit, error=unreadable.problems[0].message)
     except Refused as refusal:
         return _not_done(shelf, visit, refusal)
-    return Reply(303, go_to=f"editor/{own.key}?{'replaced' if replaced else 'uploaded'}")
+    return Reply(303, go_to=f"editor/{own.key}?{how}")
 
 
 def restore(shelf: home.Shelf, visit: Visit, key: str) -> Reply:
@@ -139,7 +140,7 @@ def answer(shelf: home.Shelf, visit: Visit, key: str, form: Form) -> Reply:
     elif do == "unpaste":
         outcome.said = "Took the paste back."
     elif do == "try" and not outcome.set_aside:
-        if scenario := home.checker(shelf).check(own).scenario:
+        if scenario := home.checker(shelf).check(own, play=True).scenario:
             return home.to_game(shelf.create(scenario, None, REFEREE))
         outcome.said = "Saved as a draft. It can be tried once its problems are mended."
     else:
@@ -181,7 +182,7 @@ def _page(shelf: home.Shelf, visit: Visit, own: Own, outcome: _Outcome) -> Reply
         own=own,
         outcome=replace(outcome, edition=own.edition) if saved else outcome,
         saved=saved,
-        ready=bool(checked and checked.scenario),
+        played=bool(checked and checked.played),
         summary=packs.summary(checked.scenario) if checked and checked.scenario else "",
         problems=sorted(problems, key=lambda each: each.line or 0),
         lines=lines if len(lines) <= MOST_NUMBERED_LINES else [],
@@ -201,13 +202,10 @@ def _not_done(shelf: home.Shelf, visit: Visit, refusal: Refused) -> Reply:
 def _starting_text(shelf: home.Shelf, id: str | None, *, whole: bool) -> str:
     if not id or id in packs.installed():
         return packs.starting_text(id or None, whole=whole)
-    base = next((own for own in shelf.scenarios.kept() if own.id == id), None)
-    if base is None:
-        raise Refused("There is no such scenario.")
-    if whole:
-        return base.text
-    names = {"id": f"{id[:28]}_house", "title": f"{base.title[:47]}, house rules", "base": id}
-    return _VARIANT.format_map({name: rewriting.written(value) for name, value in names.items()})
+    for own, scenario, *_ in home.checker(shelf).every():
+        if scenario and scenario.id == id:
+            return own.text if whole else starting.house_rules(scenario, own.text)
+    raise Refused("There is no such scenario.")
 
 
 def _find(shelf: home.Shelf, key: str, *, even_deleted: bool = False) -> Own:

@@ -77,7 +77,10 @@ def _once_each(held: list[Shelved]) -> list[Shelved]:
 
 def start(shelf: Shelf, form: Mapping[str, str]) -> Reply:
     """Here and below, `go_to` is relative to the home page."""
-    table = shelf.create(_scenario(shelf, form.get("scenario", "")), None, form.get("starter", REFEREE))
+    id = form.get("scenario", "")
+    if draft := checker(shelf).unplayable(id):
+        return Reply(303, go_to=f"editor/{draft.key}?unplayable")
+    table = shelf.create(_scenario(shelf, id), None, form.get("starter", REFEREE))
     if "quick" in form and table.view().offer("quick_start"):
         table.play(Request(REFEREE, "quick_start", table.view().rev))
     return to_game(table)

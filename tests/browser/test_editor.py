@@ -27,19 +27,21 @@ def save(phone, text):
 def test_a_tap_on_a_problem_goes_to_its_line(new_phone):
     phone = new_phone(host=INSECURE)
     box = begin(phone)
-    save(phone, LONG.replace("turns", "turnz"))
+    save(phone, LONG.replace("turns", "turnz").replace('title = "Move', 'titel = "Move'))
     box.fill("# One more.\n" + box.input_value())
     phone.tap("Line 43")
     assert box.evaluate(CARET_LINE) == "turnz = 2"
     expect(box).to_be_focused()
-    expect(phone.find("#lines .faulty")).to_be_in_viewport()
+    expect(phone.find("#lines .faulty.here")).to_be_in_viewport()
     expect(phone.find("#status")).to_contain_text("Did you mean “turns”?")
-    spot = phone.find("#lines .faulty").bounding_box()
+    spot = phone.find("#lines .faulty.here").bounding_box()
     box.evaluate("box => box.setSelectionRange(0, 0)")
     phone.page.mouse.click(spot["x"] + spot["width"] - 20, spot["y"] + spot["height"] / 2)
     assert box.evaluate(CARET_LINE) == "turnz = 2"  # the mark lies under that very line
     phone.tap(phone.find("[data-types='#']"))
     assert box.evaluate(CARET_LINE) == "turnz = 2#"
+    phone.tap("Next problem")
+    assert box.evaluate(CARET_LINE) == 'titel = "Movement"'
     box.fill("a = 1\n# b = 2\n#\n# c = 3\n# d = 4")
     box.evaluate("box => box.setSelectionRange(9, 18)")
     phone.tap(phone.find("[data-types='#']"))

@@ -44,8 +44,32 @@ def test_a_text_with_faults_is_kept_as_a_draft_and_its_problem_leads_to_the_line
     assert writer.page.all(id=problem["href"][1:])[0]["text"] == 'titel = "Movement"'
     assert "raid" not in writer.offered()
     assert "A draft" in writer.page.text
-    assert writer.start("raid").status_code == 404
+    writer.start("raid")
+    assert writer.status.startswith("No game was started")
     assert writer.texts() == ["\n" + TYPO]
+
+
+@pytest.mark.parametrize("how", ["try", "home"])
+def test_what_fails_in_random_play_never_reaches_a_game(server, writer, how):
+    broken = f'{HOUSE}[[tables]]\nid = "dispersal"\nremove = true\n# {writer.key}\n'
+    editor = writer.address.partition("?")[0]
+    if how == "try":
+        writer.tap("try", broken)
+    else:
+        writer.tap("download", broken)  # which saves it unplayed
+        writer.start("long_way")
+    assert "found by playing it at random" in writer.page.text
+    assert server.sql("SELECT id FROM games") == []
+    assert "long_way" not in writer.offered()
+    assert "is ready to play" not in writer.open(editor).text
+
+
+def test_a_friends_scenario_with_the_same_id_does_not_replace_ones_own(writer):
+    theirs = RAID.replace("Dawn raid", "The ford")
+    writer.upload(theirs)
+    assert "it has a new one" in writer.status
+    writer.upload(f"{theirs}# Corrected\n")
+    assert writer.texts() == [RAID, theirs.replace('"raid"', '"raid_2"') + "# Corrected\n"]
 
 
 def test_a_stale_tab_loses_neither_text(writer):
@@ -75,8 +99,8 @@ def test_a_download_uploads_again_and_what_it_replaced_can_be_brought_back(write
 @pytest.mark.parametrize(
     ("content", "message"),
     [(b"", "empty"), (b"PK\x03\x04", "plain text"), (b'{"format":"companion-game"}', "a saved game"),
-     (RAID.encode() + b"#" * packs.LARGEST_SCENARIO, "256 KB")],
-    ids=["empty", "zip", "game", "big"],
+     (b"D6,Result\n1-6,Rain", "tap Paste"), (RAID.encode() + b"#" * packs.LARGEST_SCENARIO, "256 KB")],
+    ids=["empty", "zip", "game", "cells", "big"],
 )  # fmt: skip
 def test_a_failed_upload_says_why_and_changes_nothing(writer, content, message):
     assert writer.upload(content).status_code == 422

@@ -17,6 +17,7 @@ let safe = true; // whether what is unsaved would outlive this page
 let busy = false;
 let tab = "text";
 let scrolled = {};
+let visited = null; // the problem that was last gone to
 
 function say(text) {
   byId("status").textContent = text;
@@ -146,6 +147,11 @@ function search(words) {
   byId("no-key").hidden = !!byId("reference").querySelector(":scope > :not([hidden])");
 }
 
+function nextProblem() {
+  const links = [...form().querySelectorAll("a[data-line]")];
+  return links[(links.indexOf(visited) + 1) % links.length];
+}
+
 addEventListener("input", ({ target }) => {
   if (!form()?.contains(target)) return;
   if (target.id === "find-key") return search(target.value);
@@ -164,11 +170,13 @@ addEventListener(
   "click",
   (event) => {
     if (!form() || event.defaultPrevented) return;
-    const [link, sign] = [event.target.closest("a[data-line]"), event.target.closest("[data-types]")];
+    const sign = event.target.closest("[data-types]");
+    const link = event.target.id === "next-problem" ? nextProblem() : event.target.closest("a[data-line]");
     if (sign?.dataset.types === "#" && box().selectionStart < box().selectionEnd) toggleRemarks();
     else if (sign) type(sign.dataset.types);
     if (!link) return;
     event.preventDefault();
+    visited = link;
     say(link.querySelector(".message").textContent);
     goTo(Number(link.dataset.line));
   },
