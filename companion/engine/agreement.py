@@ -52,7 +52,8 @@ def question(game: Game, head: Head, tried: Row | None) -> str:
     said = list(takewhile(lambda entry: entry["kind"] != "step", tried["entries"]))
     if readers_of(said) is not None:
         return f"allow a change to {HIDDEN}?"
-    if not said or tried["dice"] or tried["draws"]:
+    reveals = tried["guarded"] and said == tried["entries"]  # the verdict, for one, counts the hidden points
+    if not said or reveals or tried["dice"] or tried["draws"]:
         return f"allow {tried['label']}?"
     return f"allow this? {' '.join(entry['text'] for entry in said)}"
 

@@ -130,8 +130,8 @@ def _fill(game: Game, earlier: Game | None) -> None:
 
 
 def _pick_cup(game: Game, **details: Any) -> Choice:
-    cups = [Option(each["id"], each["label"]) for each in game.data["cups"]]
-    return Choice("cup", "Cup", cups[0].value, cups, **details)
+    cups = [Option(each["id"], each["label"]) for each in game.data["cups"] if game.sees(each["audience"])]
+    return Choice("cup", "Cup", cups[0].value if cups else None, cups, **details)
 
 
 @rules.action("Save", fields=lambda game: [_pick_cup(game), Toggle("real", "We draw from a real cup", True)])
@@ -183,7 +183,7 @@ def edit_cup(game: Game, cup: str, kind: str, name: str, count: int, **values: A
 def printed(cup: dict[str, Any], kind: Kind) -> list[str]:
     """Its values, but for a 0 or a first choice, which says that the counter has none."""
     return [
-        f"{value['label']} {figure}"
+        value["label"] if figure is True else f"{value['label']} {declared(value, None).show(figure)}"
         for value in cup["values"]
         if (figure := kind["values"][value["id"]]) and figure not in value["choices"][:1]
     ]

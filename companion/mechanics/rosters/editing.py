@@ -7,7 +7,6 @@ from companion.engine.errors import require
 from companion.engine.fields import Choice, Field, Option, Several, Text, Toggle, Whole, changes
 from companion.engine.game import Game
 from companion.engine.rules import OWN_UNITS, Rules
-from companion.engine.words import count as counted
 
 from .panels import chips
 from .roster import Element, Roster, Stand, so_many_stands
@@ -18,7 +17,7 @@ rules.let_without_referee(OWN_UNITS, "edit_stand", "edit_element", "resize")
 
 def _worded(label: str) -> Callable[[Game], str]:
     """A label in the players' own word for a stand."""
-    return lambda game: label.format(game.data["roster"]["stand"])
+    return lambda game: label.format_map(game.data["roster"])
 
 
 def _declared(game: Game, kind: str) -> list[Option]:
@@ -59,7 +58,7 @@ def _edit_stand_fields(game: Game) -> list[Field]:
     return [_pick_stand(roster, then=lambda id: _stand_fields(game, roster.stand(id)))]
 
 
-@rules.action(_worded("Save the {}"), fields=_edit_stand_fields, opposite="remove_stand")
+@rules.action(_worded("Save the {stand}"), fields=_edit_stand_fields, opposite="remove_stand")
 def edit_stand(game: Game, stand: str, name: str, marks: list[str]) -> str:
     roster = Roster(game)
     edited = roster.stand(stand)
@@ -113,7 +112,7 @@ def _add_stands_fields(game: Game) -> list[Field]:
     ]
 
 
-@rules.action(_worded("Add the {}s"), fields=_add_stands_fields)
+@rules.action(_worded("Add the {plural}"), fields=_add_stands_fields)
 def add_stands(game: Game, element: str, **group: Any) -> str:
     roster = Roster(game)
     grown = roster[element]
@@ -141,7 +140,9 @@ def add_element(game: Game, stands: int, **declared: Any) -> str:
     Several("traits", "It is", [], _traits(game, declared["side"])).read(declared["traits"])
     element = roster.muster(declared)
     roster.recruit(element, [{"name": element.name, "count": stands, "marks": []}], for_good=True)
-    game.log(f"New element: {element.name}, {counted(stands, 'stand')}.", audience=roster.audience(element))
+    game.log(
+        f"New element: {element.name}, {so_many_stands(game, stands)}.", audience=roster.audience(element)
+    )
     return f"adding {element.name}"
 
 
@@ -154,7 +155,10 @@ def _remove(game: Game, roster: Roster, stands: list[Stand]) -> None:
 
 
 def _sized(game: Game) -> dict[str, dict[str, Any]]:
-    return {each["id"]: each for each in game.data["roster"]["elements"] if each["size"] and each["stands"]}
+    """As declared: one that was cut to nothing has left the roster, but its side can bring it back."""
+    sized = [each for each in game.data["roster"]["elements"] if each["size"] and each["stands"]]
+    visible = {element.id for element in Roster(game).visible()} if sized else set()
+    return {each["id"]: each for each in sized if each["id"] in visible or game.is_on_side(each["side"])}
 
 
 def _resize_fields(game: Game) -> list[Field]:
@@ -193,7 +197,7 @@ def _sizes(game: Game) -> list[dict[str, Any]]:
     ]
 
 
-@rules.action(_worded("Remove the {}"), fields=lambda game: [_pick_stand(Roster(game))])
+@rules.action(_worded("Remove the {stand}"), fields=lambda game: [_pick_stand(Roster(game))])
 def remove_stand(game: Game, stand: str) -> str:
     roster = Roster(game)
     removed = roster.stand(stand)

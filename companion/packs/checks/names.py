@@ -1,5 +1,6 @@
 """Every id is given once, and every name leads somewhere."""
 
+import re
 from collections.abc import Collection, Iterable, Iterator
 from typing import Any
 
@@ -9,6 +10,7 @@ from companion.engine.scenario import REFEREE, TABLE
 from ..problems import Fault, Trail, quoted, suggestion
 from ..reading import keys_of, walk
 from ..schema.chance import Effect
+from ..schema.forces import Element
 
 VALUES = ("options", "flags", "counters", "secrets")
 _NO_ROSTER: dict[str, Any] = dict.fromkeys(("elements", "marks", "traits", "pools", "stand_actions"), ())
@@ -75,16 +77,20 @@ def _repeats(data: dict[str, Any]) -> Iterator[Fault]:
     shared |= {(key,): "values" for key in VALUES} | {("sides",): "sides", ("seats",): "seats"}
     taken: dict[Trail | str, set[str]] = {"sides": {REFEREE, TABLE, "neutral"}, "seats": {REFEREE, TABLE}}
     reserved = {group: set(each) for group, each in taken.items()}
-    for trail, _, record in walk(data):
+    for trail, schema, record in walk(data):
         if trail and record.get("id"):
             holder = trail[:-1] if isinstance(trail[-1], int) else trail
             group = "steps" if trail == ("verdict",) else shared.get(holder, holder)
             kept = record["id"] in reserved.get(group, ()) or (holder[-1], record["id"]) in _RESERVED
+            kept |= schema is Element and bool(_A_STANDS_ID.fullmatch(record["id"]))
             if kept or record["id"] in taken.setdefault(group, set()):
                 why = "is one that the app keeps for itself" if kept else "is used twice"
                 yield Fault((*trail, "id"), f"The id “{record['id']}” {why}. Give this one another.")
             taken.setdefault(group, set()).add(record["id"])
 
+
+# Who may see or change a thing goes by its id, so an element must not have a stand's.
+_A_STANDS_ID = re.compile("s[0-9]+")
 
 # They would be mistaken for a part of a form, or for a state that every stand has.
 _RESERVED = {
