@@ -16,7 +16,7 @@ NAME_LENGTH = 60
 NOTE_LENGTH = 2000
 
 # Control characters and half surrogates survive neither a page nor a database.
-_UNPRINTABLE = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\x7f\ud800-\udfff]")
+UNPRINTABLE = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\x7f\ud800-\udfff]")
 _NUMBER, _TYPED_NUMBER = fields.Integer(strict=True), fields.Integer()
 _TEXT, _YES_OR_NO, _LIST = fields.String(), fields.Boolean(), fields.List(fields.String())
 
@@ -105,7 +105,7 @@ class Text(Field):
 
     def read(self, given: Any) -> str:
         text: str = self._parse(_TEXT, given, "give some text")
-        if _UNPRINTABLE.search(text):
+        if UNPRINTABLE.search(text):
             raise self._refusal("that holds a character which cannot be shown")
         text = "\n".join(text.strip().splitlines()) if self.has_lines else " ".join(text.split())
         if not text and not self.may_be_empty:

@@ -62,15 +62,15 @@ class Game:
         declared = next(each for each in self.data["marked_turns"] if each["id"] == mark)
         return turns_in(self.value(declared["option"]) if declared["option"] else declared["turns"])
 
-    def holds(self, condition: Mapping[str, Any] | None, turn: int | None = None) -> bool:
-        """A scenario file's `when`: all of its parts, now or in another turn."""
+    def holds(self, condition: Mapping[str, Any] | None, at: Position | None = None) -> bool:
+        """A scenario file's `when`: all of its parts, now or at another point of play."""
         if not condition:
             return True
-        turn = self.turn if turn is None else turn
+        turn, step = at or self.position
         first, last = condition["turns"] or (turn, turn)
         return (
             first <= turn <= last
-            and (condition["side"] is None or condition["side"] == self.step.side)
+            and (condition["side"] is None or condition["side"] == step.side)
             and (not condition["marked"] or self.is_marked(condition["marked"], turn))
             and all(map(self.value, condition["flag"]))
             and not any(map(self.value, condition["unless"]))

@@ -51,7 +51,9 @@ def _players_act(game: Game) -> bool:
 def open_table(game: Game, starter: str) -> None:
     """Whoever starts the game is its referee, or else there is none."""
     sides = {id: seat.side for id, seat in game.scenario.seats.items() if seat.side}
-    playable = len({*sides.values()}) > 1 and starter in (*sides, ONE_PHONE)
+    # In a step of a side with no seat, nobody would have the big button.
+    all_seated = {step.side for step in game.scenario.steps.values()} <= {None, *sides.values()}
+    playable = all_seated and len({*sides.values()}) > 1 and starter in (*sides, ONE_PHONE)
     require(
         starter == REFEREE or playable, f"{game.scenario.title} cannot be played that way without a referee."
     )

@@ -1,6 +1,7 @@
 """Moving through the sequence of play, to the verdict."""
 
 from collections.abc import Iterator
+from itertools import takewhile
 
 from .errors import Refused, require
 from .fields import Choice, Option, Whole, read_all
@@ -42,16 +43,20 @@ def move_to(game: Game, position: Position) -> None:
         hook(game)
 
 
+def _is_played(game: Game, position: Position) -> bool:
+    return position.step is game.scenario.verdict or game.holds(position.step.when, position)
+
+
 def _after(game: Game, position: Position) -> Position | None:
     following = game.scenario.after(position)
-    while following and not game.holds(following.step.when, following.turn):
+    while following and not _is_played(game, following):
         following = game.scenario.after(following)
     return following
 
 
 def first(game: Game) -> Position:
     start = game.scenario.start
-    return start if game.holds(start.step.when, start.turn) else _after(game, start) or start
+    return start if _is_played(game, start) else _after(game, start) or start
 
 
 def _following(game: Game) -> Position:
@@ -83,7 +88,23 @@ def next_step(game: Game) -> str:
 def _may_move_on(game: Game) -> None:
     _following(game)
     if not game.step.optional and (task := task_due(game)):
-        raise Refused(f"This step comes first: {offer(game, task, {}).label}.")
+        raise _comes_first(game, task)
+
+
+def nothing_comes_before(task: str) -> Check:
+    """For a task that leaves its step, and so must wait as `next` does."""
+
+    def check(game: Game) -> None:
+        if leads(game) and not game.step.optional and not is_decided(game):
+            for earlier in takewhile(lambda each: each != task, game.step.tasks):
+                if not why_not(game, earlier) and allowed(game, earlier).due(game):
+                    raise _comes_first(game, earlier)
+
+    return check
+
+
+def _comes_first(game: Game, task: str) -> Refused:
+    return Refused(f"This step comes first: {offer(game, task, {}).label}.")
 
 
 rules.actions[NEXT] = Action(NEXT, next_step, next_label, when=[_may_move_on], moves_on=True)
@@ -122,19 +143,22 @@ def skip(game: Game) -> str:
     return f"skip from “{left.title}”"
 
 
-def _before_the_quick_start(game: Game) -> None:
+def _is_before_the_quick_start(game: Game) -> bool:
     order = [step.id for step in game.scenario.setup]
     target = game.data["quick_start"]
-    require(target and game.step.id in order[: order.index(target)], "Set-up is already past that.")
+    return bool(target) and game.step.id in order[: order.index(target)]
 
 
 def _quick_start_label(game: Game) -> str:
     return f"Take the defaults up to “{game.scenario.steps[game.data['quick_start']].title}”"
 
 
-@rules.action(_quick_start_label, when=[_before_the_quick_start])
+@rules.action(
+    _quick_start_label,
+    when=[lambda game: require(_is_before_the_quick_start(game), "Set-up is already past that.")],
+)
 def quick_start(game: Game) -> str:
-    while game.step.id != game.data["quick_start"]:
+    while _is_before_the_quick_start(game):
         action = allowed(game, primary(game) or NEXT)
         action.run(game, **read_all(action.fields(game), {}))
     return "the quick start"

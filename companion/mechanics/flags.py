@@ -100,7 +100,7 @@ def _flags(game: Game, group: str | None = None) -> list[Shown] | None:
 def _something_is_asked_there(game: Game, position: Position) -> bool:
     tracked = (*game.data["flags"], *game.data["counters"])
     return any(
-        each["asked"] and position.step.id in each["steps"] and game.holds(each["when"], position.turn)
+        each["asked"] and position.step.id in each["steps"] and game.holds(each["when"], position)
         for each in tracked
     )
 

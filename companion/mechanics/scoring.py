@@ -34,7 +34,9 @@ def _worth_now(game: Game, line: dict[str, Any]) -> int:
 def _ends_the_turn(game: Game, position: Position) -> bool:
     ids = [step.id for step in game.scenario.phases]
     later = game.scenario.phases[ids.index(position.step.id) + 1 :] if position.step.id in ids else None
-    return later is not None and not any(game.holds(step.when, position.turn) for step in later)
+    return later is not None and not any(
+        game.holds(step.when, Position(position.turn, step)) for step in later
+    )
 
 
 @rules.stops

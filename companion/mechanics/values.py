@@ -107,7 +107,12 @@ def _plot_label(game: Game) -> str:
     return sequence.next_label(game) if leads(game) else "Save the plans"
 
 
-@rules.action(_plot_label, fields=_plot_fields, when=[_something_to_plot], moves_on=True)
+@rules.action(
+    _plot_label,
+    fields=_plot_fields,
+    when=[_something_to_plot, sequence.nothing_comes_before("plot")],
+    moves_on=True,
+)
 def plot(game: Game, /, **plots: Any) -> str:
     """Saves this step's secrets and moves on, so that the big button never drops what was typed."""
     for secret in _plotted_here(game):

@@ -26,10 +26,6 @@ def add(id: str, file: Path) -> None:
     _added[id] = file
 
 
-def forget_added() -> None:
-    _added.clear()
-
-
 def files_in(folder: Path) -> list[Path]:
     """A club keeps each scenario as a folder, or as one file of any name."""
     found = [*folder.glob("*.toml"), *folder.glob(f"*/{FILE_NAME}")]

@@ -11,16 +11,17 @@ from typing import Any
 
 from marshmallow import Schema, ValidationError, fields, missing
 
+from companion.engine.fields import UNPRINTABLE
 from companion.mechanics.ranges import HIGHEST, LOWEST, read_range
 from companion.mechanics.throws import read_throw
 
 from .problems import quoted, suggestion
+from .text import DEEPEST
 
 MOST_ITEMS = 200
 ID = "[a-z][a-z0-9_]{0,39}"
 NEEDED: Any = missing  # as a default: the key must be given
 
-_UNPRINTABLE = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\x7f\ud800-\udfff]")
 _WHOLE = {"type": "integer"}
 
 
@@ -65,7 +66,7 @@ def any_text(longest: int, *, may_be_empty: bool = True) -> Kind:
         # A result of 2, or a column headed 3, is text whether or not it has quotes.
         value = str(value) if type(value) is int and abs(value) < 10**9 else value
         _expect(isinstance(value, str), "Give text in quotes.")
-        _expect(not _UNPRINTABLE.search(value), "It holds a character that cannot be shown.")
+        _expect(not UNPRINTABLE.search(value), "It holds a character that cannot be shown.")
         _expect(len(value) <= longest, f"That is {len(value)} characters; the limit is {longest}.")
         _expect(may_be_empty or value.strip(), "This cannot be empty.")
         return str(value)
@@ -210,10 +211,11 @@ def either(first: Kind, second: Kind) -> Kind:
 
 
 def anything(takes: str = "any value") -> Kind:
-    def read(value: Any) -> Any:
+    def read(value: Any, depth: int = 0) -> Any:
         if isinstance(value, dict | list):
+            _expect(depth < DEEPEST, f"It is nested more than {DEEPEST} deep.")
             for inner in (*value, *value.values()) if isinstance(value, dict) else value:
-                read(inner)
+                read(inner, depth + 1)
         elif isinstance(value, str):
             any_text(5000).read(value)
         else:

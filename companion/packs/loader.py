@@ -47,9 +47,11 @@ def _from_source(source: Source, others: Mapping[str, str], python: Path | None)
     raw = source.data
     try:
         raw = _whole(raw, others, python, [])
-        return _assembled(raw, {str(raw.get("id")): python} if python else {})
+        scenario = _assembled(raw, {str(raw.get("id")): python} if python else {})
+        loaded(scenario.data)  # as a game's copy will be: what the wiring adds may pass a limit
     except Faulty as faulty:
         raise places.told(faulty, raw, source) from None
+    return scenario
 
 
 def _whole(

@@ -7,6 +7,8 @@ import unicodedata
 from collections.abc import Iterator
 from typing import Any, NoReturn
 
+from companion.engine.fields import UNPRINTABLE
+
 from .problems import BadScenario, Problem, Trail, quoted
 
 LARGEST_SCENARIO = 256 * 1024
@@ -62,7 +64,7 @@ class Source:
         self._lines: dict[Trail, int] = {}
         if not self._text.strip():
             _refuse("The file is empty.")
-        if odd := re.search("[\x00-\x08\x0b\x0c\x0e-\x1f\x7f\ud800-\udfff]", self._text):
+        if odd := UNPRINTABLE.search(self._text):
             _refuse(
                 "It holds a character that cannot be shown. Type the line again.", self._line_at(odd.start())
             )

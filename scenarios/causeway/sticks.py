@@ -7,6 +7,7 @@ from companion.engine.errors import require
 from companion.engine.fields import Choice, Field, Option, Several
 from companion.engine.game import Game
 from companion.engine.rules import Rules
+from companion.engine.scenario import REFEREE
 from companion.mechanics.rosters.panels import card, chips
 from companion.mechanics.rosters.roster import Element, Roster, Stand, has_mark
 
@@ -150,4 +151,4 @@ def plan(game: Game) -> dict[str, list[dict[str, Any]]] | None:
 @rules.panel("order_of_battle")
 def _order_of_battle(game: Game) -> dict[str, int] | None:
     placeholders = sum(element.record["placeholder"] for element in Roster(game).elements)
-    return {"placeholders": placeholders} if game.seat == "referee" else None
+    return {"placeholders": placeholders} if game.seat == REFEREE else None

@@ -134,6 +134,12 @@ def _forces(data: Data, values: dict[str, Data]) -> Iterator[Fault]:
     for at, element in enumerate(elements):
         if element["size"] and values[element["size"]]["kind"] != "whole":
             yield Fault(("roster", "elements", at, "size"), "That option must be a number.")
+        elif element["size"] and not values[element["size"]]["at_start"]:
+            yield Doubt(
+                ("roster", "elements", at, "size"),
+                "That option is read once, as a game is made. Give it at_start = true. "
+                'To change the size in set-up, give a step panels = ["sizes"].',
+            )
     for at, each in enumerate(data["reinforcements"]):
         if strangers := [id for id in each["elements"] if id not in ids(elements)]:
             yield Fault(

@@ -25,6 +25,11 @@ def faults(data: Data) -> Iterator[Fault]:
         yield Fault(("ledger",), "It needs two sides and a fixed number of `turns`.")
     if ledger:
         yield from _bands(("ledger", "bands"), ledger["bands"])
+        for at, tally in enumerate(ledger["tallies"]):
+            if tally["start"] > tally["most"]:
+                yield Fault(
+                    ("ledger", "tallies", at, "start"), f"It is above `most`, which is {tally['most']}."
+                )
     for at, counter in enumerate(data["counters"]):
         if counter["points_of"] and not score:
             yield Fault(("counters", at, "points_of"), "There is no `score` to count.")

@@ -67,6 +67,7 @@ class Verdict(Step):
 
     id = Key("The name that the rest of the file knows it by.", id_of(), "verdict")
     title = Key("Its heading.", a_name(), "The verdict")
+    when = when("It has no effect here: the verdict is never passed over.")
 
 
 class Reminder(Schema):
