@@ -1,6 +1,6 @@
 """The one gate: a state, a seat, an action and dice give the next state, or a refusal."""
 
-from collections.abc import Container, Mapping
+from collections.abc import Container, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -9,9 +9,9 @@ from . import fate as fates
 from .delta import State, copy
 from .dice import Dice
 from .errors import Damaged, Refused
-from .fields import read_all
+from .fields import Field, read_all
 from .game import Entry, Game
-from .offers import allowed, primary
+from .offers import NEXT, allowed, primary
 from .rules import Rules
 from .scenario import REFEREE, Scenario
 from .shapes import matcher
@@ -59,7 +59,8 @@ def act(
     game.dice = dice
     action = allowed(game, name)
     # Also when a player does it, since the referee's big button then does something else.
-    was_primary = name == primary(Game(scenario, state) if game.has_referee else game)
+    could_be = name == NEXT or name in game.step.tasks
+    was_primary = could_be and name == primary(Game(scenario, state) if game.has_referee else game)
     label = action.run(game, **read_all(permits.fields_of(game, name), args))
     dice.check_all_used()
     clock.note_the_side(game)
@@ -72,13 +73,12 @@ def _keep_up(game: Game) -> None:
         hook(game)
 
 
-def preview(scenario: Scenario, state: State, seat: str, name: str, args: Mapping[str, Any]) -> Any:
-    """What an action would come to. Raises Refused as the action would."""
-    game = Game(scenario, state, seat)
+def preview(game: Game, name: str, args: Mapping[str, Any], fields: Sequence[Field] = ()) -> Any:
+    """What an action would come to. Raises Refused as the action would. `fields`: if they are at hand."""
     action = allowed(game, name)
     if action.preview is None:
         raise Refused("That has no preview.")
-    return action.preview(game, **read_all(permits.fields_of(game, name), args))
+    return action.preview(game, **read_all(fields or permits.fields_of(game, name), args))
 
 
 def check_state(scenario: Scenario, state: State, changed: Container[str] | None = None) -> None:

@@ -10,6 +10,7 @@ from typing import Any
 
 from . import agreement, clock, gate, offers, permits
 from .errors import NotYourSeat, Refused
+from .fields import Choice
 from .game import Game
 from .hindsight import Hindsight
 from .offers import Offer
@@ -33,7 +34,7 @@ class View:
         self._rows = rows
         self._game = Game(scenario, head.state, seat)
         self._head = head
-        self._on_offer: dict[str, bool] = {}
+        self._on_offer: dict[str, Offer | None] = {}
         self._rules = scenario.rules
         self.scenario = scenario
         self.id = id
@@ -66,16 +67,19 @@ class View:
         return offers.offer(self._game, name, args)
 
     def offer(self, name: str, /, **args: Any) -> Offer | None:
+        """A page asks for each row of a list, so the answer for no arguments is kept."""
+        if not args and name in self._on_offer:
+            return self._on_offer[name]
         try:
-            return self.insist_on(name, args)
+            found = self.insist_on(name, args)
         except Refused:
-            return None
+            found = None
+        if not args:
+            self._on_offer[name] = found
+        return found
 
     def can(self, name: str) -> bool:
-        """Whether the action is on offer. A page asks for each row of a list, so the answer is kept."""
-        if name not in self._on_offer:
-            self._on_offer[name] = self.offer(name) is not None
-        return self._on_offer[name]
+        return self.offer(name) is not None
 
     def why_not(self, name: str) -> str:
         return offers.why_not(self._game, name)
@@ -102,7 +106,11 @@ class View:
         )
 
     def preview(self, name: str, args: dict[str, Any]) -> Any:
-        return gate.preview(self.scenario, self._game.state, self.seat, name, args)
+        fields = offer.fields if (offer := self._on_offer.get(name)) else ()
+        settled = not any(isinstance(field, Choice) and field.then for field in fields)
+        return gate.preview(
+            Game(self.scenario, self._game.state, self.seat), name, args, fields if settled else ()
+        )
 
     def panel(self, name: str) -> Any:
         name, *group = name.split(":")

@@ -8,7 +8,7 @@ from functools import cache, cached_property
 from pathlib import Path
 from typing import Any
 
-from jinja2 import BytecodeCache, Environment, FileSystemLoader, StrictUndefined, nodes
+from jinja2 import BytecodeCache, Environment, FileSystemLoader, StrictUndefined, Undefined, nodes
 from jinja2.compiler import CodeGenerator, Frame
 from markupsafe import Markup, escape
 
@@ -139,7 +139,12 @@ class _Environment(Environment):
     @staticmethod
     def escaped(value: Any) -> str:
         # Most text needs no escaping, and making Markup of it all the same is a fifth of a page's cost.
-        return value if type(value) is str and not _needs_escaping(value) else escape(value)
+        kind = type(value)
+        if kind is Markup or (kind is str and not _needs_escaping(value)):
+            return value  # type: ignore[no-any-return]
+        if kind is Undefined:  # of an `if` with no `else`. A missing name is StrictUndefined
+            return ""
+        return str(value) if kind is int else escape(value)
 
     def getattr(self, obj: Any, attribute: str) -> Any:
         # Jinja tries a dict's attributes first, and raising for each key doubles what a panel costs.

@@ -11,7 +11,7 @@ from companion.engine.words import count
 from companion.mechanics import tables
 
 Status = Literal["killed", "disordered", "suppressed", "good"]
-Chances = tuple[tuple[int, Fraction], ...]  # of each number killed in one stick
+Landings = tuple[tuple[int, tuple[Status, ...]], ...]  # for each roll: the ways to roll it, and its fates
 
 FAR_OUT = Fraction(3, 4)  # one drop in four is beyond it, at either end
 
@@ -47,23 +47,22 @@ def fates(game: Game, rolled: int, size: int) -> list[Status]:
     return [*row.get("first", ()), *[row["rest"]] * size][:size]
 
 
-def _chances_in_a_stick(game: Game, size: int) -> Chances:
-    ways, killed = tables.throw_of(game, "dispersal").ways(), Counter[int]()
-    for rolled, number in ways.items():
-        killed[fates(game, rolled, size).count("killed")] += number
-    return tuple((dead, Fraction(number, ways.total())) for dead, number in killed.items())
+def _chances_in_a_stick(landings: Landings, size: int) -> dict[int, Fraction]:
+    """Of each number killed."""
+    killed = Counter[int]()
+    for ways, befalls in landings:
+        killed[befalls[:size].count("killed")] += ways
+    return {dead: Fraction(ways, killed.total()) for dead, ways in killed.items()}
 
 
 @lru_cache(maxsize=32)
-def _chances_in_all(sticks: tuple[Chances, ...]) -> dict[int, Fraction]:
-    return odds.added(map(dict, sticks))
+def _chances_in_all(landings: Landings, sizes: tuple[int, ...]) -> dict[int, Fraction]:
+    return odds.added(_chances_in_a_stick(landings, size) for size in sizes)
 
 
-def toll(game: Game) -> Toll:
-    sizes = [len(stick["stands"]) for stick in game.state["sticks"]]
-    killed = sum(each["status"] == "killed" for stick in game.state["sticks"] for each in stick["stands"])
-    by_size = {size: _chances_in_a_stick(game, size) for size in set(sizes)}
-    chances = _chances_in_all(tuple(by_size[size] for size in sizes)).items()
+@lru_cache(maxsize=256)
+def _compared(killed: int, landings: Landings, sizes: tuple[int, ...]) -> Toll:
+    chances = _chances_in_all(landings, sizes).items()
     return Toll(
         killed,
         jumped=sum(sizes),
@@ -71,3 +70,11 @@ def toll(game: Game) -> Toll:
         better_than=sum((chance for dead, chance in chances if dead > killed), Fraction()),
         average=sum((dead * chance for dead, chance in chances), Fraction()),
     )
+
+
+def toll(game: Game) -> Toll:
+    sizes = tuple(sorted(len(stick["stands"]) for stick in game.state["sticks"]))
+    killed = sum(each["status"] == "killed" for stick in game.state["sticks"] for each in stick["stands"])
+    rolls = tables.throw_of(game, "dispersal").ways().items()
+    landings = tuple((ways, tuple(fates(game, rolled, max(sizes, default=0)))) for rolled, ways in rolls)
+    return _compared(killed, landings, sizes)
