@@ -12,7 +12,7 @@ from companion.packs import Problem
 
 from . import rewriting
 from .own import Own
-from .pasted_into import Outline
+from .own_outline import Outline, outline_of
 
 # Runs slow work. A server has games to answer meanwhile.
 Runner = Callable[[Callable[[], Any]], Any]
@@ -73,13 +73,7 @@ class Checker:
         return Checked(own, scenario, problems)
 
     def outline(self, own: Own) -> Outline:
-        if scenario := self.check(own).scenario:
-            return Outline.of(scenario.data)
-        texts = [each.text for each in (own, *self._bases(own))]
-        root = packs.installed().get(rewriting.top_key(texts[-1], "extends"))
-        return Outline.of(
-            root.data if root else {}, *self._run(lambda: [*map(rewriting.data_in, texts[::-1])])
-        )
+        return _outline(tuple(each.text for each in (own, *self._bases(own))), self._run)
 
     def _bases(self, own: Own) -> list[Own]:
         """The referee's other scenarios that this one extends, nearest first."""
@@ -117,3 +111,9 @@ def _parsed(
 
     parsed: tuple[Scenario | None, Sequence[Problem]] = run(parse)
     return parsed
+
+
+@lru_cache(maxsize=16)
+def _outline(texts: tuple[str, ...], run: Runner) -> Outline:
+    outline: Outline = run(lambda: outline_of(texts))
+    return outline

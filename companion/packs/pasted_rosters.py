@@ -15,7 +15,7 @@ MOST_STANDS = 100
 
 _HEADINGS = {
     "side": "side|army|force|faction|nation|nationality|team|player",
-    "unit": "unit|element|name|formation|company|platoon|group",
+    "unit": "unit|element|name|formation|company|platoon|group|regiment|battalion|battery|squad|squadron",
     "stand": "stand|type|kind|figure|model|troop|base",
     "count": "count|number|no|nr|qty|quantity|strength|size|amount|how many|#",
     "note": "note|quality|remark|comment",
@@ -52,7 +52,14 @@ def read(text: str, sides: Mapping[str, str], side: str = "") -> tuple[list[dict
         if cells.get("note"):
             element.setdefault("note", cells["note"])
         if cells.get("stand") or cells.get("count"):
-            element["stands"].append(_stands(cells, name, line))
+            stands = _stands(cells, name, line)
+            # Two lines that each give a whole unit are two units, and would be taken for one.
+            require(
+                not (cells["unit"] and stands["count"] > 1 and stands in element["stands"]),
+                f"Line {line.number}: “{name}” is there already. Give each unit a name of its own, such as "
+                f"“{name} 2”. If these are more of its stands, leave Unit empty.",
+            )
+            element["stands"].append(stands)
     require(elements, "There are only headings here. Copy the units along with them.")
     for element in elements.values():
         element["stands"] = element.pop("stands") or [{"name": element["name"], "count": 1}]
@@ -77,7 +84,7 @@ def _parts(lines: list[Line], known: Mapping[str, str]) -> tuple[Line | None, li
     """The line of headings, if there is one, and the units. A title is dropped."""
     for at, line in enumerate(lines):
         roles = [role for role in map(_role, line.cells) if role]
-        if len(roles) >= min(2, len(line.cells)):
+        if len(roles) >= min(2, len(line.cells)) or (_plain(line.cells[0]) == "unit" and any(line.cells[1:])):
             return line, [each for each in lines[:at] if _side_alone(each, known)] + lines[at + 1 :]
         if sum(map(bool, line.cells)) > 1 and any(map(_NUMBER.fullmatch, line.cells)):
             break

@@ -15,6 +15,8 @@ _DICE = re.compile(r"(?<![^\W_])(\d{0,2}) ?[dw](\d{1,3}|%)(?: ?([-+−]) ?(\d+))
 _ROLL = re.compile(rf"(?:roll|die|dice|score|{_DICE.pattern}|[ ()])+", re.IGNORECASE)
 _CLOSED = re.compile(r"-?\d+(--?\d+)?")
 _TYPED_ROW = re.compile(r"^ *(\d+(?: ?[-–—] ?\d+|\+| or (?:less|more))?)[:.)]? +(?=\S)", re.MULTILINE)
+_EXPLAINS = re.compile(r"(?:effect|description|detail|explanation|meaning|note|rule)s?", re.IGNORECASE)
+_FOOT_HEADING = re.compile(r"(?:(?:die|dice)?[- ]?(?:roll )?modifier|drm|key|legend|note)s?:?", re.IGNORECASE)
 _ENDS = {("from", "to"), ("min", "max"), ("low", "high"), ("minimum", "maximum")}
 _BY_SPREAD = {
     **{(1, sides): f"D{sides}" for sides in (2, 3, 4, 6, 8, 10, 12, 20, 100)},
@@ -24,42 +26,76 @@ _BY_SPREAD = {
 
 
 def read(text: str, dice: str = "") -> dict[str, Any]:
-    """The keys of a table but its id. `title` and `text` are there if the cells give them. Raises Refused."""
+    """The keys of a table that the cells give. `dice` is "" if they go by the turn. Raises Refused."""
     above, body, below = _parts(_upright(text))
     heading = above.pop() if above and any(above[-1].cells[1:]) else None
-    used = [
-        place
-        for place in range(1, len(body[0].cells))
-        if any(line.cells[place] for line in ([*body, heading] if heading else body))
-    ]
-    require(used, "Those are only the rolls. Copy the column of results along with them.")
     body = [line for line in body if not heading or line.cells != heading.cells]  # repeated on each page
-    ranges = [_range(line) for line in body]
-    titles = [_words(line) for line in above]
-    named_in = [heading.cells[0] if heading else "", *titles]
-
+    titles, corner = [_words(line) for line in above], heading.cells[0] if heading else ""
     table: dict[str, Any] = {"title": titles[0]} if titles else {}
-    if notes := [*titles[1:], *map(_words, below)]:
-        table["text"] = " ".join(notes)
-    table["dice"] = _typed_dice(dice) if dice.strip() else _dice(named_in, ranges)
+    if dice.strip():
+        table["dice"] = _typed_dice(dice)
+    elif named := next(filter(None, map(_DICE.search, [corner, *titles])), None):
+        table["dice"] = _spelled(named)
+    elif corner.casefold() in ("turn", "turns", "game turn"):
+        table["dice"] = ""
+    table |= _results(heading, body, is_d66=table.get("dice") == "D66")
+    return table | _footnotes(titles[1:], below, table["rows"])
+
+
+def dice_that_span(ranges: Sequence[str]) -> str | None:
+    ends = [end for each in ranges for end in read_range(each)]
+    # An open end means modifiers, which hide how far the dice themselves reach.
+    return _BY_SPREAD.get((min(ends), max(ends))) if all(map(_CLOSED.fullmatch, ranges)) else None
+
+
+def _results(heading: Line | None, body: list[Line], *, is_d66: bool) -> dict[str, Any]:
+    lines = [*body, heading] if heading else body
+    used = [place for place in range(1, len(body[0].cells)) if any(line.cells[place] for line in lines)]
+    require(used, "Those are only the rolls. Copy the column of results along with them.")
+    ranges = _ranges(body)
     results = [[_result(line, place) for place in used] for line in body]
-    if len(used) == 1:
-        for line in body:
-            require(
-                line.cells[used[0]], f"Line {line.number} has a roll but no result. Give it one, or a dash."
-            )
-        rows = [{"range": range, "text": cells[0]} for range, cells in zip(ranges, results, strict=True)]
-        return table | {"rows": rows}
-    if not heading or not all(heading.cells[place] for place in used):
+    columns = [_result(heading, place) for place in used] if heading and len(used) > 1 else []
+    if is_d66 and ranges == columns == list("123456"):  # the tens run down, and the units across
+        ranges = [tens + units for tens in ranges for units in columns]
+        texts = [cell or "—" for cells in results for cell in cells]
+    elif len(used) == 1 or (columns and all(map(_EXPLAINS.fullmatch, columns[1:]))):
+        texts = [": ".join(filter(None, cells)) for cells in results]
+        for line, text in zip(body, texts, strict=True):
+            require(text, f"Line {line.number} has a roll but no result. Give it one, or a dash.")
+    elif columns and all(columns):
+        rows = [{"range": range, "cells": cells} for range, cells in zip(ranges, results, strict=True)]
+        return {"columns": columns, "rows": rows}
+    else:
         raise Refused(
             f"Line {(heading or body[0]).number}: with {len(used)} columns of results, each needs a heading. "
             "Put a line of headings above the first row. If there should be only one column, put each "
             "result that has a comma in “double quotes”."
         )
-    return table | {
-        "columns": [_result(heading, place) for place in used],
-        "rows": [{"range": range, "cells": cells} for range, cells in zip(ranges, results, strict=True)],
-    }
+    return {"rows": [{"range": range, "text": text} for range, text in zip(ranges, texts, strict=True)]}
+
+
+def _footnotes(notes: list[str], below: list[Line], rows: list[dict[str, Any]]) -> dict[str, Any]:
+    """Under a table stand its modifiers, what its results stand for, and remarks."""
+    results = {cell for row in rows for cell in row.get("cells") or [row["text"]]}
+    modifiers, meanings = [], {}
+    for line in below:
+        if modifier := _modifier(line):
+            modifiers.append(modifier)
+        elif len(cells := _filled(line)) == 2 and cells[0] in results:
+            meanings[cells[0]] = cells[1]
+        elif not _FOOT_HEADING.fullmatch(_words(line)):
+            notes = [*notes, _words(line)]
+    found = {"modifiers": modifiers, "meanings": meanings, "text": " ".join(notes)}
+    return {key: value for key, value in found.items() if value}
+
+
+def _modifier(line: Line) -> dict[str, Any] | None:
+    cells = _filled(line)
+    for amount, reason in (cells, cells[::-1]) if len(cells) == 2 else ():
+        # A spreadsheet drops the plus of +1.
+        if re.fullmatch(r"[-+]?\d\d?", _tidied(amount)) and not _is_roll(reason):
+            return {"amount": int(_tidied(amount)), "reason": reason}
+    return None
 
 
 def _upright(text: str) -> list[Line]:
@@ -112,10 +148,18 @@ def _parts(lines: list[Line]) -> tuple[list[Line], list[Line], list[Line]]:
     # A first row whose range cannot be read must not pass for a heading.
     while first and any(lines[first - 1].cells[1:]) and _starts_like_a_roll(lines[first - 1].cells[0]):
         first -= 1
-    end = len(lines)
-    while not (any(lines[end - 1].cells[1:]) or _is_row(lines[end - 1])):
+    foot = (at for at in range(first + 1, len(lines)) if _FOOT_HEADING.fullmatch(_words(lines[at])))
+    end = next(foot, len(lines))
+    results = {cell for line in lines if _is_row(line) for cell in line.cells[1:]}
+    while end > first + 1 and _is_footnote(lines[end - 1], results):
         end -= 1
     return lines[:first], lines[first:end], lines[end:]
+
+
+def _is_footnote(line: Line, results: set[str]) -> bool:
+    """A last row whose roll cannot be read must not pass for one."""
+    explains = len(_filled(line)) == 2 and _filled(line)[0] in results
+    return not _is_row(line) and (explains or not any(line.cells[1:]))
 
 
 def _starts_like_a_roll(cell: str) -> bool:
@@ -141,7 +185,19 @@ def _tidied(cell: str) -> str:
     )  # ways to keep a spreadsheet's hands off
     cell = re.sub(r"(?<=\d)[.,]0+$", "", re.sub("[‐-―−]", "-", cell))
     cell = re.sub(r"(?<=\d) ?(?:-|to|\.\.\.?) ?(?=-?\d)", "-", cell)
+    if re.fullmatch(r"\d\d?(?:(?:, ?|,? or )\d\d?)+", cell):  # "3, 4 or 5"
+        faces = [int(each) for each in re.findall(r"\d+", cell)]
+        if faces == list(range(faces[0], faces[-1] + 1)):
+            return f"{faces[0]}-{faces[-1]}"
     return re.sub(r"(?<=\d) \+$", "+", cell).lower()
+
+
+def _ranges(body: list[Line]) -> list[str]:
+    ranges = [_range(line) for line in body]
+    # The highest face of a D10 shows 0, and a spreadsheet makes 0 of a D100's 00.
+    if len(ranges) > 1 and ranges[-1] == "0" and (before := read_range(ranges[-2])[1]) in (9, 99):
+        ranges[-1] = str(before + 1)
+    return ranges
 
 
 def _range(line: Line) -> str:
@@ -151,7 +207,9 @@ def _range(line: Line) -> str:
     try:
         read_range(_tidied(cell))
     except ValueError as error:
-        raise Refused(f"Line {line.number}: “{cell}” cannot be read as a roll. {error}") from None
+        said = str(error).replace(f"“{_tidied(cell)}”", f"“{cell}”")
+        hint = "" if _starts_like_a_roll(cell) else " Above any modifiers or notes, put a line “Notes”."
+        raise Refused(f"Line {line.number}: {said}{hint}") from None
     return _tidied(cell)
 
 
@@ -166,29 +224,18 @@ def _result(line: Line, place: int) -> str:
     return re.sub(r"^'(?=[-+=\d])", "", cell)
 
 
+def _filled(line: Line) -> list[str]:
+    return [cell for cell in line.cells if cell]
+
+
 def _words(line: Line) -> str:
-    return ", ".join(cell for cell in line.cells if cell)
+    return ", ".join(_filled(line))
 
 
 def _typed_dice(typed: str) -> str:
     if found := _DICE.fullmatch(typed.strip()):
         return _spelled(found)
     raise Refused(f"“{typed.strip()[:20]}” are not dice. Give them as D6, 2D6, D66 or D100.", "dice")
-
-
-def _dice(headings: Sequence[str], ranges: Sequence[str]) -> str:
-    if found := next(filter(None, map(_DICE.search, headings)), None):
-        return _spelled(found)
-    ends = [end for each in ranges for end in read_range(each)]
-    dice = _BY_SPREAD.get((min(ends), max(ends)))
-    # An open end means modifiers, which hide how far the dice themselves reach.
-    if dice and all(map(_CLOSED.fullmatch, ranges)):
-        return dice
-    raise Refused(
-        f"Which dice does this table use? Its rolls run from {ranges[0]} to {ranges[-1]}, which does not "
-        "settle it. Fill in Dice: D6, 2D6, D66 or D100, say.",
-        "dice",
-    )
 
 
 def _spelled(found: re.Match[str]) -> str:

@@ -91,13 +91,19 @@ def data_in(text: str) -> dict[str, Any]:
 def written(value: Any, *, inside: bool = False) -> str:
     """As TOML, with a line for each row of a list."""
     if isinstance(value, dict):
-        return f"{{ {', '.join(f'{key} = {written(each, inside=True)}' for key, each in value.items())} }}"
+        return (
+            f"{{ {', '.join(f'{_key(key)} = {written(each, inside=True)}' for key, each in value.items())} }}"
+        )
     if isinstance(value, list):
         items = [written(each, inside=True) for each in value]
         if value and isinstance(value[0], dict) and not inside:
             return "[\n" + "".join(f"  {item},\n" for item in items) + "]"
         return f"[{', '.join(items)}]"
-    return json.dumps(value, ensure_ascii=False)
+    return json.dumps(value, ensure_ascii=False, default=str)
+
+
+def _key(key: str) -> str:
+    return key if re.fullmatch("[A-Za-z0-9_]+", key) else written(key)
 
 
 def new_id(name: str, taken: Container[str], otherwise: str) -> str:

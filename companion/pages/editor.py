@@ -13,6 +13,7 @@ from companion.engine.shelved import KEPT_AFTER_DELETING
 from companion.packs import own as owning
 from companion.packs import pasted_into, rewriting, starting
 from companion.packs.own import Own
+from companion.packs.own_outline import Outline
 
 from . import home, key_list
 from .game import NoSuchPage, Reply
@@ -155,7 +156,8 @@ def _paste(shelf: home.Shelf, own: Own, form: Form, outcome: _Outcome) -> Own:
         if form.get("kind") == "roster":
             return pasted_into.roster(own.text, outline, cells, side=form.get("side", ""))
         title, dice, id = (form.get(name, "") for name in ("title", "dice", "table"))
-        return pasted_into.table(own.text, outline, cells, title=title, dice=dice, id=id)
+        steps = [each for each in outline.phases if form.get("phase", "*") in (each, "*")]
+        return pasted_into.table(own.text, outline, cells, title=title, dice=dice, id=id, steps=steps)
 
     try:
         pasted: pasted_into.Pasted = shelf.run(put)
@@ -186,7 +188,7 @@ def _page(shelf: home.Shelf, visit: Visit, own: Own, outcome: _Outcome) -> Reply
         summary=packs.summary(checked.scenario) if checked and checked.scenario else "",
         problems=sorted(problems, key=lambda each: each.line or 0),
         lines=lines if len(lines) <= MOST_NUMBERED_LINES else [],
-        outline=checker.outline(own) if saved else pasted_into.Outline.of(),
+        outline=checker.outline(own) if saved else Outline.of(),
         key_list=key_list.html(),
         file_name=_file_name(own),
         days_kept=KEPT_AFTER_DELETING.days,

@@ -143,8 +143,31 @@ def test_a_pasted_table_and_roster_are_played_with_and_a_paste_can_be_undone(wri
     assert writer.text == with_table
     writer.tap("paste", kind="roster", cells="Blue\tGuards\t3")
     writer.tap("try")
+    assert "Weather" in writer.page.text  # at hand in its phase
     assert "Guards" in writer.open("forces").text
     assert "Weather" in writer.open("tables").text
+
+
+def test_a_combat_table_that_reaches_past_its_die_plays_as_pasted(writer):
+    writer.tap("paste", cells="Combat\nD6\t1:1\t2:1\n0\tAE\tAR\n1-6\tAR\tDR\n7\tDR\tDE", phase="-")
+    assert "under More" in writer.status
+    writer.tap("try")
+    assert "Combat" not in writer.page.text
+    assert "Anything else" in writer.open("form?_do=roll_table&table=combat").text
+
+
+def test_what_is_pasted_into_house_rules_keeps_what_the_rules_read(writer):
+    writer.tap("paste", HOUSE, table="reinforcements", cells="1-3\tNo call\n4+\tAlways")
+    assert "do not know the result “Always”" in writer.error
+    assert "“Succeeds without a roll”" in writer.error
+    writer.tap("paste", table="reinforcements", cells="1-3\tNo call\n4-12\tsucceeds on 1-4")
+    writer.tap("paste", kind="roster", cells="US\tDog Company\tDog leader\t1\n\t\tDog para\t8")
+    assert "No new stand is marked “mortar”" in writer.status
+    writer.tap("try")
+    scenario = writer.client.get(f"{writer.address}export").json["scenario"]
+    (table,) = [each for each in scenario["tables"] if each["id"] == "reinforcements"]
+    assert (table["dice"], [row["gives"]["succeeds_up_to"] for row in table["rows"]]) == (None, [0, 4])
+    assert [each["marks"] for each in scenario["roster"]["elements"][0]["stands"]] == [["commander"], []]
 
 
 def test_a_table_pasted_into_a_variant_takes_the_place_of_the_originals(writer):

@@ -6,6 +6,7 @@ import pytest
 
 from companion.engine.errors import Refused
 from companion.packs import pasted_into
+from companion.packs.own_outline import Outline
 from companion.packs.pasted_rosters import read
 
 SIDES = {"red": "Red Army", "blue": "Blue"}
@@ -24,6 +25,7 @@ ELEMENTS = [
     [
         "Side\tUnit\tStand\tCount\nred\tA Coy\tRifle\t6\nred\tA Coy\tMortar\t1\nblue\tGuard\tPike\t4",
         "Forces;;;\n\nQty;Unit name;Type;ARMY\n6.0;A Coy;Rifle;Red Army\n;;Mortar;\n4;Guard;Pike;BLUE",
+        "Nation\tRegiment\tTroops\tBases\nred\tA Coy\tRifle\t6\n\t\tMortar\t1\nblue\tGuard\tPike\t4",
         "Red Army,A Coy,Rifle,6\n,,Mortar,1\nBlue,Guard,Pike,4\nTotal,,,11",
         "Red Army\nUnit\tStands\nA Coy\t6 x Rifle\n\tMortar\nBlue\nUnit\tStands\nGuard\tPike ×4",
         "Forces\nRed\nA Coy\nA Coy\tRifle\t6\n\tMortar\t1\nBlue\nGuard\tPike\t4",
@@ -43,6 +45,11 @@ def test_units_with_only_a_number_and_a_column_that_is_not_used():
     )
 
 
+def test_points_are_not_taken_for_stands():
+    elements, left_out = read("Unit\tPoints\nTiger\t85", SIDES, "blue")
+    assert (elements[0]["stands"], left_out) == ([{"name": "Tiger", "count": 1}], ["Points"])
+
+
 @pytest.mark.parametrize(
     ("text", "message"),
     [
@@ -55,6 +62,7 @@ def test_units_with_only_a_number_and_a_column_that_is_not_used():
         ("Side\tUnit\tCount\nblue\tGuard\t0", "Line 2: “0” is not a number of stands"),
         ("Side\tUnit\nblue\t02-Jan", "Line 2: “02-Jan” looks like a date"),
         ("blue\tGuard\t4\t40", "which column is which"),
+        ("Blue\nUnit\tCount\nMilitia\t4\nMilitia\t4", "Line 4: “Militia” is there already"),
         ("Side\tUnit", "only headings"),
     ],
 )
@@ -73,7 +81,7 @@ side = "red"
 traits = ["elite"]
 stands = 9
 """
-    outline = pasted_into.Outline.of(tomllib.loads(text))
+    outline = Outline.of(tomllib.loads(text))
     pasted = pasted_into.roster(text, outline, "blue\tGuard\tPike\t4\nred\tGuard\tBow\t2")
     assert tomllib.loads(pasted.text)["roster"]["elements"] == [
         {

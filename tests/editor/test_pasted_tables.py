@@ -6,6 +6,7 @@ import pytest
 
 from companion.engine.errors import Refused
 from companion.packs import pasted_into
+from companion.packs.own_outline import Outline
 from companion.packs.pasted_tables import read
 
 ROWS = [
@@ -14,6 +15,11 @@ ROWS = [
     {"range": "4-6", "text": "Dry"},
 ]
 CELLS = "1-2\tRain\n3\tFog, then sun\n4-6\tDry"
+
+
+def added(cells, **how):
+    (table,) = tomllib.loads(put(cells, "", title="T", **how).text)["tables"]
+    return {key: value for key, value in table.items() if key not in ("id", "title")}
 
 
 @pytest.mark.parametrize(
@@ -29,16 +35,17 @@ CELLS = "1-2\tRain\n3\tFog, then sun\n4-6\tDry"
         "Weather\tRoll (D6)\nRain\t1-2\nFog, then sun\t３\nDry\t4-6",
         "```\n| D6 | Weather |\n|---|:-:|\n| 1-2 | Rain |\n| 3 | Fog, then sun |\n| 4-6 | Dry |\n```",
         'D6,Weather\n1-2,Rain\n3,"Fog, then sun"\n4-6,\tDry',
+        "1,2\tRain\n3\tFog, then sun\n4, 5 or 6\tDry",
         "1-2 Rain\n3: Fog, then sun\n4 - 6 Dry",
     ],
 )
 def test_every_layout_reads_the_same(text):
-    assert read(text) == {"dice": "D6", "rows": ROWS}
+    assert added(text) == {"dice": "D6", "rows": ROWS}
 
 
 def test_a_title_above_and_a_note_below_are_kept():
     table = read(f"Weather\n\nRoll\tResult\n{CELLS}\nRoll at dawn.")
-    assert table == {"title": "Weather", "text": "Roll at dawn.", "dice": "D6", "rows": ROWS}
+    assert table == {"title": "Weather", "text": "Roll at dawn.", "rows": ROWS}
 
 
 def test_several_columns_keep_their_headings():
@@ -55,13 +62,13 @@ def test_several_columns_keep_their_headings():
      ("11-36", "41-66", "D66"), ("01-05", "06-00", "D100")],
 )  # fmt: skip
 def test_dice_are_inferred_where_the_rolls_settle_them(first, last, dice):
-    assert read(f"{first}\tA\n{last}\tB")["dice"] == dice
+    assert added(f"{first}\tA\n{last}\tB")["dice"] == dice
 
 
 @pytest.mark.parametrize("last", ["4+", "4-7"])
 def test_otherwise_they_are_asked_for(last):
     with pytest.raises(Refused, match="Which dice") as refused:
-        read(f"1-3\tA\n{last}\tB")
+        added(f"1-3\tA\n{last}\tB")
     assert refused.value.field == "dice"
     assert read(f"1-3\tA\n{last}\tB", " 1d8")["dice"] == "D8"
 
@@ -87,6 +94,8 @@ def test_a_range_that_became_a_date_is_named(date):
         ("1\n2\n3", "only the rolls"),
         ("3-1\tRain\n4-6\tDry", "Line 1: “3-1”"),
         ("1-3\tRain\nfour\tFog\n5-6\tDry", "Line 2: “four”"),
+        ("1-3\tRain\nfour up\tFog", "Line 2: “four up” is not a range"),
+        ("1,3\tRain\n4-6\tDry", "Line 1: “1,3”"),
         ("1-3\tRain\n\tand mud\n4-6\tDry", "Line 2 has a result but no roll"),
         ("1-3\tA\tB\n4-6\tC\tD", "Line 1: with 2 columns of results, each needs a heading"),
         ("D6\t01-Feb\t2:1\n1-6\tA\tB", "Line 1: “01-Feb” looks like a date"),
@@ -98,6 +107,51 @@ def test_doubt_is_never_guessed_at(text, message):
     with pytest.raises(Refused) as refused:
         read(text)
     assert message in refused.value.message
+
+
+def test_a_combat_table_brings_its_modifiers_and_its_key():
+    cells = "D6\t1:1\t2:1\n0-3\tAE\tA/R\n4-7\tA/R\tDE\n\nModifiers:\n+1\tFlank\nTown\t−2\nAir\t1\n"
+    table = added(f"{cells}Key\nA/R\tAttacker retreats\nRound down.")
+    assert [(each["amount"], each["reason"]) for each in table["modifiers"]] == [
+        (1, "Flank"), (-2, "Town"), (1, "Air")
+    ]  # fmt: skip
+    assert (table["meanings"], table["text"]) == ({"A/R": "Attacker retreats"}, "Round down.")
+    assert added("1-6\tDE\nDE\tDefender eliminated")["meanings"] == {"DE": "Defender eliminated"}
+
+
+@pytest.mark.parametrize(
+    ("cells", "rows"),
+    [
+        ("D6\tResult\tEffect\n1\tRout\tRemove it\n2-6\tHold\t", {"1": "Rout: Remove it", "2-6": "Hold"}),
+        ("1-99\tLives\n0\tDies", {"1-99": "Lives", "100": "Dies"}),
+        (
+            "D66\t1\t2\t3\t4\t5\t6"
+            + "".join(f"\n{tens}\t" + "\t".join(f"{tens}{x}" for x in "abcdef") for tens in "123456"),
+            {f"{tens}{units}": f"{tens}{x}" for tens in "123456" for units, x in enumerate("abcdef", 1)},
+        ),
+    ],
+    ids=["a result with its effect", "00 as a spreadsheet shows it", "a D66 as a grid"],
+)
+def test_tables_as_rulebooks_print_them(cells, rows):
+    assert {row["range"]: row["text"] for row in added(cells)["rows"]} == rows
+
+
+def test_a_table_headed_turn_has_no_dice():
+    assert added(f"Turn\tWeather\n{CELLS}") == {"rows": ROWS}
+
+
+def test_a_result_keeps_its_effect_at_its_new_rolls():
+    text = """[[tables]]
+id = "t"
+dice = "D6"
+rows = [
+  { range = "1-5", text = "Rain.", then = { counter = "mud", when = { turns = "2+" } } },
+  { range = 6, text = "Snow", then = { flag = "cold" } },
+]"""
+    pasted = put(CELLS, text, id="t")
+    rain = ROWS[0] | {"then": {"counter": "mud", "when": {"turns": "2+"}}}
+    assert tomllib.loads(pasted.text)["tables"][0]["rows"] == [rain, *ROWS[1:]]
+    assert "Gone, with its effect on the game: “Snow”" in pasted.said
 
 
 SCENARIO = '''id = "mine"
@@ -126,7 +180,7 @@ rows = [
 
 
 def put(cells, text=SCENARIO, **how):
-    return pasted_into.table(text, pasted_into.Outline.of(tomllib.loads(text)), cells, **how)
+    return pasted_into.table(text, Outline.of(tomllib.loads(text)), cells, **how)
 
 
 @pytest.mark.parametrize("how", [{"id": "weather"}, {"title": "Weather"}])
