@@ -126,6 +126,15 @@ def test_the_story_leaves_out_what_was_undone_and_keeps_what_was_redone(read):
     assert not re.search("Withdrawn|Undone|Redone", text)
 
 
+@both_ways
+def test_ticks_are_in_the_log_and_not_in_the_story(read):
+    table = playing()
+    table.go_to(1, "us_maneuver")
+    table.do("tick_element", element=element(table, "Point 2")["id"])
+    assert "ticked off" in table.rows[-1]["entries"][0]["text"]
+    assert "ticked off" not in read(table)
+
+
 def with_minefields(where):
     table = Table("causeway")
     table.go_to(0, "german_plans")

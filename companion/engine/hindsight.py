@@ -16,6 +16,7 @@ from .scenario import REFEREE, Scenario
 
 class Told(NamedTuple):
     step: str  # its name
+    action: str
     entry: Entry
 
 
@@ -57,5 +58,5 @@ class Hindsight:
                 if entry["kind"] == "step":
                     step = entry["text"]
                 elif may_see(self._seat if entry["kind"] == "note" else self.game.seat, entry["audience"]):
-                    told.append(Told(step, entry))
+                    told.append(Told(step, row["action"], entry))
         return told

@@ -5,24 +5,28 @@ from collections.abc import Callable
 
 from companion.engine.paper import Sheet
 from companion.engine.view import View
+from companion.mechanics.report.sheet import NAME as REPORT
 from companion.sheets.page import for_print
 
+from . import report
 from .game import NoSuchPage
+from .hall import Hall
 from .rendering import Visit, render
 
 
-def sheet(view: View, name: str) -> Sheet:
+def sheet(view: View, name: str, hall: Hall | None) -> Sheet:
     if name not in view.scenario.rules.sheets:
         raise NoSuchPage(
             f"{view.scenario.title} has no sheet of that name. It has: {', '.join(view.sheets())}."
         )
-    return view.sheet(name)
+    paper = view.sheet(name)
+    return report.at_an_event(paper, view.scenario, hall) if hall and name == REPORT else paper
 
 
 def show(view: View, visit: Visit, name: str, *, back: str) -> str:
     # Only the server can write a PDF.
     pdf = None if visit.on_phone else f"{name}.pdf"
-    return print_page(sheet(view, name), visit, back=back, pdf=pdf)
+    return print_page(sheet(view, name, visit.hall), visit, back=back, pdf=pdf)
 
 
 def print_page(

@@ -1,11 +1,16 @@
 """The after-action report as a page of the game."""
 
+from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
+from companion.engine import clock
+from companion.engine.paper import Lines, Sheet
+from companion.engine.scenario import Scenario
 from companion.mechanics.report import sheet
 from companion.sheets.page import HELPERS
 
 from .forms import Posted
+from .hall import Hall
 
 if TYPE_CHECKING:
     from .game import Table
@@ -16,14 +21,34 @@ STORY_PAGE = 400  # events
 
 def report(table: "Table", page: "Page", asked: Posted) -> dict[str, Any]:
     past = page.view.hindsight()
-    first = min(asked.number("from") or 0, max(len(past.story) - 1, 0))
+    story, hall = sheet.story(past), page.visit.hall
+    first = min(asked.number("from") or 0, max(len(story) - 1, 0))
     last = first + STORY_PAGE
     return {
         "headline": sheet.headline(past.game),
         "lead": sheet.lead(past),
+        "credits": [_occasion(hall), *_players(page.view.scenario, hall)] if hall else [],
         "blocks": [] if first else sheet.summary(past),
-        "chapters": sheet.chapters(past.game, past.story[first:last]),
+        "chapters": sheet.chapters(past.game, story[first:last]),
         "earlier": max(first - STORY_PAGE, 0) if first else None,
-        "later": last if last < len(past.story) else None,
+        "later": last if last < len(story) else None,
         **HELPERS,
     }
+
+
+def at_an_event(paper: Sheet, scenario: Scenario, hall: Hall) -> Sheet:
+    """With where it was played and by whom, which the event knows and the game does not."""
+    result, *rest = paper.blocks
+    players = [Lines("", names)] if (names := _players(scenario, hall)) else []
+    return replace(paper, subtitle=_occasion(hall), blocks=[result, *players, *rest])
+
+
+def _occasion(hall: Hall) -> str:
+    day = [f"{ends.day} {ends:%B %Y}"] if (ends := clock.moment(hall["ends"])) else []
+    return " · ".join([hall["table"], hall["event"], *day])
+
+
+def _players(scenario: Scenario, hall: Hall) -> list[str]:
+    names = hall["players"]
+    named = [f"{seat.name}: {names[id]}" for id, seat in scenario.seats.items() if id in names]
+    return [" · ".join(named)] * bool(named)

@@ -43,6 +43,7 @@ RUNNING_ON = 8.5  # points: with more than one page there is no call for the sma
 BLOCK_GAP = 1.1
 GUTTER = 2.0
 PAD_X, PAD_Y = 0.45, 0.22
+SHORT_CELL = 10  # characters, such as "96–100" or "12 or more"
 ROOMY_ROW = 2.35
 CODE, SMALL_CODE, CODE_GAP = 11.0, 9.0, 0.6
 FOLIO = 2.2  # the room for a page's number
@@ -104,7 +105,7 @@ class Layout:
         return pages
 
     def column_widths(self, grid: Grid, width: float) -> list[float]:
-        """As the grid asks, but widened to keep a title's word, or a row of boxes, in one piece."""
+        """As the grid asks, but widened to keep a title's word, a short cell or a row of boxes whole."""
         total = sum(column.width for column in grid.columns)
         asked = [width * column.width / total for column in grid.columns]
         needed = [self._narrowest(grid, index, ask) for index, ask in enumerate(asked)]
@@ -124,6 +125,8 @@ class Layout:
             for cell in row[index : index + 1]
             if isinstance(cell, Boxes)
         ]
+        cells = {cell for row in grid.rows for cell in row[index : index + 1] if isinstance(cell, str)}
+        words += [self._pen.width(cell, BODY) for cell in cells if len(cell) <= SHORT_CELL]
         near_fits = [run for run in runs if run <= 1.15 * asked]  # longer runs wrap
         return max([0, *words, *near_fits]) + 2.5 * PAD_X
 

@@ -160,6 +160,7 @@ def _make_games(
     places = []
     for number, plan in enumerate(plans, first):
         players = checked_players(plan.scenario, plan.players)
+        _check_copy(plan)
         game, _ = games.create(
             plan.scenario,
             game_name(event, slot["name"], number),
@@ -170,6 +171,17 @@ def _make_games(
         )
         places.append(Place(batch.add(game), slot["number"], number, players))
     return places
+
+
+def _check_copy(plan: TablePlan) -> None:
+    """An option that shapes a game's forces would be shown as changed, and change nothing."""
+    for option in plan.scenario.data["options"]:
+        if plan.earlier and option["at_start"] and option["id"] in plan.options:
+            require(
+                plan.options[option["id"]] == plan.earlier["values"][option["id"]],
+                f"A copy keeps its game's forces, so “{option['label']}” cannot be changed.",
+                option["id"],
+            )
 
 
 def _require_as_it_was(event: Event) -> None:

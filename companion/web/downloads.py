@@ -9,14 +9,15 @@ from gevent.lock import BoundedSemaphore
 from werkzeug.exceptions import TooManyRequests
 
 from companion.engine.errors import require
-from companion.engine.paper import Grid
+from companion.engine.paper import Beside, Block, Grid, Lines
 from companion.engine.view import View
 from companion.pages import printing
 from companion.sheets import PAPERS, Part, press
+from companion.store import event_halls
 from companion.store.games import OpenGame
 from companion.store.models import db
 
-LONG_SHEET = 150  # rows: writing more would hold up every game for a tenth of a second
+LONG_SHEET = 150  # rows and paragraphs: writing more would hold up every game for a tenth of a second
 MOST_LONG_PDFS = 20  # being made, or waiting to be
 
 _presses = BoundedSemaphore(2)  # each is a process
@@ -33,10 +34,21 @@ def pdf(view: View, name: str) -> Response:
     # ReportLab takes a while to import, and the server should be ready at once.
     from companion.sheets.pdf import write_pdf
 
-    sheet, title = printing.sheet(view, name), f"{view.name} {name}"
-    if sum(len(block.rows) for block in sheet.blocks if isinstance(block, Grid)) > LONG_SHEET:
+    sheet, title = printing.sheet(view, name, event_halls.of_game(view.id)), f"{view.name} {name}"
+    if _length(sheet.blocks) > LONG_SHEET:
         return long_pdf(title, [press.packed(Part("", [sheet]))], paper())
     return file(write_pdf(sheet, paper()), "application/pdf", title, "pdf", attached=False)
+
+
+def _length(blocks: Sequence[Block]) -> int:
+    def of(block: Block) -> int:
+        if isinstance(block, Beside):
+            return _length([*block.left, *block.right])
+        if isinstance(block, Lines):
+            return len(block.lines)
+        return len(block.rows) if isinstance(block, Grid) else 1
+
+    return sum(map(of, blocks))
 
 
 def long_pdf(

@@ -11,15 +11,15 @@ from flask import Blueprint, Response, abort, current_app, request
 from werkzeug.wrappers import Response as AnyResponse
 
 from companion.engine.errors import Refused
-from companion.engine.scenario import REFEREE
+from companion.engine.scenario import REFEREE, TABLE
 from companion.pages.clock import Outlook, outlook
 from companion.pages.rendering import render
-from companion.store import event_changes, events, seats, standings
+from companion.store import event_changes, events, games, seats, standings
 from companion.store.event_plans import PLAYER
 from companion.store.events import Event, Table
 from companion.store.standings import Standing
 
-from . import browser, event_access, event_pages, event_results, live
+from . import browser, downloads, event_access, event_pages, event_results, live
 from .event_results import Side
 
 routes = Blueprint("event_desk", __name__, url_prefix="/events/<id>")
@@ -135,6 +135,15 @@ def table(id: str, game: str) -> AnyResponse:
         return f"Show this code to {name or 'the new referee'}. The old code and the old phone are shut out."
 
     return event_pages.changed(event, change, show) if request.method == "POST" else show()
+
+
+@routes.get("/tables/<game>/report.pdf")
+def report(id: str, game: str) -> Response:
+    """The table display's, so that it holds no secret until the game is over."""
+    event = event_access.organised(id)
+    token = event.keys[event_pages.table_of(event, game).id][TABLE].token
+    opened = games.by_token(game, token) or abort(404, "This table's game is deleted. Bring it back first.")
+    return downloads.pdf(opened.view(), "report")
 
 
 @routes.get("/results")

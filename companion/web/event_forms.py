@@ -146,6 +146,7 @@ class Draft:
                 name=f"g{group}-{key}-{each['id']}",
             )
             for each in scenario.data["options"]
+            if not (earlier and each["at_start"])
         }
 
     def plans(self) -> list[SlotPlan]:

@@ -70,7 +70,8 @@ def stream(id: str, seat: str) -> Response:
 
 @routes.get("/print/<name>")
 def print_sheet(id: str, seat: str, name: str) -> str:
-    return printing.show(_open(id, seat).view(), browser.visit(), name, back="../")
+    view = _open(id, seat).view()
+    return printing.show(view, event_tables.brief(browser.visit(), id), name, back="../")
 
 
 @routes.get("/print/<name>.pdf")

@@ -93,3 +93,10 @@ def test_the_host_key_guards_it(tmp_path):
     server.client.environ_base["HTTP_AUTHORIZATION"] = "Bearer open sesame"
     assert create(server).status_code == 201
     server.stop()
+
+
+def test_a_copy_cannot_have_forces_of_another_size(server):
+    model = server.create(scenario="bridgehead", options={"defender_units": 9}).json["seats"]["referee"]
+    copy = {"scenario": "bridgehead", "like": model}
+    assert error(create(server, **copy, options={"defender_units": 4}), 422)["field"] == "defender_units"
+    assert create(server, **copy, options={"defender_units": 9}).status_code == 201

@@ -14,6 +14,7 @@ from companion.web.event_pack import warning_about
 from tests.events.hall import new_event
 from tests.support.paper import scanned, words
 from tests.web.cast import API, error, ok
+from tests.web.forms import Browser
 
 NAMES = {"us": "Éloïse de Châteauneuf-Żółkiewska", "german": "Вячеслав <b>Щербаков</b>", "referee": "Ελένη"}
 SEATS = ["us", "german", "german_352"]
@@ -170,3 +171,29 @@ def test_it_is_the_organisers_and_says_what_it_cannot_do(server, file):
 def test_an_address_that_may_not_hold_at_the_venue_is_warned_of(host, warning):
     said = warning_about(f"http://{host}/")
     assert warning in said if warning else not said
+
+
+def test_a_tables_report_names_its_players_and_the_desks_copy_holds_no_secret_until_the_end(server):
+    name, slots = "Journées d'Histoire de Sainte-Mère-Église et de Carentan", [{"ends": "2100-06-05T18:00"}]
+    event = new_event(
+        server, name=name, slots=slots, tables=[{"players": {"us": "Zoë <b>", "referee": "Rae"}}]
+    )
+    referee, desk = event.seat(1), Browser(server, f"/organise/{event.token}")
+    referee.do("seal", {"text": "Behind the barn"})
+    address = f"/events/{event.id}/tables/{event.tables[0]['id']}/report.pdf"
+
+    def desks_copy():
+        return " ".join(words(ok(desk.client.get(address)).data))
+
+    assert "Behind the barn" not in desks_copy()
+    assert server.app.test_client().get(address).status_code == 403
+    referee.do("end_game")
+    desk.open("results")
+    assert any(address.endswith(link["href"]) for link in desk.page.all(tag="a") if "pdf" in link["href"])
+    phone, seen = Browser(server, f"/join/{referee.token}"), [desks_copy()]
+    for page in ("report", "print/report"):
+        phone.open(page)
+        seen.append(phone.page.text)
+    for text in seen:
+        assert f"Table 1 · {name} · 5 June 2100" in text
+        assert "Referee: Rae · US player: Zoë <b>" in text and "Behind the barn" in text

@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from companion.engine.paper import Boxes, Column, Grid, Sheet
+from companion.engine.paper import Beside, Boxes, Column, Grid, Sheet
 from companion.sheets import PAPERS
 from companion.sheets.charts import plot, ticks
 from companion.sheets.font import measure
@@ -119,3 +119,10 @@ def test_a_no_break_space_keeps_words_together():
 def test_the_estimate_for_browsers_errs_on_the_wide_side(name):
     assert estimate(name) >= measure(name)
     assert estimate(name.upper()) >= measure(name.upper())
+
+
+def test_a_narrow_column_keeps_a_range_in_one_piece():
+    rows = [["96–100", "Word " * 30], ["4 or less", "Nothing"]]
+    grid = Grid("", [Column("D", 1, "center"), Column("Result", 12)], rows)
+    (page,) = fit(Sheet("Rolls", "", [Beside([grid], [])]), (595, 842), estimate).pages()
+    assert {"96–100", "4 or less"} <= {getattr(shape, "text", "") for shape in page}

@@ -17,6 +17,9 @@ from . import charts, sums
 
 rules = Rules()
 
+NAME = "report"
+KEEPING_ONES_PLACE = ("tick", "tick_element")  # in the log, but no part of the story
+
 
 class Event(NamedTuple):
     step: str  # empty where it is that of the event before
@@ -89,6 +92,10 @@ def _secrets(game: Game) -> Iterator[Grid]:
         yield Grid(title, [Column("", 2), Column("", 3)], found)
 
 
+def story(past: Hindsight) -> list[Told]:
+    return [told for told in past.story if told.action not in KEEPING_ONES_PLACE]
+
+
 def chapters(game: Game, story: Sequence[Told]) -> list[Chapter]:
     return [
         Chapter(
@@ -126,18 +133,18 @@ def _build(view: View) -> Sheet:
     def row(event: Event) -> list[Cell]:
         return [event.step, f"{event.text} ({event.aside})" if event.aside else event.text]
 
-    story = [
+    turns = [
         Grid(f"The story: {turn}", [Column("", 1), Column("", 3.4)], [row(event) for event in events])
-        for turn, events in chapters(game, past.story)
+        for turn, events in chapters(game, story(past))
     ]
     return Sheet(
         f"{view.scenario.title} · after-action report",
         view.name,
-        [Lines(headline(game), [lead(past)]), *summary(past), *story],
+        [Lines(headline(game), [lead(past)]), *summary(past), *turns],
         view.scenario.data["credit"],
         smallest=9,
     )
 
 
 # The menu leads to the report's own page, which leads to this.
-rules.sheets["report"] = Printable("After-action report", _build, listed=False)
+rules.sheets[NAME] = Printable("After-action report", _build, listed=False)

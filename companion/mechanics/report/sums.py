@@ -9,7 +9,7 @@ from companion.engine.paper import Beside, Block, Cell, Column, Grid, Lines, Str
 from companion.engine.referee import declarations
 from companion.engine.words import figure, signed
 
-from .. import scores
+from .. import scores, values
 from ..ledger import book
 from ..ledger.display import band_rows
 
@@ -60,8 +60,8 @@ def _ledger(game: Game) -> Iterator[Block]:
         rows.append([Strong("Total"), "", Strong(figure(totals[side]))])
         grids.append(Grid(name, [Column("Turn", 1.9), Column("For", 5), POINTS], rows))
     (first, second), (ahead, behind) = game.scenario.sides.values(), totals.values()
-    difference, band = ahead - behind, book.band(game, ahead - behind)["text"]
-    reach = next(reach for reach, text in band_rows(game) if text == band)
+    difference = ahead - behind
+    reach, band = band_rows(game)[game.data["ledger"]["bands"].index(book.band(game, difference))]
     rounded = f", rounded to {signed(book.rounded(difference))}" * (book.rounded(difference) != difference)
     working = f"{first} {figure(ahead)} less {second} {figure(behind)} is {signed(difference)}{rounded}."
     yield Lines("", [f"{working} {band}: {reach}."])
@@ -70,12 +70,7 @@ def _ledger(game: Game) -> Iterator[Block]:
 
 def _conditions(game: Game) -> list[list[Cell]]:
     """The values that the scenario's endings ask about."""
-    asked = {
-        id
-        for ending in game.data["endings"]
-        for part in ("flag", "unless", "equals", "at_least", "at_most")
-        for id in (ending["when"] or {}).get(part, ())
-    }
+    asked = {id for ending in game.data["endings"] for id in values.named_in(ending["when"])}
     return [
         [field.label, Strong(field.show(field.default))]
         for each in declarations(game)
