@@ -24,11 +24,6 @@ class Line(NamedTuple):
     cells: list[str]
 
 
-def rows(text: str) -> list[list[str]]:
-    """As `lines`, without their numbers."""
-    return [line.cells for line in lines(text)]
-
-
 def lines(text: str) -> list[Line]:
     """All of one width, with no empty row or column, and single spaces in the cells. Raises Refused."""
     if len(text) > LONGEST:

@@ -7,12 +7,11 @@ from typing import Any, NamedTuple
 from companion.engine import words
 from companion.engine.errors import Refused, require
 from companion.mechanics.ranges import HIGHEST, LOWEST, read_range
+from companion.mechanics.rosters.roster import MOST_ELEMENTS
 from companion.mechanics.throws import read_throw
 
 from . import pasted_rosters, pasted_tables, rewriting
 from .own_outline import Data, Outline, items
-
-MOST_UNITS = 80
 
 _EFFECTS = ("then", "gives")
 _UP_OR_DOWN = [{"amount": 1, "reason": "Modifier"}, {"amount": -1, "reason": "Modifier"}]
@@ -120,7 +119,8 @@ def _keep_effects(rows: list[dict[str, Any]], old_rows: Sequence[Data]) -> str:
                 "For a new result, edit the table and its `gives` under Text."
             )
     if lost := [f"“{_result(each)}”" for each in acting if id(each) not in kept]:
-        return f" Gone, with its effect on the game: {words.listed(lost)}."
+        named = lost if len(lost) < 3 else [lost[0], f"{len(lost) - 1} more"]
+        return f" Gone, with what they did in the game: {words.listed(named)}."
     return " Its results keep their effects on the game." if acting else ""
 
 
@@ -137,7 +137,7 @@ def roster(text: str, outline: Outline, cells: str, *, side: str = "") -> Pasted
     """A unit with the name and the side of one that is there takes its place. Raises Refused."""
     require(outline.sides, "A roster needs the scenario’s sides, which cannot be read. Mend the text first.")
     elements, left_out = pasted_rosters.read(cells, outline.sides, side)
-    require(len(elements) <= MOST_UNITS, f"That is {len(elements)} units: the limit is {MOST_UNITS}.")
+    require(len(elements) <= MOST_ELEMENTS, f"That is {len(elements)} units: the limit is {MOST_ELEMENTS}.")
     there = {
         (str(each.get("side")), str(each.get("name")).casefold()): id for id, each in outline.elements.items()
     }

@@ -8,6 +8,7 @@ from dataclasses import dataclass, field, replace
 
 from companion import packs
 from companion.engine.errors import Refused, require
+from companion.engine.saved import FORMAT
 from companion.engine.scenario import REFEREE
 from companion.engine.shelved import KEPT_AFTER_DELETING
 from companion.packs import own as owning
@@ -81,7 +82,7 @@ def upload(shelf: home.Shelf, visit: Visit, content: bytes | None) -> Reply:
         text = packs.decode(content or b"")
         require(text.strip(), "That file is empty.")
         require(
-            '"companion-game"' not in text[:100],
+            f'"{FORMAT}"' not in text[:100],
             "That is a saved game, not a scenario. Import it on the home page.",
         )
         require(

@@ -125,6 +125,8 @@ def _of_the_shelf(
             return home.import_game(shelf, visit, file)
         case ["shelf", id, what] if form is not None:
             return home.change(shelf, visit, id, what, dict(form))
-        case ["join", *_] | ["host", *_]:
+        case ["join", *_]:
             raise NoSuchPage("Joining a game needs the server, which is out of reach.")
+        case ["host" | "events" | "organise", *_]:
+            raise NoSuchPage("That page needs the server, which is out of reach.")
     raise NoSuchPage

@@ -8,6 +8,10 @@ from companion.packs import pasted
 CLEAN = [["Roll", "Result"], ["1-2", "Hit, and pinned"], ["3-6", 'Back 6"; no loss']]
 
 
+def rows(text):
+    return [line.cells for line in pasted.lines(text)]
+
+
 @pytest.mark.parametrize(
     "text",
     [
@@ -20,7 +24,7 @@ CLEAN = [["Roll", "Result"], ["1-2", "Hit, and pinned"], ["3-6", 'Back 6"; no lo
     ],
 )
 def test_every_way_of_saving_reads_the_same(text):
-    assert pasted.rows(text) == CLEAN
+    assert rows(text) == CLEAN
 
 
 @pytest.mark.parametrize(
@@ -38,7 +42,7 @@ def test_every_way_of_saving_reads_the_same(text):
     ],
 )
 def test_punctuation_inside_cells_stays_there(text, cells):
-    assert pasted.rows(text) == cells
+    assert rows(text) == cells
 
 
 def test_rows_keep_their_line_numbers():
@@ -47,10 +51,10 @@ def test_rows_keep_their_line_numbers():
 
 def test_an_open_quotation_mark_is_named():
     with pytest.raises(Refused, match="Line 2 opens a quotation mark"):
-        pasted.rows('1,Hit\n2,"Miss\n3,Rout')
+        rows('1,Hit\n2,"Miss\n3,Rout')
 
 
 @pytest.mark.parametrize("text", ["x" * 100_001, "a\n" * 2001, "a," * 101], ids=["text", "rows", "columns"])
 def test_too_much_is_refused(text):
     with pytest.raises(Refused, match="the limit is"):
-        pasted.rows(text)
+        rows(text)

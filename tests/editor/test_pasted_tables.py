@@ -151,7 +151,7 @@ rows = [
     pasted = put(CELLS, text, id="t")
     rain = ROWS[0] | {"then": {"counter": "mud", "when": {"turns": "2+"}}}
     assert tomllib.loads(pasted.text)["tables"][0]["rows"] == [rain, *ROWS[1:]]
-    assert "Gone, with its effect on the game: “Snow”" in pasted.said
+    assert "Gone, with what they did in the game: “Snow”" in pasted.said
 
 
 SCENARIO = '''id = "mine"
