@@ -123,7 +123,7 @@ class _Tester:
             offers.offer(game, name, {})
             args = arguments_for(lambda given: list(unfolded(action.fields(game), given)), chance)
             if action.preview:
-                gate.preview(self.scenario, state, REFEREE, name, args)
+                gate.preview(game, name, args)
             return self._act(state, name, args, chance)
         except Refused:
             return state
