@@ -15,6 +15,7 @@ from .errors import StoreError
 
 EVERY_SECONDS = 600
 LATEST_KEPT, DAYS_KEPT = 6, 14
+_ABANDONED_SECONDS = 24 * 3600  # a younger draft may be that of `companion backup`
 ROOM_FOR_PLAY = 200 * 2**20  # a backup must not be what fills the disk
 
 _log = logging.getLogger(__name__)
@@ -34,6 +35,8 @@ def running(url: URL, data: Path) -> Iterator[None]:
                     backed_up = now
             except (StoreError, OSError) as error:
                 _log.warning("No automatic backup was made. %s", error)
+            except Exception:
+                _log.exception("No automatic backup was made.")  # and the next is still tried
             if stopping.wait(EVERY_SECONDS):
                 return
 
@@ -59,7 +62,7 @@ def take_one(url: URL, data: Path) -> None:
         return
     folder = data / backups.FOLDER
     for draft in folder.glob(".*.tmp"):
-        if draft.stat().st_mtime < time.time() - EVERY_SECONDS:
+        if draft.stat().st_mtime < time.time() - _ABANDONED_SECONDS:
             shutil.rmtree(draft) if draft.is_dir() else draft.unlink()
     in_use = sum(file.stat().st_size for file in data.iterdir() if file.is_file())
     if shutil.disk_usage(data).free < ROOM_FOR_PLAY + 2 * in_use:

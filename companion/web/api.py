@@ -5,7 +5,6 @@ import re
 from typing import Any
 
 from flask import Blueprint, Response, abort, request
-from marshmallow import Schema, ValidationError
 
 from companion import packs
 from companion.engine.errors import require
@@ -13,11 +12,12 @@ from companion.engine.fields import declared
 from companion.engine.rows import Line, Request
 from companion.engine.saved import GAME_NAME, NotAGame
 from companion.engine.scenario import REFEREE, TABLE
-from companion.engine.shapes import DEEPEST, is_shallow, matcher
+from companion.engine.shapes import matcher
 from companion.pages.forms import Unreadable
 from companion.store import games
 
 from . import bodies, downloads, guesses, host, live
+from .reading import bearer, body_of, raw_body
 
 routes = Blueprint("api", __name__, url_prefix="/api/v1")
 
@@ -32,44 +32,10 @@ def _json(content: Any, status: int = 200) -> Response:
     )
 
 
-def raw_body() -> bytes:
-    content = request.get_data()
-    if request.content_length is None and len(content) == request.max_content_length:
-        abort(413)  # sent in chunks, which Werkzeug cuts off at the limit without a word
-    return content
-
-
-def body_of(schema: Schema) -> dict[str, Any]:
-    try:
-        given = json.loads(raw_body())
-    except (ValueError, RecursionError):
-        raise Unreadable("The body is not readable JSON.") from None
-    if not isinstance(given, dict):
-        raise Unreadable("The body must be a JSON object.")
-    if not is_shallow(given):
-        raise Unreadable(f"The body is nested more than {DEEPEST} deep.")
-    try:
-        body: dict[str, Any] = schema.load(given)
-    except ValidationError as error:
-        name, problems = next(iter(error.messages_dict.items()))
-        said = _first_of(problems)
-        raise Unreadable(f"“{name[:60]}”: {said}", name[:60]) from None
-    return body
-
-
-def _first_of(problems: Any) -> str:
-    """Marshmallow's messages are nested as the body is. An item of a list counts from 0."""
-    if isinstance(problems, list):
-        return str(problems[0])
-    name, inner = next(iter(problems.items()))
-    return _first_of(inner) if name == "_schema" else f"“{str(name)[:60]}”: {_first_of(inner)}"
-
-
 def _open(id: str) -> games.OpenGame:
-    scheme, _, token = request.headers.get("Authorization", "").partition(" ")
-    if scheme.lower() != "bearer":
+    if (token := bearer()) is None:
         abort(401, "Send a seat's token, as “Authorization: Bearer TOKEN”.")
-    game = games.by_token(id, token.strip())
+    game = games.by_token(id, token)
     if not game and not games.exists(id):
         abort(404, "There is no such game.")
     return game or abort(401, "That token is not for a seat of this game.")

@@ -24,7 +24,8 @@ class Cookies(SecureCookieSessionInterface):
         if header in self._checked:
             return self.session_class(self._checked[header])
         opened = super().open_session(app, request)
-        if opened and len(header) < 4096:
+        # Flashed messages are a list, which a later request would add to in place.
+        if opened and "_flashes" not in opened and len(header) < 4096:
             if len(self._checked) >= REMEMBERED:
                 self._checked.clear()
             self._checked[header] = dict(opened)

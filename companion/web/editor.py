@@ -1,6 +1,5 @@
 """The scenario editor's addresses."""
 
-import json
 from dataclasses import replace
 from typing import Any
 
@@ -15,7 +14,7 @@ from companion.pages.forms import Unreadable
 from companion.pages.home import checker
 from companion.pages.rendering import Visit
 
-from . import browser, host, limits
+from . import browser, host, limits, reading
 from .home import BrowsersShelf, sent
 
 routes = Blueprint("editor", __name__, url_prefix="/editor")
@@ -70,11 +69,7 @@ def file(key: str) -> Response:
 
 @routes.post("/sync")
 def exchange() -> Response:
-    # In place of a CSRF token, which a page made on the phone lacks: no other site can send JSON here.
-    try:
-        message: Any = json.loads(request.get_data()) if request.is_json else None
-    except (ValueError, RecursionError):
-        message = None
+    message: Any = reading.from_a_phone()
     if (
         not matcher(own_sync.Message)(message)
         or len(message["changed"]) > 2 * own.MOST

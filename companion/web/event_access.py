@@ -7,7 +7,7 @@ from flask import abort, request
 from companion.store import events
 from companion.store.events import Event
 
-from . import browser
+from . import browser, reading
 
 
 def public(id: str) -> Event:
@@ -23,11 +23,10 @@ def organised(id: str) -> Event:
         event = public(id)
         require_organiser(id)
         return event
-    scheme, _, token = request.headers.get("Authorization", "").partition(" ")
-    if scheme.lower() != "bearer":
+    if (token := reading.bearer()) is None:
         abort(401, "Send the event's token, as “Authorization: Bearer TOKEN”.")
     event = public(id)
-    if not hmac.compare_digest(token.strip().encode(errors="replace"), event.token.encode()):
+    if not hmac.compare_digest(token.encode(errors="replace"), event.token.encode()):
         abort(401, "That token is not this event's.")
     return event
 

@@ -15,7 +15,7 @@ from companion.store.event_plans import SlotPlan, TablePlan
 from companion.store.events import Event, Table
 from companion.store.standings import Standing
 
-from . import api, event_access, event_bodies, event_results, guesses, host
+from . import event_access, event_bodies, event_results, guesses, host, reading
 
 routes = Blueprint("event_api", __name__, url_prefix="/api/v1/events")
 
@@ -26,7 +26,7 @@ _NEW_EVENT = event_bodies.NewEvent()
 @guesses.limited
 def create() -> tuple[Response, int]:
     host.require_leave_to_create()
-    body = api.body_of(_NEW_EVENT)
+    body = reading.body_of(_NEW_EVENT)
     slots = body.get("slots") or [{"name": "", "starts": None, "ends": None}]
     tables = [slot.get("tables", body.get("tables", [])) for slot in slots]
     event_plans.check_size(len(slots), sum(map(len, tables)))
@@ -58,7 +58,7 @@ def export(id: str) -> Response:
 def import_event() -> tuple[Response, int]:
     host.require_leave_to_create()
     try:
-        restored = event_restoring.restore(api.raw_body())
+        restored = event_restoring.restore(reading.raw_body())
     except event_files.NotAnEvent as refusal:
         raise Unreadable(refusal.message) from None
     return jsonify(_described(event_access.public(restored.id))), 201

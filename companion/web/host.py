@@ -9,7 +9,7 @@ from werkzeug.wrappers import Response as AnyResponse
 from companion.pages.rendering import render
 from companion.store import events, seats, shelf
 
-from . import browser, guesses, joining, limits, settings
+from . import browser, guesses, joining, limits, reading, settings
 
 routes = Blueprint("host", __name__)
 
@@ -54,7 +54,7 @@ def require_leave_to_create() -> None:
     if not may_create():
         if not request.path.startswith("/api/"):
             abort(403, "Starting a game on this server takes its host key. Enter it on the home page.")
-        if not _is_right(request.headers.get("Authorization", "").partition(" ")[2].strip()):
+        if not _is_right(reading.bearer() or ""):
             abort(401, "Starting a game on this server takes its host key, as “Authorization: Bearer KEY”.")
     limits.spend(limits.NEW_GAMES)
 

@@ -1,6 +1,5 @@
 """The server's side of keeping a game the same here and on a phone that can play alone."""
 
-import json
 import re
 from typing import Any
 
@@ -14,7 +13,7 @@ from companion.engine.saved import GAME_NAME, VERSION
 from companion.pages.forms import Unreadable
 from companion.store import event_halls, games, shelf
 
-from . import browser, home, host, live
+from . import browser, home, host, live, reading
 
 routes = Blueprint("sync", __name__)
 
@@ -74,16 +73,9 @@ def _may_hold(game: games.OpenGame) -> bool:
 
 
 def _message() -> dict[str, Any]:
-    # In place of a CSRF token, which a page made on the phone lacks: no other site can send JSON here.
-    if not request.is_json:
-        raise Unreadable("The body must be JSON.")
-    try:
-        message = json.loads(request.get_data())
-    except (ValueError, RecursionError):
-        raise Unreadable("The body is not readable JSON.") from None
+    message = reading.from_a_phone()
     if (
-        not isinstance(message, dict)
-        or any(type(value) is not _PARTS.get(name) for name, value in message.items())
+        any(type(value) is not _PARTS.get(name) for name, value in message.items())
         or not _POSITION.fullmatch(message.get("has", ""))
         or any(type(value) not in (str, bool) for value in message.get("changed", {}).values())
     ):
