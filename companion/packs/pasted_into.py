@@ -159,7 +159,9 @@ def roster(text: str, outline: Outline, cells: str, *, side: str = "") -> Pasted
     if there:
         said += f" It still has {words.count(len(there), 'other unit')}."
     if unmarked:
-        said += f" No new stand is marked {words.listed(f'“{each}”' for each in dict.fromkeys(unmarked))}."
+        said += (
+            f" Marks that no new stand has: {words.listed(f'“{each}”' for each in dict.fromkeys(unmarked))}."
+        )
     if left_out:
         said += f" Left out: {words.listed(f'“{each}”' for each in left_out)}."
     return Pasted(changed, min(lines), said)

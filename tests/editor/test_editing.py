@@ -162,7 +162,7 @@ def test_what_is_pasted_into_house_rules_keeps_what_the_rules_read(writer):
     assert "“Succeeds without a roll”" in writer.error
     writer.tap("paste", table="reinforcements", cells="1-3\tNo call\n4-12\tsucceeds on 1-4")
     writer.tap("paste", kind="roster", cells="US\tDog Company\tDog leader\t1\n\t\tDog para\t8")
-    assert "No new stand is marked “mortar”" in writer.status
+    assert "Marks that no new stand has: “mortar”" in writer.status
     writer.tap("try")
     scenario = writer.client.get(f"{writer.address}export").json["scenario"]
     (table,) = [each for each in scenario["tables"] if each["id"] == "reinforcements"]

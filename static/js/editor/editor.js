@@ -29,8 +29,11 @@ function noteTyping() {
   const draft = { text: edited ? box().value : null, edition: field("edition").value, paste, kind: field("kind").value };
   safe = keep(edited || paste.cells ? draft : null) || !edited;
   byId("state").textContent = edited ? "Not saved" : "Saved";
-  // It would take later typing with it.
-  if (edited) byId("unpaste")?.remove();
+  // It would take later typing with it, and the paste's report leaves little room above a keyboard.
+  if (edited && byId("unpaste")) {
+    byId("unpaste").remove();
+    say("");
+  }
 }
 
 function showTab(name) {
