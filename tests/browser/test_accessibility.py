@@ -17,7 +17,7 @@ from tests.browser.tours import MORE_TO_WRITE, TOURS
 
 HOST_KEY = "open sesame"
 MARK = re.compile("<!--from (.*?)-->")
-# Loading a page, and axe again with it, costs three times as much as inspecting it. No script runs twice.
+# Loading a page, and axe again with it, costs three times as much as inspecting it.
 REWRITE = """([address, html]) => new Promise((resolve) => {
   history.replaceState(null, "", address);
   document.open();
@@ -59,11 +59,11 @@ class Inspector:
         return {field["name"]: field for field in offer["fields"]}
 
     def look(self, address="", *, always=False):
-        """Asking is cheap and inspecting is not, so a page with no new template is passed over."""
+        """The page as it is served, without its scripts. One with no new template is passed over."""
         address = urljoin(self.folder, address)
         html = self.phone.context.request.get(address).text()
         if always or not self.seen.issuperset(MARK.findall(html)):
-            self.phone.page.evaluate(REWRITE, [address, html])
+            self.phone.page.evaluate(REWRITE, [address, re.sub("<script.*?</script>", "", html)])
             self.inspect()
 
     def open(self, address=""):

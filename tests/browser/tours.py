@@ -143,11 +143,8 @@ def a_written_scenario(to):
 
 
 def outside_a_game(to):
-    # Its script would reload the page, since the server is there.
-    to.phone.page.route("**/away.js", lambda script: script.fulfill(content_type="text/javascript", body=" "))
     for address in ("/", "/join", "/help", "/host", "/nowhere", "/away"):
         to.look(address)
-    to.phone.page.unroute_all()
     to.phone.context.request.get(f"/host/{quote(to.host_key)}")
     to.look("/", always=True)
 
