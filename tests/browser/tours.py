@@ -12,6 +12,12 @@ MORE_TO_WRITE = """
 id = "fog"
 label = "Fog"
 
+[[tables]]
+id = "light"
+title = "Light"
+steps = ["red_turn"]
+rows = [{ range = "1-4", text = "Good" }, { range = "5+", text = "Poor" }]
+
 [[cups]]
 id = "fate"
 label = "Fate"
@@ -140,6 +146,7 @@ def a_written_scenario(to):
     game.act("draw_from_cup", cup="fate")
     walk(to, game, turns=2)
     to.look("form?_do=roll_table&table=morale")
+    to.look("tables")
 
 
 def outside_a_game(to):
