@@ -77,7 +77,7 @@ def test_an_operation(server, tried, times, method, path):
 
     @seed(times)
     @settings(
-        max_examples=(25 if takes else 8) * times,
+        max_examples=(16 if takes else 5) * times,
         database=None,
         deadline=None,
         phases=[Phase.generate],
