@@ -14,7 +14,8 @@ if TYPE_CHECKING:
     from .game import Table
     from .rendering import Page
 
-CALL, CANCEL = ACTIONS = ("call_desk", "cancel_call")
+CALL = "call_desk"
+ACTIONS = (CALL, "cancel_call")
 WHAT_FOR = Text("text", "What it is about", "", longest=200, may_be_empty=True)
 
 

@@ -89,7 +89,7 @@ def _tent(venue: Venue, table: Seating) -> Sheet:
     return Sheet(
         table.label,
         _joined(table.scenario.title, venue.event, table.hours),
-        [_code(venue, table, TABLE, "Follow this game", *names)],
+        [_code(venue, table, TABLE, "Scan to follow this game", *names)],
         largest=18,
         tent=True,
     )

@@ -81,6 +81,16 @@ def _codes(event: Event) -> Sheet:
     return pack.codes_alone(venue, [_seating(event, table, venue) for table in _chosen(event)])
 
 
+def _with_boxes(event: Event, tables: list[Table]) -> list[str]:
+    """The names that have a letter which the PDF's font lacks."""
+    names = [event.name, *(name for table in tables for name in (table.slot.name, *table.players.values()))]
+    if all(map(str.isascii, names)):
+        return []
+    from companion.sheets import font  # ReportLab takes a while to import
+
+    return [name for name in dict.fromkeys(names) if font.MISSING in font.printable(name)]
+
+
 @routes.get("/events/<id>/pack")
 def page(id: str) -> Response:
     event = event_access.organised(id)
@@ -89,6 +99,7 @@ def page(id: str) -> Response:
         "pack",
         event,
         left_out=[table.label for table in event.tables if table not in tables],
+        with_boxes=_with_boxes(event, tables),
         tables=tables,
         slots=list(dict.fromkeys(table.slot for table in tables)),
         addresses=[(address, warning_about(address)) for address in _addresses()],

@@ -3,6 +3,7 @@
 import secrets
 import time
 from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor, wait
 from functools import partial
 from http.client import HTTPConnection
 from itertools import cycle, islice
@@ -39,9 +40,16 @@ def _plan(tables: int) -> dict[str, Any]:
     }
 
 
-def _timed(work: Callable[[], Any]) -> tuple[Any, float]:
-    began = time.perf_counter()
-    return work(), round(time.perf_counter() - began, 2)
+def _timed(port: int, work: Callable[[], Any]) -> tuple[Any, dict[str, float]]:
+    """With the longest that another client waits for an answer meanwhile."""
+    other, waits, began = Client(port), [], time.perf_counter()
+    with ThreadPoolExecutor(1) as thread:
+        working = thread.submit(work)
+        while not wait([working], timeout=0.02).done:
+            waits.append(other.send("/api/v1/scenarios").ms)
+    seconds = round(time.perf_counter() - began, 2)
+    other.close()
+    return working.result(), {"seconds": seconds, "longest_wait_ms": round(max(waits, default=0))}
 
 
 def _export(port: int, event: dict[str, Any]) -> bytes:
@@ -55,7 +63,7 @@ def measure() -> dict[str, Any]:
     figures: dict[str, Any] = {}
     with companion() as client:
         for size in SIZES:
-            event, to_make = _timed(partial(client.api, "/events", body=_plan(size)))
+            event, to_make = _timed(client.port, partial(client.api, "/events", body=_plan(size)))
             tables = [_Table(client, made) for made in event["tables"]]
             desk = client.send(f"/organise/{event['token']}").location
             moved, still = [], []
@@ -70,12 +78,11 @@ def measure() -> dict[str, Any]:
                 "ms_a_table": round(worst / size, 2),
                 "none_moved_ms": round(median(still[-RUNS:]), 1),
             }
-        file, to_save = _timed(partial(_export, client.port, event))
-        _, to_restore = _timed(partial(client.send, "/api/v1/events/import", file))
-        figures[f"An event of {SIZES[-1]} tables, {PRESSES} actions each"] = {
-            "make_seconds": to_make,
-            "save_seconds": to_save,
-            "restore_seconds": to_restore,
-            "file_kb": round(len(file) / 1000),
+        file, to_save = _timed(client.port, partial(_export, client.port, event))
+        _, to_restore = _timed(client.port, partial(client.send, "/api/v1/events/import", file))
+        figures[f"Making an event of {SIZES[-1]} tables"] = to_make
+        figures[f"Saving it, after {PRESSES} actions at each"] = to_save | {
+            "file_kb": round(len(file) / 1000)
         }
+        figures["Restoring it"] = to_restore
     return figures

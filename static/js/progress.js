@@ -2,7 +2,11 @@
 
 const ASK_EVERY_MS = 300;
 
-const say = (form, text) => (form.querySelector("[role=status]").textContent = text);
+function say(form, text, failed = false) {
+  const status = form.querySelector("[role=status]");
+  status.textContent = text;
+  status.classList.toggle("error", failed);
+}
 
 async function follow(form, doing, working) {
   while (!working.aborted) {
@@ -30,8 +34,8 @@ export async function withProgress(event, doing, work) {
   show(true);
   say(form, `${doing}…`);
   follow(form, doing, working.signal);
-  const said = await work().catch((error) => error.message);
+  const [said, failed] = await work().then((text) => [text, false], (error) => [error.message, true]);
   working.abort();
-  say(form, said);
+  say(form, said, failed);
   show(false);
 }

@@ -59,3 +59,27 @@ def test_times_are_those_of_the_phones_own_zone(game, new_phone):
     phone.find("[name=name]").fill("Rock Con")
     phone.find("[name=name]").press("Enter")
     expect(phone.find(".table")).to_contain_text("Bridgehead")
+
+
+def test_a_restore_shows_its_progress_and_ends_at_the_desk(server, new_phone):
+    event = server.api("events", {"name": "Salute", "scenario": "commando_raid", "tables": 2})
+    desk, held = new_phone(real_time=True, **NARROW), []
+    desk.allow("status of 422")
+    desk.page.goto(f"/organise/{event['token']}")
+    file = desk.page.request.get(f"/events/{event['id']}/export").body()
+    desk.page.goto("/events/")
+
+    def restore(content):
+        desk.find("[name=file]").set_input_files({"name": "Salute", "mimeType": "x/y", "buffer": content})
+        desk.control("Restore").press("Enter")
+
+    restore(file[:-40])
+    expect(desk.find("#restore .error")).to_contain_text("cut short")
+    desk.page.route("**/events/import", lambda route: held.append(route))
+    desk.page.route("**/import/progress", lambda route: route.fulfill(json={"done": 1, "of": 2}))
+    restore(file)
+    expect(desk.find("#restore")).to_contain_text("1 of 2 tables")
+    assert faults(desk) == []
+    desk.until(lambda: held)
+    held[0].continue_()
+    expect(desk.find("main")).to_contain_text("this is a copy with new codes")

@@ -197,3 +197,10 @@ def test_a_tables_report_names_its_players_and_the_desks_copy_holds_no_secret_un
     for text in seen:
         assert f"Table 1 · {name} · 5 June 2100" in text
         assert "Referee: Rae · US player: Zoë <b>" in text and "Behind the barn" in text
+
+
+def test_the_print_tab_says_which_names_will_print_as_boxes(server):
+    event = new_event(server, tables=[{"players": {"us": "山田太郎", "german": "Юрий Łukasiewicz"}}])
+    desk = Browser(server, f"/organise/{event.token}")
+    desk.open("pack")
+    assert "print as boxes: 山田太郎. " in desk.page.text
