@@ -147,7 +147,7 @@ def test_nonsense_in_the_name(server, saved):
 def test_nonsense_in_the_scenario_copy(server, saved):
     for path, value in [
         (["id"], "../causeway"),
-        (["id"], "waterloo"),
+        (["rules"], ["waterloo"]),
         (["turns"], 10**9),
         (["phases"], []),
         (["phases", 0, "panels"], ["../base"]),
