@@ -38,11 +38,8 @@ def _details(game: Game, id: str) -> list[Field]:
         if each["asked"] and game.holds(each["when"]) and values.knows(game, each["when"])
     ]
     if asked:
-        fields += [
-            Several("modifiers", "What applies", [], asked),
-            Whole("other", "Anything else", 0, -99, 99),
-        ]
-    return fields
+        fields.append(Several("modifiers", "What applies", [], asked))
+    return [*fields, Whole("other", "Anything else" if asked else "Modifier", 0, -99, 99)]
 
 
 def _fields(game: Game) -> list[Field]:
@@ -53,7 +50,7 @@ def _fields(game: Game) -> list[Field]:
 def _sum(game: Game, table: str, modifiers: list[str], other: int) -> Sum:
     added = tables.modifiers(game, table, modifiers)
     if other:
-        added.add(other, "Anything else")
+        added.add(other, "Anything else" if added.terms else "Modifier")
     return added
 
 
@@ -92,7 +89,7 @@ def _at_hand(game: Game, where: str = "here") -> list[dict[str, Any]] | None:
             "id": each["id"],
             "title": each["title"],
             "dice": each["dice"],
-            "asks": bool(_details(game, each["id"])),
+            "asks": len(_details(game, each["id"])) > 1,  # a free modifier alone leaves it one tap
         }
         for each in _offered(game)
         if where == "all" or game.step.id in each["steps"]

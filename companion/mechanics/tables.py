@@ -137,7 +137,10 @@ def described(game: Game) -> list[dict[str, Any]]:
         return _heading_of(game, each, look_up(game, each["id"], game.turn)) if by_turn else None
 
     def notes(each: dict[str, Any]) -> str:
-        meanings = [f"{cell}: {meaning}." for cell, meaning in each["meanings"].items()]
+        # As they come up in the table, since a game's copy of the data keeps no order of keys.
+        results = [cell for row in each["rows"] for cell in row["cells"] or [row["text"]]]
+        cells = dict.fromkeys([*results, *sorted(each["meanings"])] if each["meanings"] else ())
+        meanings = [f"{cell}: {each['meanings'][cell]}." for cell in cells if cell in each["meanings"]]
         # Python rules explain their own modifiers, which may stand for one another.
         terms = [
             f"{one['reason']} {signed(one['amount'])}{' each' * bool(one['per'])}"

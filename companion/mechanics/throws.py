@@ -1,4 +1,4 @@
-"""A throw of dice as a scenario names it: D8, 2D6, D66, D100."""
+"""A throw of dice as a scenario names it: D8, 2D6, D66, D100, D10 0-9."""
 
 import re
 from collections import Counter
@@ -9,27 +9,29 @@ from companion.engine.dice import Dice, Die, Roll
 
 MOST_DICE, MOST_SIDES = 20, 100
 _D66 = [tens * 10 + units for tens in range(1, 7) for units in range(1, 7)]
+_ZERO_TO_NINE = re.compile(r"(?<=D10)[ (]+0 ?[-–] ?9[ )]*$")
 
 
 class Throw(NamedTuple):
     number: int
     sides: int
+    from_zero: bool = False  # D10s whose 0 is a 0, though it is entered as 10
 
     @property
     def is_d66(self) -> bool:
         """Two six-sided dice, read as tens and units."""
-        return self == (1, 66)
+        return (self.number, self.sides) == (1, 66)
 
     def __str__(self) -> str:
-        return f"{self.number if self.number > 1 else ''}D{self.sides}"
+        return f"{self.number if self.number > 1 else ''}D{self.sides}{' 0-9' * self.from_zero}"
 
     def dice(self, label: str) -> list[Die]:
         if self.is_d66:
             return [Die(6, f"{label}, tens"), Die(6, f"{label}, units")]
-        return [Die(self.sides, label)] * self.number
+        return [Die(self.sides, label + ", with 0 as 10" * self.from_zero)] * self.number
 
     def total(self, rolls: list[Roll]) -> int:
-        faces = [roll["face"] for roll in rolls]
+        faces = [roll["face"] % 10 if self.from_zero else roll["face"] for roll in rolls]
         return faces[0] * 10 + faces[1] if self.is_d66 else sum(faces)
 
     def roll(self, dice: Dice, label: str) -> tuple[int, list[Roll]]:
@@ -37,11 +39,15 @@ class Throw(NamedTuple):
         return self.total(rolls), rolls
 
     def results(self) -> list[int]:
-        return _D66 if self.is_d66 else list(range(self.number, self.number * self.sides + 1))
+        return sorted(self.ways())
 
     def ways(self) -> Counter[int]:
         """In how many ways each result comes up."""
-        return Counter(_D66) if self.is_d66 else _ways(*self)
+        return (
+            Counter(_D66)
+            if self.is_d66
+            else _ways(self.number, self.sides, lowest=0 if self.from_zero else 1)
+        )
 
     def modified(self, rolled: int, by: int) -> int:
         """On a D66 a modifier moves along the results, so that 16 and 1 more is 21."""
@@ -51,25 +57,26 @@ class Throw(NamedTuple):
 @lru_cache(maxsize=64)
 def read_throw(written: str) -> Throw:
     """Raises ValueError, with a message for whoever wrote it."""
-    text = "".join(written[:60].upper().split()).replace("%", "100")
+    text, from_zero = _ZERO_TO_NINE.subn("", written[:60].upper())
+    text = "".join(text.split()).replace("%", "100")
     found = re.fullmatch(r"(?:([0-9]{1,9})[X×]?)?D([0-9]{1,9})([-+–−].*)?", text)
     if not found:
         raise ValueError(f'“{written[:60]}” is not dice. Write them as "D6", "2D6", "D66" or "D100".')
     if found[3]:
         raise ValueError(f"Leave “{found[3]}” out of the dice. A table takes it as one of its modifiers.")
-    throw = Throw(int(found[1] or 1), int(found[2]))
+    throw = Throw(int(found[1] or 1), int(found[2]), bool(from_zero))
     if not (1 <= throw.number <= MOST_DICE and 2 <= throw.sides <= MOST_SIDES):
         raise ValueError(f"A roll takes 1 to {MOST_DICE} dice, of 2 to {MOST_SIDES} sides each.")
     return throw
 
 
 @lru_cache(maxsize=64)
-def _ways(number: int, sides: int) -> Counter[int]:
+def _ways(number: int, sides: int, lowest: int) -> Counter[int]:
     """One die at a time: there are too many ways for twenty dice to fall to go through them."""
     ways = Counter({0: 1})
     for _ in range(number):
         before, ways, running = ways, Counter(), 0
         for total in range(min(before) + 1, max(before) + sides + 1):
             running += before[total - 1] - before[total - 1 - sides]
-            ways[total] = running
+            ways[total + lowest - 1] = running
     return ways

@@ -27,6 +27,18 @@ def faults(base: Data, variant: Data) -> Iterator[Fault]:
                     yield from _ignored(("tables", at), old, new)
 
 
+def missing(theirs: Data, data: Data) -> Iterator[Fault]:
+    """`theirs` is the file, as written, of a scenario whose Python rules this data uses."""
+    rolled_by_events = [event.get("table") for event in _records(theirs, "events")]
+    for key, kind in (("tables", "table"), ("cups", "cup")):
+        there = [*rolled_by_events, *(each["id"] for each in data[key])]
+        for each in _records(theirs, key):
+            for_the_rules = each.get("on_request") is False or (kind == "table" and "dice" not in each)
+            if for_the_rules and each.get("id") not in there:
+                needed = f"The rules of {theirs.get('title')} need the {kind} “{each.get('id')}”"
+                yield Fault((key,), f"{needed}. It can be changed, but not removed.")
+
+
 def _figures(trail: Trail, old: list[Data], new: list[Data]) -> Iterator[Fault]:
     examples = [row["gives"] for row in old if row.get("gives")]
     if not (examples and new):

@@ -170,7 +170,9 @@ def span() -> Kind:
 
 def a_throw() -> Kind:
     return Kind(
-        lambda value: str(read_throw(str(value))), 'dice: "D6", "2D6", "D66", "D100"', {"type": "string"}
+        lambda value: str(read_throw(str(value))),
+        'dice: "D6", "2D6", "D66", "D100", "D10 0-9"',
+        {"type": "string"},
     )
 
 

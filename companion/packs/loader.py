@@ -11,7 +11,7 @@ from companion.engine.rules import Rules
 from companion.engine.scenario import Scenario
 from companion.files import TEMPLATES
 
-from . import checks, folders, places, variants
+from . import checks, folders, inherited, places, variants
 from .problems import BadScenario, Doubt, Fault, Faulty, Problem, quoted, suggestion
 from .reading import loaded
 from .text import Source
@@ -49,9 +49,16 @@ def _from_source(source: Source, others: Mapping[str, str], python: Path | None)
         raw = _whole(raw, others, python, [])
         scenario = _assembled(raw, {str(raw.get("id")): python} if python else {})
         loaded(scenario.data)  # as a game's copy will be: what the wiring adds may pass a limit
+        _require_what_the_rules_read(scenario.data)
     except Faulty as faulty:
         raise places.told(faulty, raw, source) from None
     return scenario
+
+
+def _require_what_the_rules_read(data: dict[str, Any]) -> None:
+    files = [file for id, file in folders.files().items() if id in data["rules"] and id != data["id"]]
+    if faults := [each for file in files for each in inherited.missing(folders.source_of(file).data, data)]:
+        raise Faulty(faults)
 
 
 def _whole(

@@ -143,6 +143,13 @@ class Source:
         found = re.search(r"\(at line (\d+), column (\d+)\)", error)
         number = int(found[1]) if found else len(self._text.rstrip().split("\n"))
         line = lines[number - 1]
+        # A list whose first heading has single brackets goes wrong only at its second.
+        if heading := re.match(r"\s*\[\[([\w.]+)\]", line):
+            name, before = heading[1], [each.partition("#")[0].strip() for each in lines[: number - 1]]
+            if f"[{name}]" in before:
+                _refuse(
+                    f"Each heading of a list has two brackets: [[{name}]].", before.index(f"[{name}]") + 1
+                )
         column = int(found[2]) - 1 if found else len(line)
         _refuse(_cause(re.sub(r" \(at [^()]*\)$", "", error), line[:column], line[column:]), number)
 

@@ -208,7 +208,7 @@ def _last_attack(game: Game) -> dict[str, Any] | None:
 @rules.panel("combat")
 def latest(game: Game) -> dict[str, Any]:
     last = game.state["last_attack"]
-    dice, sides = tables.throw_of(game, "combat")
+    dice, sides, _ = tables.throw_of(game, "combat")
     return {
         "last": dict(last) if last and (last["turn"], last["step"]) == (game.turn, game.step.id) else None,
         "one_die": sides if dice == 1 and sides <= MOST_KEYS else None,

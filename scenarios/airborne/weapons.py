@@ -196,7 +196,7 @@ def _rearm_fields(game: Game) -> list[Field]:
             Option(
                 str(number),
                 markers_said(markers),
-                short if out + markers.count(GUN_POD) > pods else None,
+                short if GUN_POD in markers and out + markers.count(GUN_POD) > pods else None,
             )
             for number, markers in enumerate(_loadouts(game, aircraft[id]), 1)
         ]

@@ -51,7 +51,7 @@ def test_a_text_with_faults_is_kept_as_a_draft_and_its_problem_leads_to_the_line
 
 @pytest.mark.parametrize("how", ["try", "home"])
 def test_what_fails_in_random_play_never_reaches_a_game(server, writer, how):
-    broken = f'{HOUSE}[[tables]]\nid = "dispersal"\nremove = true\n# {writer.key}\n'
+    broken = f"{HOUSE}[own]\ncall_die = 1\n# {writer.key}\n"
     editor = writer.address.partition("?")[0]
     if how == "try":
         writer.tap("try", broken)

@@ -160,12 +160,7 @@ def test_a_chain_has_at_most_30_links():
             ),
             "do not leave this step",
         ),
-        (
-            'id = "v"\ntitle = "V"\nextends = "commando_raid"\nreplace = "tables"\n'
-            + table(["1-6"], id="other")
-            + '[[events]]\nid = "arrival"\ntable = "other"',
-            "Python rules",
-        ),
+        ('id = "v"\ntitle = "V"\nextends = "commando_raid"\nown.objectives = 3', "Python rules"),
     ],
 )
 def test_random_play_finds_dead_ends(written, told):

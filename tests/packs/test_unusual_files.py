@@ -6,7 +6,8 @@ import pytest
 
 from companion import packs
 from companion.engine.errors import Refused
-from tests.packs.writing import scenario, text, the_problem
+from tests.packs.writing import problems, scenario, text, the_problem
+from tests.packs.writing import table as table_of
 from tests.support.table import Table
 
 RAIN = 'flags = [{ id = "rain", label = "Rain" }]\n'
@@ -114,3 +115,48 @@ NEARLY_TOO_MANY = [{"id": f"p{number}", "title": "Page"} for number in range(200
 def test_a_file_is_refused_if_a_game_could_not_keep_its_copy(top):
     with pytest.raises(packs.BadScenario, match=r"the limit is 200|nested"):
         scenario(top=top)
+
+
+def test_a_d10_can_be_read_from_0():
+    rows = ["0", "1-8", "9"]
+    assert 'dice = "D10 0-9"' in problems(text(table_of(rows, "D10")))[0].message
+    table = Table(scenario(table_of(rows, "d10 (0–9)")))
+    odds = table.view().preview("roll_table", {"table": "morale"})["results"]
+    assert [(result, chance) for result, _, chance, _ in odds] == [
+        ("Row 1", "10%"),
+        ("Row 2", "80%"),
+        ("Row 3", "10%"),
+    ]
+    told = [table.do("roll_table", table="morale", dice=[face])["entries"][0]["text"] for face in (10, 9)]
+    assert told == ["Morale: Row 1. Rolled 0.", "Morale: Row 3."]
+    assert packs.from_data(table.scenario.data).data["tables"][0]["dice"] == "D10 0-9"
+
+
+def test_a_table_that_lists_no_modifiers_takes_a_free_one():
+    table = Table(scenario(table_of(["1-5", "6"])))
+    row = table.do("roll_table", table="morale", other=2, dice=[4])
+    assert row["entries"][0]["text"] == "Morale: Row 2. Rolled 4, Modifier +2 = 6."
+    assert not table.view().panel("rolls:all")[0]["asks"]
+
+
+def test_meanings_are_listed_as_they_come_up_in_the_table():
+    table = Table(scenario(table_of(["1-5", "6"], more='meanings = { "Row 2" = "Rout", "Row 1" = "Hold" }')))
+    assert table.view().panel("tables")[0]["text"] == "Row 1: Hold. Row 2: Rout."
+
+
+def test_single_brackets_on_a_lists_first_heading_are_told_there():
+    written = text().replace("[[phases]]", "[phases] # here", 1)
+    assert the_problem(written) == "Each heading of a list has two brackets: [[phases]]."
+
+
+def test_marked_turns_may_run_past_the_end_but_not_start_there():
+    night = 'marked_turns = [{ id = "night", label = "Night", turns = "%s" }] # here'
+    assert the_problem(text(top=night % "1, 6-7")) == "There is no turn 6: the last is 4."
+    assert Table(scenario(top=night % "3+")).view().panel("track")["key"] == ["Night: turns 3–4."]
+
+
+def test_a_table_that_python_rules_read_cannot_be_removed():
+    variant = (
+        'id = "x"\ntitle = "X"\nextends = "causeway"\n[[tables]] # here\nid = "dispersal"\nremove = true'
+    )
+    assert the_problem(variant).endswith("need the table “dispersal”. It can be changed, but not removed.")

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from companion.engine.errors import Refused
-from companion.engine.fields import Turns, declared
+from companion.engine.fields import Turns, declared, turns_in
 from companion.engine.scenario import MOST_TURNS
 from companion.engine.words import span
 from companion.mechanics.rosters.roster import MOST_STANDS
@@ -101,6 +101,13 @@ def _track(data: Data, values: dict[str, Data]) -> Iterator[Fault]:
             )
         except Refused as refusal:
             yield Fault(("marked_turns", at, "turns"), refusal.message)
+            continue
+        turns, last = turns_in(marked["turns"]), data["turns"] or MOST_TURNS
+        # A range may run on past the end, and a shorter variant leaves the later ones unused.
+        if (late := [each for each in turns if each > last and each - 1 not in turns]) and not data[
+            "extends"
+        ]:
+            yield Doubt(("marked_turns", at, "turns"), f"There is no turn {min(late)}: the last is {last}.")
     for at, secret in enumerate(data["secrets"]):
         if secret["step"] == data["verdict"]["id"]:
             yield Fault(

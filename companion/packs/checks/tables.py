@@ -76,7 +76,7 @@ def _ranges(trail: Trail, table: dict[str, Any], data: dict[str, Any]) -> Iterat
             if beyond := [
                 end for end in ends if LOWEST < end < HIGHEST and not results[0] <= end <= results[-1]
             ]:
-                yield Doubt(
-                    (*trail, "rows", at),
-                    f"{table['dice']} cannot roll {beyond[0]}. Change the range, or add `modifiers`.",
-                )
+                advice = "Change the range, or add `modifiers`."
+                if (table["dice"], beyond[0]) == ("D10", 0):
+                    advice = 'For a die that is read from 0, write dice = "D10 0-9".'
+                yield Doubt((*trail, "rows", at), f"{table['dice']} cannot roll {beyond[0]}. {advice}")
