@@ -1,0 +1,153 @@
+"""Writes one of everything that Companion stores, for later releases to be tested against.
+
+    .venv/bin/python -m tests.formats.make NAME
+
+Run it for each release that changes a format. A released folder is never written again.
+"""
+
+import gzip
+import json
+import re
+import shutil
+import sys
+import tempfile
+from dataclasses import replace
+from pathlib import Path
+from random import Random
+
+from companion import packs
+from companion.store import backups, engines, games, schema
+from tests.editor.writing import HOUSE, Writer
+from tests.events.hall import new_event
+from tests.phone.pocket import Pocket
+from tests.support.random_player import RARE, take_a_turn
+from tests.web.cast import Seat, Server, ok, primary
+
+HERE = Path(__file__).parent
+EVERY_MECHANIC = HERE.parents[1] / "examples" / "salt_road.toml"
+NOT_TO_THE_END = RARE | {"end_game": 0, "call_time": 0, "correct": 0.1}
+
+
+class Stored:
+    """A game on the server, as the random player wants it. Needs the app's context."""
+
+    def __init__(self, id, tokens):
+        self.id, self.tokens = id, tokens
+
+    @property
+    def head(self):
+        return games.by_token(self.id, self.tokens["table"]).head
+
+    def view(self, seat):
+        return games.by_token(self.id, self.tokens[seat]).view()
+
+    def play(self, request):
+        keyed = replace(request, key=f"tap-{request.rev}")
+        return games.by_token(self.id, self.tokens[request.seat]).play(keyed)
+
+
+def play_well_in(server, id, tokens):
+    """Into turn 3, with real dice, notes and corrections, and something left to redo."""
+    game, chance = Stored(id, tokens), Random(1)
+    with server.app.app_context():
+        while game.head.state["turn"] < 3 and not game.head.state["result"]:
+            assert game.head.rev < 1000, "The random player is stuck."
+            take_a_turn(game, chance, rare=NOT_TO_THE_END)
+    referee = Seat(server, id, tokens["referee"])
+    referee.do("note", {"text": "Åsa’s note: «до свидания»"})
+    referee.do(primary(referee.view) if not referee.view["over"] else "undo")
+    referee.do("undo")
+
+
+def tokens_of(server, id):
+    return dict(server.sql("SELECT seat, token FROM seats WHERE game_id = ?", id))
+
+
+def as_seen(seat):
+    """What a later release must still show this seat."""
+    kept = ("name", "scenario", "rev", "turn", "over", "result", "asked", "facts")
+    view = seat.view
+    return {"view": {key: view[key] for key in kept}, "log": seat.log}
+
+
+def fill(server, folder):
+    ids, writer = {}, Writer(server)
+    for scenario in packs.installed():
+        ids[scenario] = server.create(scenario=scenario, seed=1).json["id"]
+    own = {"own": EVERY_MECHANIC.read_text("utf-8"), "variant": HOUSE}
+    for name, text in own.items():
+        (folder / f"{name}.toml").write_text(text, encoding="utf-8")
+        writer.upload(text)
+        ok(writer.start(packs.parse(text).id))
+        ids[name] = re.search(r"/games/(\w+)/", writer.address)[1]
+    for id in ids.values():
+        play_well_in(server, id, tokens_of(server, id))
+
+    ids["finished"] = server.create(scenario="bridgehead").json["id"]
+    finishing = Seat(server, ids["finished"], tokens_of(server, ids["finished"])["referee"])
+    finishing.go_to_turn(2)
+    finishing.do("end_game")
+    for name, id in ids.items():
+        write(folder / f"{name}.json.gz", Seat(server, id, tokens_of(server, id)["referee"]).export())
+    ids["unrefereed"] = server.create(referee=False).json["id"]
+    Seat(server, ids["unrefereed"], tokens_of(server, ids["unrefereed"])["us"]).do("ask_to_export")
+
+    tables = [{"players": {"us": "Zoë"}}, {"scenario": "commando_raid"}]
+    slots = [{"name": "Morning", "starts": "2030-05-18T09:00", "ends": "2030-05-18T13:00"}]
+    event = new_event(server, tables=tables, slots=slots, zone="Europe/Paris", dice="same")
+    writer.open(f"/organise/{event.token}")
+    ok(writer.submit("notice", notice="Lunch is at one"))
+    event.seat(1).go_to_turn(1)
+    ids |= {f"table {table['number']}": table["id"] for table in event.tables}
+    (folder / "event.companion-event").write_bytes(ok(event.get("/export")).data)
+
+    # A phone with a scenario, a game that the server has not seen, and two actions that it has not either.
+    phone = Pocket(writer.client)
+    writer.open(f"/join/{tokens_of(server, ids['causeway'])['referee']}")
+    phone.sync(ids["causeway"])
+    for request in ("redo", "note?text=Written+offline"):
+        phone.do(ids["causeway"], request)
+    phone.page("editor/upload", file=HOUSE.replace("long", "short").encode())
+    phone.page("games", scenario="airborne", quick="1")
+    write(folder / "phone.json.gz", json.dumps(phone.disk).encode())
+
+    with writer.client.session_transaction() as cookie:
+        browser = cookie["browser"]
+    return {
+        "migration": schema.known()[-1],
+        "browser": browser,
+        "event": {"id": event.id, "token": event.token},
+        "phone": {id: phone.file(id)["history"] for id in phone.games},
+        "games": {
+            name: {
+                "id": id,
+                "seats": {
+                    seat: {"token": token, **as_seen(Seat(server, id, token))}
+                    for seat, token in tokens_of(server, id).items()
+                },
+            }
+            for name, id in ids.items()
+        },
+    }
+
+
+def write(file, content):
+    file.write_bytes(gzip.compress(content, mtime=0))
+
+
+def main(name):
+    folder = HERE / name
+    if folder.exists():
+        sys.exit(f"{folder} is there already. If it has never been released, delete it first.")
+    with tempfile.TemporaryDirectory() as scratch:
+        server, draft = Server(Path(scratch, "data")), Path(scratch, "draft")
+        draft.mkdir()
+        write(draft / "expected.json.gz", json.dumps(fill(server, draft)).encode())
+        server.stop()
+        write(draft / f"{engines.FILE_NAME}.gz", server.file.read_bytes())
+        backups.write(engines.locate(server.data), server.data, draft / "backup.zip")
+        shutil.move(draft, folder)
+
+
+if __name__ == "__main__":
+    main(*sys.argv[1:])

@@ -1,0 +1,150 @@
+"""What each release stored still opens whole, and play goes on. `make.py` wrote the folders here."""
+
+import gzip
+import json
+from pathlib import Path
+
+import pytest
+
+from companion import packs
+from companion.store import backups, engines, schema
+from tests.editor.writing import Writer
+from tests.events.hall import Event
+from tests.formats.make import as_seen
+from tests.phone.pocket import Pocket
+from tests.web.cast import API, Seat, Server, ok, primary
+
+RELEASES = sorted(file.parent for file in Path(__file__).parent.glob("*/expected.json.gz"))
+
+
+def unzipped(file):
+    return gzip.decompress(file.read_bytes())
+
+
+@pytest.fixture(params=RELEASES, ids=lambda folder: folder.name)
+def release(request):
+    return request.param
+
+
+@pytest.fixture
+def expected(release):
+    return json.loads(unzipped(release / "expected.json.gz"))
+
+
+@pytest.fixture
+def server_of_then(release, tmp_path):
+    (tmp_path / "then").mkdir()
+    (tmp_path / "then" / engines.FILE_NAME).write_bytes(unzipped(release / f"{engines.FILE_NAME}.gz"))
+    server = Server(tmp_path / "then")
+    yield server
+    server.stop()
+
+
+def without_additions(now, then):
+    """A later release may show more."""
+    if isinstance(now, dict) and isinstance(then, dict):
+        return {key: without_additions(now[key], then[key]) for key in now if key in then}
+    if isinstance(now, list) and isinstance(then, list) and len(now) == len(then):
+        return list(map(without_additions, now, then))
+    return now
+
+
+def is_whole(server, game, id=None, tokens=None):
+    """Returns its seats."""
+    seats = {
+        name: Seat(server, id or game["id"], tokens[name] if tokens else then["token"])
+        for name, then in game["seats"].items()
+    }
+    for name, seat in seats.items():
+        then = {part: game["seats"][name][part] for part in ("view", "log")}
+        assert without_additions(as_seen(seat), then) == then
+    return seats
+
+
+def play_on(seats):
+    if "referee" not in seats:
+        assert seats["german"].do("agree", key="later")["asked"] is None
+        return
+    referee = seats["referee"]
+    view = before = referee.view
+    for action in ("redo", "undo", "undo"):
+        if any(each["name"] == action for each in view["actions"]):
+            view = referee.do(action, rev=view["rev"], key=f"later-{view['rev']}")
+    for _ in range(5):
+        if not view["over"]:
+            view = referee.do(primary(view), rev=view["rev"], key=f"later-{view['rev']}")
+    assert view["rev"] > before["rev"]
+
+
+def as_the_browser_of_then(server, expected):
+    browser = Writer(server)
+    with browser.client.session_transaction() as cookie:
+        cookie["browser"] = expected["browser"]
+    return browser
+
+
+def everything_is_there(server, release, expected):
+    browser = as_the_browser_of_then(server, expected)
+    assert browser.texts() == [(release / f"{name}.toml").read_text("utf-8") for name in ("own", "variant")]
+    home = ok(browser.open("/")).text
+    assert all(expected["games"][name]["id"] in home for name in ("causeway", "own", "variant"))
+    ok(browser.open(f"/events/{expected['event']['id']}/"))
+    assert "Lunch is at one" in browser.page.text and "Zoë" in browser.page.text
+    for game in expected["games"].values():
+        play_on(is_whole(server, game))
+
+
+def test_the_newest_release_has_every_scenario_and_the_latest_tables():
+    newest = json.loads(unzipped(RELEASES[-1] / "expected.json.gz"))
+    assert newest["games"].keys() >= packs.installed().keys()
+    assert newest["migration"] == schema.known()[-1], "Run make.py for this release."
+
+
+def test_the_database(server_of_then, release, expected):
+    everything_is_there(server_of_then, release, expected)
+
+
+@pytest.mark.both_databases
+def test_the_backup(tmp_path, database_url, release, expected):
+    backups.restore(release / "backup.zip", engines.locate(tmp_path, database_url), tmp_path)
+    server = Server(tmp_path, database_url=database_url)
+    everything_is_there(server, release, expected)
+    server.stop()
+
+
+def test_the_saved_games(server, release, expected):
+    files = {name: release / f"{name}.json.gz" for name in expected["games"]}
+    files = {name: file for name, file in files.items() if file.exists()}
+    assert len(files) >= 8
+    for name, file in files.items():
+        reply = server.upload(unzipped(file))
+        assert reply.status_code == 201, f"{name}: {reply.text}"
+        play_on(is_whole(server, expected["games"][name], reply.json["id"], reply.json["seats"]))
+
+
+def test_the_events_file(server, release, expected):
+    file = (release / "event.companion-event").read_bytes()
+    event = Event(server, server.client.post(f"{API}/events/import", data=file))
+    assert (event.token, event.made["notice"]) == (expected["event"]["token"], "Lunch is at one")
+    for name in ("table 1", "table 2"):
+        play_on(is_whole(server, expected["games"][name]))
+
+
+@pytest.mark.parametrize("name", ["own", "variant"])
+def test_a_scenario_file(server, release, name):
+    text, writer = (release / f"{name}.toml").read_text("utf-8"), Writer(server)
+    writer.upload(text)
+    ok(writer.start(packs.parse(text).id))
+    ok(writer.press())
+
+
+def test_the_phones_storage(server_of_then, release, expected):
+    phone = Pocket(as_the_browser_of_then(server_of_then, expected).client)
+    phone.disk = json.loads(unzipped(release / "phone.json.gz"))
+    assert "The short way" in phone.page("")["text"]
+    assert phone.games.keys() == expected["phone"].keys()
+    for id, history in expected["phone"].items():
+        assert without_additions(phone.file(id)["history"], history) == history
+        assert phone.do(id, "undo")["status"] == 200
+        phone.sync(id)
+        assert len(phone.servers_file(id)["history"]) == len(history) + 1
