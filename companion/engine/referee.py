@@ -38,10 +38,10 @@ def _values_fit(game: Game) -> bool:
 
 
 def _has_options(game: Game) -> None:
-    require(option_fields(game), "This scenario has no option to change.")
+    require(_option_fields(game), "This scenario has no option to change.")
 
 
-def option_fields(game: Game) -> list[Field]:
+def _option_fields(game: Game) -> list[Field]:
     return [
         declared(option, game.value(option["id"]))
         for option in game.data["options"]
@@ -49,9 +49,9 @@ def option_fields(game: Game) -> list[Field]:
     ]
 
 
-@rules.action("Save", when=[_has_options], fields=option_fields)
+@rules.action("Save", when=[_has_options], fields=_option_fields)
 def set_options(game: Game, /, **options: Any) -> str:
-    changed = changes(option_fields(game), options)
+    changed = changes(_option_fields(game), options)
     require(changed, "Nothing was changed.")
     game.state["values"] |= options
     game.log(f"Option changed. {'; '.join(changed)}.")
@@ -115,7 +115,7 @@ def _corrections_by_group(game: Game) -> dict[str, list[Option]] | None:
 
 @rules.panel("rulings")
 def _rulings(game: Game) -> list[dict[str, Any]]:
-    options = {field.name: field for field in option_fields(game)}
+    options = {field.name: field for field in _option_fields(game)}
     return [
         ruling | {"options": [options[id] for id in ruling["options"] if id in options]}
         for ruling in game.data["rulings"]

@@ -22,6 +22,10 @@ LONGEST_LINEAGE = 10
 _NONE: Mapping[str, str] = {}
 
 
+class _BadLineage(Faulty):
+    """A fault of the whole chain of variants, and not of one that is extended."""
+
+
 def parse(text: str, others: Mapping[str, str] = _NONE) -> Scenario:
     """Raises BadScenario. It may extend `others`, which are texts by id. No Python comes in this way."""
     return _from_source(Source(text), others, None)
@@ -76,20 +80,18 @@ def _whole(
         hint = suggestion(str(base), [*files, *others])
         raise Faulty([Fault(("extends",), f"There is no scenario {quoted(base)}. {hint}")])
     if base in lineage:
-        raise Faulty([Fault(("extends",), f"The chain {' → '.join([*lineage, base])} never ends.")])
+        raise _BadLineage([Fault(("extends",), f"The chain {' → '.join([*lineage, base])} never ends.")])
     if len(lineage) > LONGEST_LINEAGE:
-        raise Faulty([Fault(("extends",), f"Variants of variants go at most {LONGEST_LINEAGE} deep.")])
+        raise _BadLineage([Fault(("extends",), f"Variants of variants go at most {LONGEST_LINEAGE} deep.")])
     file = files.get(base)
     try:
         source = folders.source_of(file) if file else Source(others[base])
         whole = _whole(source.data, others, file and folders.python_beside(file), lineage)
         loaded(whole)
-    except (BadScenario, Faulty) as error:
-        first = error.problems[0] if isinstance(error, BadScenario) else error.faults[0]
-        told = first.message if "→" in first.message or " deep." in first.message else ""
-        raise Faulty(
-            [Fault(("extends",), told or f"“{base}” has a fault of its own. Mend that first.")]
-        ) from None
+    except _BadLineage:
+        raise
+    except (BadScenario, Faulty):
+        raise Faulty([Fault(("extends",), f"“{base}” has a fault of its own. Mend that first.")]) from None
     return variants.merged(whole, raw)
 
 

@@ -21,7 +21,10 @@ class Fault(NamedTuple):
 
 
 class Doubt(Fault):
-    """It cannot be what the author meant, but it plays. A stored game is never refused for one."""
+    """It cannot be what the author meant, but it plays. A stored game is never refused for one.
+
+    So a check that is added after a release yields these, and never a Fault.
+    """
 
 
 class Faulty(Exception):

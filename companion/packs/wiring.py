@@ -22,14 +22,14 @@ _TRACKS = "tracks"
 _LAST_TASKS = ("plot", "end_game")  # they leave the step
 
 
-def steps_of(data: Data) -> list[Data]:
+def _steps_of(data: Data) -> list[Data]:
     return [*data["setup"], *data["phases"], data["verdict"]]
 
 
 def wire(data: Data) -> None:
     _seats(data)
     _a_way_to_win(data)
-    listed = {panel for each in (*steps_of(data), *data["pages"]) for panel in each["panels"]}
+    listed = {panel for each in (*_steps_of(data), *data["pages"]) for panel in each["panels"]}
     listed |= {*data["top_panels"], *data["reference_panels"]}
     _chance(data)
     _forces(data)
@@ -46,7 +46,7 @@ def wire(data: Data) -> None:
     ):
         if data[key] and key not in listed:
             _page(data, key, title, panels)
-    for step in steps_of(data):
+    for step in _steps_of(data):
         if step["checklist"]:
             _show(data, [step["id"]], "checklist")
     _ask(data, [data["verdict"]["id"]], "end_game")
@@ -54,7 +54,7 @@ def wire(data: Data) -> None:
 
 def _named(data: Data, ids: Iterable[str | None]) -> list[Data]:
     wanted = set(ids)
-    return [step for step in steps_of(data) if step["id"] in wanted]
+    return [step for step in _steps_of(data) if step["id"] in wanted]
 
 
 def _show(data: Data, steps: Iterable[str | None], *panels: str) -> None:

@@ -62,7 +62,7 @@ def _lowest_odds(column: str) -> float:
     return int(found[2]) + bool(found[1]) if found else -math.inf
 
 
-def suggested_column(game: Game, attack: int, defence: int) -> str:
+def _suggested_column(game: Game, attack: int, defence: int) -> str:
     ratio = attack // defence if attack >= defence else -(defence // attack)
     columns: list[str] = tables.table(game, "combat")["columns"]
     return next((each for each in reversed(columns) if _lowest_odds(each) <= ratio), columns[0])
@@ -104,7 +104,7 @@ def assess(
     if suggested and not (attack and defence):
         raise Unfinished(UNPICKED, "column")
     if suggested:
-        column = suggested_column(game, attack, defence)
+        column = _suggested_column(game, attack, defence)
 
     hawks_at_a_transport = (
         attackers

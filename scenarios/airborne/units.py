@@ -135,7 +135,7 @@ def figures(attack: Sequence[int] | None) -> str:
     return "/".join(map(str, attack)) if attack else "varies"
 
 
-def defence_figure(unit_type: UnitType) -> str:
+def _defence_figure(unit_type: UnitType) -> str:
     return "varies" if unit_type.defence is None else f"{unit_type.defence}{'A' * unit_type.armored}"
 
 
@@ -143,7 +143,7 @@ def defence_figure(unit_type: UnitType) -> str:
 def _values(game: Game, element: Element) -> Iterator[Remark]:
     known = types(game).get(element.id)
     if known and element.id != LGOP:
-        yield Remark(f"attack {figures(known.attack)}, defence {defence_figure(known)}, move {known.move}")
+        yield Remark(f"attack {figures(known.attack)}, defence {_defence_figure(known)}, move {known.move}")
 
 
 @rules.panel("unit_tables")
@@ -155,7 +155,7 @@ def unit_tables(game: Game) -> list[dict[str, Any]]:
             str(each.counters),
             figures(each.attack),
             str(each.range),
-            defence_figure(each),
+            _defence_figure(each),
             str(each.move),
             *spaces,
         ]

@@ -44,7 +44,7 @@ def _shots(game: Game, unit: Stand) -> str:
     return "unlimited shots" if _has_pallet(game, lgop) else "no shot left" if lgop["fired"] else "1 shot"
 
 
-def loose_pallets(game: Game) -> list[Stand]:
+def _loose_pallets(game: Game) -> list[Stand]:
     taken = {lgop["pallet"] for lgop in game.state["lgops"].values()}
     return [
         unit
@@ -71,7 +71,7 @@ def _missile_lgops(game: Game) -> list[Stand]:
 
 
 def _join_options(game: Game) -> list[Option]:
-    loose = loose_pallets(game)
+    loose = _loose_pallets(game)
 
     def why_not(unit: Stand) -> str | None:
         if _has_pallet(game, game.state["lgops"][unit["id"]]):
@@ -88,7 +88,7 @@ def _join_options(game: Game) -> list[Option]:
 @rules.action("Joins a pallet", fields=lambda game: [Choice("unit", "LGOP", options=_join_options(game))])
 def join_pallet(game: Game, unit: str) -> str:
     lgop = Roster(game).stand(unit)
-    pallet = _pallet_for(game, lgop, loose_pallets(game))
+    pallet = _pallet_for(game, lgop, _loose_pallets(game))
     game.state["lgops"][unit]["pallet"] = pallet and pallet["id"]
     game.log(f"{lgop['name']} joins a pallet, and has unlimited shots.")
     return "joining the pallet"
@@ -96,7 +96,9 @@ def join_pallet(game: Game, unit: str) -> str:
 
 def _pallet_field(game: Game) -> list[Field]:
     return [
-        Choice("pallet", "Pallet", options=[Option(unit["id"], unit["name"]) for unit in loose_pallets(game)])
+        Choice(
+            "pallet", "Pallet", options=[Option(unit["id"], unit["name"]) for unit in _loose_pallets(game)]
+        )
     ]
 
 
@@ -127,7 +129,7 @@ def _missiles(game: Game) -> list[dict[str, Any]] | None:
 
 @rules.panel("pallets")
 def _pallets(game: Game) -> list[dict[str, str]] | None:
-    return [{"id": unit["id"], "name": unit["name"]} for unit in loose_pallets(game)] or None
+    return [{"id": unit["id"], "name": unit["name"]} for unit in _loose_pallets(game)] or None
 
 
 # Air-attack markers
@@ -147,7 +149,7 @@ def arm_new(game: Game, units: Sequence[Stand]) -> None:
 rules.on_begin(lambda game, earlier: arm_new(game, Roster.stands_of(game)))
 
 
-def markers_said(markers: Sequence[str]) -> str:
+def _markers_said(markers: Sequence[str]) -> str:
     return (
         " + ".join(f"{number} {MARKER_NAMES[marker]}" for marker, number in Counter(markers).items())
         or "no markers"
@@ -195,7 +197,7 @@ def _rearm_fields(game: Game) -> list[Field]:
         options = [
             Option(
                 str(number),
-                markers_said(markers),
+                _markers_said(markers),
                 short if GUN_POD in markers and out + markers.count(GUN_POD) > pods else None,
             )
             for number, markers in enumerate(_loadouts(game, aircraft[id]), 1)
@@ -210,7 +212,7 @@ def _rearm_fields(game: Game) -> list[Field]:
 def rearm(game: Game, unit: str, markers: str) -> str:
     aircraft = Roster(game).stand(unit)
     game.state["markers"][unit] = list(_loadouts(game, aircraft)[int(markers) - 1])
-    game.log(f"{aircraft['name']} is armed with {markers_said(game.state['markers'][unit])}.")
+    game.log(f"{aircraft['name']} is armed with {_markers_said(game.state['markers'][unit])}.")
     return "the rearming"
 
 
@@ -225,7 +227,7 @@ def _markers(game: Game, side: str | None = None) -> list[dict[str, Any]] | None
         {
             "id": unit["id"],
             "name": unit["name"],
-            "markers": markers_said(game.state["markers"][unit["id"]]),
+            "markers": _markers_said(game.state["markers"][unit["id"]]),
             "can_rearm": not _why_not_rearm(game, unit),
         }
         for unit in _armed_aircraft(game)
@@ -236,7 +238,7 @@ def _markers(game: Game, side: str | None = None) -> list[dict[str, Any]] | None
 @rules.stand_notes
 def notes(game: Game, unit: Stand) -> Iterator[str]:
     if unit["id"] in game.state["markers"]:
-        yield markers_said(game.state["markers"][unit["id"]])
+        yield _markers_said(game.state["markers"][unit["id"]])
     elif missile_of(game, unit):
         yield _shots(game, unit)
 

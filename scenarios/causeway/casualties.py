@@ -32,7 +32,7 @@ def band(game: Game, losses: int, stands: int) -> Band | None:
     return min(reached, key=lambda each: (each.modifier, -each.percent), default=None)
 
 
-def maneuver_modifiers(game: Game, element: Element) -> Sum:
+def _maneuver_modifiers(game: Game, element: Element) -> Sum:
     modifiers = Sum()
     if reached := band(game, len(element.lost), len(element.stands)):
         modifiers.add(reached.modifier, f"for {reached.percent}% casualties")
@@ -56,7 +56,7 @@ def _maneuver(game: Game) -> list[dict[str, Any]] | None:
     return [
         {
             "card": card(game, element),
-            "modifiers": maneuver_modifiers(game, element),
+            "modifiers": _maneuver_modifiers(game, element),
             "no_roll": element.side == "us"
             and element.record["arrived"] == game.turn
             and not element.has("partisans"),
@@ -83,7 +83,7 @@ def _elements(game: Game) -> list[dict[str, Any]]:
                 for stand in element.active
             ],
             "losses": len(element.lost),
-            "maneuver_modifier": maneuver_modifiers(game, element).total,
+            "maneuver_modifier": _maneuver_modifiers(game, element).total,
         }
         for element in Roster(game).visible()
         if element.on_table

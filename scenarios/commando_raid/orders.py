@@ -35,7 +35,7 @@ rules.keeps("actions", dict[str, int], {})  # this turn's, with the option
 GERMAN_TURN = at("germans", reason="The Germans get their orders in their own turn.")
 
 
-def order_for(*, in_range: bool, off_road: bool, blocked: bool) -> Order:
+def _order_for(*, in_range: bool, off_road: bool, blocked: bool) -> Order:
     """The first line that applies decides."""
     if in_range:
         return "shoot"
@@ -134,7 +134,7 @@ def give_order(game: Game, situation: str) -> str:
 
 
 def _decide(game: Game, unit: Stand, situation: str) -> Order:
-    order = order_for(
+    order = _order_for(
         in_range=situation == "in_range", off_road=_is_off_road(game, unit), blocked=situation == "blocked"
     )
     if order == "leave_road":

@@ -22,7 +22,7 @@ class Shipment(NamedTuple):
     lost: int
 
 
-def flows(game: Game, can_ship: dict[str, int]) -> dict[str, int]:
+def _flows(game: Game, can_ship: dict[str, int]) -> dict[str, int]:
     """What passes through each sea area. A cut works its way down the pipeline, one area to a pass."""
     flow, fed_by = dict(can_ship), game.data["own"]["fed_by"]
     for _ in fed_by:
@@ -33,7 +33,7 @@ def flows(game: Game, can_ship: dict[str, int]) -> dict[str, int]:
 
 
 def _uncut(game: Game) -> dict[str, int]:
-    return flows(game, {id: each["start"] for id, each in book.declared(game, "tallies").items()})
+    return _flows(game, {id: each["start"] for id, each in book.declared(game, "tallies").items()})
 
 
 @rules.on_step
@@ -45,7 +45,7 @@ def _note_who_is_out(game: Game) -> None:
 
 
 def shipments(game: Game, turn: int) -> list[Shipment]:
-    flow, full = flows(game, book.page(game, turn)["counts"]), _uncut(game)
+    flow, full = _flows(game, book.page(game, turn)["counts"]), _uncut(game)
     return [
         Shipment(power, flow[area], max(0, full[area] - flow[area]))
         for power in game.scenario.seats
@@ -69,7 +69,7 @@ def _lost_at_sea(game: Game, turn: int) -> Iterator[tuple[str, Fraction, str]]:
 @rules.panel("pipeline")
 def _pipeline(game: Game) -> dict[str, Any]:
     return {
-        "flow": flows(game, book.page(game)["counts"]),
+        "flow": _flows(game, book.page(game)["counts"]),
         "full": _uncut(game),
         "shipments": [
             (game.scenario.seats[power].name, arrive, lost)
