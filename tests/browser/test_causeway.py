@@ -73,7 +73,7 @@ def test_the_chosen_mark_lasts_from_stand_to_stand_but_not_past_a_reload(phone, 
     phone.tap(phone.find(".modes label").filter(has_text="Suppressed"))
     phone.act("Easy para 3")
     phone.act("Easy para 4")
-    expect(phone.find("#element-easy .is-suppressed")).to_have_count(2)
+    expect(phone.find("#element-easy .is-warn")).to_have_count(2)
     phone.page.reload()
     expect(phone.find("[value=lose_stand]")).to_be_checked()
 

@@ -112,7 +112,7 @@ def test_a_loss_taken_back_returns_in_the_state_that_it_had(table):
     table.do("set_status", stand=guard, status="pinned")
     table.do("lose_stand", stand=guard)
     table.do("restore_stand", stand=guard)
-    assert shown(table)["Guards"][1][0].status == "pinned"
+    assert shown(table)["Guards"][1][0].label == "Pinned"
 
 
 def test_a_correction_takes_a_stand_out_of_the_game_and_back_but_not_to_the_enemy(table):

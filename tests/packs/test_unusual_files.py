@@ -1,11 +1,13 @@
 """Files that no built-in scenario is like. Whatever passes the check must play, and open again."""
 
 import json
+import re
 
 import pytest
 
 from companion import packs
 from companion.engine.errors import Refused
+from tests.mechanics.playing import html
 from tests.packs.writing import problems, scenario, text, the_problem
 from tests.packs.writing import table as table_of
 from tests.support.table import Table
@@ -160,3 +162,14 @@ def test_a_table_that_python_rules_read_cannot_be_removed():
         'id = "x"\ntitle = "X"\nextends = "causeway"\n[[tables]] # here\nid = "dispersal"\nremove = true'
     )
     assert the_problem(variant).endswith("need the table “dispersal”. It can be changed, but not removed.")
+
+
+def test_a_stand_is_coloured_by_the_place_of_its_status():
+    statuses = ", ".join(
+        f'{{ id = "{id}", label = "{id}" }}' for id in ("fresh", "pinned", "shaken", "routed")
+    )
+    elements = '[{ id = "foot", name = "Foot", side = "red", stands = 4 }]'
+    table = Table(scenario(f"[roster]\nstatuses = [{statuses}]\nelements = {elements}"))
+    for stand, status in zip(table.state["stands"][1:], ("pinned", "shaken", "routed"), strict=True):
+        table.do("set_status", stand=stand["id"], status=status)
+    assert re.findall(r'"stand is-(\w+)', html(table, "forces")) == ["good", "warn", "worse", "worse"]

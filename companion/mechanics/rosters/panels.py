@@ -12,13 +12,15 @@ from .roster import Element, Roster, Stand, has_mark, so_many_stands
 
 rules = Rules()
 
+SHADES = ("good", "warn", "worse")  # for a roster's first status, its second, and any later one
+
 
 class Chip(NamedTuple):
     """A stand on screen."""
 
     id: str
     name: str
-    status: str
+    shade: str  # one of SHADES, "lost" or "waiting"
     sign: str
     label: str
     marks: str  # their signs
@@ -48,16 +50,19 @@ def signs(game: Game, stand: Stand) -> str:
 
 
 def chips(game: Game, stands: list[Stand]) -> list[Chip]:
-    statuses = {status["id"]: status for status in game.data["roster"]["statuses"]}
-    statuses["lost"] = {"sign": "✕", "label": "Lost"}
+    looks = {
+        each["id"]: (SHADES[min(at, len(SHADES) - 1)], each["sign"], each["label"])
+        for at, each in enumerate(game.data["roster"]["statuses"])
+    }
+    looks["lost"] = ("lost", "✕", "Lost")
     pools = {pool["id"]: pool["label"].lower() for pool in game.data["roster"]["pools"]}
     hooks, made = game.scenario.rules.stand_notes, []
     for stand in stands:
         status, note = "lost" if stand["lost"] else stand["status"], pools.get(stand["pool"], "")
         if hooks and not stand["lost"]:
             note = ", ".join(filter(None, [note, *(each for hook in hooks for each in hook(game, stand))]))
-        sign, label = statuses[status]["sign"], statuses[status]["label"]
-        shade = "waiting" if stand["pool"] else status
+        shade, sign, label = looks[status]
+        shade = "waiting" if stand["pool"] else shade
         made.append(
             Chip(stand["id"], stand["name"], shade, sign, label, signs(game, stand), stand["lost"], note)
         )
@@ -149,7 +154,7 @@ def _roster_on_paper(game: Game) -> Iterator[Block]:
             *(f"{chip.name}: {chip.note}" for chip in chips(game, element.stands) if chip.note),
         ]
         boxes = [
-            chip.sign if chip.lost else chip.marks + ("" if chip.status == best["id"] else chip.sign)
+            chip.sign if chip.lost else chip.marks + ("" if chip.shade == SHADES[0] else chip.sign)
             for chip in chips(game, element.stands)
         ]
         return [Strong(shown.name), Boxes(boxes), " · ".join(filter(None, notes))]
