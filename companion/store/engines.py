@@ -24,8 +24,6 @@ PRAGMAS = (
     "synchronous = FULL",  # a commit survives a power cut
     "fullfsync = ON",  # on macOS too
     "foreign_keys = ON",
-)
-_SMALL_LOG = (
     "wal_autocheckpoint = 128",  # pages; by default the log grows to 4 MB, the size of several games
     "journal_size_limit = 1048576",
 )
@@ -116,7 +114,7 @@ def cannot_use(url: URL, error: DBAPIError) -> str:
 def _tune_sqlite(connection: Any, record: Any) -> None:
     # Otherwise one bad byte in one game fails every query that meets it.
     connection.text_factory = lambda text: text.decode(errors="replace")
-    for pragma in (*PRAGMAS, *_SMALL_LOG):
+    for pragma in PRAGMAS:
         connection.execute(f"PRAGMA {pragma}")
 
 
