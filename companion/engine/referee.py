@@ -5,7 +5,7 @@ from typing import Any
 
 from .errors import Refused, require
 from .fields import NOTE_LENGTH, Choice, Field, Option, Several, Text, changes, declared, read_all
-from .game import Game
+from .game import Game, may_see
 from .offers import why_not
 from .rules import Correction, Rules
 from .scenario import REFEREE
@@ -99,7 +99,12 @@ def correct(game: Game, what: str, reason: str, **values: Any) -> str:
     game.log(
         f"Corrected {correction.label}. {'; '.join(changed)}. Reason: {why}", audience=correction.audience
     )
+    entry = game.entries[-1]
     correction.apply(**values)
+    # It may have moved the thing somewhere hidden, which the entry names.
+    later = (each for hook in game.scenario.rules.corrections for each in hook(game) if each.id == what)
+    if (readers := next(later, correction).audience) is not None:
+        entry["audience"] = [seat for seat in readers if may_see(seat, correction.audience)]
     return "the correction"
 
 

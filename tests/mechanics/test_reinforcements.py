@@ -57,3 +57,11 @@ def test_each_rolls_for_itself_and_the_enemy_learns_only_of_what_comes():
     game.go_to(2, "move")
     game.press(dice=[6, 6])
     assert arrived(game) == [2, 1]
+
+
+def test_a_stand_that_is_corrected_into_a_waiting_element_does_not_name_it_to_the_enemy():
+    game = coming("needs = 4\neach = true")
+    game.press(dice=[1, 6])
+    game.do("correct", what="stand:s2", element="a")
+    assert "Tanks" in game.lines(seat="red")[-1]["text"]
+    assert "Tanks" not in str(game.lines(seat="blue"))
