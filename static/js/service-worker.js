@@ -39,8 +39,8 @@ async function theShell() {
 async function navigate(request) {
   if (alone) return (await theShell()) ?? fetch(request);
   const asked = fetch(request).catch(() => null);
-  // Bad Wi-Fi hangs more often than it fails. A file may take its time.
-  const patient = /\.pdf|\/export|\/file$/.test(request.url) || !(await caches.has(RUNTIME));
+  // Bad Wi-Fi hangs more often than it fails. A file or an event's page may take its time.
+  const patient = /\.pdf|\/export|\/file$|\/events\//.test(request.url) || !(await caches.has(RUNTIME));
   const reply = await (patient ? asked : Promise.race([asked, new Promise((end) => setTimeout(end, PATIENCE_MS))]));
   return reply && ![502, 504].includes(reply.status) ? reply : ((await theShell()) ?? reply ?? Response.error());
 }
