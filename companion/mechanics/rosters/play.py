@@ -11,7 +11,7 @@ from companion.engine.game import Game
 from companion.engine.rules import OWN_UNITS, Correction, Owner, Rules
 
 from ..checklists import set_tick
-from .roster import Element, ElementRecord, Roster, Stand, status_options, why_not_in_action
+from .roster import Element, ElementRecord, Roster, Stand, is_on_table, status_options, why_not_in_play
 
 rules = Rules()
 rules.let(OWN_UNITS, "lose_stand", "restore_stand", "set_status", "tick_element")
@@ -85,7 +85,14 @@ def _stands_belong_to_elements(game: Game) -> bool:
 
 
 def _active_stand(game: Game) -> list[Field]:
-    return [Choice("stand", "Stand", options=Roster(game).stand_options(why_not_in_action))]
+    """Without a Roster, as below: every Forces page asks for both."""
+    away = {each["id"]: each["name"] for each in game.state["elements"] if not is_on_table(each)}
+    options = [
+        Option(stand["id"], stand["name"], why_not_in_play(stand, away.get(stand["element"])))
+        for stand in game.state["stands"]
+        if stand["element"]
+    ]
+    return [Choice("stand", "Stand", options=options)]
 
 
 def mark_loss(game: Game, id: str, lost: bool) -> str:
@@ -105,9 +112,11 @@ def lose_stand(game: Game, stand: str) -> str:
 
 
 def _lost_stand(game: Game) -> list[Field]:
-    options = Roster(game).stand_options(
-        lambda _, stand: None if stand["lost"] else "That stand is not lost."
-    )
+    options = [
+        Option(stand["id"], stand["name"], None if stand["lost"] else "That stand is not lost.")
+        for stand in game.state["stands"]
+        if stand["element"]
+    ]
     return [Choice("stand", "Stand", options=options)]
 
 

@@ -45,6 +45,10 @@ def has_mark(stand: Stand, mark: str) -> bool:
     return mark in stand["marks"] or mark in stand["earned"]
 
 
+def is_on_table(element: ElementRecord) -> bool:
+    return not element["reinforcement"] or element["arrived"] is not None
+
+
 class Element:
     """An element with its stands, lost ones included."""
 
@@ -67,7 +71,7 @@ class Element:
 
     @property
     def on_table(self) -> bool:
-        return not self.record["reinforcement"] or self.record["arrived"] is not None
+        return is_on_table(self.record)
 
     def has(self, trait: str) -> bool:
         return trait in self.record["traits"]
@@ -236,8 +240,10 @@ def status_options(game: Game) -> list[Option]:
 
 
 def why_not_in_action(element: Element, stand: Stand) -> str | None:
-    if not element.on_table:
-        return f"{element.name} is not on the table yet."
-    if stand["pool"]:
-        return f"{stand['name']} is not on the table yet."
+    return why_not_in_play(stand, None if element.on_table else element.name)
+
+
+def why_not_in_play(stand: Stand, absent_element: str | None) -> str | None:
+    if absent_element or stand["pool"]:
+        return f"{absent_element or stand['name']} is not on the table yet."
     return f"{stand['name']} is lost." if stand["lost"] else None
