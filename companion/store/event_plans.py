@@ -23,7 +23,7 @@ from .event_models import EventRow, SlotRow, TableRow
 from .events import Event, Slot
 from .models import db
 
-MOST_TABLES, MOST_SLOTS = 200, 20
+MOST_TABLES, MOST_SLOTS = 600, 20  # a hall of 200 tables, three times in a day
 
 EVENT_NAME = Text("name", "The event's name")
 SLOT_NAME = Text("slots", "A slot's name", longest=40, may_be_empty=True)

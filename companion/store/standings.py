@@ -57,7 +57,7 @@ def standing(table: Table, now: datetime) -> Standing | None:
 
 
 # A desk asks every few seconds, and few tables have moved since.
-@lru_cache(maxsize=1024)
+@lru_cache(maxsize=2048)
 def _public(id: str, digest: str, packed: bytes) -> _Public | None:
     try:
         scenario = scenario_copy(digest)

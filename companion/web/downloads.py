@@ -18,10 +18,11 @@ from companion.store.games import OpenGame
 from companion.store.models import db
 
 LONG_SHEET = 150  # rows and paragraphs: writing more would hold up every game for a tenth of a second
-MOST_LONG_PDFS = 20  # being made, or waiting to be
+# Being made, or waiting to be. Every table of a hall may want its report as the slot ends.
+MOST_LONG_SHEETS, MOST_PACKS = 500, 20
 
 _presses = BoundedSemaphore(2)  # each is a process
-_queue = BoundedSemaphore(MOST_LONG_PDFS)
+_sheets, _packs = BoundedSemaphore(MOST_LONG_SHEETS), BoundedSemaphore(MOST_PACKS)
 
 
 def paper() -> str:
@@ -56,9 +57,10 @@ def long_pdf(
 ) -> Response:
     """Other requests are served meanwhile. `parts` come from `press.packed`."""
     db.session.close()
-    if _queue.locked():
+    queue = _packs if len(parts) > 1 else _sheets
+    if queue.locked():
         raise TooManyRequests("The server is busy with other long PDFs. Try again shortly.", retry_after=10)
-    with _queue, _presses:
+    with queue, _presses:
         content = gevent.get_hub().threadpool.apply(press.run, (title, parts, paper, progress))
     return file(content, "application/pdf", title, "pdf", attached=False)
 

@@ -17,7 +17,7 @@ _ERRORS = {
     404: "No such game, sheet or event",
     409: "The game has moved on since `rev`",
     413: "Too big",
-    422: "Against the rules, or dice are missing",
+    422: "Against the rules, dice are missing, or the game is damaged",
     429: "Too many of these, or too many wrong host keys. Retry-After says how long to wait",
     503: "The database cannot be used just now",
 }
@@ -74,7 +74,7 @@ def _paths() -> dict[str, dict[str, Any]]:
         "/games/import": _post(
             "Start a new game from an export", _SAVED_GAME, bodies.Seats, 400, 401, 429, status=201
         ),
-        "/games/{id}": _get("The seat's view", _content(bodies.View), *seated),
+        "/games/{id}": _get("The seat's view", _content(bodies.View), *seated, 422),
         "/games/{id}/actions": _post(
             "Take an action", bodies.ActionRequest, bodies.View, 400, *seated, 403, 409
         ),
@@ -87,13 +87,13 @@ def _paths() -> dict[str, dict[str, Any]]:
         "/games/{id}/log": _get(
             "The log, as the seat may read it",
             _content(bodies.Log),
-            *(400, *seated),
+            *(400, *seated, 422),
             parameters=[_query("after", "Only entries of later revisions.", type="integer")],
         ),
         "/games/{id}/stream": _get(
             "Server-sent events whose id is the revision, starting with the present one",
             _content(text, "text/event-stream"),
-            *(*seated, 429),
+            *(*seated, 422, 429),
         ),
         "/games/{id}/sheets/{name}.pdf": _get(
             "A printable sheet",
@@ -102,7 +102,7 @@ def _paths() -> dict[str, dict[str, Any]]:
             parameters=[paper],
         ),
         "/games/{id}/export": _get(
-            "The whole game as one file; the referee only", _content(_SAVED_GAME), *seated, 403
+            "The whole game as one file; the referee only", _content(_SAVED_GAME), *seated, 403, 422
         ),
         "/events": _post(
             "Make an event, with its slots and tables",

@@ -2,12 +2,15 @@
 
 import errno
 import gc
+import http.client
+import json
 import signal
 import socket
 import ssl
 import sys
 from collections.abc import Callable
 from contextlib import suppress
+from http import HTTPStatus
 from pathlib import Path
 from typing import Any
 from wsgiref.types import WSGIApplication
@@ -79,6 +82,26 @@ def certificate(cert: Path, key: Path) -> ssl.SSLContext:
 
 
 class _Handler(WSGIHandler):
+    def read_request(self, line: str) -> Any:
+        try:
+            return super().read_request(line)
+        except http.client.HTTPException as error:
+            raise ValueError(error) from None  # the only kind that gevent refuses without a traceback
+
+    def handle_one_request(self) -> Any:
+        """Gives a reason with what gevent refuses before the app sees it."""
+        outcome = super().handle_one_request()
+        if not isinstance(outcome, tuple):
+            return outcome
+        status = HTTPStatus(int(outcome[0]))
+        too_long = status == HTTPStatus.REQUEST_URI_TOO_LONG
+        message = (
+            "That address is too long: the limit is 8 KB." if too_long else "That request could not be read."
+        )
+        body = json.dumps({"error": {"message": message}})
+        head = f"Connection: close\r\nContent-Type: application/json\r\nContent-Length: {len(body)}"
+        return outcome[0], f"HTTP/1.1 {status.value} {status.phrase}\r\n{head}\r\n\r\n{body}".encode()
+
     def handle_error(self, kind: Any, error: Any, trace: Any) -> None:
         if isinstance(error, OSError):
             self.close_connection = True  # the phone has gone: Flask deals with the app's own errors

@@ -40,6 +40,14 @@ def test_no_url_is_logged_even_for_a_malformed_request(toy):
 
 
 @posix
+def test_what_the_app_never_sees_is_refused_with_a_reason(toy):
+    long = toy.request("GET", "/" + "a" * 8200)
+    assert (long.status, "8 KB" in json.load(long)["error"]["message"]) == (414, True)
+    crowded = toy.request("GET", "/", headers={f"X-{n}": "a" for n in range(101)})
+    assert (crowded.status, "could not be read" in json.load(crowded)["error"]["message"]) == (400, True)
+    assert toy.stop(signal.SIGTERM)[2] == ""
+
+
 def test_a_fault_in_the_app_is_still_reported(toy):
     assert toy.request("GET", "/fault").status == 500
     assert "a fault in the app" in toy.stop(signal.SIGTERM)[2]

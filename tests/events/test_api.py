@@ -58,8 +58,8 @@ def test_a_bad_event_is_refused_and_leaves_nothing(server):
     player = server.new_game().us.token
     before = server.everything()
     for body, field, words in [
-        *(({"tables": bad}, "tables", "") for bad in (0, -1, 201, 10**12, 1.5, True, "2", None, [3])),
-        ({"tables": 101, "slots": [{}, {}]}, "tables", "202 tables"),
+        *(({"tables": bad}, "tables", "") for bad in (0, -1, 601, 10**12, 1.5, True, "2", None, [3])),
+        ({"tables": 301, "slots": [{}, {}]}, "tables", "602 tables"),
         ({"slots": [{}] * 21, "tables": 1}, "slots", "20 slots"),
         ({"name": " "}, "name", "empty"),
         ({"name": "\ud800"}, "name", "cannot be shown"),
