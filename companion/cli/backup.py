@@ -5,6 +5,15 @@ import sys
 
 from .arguments import Commands, add_data_folder, command, database_url, folder
 
+_PARTIAL = (
+    "The database is damaged, and this backup holds what could still be read. Restore it to mend the "
+    "database, and keep the earlier backups for any game that it lacks."
+)
+_NO_KEY = (
+    "There is no secret key in {}, so after a restore every phone would have to join again. "
+    "Give the same --data as the server has."
+)
+
 
 def add_to(commands: Commands) -> None:
     backup = command(commands, "backup", "write everything that a server keeps to one file", _backup)
@@ -22,7 +31,7 @@ def add_to(commands: Commands) -> None:
 
 
 def _backup(options: argparse.Namespace) -> int:
-    from companion.store import StoreError, backups, engines
+    from companion.store import StoreError, backups, data_folder, engines
 
     target = backups.new_name(options.data, backups.ASKED_FOR)
     if options.file:
@@ -31,15 +40,23 @@ def _backup(options: argparse.Namespace) -> int:
         url = engines.locate(options.data, database_url())
         if target.exists():
             raise StoreError(f"{target} is there already, and was left alone. Give another name.")
-        if backups.is_empty(url):
-            raise StoreError(
-                f"There is nothing to back up in {engines.name_of(url)}. "
-                "Give the same --data and DATABASE_URL as the server has."
-            )
-        backups.write(url, options.data, target)
+        try:
+            if backups.is_empty(url):
+                raise StoreError(
+                    f"There is nothing to back up in {engines.name_of(url)}. "
+                    "Give the same --data and DATABASE_URL as the server has."
+                )
+            backups.write(url, options.data, target)
+        except StoreError as error:
+            if not backups.is_damage(error):
+                raise
+            backups.write_what_is_left(url, options.data, target)
+            print(_PARTIAL, file=sys.stderr)
     except StoreError as error:
         print(error, file=sys.stderr)
         return 1
+    if not (options.data / data_folder.KEY_FILE).exists():
+        print(_NO_KEY.format(options.data), file=sys.stderr)
     print(f"Backed up to {target}")
     return 0
 

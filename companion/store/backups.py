@@ -6,8 +6,9 @@ so it moves a club either way, and an old one is brought up to date by the ordin
 
 import os
 import shutil
+import sqlite3
 import zlib
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from datetime import UTC, datetime
 from itertools import count
@@ -16,10 +17,10 @@ from zipfile import ZIP_DEFLATED, BadZipFile, ZipFile
 
 from sqlalchemy import URL, Connection, MetaData, func, select, text
 
-from . import data_folder, engines, schema
+from . import data_folder, engines, salvage, schema
 from .data_folder import KEY_FILE
 from .engines import FILE_NAME
-from .errors import StoreError
+from .errors import DAMAGED, FULL, StoreError, trouble
 
 FOLDER = "backups"
 AUTOMATIC, ASKED_FOR, BEFORE_UPDATE, BEFORE_RESTORE = "automatic", "manual", "before-update", "before-restore"
@@ -46,15 +47,35 @@ def is_empty(url: URL) -> bool:
 
 def write(url: URL, data: Path, target: Path) -> None:
     """The database as of one moment, while play goes on. The file is whole or absent. Raises StoreError."""
-    with _workshop(data, f"Cannot write the backup {target}") as workshop:
-        _snapshot(url, workshop / FILE_NAME)
+    _write(_snapshot, url, data, target)
+
+
+def write_what_is_left(url: URL, data: Path, target: Path) -> None:
+    """As `write`, from a damaged SQLite file."""
+    _write(_salvaged, url, data, target)
+
+
+def is_damage(error: StoreError) -> bool:
+    return trouble(error.__cause__) == DAMAGED
+
+
+def _write(copy: Callable[[URL, Path], None], url: URL, data: Path, target: Path) -> None:
+    failure = f"Cannot write the backup {target}"
+    # Beside the target, so that the games can be got off a disk that is full.
+    with _workshop(target.parent, failure, make=target.parent == data / FOLDER) as workshop:
+        try:
+            copy(url, workshop / FILE_NAME)
+        except StoreError as error:
+            if trouble(error.__cause__) == FULL:
+                raise StoreError(f"{failure} ({FULL}). Give a file on another disk.") from error
+            raise
         _pack([workshop / FILE_NAME, data / KEY_FILE], target)
 
 
 def restore(backup: Path, url: URL, data: Path) -> Path | None:
     """Returns the backup of what it replaced, if there was anything. Raises StoreError."""
     data_folder.prepare(data)
-    with data_folder.claimed(data), _workshop(data, f"Cannot restore {backup}") as workshop:
+    with data_folder.claimed(data), _workshop(data / FOLDER, f"Cannot restore {backup}") as workshop:
         _unpack(backup, workshop)
         if not engines.is_file(url):
             _require_no_server(url)
@@ -71,11 +92,12 @@ def restore(backup: Path, url: URL, data: Path) -> Path | None:
 
 
 @contextmanager
-def _workshop(data: Path, failure: str) -> Iterator[Path]:
-    """A folder for drafts, on the data's own disk."""
-    folder = data / FOLDER / data_folder.draft_name()
+def _workshop(place: Path, failure: str, *, make: bool = True) -> Iterator[Path]:
+    """A folder for drafts, on the disk that they will stay on."""
+    folder = place / data_folder.draft_name()
     try:
-        folder.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+        if make:
+            place.mkdir(mode=0o700, parents=True, exist_ok=True)
         folder.mkdir(mode=0o700)
         yield folder
     except OSError as error:
@@ -96,6 +118,19 @@ def _snapshot(url: URL, file: Path) -> None:
             schema.migrate(copy, version or "head")
             with copy.begin() as target:
                 _copy_rows(source, target, _tables(target))
+
+
+def _salvaged(url: URL, file: Path) -> None:
+    with engines.opened(url) as engine, engine.connect() as source:
+        version = schema.version(source, f"The database {engines.name_of(url)}")
+    with engines.opened(engines.of_file(file)) as copy:
+        schema.migrate(copy, version or "head")
+        with copy.connect() as target:
+            tables = _tables(target)
+    try:
+        salvage.copy(Path(url.database or ""), file, tables)
+    except sqlite3.Error as error:
+        raise StoreError(f"What is left of {engines.name_of(url)} cannot be copied ({error}).") from error
 
 
 def _load(file: Path, url: URL) -> None:

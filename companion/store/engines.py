@@ -5,6 +5,7 @@ and every wait there is kept short.
 """
 
 import importlib.util
+import sys
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
@@ -13,7 +14,7 @@ from typing import Any
 from sqlalchemy import URL, Engine, create_engine, event, make_url
 from sqlalchemy.exc import ArgumentError, DBAPIError
 
-from .errors import StoreError
+from .errors import DAMAGED, StoreError, trouble
 
 FILE_NAME = "companion.sqlite3"
 SERVER_NAME = "companion serve"  # as PostgreSQL lists its connections
@@ -50,7 +51,10 @@ def locate(data: Path, database_url: str | None = None) -> URL:
             "password written as %40 or %2F. Correct it, or unset it to keep games in the data folder."
         )
     if not importlib.util.find_spec("psycopg"):
-        raise StoreError("DATABASE_URL needs Companion's PostgreSQL extra: pip install '.[postgresql]'")
+        raise StoreError(
+            "DATABASE_URL needs Companion's PostgreSQL extra. In Companion's folder, run: "
+            f'{sys.executable} -m pip install -e ".[postgresql]"'
+        )
     return url.set(drivername="postgresql+psycopg", query={**_LIBPQ, **url.query})
 
 
@@ -103,11 +107,15 @@ def opened(url: URL) -> Iterator[Engine]:
 
 def cannot_use(url: URL, error: DBAPIError) -> str:
     why = str(error.orig).strip().partition("\n")[0]
-    advice = (
-        "If it is damaged, `companion restore` puts a backup in its place."
-        if is_file(url)
-        else "Check DATABASE_URL, and that PostgreSQL is running."
-    )
+    if not is_file(url):
+        advice = "Check DATABASE_URL, and that PostgreSQL is running."
+    elif (reason := trouble(error)) not in (None, DAMAGED):
+        advice = f"It seems that {reason}."  # a restore would only lose the latest play
+    else:
+        advice = (
+            "If it is damaged, `companion backup` saves what can still be read, "
+            "and `companion restore` puts a backup in its place."
+        )
     return f"Cannot open the database {name_of(url)} ({why}). It was left as it is. {advice}"
 
 

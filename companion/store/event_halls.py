@@ -1,13 +1,12 @@
 """What an event tells one of its tables."""
 
-import json
 from datetime import UTC, datetime
 from typing import Any
 
 from companion.pages.hall import Hall
 
 from . import direct
-from .events import at_the_venue
+from .events import at_the_venue, players_from
 
 # Every page of every game asks. Times come as text, which is all that SQLite has.
 _HALLS = """
@@ -45,7 +44,7 @@ def _hall(row: tuple[Any, ...]) -> Hall:
         event_id=event_id,
         event=event,
         table=f"Table {number}",
-        players=json.loads(players),
+        players=players_from(players),
         ends=ends,
         notice=notice,
         notice_id=datetime.fromisoformat(notice_at).isoformat() if notice_at else "",

@@ -1,10 +1,13 @@
 """Reading events: their slots and tables, and who organises them."""
 
 import json
+from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from datetime import datetime
 from functools import cached_property
-from typing import NamedTuple
+from types import SimpleNamespace
+from typing import Any, NamedTuple
 from zoneinfo import ZoneInfo
 
 from sqlalchemy import delete, func, select
@@ -12,7 +15,9 @@ from sqlalchemy import delete, func, select
 from companion.engine.scenario import REFEREE, Scenario
 
 from .copies import scenario_copy
+from .errors import past_damage
 from .event_models import EventRow, Organiser, SlotRow, TableRow
+from .games import utc_now
 from .models import Game, Holding, Seat, db
 
 
@@ -83,19 +88,13 @@ class Event:
     def every_table(self) -> list[Table]:
         """Those that were removed too."""
         slots = {slot.number: slot for slot in self.every_slot}
-        query = (
-            select(TableRow.__table__, Game.deleted_at, Game.played_at, Game.scenario, Game.head)
-            .join(Game)
-            .where(TableRow.event_id == self.id)
-            .order_by(TableRow.slot, TableRow.number)
-        )
         return [
             Table(
                 row.game_id,
                 row.number,
                 slots[row.slot],
                 self._label(row.number, slots[row.slot]),
-                json.loads(row.players),
+                players_from(row.players),
                 row.called_at,
                 row.call,
                 row.removed,
@@ -104,7 +103,7 @@ class Event:
                 row.scenario,
                 row.head,
             )
-            for row in db.session.execute(query)
+            for row in _table_rows(self.id)
         ]
 
     def _label(self, number: int, slot: Slot) -> str:
@@ -185,6 +184,30 @@ def listed(browser: str | None) -> list[Listed]:
 def at_the_venue(time: datetime, zone: str, like: datetime | None) -> datetime:
     """An event with no zone goes by a time of its slot, or failing that by the server's own zone."""
     return time.astimezone(ZoneInfo(zone) if zone else like.tzinfo if like else None)
+
+
+def _table_rows(event: str) -> Sequence[Any]:
+    places = select(TableRow.__table__).where(TableRow.event_id == event)
+    places = places.order_by(TableRow.slot, TableRow.number)
+    query = places.add_columns(Game.deleted_at, Game.played_at, Game.scenario, Game.head).join(Game)
+    with past_damage():
+        return db.session.execute(query).all()
+    # Table by table. A game on the bad page comes with no scenario, which marks it as damaged.
+    rows: list[Any] = []
+    for place in db.session.execute(places).all():
+        lost = {"deleted_at": None, "played_at": utc_now(), "scenario": "", "head": b""}
+        rows.append(SimpleNamespace(**place._asdict(), **lost))
+        with past_damage():
+            rows[-1] = db.session.execute(query.where(Game.id == place.game_id)).one()
+    return rows
+
+
+def players_from(text: str) -> dict[str, str]:
+    """Names that are damaged are lost, and take neither their game nor the desk with them."""
+    with suppress(ValueError, TypeError):
+        if isinstance(players := json.loads(text), dict):
+            return players
+    return {}
 
 
 def _time(text: str | None) -> datetime | None:

@@ -1,16 +1,33 @@
 """The tables. Changing one takes a migration in `migrations/versions`."""
 
-from datetime import datetime
+from collections.abc import Callable
+from datetime import UTC, datetime
+from typing import Any
 
 from flask_sqlalchemy import SQLAlchemy
-from sqlalchemy import ForeignKey, Index, String, Text, UniqueConstraint, text
+from sqlalchemy import DateTime, Dialect, ForeignKey, Index, String, Text, UniqueConstraint, text
+from sqlalchemy.dialects import sqlite
 from sqlalchemy.orm import DeclarativeBase, Mapped, mapped_column
+
+
+class _TimeAsText(sqlite.DATETIME):
+    """One that is damaged reads as now. Otherwise it would fail every list that its row is in."""
+
+    def result_processor(self, dialect: Dialect, coltype: object) -> Callable[[Any], datetime | None]:
+        def read(text: Any) -> datetime | None:
+            try:
+                return None if text is None else datetime.fromisoformat(text).replace(tzinfo=None)
+            except (TypeError, ValueError):
+                return datetime.now(UTC).replace(tzinfo=None)
+
+        return read
 
 
 class Model(DeclarativeBase):
     pass
 
 
+Model.registry.update_type_annotation_map({datetime: DateTime().with_variant(_TimeAsText, "sqlite")})
 db = SQLAlchemy(model_class=Model)
 
 

@@ -17,6 +17,10 @@ EVERY_SECONDS = 600
 LATEST_KEPT, DAYS_KEPT = 6, 14
 _ABANDONED_SECONDS = 24 * 3600  # a younger draft may be that of `companion backup`
 ROOM_FOR_PLAY = 200 * 2**20  # a backup must not be what fills the disk
+_GONE = (
+    "The database %s is empty, though there have been games here. If they should be there still, "
+    "stop the server and check DATABASE_URL, or give `companion restore` the backup %s"
+)
 
 _log = logging.getLogger(__name__)
 
@@ -58,9 +62,11 @@ def _sign_of_change(url: URL) -> object:
 
 
 def take_one(url: URL, data: Path) -> None:
-    if backups.is_empty(url):
-        return
     folder = data / backups.FOLDER
+    if backups.is_empty(url):
+        if latest := max(folder.glob(f"*-{backups.AUTOMATIC}.zip"), default=None):
+            _log.warning(_GONE, engines.name_of(url), latest)
+        return
     for draft in folder.glob(".*.tmp"):
         if draft.stat().st_mtime < time.time() - _ABANDONED_SECONDS:
             shutil.rmtree(draft) if draft.is_dir() else draft.unlink()

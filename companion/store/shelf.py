@@ -1,9 +1,11 @@
 """The games that a browser holds a seat in, as its home page lists them."""
 
 import logging
+from datetime import timedelta
 from itertools import groupby
+from typing import Any
 
-from sqlalchemy import delete, select, update
+from sqlalchemy import ColumnElement, Row, delete, select, update
 from sqlalchemy.exc import OperationalError
 
 from companion.engine import gate
@@ -13,6 +15,7 @@ from companion.engine.shelved import KEPT_AFTER_DELETING, Shelved
 from companion.engine.view import View
 
 from .copies import scenario_copy
+from .errors import past_damage
 from .event_models import EventRow, TableRow
 from .games import utc_now
 from .models import Game, Holding, ScenarioCopy, Seat, db
@@ -25,9 +28,21 @@ _OWNS = Holding.owner | (Seat.seat == REFEREE)
 def held_by(browser: str) -> list[Shelved]:
     """The game played last comes first."""
     purge_deleted()  # a club's server may run for months
-    query = (
-        select(Game, Seat.seat, _OWNS).join_from(Game, Seat).join(Holding).where(Holding.browser == browser)
-    )
+    with past_damage():
+        return _shelved(Holding.browser == browser)
+    # Game by game, to lose only those on the bad page.
+    listed = []
+    held = select(Seat.game_id, Seat.seat, Seat.token, _OWNS).join(Holding).where(Holding.browser == browser)
+    for id, seat, token, owned in db.session.execute(held).all():
+        found = [Shelved(id, "A damaged game", seat, False, timedelta(), None, bool(owned))]
+        with past_damage():
+            found = _shelved((Holding.browser == browser) & (Seat.token == token))
+        listed += found
+    return listed
+
+
+def _shelved(which: ColumnElement[bool]) -> list[Shelved]:
+    query = select(Game, Seat.seat, _OWNS).join_from(Game, Seat).join(Holding).where(which)
     return [
         Shelved(
             game.id,
@@ -45,7 +60,14 @@ def held_by(browser: str) -> list[Shelved]:
 def every_game() -> list[tuple[str, str, list[tuple[str, str]]]]:
     """Each game's id, name and seats with their names. The game played last comes first."""
     query = select(Game.id, Game.name, Game.scenario, Seat.seat).join(Seat).where(Game.deleted_at.is_(None))
-    found = db.session.execute(query.order_by(Game.played_at.desc(), Game.id)).all()
+    found: list[Row[Any]] | None = None
+    with past_damage():
+        found = list(db.session.execute(query.order_by(Game.played_at.desc(), Game.id)))
+    if found is None:
+        found = []
+        for id in db.session.scalars(select(Game.id)).all():  # which only the index is read for
+            with past_damage():
+                found += db.session.execute(query.where(Game.id == id)).all()
     listed = []
     for (id, name, digest), rows in groupby(found, lambda row: row[:3]):
         issued = {row.seat for row in rows}
@@ -71,6 +93,7 @@ def set_deleted(browser: str, id: str, deleted: bool) -> bool:
     return _as_owner(browser, id, deleted_at=utc_now() if deleted else None)
 
 
+@past_damage()
 def purge_deleted() -> None:
     long_ago = utc_now() - KEPT_AFTER_DELETING
     # An event keeps its results, even if a referee has tidied the game off their own list.

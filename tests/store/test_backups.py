@@ -288,3 +288,29 @@ def test_an_automatic_backup_does_not_take_the_last_of_the_disk(server, game, mo
     with pytest.raises(StoreError, match="nearly full"):
         rota.take_one(url_of(server), server.data)
     assert kept(server, "automatic") == []
+
+
+@pytest.mark.sqlite_only
+def test_a_backup_elsewhere_needs_no_room_in_the_data_folder(server, game, run, tmp_path):
+    (server.data / "backups").write_text("in the way")
+    run(server, "backup", tmp_path / "club.zip")
+    assert engines.FILE_NAME in ZipFile(tmp_path / "club.zip").namelist()
+
+
+def test_a_backup_without_the_key_says_so(server, game, capsys, monkeypatch):
+    monkeypatch.setenv("DATABASE_URL", server.settings.database_url or "")
+    (server.data / data_folder.KEY_FILE).unlink()
+    assert cli.main(["backup", "--data", str(server.data)]) == 0
+    assert "every phone would have to join again" in capsys.readouterr().err
+
+
+@pytest.mark.sqlite_only
+def test_a_database_that_has_gone_is_remarked_on_and_not_backed_up(server, game, caplog):
+    rota.take_one(url_of(server), server.data)
+    [last] = kept(server, "automatic")
+    server.stop()
+    (server.data / engines.FILE_NAME).unlink()
+    server.start()
+    rota.take_one(url_of(server), server.data)
+    assert str(last) in caplog.text
+    assert kept(server, "automatic") == [last]

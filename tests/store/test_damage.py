@@ -7,6 +7,7 @@ import pytest
 
 from companion.store.copies import scenario_copy
 from companion.web.host import own_key
+from tests.events.hall import new_event
 from tests.web.cast import error, ok
 from tests.web.files import with_value
 from tests.web.forms import Browser
@@ -110,3 +111,16 @@ def test_a_damaged_copy_of_another_scenario_is_mended_by_an_import(server, refer
     assert "This game is damaged" in others_are_unharmed(server, ours)
     server.imported(file)
     assert ours.referee.do("next")["rev"] == 1
+
+
+@pytest.mark.sqlite_only
+def test_a_time_that_is_no_time(server, game):
+    server.sql("UPDATE games SET played_at = 'teatime'")
+    assert "damaged" not in others_are_unharmed(server, game)
+
+
+def test_damaged_names_take_neither_their_table_nor_the_desk(server):
+    event = new_event(server, tables=[{"players": {"us": "Al"}}, {"players": {"us": "Bo"}}])
+    server.sql("UPDATE event_tables SET players = '{' WHERE number = 1")
+    assert [table["players"] for table in event.tables] == [{}, {"us": "Bo"}]
+    ok(Browser(server, f"/join/{event.seat(1).token}").press())
