@@ -12,8 +12,8 @@ _FAULTS = """(width) => {
     if (!control.checkVisibility() || control.ariaHidden === "true") continue;
     const box = control.getBoundingClientRect();
     const name = control.textContent.trim().slice(0, 30) || control.name;
-    const pressed = control.matches(":active") ? 0.98 : 1; // it shrinks under a finger
-    if (Math.min(box.width, box.height) < 43.9 * pressed) faults.push(`${name}: ${box.width} by ${box.height} px`);
+    const least = control.matches(":active") ? 43 : 43.9; // it shrinks under a finger
+    if (Math.min(box.width, box.height) < least) faults.push(`${name}: ${box.width} by ${box.height} px`);
     // A card clips what overflows it, so that would not show as scrolling.
     if (box.left < 0 || box.right > width) faults.push(`${name}: off the screen`);
   }
