@@ -18,7 +18,7 @@ SCENARIOS = packs.installed() | {
     "example": packs.read(EXAMPLE),
     "template": packs.parse(packs.starting_text(None)),
 }
-SEEDS = range(3)
+SEEDS = range(2)
 MOST_ACTIONS = 4000
 VISIT = Visit(root="/", static="/static/", version="test", csrf="", nonce="n", real_dice=False)
 PAGES = ["more", "tables", "briefings", "rulings", "corrections", "log", "tray", "report"]

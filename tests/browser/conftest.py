@@ -1,7 +1,7 @@
 """Chromium at phone size, against a real server.
 
-A test runs on localhost. One that asks for `either_origin` also runs on plain HTTP under another name,
-which is what a phone on the table's Wi-Fi gets: no service worker, wake lock or share sheet.
+A test runs on localhost. One that asks for `plain_http` runs under another name instead, which is what a
+phone on the table's Wi-Fi gets: no service worker, wake lock or share sheet. `either_origin` runs it on both.
 """
 
 import os
@@ -72,9 +72,15 @@ def either_origin(request):
 
 
 @pytest.fixture
+def plain_http():
+    return INSECURE
+
+
+@pytest.fixture
 def new_phone(request, browser, server):
     """Each phone has its own cookies and storage. Any error on any of its pages fails the test."""
-    usual = request.getfixturevalue("either_origin") if "either_origin" in request.fixturenames else SECURE
+    asked = {"either_origin", "plain_http"}.intersection(request.fixturenames)
+    usual = request.getfixturevalue(*asked) if asked else SECURE
     phones = []
 
     def new(*, through=None, host=usual, **settings):

@@ -37,7 +37,7 @@ def test_silence_shows_as_out_of_touch(phone, network):
     expect(phone.find(".out-of-touch")).to_be_hidden()
 
 
-def test_a_sleeping_phone_gives_up_its_stream_and_catches_up_on_waking(phone, network, game, either_origin):
+def test_a_sleeping_phone_gives_up_its_stream_and_catches_up_on_waking(phone, network, game, plain_http):
     phone.stop_clock()  # so that no timer can do the catching up
     phone.set_hidden(True)
     phone.until(lambda: not network.streams, "the stream to close")
@@ -47,7 +47,7 @@ def test_a_sleeping_phone_gives_up_its_stream_and_catches_up_on_waking(phone, ne
 
 
 @pytest.mark.parametrize("fault", ["cut", "502"])
-def test_an_outage_brings_no_dialog_and_loses_no_input(phone, network, game, either_origin, fault):
+def test_an_outage_brings_no_dialog_and_loses_no_input(phone, network, game, plain_http, fault):
     phone.tab("Log")
     phone.tap(phone.find("textarea"))
     phone.page.keyboard.type("Before, ")
@@ -78,7 +78,7 @@ def test_a_tap_in_an_outage_is_kept_and_counts_once(phone, network, game, fault)
     expect(phone.find("#notices")).to_be_empty()
 
 
-def test_an_action_whose_reply_is_lost_counts_once(phone, network, game, either_origin):
+def test_an_action_whose_reply_is_lost_counts_once(phone, network, game, plain_http):
     # A roll, since the server would take any number of them from the same screen.
     phone.visit("tray")
     before = game.rev

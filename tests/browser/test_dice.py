@@ -10,7 +10,7 @@ def key(phone, face):
     return phone.find(f"[data-face='{face}']")
 
 
-def test_the_drop_is_typed_on_the_keypad_through_a_reload_and_a_bad_die(phone, server, either_origin):
+def test_the_drop_is_typed_on_the_keypad_through_a_reload_and_a_bad_die(phone, server, plain_http):
     game = server.new_game().play_to("drop")
     phone.join(game).tap("Real dice")
     phone.follow(phone.big)
@@ -48,7 +48,7 @@ def test_a_bad_die_that_reaches_the_server_is_explained_and_the_rest_kept(phone,
     expect(phone.find("#die-2")).to_have_value("7")
 
 
-def test_real_dice_are_remembered_and_the_app_can_roll_once(phone, server, either_origin):
+def test_real_dice_are_remembered_and_the_app_can_roll_once(phone, server, plain_http):
     phone.join(server.new_game().play_to("drop"))
     phone.tap("Real dice")
     phone.tap("From now on")

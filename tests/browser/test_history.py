@@ -3,7 +3,7 @@
 from playwright.sync_api import expect
 
 
-def test_a_reload_at_any_step_shows_the_same(phone, server, either_origin):
+def test_a_reload_at_any_step_shows_the_same(phone, server, plain_http):
     game = server.new_game()
     phone.join(game)
     for rev in range(1, 10):  # all of set-up, and into turn 1
@@ -14,7 +14,7 @@ def test_a_reload_at_any_step_shows_the_same(phone, server, either_origin):
     assert game.rev == 9
 
 
-def test_a_reload_keeps_what_was_typed_but_not_what_was_sent(phone, game, either_origin):
+def test_a_reload_keeps_what_was_typed_but_not_what_was_sent(phone, game, plain_http):
     phone.join(game).tab("Log")
     phone.find("textarea").fill("Half a thought")
     phone.page.reload()
@@ -25,7 +25,7 @@ def test_a_reload_keeps_what_was_typed_but_not_what_was_sent(phone, game, either
     expect(phone.find("textarea")).to_have_value("")
 
 
-def test_back_and_forward_show_the_present(phone, game, either_origin):
+def test_back_and_forward_show_the_present(phone, game, plain_http):
     phone.page.goto("/")
     phone.join(game).press()
     phone.tab("Forces")

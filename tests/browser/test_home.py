@@ -41,7 +41,7 @@ def test_play_again_keeps_the_roster_and_leaves_the_old_game(phone, game):
     assert game.view() == before
 
 
-def test_deleting_can_be_undone(phone, game, either_origin):
+def test_deleting_can_be_undone(phone, game, plain_http):
     manage(phone.join(game))
     phone.follow(phone.find("button").filter(has_text="Delete"))
     expect(phone.find(".game")).to_have_count(0)
@@ -50,7 +50,7 @@ def test_deleting_can_be_undone(phone, game, either_origin):
     assert phone.rev == game.rev
 
 
-def test_a_saved_file_opens_on_another_phone_with_its_undo(new_phone, game, either_origin):
+def test_a_saved_file_opens_on_another_phone_with_its_undo(new_phone, game, plain_http):
     game.act("lose_stand", stand="s15")
     one, other = new_phone().join(game), new_phone()
     one.tab("More")

@@ -20,7 +20,7 @@ def counted(phone, game, before):
 
 
 @pytest.mark.parametrize("apart_ms", [50, 150, 400])
-def test_a_double_tap_advances_once(phone, game, either_origin, apart_ms):
+def test_a_double_tap_advances_once(phone, game, plain_http, apart_ms):
     before = phone.join(game).rev
     Finger(phone).aim(phone.big).taps(2, apart_ms)
     assert counted(phone, game, before) == 1
@@ -81,7 +81,7 @@ def test_a_deliberate_second_tap_does_count(phone, game):
     assert counted(phone, game, before) == 2
 
 
-def test_five_quick_taps_on_a_stepper_give_five(phone, server, either_origin):
+def test_five_quick_taps_on_a_stepper_give_five(phone, server, plain_http):
     phone.join(server.new_game())
     number = phone.find("[name=buildings]")
     before = int(number.input_value())

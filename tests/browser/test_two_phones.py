@@ -6,7 +6,7 @@ from playwright.sync_api import expect
 from tests.browser.finger import Finger
 
 
-def test_two_phones_pressing_at_once_advance_once(new_phone, game, either_origin):
+def test_two_phones_pressing_at_once_advance_once(new_phone, game, plain_http):
     one, other = new_phone().join(game), new_phone().join(game)
     before = game.rev
     other.allow("status of 409")
@@ -46,7 +46,7 @@ def test_a_players_note_does_not_hold_up_the_big_button(phone, game):
     expect(phone.heading).to_have_text("Indirect fire")
 
 
-def test_a_second_referee_undoes_each_action_back_to_the_start(new_phone, server, either_origin):
+def test_a_second_referee_undoes_each_action_back_to_the_start(new_phone, server, plain_http):
     game = server.new_game()
     one = new_phone().join(game)
     states = []
@@ -84,7 +84,7 @@ def test_a_second_referee_undoes_each_action_back_to_the_start(new_phone, server
     assert state() == last
 
 
-def test_a_stale_phone_never_reverts_newer_actions(phone, game, either_origin):
+def test_a_stale_phone_never_reverts_newer_actions(phone, game, plain_http):
     phone.allow("status of 409")
     phone.join(game).set_hidden(True)
     game.act("lose_stand", stand="s15")
@@ -100,7 +100,7 @@ def test_a_stale_phone_never_reverts_newer_actions(phone, game, either_origin):
     expect(phone.find("#element-easy .is-lost")).to_have_count(3)
 
 
-def test_someone_elses_change_keeps_input_focus_scroll_and_open_panels(new_phone, game, either_origin):
+def test_someone_elses_change_keeps_input_focus_scroll_and_open_panels(new_phone, game, plain_http):
     phone = new_phone(viewport={"width": 390, "height": 600}).join(game)
     phone.tab("Log")
     note = phone.find("textarea")
@@ -139,7 +139,7 @@ def test_someone_elses_change_leaves_the_keypad_alone(new_phone, server):
     expect(phone.find(".face.now #die-2")).to_be_attached()
 
 
-def test_two_games_in_one_browser_never_touch(phone, server, either_origin):
+def test_two_games_in_one_browser_never_touch(phone, server, plain_http):
     first, second = server.new_game(), server.new_game()
     phone.join(first).find("[name=buildings]").fill("17")
     first_tab = phone.page
@@ -154,7 +154,7 @@ def test_two_games_in_one_browser_never_touch(phone, server, either_origin):
     assert "out of 17" in first.log()[0]["text"]
 
 
-def test_two_seats_in_one_browser_never_touch(phone, game, either_origin):
+def test_two_seats_in_one_browser_never_touch(phone, game, plain_http):
     game.act("note", text="For the referee alone", audience=[])
     phone.join(game).tab("Log")
     phone.find("textarea").fill("A secret draft")

@@ -50,7 +50,7 @@ def test_the_form_makes_slots_of_mixed_tables_and_copies_a_games_forces(server):
     me.submit("plan", change="add-slot", **sources)
     assert (
         me.submit(
-            "plan", **sources, **{"g3-source": like, "g4-source": "new.airborne", "g4-count": "199"}
+            "plan", **sources, **{"g3-source": like, "g4-source": "new.airborne", "g4-count": "599"}
         ).status_code
         == 422
     )
