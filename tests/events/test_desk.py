@@ -54,7 +54,7 @@ def test_the_form_makes_slots_of_mixed_tables_and_copies_a_games_forces(server):
         ).status_code
         == 422
     )
-    assert ("204 tables" in me.error, server.sql("SELECT * FROM events")) == (True, [])
+    assert ("604 tables" in me.error, server.sql("SELECT * FROM events")) == (True, [])
     sources |= {"g3-source": like, "g4-source": "new.airborne", "g2-new.bridgehead-defender_units": "9"}
     me.submit("plan", zone="Europe/London", dice="each", **sources, **{"g4-count": "1"})
 
