@@ -46,6 +46,7 @@ def playtest(scenario: Scenario) -> list[Problem]:
 
 def summary(scenario: Scenario) -> str:
     turns = "turns" if scenario.open_ended else count(scenario.turns, "turn")
+    setup = f"{count(len(scenario.setup), 'set-up step')}, then " * bool(scenario.setup)
     stretched = [
         f" The last row of “{table['title']}” also covers turn {shown(last + 1, scenario.turns)}."
         for table in scenario.data["tables"]
@@ -53,8 +54,8 @@ def summary(scenario: Scenario) -> str:
         and (last := table["rows"][-1]["range"][1]) < scenario.turns
     ]
     return (
-        f"{scenario.title} ({scenario.id}) is ready to play: {count(len(scenario.setup), 'set-up step')}, "
-        f"then {turns} of {count(len(scenario.phases), 'phase')}.{''.join(stretched)}"
+        f"{scenario.title} ({scenario.id}) is ready to play: {setup}"
+        f"{turns} of {count(len(scenario.phases), 'phase')}.{''.join(stretched)}"
     )
 
 
