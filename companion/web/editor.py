@@ -6,6 +6,7 @@ from typing import Any
 from flask import Blueprint, Response, jsonify, request
 from werkzeug.wrappers import Response as AnyResponse
 
+from companion.engine.errors import Refused
 from companion.engine.scenario import Scenario
 from companion.engine.shapes import matcher
 from companion.packs import own, own_sync
@@ -23,6 +24,11 @@ routes = Blueprint("editor", __name__, url_prefix="/editor")
 def offered() -> dict[str, Scenario]:
     """What this browser can start: its own scenarios that pass the check, and the installed ones."""
     return checker(BrowsersShelf()).offered()
+
+
+def require_playable(id: str) -> None:
+    if draft := checker(BrowsersShelf()).unplayable(id):
+        raise Refused(f"“{draft.title}” fails when it is played at random. Mend it in the editor first.")
 
 
 def _visit() -> Visit:

@@ -165,6 +165,8 @@ class Draft:
         if self.text(f"g{group}-source") not in self.sources:
             raise Refused("That scenario or game is no longer here. Choose another.", f"g{group}-source")
         _, scenario, earlier = self.sources[self.source(group)]
+        if not earlier:
+            editor.require_playable(scenario.id)
         options = {id: read(field) for id, field in self.options(group).items()}
         number: int = read(self.count(group))
         return [TablePlan(scenario, options, earlier)] * number

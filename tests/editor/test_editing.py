@@ -64,6 +64,14 @@ def test_what_fails_in_random_play_never_reaches_a_game(server, writer, how):
     assert "is ready to play" not in writer.open(editor).text
 
 
+def test_nor_does_it_reach_an_events_tables(server, writer):
+    writer.tap("download", f"{HOUSE}[own]\ncall_die = 1\n# {writer.key}\n")
+    writer.open("/events/new")
+    writer.submit("plan", name="Club night", **{"g1-source": "new.long_way"})
+    assert "played at random" in writer.page.text
+    assert server.sql("SELECT id FROM games") == []
+
+
 def test_a_friends_scenario_with_the_same_id_does_not_replace_ones_own(writer):
     theirs = RAID.replace("Dawn raid", "The ford")
     writer.upload(theirs)
