@@ -4,6 +4,7 @@ import errno
 import gc
 import http.client
 import json
+import selectors
 import signal
 import socket
 import ssl
@@ -102,11 +103,26 @@ class _Handler(WSGIHandler):
         head = f"Connection: close\r\nContent-Type: application/json\r\nContent-Length: {len(body)}"
         return outcome[0], f"HTTP/1.1 {status.value} {status.phrase}\r\n{head}\r\n\r\n{body}".encode()
 
+    def handle_one_response(self) -> None:
+        # After a restart a hall asks for its streams at once, and each phone soon gives up and asks again.
+        # Were the abandoned ones answered too, the queue would never shrink.
+        if self.environ.get("HTTP_ACCEPT") == "text/event-stream" and _has_hung_up(self.socket):
+            self.close_connection = True
+        else:
+            super().handle_one_response()
+
     def handle_error(self, kind: Any, error: Any, trace: Any) -> None:
         if isinstance(error, OSError):
             self.close_connection = True  # the phone has gone: Flask deals with the app's own errors
         else:
             super().handle_error(kind, error, trace)
+
+
+def _has_hung_up(listening: socket.socket) -> bool:
+    """A client that waits for a stream sends nothing more, so anything to read is the end."""
+    with selectors.DefaultSelector() as selector:
+        selector.register(listening, selectors.EVENT_READ)
+        return bool(selector.select(0))
 
 
 class _Server(WSGIServer):

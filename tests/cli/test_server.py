@@ -48,6 +48,20 @@ def test_what_the_app_never_sees_is_refused_with_a_reason(toy):
     assert toy.stop(signal.SIGTERM)[2] == ""
 
 
+@posix
+def test_a_stream_that_was_given_up_in_the_queue_is_not_served(toy):
+    toy.process.send_signal(signal.SIGSTOP)
+    os.waitpid(toy.process.pid, os.WUNTRACED)
+    gone, waiting = toy.connect(), toy.connect()
+    for each in (gone, waiting):
+        each.request("GET", "/stream", headers={"Accept": "text/event-stream"})
+    gone.sock.shutdown(socket.SHUT_WR)
+    toy.process.send_signal(signal.SIGCONT)
+    assert gone.sock.recv(100) == b""
+    assert waiting.getresponse().readline() == b"data: open\n"
+
+
+@posix
 def test_a_fault_in_the_app_is_still_reported(toy):
     assert toy.request("GET", "/fault").status == 500
     assert "a fault in the app" in toy.stop(signal.SIGTERM)[2]
