@@ -106,7 +106,7 @@ class _Handler(WSGIHandler):
     def handle_one_response(self) -> None:
         # After a restart a hall asks for its streams at once, and each phone soon gives up and asks again.
         # Were the abandoned ones answered too, the queue would never shrink.
-        if self.environ.get("HTTP_ACCEPT") == "text/event-stream" and _has_hung_up(self.socket):
+        if (self.environ or {}).get("HTTP_ACCEPT") == "text/event-stream" and _has_hung_up(self.socket):
             self.close_connection = True
         else:
             super().handle_one_response()
