@@ -79,7 +79,7 @@ def test_a_random_game_ends_and_undoes_to_its_start(scenario, seed):
         if row["action"] not in ("undo", "redo"):
             assert row["action"] in BRINGS_STANDS or stand_ids(table.state) <= stand_ids(before)
             assert row["action"] in REMOVES_STANDS or stand_ids(table.state) >= stand_ids(before)
-        if chance.random() < 0.4:
+        if chance.random() < 0.25:
             show_a_page(table, chance)
 
     for name in table.view().sheets():

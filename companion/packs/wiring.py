@@ -33,6 +33,7 @@ def wire(data: Data) -> None:
     listed |= {*data["top_panels"], *data["reference_panels"]}
     _chance(data)
     _forces(data)
+    _tables(data)  # below the panels that explain the big button
     _values(data, listed)
     _victory(data, listed)
     for key, title, panels in (
@@ -112,8 +113,6 @@ def _chance(data: Data) -> None:
     _ask(data, (step for each in data["cups"] if each["draws"] for step in each["steps"]), "draw_next")
     _show(data, events, "events")
     _show(data, cups, "draws")
-    _show(data, tables, "rolls")
-    _show(data, (step for each in data["tables"] if not each["dice"] for step in each["steps"]), "this_turn")
 
 
 def _forces(data: Data) -> None:
@@ -127,6 +126,11 @@ def _forces(data: Data) -> None:
     _ask(data, (each["step"] for each in data["arrivals"] if each["roll"]), "roll_arrivals")
     _ask(data, steps, "bring_on")
     _show(data, steps, "arrivals")
+
+
+def _tables(data: Data) -> None:
+    for table in data["tables"]:
+        _show(data, table["steps"], "rolls" if table["dice"] else "this_turn")
 
 
 def _values(data: Data, listed: set[str]) -> None:
