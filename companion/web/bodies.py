@@ -7,7 +7,7 @@ from marshmallow import Schema, ValidationError, fields, validate
 from companion.engine.fields import NAME_LENGTH
 
 
-def _doc(description: str, **how: Any) -> dict[str, Any]:
+def described(description: str, **how: Any) -> dict[str, Any]:
     return {"metadata": {"description": description}, **how}
 
 
@@ -24,37 +24,37 @@ def _seed(value: object) -> None:
 
 class NewGame(Schema):
     scenario = fields.String(required=True)
-    name = fields.String(load_default=None, **_doc(f"Up to {NAME_LENGTH} characters."))
-    referee = fields.Boolean(load_default=True, **_doc("False: the sides play without one."))
-    options = fields.Dict(load_default=None, **_doc("By the ids that the list of scenarios gives."))
+    name = fields.String(load_default=None, **described(f"Up to {NAME_LENGTH} characters."))
+    referee = fields.Boolean(load_default=True, **described("False: the sides play without one."))
+    options = fields.Dict(load_default=None, **described("By the ids that the list of scenarios gives."))
     seed = fields.Raw(
-        load_default=None, validate=_seed, **_doc("A number or text. The same seed rolls the same.")
+        load_default=None, validate=_seed, **described("A number or text. The same seed rolls the same.")
     )
 
 
 class ActionRequest(Schema):
     action = fields.String(required=True)
-    args = fields.Dict(load_default=None, **_doc("Those left out take their defaults."))
+    args = fields.Dict(load_default=None, **described("Those left out take their defaults."))
     dice = fields.List(
         fields.Raw(metadata={"type": "integer"}),
         load_default=None,
-        **_doc("Real dice, in the order asked. Left out, the app rolls."),
+        **described("Real dice, in the order asked. Left out, the app rolls."),
     )
     draws = fields.List(
         fields.String(validate=validate.Length(max=200)),
         load_default=None,
-        **_doc("Blind draws that the table made, in order."),
+        **described("Blind draws that the table made, in order."),
     )
-    rev = fields.Integer(strict=True, **_doc("The revision that the caller last saw.", required=True))
+    rev = fields.Integer(strict=True, **described("The revision that the caller last saw.", required=True))
     key = fields.String(
         validate=[validate.Length(1, 200), _printable],
-        **_doc("Unique to this action. Sent again, it changes nothing.", required=True),
+        **described("Unique to this action. Sent again, it changes nothing.", required=True),
     )
 
 
 class Seats(Schema):
     id = fields.String(required=True)
-    seats = fields.Dict(fields.String(), fields.String(), **_doc("Each seat's token.", required=True))
+    seats = fields.Dict(fields.String(), fields.String(), **described("Each seat's token.", required=True))
 
 
 class Option(Schema):
@@ -68,13 +68,13 @@ class Field(Schema):
     kind = fields.String(
         required=True, validate=validate.OneOf(["whole", "toggle", "text", "choice", "several"])
     )
-    default = fields.Raw(allow_none=True, **_doc("Null: it must be given.", required=True))
-    least = fields.Integer(**_doc("The lowest number, or the fewest picks."))
-    most = fields.Integer(allow_none=True, **_doc("The highest number, or the most picks."))
+    default = fields.Raw(allow_none=True, **described("Null: it must be given.", required=True))
+    least = fields.Integer(**described("The lowest number, or the fewest picks."))
+    most = fields.Integer(allow_none=True, **described("The highest number, or the most picks."))
     longest = fields.Integer()
     options = fields.List(fields.Nested(Option))
     opens_fields = fields.Boolean(
-        **_doc("Further fields depend on this choice: ask the action's own address.")
+        **described("Further fields depend on this choice: ask the action's own address.")
     )
 
 
@@ -102,12 +102,12 @@ class View(Schema):
     scenario = fields.String(required=True)
     seat = fields.String(required=True)
     rev = fields.Integer(required=True)
-    turn = fields.Integer(**_doc("0 during set-up.", required=True))
+    turn = fields.Integer(**described("0 during set-up.", required=True))
     step = fields.Nested(Step, required=True)
     over = fields.Boolean(required=True)
     result = fields.Nested(Result, required=True, allow_none=True)
-    asked = fields.String(allow_none=True, **_doc("What waits for `agree` or `decline`.", required=True))
-    facts = fields.Dict(**_doc("The scenario's own figures, as this seat may see them.", required=True))
+    asked = fields.String(allow_none=True, **described("What waits for `agree` or `decline`.", required=True))
+    facts = fields.Dict(**described("The scenario's own figures, as this seat may see them.", required=True))
     actions = fields.List(fields.Nested(Action), required=True)
 
 
@@ -121,18 +121,18 @@ class Roll(Die):
 
 
 class Entry(Schema):
-    at = fields.String(**_doc("The time, in UTC.", required=True))
+    at = fields.String(**described("The time, in UTC.", required=True))
     rev = fields.Integer(required=True)
     turn = fields.Integer(required=True)
     text = fields.String(required=True)
     rolls = fields.List(fields.Nested(Roll), required=True)
     kind = fields.String(required=True, validate=validate.OneOf(["event", "step", "note"]))
-    real_dice = fields.Boolean(**_doc("The rolls were typed in, not made by the app.", required=True))
+    real_dice = fields.Boolean(**described("The rolls were typed in, not made by the app.", required=True))
     undone = fields.Boolean(required=True)
 
 
 class Log(Schema):
-    entries = fields.List(fields.Nested(Entry), **_doc("Oldest first. Empty at the end.", required=True))
+    entries = fields.List(fields.Nested(Entry), **described("Oldest first. Empty at the end.", required=True))
 
 
 class Scenario(Schema):
@@ -151,7 +151,7 @@ class Scenarios(Schema):
 class Problem(Schema):
     message = fields.String(required=True)
     field = fields.String()
-    need = fields.List(fields.Nested(Die), **_doc("The dice that are still missing."))
+    need = fields.List(fields.Nested(Die), **described("The dice that are still missing."))
 
 
 class Error(Schema):

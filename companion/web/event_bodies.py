@@ -8,26 +8,22 @@ from marshmallow import Schema, ValidationError, fields, validate
 from companion.store.event_dice import AT_THE_TABLE, DICE
 from companion.store.event_plans import MOST_SLOTS, MOST_TABLES
 
-from .bodies import Result, Step
-
-
-def _doc(description: str, **how: Any) -> dict[str, Any]:
-    return {"metadata": {"description": description}, **how}
+from .bodies import Result, Step, described
 
 
 class _Setting(Schema):
     scenario = fields.String()
-    options = fields.Dict(**_doc("By the ids that the list of scenarios gives."))
+    options = fields.Dict(**described("By the ids that the list of scenarios gives."))
     like = fields.String(
         validate=validate.Regexp(r"[\w-]{1,64}\Z", re.ASCII, error="That is not a token."),
-        **_doc("The referee's token of a game to copy: its scenario, options and forces."),
+        **described("The referee's token of a game to copy: its scenario, options and forces."),
     )
 
 
 class NewTable(_Setting):
     """With neither `scenario` nor `like` it takes the event's, and the event's options under its own."""
 
-    players = fields.Dict(fields.String(), fields.String(), **_doc("A name for each seat."))
+    players = fields.Dict(fields.String(), fields.String(), **described("A name for each seat."))
 
 
 class Tables(fields.Field[list[dict[str, Any]]]):
@@ -57,20 +53,24 @@ _TIME = "ISO 8601. Without an offset it is in the event's zone."
 
 class NewSlot(Schema):
     name = fields.String(load_default="")
-    starts = fields.DateTime(load_default=None, **_doc(_TIME))
-    ends = fields.DateTime(load_default=None, **_doc(_TIME))
+    starts = fields.DateTime(load_default=None, **described(_TIME))
+    ends = fields.DateTime(load_default=None, **described(_TIME))
     tables = Tables("Left out, it has the event's.")
 
 
 class NewEvent(_Setting):
     name = fields.String(required=True)
     tables = Tables(f"Of each slot that has none of its own. Up to {MOST_TABLES} in all.")
-    slots = fields.List(fields.Nested(NewSlot), **_doc(f"Up to {MOST_SLOTS}. Left out: one, with no times."))
-    zone = fields.String(load_default="", **_doc("Such as Europe/London. Left out, the server's own."))
+    slots = fields.List(
+        fields.Nested(NewSlot), **described(f"Up to {MOST_SLOTS}. Left out: one, with no times.")
+    )
+    zone = fields.String(load_default="", **described("Such as Europe/London. Left out, the server's own."))
     dice = fields.String(
         load_default=AT_THE_TABLE,
         validate=validate.OneOf(DICE),
-        **_doc("Rolled at the `table`, pre-rolled for `each` table, or the `same` for all tables of a slot."),
+        **described(
+            "Rolled at the `table`, pre-rolled for `each` table, or the `same` for all tables of a slot."
+        ),
     )
 
 
@@ -82,28 +82,30 @@ class Slot(Schema):
 
 
 class Call(Schema):
-    at = fields.String(**_doc("In UTC.", required=True))
+    at = fields.String(**described("In UTC.", required=True))
     text = fields.String(required=True)
 
 
 class EventTable(Schema):
-    id = fields.String(**_doc("Its game's.", required=True))
-    seats = fields.Dict(fields.String(), fields.String(), **_doc("Each seat's token.", required=True))
+    id = fields.String(**described("Its game's.", required=True))
+    seats = fields.Dict(fields.String(), fields.String(), **described("Each seat's token.", required=True))
     slot = fields.Integer(required=True)
-    number = fields.Integer(**_doc("Within its slot.", required=True))
-    players = fields.Dict(fields.String(), fields.String(), **_doc("By seat.", required=True))
-    help = fields.Nested(Call, **_doc("Its referee's call.", required=True, allow_none=True))
-    last_activity = fields.String(**_doc("In UTC.", required=True))
-    damaged = fields.Boolean(**_doc("If so, what follows is left out.", required=True))
+    number = fields.Integer(**described("Within its slot.", required=True))
+    players = fields.Dict(fields.String(), fields.String(), **described("By seat.", required=True))
+    help = fields.Nested(Call, **described("Its referee's call.", required=True, allow_none=True))
+    last_activity = fields.String(**described("In UTC.", required=True))
+    damaged = fields.Boolean(**described("If so, what follows is left out.", required=True))
     scenario = fields.String()
     turn = fields.Integer()
     step = fields.Nested(Step)
     over = fields.Boolean()
     result = fields.Nested(Result, allow_none=True)
-    score = fields.Dict(**_doc("By side, as the table's display shows it.", allow_none=True))
+    score = fields.Dict(**described("By side, as the table's display shows it.", allow_none=True))
     paused = fields.Boolean()
-    finish = fields.String(**_doc("At its present pace, in UTC. Null: too early to say.", allow_none=True))
-    in_time = fields.Boolean(**_doc("Whether that is within its slot.", allow_none=True))
+    finish = fields.String(
+        **described("At its present pace, in UTC. Null: too early to say.", allow_none=True)
+    )
+    in_time = fields.Boolean(**described("Whether that is within its slot.", allow_none=True))
 
 
 class Event(Schema):
