@@ -1,6 +1,6 @@
 """A state in the hands of one seat: what every rule, check and panel is given."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, Literal, TypedDict
 
 from .delta import State
@@ -99,3 +99,9 @@ class Game:
 
 def may_see(seat: str, audience: Sequence[str] | None) -> bool:
     return audience is None or seat == REFEREE or seat in audience
+
+
+def shared_by(audiences: Iterable[Sequence[str] | None]) -> list[str] | None:
+    """The seats that are in all of them. None is everyone."""
+    limited = [set(each) for each in audiences if each is not None]
+    return sorted(set.intersection(*limited)) if limited else None

@@ -5,7 +5,7 @@ from typing import Any
 
 from .errors import Refused, require
 from .fields import NOTE_LENGTH, Choice, Field, Option, Several, Text, changes, declared, read_all
-from .game import Game, may_see
+from .game import Game, shared_by
 from .offers import why_not
 from .rules import Correction, Rules
 from .scenario import REFEREE
@@ -103,8 +103,7 @@ def correct(game: Game, what: str, reason: str, **values: Any) -> str:
     correction.apply(**values)
     # It may have moved the thing somewhere hidden, which the entry names.
     later = (each for hook in game.scenario.rules.corrections for each in hook(game) if each.id == what)
-    if (readers := next(later, correction).audience) is not None:
-        entry["audience"] = [seat for seat in readers if may_see(seat, correction.audience)]
+    entry["audience"] = shared_by([correction.audience, next(later, correction).audience])
     return "the correction"
 
 

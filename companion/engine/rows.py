@@ -7,7 +7,7 @@ from typing import Any, TypedDict
 
 from .delta import Delta, State
 from .dice import Roll
-from .game import Entry
+from .game import Entry, shared_by
 
 BEGIN, UNDO, REDO = "begin", "undo", "redo"
 # With no referee, one side asks and the other answers. These rows are on neither stack.
@@ -116,5 +116,4 @@ def readers_of(entries: Sequence[Entry]) -> list[str] | None:
     # Everyone sees the game move on. A hidden label would say that something secret came with it.
     if any(entry["kind"] == "step" for entry in entries):
         return None
-    audiences = [set(entry["audience"]) for entry in entries if entry["audience"] is not None]
-    return sorted(set.intersection(*audiences)) if audiences else None
+    return shared_by(entry["audience"] for entry in entries)

@@ -5,7 +5,7 @@ from typing import Any
 
 from companion.engine.dice import Roll
 from companion.engine.fields import declared
-from companion.engine.game import Game
+from companion.engine.game import Game, shared_by
 from companion.engine.sums import Sum
 from companion.engine.words import listed, sentence
 
@@ -24,10 +24,6 @@ def takes_chance(effects: Sequence[Effect]) -> bool:
     return any(each["roll"] or each["draw"] or isinstance(each["by"], str) for each in effects)
 
 
-def _both(first: Audience, second: Audience) -> Audience:
-    return second if first is None else [seat for seat in first if second is None or seat in second]
-
-
 class Chain:
     """All that follows from one tap. What is hidden keeps hidden the rolls and draws that it leads to."""
 
@@ -44,7 +40,7 @@ class Chain:
         self, id: str, column: str | None = None, added: Sum | None = None, audience: Audience = None
     ) -> tables.Reading | None:
         game, table = self._game, tables.table(self._game, id)
-        audience = _both(audience, table["audience"])
+        audience = shared_by([audience, table["audience"]])
         if not self._may_go_on(audience):
             return None
         reading = tables.read(
@@ -58,7 +54,7 @@ class Chain:
             game.log(told + f" {reading.working}." * (not plain), *reading.rolls, audience=audience)
         else:
             game.log(told, *reading.rolls, audience=audience)
-            game.log(f"{reading.working}.", audience=_both(audience, knowers))
+            game.log(f"{reading.working}.", audience=shared_by([audience, knowers]))
         self.apply(
             [each for each in reading.row["then"] if each["result"] in (None, reading.result)], audience
         )
@@ -67,7 +63,7 @@ class Chain:
     def draw(self, id: str, audience: Audience = None) -> str | None:
         """The id of the kind that came out."""
         game, cup = self._game, cups.declaration(self._game, id)
-        audience = _both(audience, cup["audience"])
+        audience = shared_by([audience, cup["audience"]])
         if not self._may_go_on(audience):
             return None
         if cup["refill"] == "when empty" and not cups.left(game, id):

@@ -7,7 +7,6 @@ from companion.engine.fields import Choice, Field, Option, Several, Whole
 from companion.engine.game import Game
 from companion.engine.rules import ANY_SIDE, Rules
 from companion.engine.sums import Sum
-from companion.engine.words import signed
 
 from . import outcome, tables, values
 from .effects import Chain
@@ -33,7 +32,7 @@ def _details(game: Game, id: str) -> list[Field]:
     if columns := table["columns"]:
         fields.append(Choice("column", "Column", columns[0], [Option(each, each) for each in columns]))
     asked = [
-        Option(each["id"], f"{each['reason']} {signed(each['amount'])}{' each' * bool(each['per'])}")
+        Option(each["id"], tables.modifier_in_words(each))
         for each in table["modifiers"]
         if each["asked"] and game.holds(each["when"]) and values.knows(game, each["when"])
     ]

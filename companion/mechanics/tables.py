@@ -6,7 +6,7 @@ from fractions import Fraction
 from typing import Any, NamedTuple
 
 from companion.engine.dice import Dice, Roll
-from companion.engine.game import Game
+from companion.engine.game import Game, shared_by
 from companion.engine.rules import Rules
 from companion.engine.sums import Sum
 from companion.engine.words import figure, signed
@@ -50,9 +50,13 @@ def modifiers(game: Game, id: str, claimed: Collection[str] = ()) -> Sum:
 
 def who_knows_the_modifiers(game: Game, id: str) -> list[str] | None:
     """The seats that may see the odds and the sum, which can rest on secrets. None is everyone."""
-    knowers = [values.who_knows(game, each["when"], each["per"]) for each in table(game, id)["modifiers"]]
-    hidden = [set(each) for each in knowers if each is not None]
-    return sorted(set.intersection(*hidden)) if hidden else None
+    return shared_by(
+        values.who_knows(game, each["when"], each["per"]) for each in table(game, id)["modifiers"]
+    )
+
+
+def modifier_in_words(modifier: dict[str, Any]) -> str:
+    return f"{modifier['reason']} {signed(modifier['amount'])}{' each' * bool(modifier['per'])}"
 
 
 def _reading(game: Game, id: str, rolled: int, column: str | None, added: Sum) -> Reading:
@@ -142,10 +146,7 @@ def described(game: Game) -> list[dict[str, Any]]:
         cells = dict.fromkeys([*results, *sorted(each["meanings"])] if each["meanings"] else ())
         meanings = [f"{cell}: {each['meanings'][cell]}." for cell in cells if cell in each["meanings"]]
         # Python rules explain their own modifiers, which may stand for one another.
-        terms = [
-            f"{one['reason']} {signed(one['amount'])}{' each' * bool(one['per'])}"
-            for one in each["modifiers"]
-        ]
+        terms = [modifier_in_words(one) for one in each["modifiers"]]
         changed = f"Modifiers: {'; '.join(terms)}." if terms and each["on_request"] else ""
         return " ".join(filter(None, [*meanings, each["text"], changed]))
 

@@ -8,7 +8,7 @@ from typing import Any
 from companion.engine import sequence
 from companion.engine.errors import require
 from companion.engine.fields import Choice, Field, Option, changes, declared
-from companion.engine.game import Game
+from companion.engine.game import Game, shared_by
 from companion.engine.offers import leads
 from companion.engine.paper import Block, Lines
 from companion.engine.referee import declarations
@@ -70,12 +70,7 @@ def in_words(game: Game, condition: dict[str, Any]) -> str:
 
 def who_knows(game: Game, condition: dict[str, Any] | None, other: str | None = None) -> list[str] | None:
     """The seats that see every value in a condition, and one other. None is everyone."""
-    hidden = [
-        set(audience)
-        for id in named_in(condition, other)
-        if (audience := _audience(game, declaration(game, id))) is not None
-    ]
-    return sorted(set.intersection(*hidden)) if hidden else None
+    return shared_by(_audience(game, declaration(game, id)) for id in named_in(condition, other))
 
 
 def knows(game: Game, condition: dict[str, Any] | None, other: str | None = None) -> bool:
