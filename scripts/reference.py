@@ -4,7 +4,7 @@ import json
 import re
 from pathlib import Path
 
-from companion import packs
+from companion import scenario_files
 
 DOCS = Path(__file__).resolve().parents[1] / "docs"
 TOP = """\
@@ -17,7 +17,7 @@ one item by itself will do. `scripts/reference` writes this page and the
 
 
 def pages() -> dict[Path, str]:
-    parts = packs.key_reference()
+    parts = scenario_files.key_reference()
     links = {part.id: f"[{part.title.lower()}](#{part.id})" for part in parts}
     lines = [TOP]
     for part in parts:
@@ -35,7 +35,7 @@ def pages() -> dict[Path, str]:
             lines.append(f"| `{key.name}` | {takes} | {default} | {key.about} |")
         lines.append("")
     # A line for each part keeps the file short and its changes readable.
-    schema = json.dumps(packs.json_schema(), ensure_ascii=False, separators=(",", ":"))
+    schema = json.dumps(scenario_files.json_schema(), ensure_ascii=False, separators=(",", ":"))
     schema = re.sub(r'("\w+":\{"type":"object","description")', r"\n\1", schema)
     return {DOCS / "scenario-keys.md": "\n".join(lines), DOCS / "scenario.schema.json": schema + "\n"}
 

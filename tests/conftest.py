@@ -3,7 +3,7 @@ import os
 import pytest
 
 from tests.support.postgresql import Cluster
-from tests.web.cast import Server
+from tests.web.clients import Server
 
 # No test may reach a database that it did not make.
 os.environ.pop("DATABASE_URL", None)
@@ -11,8 +11,8 @@ os.environ.pop("DATABASE_URL", None)
 # The store's tests and the API's. A test elsewhere can ask for the same with the mark `both_databases`.
 ON_BOTH_DATABASES = (
     "tests/store/",
-    *(f"tests/web/test_{name}.py" for name in ("actions", "bad_requests", "games", "home", "host", "log")),
-    *(f"tests/web/test_{name}.py" for name in ("joining", "saved_games")),
+    *(f"tests/web/api/test_{name}.py" for name in ("actions", "bad_requests", "games", "log", "saved_games")),
+    *(f"tests/web/test_{name}.py" for name in ("home", "host", "joining")),
 )
 
 

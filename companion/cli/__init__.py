@@ -22,11 +22,11 @@ def main(arguments: Sequence[str] | None = None) -> int:
 
 
 def _install(folder: Path) -> bool:
-    from companion import packs
+    from companion import scenario_files
 
     try:
-        packs.install(folder)
-    except packs.BadScenario as error:
+        scenario_files.install(folder)
+    except scenario_files.BadScenario as error:
         print(f"The scenarios in {folder} cannot be used:", *error.problems, sep="\n  ", file=sys.stderr)
         return False
     return True

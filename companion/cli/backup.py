@@ -31,19 +31,20 @@ def add_to(commands: Commands) -> None:
 
 
 def _backup(options: argparse.Namespace) -> int:
-    from companion.store import StoreError, backups, data_folder, engines
+    from companion.store import StoreError, connections, data_folder
+    from companion.store.backup import backups
 
     target = backups.new_name(options.data, backups.ASKED_FOR)
     if options.file:
         target = options.file / target.name if options.file.is_dir() else options.file
     try:
-        url = engines.locate(options.data, database_url())
+        url = connections.locate(options.data, database_url())
         if target.exists():
             raise StoreError(f"{target} is there already, and was left alone. Give another name.")
         try:
             if backups.is_empty(url):
                 raise StoreError(
-                    f"There is nothing to back up in {engines.name_of(url)}. "
+                    f"There is nothing to back up in {connections.name_of(url)}. "
                     "Give the same --data and DATABASE_URL as the server has."
                 )
             backups.write(url, options.data, target)
@@ -62,15 +63,16 @@ def _backup(options: argparse.Namespace) -> int:
 
 
 def _restore(options: argparse.Namespace) -> int:
-    from companion.store import StoreError, backups, engines
+    from companion.store import StoreError, connections
+    from companion.store.backup import backups
 
     try:
-        url = engines.locate(options.data, database_url())
+        url = connections.locate(options.data, database_url())
         kept = backups.restore(options.file, url, options.data)
     except StoreError as error:
         print(error, file=sys.stderr)
         return 1
-    print(f"Restored {options.file} to {engines.name_of(url)}")
+    print(f"Restored {options.file} to {connections.name_of(url)}")
     if kept:
         print(f"What it replaced is kept as {kept}")
     return 0

@@ -14,18 +14,18 @@ def add_to(commands: Commands) -> None:
 
 
 def _check(options: argparse.Namespace) -> int:
-    from companion import packs
+    from companion import scenario_files
     from companion.engine.words import count
 
     try:
-        scenario = packs.read(options.path)
-        problems = packs.playtest(scenario)
-    except packs.BadScenario as error:
+        scenario = scenario_files.read(options.path)
+        problems = scenario_files.playtest(scenario)
+    except scenario_files.BadScenario as error:
         problems = error.problems
     if problems:
         print(
             f"{options.path} has {count(len(problems), 'problem')}:", *problems, sep="\n  ", file=sys.stderr
         )
         return 1
-    print(packs.summary(scenario))
+    print(scenario_files.summary(scenario))
     return 0

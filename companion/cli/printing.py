@@ -55,9 +55,9 @@ def _print(options: argparse.Namespace) -> int:
 
 
 def _write(options: argparse.Namespace) -> None:
-    from companion.pages.printing import file_name
-    from companion.sheets import Part
-    from companion.sheets.pdf import write_parts
+    from companion.pages.sheets import file_name
+    from companion.printing import Part
+    from companion.printing.pdf import write_parts
 
     views = _views(options)
     known = views[0].sheets()
@@ -95,29 +95,31 @@ def _views(options: argparse.Namespace) -> list[View]:
     """One for each copy to print."""
     from random import SystemRandom
 
-    from companion import packs
-    from companion.engine import fate, history, saved
+    from companion import scenario_files
+    from companion.engine import preroll
+    from companion.engine.history import recording, saved
     from companion.engine.view import View
 
     chance, path, scenario = SystemRandom(), Path(options.source), _scenario(options.source)
-    if (options.count or options.code is not None) and not (scenario and options.sheet == fate.SHEET):
-        raise _Problem(f"--count and --code go with a scenario and its sheet “{fate.SHEET}”.")
+    if (options.count or options.code is not None) and not (scenario and options.sheet == preroll.SHEET):
+        raise _Problem(f"--count and --code go with a scenario and its sheet “{preroll.SHEET}”.")
     if scenario is None:
         if path.stat().st_size > saved.LARGEST_FILE:
             raise _Problem(f"{path} is too big to be a saved game.")
-        game = saved.read(path.read_bytes(), packs.from_data, chance)
+        game = saved.read(path.read_bytes(), scenario_files.from_data, chance)
         seat = _seat(game.scenario, options.seat)
         return [View(game.scenario, game.head, seat, id="", name=game.name, rows=lambda: game.rows)]
 
     fates: list[str | None] = [None]
     if options.code is not None:
-        fates = [fate.read_code(options.code)]
+        fates = [preroll.read_code(options.code)]
         if fates == [None]:
-            raise _Problem(fate.NO_SUCH_CODE)
-    elif options.sheet == fate.SHEET or options.sheet not in scenario.rules.sheets:
-        fates = [fate.new(chance) for _ in range(options.count or 1)]
+            raise _Problem(preroll.NO_SUCH_CODE)
+    elif options.sheet == preroll.SHEET or options.sheet not in scenario.rules.sheets:
+        fates = [preroll.new(chance) for _ in range(options.count or 1)]
     heads = [
-        history.start(scenario, options={}, seed=None, chance=chance, now="", fate=each)[0] for each in fates
+        recording.start(scenario, options={}, seed=None, chance=chance, now="", fate=each)[0]
+        for each in fates
     ]
     names = [
         f"Record {number + 1} of {len(heads)}" if heads[1:] else scenario.title
@@ -129,18 +131,19 @@ def _views(options: argparse.Namespace) -> list[View]:
 
 def _scenario(source: str) -> Scenario | None:
     """None for what may be a saved game."""
-    from companion import packs
+    from companion import scenario_files
 
     path = Path(source)
-    if source in packs.installed():
-        return packs.installed()[source]
+    if source in scenario_files.installed():
+        return scenario_files.installed()[source]
     if not path.exists():
         raise _Problem(
-            f"There is no file or scenario “{source}”. The scenarios are {', '.join(packs.installed())}."
+            f"There is no file or scenario “{source}”. "
+            f"The scenarios are {', '.join(scenario_files.installed())}."
         )
     try:
-        return packs.read(path) if path.is_dir() or path.suffix == ".toml" else None
-    except packs.BadScenario as error:
+        return scenario_files.read(path) if path.is_dir() or path.suffix == ".toml" else None
+    except scenario_files.BadScenario as error:
         raise _Problem("\n  ".join([f"{path} is not ready to play:", *map(str, error.problems)])) from None
 
 

@@ -70,7 +70,8 @@ def _host_key(text: str) -> str:
 
 
 def _serve(options: argparse.Namespace) -> int:
-    from companion.store import StoreError, data_folder, engines, rota
+    from companion.store import StoreError, connections, data_folder
+    from companion.store.backup import schedule
     from companion.web import banner, host, server
     from companion.web.app import create_app
     from companion.web.settings import Settings
@@ -79,7 +80,7 @@ def _serve(options: argparse.Namespace) -> int:
         if bool(options.cert) != bool(options.key):
             raise server.ListenError("HTTPS takes both --cert and --key.")
         tls = server.certificate(options.cert, options.key) if options.cert else None
-        url = engines.locate(options.data, database_url())
+        url = connections.locate(options.data, database_url())
         with ExitStack() as held:
             listener = held.enter_context(server.listen(options.host, options.port))
             data_folder.prepare(options.data)
@@ -91,7 +92,7 @@ def _serve(options: argparse.Namespace) -> int:
 
             def on_ready() -> None:
                 banner.announce(settings, options.data, sys.stdout, own_key)
-                held.enter_context(rota.running(url, options.data))
+                held.enter_context(schedule.running(url, options.data))
 
             server.serve(listener, app, on_ready, tls)
     except (server.ListenError, StoreError) as error:

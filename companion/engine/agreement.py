@@ -2,11 +2,11 @@
 
 from itertools import takewhile
 
-from . import permits
+from . import permissions
 from .errors import NotYourSeat, Refused, require
 from .game import Game
+from .history.rows import AGREE, DECLINE, EXPORT, REDO, UNDO, Asked, Head, Mark, Row, readers_of
 from .offers import Offer
-from .rows import AGREE, DECLINE, EXPORT, REDO, UNDO, Asked, Head, Mark, Row, readers_of
 from .scenario import REFEREE
 
 OF_THE_HISTORY = (UNDO, REDO, AGREE, DECLINE, EXPORT)
@@ -34,7 +34,7 @@ def is_needed(game: Game, head: Head, action: str) -> bool:
         return False
     if action in (UNDO, REDO):
         return top(head, action)["guarded"] or not _is_mine(game, top(head, action)["seat"])
-    return action == EXPORT or permits.needs_agreement(game, action)
+    return action == EXPORT or permissions.needs_agreement(game, action)
 
 
 def question(game: Game, head: Head, tried: Row | None) -> str:
@@ -79,7 +79,7 @@ def may_export(game: Game, head: Head) -> bool:
 def offer(game: Game, head: Head, action: str) -> Offer:
     """One of OF_THE_HISTORY. Raises Refused."""
     if game.has_referee or game.side is None:
-        permits.referee_only(game.seat)
+        permissions.referee_only(game.seat)
     if action in (UNDO, REDO):
         return Offer(action, f"{action.capitalize()} {label_of(game, top(head, action))}")
     if action == EXPORT:

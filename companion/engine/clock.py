@@ -10,7 +10,7 @@ from typing import TypedDict
 from .errors import Refused, require
 from .fields import Text, Toggle
 from .game import Game
-from .rows import Head, Row, Spent
+from .history.rows import Head, Row, Spent
 from .rules import ANY_SIDE, Rules
 from .scenario import Scenario
 
@@ -59,7 +59,7 @@ def set_end(game: Game, ends: str) -> str:
         raise Refused("Give the end with its day and offset, such as 2030-05-18T18:00+01:00.", "ends")
     require((ends or None) != game.state["clock"]["ends"], "Nothing was changed.")
     game.state["clock"]["ends"] = ends or None
-    game.log(f"The game is to end at {on_the_wall(time, ends)}." if time else "The game has no set end.")
+    game.log(f"The game is to end at {local_time_text(time, ends)}." if time else "The game has no set end.")
     return "the end time"
 
 
@@ -78,7 +78,7 @@ def moment(text: str | None) -> datetime | None:
     return time if time.tzinfo and 1970 < time.year < 3000 else None
 
 
-def on_the_wall(time: datetime, like: str) -> str:
+def local_time_text(time: datetime, like: str) -> str:
     """As a clock shows it where `like` was written down. One that ends in Z does not say where that was."""
     there = moment(like)
     return f"{time.astimezone(there.tzinfo if there else UTC):%H:%M}{' UTC' * like.endswith('Z')}"

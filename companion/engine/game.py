@@ -3,10 +3,10 @@
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, Literal, TypedDict
 
-from .delta import State
 from .dice import Dice, Roll
 from .fields import turns_in
 from .scenario import REFEREE, Position, Scenario, Step
+from .state import State
 
 
 class Entry(TypedDict):

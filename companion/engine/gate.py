@@ -4,9 +4,8 @@ from collections.abc import Container, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from . import clock, permits, referee, sequence
-from . import fate as fates
-from .delta import State, copy
+from . import clock, permissions, referee, sequence
+from . import preroll as fates
 from .dice import Dice
 from .errors import Damaged, Refused
 from .fields import Field, read_all
@@ -14,9 +13,10 @@ from .game import Entry, Game
 from .offers import NEXT, allowed, primary
 from .rules import Rules
 from .scenario import REFEREE, Scenario
-from .shapes import matcher
+from .state import State, copy
+from .type_checks import matcher
 
-RULES = Rules.of(sequence.rules, referee.rules, permits.rules, fates.rules, clock.rules)
+RULES = Rules.of(sequence.rules, referee.rules, permissions.rules, fates.rules, clock.rules)
 
 
 @dataclass(frozen=True)
@@ -38,7 +38,7 @@ def begin(
 ) -> Outcome:
     """The first state. `earlier` is a game of the same scenario whose options and forces are kept."""
     game = Game(scenario, {key: copy(kept.start) for key, kept in scenario.rules.kept.items()})
-    permits.open_table(game, starter)
+    permissions.open_table(game, starter)
     if fate is not None and scenario.rules.pre_rolls:
         game.state["fate"] = fate
         game.log(f"Pre-rolled for this game: {fates.what(scenario)}.")
@@ -61,7 +61,7 @@ def act(
     # Also when a player does it, since the referee's big button then does something else.
     could_be = name == NEXT or name in game.step.tasks
     was_primary = could_be and name == primary(Game(scenario, state) if game.has_referee else game)
-    label = action.run(game, **read_all(permits.fields_of(game, name), args))
+    label = action.run(game, **read_all(permissions.fields_of(game, name), args))
     dice.check_all_used()
     clock.note_the_side(game)
     _keep_up(game)
@@ -78,7 +78,7 @@ def preview(game: Game, name: str, args: Mapping[str, Any], fields: Sequence[Fie
     action = allowed(game, name)
     if action.preview is None:
         raise Refused("That has no preview.")
-    return action.preview(game, **read_all(fields or permits.fields_of(game, name), args))
+    return action.preview(game, **read_all(fields or permissions.fields_of(game, name), args))
 
 
 def check_state(scenario: Scenario, state: State, changed: Container[str] | None = None) -> None:

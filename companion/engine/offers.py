@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from . import permits
+from . import permissions
 from .errors import Refused, require
 from .fields import NAME_LENGTH, Field, unfolded
 from .game import Game
@@ -34,7 +34,7 @@ def allowed(game: Game, name: str) -> Action:
     if name not in rules.actions:
         raise Refused(f"{game.scenario.title} has no action “{name[:NAME_LENGTH]}”.", "action")
     action = rules.actions[name]
-    permits.check(game, name)
+    permissions.check(game, name)
     require(action.after_the_end or not game.over, "The game is over. Undo the verdict to play on.")
     for check in (*action.when, *(check for guarded, check in rules.guards if guarded == name)):
         check(game)
@@ -44,7 +44,7 @@ def allowed(game: Game, name: str) -> Action:
 def offer(game: Game, name: str, args: Mapping[str, Any]) -> Offer:
     """The action with its fields, and those that the choices in `args` open. Raises Refused."""
     action = allowed(game, name)
-    fields = list(unfolded(permits.fields_of(game, name), args))
+    fields = list(unfolded(permissions.fields_of(game, name), args))
     for field in fields:
         if not field.can_be_filled():
             raise field.missing()

@@ -5,17 +5,18 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field, fields
 from fractions import Fraction
-from typing import TYPE_CHECKING, Any, Literal, NamedTuple, TypedDict, TypeVar
+from typing import Any, Literal, NamedTuple, TypeAlias, TypedDict, TypeVar
 
 from .fields import Field
 from .paper import Block, Sheet
 
-if TYPE_CHECKING:
-    from .game import Game
-    from .scenario import Position
-    from .view import View
+# A game holds its rules, so `Game`, `Position` and `View` are defined above this module and cannot be named
+# in it. Each rule declares the type of its own arguments.
+_Game: TypeAlias = Any
+_Position: TypeAlias = Any
+_View: TypeAlias = Any
 
-Check = Callable[["Game"], None]  # raises Refused, with the rule's reason
+Check = Callable[[_Game], None]  # raises Refused, with the rule's reason
 Run = TypeVar("Run", bound=Callable[..., str])
 Shown = TypeVar("Shown", bound=Callable[..., Any])
 H = TypeVar("H")
@@ -24,7 +25,7 @@ H = TypeVar("H")
 # Whose an action is, besides a side's id or a function that gives one.
 ANY_SIDE, WHOSE_STEP, NOBODY = "any side", "whose step", "nobody"
 OWN_UNITS = "own units"  # any side's, for what that side owns
-Whose = str | Callable[["Game"], str]
+Whose = str | Callable[[_Game], str]
 
 
 class Owner(NamedTuple):
@@ -55,11 +56,11 @@ class Action:
 
     name: str
     run: Callable[..., str]
-    label: str | Callable[[Game], str]
-    fields: Callable[[Game], Sequence[Field]] = lambda game: ()
+    label: str | Callable[[_Game], str]
+    fields: Callable[[_Game], Sequence[Field]] = lambda game: ()
     when: Sequence[Check] = ()
-    rolls: Callable[[Game], bool] = lambda game: False
-    due: Callable[[Game], bool] = lambda game: True  # as a step's task: should it be the big button?
+    rolls: Callable[[_Game], bool] = lambda game: False
+    due: Callable[[_Game], bool] = lambda game: True  # as a step's task: should it be the big button?
     # The outcome before committing to it: a few words, or data for `panels/<name>_preview.html`.
     preview: Callable[..., Any] | None = None
     opposite: str | None = None  # an action on the same thing, offered on its form: remove, beside edit
@@ -83,8 +84,8 @@ class Correction:
 @dataclass(frozen=True)
 class Printable:
     title: str
-    build: Callable[[View], Sheet]
-    open_to: Callable[[Game], bool] = lambda game: True
+    build: Callable[[_View], Sheet]
+    open_to: Callable[[_Game], bool] = lambda game: True
     listed: bool = True  # in the app's menu
     blank: bool = False  # of use without a game
 
@@ -93,7 +94,7 @@ class PreRoll(NamedTuple):
     """Rolls that a game's fate can fix. They take their dice from `fate.dice`."""
 
     what: str  # "the drop"
-    has_begun: Callable[[Game], bool]
+    has_begun: Callable[[_Game], bool]
 
 
 class Kept(NamedTuple):
@@ -113,7 +114,7 @@ class Hooks(list[H]):
 class Rules:
     actions: dict[str, Action] = field(default_factory=dict)
     kept: dict[str, Kept] = field(default_factory=dict)
-    facts: dict[str, Callable[[Game], Any]] = field(default_factory=dict)
+    facts: dict[str, Callable[[_Game], Any]] = field(default_factory=dict)
     panels: dict[str, Callable[..., Any]] = field(default_factory=dict)
     sheets: dict[str, Printable] = field(default_factory=dict)
     permits: dict[str, Whose] = field(default_factory=dict)
@@ -122,44 +123,44 @@ class Rules:
     pre_rolls: list[PreRoll] = field(default_factory=list)
 
     # Fills the first state. The second argument is the game being played again, if any.
-    on_begin: Hooks[Callable[[Game, Game | None], None]] = field(default_factory=Hooks)
-    on_step: Hooks[Callable[[Game], None]] = field(default_factory=Hooks)
+    on_begin: Hooks[Callable[[_Game, _Game | None], None]] = field(default_factory=Hooks)
+    on_step: Hooks[Callable[[_Game], None]] = field(default_factory=Hooks)
     # Keeps what follows from the state up to date: as the game begins, and after every action.
-    after_action: Hooks[Callable[[Game], None]] = field(default_factory=Hooks)
+    after_action: Hooks[Callable[[_Game], None]] = field(default_factory=Hooks)
     # Who owns each thing that an action can name, by its id.
-    owners: Hooks[Callable[[Game], dict[str, Owner]]] = field(default_factory=Hooks)
+    owners: Hooks[Callable[[_Game], dict[str, Owner]]] = field(default_factory=Hooks)
     # True where skipping ahead must stop.
-    stops: Hooks[Callable[[Game, Position], bool]] = field(default_factory=Hooks)
-    reminders: Hooks[Callable[[Game], Iterable[Reminder]]] = field(default_factory=Hooks)
-    corrections: Hooks[Callable[[Game], Iterable[Correction]]] = field(default_factory=Hooks)
+    stops: Hooks[Callable[[_Game, _Position], bool]] = field(default_factory=Hooks)
+    reminders: Hooks[Callable[[_Game], Iterable[Reminder]]] = field(default_factory=Hooks)
+    corrections: Hooks[Callable[[_Game], Iterable[Correction]]] = field(default_factory=Hooks)
     # Given an element of the roster.
-    remarks: Hooks[Callable[[Game, Any], Iterable[Remark]]] = field(default_factory=Hooks)
+    remarks: Hooks[Callable[[_Game, Any], Iterable[Remark]]] = field(default_factory=Hooks)
     # Given a stand: a few words under its name.
-    stand_notes: Hooks[Callable[[Game, Any], Iterable[str]]] = field(default_factory=Hooks)
+    stand_notes: Hooks[Callable[[_Game, Any], Iterable[str]]] = field(default_factory=Hooks)
     # Victory points as (side, points, reason).
-    points: Hooks[Callable[[Game], Iterable[tuple[str, int, str]]]] = field(default_factory=Hooks)
+    points: Hooks[Callable[[_Game], Iterable[tuple[str, int, str]]]] = field(default_factory=Hooks)
     # Points in one turn of the ledger.
-    turn_points: Hooks[Callable[[Game, int], Iterable[tuple[str, Fraction, str]]]] = field(
+    turn_points: Hooks[Callable[[_Game, int], Iterable[tuple[str, Fraction, str]]]] = field(
         default_factory=Hooks
     )
     # True once the game is decided, so that the verdict comes next.
-    sudden_ends: Hooks[Callable[[Game], bool]] = field(default_factory=Hooks)
+    sudden_ends: Hooks[Callable[[_Game], bool]] = field(default_factory=Hooks)
     # A result that goes before any verdict's, if there is one.
-    endings: Hooks[Callable[[Game], Result | None]] = field(default_factory=Hooks)
+    endings: Hooks[Callable[[_Game], Result | None]] = field(default_factory=Hooks)
     # For the clock: the side that is acting, in a step within which the sides take turns.
-    whose_time: Hooks[Callable[[Game], str | None]] = field(default_factory=Hooks)
+    whose_time: Hooks[Callable[[_Game], str | None]] = field(default_factory=Hooks)
     # The first one decides, so a file's points go before the verdict of its Python rules.
-    verdicts: Hooks[Callable[[Game], Result]] = field(default_factory=Hooks)
+    verdicts: Hooks[Callable[[_Game], Result]] = field(default_factory=Hooks)
     # What goes on the sheet of the game as it stands.
-    on_paper: Hooks[Callable[[Game], Iterable[Block]]] = field(default_factory=Hooks)
+    on_paper: Hooks[Callable[[_Game], Iterable[Block]]] = field(default_factory=Hooks)
     # What goes on the quick reference, after the tables.
-    on_reference: Hooks[Callable[[Game], Iterable[Block]]] = field(default_factory=Hooks)
+    on_reference: Hooks[Callable[[_Game], Iterable[Block]]] = field(default_factory=Hooks)
     # What the result rests on, for the report, where the scenario's file does not say.
-    on_report: Hooks[Callable[[Game], Iterable[Block]]] = field(default_factory=Hooks)
+    on_report: Hooks[Callable[[_Game], Iterable[Block]]] = field(default_factory=Hooks)
     # A module's own secrets that the seat knows, as (what, how it is), for the report.
-    secrets: Hooks[Callable[[Game], Iterable[tuple[str, str]]]] = field(default_factory=Hooks)
+    secrets: Hooks[Callable[[_Game], Iterable[tuple[str, str]]]] = field(default_factory=Hooks)
     # True of every state. Imports and the random player check them.
-    invariants: Hooks[Callable[[Game], bool]] = field(default_factory=Hooks)
+    invariants: Hooks[Callable[[_Game], bool]] = field(default_factory=Hooks)
 
     @classmethod
     def of(cls, *parts: Rules) -> Rules:
@@ -175,7 +176,7 @@ class Rules:
         """Claims a key of the state, with its type and its first value."""
         self.kept[key] = Kept(shape, start)
 
-    def action(self, label: str | Callable[[Game], str], **details: Any) -> Callable[[Run], Run]:
+    def action(self, label: str | Callable[[_Game], str], **details: Any) -> Callable[[Run], Run]:
         def add(run: Run) -> Run:
             self.actions[run.__name__] = Action(run.__name__, run, label, **details)
             return run

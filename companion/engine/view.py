@@ -8,14 +8,14 @@ from datetime import datetime
 from functools import cached_property
 from typing import Any
 
-from . import agreement, clock, gate, offers, permits
+from . import agreement, clock, gate, offers, permissions
 from .errors import NotYourSeat, Refused
 from .fields import Choice
 from .game import Game
-from .hindsight import Hindsight
+from .history.rows import Head, Row
+from .history.turn_summaries import TurnSummaries
 from .offers import Offer
 from .paper import Block, Sheet
-from .rows import Head, Row
 from .rules import Printable, Reminder, Result
 from .scenario import REFEREE, Scenario
 
@@ -43,7 +43,7 @@ class View:
         self.is_referee = seat == REFEREE
         self.side = self._game.side
         self.has_referee = self._game.has_referee
-        self.seats = permits.seats_in(scenario, head.state)
+        self.seats = permissions.seats_in(scenario, head.state)
         self.one_phone: bool = head.state["table"]["one_phone"]
         # A copy for playing offline holds every secret.
         self.may_hold = self.is_referee or (self.one_phone and self.side is not None)
@@ -100,7 +100,7 @@ class View:
         if self.may_export:
             return
         if self.has_referee or self.side is None:
-            permits.referee_only(self.seat)
+            permissions.referee_only(self.seat)
         raise NotYourSeat(
             "A saved game holds every secret. It waits for the end, or for both sides to agree."
         )
@@ -131,9 +131,9 @@ class View:
     def reference_blocks(self) -> list[Block]:
         return [block for hook in self._rules.on_reference for block in hook(self._game)]
 
-    def hindsight(self) -> Hindsight:
+    def turn_summaries(self) -> TurnSummaries:
         """Reads the whole history."""
-        return Hindsight(self.scenario, self._head, self.seat, self._rows())
+        return TurnSummaries(self.scenario, self._head, self.seat, self._rows())
 
     def sheets(self) -> dict[str, Printable]:
         return {name: each for name, each in self._rules.sheets.items() if each.open_to(self._game)}

@@ -6,58 +6,65 @@ from typing import Any
 from companion.engine.rules import Rules
 
 from . import (
-    arrivals,
     checklists,
-    counting,
-    cups,
-    drawing,
-    endings,
-    events,
+    derived_counters,
+    dice_tray,
     flags,
     levers,
-    outcome,
     plots,
-    position,
+    position_sheet,
+    quick_reference,
     recurring,
-    reference,
-    reinforcements,
-    rolling,
-    scores,
-    scoring,
-    tables,
+    step_results,
     track,
-    tray,
+    triggers,
     values,
 )
-from .ledger import book, display
-from .report import sheet as report
-from .rosters import editing, panels, play
+from .cups import contents, draws
+from .forces import arrivals, bookkeeping, editing, panels, reinforcements
+from .scoring import endings, ledger, ledger_display, score_lines, totals
+from .scoring.report import sheet as report
+from .tables import lookup, rolling
 
-_ALWAYS = (position, report, reference, track, tray, tables, checklists, values, flags, plots)
+_ALWAYS = (
+    position_sheet,
+    report,
+    quick_reference,
+    track,
+    dice_tray,
+    lookup,
+    checklists,
+    values,
+    flags,
+    plots,
+)
 
 
 def rules_for(data: Mapping[str, Any]) -> Rules:
     """The mechanics that this scenario uses. Their hooks run in this order."""
     rolls = any(map(rolling.is_rolled_on_request, data["tables"]))
-    draws = any(map(drawing.is_drawn_by_the_file, data["cups"]))
+    file_draws = any(map(draws.is_drawn_by_the_file, data["cups"]))
     used = [
-        (outcome.rules, rolls or draws or data["events"] or any(each["steps"] for each in data["tables"])),
-        (play.rules, data["roster"]),
+        (
+            step_results.rules,
+            rolls or file_draws or data["events"] or any(each["steps"] for each in data["tables"]),
+        ),
+        (bookkeeping.rules, data["roster"]),
         (panels.rules, data["roster"]),
         (editing.rules, data["roster"] and data["roster"]["editable"]),
-        (counting.losses, any(each["losses_of"] for each in data["counters"])),
-        (book.rules, data["ledger"]),
-        (display.rules, data["ledger"]),
+        (derived_counters.losses, any(each["losses_of"] for each in data["counters"])),
+        (ledger.rules, data["ledger"]),
+        (ledger_display.rules, data["ledger"]),
         (rolling.rules, rolls or any(each["steps"] for each in data["tables"])),
-        (cups.rules, data["cups"]),
-        (drawing.rules, draws),
+        (contents.rules, data["cups"]),
+        (draws.rules, file_draws),
         (recurring.rules, data["recurring"]),
         (levers.rules, data["levers"]),
-        (scores.rules, data["score"]),
-        (scoring.rules, data["score"] and data["score"]["lines"]),
-        (counting.points, any(each["points_of"] for each in data["counters"])),
+        (totals.rules, data["score"]),
+        (score_lines.rules, data["score"] and data["score"]["lines"]),
+        (derived_counters.points, any(each["points_of"] for each in data["counters"])),
         (endings.rules, data["endings"]),
-        (events.rules, data["events"]),
+        (triggers.rules, data["events"]),
         (reinforcements.rules, data["reinforcements"]),
         (arrivals.rules, data["arrivals"]),
     ]

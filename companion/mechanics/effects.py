@@ -9,9 +9,11 @@ from companion.engine.game import Game, shared_by
 from companion.engine.sums import Sum
 from companion.engine.words import listed, sentence
 
-from . import cups, tables, values
-from .rosters.roster import MOST_ELEMENTS, MOST_STANDS, Element, Roster, so_many_stands
-from .throws import read_throw
+from . import values
+from .cups import contents
+from .forces.roster import MOST_ELEMENTS, MOST_STANDS, Element, Roster, so_many_stands
+from .tables import lookup
+from .tables.dice_notation import read_throw
 
 CHANGES = ("flag", "counter", "loses", "arrives", "joins", "element", "roll", "draw", "cup", "refill")
 LONGEST_CHAIN = 30  # rolls and draws from one tap
@@ -20,7 +22,7 @@ Effect = Mapping[str, Any]
 Audience = Sequence[str] | None
 
 
-def takes_chance(effects: Sequence[Effect]) -> bool:
+def rolls_or_draws(effects: Sequence[Effect]) -> bool:
     return any(each["roll"] or each["draw"] or isinstance(each["by"], str) for each in effects)
 
 
@@ -38,18 +40,18 @@ class Chain:
 
     def roll(
         self, id: str, column: str | None = None, added: Sum | None = None, audience: Audience = None
-    ) -> tables.Reading | None:
-        game, table = self._game, tables.table(self._game, id)
+    ) -> lookup.Reading | None:
+        game, table = self._game, lookup.table(self._game, id)
         audience = shared_by([audience, table["audience"]])
         if not self._may_go_on(audience):
             return None
-        reading = tables.read(
-            game, id, game.dice, table["title"], column, added or tables.modifiers(game, id)
+        reading = lookup.read(
+            game, id, game.dice, table["title"], column, added or lookup.modifiers(game, id)
         )
         meaning = table["meanings"].get(reading.result)
         result = f"{reading.result} ({meaning})" if meaning else reading.result or "Nothing"
         plain = len(reading.rolls) == 1 and reading.working == f"Rolled {reading.rolls[0]['face']}"
-        told, knowers = f"{table['title']}: {sentence(result)}", tables.who_knows_the_modifiers(game, id)
+        told, knowers = f"{table['title']}: {sentence(result)}", lookup.who_knows_the_modifiers(game, id)
         if knowers is None:
             game.log(told + f" {reading.working}." * (not plain), *reading.rolls, audience=audience)
         else:
@@ -62,18 +64,18 @@ class Chain:
 
     def draw(self, id: str, audience: Audience = None) -> str | None:
         """The id of the kind that came out."""
-        game, cup = self._game, cups.declaration(self._game, id)
+        game, cup = self._game, contents.declaration(self._game, id)
         audience = shared_by([audience, cup["audience"]])
         if not self._may_go_on(audience):
             return None
-        if cup["refill"] == "when empty" and not cups.left(game, id):
-            cups.refill(game, id)
-        if not cups.left(game, id):
+        if cup["refill"] == "when empty" and not contents.left(game, id):
+            contents.refill(game, id)
+        if not contents.left(game, id):
             game.log(f"{cup['label']} is empty, so nothing is drawn.", audience=audience)
             return None
-        (kind,) = cups.draw(game, id, [cup["label"]])
+        (kind,) = contents.draw(game, id, [cup["label"]])
         kind["left"] += cup["replace"]
-        printed = f" ({', '.join(shown)})" if (shown := cups.printed(cup, kind)) else ""
+        printed = f" ({', '.join(shown)})" if (shown := contents.printed(cup, kind)) else ""
         game.log(f"{cup['label']}: {sentence(kind['name'] + printed)}", audience=audience)
         self.apply(next((each["then"] for each in cup["kinds"] if each["id"] == kind["id"]), []), audience)
         return kind["id"]
@@ -92,10 +94,10 @@ class Chain:
         elif effect["draw"]:
             self.draw(effect["draw"], audience)
         elif effect["refill"]:
-            cups.refill(self._game, effect["refill"])
+            contents.refill(self._game, effect["refill"])
         elif effect["cup"]:
-            number, rolls = self._amount(effect, cups.declaration(self._game, effect["cup"])["label"])
-            cups.resize(self._game, effect["cup"], effect["kind"], number, rolls)
+            number, rolls = self._amount(effect, contents.declaration(self._game, effect["cup"])["label"])
+            contents.resize(self._game, effect["cup"], effect["kind"], number, rolls)
         elif effect["flag"] or effect["counter"]:
             self._set(effect)
         elif effect["loses"] or effect["arrives"]:

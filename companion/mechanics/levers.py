@@ -10,7 +10,7 @@ from companion.engine.rules import Correction, Rules
 
 from . import values
 from .effects import Chain
-from .rosters.roster import Roster
+from .forces.roster import Roster
 
 rules = Rules()
 rules.keeps("levers", dict[str, int], {})

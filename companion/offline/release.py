@@ -7,7 +7,7 @@ from functools import cache
 from importlib.util import find_spec
 from pathlib import Path
 
-from companion import packs
+from companion import scenario_files
 from companion.files import STATIC, TEMPLATES
 
 from . import runtime
@@ -27,7 +27,7 @@ PYTHON_WORKER = "js/phone/worker.js"
 APP = "app.bin"  # JSON, gzipped here because a static host may not
 
 _PACKAGE = Path(__file__).parents[1]
-_ON_THE_PHONE = ("engine", "mechanics", "packs", "pages", "phone", "sheets")
+_ON_THE_PHONE = ("engine", "mechanics", "scenario_files", "editor", "printing", "pages", "phone")
 _LIBRARIES = ("jinja2", "markupsafe", "marshmallow")
 
 
@@ -89,9 +89,11 @@ def sources() -> dict[str, str]:
     """The phone runs the very files that this process does, libraries included."""
     folders = {f"companion/{name}": _PACKAGE / name for name in _ON_THE_PHONE}
     folders |= {"companion/templates": TEMPLATES}
-    scenarios = {f"companion/scenarios/{id}": file for id, file in packs.folders.files().items()}
+    scenarios = {f"companion/scenarios/{id}": file for id, file in scenario_files.folders.files().items()}
     folders |= {
-        place: folder for place, file in scenarios.items() if (folder := packs.folders.python_beside(file))
+        place: folder
+        for place, file in scenarios.items()
+        if (folder := scenario_files.folders.python_beside(file))
     }
     for name in _LIBRARIES:
         if (spec := find_spec(name)) and spec.origin:
@@ -101,6 +103,6 @@ def sources() -> dict[str, str]:
         for file in sorted(folder.rglob("*")):
             if file.suffix in (".py", ".html", ".toml"):
                 found[f"{place}/{file.relative_to(folder).as_posix()}"] = file
-    found |= {f"{place}/{packs.folders.FILE_NAME}": file for place, file in scenarios.items()}
+    found |= {f"{place}/{scenario_files.folders.FILE_NAME}": file for place, file in scenarios.items()}
     # A club's files come in whatever encoding its members saved them in.
-    return {name: packs.decode(file.read_bytes()) for name, file in found.items()}
+    return {name: scenario_files.decode(file.read_bytes()) for name, file in found.items()}

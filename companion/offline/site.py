@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from companion.pages.rendering import Visit, render
+from companion.pages.rendering import RequestContext, render
 
 from . import release, runtime
 
@@ -32,7 +32,9 @@ def _is_ours(folder: Path) -> bool:
 
 def _files(python: runtime.Runtime) -> dict[str, bytes]:
     static = f"static/{release.version()}/"
-    visit = Visit("./", f"./{static}", release.version(), csrf="", nonce="", real_dice=False, alone=True)
+    visit = RequestContext(
+        "./", f"./{static}", release.version(), csrf="", nonce="", real_dice=False, alone=True
+    )
     return {
         "service-worker.js": release.service_worker(alone=True),
         **{static + name: content for name, content in release.files().items()},

@@ -3,8 +3,8 @@
 from datetime import timedelta
 from typing import TYPE_CHECKING, Any, Literal, NamedTuple
 
-from companion.engine.clock import BREAK, Reading, moment, on_the_wall
-from companion.engine.rows import stamp
+from companion.engine.clock import BREAK, Reading, local_time_text, moment
+from companion.engine.history.rows import stamp
 from companion.engine.words import count
 
 from .forms import Posted
@@ -38,7 +38,7 @@ def length(seconds: float) -> str:
 
 def end_of(clock: Reading) -> str:
     end = moment(clock.ends)
-    return on_the_wall(end, clock.ends) if end and clock.ends else ""
+    return local_time_text(end, clock.ends) if end and clock.ends else ""
 
 
 def outlook(clock: Reading) -> Outlook:
@@ -56,7 +56,7 @@ def _running(clock: Reading) -> Outlook:
     if not clock.started:
         return Outlook("", "", f"Ends at {end_of(clock)}")
     if spare is not None and finish is not None:
-        at = f"Finish about {on_the_wall(finish, clock.ends)}"
+        at = f"Finish about {local_time_text(finish, clock.ends)}"
         if spare < 0:
             return Outlook("bad", "Running late", f"{at}, {_minutes(-spare)} over")
         return Outlook("good", "On time", f"{at}, {_minutes(spare)} to spare")

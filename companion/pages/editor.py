@@ -6,19 +6,21 @@ Every `go_to` here is relative to the home page.
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
-from companion import packs
+from companion import scenario_files
+from companion.editor import drafts as owning
+from companion.editor import rewriting, starting
+from companion.editor.drafts import ScenarioDraft
+from companion.editor.outline import Outline
+from companion.editor.pasting import inserting
+from companion.editor.starting import starting_text
 from companion.engine.errors import Refused, require
-from companion.engine.saved import FORMAT
+from companion.engine.game_summary import KEPT_AFTER_DELETING
+from companion.engine.history.saved import FORMAT
 from companion.engine.scenario import REFEREE
-from companion.engine.shelved import KEPT_AFTER_DELETING
-from companion.packs import own as owning
-from companion.packs import pasted_into, rewriting, starting
-from companion.packs.own import Own
-from companion.packs.own_outline import Outline
 
 from . import home, key_list
 from .game import NoSuchPage, Reply
-from .rendering import Visit, render
+from .rendering import RequestContext, render
 
 LOCKED = "Saving a scenario on this server takes its host key. Enter it on the home page."
 MOST_NUMBERED_LINES = 5000
@@ -44,29 +46,31 @@ class _Outcome:
     tab: str = "text"
     line: int | None = None  # to go to
     played: bool = False
-    set_aside: Own | None = None
+    set_aside: ScenarioDraft | None = None
     before_paste: str | None = None
     edition: str | None = None  # with a text that was not saved: the one that it was made from
     typed: Form = field(default_factory=dict)  # the paste that is not done with
 
 
-def index(shelf: home.Shelf, visit: Visit, *, just_deleted: str | None = None, error: str = "") -> Reply:
+def index(
+    shelf: home.GameList, visit: RequestContext, *, just_deleted: str | None = None, error: str = ""
+) -> Reply:
     html = render(
         "editor/index.html",
         visit=visit,
         mine=home.checker(shelf).every(),
         deleted=shelf.scenarios.deleted(),
-        installed=packs.installed().values(),
+        installed=scenario_files.installed().values(),
         just_deleted=just_deleted,
         error=error,
         days_kept=KEPT_AFTER_DELETING.days,
         most=owning.MOST,
-        largest=packs.LARGEST_SCENARIO,
+        largest=scenario_files.LARGEST_SCENARIO,
     )
     return Reply(422 if error else 200, html)
 
 
-def begin(shelf: home.Shelf, visit: Visit, form: Form) -> Reply:
+def begin(shelf: home.GameList, visit: RequestContext, form: Form) -> Reply:
     try:
         require(visit.may_create, LOCKED)
         own = shelf.scenarios.add_as_new(_starting_text(shelf, form.get("from"), whole="whole" in form))
@@ -75,11 +79,11 @@ def begin(shelf: home.Shelf, visit: Visit, form: Form) -> Reply:
     return Reply(303, go_to=f"editor/{own.key}")
 
 
-def upload(shelf: home.Shelf, visit: Visit, content: bytes | None) -> Reply:
+def upload(shelf: home.GameList, visit: RequestContext, content: bytes | None) -> Reply:
     try:
         require(visit.may_create, LOCKED)
         require(content is not None, "Choose a scenario’s file first.")
-        text = packs.decode(content or b"")
+        text = scenario_files.decode(content or b"")
         require(text.strip(), "That file is empty.")
         require(
             f'"{FORMAT}"' not in text[:100],
@@ -91,14 +95,14 @@ def upload(shelf: home.Shelf, visit: Visit, content: bytes | None) -> Reply:
             "table or roster, open a scenario and tap Paste.",
         )
         own, how = shelf.scenarios.upload(text)
-    except packs.BadScenario as unreadable:
+    except scenario_files.BadScenario as unreadable:
         return index(shelf, visit, error=unreadable.problems[0].message)
     except Refused as refusal:
         return _not_done(shelf, visit, refusal)
     return Reply(303, go_to=f"editor/{own.key}?{how}")
 
 
-def restore(shelf: home.Shelf, visit: Visit, key: str) -> Reply:
+def restore(shelf: home.GameList, visit: RequestContext, key: str) -> Reply:
     try:
         require(visit.may_create, LOCKED)
         shelf.scenarios.set_deleted(_find(shelf, key, even_deleted=True), False)
@@ -107,18 +111,18 @@ def restore(shelf: home.Shelf, visit: Visit, key: str) -> Reply:
     return Reply(303, go_to="editor/")
 
 
-def file(shelf: home.Shelf, key: str) -> tuple[str, str]:
+def file(shelf: home.GameList, key: str) -> tuple[str, str]:
     """Its name and its text."""
     own = _find(shelf, key, even_deleted=True)
     return _file_name(own), own.text
 
 
-def show(shelf: home.Shelf, visit: Visit, key: str, query: str = "") -> Reply:
+def show(shelf: home.GameList, visit: RequestContext, key: str, query: str = "") -> Reply:
     said = _ON_ARRIVING.get(query, "")
     return _page(shelf, visit, _find(shelf, key), _Outcome(said, played=bool(said)))
 
 
-def answer(shelf: home.Shelf, visit: Visit, key: str, form: Form) -> Reply:
+def answer(shelf: home.GameList, visit: RequestContext, key: str, form: Form) -> Reply:
     """Whichever button was tapped, the text is saved first."""
     if not owning.KEY.fullmatch(key) or "text" not in form:
         raise NoSuchPage
@@ -130,7 +134,7 @@ def answer(shelf: home.Shelf, visit: Visit, key: str, form: Form) -> Reply:
         own, outcome.set_aside = shelf.scenarios.save(key, text, edition)
     except Refused as refusal:
         outcome.error, outcome.edition = f"Not saved. {refusal.message}", edition
-        return _page(shelf, visit, Own(key, owning.as_typed(text), shelf.scenarios.now()), outcome)
+        return _page(shelf, visit, ScenarioDraft(key, owning.as_typed(text), shelf.scenarios.now()), outcome)
 
     if do == "delete":
         shelf.scenarios.set_deleted(own, True)
@@ -150,18 +154,18 @@ def answer(shelf: home.Shelf, visit: Visit, key: str, form: Form) -> Reply:
     return _page(shelf, visit, own, outcome)
 
 
-def _paste(shelf: home.Shelf, own: Own, form: Form, outcome: _Outcome) -> Own:
+def _paste(shelf: home.GameList, own: ScenarioDraft, form: Form, outcome: _Outcome) -> ScenarioDraft:
     outline, cells = home.checker(shelf).outline(own), form.get("cells", "")
 
-    def put() -> pasted_into.Pasted:
+    def put() -> inserting.Pasted:
         if form.get("kind") == "roster":
-            return pasted_into.roster(own.text, outline, cells, side=form.get("side", ""))
+            return inserting.roster(own.text, outline, cells, side=form.get("side", ""))
         title, dice, id = (form.get(name, "") for name in ("title", "dice", "table"))
         steps = [each for each in outline.phases if form.get("phase", "*") in (each, "*")]
-        return pasted_into.table(own.text, outline, cells, title=title, dice=dice, id=id, steps=steps)
+        return inserting.table(own.text, outline, cells, title=title, dice=dice, id=id, steps=steps)
 
     try:
-        pasted: pasted_into.Pasted = shelf.run(put)
+        pasted: inserting.Pasted = shelf.run(put)
         # The text may have been saved from elsewhere while that ran.
         changed, set_aside = shelf.scenarios.save(own.key, pasted.text, own.edition)
     except Refused as refusal:
@@ -173,11 +177,11 @@ def _paste(shelf: home.Shelf, own: Own, form: Form, outcome: _Outcome) -> Own:
     return changed
 
 
-def _page(shelf: home.Shelf, visit: Visit, own: Own, outcome: _Outcome) -> Reply:
+def _page(shelf: home.GameList, visit: RequestContext, own: ScenarioDraft, outcome: _Outcome) -> Reply:
     saved = outcome.edition is None
     checker = home.checker(shelf)
     checked = checker.check(own, play=outcome.played) if saved else None
-    problems: Sequence[packs.Problem] = checked.problems if checked else ()
+    problems: Sequence[scenario_files.Problem] = checked.problems if checked else ()
     lines = own.text.split("\n")
     html = render(
         "editor/edit.html",
@@ -186,7 +190,7 @@ def _page(shelf: home.Shelf, visit: Visit, own: Own, outcome: _Outcome) -> Reply
         outcome=replace(outcome, edition=own.edition) if saved else outcome,
         saved=saved,
         played=bool(checked and checked.played),
-        summary=packs.summary(checked.scenario) if checked and checked.scenario else "",
+        summary=scenario_files.summary(checked.scenario) if checked and checked.scenario else "",
         problems=sorted(problems, key=lambda each: each.line or 0),
         lines=lines if len(lines) <= MOST_NUMBERED_LINES else [],
         outline=checker.outline(own) if saved else Outline.of(),
@@ -197,26 +201,26 @@ def _page(shelf: home.Shelf, visit: Visit, own: Own, outcome: _Outcome) -> Reply
     return Reply(200 if not outcome.error else 422 if visit.may_create else 403, html)
 
 
-def _not_done(shelf: home.Shelf, visit: Visit, refusal: Refused) -> Reply:
+def _not_done(shelf: home.GameList, visit: RequestContext, refusal: Refused) -> Reply:
     reply = index(shelf, visit, error=refusal.message)
     return reply if visit.may_create else replace(reply, status=403)
 
 
-def _starting_text(shelf: home.Shelf, id: str | None, *, whole: bool) -> str:
-    if not id or id in packs.installed():
-        return packs.starting_text(id or None, whole=whole)
+def _starting_text(shelf: home.GameList, id: str | None, *, whole: bool) -> str:
+    if not id or id in scenario_files.installed():
+        return starting_text(id or None, whole=whole)
     for own, scenario, *_ in home.checker(shelf).every():
         if scenario and scenario.id == id:
             return own.text if whole else starting.house_rules(scenario, own.text)
     raise Refused("There is no such scenario.")
 
 
-def _find(shelf: home.Shelf, key: str, *, even_deleted: bool = False) -> Own:
+def _find(shelf: home.GameList, key: str, *, even_deleted: bool = False) -> ScenarioDraft:
     own = shelf.scenarios.find(key)
     if own is None or (own.deleted_at and not even_deleted):
         raise NoSuchPage(_NOT_HERE)
     return own
 
 
-def _file_name(own: Own) -> str:
+def _file_name(own: ScenarioDraft) -> str:
     return f"{rewriting.new_id(own.id, (), 'scenario')}.toml"

@@ -13,7 +13,7 @@ from typing import Any
 from urllib.parse import parse_qsl, quote_plus, urlencode
 
 from companion.engine.errors import Refused
-from companion.engine.rows import Request
+from companion.engine.history.rows import Request
 
 Pairs = Iterable[tuple[str, str]]
 

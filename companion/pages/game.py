@@ -7,13 +7,13 @@ from urllib.parse import parse_qsl, urlencode
 
 from companion.engine.dice import DiceTrouble, Die, NeedMore
 from companion.engine.errors import NotYourSeat, Refused, Stale
-from companion.engine.history import lines
-from companion.engine.rows import Line, Request, Row
+from companion.engine.history.recording import lines
+from companion.engine.history.rows import LogLine, Request, Row
 from companion.engine.view import View
 
-from . import clock, forms, hall, seating
+from . import clock, convention_table, forms, seating
 from .forms import Posted, Unreadable
-from .rendering import Page, Visit, render
+from .rendering import Page, RequestContext, render
 from .report import report
 
 LOG_PAGE = 150  # revisions
@@ -29,7 +29,7 @@ class Table(Protocol):
     def seats(self) -> list[str]: ...
     def play(self, request: Request) -> Row | None: ...
     def rehearse(self, request: Request) -> object: ...
-    def lines(self, first: int, last: int) -> list[Line]: ...
+    def lines(self, first: int, last: int) -> list[LogLine]: ...
 
 
 @dataclass
@@ -54,14 +54,16 @@ def status_of(refusal: Refused) -> int:
     return next((status for kind, status in statuses if isinstance(refusal, kind)), 422)
 
 
-def respond(table: Table, visit: Visit, address: str, posted: Posted | None, *, redirect: bool) -> Reply:
+def respond(
+    table: Table, visit: RequestContext, address: str, posted: Posted | None, *, redirect: bool
+) -> Reply:
     """`posted` is None for a GET."""
     if posted and (posted.action or posted.dice_habit is None):
         return answer(table, visit, address, posted, redirect=redirect)
     return show(table, visit, address)
 
 
-def show(table: Table, visit: Visit, address: str) -> Reply:
+def show(table: Table, visit: RequestContext, address: str) -> Reply:
     page, asked = _page(table, visit, address)
     if (rev := asked.number("said")) is not None:
         _say(page, table.lines(rev, rev))
@@ -71,7 +73,7 @@ def show(table: Table, visit: Visit, address: str) -> Reply:
         return Reply(303, go_to=page.back or "./")
 
 
-def answer(table: Table, visit: Visit, address: str, posted: Posted, *, redirect: bool) -> Reply:
+def answer(table: Table, visit: RequestContext, address: str, posted: Posted, *, redirect: bool) -> Reply:
     """Does what was posted. Without `redirect` the next page is the reply, which saves a round trip."""
     page, asked = _page(table, visit, address)
     back = page.back
@@ -82,8 +84,8 @@ def answer(table: Table, visit: Visit, address: str, posted: Posted, *, redirect
         page.said = seating.reissue(page.view, visit.door, str(posted.args.get("seat")))
         return Reply(303, go_to=page.address) if redirect else _again(table, page, asked, 200)
     try:
-        if posted.action in hall.ACTIONS:
-            page.said = hall.call(page, posted)
+        if posted.action in convention_table.ACTIONS:
+            page.said = convention_table.call(page, posted)
             return Reply(303, go_to=page.address) if redirect else _again(table, page, asked, 200)
         request = posted.request(page.view.seat, real_dice=visit.real_dice)
         row = table.play(request)
@@ -108,7 +110,7 @@ def answer(table: Table, visit: Visit, address: str, posted: Posted, *, redirect
     return Reply(200, _html(table, page, asked))
 
 
-def preview(table: Table, visit: Visit, posted: Posted) -> str:
+def preview(table: Table, visit: RequestContext, posted: Posted) -> str:
     """A piece of HTML: what the form would come to as it is filled in now."""
     return _page(table, visit, PLAY)[0].preview(posted.action, posted.args)
 
@@ -123,7 +125,7 @@ def _again(table: Table, page: Page, asked: Posted, status: int) -> Reply:
         return Reply(status, _html(table, back, asked))
 
 
-def _page(table: Table, visit: Visit, address: str) -> tuple[Page, Posted]:
+def _page(table: Table, visit: RequestContext, address: str) -> tuple[Page, Posted]:
     name, _, query = address.partition("?")
     view = table.view()
     if (name not in _PAGES and not _own_page(view, name)) or (
@@ -146,7 +148,7 @@ def _back(view: View, asked: Posted) -> str:
     return back if back not in _ASKING and (back in _PAGES or _own_page(view, back)) else PLAY
 
 
-def _say(page: Page, said: list[Line]) -> None:
+def _say(page: Page, said: list[LogLine]) -> None:
     """The last entry sums an action up. What came before a new step is not for whoever sees that step."""
     if said:
         last = said[-1]
@@ -173,7 +175,7 @@ def _log(table: Table, page: Page, asked: Posted) -> dict[str, Any]:
     """Newest first, under the step in which each thing happened."""
     last = page.view.rev if (before := asked.number("before")) is None else min(before, page.view.rev)
     first = max(0, last - LOG_PAGE + 1)
-    steps: list[tuple[Line | None, list[Line]]] = [(None, [])]
+    steps: list[tuple[LogLine | None, list[LogLine]]] = [(None, [])]
     for line in table.lines(first, last):
         if line["kind"] == "step":
             steps.append((line, []))
@@ -236,7 +238,7 @@ _PAGES: dict[str, Callable[[Table, Page, Posted], dict[str, Any]]] = {
     "seats": seating.seats,
     "curtain": seating.curtain,
     "clock": clock.page,
-    "event": hall.page,
+    "event": convention_table.page,
     "log": _log,
     "report": report,
     "tray": _tray,

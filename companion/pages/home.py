@@ -5,31 +5,31 @@ from itertools import count
 from random import SystemRandom
 from typing import Protocol
 
-from companion.engine import history
-from companion.engine.delta import State
+from companion.editor.draft_checks import Checker, Runner
+from companion.editor.drafts import Drafts
 from companion.engine.errors import NotYourSeat, Refused
-from companion.engine.permits import ONE_PHONE
-from companion.engine.rows import Request
-from companion.engine.saved import GAME_NAME, LARGEST_FILE
+from companion.engine.game_summary import KEPT_AFTER_DELETING, GameSummary
+from companion.engine.history import recording
+from companion.engine.history.rows import Request
+from companion.engine.history.saved import GAME_NAME, LARGEST_FILE
+from companion.engine.permissions import ONE_PHONE
 from companion.engine.scenario import REFEREE, TABLE, Scenario
-from companion.engine.shelved import KEPT_AFTER_DELETING, Shelved
+from companion.engine.state import State
 from companion.engine.view import View
-from companion.packs.own import OwnScenarios
-from companion.packs.own_checks import Checker, Runner
 
 from .game import NoSuchPage, Reply, Table
-from .rendering import Visit, render
+from .rendering import RequestContext, render
 
 _NOT_YOURS = "Only the game's referee can do that, or with none whoever started it."
 
 
-class Shelf(Protocol):
+class GameList(Protocol):
     """One browser's games and scenarios. A game that it makes, it opens in the first seat that it takes."""
 
-    scenarios: OwnScenarios
+    scenarios: Drafts
     run: Runner
 
-    def held(self) -> list[Shelved]: ...
+    def held(self) -> list[GameSummary]: ...
     def create(self, scenario: Scenario, earlier: State | None, starter: str) -> Table: ...
     def import_file(self, content: bytes) -> Table: ...
     def owned(self, id: str) -> tuple[Scenario, State, str] | None: ...
@@ -37,13 +37,13 @@ class Shelf(Protocol):
     def set_deleted(self, id: str, deleted: bool) -> bool: ...
 
 
-def checker(shelf: Shelf) -> Checker:
+def checker(shelf: GameList) -> Checker:
     return Checker(shelf.scenarios.kept(), shelf.run)
 
 
 def show(
-    shelf: Shelf,
-    visit: Visit,
+    shelf: GameList,
+    visit: RequestContext,
     *,
     just_deleted: str | None = None,
     error: str = "",
@@ -67,15 +67,15 @@ def show(
     return Reply(422 if error else 200, html)
 
 
-def _once_each(held: list[Shelved]) -> list[Shelved]:
+def _once_each(held: list[GameSummary]) -> list[GameSummary]:
     """A game in which this browser has several seats is listed under the one that counts most."""
-    best: dict[str, Shelved] = {}
+    best: dict[str, GameSummary] = {}
     for game in held:
         best[game.id] = max(best.get(game.id, game), game, key=lambda each: (each.owned, each.seat != TABLE))
     return list(best.values())
 
 
-def start(shelf: Shelf, form: Mapping[str, str]) -> Reply:
+def start(shelf: GameList, form: Mapping[str, str]) -> Reply:
     """Here and below, `go_to` is relative to the home page."""
     id = form.get("scenario", "")
     if draft := checker(shelf).unplayable(id):
@@ -86,7 +86,7 @@ def start(shelf: Shelf, form: Mapping[str, str]) -> Reply:
     return to_game(table)
 
 
-def import_game(shelf: Shelf, visit: Visit, content: bytes | None) -> Reply:
+def import_game(shelf: GameList, visit: RequestContext, content: bytes | None) -> Reply:
     if content is None:
         return show(shelf, visit, error="Choose a saved game's file first.")
     taken = {game.name for game in shelf.held() if not game.deleted}
@@ -101,7 +101,7 @@ def import_game(shelf: Shelf, visit: Visit, content: bytes | None) -> Reply:
     return to_game(table)
 
 
-def change(shelf: Shelf, visit: Visit, id: str, what: str, form: Mapping[str, str]) -> Reply:
+def change(shelf: GameList, visit: RequestContext, id: str, what: str, form: Mapping[str, str]) -> Reply:
     if what == "again":
         if earlier := shelf.owned(id):
             return to_game(shelf.create(*earlier))
@@ -120,14 +120,14 @@ def change(shelf: Shelf, visit: Visit, id: str, what: str, form: Mapping[str, st
     raise NotYourSeat(_NOT_YOURS)
 
 
-def unplayed(shelf: Shelf, id: str) -> View:
+def unplayed(shelf: GameList, id: str) -> View:
     """A game that is kept nowhere, for the sheets that need none."""
     scenario = _scenario(shelf, id)
-    head, _ = history.start(scenario, options={}, seed=None, chance=SystemRandom(), now="")
+    head, _ = recording.start(scenario, options={}, seed=None, chance=SystemRandom(), now="")
     return View(scenario, head, REFEREE, id="", name=scenario.title)
 
 
-def _scenario(shelf: Shelf, id: str) -> Scenario:
+def _scenario(shelf: GameList, id: str) -> Scenario:
     scenario = checker(shelf).find(id)
     if scenario is None:
         raise NoSuchPage("There is no such scenario.")

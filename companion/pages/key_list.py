@@ -4,8 +4,8 @@ from functools import cache
 
 from markupsafe import Markup
 
-from companion import packs
-from companion.packs.reference import Entry
+from companion import scenario_files
+from companion.scenario_files.reference import Entry
 
 from .rendering import render
 
@@ -14,7 +14,7 @@ _Holders = dict[str | None, list[tuple[str, Entry]]]  # by a part's id: the part
 
 @cache
 def html() -> Markup:
-    parts, holders = packs.key_reference(), _Holders()
+    parts, holders = scenario_files.key_reference(), _Holders()
     for part in parts:
         for key in part.keys:
             holders.setdefault(key.part, []).append((part.id, key))

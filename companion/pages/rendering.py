@@ -14,23 +14,24 @@ from markupsafe import Markup, escape
 
 from companion.engine import words
 from companion.engine.clock import Reading
+from companion.engine.convention_table import ConventionTable
 from companion.engine.errors import Refused, Unfinished
 from companion.engine.fields import Choice, Field
 from companion.engine.scenario import Scenario
 from companion.engine.view import View
 from companion.files import TEMPLATES
 
-from . import forms, hall
+from . import convention_table, forms
 from .clock import Outlook, length, outlook
-from .hall import Desk, Hall
-from .seating import Door
+from .convention_table import Desk
+from .seating import SeatInvites
 
 _compiled: BytecodeCache | None = None
 _needs_escaping = re.compile("[&<>'\"]").search
 
 
 @dataclass
-class Visit:
+class RequestContext:
     """What a page needs from whatever serves it."""
 
     root: str  # the home page's address, ending in "/"
@@ -40,11 +41,11 @@ class Visit:
     nonce: str  # new for each page, so that a form sent twice counts once
     real_dice: bool
     on_phone: bool = False  # the phone itself is serving
-    door: Door | None = None
+    door: SeatInvites | None = None
     may_create: bool = True
     alone: bool = False  # a static site: there is no server at all
     now: datetime = field(default_factory=lambda: datetime.now(UTC))
-    hall: Hall | None = None  # if the game is one of an event's tables
+    hall: ConventionTable | None = None  # if the game is one of an event's tables
     desk: Desk | None = None
     events: Sequence[object] = ()  # that this browser organises, for the home page
 
@@ -54,7 +55,7 @@ class Page:
     """One page of a game, as it is being rendered."""
 
     view: View
-    visit: Visit
+    visit: RequestContext
     name: str  # "" is Play
     address: str  # relative to the game, with any query
     back: str  # the page that a form leads to when it is done
@@ -191,7 +192,7 @@ def _environment(own: tuple[Path, ...]) -> Environment:
         "figure": words.figure,
         "listed": words.listed,
         "length_of_time": length,
-        "hall_mark": hall.mark,
+        "hall_mark": convention_table.mark,
     }
     environment.globals["ui"] = environment.get_template("controls.html").module
     return environment

@@ -24,7 +24,7 @@ class Invitation(NamedTuple):
     browsers: int
 
 
-class Door(Protocol):
+class SeatInvites(Protocol):
     """The server's part. A phone that plays alone has none."""
 
     def addresses(self) -> list[str]:
@@ -59,7 +59,7 @@ def _may_invite(view: View, seat: str, invitations: Sequence[Invitation]) -> boo
     )
 
 
-def reissue(view: View, door: Door | None, seat: str) -> str:
+def reissue(view: View, door: SeatInvites | None, seat: str) -> str:
     if door is None or seat not in view.seats or not _may_replace(view, seat):
         raise NotYourSeat("That seat's link is not yours to replace.")
     door.reissue(view.id, seat)

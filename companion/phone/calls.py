@@ -7,10 +7,10 @@ import traceback
 from typing import Any
 
 from companion.engine.errors import Damaged
-from companion.pages.rendering import Visit
+from companion.pages.rendering import RequestContext
 
 from . import games, routes, sync
-from .scenarios import PhoneFolder
+from .draft_folder import PhoneFolder
 from .storage import NotLoaded, Storage
 
 
@@ -62,7 +62,7 @@ class Phone:
 
     def _page(self, address: str, form: routes.Form | None = None, file: str | None = None) -> dict[str, Any]:
         real = games.real_dice(self._storage)
-        visit = Visit(*self._site, "", secrets.token_hex(8), real, on_phone=True, alone=self._alone)
+        visit = RequestContext(*self._site, "", secrets.token_hex(8), real, on_phone=True, alone=self._alone)
         content = None if file is None else base64.b64decode(file)
         return vars(routes.answer(self._storage, visit, address, form, content))
 

@@ -1,12 +1,12 @@
 """The page on which the referee chooses between two histories, and redoes what the other one had."""
 
-from companion.engine import forks, history
 from companion.engine.errors import Refused, require
-from companion.engine.rows import Line, Request, Row
+from companion.engine.history import forks, recording
+from companion.engine.history.rows import LogLine, Request, Row
 from companion.engine.view import View
 from companion.pages.forms import Posted
 from companion.pages.game import Reply, status_of
-from companion.pages.rendering import Page, Visit, render
+from companion.pages.rendering import Page, RequestContext, render
 
 from . import sync
 from .games import PhoneGame
@@ -14,7 +14,7 @@ from .games import PhoneGame
 NAME = "histories"
 
 
-def respond(game: PhoneGame, visit: Visit, posted: Posted | None) -> Reply:
+def respond(game: PhoneGame, visit: RequestContext, posted: Posted | None) -> Reply:
     said, error, status = "", "", 200
     try:
         said = _do(game, posted) if posted else ""
@@ -76,5 +76,5 @@ def _fork(game: PhoneGame) -> dict[str, object]:
     }
 
 
-def _said(game: PhoneGame, rows: list[Row]) -> list[Line]:
-    return history.lines(game.seat, rows, [(row["about"], row["action"]) for row in rows if row["about"]])
+def _said(game: PhoneGame, rows: list[Row]) -> list[LogLine]:
+    return recording.lines(game.seat, rows, [(row["about"], row["action"]) for row in rows if row["about"]])

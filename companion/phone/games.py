@@ -8,12 +8,12 @@ from functools import cached_property, lru_cache
 from random import SystemRandom
 from typing import Any
 
-from companion import packs
-from companion.engine import forks, history, saved
-from companion.engine.rows import Head, Line, Request, Row, stamp
+from companion import scenario_files
+from companion.engine.convention_table import ConventionTable
+from companion.engine.history import forks, recording, saved
+from companion.engine.history.rows import Head, LogLine, Request, Row, stamp
 from companion.engine.scenario import Scenario
 from companion.engine.view import View
-from companion.pages.hall import Hall
 
 from .storage import Storage
 
@@ -35,7 +35,7 @@ class Record:
     changed: dict[str, Any] = field(default_factory=dict)  # besides rows, for the server to be told
     theirs: list[Row] = field(default_factory=list)  # the server's rows from `sent` on, if they differ
     to_redo: list[Row] = field(default_factory=list)  # from a history that was not chosen
-    hall: Hall | None = None  # as the server last told it
+    hall: ConventionTable | None = None  # as the server last told it
 
     @property
     def is_ahead(self) -> bool:
@@ -77,7 +77,7 @@ class PhoneGame:
         return self.record.seats
 
     def rehearse(self, request: Request) -> tuple[Head, Row]:
-        return history.play(self.scenario, self.head, request, row_at=self.row_at, chance=CHANCE, now=now())
+        return recording.play(self.scenario, self.head, request, row_at=self.row_at, chance=CHANCE, now=now())
 
     def play(self, request: Request) -> Row | None:
         """None if its key has been seen before."""
@@ -87,10 +87,10 @@ class PhoneGame:
         self.keep(head, [row])
         return row
 
-    def lines(self, first: int, last: int) -> list[Line]:
+    def lines(self, first: int, last: int) -> list[LogLine]:
         rows = self.rows(first)
         reversals = [(row["about"], row["action"]) for row in rows if row["about"]]
-        return history.lines(self.seat, [row for row in rows if row["rev"] <= last], reversals)
+        return recording.lines(self.seat, [row for row in rows if row["rev"] <= last], reversals)
 
     def export(self) -> bytes:
         return saved.write(saved.Saved(self.record.name, self.scenario, self.head, self.rows()))
@@ -168,4 +168,4 @@ def dump(data: object) -> str:
 
 @lru_cache(maxsize=16)
 def _scenario(data: str) -> Scenario:
-    return packs.from_data(json.loads(data))
+    return scenario_files.from_data(json.loads(data))

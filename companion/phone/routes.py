@@ -3,15 +3,15 @@
 from dataclasses import dataclass
 from urllib.parse import parse_qsl, urljoin
 
+from companion.editor.drafts import KEY
 from companion.engine.errors import Refused
-from companion.packs.own import KEY
-from companion.pages import editor, forms, game, home, printing
+from companion.pages import editor, forms, game, home, sheets
 from companion.pages.game import NoSuchPage, Reply
-from companion.pages.rendering import Visit, render
+from companion.pages.rendering import RequestContext, render
 
 from . import conflict, games
+from .game_list import PhoneGameList
 from .games import PhoneGame
-from .shelf import PhoneShelf
 from .storage import Storage
 
 Form = list[tuple[str, str]]
@@ -27,7 +27,9 @@ class Answer:
     file_name: str = ""  # for a download
 
 
-def answer(storage: Storage, visit: Visit, address: str, form: Form | None, file: bytes | None) -> Answer:
+def answer(
+    storage: Storage, visit: RequestContext, address: str, form: Form | None, file: bytes | None
+) -> Answer:
     """`form` is None for a GET."""
     path, _, query = address.partition("?")
     try:
@@ -35,22 +37,22 @@ def answer(storage: Storage, visit: Visit, address: str, form: Form | None, file
             case ["games", id, seat, "export"]:
                 opened = _open(storage, id, seat)
                 opened.view().require_leave_to_export()
-                name = printing.file_name(opened.record.name, "json")
+                name = sheets.file_name(opened.record.name, "json")
                 return Answer(200, opened.export().decode(), address, name)
             case ["games", id, seat, *rest] if rest:
                 reply = _of_a_game(_open(storage, id, seat), visit, rest, query, form)
                 here = f"/games/{id}/{seat}/"
             case ["editor", key, "file"]:
-                name, text = editor.file(PhoneShelf(storage), key)
+                name, text = editor.file(PhoneGameList(storage), key)
                 return Answer(200, text, address, name)
             case ["editor", *rest]:
-                reply, here = _of_the_editor(PhoneShelf(storage), visit, rest, query, form, file), "/"
+                reply, here = _of_the_editor(PhoneGameList(storage), visit, rest, query, form, file), "/"
                 if form is not None and rest and not KEY.fullmatch(rest[-1]):
                     address = "editor/"
                 if not reply.go_to:
                     return Answer(reply.status, reply.html, address)
             case parts:
-                reply, here = _of_the_shelf(PhoneShelf(storage), visit, parts, query, form, file), "/"
+                reply, here = _of_the_shelf(PhoneGameList(storage), visit, parts, query, form, file), "/"
     except NoSuchPage as missing:
         return Answer(404, problem(visit, missing.message), address)
     except Refused as refusal:
@@ -60,7 +62,7 @@ def answer(storage: Storage, visit: Visit, address: str, form: Form | None, file
     return Answer(reply.status, reply.html, "" if here == "/" and form is not None else address)
 
 
-def problem(visit: Visit, message: str) -> str:
+def problem(visit: RequestContext, message: str) -> str:
     return render("problem.html", visit=visit, message=message)
 
 
@@ -71,12 +73,14 @@ def _open(storage: Storage, id: str, seat: str) -> PhoneGame:
     return opened
 
 
-def _of_a_game(opened: PhoneGame, visit: Visit, rest: list[str], query: str, form: Form | None) -> Reply:
+def _of_a_game(
+    opened: PhoneGame, visit: RequestContext, rest: list[str], query: str, form: Form | None
+) -> Reply:
     posted = None if form is None else forms.read(form)
     visit.hall = opened.record.hall
     match rest:
         case ["print", name]:
-            return Reply(200, printing.show(opened.view(), visit, name, back="../"))
+            return Reply(200, sheets.show(opened.view(), visit, name, back="../"))
         case ["preview"] if posted:
             return Reply(200, game.preview(opened, visit, posted))
         case [conflict.NAME]:
@@ -91,7 +95,12 @@ def _of_a_game(opened: PhoneGame, visit: Visit, rest: list[str], query: str, for
 
 
 def _of_the_editor(
-    shelf: PhoneShelf, visit: Visit, parts: list[str], query: str, form: Form | None, file: bytes | None
+    shelf: PhoneGameList,
+    visit: RequestContext,
+    parts: list[str],
+    query: str,
+    form: Form | None,
+    file: bytes | None,
 ) -> Reply:
     match parts, form:
         case [] | [""], None:
@@ -110,13 +119,18 @@ def _of_the_editor(
 
 
 def _of_the_shelf(
-    shelf: PhoneShelf, visit: Visit, parts: list[str], query: str, form: Form | None, file: bytes | None
+    shelf: PhoneGameList,
+    visit: RequestContext,
+    parts: list[str],
+    query: str,
+    form: Form | None,
+    file: bytes | None,
 ) -> Reply:
     match parts:
         case [""] | ["index.html"] | ["away"]:
             return home.show(shelf, visit, just_deleted=dict(parse_qsl(query)).get("deleted"))
         case ["scenarios", id, name]:
-            return Reply(200, printing.show(home.unplayed(shelf, id), visit, name, back=visit.root))
+            return Reply(200, sheets.show(home.unplayed(shelf, id), visit, name, back=visit.root))
         case ["help"]:
             return Reply(200, render("help.html", visit=visit))
         case ["games"] if form is not None:

@@ -6,13 +6,14 @@ if it has none beyond, and always replies with all that it has from there. So se
 
 from typing import Any
 
-from companion.engine import forks, permits, saved
+from companion.engine import permissions
 from companion.engine.errors import Damaged
-from companion.engine.rows import Head, Row
+from companion.engine.history import forks, saved
+from companion.engine.history.rows import Head, Row
 
 from . import games
+from .game_list import PhoneGameList
 from .games import PhoneGame, Record
-from .shelf import PhoneShelf
 from .storage import Storage
 
 
@@ -36,7 +37,7 @@ def incoming(storage: Storage, id: str, seat: str, news: dict[str, Any]) -> None
         if "scenario" in news:
             game = PhoneGame.begin(storage, id, Record(news["name"], [seat]), news["scenario"])
             game.keep(forks.follow(Head(news["seed"], news["salt"]), news["rows"]), news["rows"])
-            game.record.seats = permits.keepers(game.scenario, game.head.state)
+            game.record.seats = permissions.seats_that_see_everything(game.scenario, game.head.state)
             game.record.hall = news.get("hall")
             game.agree_on(len(news["rows"]))
             games.remember_dice(storage, news["real_dice"])
@@ -105,7 +106,7 @@ def keep_theirs(game: PhoneGame) -> None:
     """The phone's history becomes a game of its own."""
     record, fork = game.record, game.record.sent
     ours, theirs = both(game)
-    PhoneShelf(game.storage).keep(f"{record.name[:48]} (set aside)", game.scenario, game.head, ours)
+    PhoneGameList(game.storage).keep(f"{record.name[:48]} (set aside)", game.scenario, game.head, ours)
     record.to_redo += forks.left_out(ours, theirs, fork)
     game.keep(forks.follow(game.start, theirs), theirs[fork:])
     game.agree_on(len(theirs))

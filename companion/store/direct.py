@@ -9,7 +9,7 @@ from flask import g
 from sqlalchemy import PoolProxiedConnection
 from sqlalchemy.exc import DBAPIError
 
-from .engines import without_nul
+from .connections import without_nul
 from .models import db
 
 

@@ -11,18 +11,19 @@ from typing import Any
 from sqlalchemy import insert, select
 from sqlalchemy.exc import IntegrityError
 
-from companion.engine import history, permits, saved
-from companion.engine.delta import State
+from companion.engine import permissions
 from companion.engine.errors import Damaged, Refused, Stale, require
-from companion.engine.rows import Head, Line, Request, Row, stamp
+from companion.engine.game_summary import name_for
+from companion.engine.history import recording, saved
+from companion.engine.history.rows import Head, LogLine, Request, Row, stamp
 from companion.engine.scenario import REFEREE, Scenario
-from companion.engine.shelved import name_for
+from companion.engine.state import State
 from companion.engine.view import View
 
-from . import aside, direct, seats
-from .copies import from_a_file, keep_copy, scenario_copy
+from . import direct, seats, worker_thread
+from .encoding import pack_head, pack_row, read_head, read_row, whole_rows
 from .models import Game, HistoryRow, Model, Seat, db
-from .packing import pack_head, pack_row, read_head, read_row, whole_rows
+from .scenario_copies import from_a_file, keep_copy, scenario_copy
 
 CHANCE = SystemRandom()
 LONGEST_CHECK_SECONDS = 60  # of a saved game, in processor time
@@ -61,7 +62,7 @@ class OpenGame:
 
     def rehearse(self, request: Request) -> tuple[Head, Row]:
         """Runs an action and keeps nothing."""
-        return history.play(
+        return recording.play(
             self.scenario, self.head, request, row_at=self._row_at, chance=CHANCE, now=stamp(utc_now())
         )
 
@@ -83,7 +84,7 @@ class OpenGame:
         def checked() -> Head:
             return saved.go_on(self.scenario, self.head, rows, self._row_at, CHANCE, _time_limit())
 
-        self._append(checked() if len(rows) <= _FEW_ROWS else aside.run(checked), rows)
+        self._append(checked() if len(rows) <= _FEW_ROWS else worker_thread.run(checked), rows)
 
     def _append(self, head: Head, rows: Sequence[Row]) -> None:
         line, now = self._line, utc_now().isoformat(" ", "microseconds")
@@ -106,17 +107,17 @@ class OpenGame:
             line.end(commit=False)
         self.head = head
 
-    def lines(self, first: int, last: int) -> list[Line]:
+    def lines(self, first: int, last: int) -> list[LogLine]:
         """The log of these revisions, both included, as this seat may read it."""
         found = self._line.read(_REVERSALS, game=self.id, first=first, last=last)
         sound = filter(None, map(read_row, self._bodies(first, last)))  # a damaged row leaves a gap
-        return history.lines(self.seat, sound, found)
+        return recording.lines(self.seat, sound, found)
 
     def export(self) -> bytes:
         def written() -> bytes:
             return saved.write(saved.Saved(self.name, self.scenario, self.head, self.rows(0, self.head.rev)))
 
-        file: bytes = written() if self.head.rev <= _FEW_ROWS else aside.run(written)
+        file: bytes = written() if self.head.rev <= _FEW_ROWS else worker_thread.run(written)
         return file
 
     def rows(self, first: int, last: int) -> list[Row]:
@@ -161,7 +162,7 @@ def create(
     commit: bool = True,
 ) -> tuple[str, dict[str, str]]:
     """A new game's id, and the token of each seat. Raises Refused for a bad option."""
-    head, row = history.start(
+    head, row = recording.start(
         scenario,
         options=options or {},
         seed=seed,
@@ -184,7 +185,7 @@ def import_file(content: bytes, id: str | None = None) -> tuple[str, dict[str, s
 
 def read_file(content: bytes) -> saved.Saved:
     """Other requests are answered meanwhile, so nothing may be waiting to be committed. Raises Damaged."""
-    game: saved.Saved = aside.run(lambda: saved.read(content, from_a_file, CHANCE, _time_limit()))
+    game: saved.Saved = worker_thread.run(lambda: saved.read(content, from_a_file, CHANCE, _time_limit()))
     return game
 
 
@@ -205,7 +206,7 @@ def keep(
 ) -> tuple[str, dict[str, str]]:
     """Without `commit` it is part of something bigger, such as an event."""
     id = id or secrets.token_hex(6)
-    keys = {seat: seats.new_keys() for seat in permits.seats_in(scenario, head.state)}
+    keys = {seat: seats.new_keys() for seat in permissions.seats_in(scenario, head.state)}
     game = {
         "id": id,
         "name": name,

@@ -8,31 +8,13 @@ from pathlib import Path
 from flask import Flask, Response, request
 from werkzeug.middleware.proxy_fix import ProxyFix
 
-from companion import packs, store
+from companion import scenario_files, store
 from companion.offline import release
 from companion.store import data_folder
 
-from . import (
-    api,
-    assets,
-    browser,
-    editor,
-    errors,
-    event_api,
-    event_desk,
-    event_more,
-    event_pack,
-    event_players,
-    event_setup,
-    home,
-    host,
-    joining,
-    limits,
-    live,
-    openapi,
-    play,
-    sync,
-)
+from . import assets, browser, editor, errors, home, host, joining, limits, play, streams, sync
+from .api import event_routes, game_routes, openapi
+from .conventions import desk, more, pack, players, setup
 from .settings import Settings
 
 HEADERS = {
@@ -67,26 +49,26 @@ def create_app(data: Path, settings: Settings | None = None) -> Flask:
         WTF_CSRF_TIME_LIMIT=None,  # a page may stay open through a whole game
     )
     store.attach(app, data, settings.database_url)
-    packs.installed()
+    scenario_files.installed()
 
     app.session_interface = browser.Cookies()
     limits.attach(app)
     csrf = browser.Tokens(app)
-    csrf.exempt(api.routes)
-    csrf.exempt(event_api.routes)
+    csrf.exempt(game_routes.routes)
+    csrf.exempt(event_routes.routes)
     csrf.exempt(sync.routes)
     csrf.exempt(editor.exchange)
     app.after_request(_finish)
-    live.attach(app)
+    streams.attach(app)
     errors.attach(app)
     for routes in (
-        api.routes,
-        event_api.routes,
-        event_desk.routes,
-        event_setup.routes,
-        event_players.routes,
-        event_more.routes,
-        event_pack.routes,
+        game_routes.routes,
+        event_routes.routes,
+        desk.routes,
+        setup.routes,
+        players.routes,
+        more.routes,
+        pack.routes,
         openapi.routes,
         assets.routes,
         home.routes,

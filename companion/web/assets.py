@@ -6,7 +6,7 @@ from pathlib import Path
 
 from flask import Blueprint, Response, abort, jsonify, request
 
-from companion import packs
+from companion import scenario_files
 from companion.offline import release, runtime
 from companion.offline.release import TYPES
 
@@ -52,7 +52,7 @@ def service_worker() -> Response:
 
 @routes.get("/scenario.schema.json")
 def scenario_schema() -> Response:
-    return jsonify(packs.json_schema())
+    return jsonify(scenario_files.json_schema())
 
 
 @routes.get("/manifest.webmanifest")

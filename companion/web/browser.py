@@ -8,7 +8,7 @@ from flask.sessions import SecureCookieSession, SecureCookieSessionInterface, Se
 from flask_wtf.csrf import CSRFProtect, generate_csrf
 
 from companion.offline import release
-from companion.pages.rendering import Visit
+from companion.pages.rendering import RequestContext
 
 REMEMBERED = 5000
 
@@ -72,9 +72,9 @@ def remember_dice(real: bool) -> None:
     session["real_dice"] = real
 
 
-def visit() -> Visit:
+def visit() -> RequestContext:
     root, version = f"{request.script_root}/", release.version()
-    return Visit(
+    return RequestContext(
         root=root,
         static=f"{root}static/{version}/",
         version=version,

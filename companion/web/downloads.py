@@ -11,9 +11,9 @@ from werkzeug.exceptions import TooManyRequests
 from companion.engine.errors import require
 from companion.engine.paper import Beside, Block, Grid, Lines
 from companion.engine.view import View
-from companion.pages import printing
-from companion.sheets import PAPERS, Part, press
-from companion.store import event_halls
+from companion.pages import sheets
+from companion.printing import PAPERS, Part, pdf_process
+from companion.store.conventions import table_details
 from companion.store.games import OpenGame
 from companion.store.models import db
 
@@ -33,11 +33,11 @@ def paper() -> str:
 
 def pdf(view: View, name: str) -> Response:
     # ReportLab takes a while to import, and the server should be ready at once.
-    from companion.sheets.pdf import write_pdf
+    from companion.printing.pdf import write_pdf
 
-    sheet, title = printing.sheet(view, name, event_halls.of_game(view.id)), f"{view.name} {name}"
+    sheet, title = sheets.sheet(view, name, table_details.of_game(view.id)), f"{view.name} {name}"
     if _length(sheet.blocks) > LONG_SHEET:
-        return long_pdf(title, [press.packed(Part("", [sheet]))], paper())
+        return long_pdf(title, [pdf_process.packed(Part("", [sheet]))], paper())
     return file(write_pdf(sheet, paper()), "application/pdf", title, "pdf", attached=False)
 
 
@@ -61,7 +61,7 @@ def long_pdf(
     if queue.locked():
         raise TooManyRequests("The server is busy with other long PDFs. Try again shortly.", retry_after=10)
     with queue, _presses:
-        content = gevent.get_hub().threadpool.apply(press.run, (title, parts, paper, progress))
+        content = gevent.get_hub().threadpool.apply(pdf_process.run, (title, parts, paper, progress))
     return file(content, "application/pdf", title, "pdf", attached=False)
 
 
@@ -72,7 +72,7 @@ def export(game: OpenGame) -> Response:
 
 def file(content: bytes, mimetype: str, title: str, ending: str, *, attached: bool) -> Response:
     response = send_file(
-        BytesIO(content), mimetype, attached, printing.file_name(title, ending), conditional=False
+        BytesIO(content), mimetype, attached, sheets.file_name(title, ending), conditional=False
     )
     response.direct_passthrough = False  # so that it can be compressed
     response.headers["Cache-Control"] = "no-store"

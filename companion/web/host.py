@@ -7,9 +7,10 @@ from flask import Blueprint, Response, abort, current_app, redirect, request, se
 from werkzeug.wrappers import Response as AnyResponse
 
 from companion.pages.rendering import render
-from companion.store import events, seats, shelf
+from companion.store import game_list, seats
+from companion.store.conventions import events
 
-from . import browser, guesses, joining, limits, reading, settings
+from . import browser, joining, limits, request_body, settings, wrong_guesses
 
 routes = Blueprint("host", __name__)
 
@@ -54,13 +55,13 @@ def require_leave_to_create() -> None:
     if not may_create():
         if not request.path.startswith("/api/"):
             abort(403, "Starting a game on this server takes its host key. Enter it on the home page.")
-        if not _is_right(reading.bearer() or ""):
+        if not _is_right(request_body.bearer() or ""):
             abort(401, "Starting a game on this server takes its host key, as “Authorization: Bearer KEY”.")
     limits.spend(limits.NEW_GAMES)
 
 
 def _page(error: str = "") -> Response:
-    games = shelf.every_game() if is_host() else None
+    games = game_list.every_game() if is_host() else None
     held = [each for each in events.listed(None) if not each.deleted] if is_host() else []
     has_key = bool(settings.current().host_key)
     return Response(
@@ -77,7 +78,7 @@ def index() -> Response:
 
 @routes.post("/host")
 @routes.get("/host/<key>")
-@guesses.limited
+@wrong_guesses.limited
 def sign_in(key: str = "") -> AnyResponse:
     if not _is_right(key or request.form.get("key", "")):
         return _page("That is not this server's key.")

@@ -11,7 +11,7 @@ from companion.pages.rendering import render
 from companion.pages.seating import Invitation
 from companion.store import games, seats
 
-from . import address, browser, guesses, live, settings
+from . import address, browser, settings, streams, wrong_guesses
 
 routes = Blueprint("joining", __name__)
 
@@ -24,7 +24,7 @@ def is_local(host: str) -> bool:
         return host == "localhost"
 
 
-class Door:
+class SeatInvites:
     def addresses(self) -> list[str]:
         server = settings.current()
         if server.public_url:
@@ -61,7 +61,7 @@ class Door:
 
     def reissue(self, id: str, seat: str) -> None:
         seats.reissue(id, seat, keeping=browser.identity())
-        live.hang_up(id)
+        streams.hang_up(id)
 
 
 def seated(token: str) -> AnyResponse:
@@ -86,7 +86,7 @@ def ask_for_code() -> str:
 
 
 @routes.post("/join")
-@guesses.limited
+@wrong_guesses.limited
 def by_code() -> AnyResponse:
     typed = request.form.get("code", "")
     if token := seats.token_for(typed):

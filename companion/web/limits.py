@@ -14,13 +14,14 @@ from limits.storage import MemoryStorage
 from limits.strategies import FixedWindowRateLimiter
 from werkzeug.exceptions import TooManyRequests
 
-from companion.engine.saved import LARGEST_FILE
-from companion.packs import LARGEST_SCENARIO, pasted
-from companion.store import event_files
+from companion.editor.pasting import cells
+from companion.engine.history.saved import LARGEST_FILE
+from companion.scenario_files import LARGEST_SCENARIO
+from companion.store.conventions import files
 
 LARGEST_REQUEST = 256 * 1024
 # A text, the same before a paste, and the paste. A form spells a line's end with 6 bytes.
-LARGEST_EDIT = 12 * (LARGEST_SCENARIO + pasted.LONGEST)
+LARGEST_EDIT = 12 * (LARGEST_SCENARIO + cells.LONGEST)
 MOST_STREAMS = 5000
 
 
@@ -94,7 +95,7 @@ def _apply() -> None:
     if endpoint in _TAKES_A_FILE:
         request.max_content_length = LARGEST_FILE
     elif endpoint in _TAKES_AN_EVENT:
-        request.max_content_length = event_files.LARGEST_FILE
+        request.max_content_length = files.LARGEST_FILE
     elif endpoint == "editor.answer":
         request.max_content_length = request.max_form_memory_size = LARGEST_EDIT
     if rate := PDFS if request.path.endswith(".pdf") else _RATES.get(endpoint):

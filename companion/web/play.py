@@ -6,10 +6,11 @@ from flask import Blueprint, Response, abort, redirect, request
 from werkzeug.exceptions import HTTPException
 from werkzeug.wrappers import Response as AnyResponse
 
-from companion.pages import forms, game, hall, printing
+from companion.pages import convention_table, forms, game, sheets
 from companion.store import games
 
-from . import browser, downloads, event_tables, joining, live, sync
+from . import browser, downloads, joining, streams, sync
+from .conventions import table_pages
 
 routes = Blueprint("play", __name__, url_prefix="/games/<id>/<seat>")
 
@@ -31,10 +32,10 @@ def page(id: str, seat: str, name: str) -> AnyResponse:
     if (real := posted.dice_habit) is not None:
         browser.remember_dice(real)
     sent = posted if request.method == "POST" else None
-    visit = event_tables.brief(browser.visit(), id)
-    visit.door = joining.Door()
+    visit = table_pages.brief(browser.visit(), id)
+    visit.door = joining.SeatInvites()
     reply = game.respond(opened, visit, address, sent, redirect="X-In-Page" not in request.headers)
-    live.announce(id, opened.head.rev)
+    streams.announce(id, opened.head.rev)
     if reply.go_to:
         return redirect(browser.game_address(id, seat) + reply.go_to.removeprefix("./"), reply.status)
     return sync.with_news(opened, reply.html, reply.status)
@@ -52,26 +53,26 @@ def stream(id: str, seat: str) -> Response:
         opened = _open(id, seat)
     except HTTPException as refusal:
         # A page cannot read why a stream was refused, so it is told in one.
-        return live.farewell(refusal.description or "")
+        return streams.farewell(refusal.description or "")
     # Shared between browsers, so it holds no one's CSRF token. The page's script adds its own.
     me, visit = browser.identity(), replace(browser.visit(), csrf="")
 
     def play_page() -> str | None:
         now = games.by_browser(id, seat, me)
-        return game.show(now, event_tables.brief(visit, id), game.PLAY).html if now else None
+        return game.show(now, table_pages.brief(visit, id), game.PLAY).html if now else None
 
     # With no referee the page depends on which other seats the browser holds.
     view = opened.view()
     follows = view.has_referee and not view.may_hold
-    follower = live.Follower((seat, visit.real_dice), play_page) if follows else None
-    told = hall.mark(event_tables.brief(visit, id).hall)
-    return live.stream(id, opened.head.rev, for_page=True, follower=follower, hall=told)
+    follower = streams.Follower((seat, visit.real_dice), play_page) if follows else None
+    told = convention_table.mark(table_pages.brief(visit, id).hall)
+    return streams.stream(id, opened.head.rev, for_page=True, follower=follower, hall=told)
 
 
 @routes.get("/print/<name>")
 def print_sheet(id: str, seat: str, name: str) -> str:
     view = _open(id, seat).view()
-    return printing.show(view, event_tables.brief(browser.visit(), id), name, back="../")
+    return sheets.show(view, table_pages.brief(browser.visit(), id), name, back="../")
 
 
 @routes.get("/print/<name>.pdf")

@@ -7,13 +7,15 @@ import orjson
 from flask import Blueprint, Response, abort, request, session
 from flask_wtf.csrf import generate_csrf
 
-from companion.engine import forks, permits
+from companion.engine import permissions
 from companion.engine.errors import Damaged, NotYourSeat
-from companion.engine.saved import GAME_NAME, VERSION
+from companion.engine.history import forks
+from companion.engine.history.saved import GAME_NAME, VERSION
 from companion.pages.forms import Unreadable
-from companion.store import event_halls, games, shelf
+from companion.store import game_list, games
+from companion.store.conventions import table_details
 
-from . import browser, home, host, live, reading
+from . import browser, home, host, request_body, streams
 
 routes = Blueprint("sync", __name__)
 
@@ -32,7 +34,7 @@ def exchange(id: str, seat: str) -> Response:
         host.require_leave_to_create()
         home.seat_the_owner(*games.import_file(message["file"].encode(errors="replace"), id))
     if changed.get("deleted") is False or message.get("rows") or "file" in message:
-        shelf.set_deleted(me, id, False)  # someone played on, so it is wanted after all
+        game_list.set_deleted(me, id, False)  # someone played on, so it is wanted after all
 
     game = games.by_browser(id, seat, me)
     if game is None:
@@ -44,14 +46,14 @@ def exchange(id: str, seat: str) -> Response:
         raise NotYourSeat("Only the referee's phone keeps a copy of the game.")
     if message.get("rows") and not _news(game, message["has"])["rows"]:
         game.take(message["rows"])
-        live.announce(id, game.head.rev)
-    if name and shelf.rename(me, id, name):
+        streams.announce(id, game.head.rev)
+    if name and game_list.rename(me, id, name):
         game.name = name
     if "real_dice" in changed:
         browser.remember_dice(changed["real_dice"] is True)
     news = _news(game, message["has"]) | {"changed": changed}
     if changed.get("deleted") is True:
-        news["deleted"] = shelf.set_deleted(me, id, True)
+        news["deleted"] = game_list.set_deleted(me, id, True)
     return _reply(news)
 
 
@@ -69,11 +71,13 @@ def with_news(game: games.OpenGame, html: str, status: int) -> Response:
 
 def _may_hold(game: games.OpenGame) -> bool:
     """A copy holds every secret, so only a browser that can see them all gets one."""
-    return game.view().may_hold or {*permits.keepers(game.scenario, game.head.state)} <= {*game.seats()}
+    return game.view().may_hold or {
+        *permissions.seats_that_see_everything(game.scenario, game.head.state)
+    } <= {*game.seats()}
 
 
 def _message() -> dict[str, Any]:
-    message = reading.from_a_phone()
+    message = request_body.from_a_phone()
     if (
         any(type(value) is not _PARTS.get(name) for name, value in message.items())
         or not _POSITION.fullmatch(message.get("has", ""))
@@ -99,7 +103,7 @@ def _news(game: games.OpenGame, position: str) -> dict[str, Any]:
         first, rows = 0, game.rows(0, game.head.rev)
     news = {"first": first, "rows": rows, "name": game.name, "real_dice": session.get("real_dice", False)}
     news["version"] = VERSION
-    if hall := event_halls.of_game(game.id):
+    if hall := table_details.of_game(game.id):
         news["hall"] = hall
     if not first:
         news |= {"scenario": game.scenario.data, "seed": game.head.seed, "salt": game.head.salt}

@@ -8,7 +8,7 @@ from companion.engine.game import Game
 from companion.engine.rules import Rules
 from companion.engine.sequence import at
 from companion.engine.words import listed
-from companion.mechanics.rosters.roster import Roster
+from companion.mechanics.forces.roster import Roster
 
 from . import airstrips, cargo, missions
 from .cargo import Load

@@ -4,8 +4,8 @@ from companion.engine.errors import require
 from companion.engine.fields import Choice, Field, Option
 from companion.engine.game import Game
 from companion.engine.rules import Rules
-from companion.mechanics.rosters.play import mark_loss
-from companion.mechanics.rosters.roster import Roster, Stand
+from companion.mechanics.forces.bookkeeping import mark_loss
+from companion.mechanics.forces.roster import Roster, Stand
 
 from .drop import MOVEMENT, dropped
 from .units import CAPTURED_BOAT, PATROL_BOAT, bring_on, in_play

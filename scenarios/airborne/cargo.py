@@ -11,7 +11,7 @@ from typing import NamedTuple
 from companion.engine.game import Game
 from companion.engine.words import listed
 from companion.mechanics import cups
-from companion.mechanics.rosters.roster import Roster
+from companion.mechanics.forces.roster import Roster
 
 from .units import CUP, LGOP, UnitType, types
 

@@ -10,7 +10,7 @@ from companion.engine.game import Game
 from companion.engine.rules import Rules
 from companion.engine.words import listed
 from companion.mechanics import tables
-from companion.mechanics.rosters.roster import Roster, Stand
+from companion.mechanics.forces.roster import Roster, Stand
 
 from . import cargo, missions, weapons
 from .drop import over_the_route

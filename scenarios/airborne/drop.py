@@ -12,7 +12,7 @@ from companion.engine.sequence import at
 from companion.engine.words import count, listed
 from companion.mechanics import cups
 from companion.mechanics.checklists import require_a_change
-from companion.mechanics.rosters.roster import Roster, Stand
+from companion.mechanics.forces.roster import Roster, Stand
 
 from . import cargo, missions
 from .cargo import Jump

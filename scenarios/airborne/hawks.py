@@ -9,7 +9,7 @@ from companion.engine.game import Game
 from companion.engine.paper import Block, Lines
 from companion.engine.rules import Correction, Rules
 from companion.engine.sequence import at
-from companion.mechanics.rosters.roster import Roster, Stand
+from companion.mechanics.forces.roster import Roster, Stand
 
 rules = Rules()
 rules.keeps("hawk_2_works", bool | None, None)

@@ -11,7 +11,7 @@ from companion.engine.paper import Block, Lines
 from companion.engine.rules import Rules
 from companion.engine.words import count, listed
 from companion.mechanics import recurring
-from companion.mechanics.rosters.roster import Roster, Stand
+from companion.mechanics.forces.roster import Roster, Stand
 
 from . import boats
 from .drop import MOVEMENT, Ground, Nearness, entry_of, landing_field, shown, still_landing

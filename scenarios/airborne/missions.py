@@ -13,7 +13,7 @@ from companion.engine.rules import Correction, Rules
 from companion.engine.sequence import at
 from companion.engine.words import count, listed
 from companion.mechanics import cups, track
-from companion.mechanics.rosters.roster import Stand
+from companion.mechanics.forces.roster import Stand
 
 from . import airstrips, cargo
 from .cargo import Load

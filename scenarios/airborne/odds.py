@@ -9,7 +9,7 @@ from companion.engine.errors import Unfinished, require
 from companion.engine.game import Game
 from companion.engine.sums import Sum
 from companion.mechanics import recurring, tables
-from companion.mechanics.rosters.roster import Stand
+from companion.mechanics.forces.roster import Stand
 
 from . import weapons
 from .units import LGOP, TARGETS, printed_values, type_of

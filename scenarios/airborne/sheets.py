@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import Any
 
-from companion.engine import fate
+from companion.engine import preroll
 from companion.engine.game import Game
 from companion.engine.paper import Beside, Block, Boxes, Cell, Column, Grid, Lines, Sheet, Strong
 from companion.engine.rules import Printable, Rules
@@ -150,7 +150,7 @@ def _winds(view: View) -> Sheet:
     return Sheet(
         f"{view.scenario.title} · the wind",
         f"Pre-rolled · {view.name}",
-        [Lines("", [*lead, *fate.how_to_use(view.panel("fate"))]), Grid("", columns, rows)],
+        [Lines("", [*lead, *preroll.how_to_use(view.panel("fate"))]), Grid("", columns, rows)],
         f"Keep this from both players. {view.scenario.data['credit']}",
     )
 
@@ -170,5 +170,5 @@ def _unit_tables(game: Game) -> Iterator[Block]:
 
 
 rules.sheets["loading"] = Printable("Loading sheet", _loading, open_to=_is_us)
-rules.sheets[fate.SHEET] = Printable("Pre-rolled wind", _winds, open_to=fate.may_foresee)
+rules.sheets[preroll.SHEET] = Printable("Pre-rolled wind", _winds, open_to=preroll.may_foresee)
 rules.sheets["drop"] = Printable("Drop record", _drop_record, open_to=_is_us)

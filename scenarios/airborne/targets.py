@@ -5,7 +5,7 @@ from typing import Any, TypedDict
 from companion.engine.fields import Option
 from companion.engine.game import Game
 from companion.engine.rules import Rules
-from companion.mechanics.rosters.roster import Stand
+from companion.mechanics.forces.roster import Stand
 
 from . import missions, weapons
 from .landings import plight

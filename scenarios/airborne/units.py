@@ -9,7 +9,7 @@ from companion.engine.game import Game
 from companion.engine.rules import Remark, Rules
 from companion.engine.scenario import Scenario
 from companion.mechanics import cups
-from companion.mechanics.rosters.roster import Element, Roster, Stand
+from companion.mechanics.forces.roster import Element, Roster, Stand
 
 CUP = "lgops"
 LGOP = "lgop"

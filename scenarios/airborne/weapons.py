@@ -9,7 +9,7 @@ from companion.engine.fields import Choice, Field, Option, Toggle, Whole
 from companion.engine.game import Game
 from companion.engine.rules import Correction, Rules
 from companion.mechanics import recurring
-from companion.mechanics.rosters.roster import Roster, Stand
+from companion.mechanics.forces.roster import Roster, Stand
 
 from . import airstrips
 from .units import Lgop, face_up, in_play, printed_values, type_of

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from fractions import Fraction
 from typing import Any, NamedTuple
 
-from companion.engine import fate, odds
+from companion.engine import odds, preroll
 from companion.engine.dice import Dice, Die, Roll
 from companion.engine.errors import require
 from companion.engine.fields import Field, Whole
@@ -56,7 +56,7 @@ def _not_rolled_yet(game: Game) -> None:
 
 
 def _label(game: Game) -> str:
-    return "Reveal the wind" if fate.is_fixed(game) else "Roll the wind"
+    return "Reveal the wind" if preroll.is_fixed(game) else "Roll the wind"
 
 
 def _strongest(game: Game) -> int:
@@ -73,10 +73,10 @@ def _first(game: Game, dice: Dice) -> tuple[Wind, list[Roll]]:
 @rules.action(
     _label,
     when=[at("wind", reason="The first wind is rolled at the end of set-up."), _not_rolled_yet],
-    rolls=lambda game: not fate.is_fixed(game),
+    rolls=lambda game: not preroll.is_fixed(game),
 )
 def roll_wind(game: Game) -> str:
-    first, rolls = _first(game, fate.dice(game, "wind 0"))
+    first, rolls = _first(game, preroll.dice(game, "wind 0"))
     game.state["wind"] = list(first)
     game.log(f"The wind is {first}.", *rolls)
     return "the wind"
@@ -99,11 +99,11 @@ def _adjustment(game: Game, dice: Dice) -> tuple[int, list[Roll]]:
         at("wind_adjustment", reason="The wind is adjusted in its own phase, after Koni's combat."),
         once("wind", "The wind has been adjusted this turn."),
     ],
-    rolls=lambda game: not fate.is_fixed(game),
+    rolls=lambda game: not preroll.is_fixed(game),
 )
 def adjust_wind(game: Game) -> str:
     before = wind(game)
-    rolled, rolls = _adjustment(game, fate.dice(game, f"wind {game.turn}"))
+    rolled, rolls = _adjustment(game, preroll.dice(game, f"wind {game.turn}"))
     after, working = _after(game, before, rolled), tables.reading_of(game, "wind_adjustment", rolled).working
     game.state["wind"] = list(after)
     game.state["done"].append("wind")
@@ -171,12 +171,12 @@ def _forecast_panel(game: Game) -> dict[str, Any] | None:
 @rules.panel("winds_to_come")
 def _foreseen(game: Game) -> list[tuple[int, list[Roll], Wind]] | None:
     """By the turn at whose end it is rolled, if no roll is skipped or corrected."""
-    if not fate.may_foresee(game):
+    if not preroll.may_foresee(game):
         return None
-    now, rolls = _first(game, fate.foreseen(game, "wind 0"))
+    now, rolls = _first(game, preroll.foreseen(game, "wind 0"))
     winds = [(0, rolls, now)]
     for turn in range(1, min(game.scenario.turns, MOST_FORESEEN) + 1):
-        rolled, rolls = _adjustment(game, fate.foreseen(game, f"wind {turn}"))
+        rolled, rolls = _adjustment(game, preroll.foreseen(game, f"wind {turn}"))
         now = _after(game, now, rolled)
         winds.append((turn, rolls, now))
     return winds

@@ -10,8 +10,8 @@ from companion.engine.offers import is_decided
 from companion.engine.paper import Block, Lines
 from companion.engine.rules import Rules
 from companion.engine.sequence import at, once
-from companion.mechanics.rosters.panels import chips
-from companion.mechanics.rosters.roster import has_mark
+from companion.mechanics.forces.panels import chips
+from companion.mechanics.forces.roster import has_mark
 
 from .setting_up import units_of
 

@@ -9,9 +9,9 @@ from companion.engine.game import Game
 from companion.engine.rules import Rules
 from companion.engine.sequence import at, in_play, once
 from companion.engine.words import count, listed
-from companion.mechanics import arrivals
 from companion.mechanics.figures import require_within
-from companion.mechanics.rosters.roster import Roster, Stand
+from companion.mechanics.forces import arrivals
+from companion.mechanics.forces.roster import Roster, Stand
 
 
 class Player(TypedDict):

@@ -12,7 +12,7 @@ from companion.engine.game import Game
 from companion.engine.offers import why_not
 from companion.engine.paper import Block, Lines
 from companion.engine.rules import Correction, Rules
-from companion.mechanics.rosters.roster import Roster
+from companion.mechanics.forces.roster import Roster
 from companion.mechanics.tables import look_up, printed
 
 

@@ -9,8 +9,8 @@ from companion.engine.paper import Beside, Block, Column, Grid, Lines
 from companion.engine.rules import Remark, Rules
 from companion.engine.sums import Sum
 from companion.engine.words import count, signed
-from companion.mechanics.rosters.panels import acting, card
-from companion.mechanics.rosters.roster import Element, Roster, Stand, has_mark, why_not_in_action
+from companion.mechanics.forces.panels import acting, card
+from companion.mechanics.forces.roster import Element, Roster, Stand, has_mark, why_not_in_action
 
 from .sticks import is_paratroops
 

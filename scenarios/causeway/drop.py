@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from functools import partial
 from typing import Any, NamedTuple, TypedDict
 
-from companion.engine import fate
+from companion.engine import preroll
 from companion.engine.dice import Die, Roll
 from companion.engine.errors import require
 from companion.engine.fields import Field, Whole
@@ -12,8 +12,8 @@ from companion.engine.game import Game
 from companion.engine.rules import Correction, PreRoll, Rules
 from companion.engine.sequence import at
 from companion.mechanics import tables
-from companion.mechanics.rosters.panels import acting, card, chips
-from companion.mechanics.rosters.roster import MOST_STANDS, Element, Roster, has_mark
+from companion.mechanics.forces.panels import acting, card, chips
+from companion.mechanics.forces.roster import MOST_STANDS, Element, Roster, has_mark
 
 from .sticks import has_dropped, intact_company, planned_sticks
 from .toll import Status, fates, toll
@@ -74,14 +74,14 @@ def dice_names(game: Game) -> tuple[str, str]:
 
 def order_of_hits(game: Game, slot: Slot, size: int) -> list[int]:
     """The places in a pre-rolled stick, from the one that fares worst."""
-    return fate.order(game, f"{slot.name} hits", size)
+    return preroll.order(game, f"{slot.name} hits", size)
 
 
 def _roll(game: Game, names: list[str], places: list[Slot]) -> list[list[Roll]]:
     """Each stick's dice."""
     dice = [dice_of(game, name) for name in names]
-    if fate.is_fixed(game):
-        return [fate.dice(game, slot.name).roll_all(its) for its, slot in zip(dice, places, strict=True)]
+    if preroll.is_fixed(game):
+        return [preroll.dice(game, slot.name).roll_all(its) for its, slot in zip(dice, places, strict=True)]
     rolls = iter(game.dice.roll_all([die for its in dice for die in its]))
     return [[next(rolls) for _ in its] for its in dice]
 
@@ -91,9 +91,9 @@ def _not_dropped_yet(game: Game) -> None:
 
 
 @rules.action(
-    lambda game: "Reveal the drop" if fate.is_fixed(game) else "Roll the drop",
+    lambda game: "Reveal the drop" if preroll.is_fixed(game) else "Roll the drop",
     when=[_not_dropped_yet, at("drop", reason="The drop is rolled in its own step of set-up.")],
-    rolls=lambda game: not fate.is_fixed(game),
+    rolls=lambda game: not preroll.is_fixed(game),
 )
 def disperse(game: Game) -> str:
     roster = Roster(game)
@@ -123,7 +123,7 @@ def _deal_fates(game: Game, stick: Landed) -> None:
     """Who gets which is drawn blind, worst first, until all who are left fare alike."""
     waiting = {jumper["id"]: jumper for jumper in stick["stands"]}
     due = fates(game, stick["d8"], len(waiting))
-    if fate.is_fixed(game):
+    if preroll.is_fixed(game):
         sticks = game.state["sticks"]
         its_slot = slots([each["company"] for each in sticks])[sticks.index(stick)]
         for place, status in zip(order_of_hits(game, its_slot, len(due)), due, strict=True):

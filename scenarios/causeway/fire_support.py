@@ -12,7 +12,7 @@ from companion.engine.rules import Correction, Reminder, Rules
 from companion.engine.scenario import Position
 from companion.engine.sequence import in_play
 from companion.engine.words import count, signed
-from companion.mechanics.rosters.roster import Element, Roster, Stand, why_not_in_action
+from companion.mechanics.forces.roster import Element, Roster, Stand, why_not_in_action
 from companion.mechanics.tables import look_up
 
 rules = Rules()

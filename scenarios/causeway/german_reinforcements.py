@@ -11,7 +11,7 @@ from companion.engine.rules import Correction, Remark, Reminder, Rules
 from companion.engine.scenario import Position
 from companion.engine.sequence import at
 from companion.engine.words import listed
-from companion.mechanics.rosters.roster import Element, Roster
+from companion.mechanics.forces.roster import Element, Roster
 
 from . import calls
 

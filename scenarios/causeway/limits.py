@@ -3,7 +3,7 @@
 from companion.engine.game import Game
 from companion.engine.rules import Rules
 from companion.mechanics.figures import require_within
-from companion.mechanics.rosters.roster import MOST_STANDS
+from companion.mechanics.forces.roster import MOST_STANDS
 
 from .rubble import MOST_BUILDINGS
 

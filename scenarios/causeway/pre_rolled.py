@@ -3,13 +3,13 @@
 from collections import defaultdict
 from typing import Any
 
-from companion.engine import fate
+from companion.engine import preroll
 from companion.engine.game import Game
 from companion.engine.paper import Boxes, Cell, Column, Grid, Lines, Sheet, Strong
 from companion.engine.rules import Printable, Rules
 from companion.engine.view import View
 from companion.engine.words import listed
-from companion.mechanics.rosters.roster import Roster
+from companion.mechanics.forces.roster import Roster
 
 from . import drop, record
 from .sticks import companies, has_dropped, planned_sticks, sticks_in_a_company
@@ -27,7 +27,7 @@ HIT_COLUMNS = [
 
 @rules.panel("pre_rolled")
 def _foreseen(game: Game) -> dict[str, Any] | None:
-    if not fate.may_foresee(game) or has_dropped(game):
+    if not preroll.may_foresee(game) or has_dropped(game):
         return None
     roster = Roster(game)
     largest = max((len(company.active) for company in companies(roster)), default=0)
@@ -35,7 +35,7 @@ def _foreseen(game: Game) -> dict[str, Any] | None:
     sticks: list[dict[str, Any]] = []
     for stick, slot in zip(planned, drop.slots([each.company.id for each in planned]), strict=True):
         d8, d20 = drop.landing_and_point(
-            game, fate.foreseen(game, slot.name).roll_all(drop.dice_of(game, ""))
+            game, preroll.foreseen(game, slot.name).roll_all(drop.dice_of(game, ""))
         )
         size = len(stick.stands)
         hits = zip(drop.order_of_hits(game, slot, size), fates(game, d8, size), strict=True)
@@ -101,7 +101,7 @@ def _build(view: View) -> Sheet:
                 "results, worst first, in the order of hits, passing over any empty place."
             ]
         ),
-        *fate.how_to_use(view.panel("fate")),
+        *preroll.how_to_use(view.panel("fate")),
     ]
     return record.sheet(
         view,
@@ -118,4 +118,4 @@ def _build(view: View) -> Sheet:
     )
 
 
-rules.sheets[fate.SHEET] = Printable("Pre-rolled dispersal record", _build, open_to=fate.may_foresee)
+rules.sheets[preroll.SHEET] = Printable("Pre-rolled dispersal record", _build, open_to=preroll.may_foresee)

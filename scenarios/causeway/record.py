@@ -8,7 +8,7 @@ from companion.engine.paper import Beside, Block, Boxes, Cell, Column, Grid, Lin
 from companion.engine.rules import Printable, Rules
 from companion.engine.view import View
 from companion.engine.words import signed
-from companion.mechanics.rosters.roster import Roster
+from companion.mechanics.forces.roster import Roster
 from companion.mechanics.tables import printed
 
 from .casualties import band, bands

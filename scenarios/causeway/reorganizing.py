@@ -9,8 +9,8 @@ from companion.engine.fields import NAME_LENGTH, Choice, Field, Option, Several
 from companion.engine.game import Game
 from companion.engine.rules import Remark, Reminder, Rules
 from companion.engine.words import count, listed
-from companion.mechanics.rosters.panels import card
-from companion.mechanics.rosters.roster import Element, Roster, Stand, has_mark
+from companion.mechanics.forces.panels import card
+from companion.mechanics.forces.roster import Element, Roster, Stand, has_mark
 
 from .casualties import band
 from .sticks import is_paratroops

@@ -8,8 +8,8 @@ from companion.engine.fields import Choice, Field, Option, Several
 from companion.engine.game import Game
 from companion.engine.rules import Rules
 from companion.engine.scenario import REFEREE
-from companion.mechanics.rosters.panels import card, chips
-from companion.mechanics.rosters.roster import Element, Roster, Stand, has_mark
+from companion.mechanics.forces.panels import card, chips
+from companion.mechanics.forces.roster import Element, Roster, Stand, has_mark
 
 rules = Rules()
 rules.keeps("intact", str, "easy")

@@ -9,8 +9,8 @@ from companion.engine.game import Game
 from companion.engine.rules import Reminder, Rules
 from companion.engine.scenario import Position
 from companion.engine.sequence import in_play
-from companion.mechanics.rosters.play import lose_stand
-from companion.mechanics.rosters.roster import Element, Roster
+from companion.mechanics.forces.bookkeeping import lose_stand
+from companion.mechanics.forces.roster import Element, Roster
 
 rules = Rules()
 

@@ -12,7 +12,7 @@ from companion.engine.rules import Correction, Reminder, Rules
 from companion.engine.scenario import Position
 from companion.engine.sequence import at, in_play
 from companion.engine.words import listed
-from companion.mechanics.rosters.roster import Element, Roster
+from companion.mechanics.forces.roster import Element, Roster
 
 from . import calls
 

@@ -9,8 +9,8 @@ from companion.engine.game import Game
 from companion.engine.paper import Block, Lines
 from companion.engine.rules import Correction, Reminder, Rules
 from companion.engine.sequence import in_play
-from companion.mechanics import events, tables
-from companion.mechanics.rosters.roster import MOST_STANDS, Roster
+from companion.mechanics import tables, triggers
+from companion.mechanics.forces.roster import MOST_STANDS, Roster
 
 rules = Rules()
 rules.keeps("contact", int | None, None)  # its turn
@@ -76,7 +76,7 @@ def _arrivals(game: Game) -> list[dict[str, Any]]:
             "roll": each["roll"],
             "entry": tables.look_up(game, "arrival", each["roll"] or 1)["gives"].get("entry"),
         }
-        for each in events.happened(game, "arrival")
+        for each in triggers.happened(game, "arrival")
     ]
 
 

@@ -11,7 +11,7 @@ from companion.engine.rules import Correction, Rules
 from companion.engine.sequence import at
 from companion.engine.words import count, listed
 from companion.mechanics import tables
-from companion.mechanics.rosters.roster import Roster, Stand
+from companion.mechanics.forces.roster import Roster, Stand
 
 from .alarm import make_contact
 

@@ -10,10 +10,10 @@ from companion.engine.paper import Block, Boxes, Column, Grid
 from companion.engine.rules import Result, Rules
 from companion.engine.sequence import in_play
 from companion.engine.words import count
-from companion.mechanics import events
+from companion.mechanics import triggers
 from companion.mechanics.checklists import require_a_change
-from companion.mechanics.rosters.panels import Chip, chips
-from companion.mechanics.rosters.roster import Roster, Stand
+from companion.mechanics.forces.panels import Chip, chips
+from companion.mechanics.forces.roster import Roster, Stand
 
 MOST_OBJECTIVES = 30
 
@@ -113,7 +113,7 @@ def _summary(game: Game) -> dict[str, int | None]:
         "turns": game.turn,
         "contact": game.state["contact"],
         "destroyed": sum(unit["lost"] for unit in _germans(game)),
-        "reinforcements": len(events.happened(game, "arrival")),
+        "reinforcements": len(triggers.happened(game, "arrival")),
     }
 
 

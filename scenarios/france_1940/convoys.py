@@ -8,7 +8,7 @@ from companion.engine.game import Game
 from companion.engine.paper import Block, Lines
 from companion.engine.rules import Rules
 from companion.engine.words import figure
-from companion.mechanics.ledger import book
+from companion.mechanics.scoring import ledger
 
 from .powers import is_out
 
@@ -33,7 +33,7 @@ def _flows(game: Game, can_ship: dict[str, int]) -> dict[str, int]:
 
 
 def _uncut(game: Game) -> dict[str, int]:
-    return _flows(game, {id: each["start"] for id, each in book.declared(game, "tallies").items()})
+    return _flows(game, {id: each["start"] for id, each in ledger.declared(game, "tallies").items()})
 
 
 @rules.on_step
@@ -45,7 +45,7 @@ def _note_who_is_out(game: Game) -> None:
 
 
 def shipments(game: Game, turn: int) -> list[Shipment]:
-    flow, full = _flows(game, book.page(game, turn)["counts"]), _uncut(game)
+    flow, full = _flows(game, ledger.page(game, turn)["counts"]), _uncut(game)
     return [
         Shipment(power, flow[area], max(0, full[area] - flow[area]))
         for power in game.scenario.seats
@@ -56,7 +56,7 @@ def shipments(game: Game, turn: int) -> list[Shipment]:
 
 @rules.turn_points
 def _lost_at_sea(game: Game, turn: int) -> Iterator[tuple[str, Fraction, str]]:
-    cost = book.exact(game.data["own"]["resource_lost"])
+    cost = ledger.exact(game.data["own"]["resource_lost"])
     for power, _, lost in shipments(game, turn):
         seat = game.scenario.seats[power]
         yield (
@@ -69,7 +69,7 @@ def _lost_at_sea(game: Game, turn: int) -> Iterator[tuple[str, Fraction, str]]:
 @rules.panel("pipeline")
 def _pipeline(game: Game) -> dict[str, Any]:
     return {
-        "flow": _flows(game, book.page(game)["counts"]),
+        "flow": _flows(game, ledger.page(game)["counts"]),
         "full": _uncut(game),
         "shipments": [
             (game.scenario.seats[power].name, arrive, lost)
@@ -80,7 +80,7 @@ def _pipeline(game: Game) -> dict[str, Any]:
 
 @rules.on_paper
 def _on_paper(game: Game) -> Iterator[Block]:
-    counts = book.page(game)["counts"]
+    counts = ledger.page(game)["counts"]
     convoys = [each for each in game.data["ledger"]["tallies"] if each["group"] == "convoys"]
     yield Lines(
         "What the convoys can ship",

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from flask import Flask, request
 
-from companion.store.engines import PRAGMAS
+from companion.store.connections import PRAGMAS
 from companion.web import address, server
 
 TEMPLATE = (

@@ -28,7 +28,7 @@ async def _request(connection: tuple[Any, Any], head: str, body: bytes = b"") ->
     return content
 
 
-class Hall:
+class ConventionTable:
     def __init__(self, client: Client) -> None:
         self.client = client
         self.sent: dict[tuple[str, int], float] = {}
@@ -131,4 +131,4 @@ def _cpu_seconds(pid: int) -> float:
 
 def measure() -> dict[str, Any]:
     with companion() as client:
-        return {"A hall: from an action to each phone's new page": asyncio.run(Hall(client).run())}
+        return {"A hall: from an action to each phone's new page": asyncio.run(ConventionTable(client).run())}

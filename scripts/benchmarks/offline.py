@@ -10,7 +10,7 @@ from typing import Any
 
 from playwright.sync_api import Page, sync_playwright
 
-from companion.engine import forks
+from companion.engine.history import forks
 from companion.offline import release, runtime
 
 from .actions import Referee, compared

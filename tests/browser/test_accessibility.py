@@ -9,7 +9,7 @@ from urllib.parse import urljoin
 
 import pytest
 
-from companion import packs
+from companion.editor.starting import starting_text
 from tests.browser.axe import violations
 from tests.browser.layout import faults
 from tests.browser.server import ROOT, Server
@@ -81,7 +81,7 @@ class Inspector:
 @pytest.fixture
 def marking_server(tmp_path):
     (written := tmp_path / "scenarios").mkdir()
-    (written / "my_scenario.toml").write_text(packs.starting_text(None) + MORE_TO_WRITE)
+    (written / "my_scenario.toml").write_text(starting_text(None) + MORE_TO_WRITE)
     server = Server(tmp_path, "--host-key", HOST_KEY, "--scenarios", written, module="tests.browser.marking")
     yield server
     server.kill()

@@ -2,8 +2,8 @@
 
 from playwright.sync_api import expect
 
-from tests.browser.alone import Profile, ready
 from tests.browser.conftest import INSECURE
+from tests.browser.offline_profile import Profile, ready
 from tests.editor.writing import RAID
 
 # Its lines wrap, so that a line's place on the screen is not its number times a height.

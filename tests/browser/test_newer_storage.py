@@ -2,7 +2,7 @@
 
 from playwright.sync_api import expect
 
-from tests.browser.alone import Profile
+from tests.browser.offline_profile import Profile
 
 KEEP = """() => new Promise((resolve) => {
   const request = indexedDB.open("companion /", 2);

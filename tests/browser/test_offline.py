@@ -6,9 +6,9 @@ import re
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.alone import Profile, ready, saved_file
 from tests.browser.axe import violations
 from tests.browser.conftest import INSECURE
+from tests.browser.offline_profile import Profile, ready, saved_file
 from tests.browser.server import Server
 
 FULL = """() => {

@@ -9,10 +9,10 @@ from random import Random
 import pytest
 from playwright.sync_api import expect
 
-from companion import packs
+from companion import scenario_files
 from companion.offline import release, site
 from companion.pages import forms
-from tests.browser.alone import Profile, ready, saved_file
+from tests.browser.offline_profile import Profile, ready, saved_file
 from tests.support.random_player import take_a_turn
 from tests.support.table import Table
 
@@ -121,7 +121,7 @@ def test_it_installs_updates_and_plays_every_scenario_as_the_server_does(
     phone.follow("Try it")
     expect(phone.find(".track i")).to_have_count(9)
 
-    for scenario in packs.installed():
+    for scenario in scenario_files.installed():
         check_same_as_here(phone, scenario)
     profile.close()
     assert [problem for each in profile.phones for problem in each.problems] == []

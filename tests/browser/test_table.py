@@ -5,12 +5,12 @@ import re
 import pytest
 from playwright.sync_api import expect
 
-from companion import packs
-from tests.browser.alone import ready
+from companion import scenario_files
 from tests.browser.conftest import INSECURE
 from tests.browser.finger import Finger
 from tests.browser.layout import faults
 from tests.browser.network import Network
+from tests.browser.offline_profile import ready
 from tests.browser.server import Server
 from tests.browser.test_awake import LOCKS
 
@@ -227,11 +227,11 @@ def test_one_phone_passes_behind_a_curtain_with_or_without_the_server(new_phone,
 def test_the_display_follows_every_scenario_in_large_type_and_says_when_it_cannot(new_phone, server, network):
     display = new_phone(through=network, is_mobile=False)
     display.page.add_init_script(LOCKS)
-    for id in sorted(packs.installed(), key=lambda id: id == "airborne"):
+    for id in sorted(scenario_files.installed(), key=lambda id: id == "airborne"):
         game = server.new_game(id)
         if id == "airborne":
             game.act("quick_start")
-            game.play_to(packs.installed()[id].phases[-1].id)
+            game.play_to(scenario_files.installed()[id].phases[-1].id)
         display.join(game, "table")
         game.act("roll_dice", count=2, sides=20, dice=[17, 4])
         expect(display.find(".roll .die")).to_have_text(["17", "4"])

@@ -5,7 +5,7 @@ import tomllib
 
 import pytest
 
-from companion import packs
+from companion import scenario_files
 from companion.files import SCENARIOS
 
 
@@ -32,8 +32,8 @@ def test_every_problem_is_listed(companion, tmp_path, content):
     file = tmp_path / "scenario.toml"
     if content is not None:
         file.write_bytes(content)
-    with pytest.raises(packs.BadScenario) as expected:
-        packs.read(file)
+    with pytest.raises(scenario_files.BadScenario) as expected:
+        scenario_files.read(file)
     done = companion("check", file)
     assert (done.returncode, done.stdout) == (1, "")
     assert done.stderr.startswith(f"{file} has {len(expected.value.problems)} problem")

@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from tests.packs.writing import text
+from tests.scenario_files.writing import text
 
 PYTHON = """
 from companion.engine.rules import Rules

@@ -6,9 +6,9 @@ from pathlib import Path
 import pytest
 
 from companion.cli import main
-from companion.engine import saved
-from tests.causeway.positions import before_the_drop, dropped
+from companion.engine.history import saved
 from tests.mechanics.tiny import BARE
+from tests.scenarios.causeway.positions import before_the_drop, dropped
 from tests.support.paper import words
 from tests.support.table import Table
 

@@ -6,8 +6,8 @@ from io import BytesIO
 import gevent
 import pytest
 
-from companion import packs
-from companion.packs import own
+from companion import scenario_files
+from companion.editor import drafts
 from tests.editor.writing import HOUSE, RAID, Writer
 
 pytestmark = pytest.mark.both_databases
@@ -24,7 +24,7 @@ def test_the_template_plays_as_it_is_and_can_be_taken_twice(server):
     assert writer.status == "Saved. No problems found."
     writer.tap("try")
     assert writer.page.having("data-primary")
-    assert len(writer.offered() - set(packs.installed())) == 2
+    assert len(writer.offered() - set(scenario_files.installed())) == 2
 
 
 @pytest.mark.parametrize("how", [{}, {"whole": "1"}])
@@ -34,7 +34,7 @@ def test_a_variant_or_a_copy_is_ready_beside_its_original(writer, base, how):
     writer.submit("editor/new", **{"from": base}, **how)
     assert "is ready to play" in writer.page.text
     assert how or f'extends = "{base}"' in writer.text
-    assert len(writer.offered() - {"raid", *packs.installed()}) == 1
+    assert len(writer.offered() - {"raid", *scenario_files.installed()}) == 1
 
 
 def test_a_text_with_faults_is_kept_as_a_draft_and_its_problem_leads_to_the_line(server, writer):
@@ -107,7 +107,8 @@ def test_a_download_uploads_again_and_what_it_replaced_can_be_brought_back(write
 @pytest.mark.parametrize(
     ("content", "message"),
     [(b"", "empty"), (b"PK\x03\x04", "plain text"), (b'{"format":"companion-game"}', "a saved game"),
-     (b"D6,Result\n1-6,Rain", "tap Paste"), (RAID.encode() + b"#" * packs.LARGEST_SCENARIO, "256 KB")],
+     (b"D6,Result\n1-6,Rain", "tap Paste"),
+     (RAID.encode() + b"#" * scenario_files.LARGEST_SCENARIO, "256 KB")],
     ids=["empty", "zip", "game", "cells", "big"],
 )  # fmt: skip
 def test_a_failed_upload_says_why_and_changes_nothing(writer, content, message):
@@ -121,7 +122,7 @@ def test_a_text_that_cannot_be_saved_stays_in_the_box(writer, monkeypatch):
     big = RAID + "# é\n" * 60_000
     assert writer.tap("check", big).status_code == 422
     assert ("the limit is 256 KB" in writer.error, writer.text) == (True, big)
-    monkeypatch.setattr(own, "MOST", 1)
+    monkeypatch.setattr(drafts, "MOST", 1)
     writer.upload(HOUSE)
     assert "which is the limit" in writer.error
     assert writer.texts() == [RAID]
@@ -221,7 +222,7 @@ def test_a_variant_has_its_originals_blank_sheets(writer):
 def test_variants_that_extend_each_other_are_drafts(writer):
     writer.upload('id = "a"\ntitle = "A"\nextends = "b"\n')
     writer.upload('id = "b"\ntitle = "B"\nextends = "a"\n')
-    assert writer.offered() == {"raid", *packs.installed()}
+    assert writer.offered() == {"raid", *scenario_files.installed()}
 
 
 def test_games_are_answered_during_a_check(server, writer, monkeypatch):
@@ -229,9 +230,9 @@ def test_games_are_answered_during_a_check(server, writer, monkeypatch):
 
     def playtest(scenario):
         began.set()
-        return [] if answered.wait(10) else [packs.Problem("", "The game had to wait.")]
+        return [] if answered.wait(10) else [scenario_files.Problem("", "The game had to wait.")]
 
-    monkeypatch.setattr(packs, "playtest", playtest)
+    monkeypatch.setattr(scenario_files, "playtest", playtest)
     checking = gevent.spawn(writer.tap, "check", f"{RAID}# Never checked before: {game.id}\n")
     while not began.is_set() and not checking.dead:
         gevent.sleep(0.001)

@@ -4,13 +4,13 @@ import json
 
 import pytest
 
-from companion.packs import own
+from companion.editor import drafts
 from tests.editor.writing import HOUSE, RAID, key_in, text_in
-from tests.phone.pocket import Pocket
+from tests.phone.fake_phone import FakePhone
 from tests.web.forms import Page
 
 
-class Alone(Pocket):
+class Alone(FakePhone):
     def tap(self, key, do, text=None, **typed):
         page = Page(self.page(f"editor/{key}")["text"])
         edition = page.all(name="edition")[0]["value"]
@@ -108,7 +108,7 @@ def test_what_the_server_lost_goes_up_again(server, writer, phone):
 def test_what_the_server_refuses_stays_on_the_phone(writer, phone, monkeypatch):
     phone.upload(HOUSE)
     with monkeypatch.context() as patch:
-        patch.setattr(own, "MOST", 1)
+        patch.setattr(drafts, "MOST", 1)
         phone.meet(reply := phone.ask())
     assert "the limit" in reply.json["refused"]
     assert (phone.texts(), writer.texts()) == ([RAID, HOUSE], [RAID])

@@ -4,9 +4,9 @@ import re
 
 import pytest
 
-from companion import packs
+from companion import scenario_files
 from tests.editor.writing import RAID, Writer
-from tests.web.cast import Server
+from tests.web.clients import Server
 
 pytestmark = pytest.mark.both_databases
 
@@ -114,7 +114,7 @@ def test_no_text_is_run_as_a_template_or_a_script(server):
                 {game + each for each in pages if each[0] != "/" and each != "export"} - seen - {*waiting}
             )
     assert {game + name for name in ("forces", "log", "more", "tables")} <= seen
-    assert "words" not in packs.installed()
+    assert "words" not in scenario_files.installed()
 
 
 def test_an_event_is_offered_only_its_organisers_scenarios(server, writer):

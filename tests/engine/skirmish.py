@@ -3,7 +3,7 @@
 import tomllib
 from pathlib import Path
 
-from companion import packs
+from companion import scenario_files
 from companion.engine.errors import require
 from companion.engine.rules import Rules
 from companion.engine.scenario import Scenario
@@ -38,7 +38,7 @@ def data():
 
 
 def with_rules(raw):
-    plain = packs.from_data(raw)
+    plain = scenario_files.from_data(raw)
     return Scenario(plain.data, Rules.of(plain.rules, rules))
 
 

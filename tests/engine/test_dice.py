@@ -7,7 +7,7 @@ from random import Random
 import pytest
 
 from companion.engine.dice import Dice, Die, NeedDice
-from companion.engine.rows import Request
+from companion.engine.history.rows import Request
 from tests.engine.skirmish import in_play
 
 

@@ -15,13 +15,14 @@ from dataclasses import replace
 from pathlib import Path
 from random import Random
 
-from companion import packs
-from companion.store import backups, engines, games, schema
+from companion import scenario_files
+from companion.store import connections, games, schema
+from companion.store.backup import backups
 from tests.editor.writing import HOUSE, Writer
-from tests.events.hall import new_event
-from tests.phone.pocket import Pocket
+from tests.phone.fake_phone import FakePhone
 from tests.support.random_player import RARE, take_a_turn
-from tests.web.cast import Seat, Server, ok, primary
+from tests.web.clients import Seat, Server, ok, primary
+from tests.web.conventions.event_client import new_event
 
 HERE = Path(__file__).parent
 EVERY_MECHANIC = HERE.parents[1] / "examples" / "salt_road.toml"
@@ -72,13 +73,13 @@ def as_seen(seat):
 
 def fill(server, folder):
     ids, writer = {}, Writer(server)
-    for scenario in packs.installed():
+    for scenario in scenario_files.installed():
         ids[scenario] = server.create(scenario=scenario, seed=1).json["id"]
     own = {"own": EVERY_MECHANIC.read_text("utf-8"), "variant": HOUSE}
     for name, text in own.items():
         (folder / f"{name}.toml").write_text(text, encoding="utf-8")
         writer.upload(text)
-        ok(writer.start(packs.parse(text).id))
+        ok(writer.start(scenario_files.parse(text).id))
         ids[name] = re.search(r"/games/(\w+)/", writer.address)[1]
     for id in ids.values():
         play_well_in(server, id, tokens_of(server, id))
@@ -102,7 +103,7 @@ def fill(server, folder):
     (folder / "event.companion-event").write_bytes(ok(event.get("/export")).data)
 
     # A phone with a scenario, a game that the server has not seen, and two actions that it has not either.
-    phone = Pocket(writer.client)
+    phone = FakePhone(writer.client)
     writer.open(f"/join/{tokens_of(server, ids['causeway'])['referee']}")
     phone.sync(ids["causeway"])
     for request in ("redo", "note?text=Written+offline"):
@@ -144,8 +145,8 @@ def main(name):
         draft.mkdir()
         write(draft / "expected.json.gz", json.dumps(fill(server, draft)).encode())
         server.stop()
-        write(draft / f"{engines.FILE_NAME}.gz", server.file.read_bytes())
-        backups.write(engines.locate(server.data), server.data, draft / "backup.zip")
+        write(draft / f"{connections.FILE_NAME}.gz", server.file.read_bytes())
+        backups.write(connections.locate(server.data), server.data, draft / "backup.zip")
         shutil.move(draft, folder)
 
 

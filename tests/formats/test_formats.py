@@ -6,13 +6,14 @@ from pathlib import Path
 
 import pytest
 
-from companion import packs
-from companion.store import backups, engines, schema
+from companion import scenario_files
+from companion.store import connections, schema
+from companion.store.backup import backups
 from tests.editor.writing import Writer
-from tests.events.hall import Event
 from tests.formats.make import as_seen
-from tests.phone.pocket import Pocket
-from tests.web.cast import API, Seat, Server, ok, primary
+from tests.phone.fake_phone import FakePhone
+from tests.web.clients import API, Seat, Server, ok, primary
+from tests.web.conventions.event_client import Event
 
 RELEASES = sorted(file.parent for file in Path(__file__).parent.glob("*/expected.json.gz"))
 
@@ -34,7 +35,7 @@ def expected(release):
 @pytest.fixture
 def server_of_then(release, tmp_path):
     (tmp_path / "then").mkdir()
-    (tmp_path / "then" / engines.FILE_NAME).write_bytes(unzipped(release / f"{engines.FILE_NAME}.gz"))
+    (tmp_path / "then" / connections.FILE_NAME).write_bytes(unzipped(release / f"{connections.FILE_NAME}.gz"))
     server = Server(tmp_path / "then")
     yield server
     server.stop()
@@ -96,7 +97,7 @@ def everything_is_there(server, release, expected):
 
 def test_the_newest_release_has_every_scenario_and_the_latest_tables():
     newest = json.loads(unzipped(RELEASES[-1] / "expected.json.gz"))
-    assert newest["games"].keys() >= packs.installed().keys()
+    assert newest["games"].keys() >= scenario_files.installed().keys()
     assert newest["migration"] == schema.known()[-1], "Run make.py for this release."
 
 
@@ -106,7 +107,7 @@ def test_the_database(server_of_then, release, expected):
 
 @pytest.mark.both_databases
 def test_the_backup(tmp_path, database_url, release, expected):
-    backups.restore(release / "backup.zip", engines.locate(tmp_path, database_url), tmp_path)
+    backups.restore(release / "backup.zip", connections.locate(tmp_path, database_url), tmp_path)
     server = Server(tmp_path, database_url=database_url)
     everything_is_there(server, release, expected)
     server.stop()
@@ -134,12 +135,12 @@ def test_the_events_file(server, release, expected):
 def test_a_scenario_file(server, release, name):
     text, writer = (release / f"{name}.toml").read_text("utf-8"), Writer(server)
     writer.upload(text)
-    ok(writer.start(packs.parse(text).id))
+    ok(writer.start(scenario_files.parse(text).id))
     ok(writer.press())
 
 
 def test_the_phones_storage(server_of_then, release, expected):
-    phone = Pocket(as_the_browser_of_then(server_of_then, expected).client)
+    phone = FakePhone(as_the_browser_of_then(server_of_then, expected).client)
     phone.disk = json.loads(unzipped(release / "phone.json.gz"))
     assert "The short way" in phone.page("")["text"]
     assert phone.games.keys() == expected["phone"].keys()

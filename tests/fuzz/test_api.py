@@ -8,10 +8,10 @@ from hypothesis import HealthCheck, Phase, given, seed, settings
 from hypothesis import strategies as st
 from hypothesis_jsonschema import from_schema
 
-from companion import packs
-from companion.web.openapi import description
+from companion import scenario_files
+from companion.web.api.openapi import description
 from tests.fuzz.nonsense import TEXTS, VALUES, mutated
-from tests.web.cast import API, Seat, error
+from tests.web.clients import API, Seat, error
 
 pytestmark = pytest.mark.both_databases
 
@@ -59,7 +59,7 @@ def test_an_operation(server, tried, times, method, path):
         "id": [id],
         "token": [token],
         "like": [game.referee.token],
-        "scenario": list(packs.installed()),
+        "scenario": list(scenario_files.installed()),
         "action": actions,
         "name": [*actions[:3], "position", "report"],
         "key": [f"key {number}" for number in range(1000)],
@@ -131,11 +131,13 @@ def plausible(field, chance):
 
 
 @pytest.mark.sqlite_only
-@pytest.mark.parametrize("scenario", packs.installed())
+@pytest.mark.parametrize("scenario", scenario_files.installed())
 def test_the_actions_on_offer_all_through_a_game(server, tried, chance, times, scenario):
     """The description cannot say what an action's arguments are. A view does."""
     for _ in range(times):
-        two_sides = len({seat.side for seat in packs.installed()[scenario].seats.values()} - {None}) > 1
+        two_sides = (
+            len({seat.side for seat in scenario_files.installed()[scenario].seats.values()} - {None}) > 1
+        )
         refereed = chance.random() < 0.7 or not two_sides
         made = server.create(scenario=scenario, seed=chance.random().hex(), referee=refereed).json
         seats = [Seat(server, made["id"], token) for seat, token in made["seats"].items() if seat != "table"]

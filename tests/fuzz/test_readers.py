@@ -5,17 +5,17 @@ from random import Random
 
 import pytest
 
-from companion import packs
-from companion.engine import saved
+from companion import scenario_files
+from companion.engine.history import saved
 from companion.files import SCENARIOS
 from tests.fuzz.nonsense import TEXTS, VALUES, mutated
 from tests.support.random_player import take_a_turn
 from tests.support.table import Table
-from tests.web.cast import Seat, error
+from tests.web.clients import Seat, error
 from tests.web.files import signed
 
 
-@pytest.mark.parametrize("scenario", packs.installed())
+@pytest.mark.parametrize("scenario", scenario_files.installed())
 def test_a_saved_game(server, tried, chance, times, scenario):
     table = Table(scenario)
     for _ in range(25):
@@ -67,7 +67,7 @@ def mistyped(text, chance):
     return "\n".join(lines)
 
 
-@pytest.mark.parametrize("scenario", packs.installed())
+@pytest.mark.parametrize("scenario", scenario_files.installed())
 def test_a_scenario_file(no_hang, chance, times, scenario):
     text = (SCENARIOS / scenario / "scenario.toml").read_text(encoding="utf-8")
     for _ in range(12 * times):
@@ -75,6 +75,6 @@ def test_a_scenario_file(no_hang, chance, times, scenario):
         print(set(changed.splitlines()) ^ set(text.splitlines()))  # shown if it fails
         with no_hang():
             try:
-                packs.parse(changed)
-            except packs.BadScenario as refusal:
+                scenario_files.parse(changed)
+            except scenario_files.BadScenario as refusal:
                 assert len(refusal.message) > 10

@@ -2,7 +2,7 @@
 
 import tomllib
 
-from companion import packs
+from companion import scenario_files
 from companion.engine.rules import Rules
 from companion.engine.scenario import Scenario
 
@@ -19,5 +19,5 @@ verdict = { id = "verdict", title = "Verdict", tasks = ["end_game"] }
 
 
 def tiny(declared, *rules):
-    plain = packs.from_data(tomllib.loads(BARE) | tomllib.loads(declared))
+    plain = scenario_files.from_data(tomllib.loads(BARE) | tomllib.loads(declared))
     return Scenario(plain.data, Rules.of(plain.rules, *rules))

@@ -4,8 +4,8 @@ from random import Random
 
 import pytest
 
-from companion.engine import forks, saved
-from companion.engine.rows import Head
+from companion.engine.history import forks, saved
+from companion.engine.history.rows import Head
 from tests.support.table import Table
 
 

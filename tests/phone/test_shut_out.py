@@ -1,7 +1,7 @@
 """A phone whose server will not take its game yet loses nothing."""
 
-from tests.phone.pocket import Pocket
-from tests.web.cast import Server
+from tests.phone.fake_phone import FakePhone
+from tests.web.clients import Server
 from tests.web.forms import Browser
 
 
@@ -9,7 +9,7 @@ def test_a_referee_who_was_shut_out_syncs_again_by_the_new_link(tmp_path):
     server = Server(tmp_path)
     game = server.new_game()
     link = f"/join/{game.referee.token}"
-    phone, other = Pocket(Browser(server, link).client), Browser(server, link)
+    phone, other = FakePhone(Browser(server, link).client), Browser(server, link)
     phone.sync(game.id)
     phone.do(game.id, "quick_start")
     other.submit("act", _do="reissue?seat=referee")
@@ -27,7 +27,7 @@ def test_a_referee_who_was_shut_out_syncs_again_by_the_new_link(tmp_path):
 def test_a_game_begun_on_the_phone_waits_for_the_host_key(tmp_path):
     server = Server(tmp_path, host_key="open sesame")
     browser = Browser(server)
-    phone = Pocket(browser.client)
+    phone = FakePhone(browser.client)
     id = phone.page("games", scenario="causeway", quick="1")["address"].split("/")[1]
     assert "host key" in phone.send(id).text
     browser.submit("host", key="open sesame")

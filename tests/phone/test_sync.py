@@ -7,8 +7,8 @@ from random import Random
 
 import pytest
 
-from companion.engine import fate
-from tests.phone.pocket import Pocket
+from companion.engine import preroll
+from tests.phone.fake_phone import FakePhone
 
 
 @pytest.fixture
@@ -18,7 +18,7 @@ def game(server):
 
 @pytest.fixture
 def phone(server, game):
-    phone = Pocket(server.app.test_client())
+    phone = FakePhone(server.app.test_client())
     phone.client.get(f"/join/{game.tokens['referee']}")
     phone.sync(game.id)
     phone.do(game.id, "quick_start")
@@ -197,7 +197,7 @@ def test_only_the_referees_browser_gets_the_rows(phone, game, server):
 
 
 def test_a_phone_alone_has_the_same_pre_rolled_drop_and_its_own_report(phone, game):
-    elsewhere(phone, game.id, f"use_record?code={fate.new(Random(1))}")
+    elsewhere(phone, game.id, f"use_record?code={preroll.new(Random(1))}")
     phone.sync(game.id)
     phone.do(game.id, "disperse")
     elsewhere(phone, game.id, "disperse", key="f")

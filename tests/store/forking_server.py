@@ -4,12 +4,12 @@ import os
 import sys
 import traceback
 
-from companion import cli, packs
-from companion.store import rota
+from companion import cli, scenario_files
+from companion.store.backup import schedule
 from companion.web import app, banner, server  # noqa: F401  (imported once, for every fork)
 
-packs.installed()
-rota.EVERY_SECONDS = 0.05  # so that kills meet backups too
+scenario_files.installed()
+schedule.EVERY_SECONDS = 0.05  # so that kills meet backups too
 
 for _ in sys.stdin:
     if not (pid := os.fork()):

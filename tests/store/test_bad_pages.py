@@ -6,10 +6,10 @@ from contextlib import closing
 import pytest
 
 from companion import cli
-from companion.store import engines
+from companion.store import connections
 from companion.web.host import own_key
-from tests.events.hall import new_event
-from tests.web.cast import error, ok
+from tests.web.clients import error, ok
+from tests.web.conventions.event_client import new_event
 from tests.web.forms import Browser
 
 pytestmark = pytest.mark.sqlite_only
@@ -19,7 +19,7 @@ def wipe_the_page_of(server, id):
     """That which holds its row of `games`, and its name after its id."""
     (name,) = server.sql("SELECT name FROM games WHERE id = ?", id)[0]
     server.stop()
-    file = server.data / engines.FILE_NAME
+    file = server.data / connections.FILE_NAME
     with closing(sqlite3.connect(file)) as database:
         database.execute("VACUUM")  # leaves no earlier copy of the row
         (size,) = database.execute("PRAGMA page_size").fetchone()

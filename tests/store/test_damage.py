@@ -5,10 +5,10 @@ import zlib
 
 import pytest
 
-from companion.store.copies import scenario_copy
+from companion.store.scenario_copies import scenario_copy
 from companion.web.host import own_key
-from tests.events.hall import new_event
-from tests.web.cast import error, ok
+from tests.web.clients import error, ok
+from tests.web.conventions.event_client import new_event
 from tests.web.files import with_value
 from tests.web.forms import Browser
 

@@ -5,12 +5,12 @@ import copy
 import pytest
 from flask import request_finished
 
-from companion import packs
+from companion import scenario_files
 from companion.engine.errors import Stale
-from companion.engine.rows import Request
+from companion.engine.history.rows import Request
 from companion.store import games
-from companion.store.copies import scenario_copy
-from tests.web.cast import Server, error, ok
+from companion.store.scenario_copies import scenario_copy
+from tests.web.clients import Server, error, ok
 from tests.web.forms import Browser
 
 
@@ -69,9 +69,9 @@ def test_a_restart_loses_nothing(server, referee):
 
 
 def test_a_game_keeps_the_scenario_data_that_it_began_with(server, referee, monkeypatch, tmp_path):
-    data = copy.deepcopy(packs.installed()["causeway"].data)
+    data = copy.deepcopy(scenario_files.installed()["causeway"].data)
     next(table for table in data["tables"] if table["id"] == "artillery")["rows"][0]["gives"]["modifier"] = -9
-    monkeypatch.setitem(packs.installed(), "causeway", packs.from_data(data))
+    monkeypatch.setitem(scenario_files.installed(), "causeway", scenario_files.from_data(data))
     server.restart()
     scenario_copy.cache_clear()
 

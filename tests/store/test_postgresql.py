@@ -6,7 +6,7 @@ import pytest
 
 from companion.store import StoreError
 from tests.support.postgresql import PASSWORD
-from tests.web.cast import Server, error
+from tests.web.clients import Server, error
 
 
 @pytest.fixture

@@ -9,7 +9,7 @@ from sqlalchemy import event
 
 from companion.store.models import db
 from tests.cli.conftest import start
-from tests.web.cast import error, ok
+from tests.web.clients import error, ok
 from tests.web.forms import Browser
 
 __all__ = ["start"]

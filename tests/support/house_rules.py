@@ -2,7 +2,7 @@
 
 import tomllib
 
-from companion import packs
+from companion import scenario_files
 from companion.files import SCENARIOS
 from tests.support.table import Table
 
@@ -12,7 +12,7 @@ def data_of(id):
 
 
 def playing_by(data, **start):
-    return Table(packs.from_data(data), **start)
+    return Table(scenario_files.from_data(data), **start)
 
 
 def one(records, id):

@@ -4,7 +4,7 @@ from companion.engine import random_player
 from companion.engine.agreement import OF_THE_HISTORY
 from companion.engine.dice import NeedDice
 from companion.engine.errors import NotYourSeat, Refused
-from companion.engine.rows import Request
+from companion.engine.history.rows import Request
 
 AWKWARD_TEXTS = ["Åsa", "<b>bold</b> & <script>", 'a "quoted" {{ name }}', "Юрий Ελένη", "W" * 60, "=1+1"]
 

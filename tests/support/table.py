@@ -5,10 +5,10 @@ from random import Random
 
 import pytest
 
-from companion import packs
-from companion.engine import history
+from companion import scenario_files
 from companion.engine.errors import Refused
-from companion.engine.rows import Head, Request
+from companion.engine.history import recording
+from companion.engine.history.rows import Head, Request
 from companion.engine.view import View
 
 
@@ -16,10 +16,10 @@ class Table:
     def __init__(
         self, scenario, *, seed=1, options=None, earlier=None, seat="referee", starter="referee", fate=None
     ):
-        self.scenario = packs.installed()[scenario] if isinstance(scenario, str) else scenario
+        self.scenario = scenario_files.installed()[scenario] if isinstance(scenario, str) else scenario
         self.seat = seat
         self.chance = Random(seed)
-        self.head, first = history.start(
+        self.head, first = recording.start(
             self.scenario,
             options=options or {},
             seed=None,
@@ -48,7 +48,7 @@ class Table:
         return [self.seat]
 
     def rehearse(self, request):
-        return history.play(
+        return recording.play(
             self.scenario, self.head, request, row_at=self.rows.__getitem__, chance=self.chance, now=""
         )
 
@@ -63,7 +63,7 @@ class Table:
     def lines(self, first=0, last=None, seat=None):
         reversals = [(row["about"], row["action"]) for row in self.rows if row["about"]]
         rows = self.rows[max(first, 0) : None if last is None else last + 1]
-        return history.lines(seat or self.seat, rows, reversals)
+        return recording.lines(seat or self.seat, rows, reversals)
 
     def do(self, action, /, *, dice=None, draws=(), by="referee", **args):
         return self.play(Request(by, action, self.head.rev, args=args, dice=dice, draws=draws))

@@ -1,6 +1,6 @@
 import pytest
 
-from tests.web.cast import Server
+from tests.web.clients import Server
 from tests.web.forms import Browser
 
 

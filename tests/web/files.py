@@ -3,7 +3,7 @@
 import hashlib
 import json
 
-from companion.engine.rows import readers_of
+from companion.engine.history.rows import readers_of
 
 
 def signed(file):

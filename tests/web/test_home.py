@@ -7,8 +7,8 @@ from io import BytesIO
 
 import pytest
 
-from companion.web import once
-from tests.web.cast import Seat, error, ok, stands
+from companion.web import double_submit
+from tests.web.clients import Seat, error, ok, stands
 from tests.web.forms import Browser
 
 
@@ -175,6 +175,6 @@ def test_start_sent_twice_makes_one_game(server, monkeypatch):
 
     browser.open("/")
     browser.submit("games", quick="1")
-    monkeypatch.setattr(once, "SECONDS", 0)
+    monkeypatch.setattr(double_submit, "SECONDS", 0)
     browser.send(*sent)
     assert len(server.sql("SELECT id FROM games")) == 3

@@ -5,7 +5,7 @@ from io import BytesIO
 import pytest
 
 from companion.web import host
-from tests.web.cast import API, Game, error, ok
+from tests.web.clients import API, Game, error, ok
 from tests.web.forms import Browser
 
 KEY = "sésame, ouvre-toi"

@@ -9,7 +9,7 @@ import pytest
 import zxingcpp
 from PIL import Image
 
-from tests.web.cast import error, ok
+from tests.web.clients import error, ok
 from tests.web.forms import Browser
 
 

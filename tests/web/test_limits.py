@@ -8,7 +8,7 @@ import pytest
 
 from companion.store import games
 from companion.web import limits
-from tests.web.cast import API, error, ok
+from tests.web.clients import API, error, ok
 from tests.web.files import with_state, with_value
 
 

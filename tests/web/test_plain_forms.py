@@ -4,7 +4,7 @@ from urllib.parse import urljoin
 
 import pytest
 
-from tests.web.cast import ok
+from tests.web.clients import ok
 from tests.web.forms import Browser
 
 

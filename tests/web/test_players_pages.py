@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.web.cast import Seat, ok, primary
+from tests.web.clients import Seat, ok, primary
 from tests.web.forms import Browser
 
 

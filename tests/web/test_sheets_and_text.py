@@ -7,7 +7,7 @@ import pytest
 from pypdf import PdfReader
 
 from tests.support.paper import words
-from tests.web.cast import error, ok, stands
+from tests.web.clients import error, ok, stands
 from tests.web.forms import Browser
 
 MARKUP = "\"'><blink x=1>&amp;{{7*7}}</title>"

@@ -1,1 +1,1 @@
-"""Victory points that are scored at the end of every turn, exactly, and added up."""
+"""An old name that clubs' rules import. The code is in `companion.mechanics.scoring`."""

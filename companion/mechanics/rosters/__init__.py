@@ -1,1 +1,1 @@
-"""Rosters: stands, the elements that they form, and their losses."""
+"""Old names that clubs' rules import. The code is in `companion.mechanics.forces`."""

@@ -101,13 +101,13 @@ import gc, sys
 gc.disable()  # starting makes many objects and no garbage
 sys.dont_write_bytecode = False
 sys.path.insert(0, "${APP}")
-from companion.phone import calls, compiling
-compiling.use_compiled_templates()
+from companion.phone import calls, template_cache
+template_cache.use_compiled_templates()
 gc.freeze()
 gc.enable()
 calls.Phone`);
   if (!compiled) {
-    python.runPython("compiling.compile_templates()");
+    python.runPython("template_cache.compile_templates()");
     await keepFile("app", { address: STATIC.href, files: pack(python) });
   }
   return Phone(ROOT.pathname, STATIC.pathname, STATIC.pathname.split("/").at(-2), alone);

@@ -1,0 +1,1 @@
+"""A referee's own scenarios: keeping drafts, checking them, and changing their text."""

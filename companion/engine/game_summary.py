@@ -1,0 +1,23 @@
+"""A game as a list of games shows it, on the server and on the phone."""
+
+from datetime import datetime, timedelta
+from typing import NamedTuple
+
+from .scenario import Scenario
+from .view import View
+
+KEPT_AFTER_DELETING = timedelta(days=30)
+
+
+class GameSummary(NamedTuple):
+    id: str
+    name: str
+    seat: str
+    deleted: bool
+    idle: timedelta
+    view: View | None  # None: damaged
+    owned: bool  # this browser may rename it, play it again or delete it
+
+
+def name_for(scenario: Scenario, today: datetime) -> str:
+    return f"{scenario.title[:40]}, {today.day} {today:%b %H:%M}"

@@ -1,0 +1,81 @@
+"""Two copies of one history: where they part, and how one goes on from the other.
+
+Nothing here runs a rule. Rows hold results, so what a table has seen stays as it was.
+"""
+
+import hashlib
+import json
+from collections.abc import Callable, Sequence
+
+from .. import agreement
+from ..scenario import REFEREE
+from . import delta, recording
+from .rows import BEGIN, REDO, TALK, UNDO, Head, Request, Row
+
+
+def mark(row: Row) -> str:
+    """Equal for one action with one result, wherever and whenever it was written down."""
+    return hashlib.sha256(json.dumps({**row, "at": ""}, sort_keys=True).encode()).hexdigest()[:16]
+
+
+def follow(head: Head, rows: Sequence[Row], earlier: Callable[[int], Row] | None = None) -> Head:
+    """The head after trusted rows that go on from `head`. `earlier` finds any row before them."""
+    first = head.rev + 1
+    for row in rows:
+        source = None
+        if row["action"] in (UNDO, REDO):
+            rev = agreement.top(head, row["action"])["rev"]
+            source = earlier(rev) if earlier and rev < first else rows[rev - first]
+        head = recording.advanced(head, row, delta.apply(head.state, row["delta"]), source)
+    return head
+
+
+def standing(rows: Sequence[Row]) -> list[Row]:
+    """The actions that are not undone, oldest first."""
+    stack: list[Row] = []
+    for row in rows:
+        if row["action"] == UNDO:
+            stack.pop()
+        elif row["action"] not in (BEGIN, *TALK):
+            stack.append(rows[row["about"] or row["rev"]])
+    return stack
+
+
+def left_out(loser: Sequence[Row], winner: Sequence[Row], fork: int) -> list[Row]:
+    """The actions that only the loser has. `fork` is the first revision at which they differ."""
+    done = {row["key"] for row in winner[fork:]} - {None}
+    return [row for row in standing(loser) if row["rev"] >= fork and row["key"] not in done]
+
+
+def graft(start: Head, theirs: Sequence[Row], ours: Sequence[Row], fork: int, now: str) -> list[Row]:
+    """Their history, then undos back to the fork, then our rows. `start` is the head before row 0."""
+    rows = list(theirs)
+    head = follow(start, rows)
+    keys = {row["key"] for row in rows}
+
+    def add(row: Row) -> None:
+        nonlocal head
+        head = follow(head, [row], rows.__getitem__)
+        rows.append(row)
+
+    def undo(at: str) -> None:
+        source = rows[agreement.top(head, UNDO)["rev"]]
+        add(recording.reversal(head, Request(REFEREE, UNDO, head.rev), source, at))
+
+    def again(row: Row) -> None:
+        key = None if row["key"] in keys else row["key"]
+        keys.add(key)
+        add({**row, "rev": head.rev + 1, "key": key, "below": head.undo})
+
+    at_the_fork, at_their_end = standing(ours[:fork]), standing(theirs)
+    shared = sum(a["rev"] == b["rev"] for a, b in zip(at_the_fork, at_their_end, strict=False))
+    for _ in at_their_end[shared:]:
+        undo(now)
+    for row in at_the_fork[shared:]:
+        again(row)
+    for row in ours[fork:]:
+        if row["action"] == UNDO:
+            undo(row["at"])
+        else:
+            again(ours[row["about"] or row["rev"]])
+    return rows

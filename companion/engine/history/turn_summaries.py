@@ -1,0 +1,62 @@
+"""Looking back over a game: how each turn ended, and what happened in it.
+
+It follows the rows' deltas and runs no rule. What was undone is left out.
+"""
+
+from collections.abc import Sequence
+from functools import cached_property
+from typing import NamedTuple
+
+from ..game import Entry, Game, may_see
+from ..scenario import REFEREE, Scenario
+from ..state import State, copy
+from . import delta, forks
+from .rows import Head, Row
+
+
+class StoryEntry(NamedTuple):
+    step: str  # its name
+    action: str
+    entry: Entry
+
+
+class TurnSummaries:
+    """Once the game is over, every seat looks back with the referee's eyes. Notes stay private."""
+
+    def __init__(self, scenario: Scenario, head: Head, seat: str, rows: Sequence[Row]) -> None:
+        self._seat = seat
+        self.seconds = sum(head.clock["turns"].values()) if head.clock else 0
+        self._rows = [*rows[:1], *forks.standing(rows)]
+        self.game = Game(scenario, head.state, REFEREE if head.state["result"] else seat)
+
+    @cached_property
+    def turns(self) -> dict[int, Game]:
+        """The game at the end of each turn that was played. At 0 it is as play began, set-up being secret."""
+        if not self.game.turn:
+            return {}
+        ends: dict[int, State] = {}
+        state: State = {}
+        for row in self._rows:
+            turn = state.get("turn", 0)
+            turning = any(path == ["turn"] for path, _, _ in row["delta"])
+            if turning and turn:
+                ends[turn] = copy(state)
+            delta.change(state, row["delta"])
+            if turning:
+                # A referee who goes back to an earlier turn plays the later ones anew.
+                ends = {each: then for each, then in ends.items() if each < state["turn"]}
+                if state["turn"] and not turn:
+                    ends[0] = copy(state)
+        ends[self.game.turn] = self.game.state
+        return {turn: Game(self.game.scenario, ends[turn], self.game.seat) for turn in sorted(ends)}
+
+    @cached_property
+    def story(self) -> list[StoryEntry]:
+        told, step = [], ""
+        for row in self._rows:
+            for entry in row["entries"]:
+                if entry["kind"] == "step":
+                    step = entry["text"]
+                elif may_see(self._seat if entry["kind"] == "note" else self.game.seat, entry["audience"]):
+                    told.append(StoryEntry(step, row["action"], entry))
+        return told

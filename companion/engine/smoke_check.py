@@ -1,0 +1,75 @@
+"""Tries a game out and keeps nothing. Only the rules know what they need of a state or a table."""
+
+from dataclasses import replace
+from random import Random
+
+from . import gate
+from .dice import Dice, NeedDice
+from .errors import Refused
+from .history import recording
+from .history.rows import Head
+from .scenario import REFEREE, Scenario
+from .view import View
+
+# Presses of the big button.
+FROM_THE_START, FROM_THE_PRESENT = 500, 30
+
+
+def as_referee(scenario: Scenario, head: Head) -> View:
+    return View(scenario, head, REFEREE, id="", name="")
+
+
+def try_game(scenario: Scenario, head: Head, chance: Random) -> None:
+    """Shows everything, and plays on a little. Whatever goes wrong is raised."""
+    show_everything(as_referee(scenario, head))
+    _play_on(scenario, head, FROM_THE_PRESENT, chance)
+
+
+def show_everything(view: View) -> None:
+    view.as_json()
+    view.reminders()
+    for name in view.scenario.rules.panels:
+        view.panel(name)
+    for name in view.sheets():
+        view.sheet(name)
+
+
+def try_scenario(scenario: Scenario, chance: Random) -> None:
+    first, _ = recording.start(scenario, options={}, seed=None, chance=chance, now="")
+    _play_on(scenario, first, FROM_THE_START, chance)
+
+
+def _play_on(scenario: Scenario, head: Head, presses: int, chance: Random) -> None:
+    """Presses the big button, and keeps nothing."""
+    for _ in range(presses):
+        view = as_referee(scenario, head)
+        if view.primary is None:
+            return
+        try:
+            outcomes = _outcomes(scenario, head, view.primary.name, chance)
+        except Refused:
+            return  # a refusal is no crash, and the referee can correct a way past it
+        if len(outcomes) > 1:
+            for outcome in outcomes:
+                gate.check_state(scenario, outcome.state)
+        head = replace(head, state=outcomes[-1].state)
+        if head.state["turn"] != view.turn:
+            as_referee(scenario, head).facts()
+
+
+def _outcomes(scenario: Scenario, head: Head, action: str, chance: Random) -> list[gate.Outcome]:
+    """What an action gives with every die on 1, then on 2, up to the first die's highest face."""
+    outcomes: list[gate.Outcome] = []
+    faces: list[int] = []
+    sides = 0
+    while True:
+        dice = Dice(lambda: chance, lambda: chance, faces)
+        try:
+            outcomes.append(gate.act(scenario, head.state, REFEREE, action, {}, dice))
+        except NeedDice as asked:
+            faces = faces + [min(len(outcomes) + 1, die.sides) for die in asked.need]
+            sides = sides or asked.need[0].sides
+            continue
+        if len(outcomes) >= sides:
+            return outcomes
+        faces = []

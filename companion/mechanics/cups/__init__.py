@@ -1,0 +1,3 @@
+"""Cups of counters that are drawn blind. The names here are those that a scenario's Python uses."""
+
+from .contents import *

@@ -1,0 +1,252 @@
+"""A cup of counters that are drawn blind, by the app or from a real cup."""
+
+from collections.abc import Iterator, Sequence
+from fractions import Fraction
+from functools import partial
+from typing import Any, TypedDict
+
+from companion.engine.dice import Draw, Roll
+from companion.engine.errors import Refused, require
+from companion.engine.fields import Choice, Field, Option, Text, Toggle, Whole, changes, declared
+from companion.engine.game import Game
+from companion.engine.paper import Block, Lines
+from companion.engine.rules import Correction, Rules
+from companion.engine.state import copy
+from companion.engine.words import count
+
+MOST_OF_A_KIND = 200
+MOST_KINDS = 40
+NEW = "new"
+
+
+class Kind(TypedDict):
+    id: str
+    name: str
+    count: int  # in the cup or out of it
+    left: int
+    grown: int  # by effects, which the next game does not keep
+    values: dict[str, Any]
+
+
+class Cup(TypedDict):
+    real: bool  # the table draws, and says what came out
+    edited: bool
+    kinds: list[Kind]
+
+
+rules = Rules()
+rules.keeps("cups", dict[str, Cup], {})
+
+
+def declaration(game: Game, cup: str) -> dict[str, Any]:
+    declared_cups: list[dict[str, Any]] = game.data["cups"]
+    return next(each for each in declared_cups if each["id"] == cup)
+
+
+def kinds(game: Game, cup: str) -> dict[str, Kind]:
+    return {kind["id"]: kind for kind in game.state["cups"][cup]["kinds"]}
+
+
+def left(game: Game, cup: str) -> int:
+    return sum(kind["left"] for kind in game.state["cups"][cup]["kinds"])
+
+
+def require_enough(game: Game, cup: str, wanted: int) -> None:
+    there = left(game, cup)
+    holds = f"holds only {there}" if there else "is empty"
+    require(
+        wanted <= there,
+        f"That takes {count(wanted, 'counter')}, and {declaration(game, cup)['label'].lower()} {holds}.",
+    )
+
+
+def draw(game: Game, cup: str, labels: Sequence[str]) -> list[Kind]:
+    """One counter for each label. None goes back."""
+    require_enough(game, cup, len(labels))
+    known = kinds(game, cup)
+    if game.state["cups"][cup]["real"]:
+        names = {id: kind["name"] for id, kind in known.items() if kind["left"]}
+        game.dice.expect_real_draws([Draw(label, names) for label in labels])
+    counters = [id for id, kind in known.items() for _ in range(kind["left"])]
+    drawn = []
+    for label in labels:
+        counters.remove(id := game.dice.draw(counters, label))
+        known[id]["left"] -= 1
+        drawn.append(known[id])
+    return drawn
+
+
+def out(game: Game, cup: str) -> int:
+    return sum(kind["count"] - kind["left"] for kind in game.state["cups"][cup]["kinds"])
+
+
+def chance_of(game: Game, cup: str, kind: str) -> Fraction:
+    return Fraction(kinds(game, cup)[kind]["left"], left(game, cup))
+
+
+def refill(game: Game, cup: str) -> None:
+    if out(game, cup):
+        for kind in kinds(game, cup).values():
+            kind["left"] = kind["count"] = min(kind["count"], MOST_OF_A_KIND)
+        _tell(game, cup, f" is full again, with {left(game, cup)}.")
+
+
+def resize(game: Game, cup: str, id: str, more: int, rolls: Sequence[Roll]) -> None:
+    """Counters are taken from the cup first, and then from those that are out."""
+    kind = kinds(game, cup)[id]
+    more = max(-kind["count"], min(more, max(0, MOST_OF_A_KIND - kind["count"])))
+    kind.update(
+        {"count": kind["count"] + more, "left": max(0, kind["left"] + more), "grown": kind["grown"] + more}
+    )
+    _tell(game, cup, f" {'loses' if more < 0 else 'gains'} {abs(more)} × {kind['name']}.", *rolls)
+
+
+def _tell(game: Game, cup: str, what: str, *rolls: Roll) -> None:
+    game.log(declaration(game, cup)["label"] + what, *rolls, audience=declaration(game, cup)["audience"])
+
+
+@rules.on_begin
+def _fill(game: Game, earlier: Game | None) -> None:
+    for each in game.data["cups"]:
+        plain = {value["id"]: value["default"] for value in each["values"]}
+        fresh = [
+            Kind(
+                id=kind["id"],
+                name=kind["name"],
+                count=kind["count"],
+                left=0,
+                grown=0,
+                values=plain | kind["values"],
+            )
+            for kind in each["kinds"]
+        ]
+        cup: Any = copy(
+            earlier.state["cups"][each["id"]] if earlier else {"real": False, "edited": False, "kinds": fresh}
+        )
+        for kind in cup["kinds"]:
+            kind["left"] = kind["count"] = min(max(0, kind["count"] - kind["grown"]), MOST_OF_A_KIND)
+            kind["grown"] = 0
+        game.state["cups"][each["id"]] = cup
+
+
+def _pick_cup(game: Game, **details: Any) -> Choice:
+    cups = [Option(each["id"], each["label"]) for each in game.data["cups"] if game.sees(each["audience"])]
+    return Choice("cup", "Cup", cups[0].value if cups else None, cups, **details)
+
+
+@rules.action("Save", fields=lambda game: [_pick_cup(game), Toggle("real", "We draw from a real cup", True)])
+def use_real_cup(game: Game, cup: str, real: bool) -> str:
+    require(game.state["cups"][cup]["real"] != real, "That is how it is drawn already.")
+    game.state["cups"][cup]["real"] = real
+    _tell(game, cup, f": {'the table draws from a real one' if real else 'the app draws'}.")
+    return "the choice of cup"
+
+
+def _kind_fields(game: Game, cup: str, id: str) -> list[Field]:
+    values = declaration(game, cup)["values"]
+    kind = kinds(game, cup).get(id) or Kind(id=id, name="", count=1, left=1, grown=0, values={})
+    return [
+        Text("name", "Name", kind["name"] or None, longest=40),
+        Whole("count", "How many counters in all", kind["count"], 0, MOST_OF_A_KIND),
+        *(declared(value, kind["values"].get(value["id"], value["default"])) for value in values),
+    ]
+
+
+def _edit_fields(game: Game) -> list[Field]:
+    def pick_kind(cup: str) -> list[Field]:
+        known = [Option(id, kind["name"]) for id, kind in kinds(game, cup).items()]
+        full = f"A cup holds at most {MOST_KINDS} kinds of counter." if len(known) >= MOST_KINDS else None
+        options = [*known, Option(NEW, "A new kind of counter", full)]
+        return [Choice("kind", "Kind", options=options, then=partial(_kind_fields, game, cup))]
+
+    return [_pick_cup(game, then=pick_kind)]
+
+
+@rules.action("Save the counter", fields=_edit_fields)
+def edit_cup(game: Game, cup: str, kind: str, name: str, count: int, **values: Any) -> str:
+    held, known = game.state["cups"][cup], kinds(game, cup)
+    changed = changes(_kind_fields(game, cup, kind), {"name": name, "count": count, **values})
+    require(changed, "Nothing was changed.")
+    if kind == NEW:
+        id = next(id for number in range(1, MOST_KINDS + 2) if (id := f"kind_{number}") not in known)
+        held["kinds"].append(Kind(id=id, name=name, count=count, left=count, grown=0, values=values))
+        changed = [f"New: {count} × {name}"]
+    else:
+        out = known[kind]["count"] - known[kind]["left"]
+        require(count >= out, f"{out} of those are out of the cup already.", "count")
+        known[kind].update({"name": name, "count": count, "left": count - out, "values": values})
+    held["edited"] = True
+    _tell(game, cup, f", {name}. {'; '.join(changed)}.")
+    return "the change to the cup"
+
+
+def printed(cup: dict[str, Any], kind: Kind) -> list[str]:
+    """Its values, but for a 0 or a first choice, which says that the counter has none."""
+    return [
+        value["label"] if figure is True else f"{value['label']} {declared(value, None).show(figure)}"
+        for value in cup["values"]
+        if (figure := kind["values"][value["id"]]) and figure not in value["choices"][:1]
+    ]
+
+
+@rules.panel("cups")
+def _cups(game: Game) -> list[dict[str, Any]] | None:
+    def shown(each: dict[str, Any]) -> dict[str, Any]:
+        cup = game.state["cups"][each["id"]]
+        return {
+            **{key: each[key] for key in ("id", "label", "text")},
+            "real": cup["real"],
+            "placeholder": each["placeholder"] and not cup["edited"],
+            "left": left(game, each["id"]),
+            "kinds": [{**kind, "values": printed(each, kind)} for kind in cup["kinds"]],
+        }
+
+    return [shown(each) for each in game.data["cups"] if game.sees(each["audience"])] or None
+
+
+@rules.on_paper
+def _on_paper(game: Game) -> Iterator[Block]:
+    for cup in _cups(game) or []:
+        inside = ", ".join(f"{kind['left']} {kind['name']}" for kind in cup["kinds"] if kind["left"])
+        yield Lines("", [f"{cup['label']} holds {inside or 'nothing'}."])
+
+
+@rules.corrections
+def _corrections(game: Game) -> Iterator[Correction]:
+    def fields(cup: str) -> list[Field]:
+        return [
+            Whole(f"left_{id}", f"{kind['name']} left", kind["left"], 0, MOST_OF_A_KIND)
+            for id, kind in kinds(game, cup).items()
+        ]
+
+    def overrule(cup: str, /, **counts: int) -> None:
+        for id, kind in kinds(game, cup).items():
+            # What is out stays out, so the counters put in or taken away are new to the game.
+            kind["count"] += counts[f"left_{id}"] - kind["left"]
+            kind["left"] = counts[f"left_{id}"]
+
+    for each in game.data["cups"]:
+        id = each["id"]
+        yield Correction(
+            f"cup:{id}",
+            "The game",
+            each["label"],
+            partial(fields, id),
+            partial(overrule, id),
+            each["audience"],
+        )
+
+
+@rules.invariants
+def _cups_hold_counters(game: Game) -> bool:
+    if game.state["cups"].keys() != {each["id"] for each in game.data["cups"]}:
+        return False
+    try:
+        for each in game.data["cups"]:
+            for kind in kinds(game, each["id"]).values():
+                require(0 <= kind["left"] <= min(kind["count"], 2 * MOST_OF_A_KIND), "")
+                for value in each["values"]:
+                    declared(value, None).read(kind["values"].get(value["id"]))
+    except Refused:
+        return False
+    return True

@@ -1,0 +1,130 @@
+"""Drawing from a cup by the big button or on request, and filling it again."""
+
+from typing import Any
+
+from companion.engine import odds
+from companion.engine.errors import require
+from companion.engine.fields import Choice, Field, Option
+from companion.engine.game import Game
+from companion.engine.rules import ANY_SIDE, Rules
+from companion.engine.words import lowered
+
+from .. import step_results
+from ..effects import Chain
+from . import contents
+
+rules = Rules()
+rules.let_without_referee(ANY_SIDE, "draw_from_cup", "refill_cup")
+rules.keeps("drawn", dict[str, list[str]], {})  # in this step: the kinds that came out of each cup
+rules.keeps("refilled", int, 0)  # the latest turn that began with full cups
+
+
+def is_drawn_by_the_file(cup: dict[str, Any]) -> bool:
+    return bool(cup["on_request"] or cup["steps"] or cup["refill"] != "never")
+
+
+@rules.on_step
+def _begin_a_step(game: Game) -> None:
+    game.state["drawn"] = {}
+    if game.turn > game.state["refilled"]:
+        game.state["refilled"] = game.turn
+        for cup in game.data["cups"]:
+            if cup["refill"] == "each turn":
+                contents.refill(game, cup["id"])
+
+
+def _can_give(game: Game, cup: dict[str, Any]) -> bool:
+    stock = "count" if cup["refill"] == "when empty" else "left"
+    return any(kind[stock] for kind in game.state["cups"][cup["id"]]["kinds"])
+
+
+def _is_due(game: Game, cup: dict[str, Any]) -> bool:
+    drawn = game.state["drawn"].get(cup["id"], [])
+    if game.step.id not in cup["steps"] or not game.holds(cup["when"]) or not _can_give(game, cup):
+        return False
+    if any(kind["last"] and kind["id"] in drawn for kind in cup["kinds"]):
+        return False
+    return (
+        bool(contents.left(game, cup["id"]) or not drawn)
+        if cup["draws"] == "all"
+        else len(drawn) < cup["draws"]
+    )
+
+
+def _due(game: Game) -> list[dict[str, Any]]:
+    return [cup for cup in game.data["cups"] if _is_due(game, cup)]
+
+
+def _draw(game: Game, cup: str) -> str:
+    if kind := Chain(game).draw(cup):
+        game.state["drawn"].setdefault(cup, []).append(kind)
+    step_results.keep(game)
+    return "the draw"
+
+
+@rules.action(
+    lambda game: f"Draw from {lowered(_due(game)[0]['label'])}",
+    when=[lambda game: require(_due(game), "No draw is due in this step.")],
+)
+def draw_next(game: Game) -> str:
+    return _draw(game, _due(game)[0]["id"])
+
+
+def _open(game: Game) -> list[dict[str, Any]]:
+    return [cup for cup in game.data["cups"] if game.sees(cup["audience"]) and game.holds(cup["when"])]
+
+
+def _to_draw_from(game: Game) -> list[Field]:
+    options = [
+        Option(cup["id"], cup["label"], None if _can_give(game, cup) else f"{cup['label']} is empty.")
+        for cup in _open(game)
+        if cup["on_request"]
+    ]
+    return [Choice("cup", "Cup", options=options)]
+
+
+@rules.action("Draw one", fields=_to_draw_from)
+def draw_from_cup(game: Game, cup: str) -> str:
+    return _draw(game, cup)
+
+
+def _to_refill(game: Game) -> list[Field]:
+    options = [
+        Option(cup["id"], cup["label"], None if contents.out(game, cup["id"]) else "Nothing is out of it.")
+        for cup in _open(game)
+        if cup["on_request"]
+    ]
+    return [Choice("cup", "Cup", options=options)]
+
+
+@rules.action("Put them all back", fields=_to_refill)
+def refill_cup(game: Game, cup: str) -> str:
+    contents.refill(game, cup)
+    return "the refill"
+
+
+@rules.panel("draws")
+def _at_hand(game: Game, where: str = "here") -> list[dict[str, Any]] | None:
+    def shown(cup: dict[str, Any]) -> dict[str, Any]:
+        kinds, left = contents.kinds(game, cup["id"]), contents.left(game, cup["id"])
+        return {
+            **{key: cup[key] for key in ("id", "label", "text")},
+            "left": left,
+            "inside": [
+                (kind["name"], kind["left"], odds.percent(contents.chance_of(game, cup["id"], id)))
+                for id, kind in kinds.items()
+                if kind["left"]
+            ],
+            "drawn": [kinds[id]["name"] for id in game.state["drawn"].get(cup["id"], [])],
+            "by_the_big_button": where != "all" and _is_due(game, cup),
+        }
+
+    return [shown(cup) for cup in _open(game) if where == "all" or game.step.id in cup["steps"]] or None
+
+
+@rules.invariants
+def _what_was_drawn_is_known(game: Game) -> bool:
+    return all(
+        cup in game.state["cups"] and contents.kinds(game, cup).keys() >= {*drawn}
+        for cup, drawn in game.state["drawn"].items()
+    )

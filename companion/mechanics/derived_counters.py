@@ -1,0 +1,31 @@
+"""Counters that follow the roster or the score by themselves, so that a condition can name them."""
+
+from companion.engine.game import Game
+from companion.engine.rules import Rules
+
+from .forces.roster import Roster
+from .ranges import HIGHEST, LOWEST
+from .scoring import totals
+
+# Apart, since points can depend on losses.
+losses, points = Rules(), Rules()
+
+
+@losses.after_action
+def _count_losses(game: Game) -> None:
+    for counter in game.data["counters"]:
+        if whose := counter["losses_of"]:
+            key = "side" if whose in game.scenario.sides else "element"
+            game.state["values"][counter["id"]] = sum(
+                stand["lost"]
+                for stand in Roster.stands_of(game)
+                if stand["element"] and stand.get(key) == whose
+            )
+
+
+@points.after_action
+def _count_points(game: Game) -> None:
+    for counter in game.data["counters"]:
+        if counter["points_of"]:
+            total = totals.totals(Game(game.scenario, game.state))[counter["points_of"]]
+            game.state["values"][counter["id"]] = min(max(total, LOWEST), HIGHEST)

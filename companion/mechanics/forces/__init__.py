@@ -1,0 +1,1 @@
+"""The forces on the table: rosters, losses, arrivals and reinforcements."""

@@ -1,0 +1,177 @@
+"""The roster as a seat sees it, on screen and on paper."""
+
+from collections.abc import Iterator
+from typing import Any, NamedTuple
+
+from companion.engine.game import Game
+from companion.engine.paper import Block, Boxes, Cell, Column, Grid, Lines, Strong
+from companion.engine.rules import Remark, Rules
+
+from .bookkeeping import has_acted
+from .roster import Element, Roster, Stand, has_mark, so_many_stands
+
+rules = Rules()
+
+SHADES = ("good", "warn", "worse")  # for a roster's first status, its second, and any later one
+
+
+class Chip(NamedTuple):
+    """A stand on screen."""
+
+    id: str
+    name: str
+    shade: str  # one of SHADES, "lost" or "waiting"
+    sign: str
+    label: str
+    marks: str  # their signs
+    lost: bool
+    note: str
+
+
+class Card(NamedTuple):
+    """An element on screen."""
+
+    id: str
+    name: str
+    side_number: int
+    player: str
+    active: int
+    losses: int
+    summary: str
+    badges: list[Remark]
+    acted: bool
+    on_table: bool
+
+
+def signs(game: Game, stand: Stand) -> str:
+    if not stand["marks"] and not stand["earned"]:
+        return ""
+    return "".join(mark["sign"] for mark in game.data["roster"]["marks"] if has_mark(stand, mark["id"]))
+
+
+def chips(game: Game, stands: list[Stand]) -> list[Chip]:
+    looks = {
+        each["id"]: (SHADES[min(at, len(SHADES) - 1)], each["sign"], each["label"])
+        for at, each in enumerate(game.data["roster"]["statuses"])
+    }
+    looks["lost"] = ("lost", "✕", "Lost")
+    pools = {pool["id"]: pool["label"].lower() for pool in game.data["roster"]["pools"]}
+    hooks, made = game.scenario.rules.stand_notes, []
+    for stand in stands:
+        status, note = "lost" if stand["lost"] else stand["status"], pools.get(stand["pool"], "")
+        if hooks and not stand["lost"]:
+            note = ", ".join(filter(None, [note, *(each for hook in hooks for each in hook(game, stand))]))
+        shade, sign, label = looks[status]
+        shade = "waiting" if stand["pool"] else shade
+        made.append(
+            Chip(stand["id"], stand["name"], shade, sign, label, signs(game, stand), stand["lost"], note)
+        )
+    return made
+
+
+def card(game: Game, element: Element) -> Card:
+    statuses = [stand["status"] for stand in element.active]
+    active, size = len(statuses), len(element.stands)
+    remarks = [remark for hook in game.scenario.rules.remarks for remark in hook(game, element)]
+    if element.record["placeholder"] and (game.turn == 0 or not element.on_table):
+        remarks.append(Remark("placeholder", "warn"))
+    summary = [
+        so_many_stands(game, active) if active else "Wiped out",
+        f"{size - active} of {size} lost" if active < size else "",
+        *(
+            f"{shaken} {each['label'].lower()}"
+            for each in game.data["roster"]["statuses"][1:]
+            if (shaken := statuses.count(each["id"]))
+        ),
+        *(remark.text for remark in remarks if not remark.tone),
+        element.record["note"],
+    ]
+    return Card(
+        element.id,
+        element.name,
+        game.scenario.side_number(element.side),
+        element.record["player"],
+        active,
+        size - active,
+        " · ".join(filter(None, summary)),
+        [remark for remark in remarks if remark.tone],
+        has_acted(game, element),
+        element.on_table,
+    )
+
+
+def legend(game: Game) -> list[tuple[str, str]]:
+    declared = game.data["roster"]
+    return [
+        (each["sign"], each["label"].lower())
+        for each in (*declared["statuses"], *declared["marks"])
+        if each["sign"]
+    ]
+
+
+@rules.panel("forces")
+def _forces(game: Game) -> dict[str, Any]:
+    elements = sorted(Roster(game).visible(), key=lambda element: not element.on_table)
+    return {
+        "sides": [
+            (
+                side,
+                name,
+                [(card(game, each), chips(game, each.stands)) for each in elements if each.side == side],
+            )
+            for side, name in game.scenario.sides.items()
+        ],
+        "legend": legend(game),
+    }
+
+
+def acting(game: Game, side: str | None) -> list[Element]:
+    return [each for each in Roster(game).visible() if each.side == side and each.on_table and each.active]
+
+
+@rules.panel("acting")
+def _acting(game: Game) -> list[Card] | None:
+    return [card(game, element) for element in acting(game, game.step.side)] or None
+
+
+@rules.panel("reacting")
+def _reacting(game: Game) -> list[Card] | None:
+    others = [side for side in game.scenario.sides if side != game.step.side]
+    return [card(game, element) for side in others for element in acting(game, side)] or None
+
+
+@rules.on_paper
+def _roster_on_paper(game: Game) -> Iterator[Block]:
+    best = game.data["roster"]["statuses"][0]
+
+    def row(element: Element) -> list[Cell]:
+        shown = card(game, element)
+        notes = [
+            "" if shown.on_table else "Not on the table yet",
+            shown.summary,
+            *(badge.text for badge in shown.badges),
+            shown.player,
+            *(f"{chip.name}: {chip.note}" for chip in chips(game, element.stands) if chip.note),
+        ]
+        boxes = [
+            chip.sign if chip.lost else chip.marks + ("" if chip.shade == SHADES[0] else chip.sign)
+            for chip in chips(game, element.stands)
+        ]
+        return [Strong(shown.name), Boxes(boxes), " · ".join(filter(None, notes))]
+
+    visible = sorted(Roster(game).visible(), key=lambda element: not element.on_table)
+    key = ", ".join(
+        f"{sign} {label}" for sign, label in [("✕", "lost"), *legend(game)] if sign != best["sign"]
+    )
+    for side, name in game.scenario.sides.items():
+        if rows := [row(element) for element in visible if element.side == side]:
+            yield Grid(
+                "",
+                [
+                    Column(name, 2),
+                    Column(f"A box for each {game.data['roster']['stand']}", 4),
+                    Column("Now", 4),
+                ],
+                rows,
+            )
+    yield Lines("", [f"In the boxes: {key}."])

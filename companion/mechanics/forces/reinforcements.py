@@ -1,0 +1,128 @@
+"""Elements that come on whole: by schedule, or by a roll that may get easier turn by turn."""
+
+from fractions import Fraction
+from typing import Any, TypedDict
+
+from companion.engine import odds
+from companion.engine.dice import Roll
+from companion.engine.errors import require
+from companion.engine.game import Game
+from companion.engine.rules import Rules
+from companion.engine.words import listed, lowered
+
+from .. import ranges, values
+from ..effects import arrive
+from ..tables.dice_notation import read_throw
+from .roster import Element, Roster
+
+SURE = ranges.LOWEST
+
+
+class Tried(TypedDict):
+    """The latest turn in which a reinforcement had its chance."""
+
+    turn: int
+    rolled: dict[str, int]  # by element
+
+
+rules = Rules()
+rules.keeps("reinforcing", dict[str, Tried], {})
+
+
+def _elements(game: Game, declared: dict[str, Any]) -> list[Element]:
+    roster = Roster(game)
+    return [element for id in declared["elements"] if (element := roster.find(id))]
+
+
+def _waiting(game: Game, declared: dict[str, Any]) -> list[Element]:
+    return [element for element in _elements(game, declared) if not element.on_table]
+
+
+def _needs(game: Game, declared: dict[str, Any]) -> int | None:
+    """None in a turn when they cannot come. SURE when no roll could fail."""
+    if not game.holds(declared["when"]):
+        return None
+    needs = SURE if declared["needs"] is None else ranges.in_turn(declared["needs"], game.turn)
+    return needs if needs is None or needs > read_throw(declared["dice"]).results()[0] else SURE
+
+
+def _tried(game: Game, declared: dict[str, Any]) -> Tried | None:
+    tried: Tried | None = game.state["reinforcing"].get(declared["id"])
+    return tried if tried and tried["turn"] == game.turn else None
+
+
+def _due(game: Game) -> list[dict[str, Any]]:
+    return [
+        each
+        for each in game.data["reinforcements"]
+        if each["step"] == game.step.id
+        and not _tried(game, each)
+        and _needs(game, each) is not None
+        and _waiting(game, each)
+    ]
+
+
+def _rolls(game: Game) -> bool:
+    return _needs(game, _due(game)[0]) != SURE
+
+
+@rules.action(
+    lambda game: f"{'Roll for' if _rolls(game) else 'Bring on'} {lowered(_due(game)[0]['label'])}",
+    when=[lambda game: require(_due(game), "No reinforcement is due in this step.")],
+    rolls=_rolls,
+)
+def reinforce(game: Game) -> str:
+    declared = _due(game)[0]
+    needs, throw, roster = _needs(game, declared) or SURE, read_throw(declared["dice"]), Roster(game)
+    waiting = _waiting(game, declared)
+    groups = [[element] for element in waiting] if declared["each"] else [waiting]
+    names = [
+        # Whoever rolls real dice reads these, and may not know what is waiting.
+        group[0].name if declared["each"] and game.sees(roster.audience(group[0])) else declared["label"]
+        for group in groups
+    ]
+    faces = iter(game.dice.roll_all([die for name in names for die in throw.dice(name)] * (needs != SURE)))
+    tried = game.state["reinforcing"][declared["id"]] = Tried(turn=game.turn, rolled={})
+    for group in groups:
+        rolls: list[Roll] = [] if needs == SURE else [next(faces) for _ in throw.dice("")]
+        if rolls:
+            total = throw.total(rolls)
+            tried["rolled"] |= dict.fromkeys((element.id for element in group), total)
+            told = f"{listed(each.name for each in group)}: {total}, needing {needs}."
+            audience = None if total >= needs else roster.audience(group[0])
+            game.log(told + " Not yet." * (total < needs), *rolls, audience=audience)
+            if total < needs:
+                continue
+        for element in group:
+            arrive(game, element)
+    return "the roll" if needs != SURE else "the arrival"
+
+
+@rules.panel("reinforcing")
+def _panel(game: Game) -> list[dict[str, Any]] | None:
+    roster = Roster(game)
+
+    def shown(declared: dict[str, Any]) -> dict[str, Any]:
+        needs, tried = _needs(game, declared), _tried(game, declared)
+        ways = read_throw(declared["dice"]).ways()
+        to_roll = needs not in (None, SURE) and not tried and values.knows(game, declared["when"])
+        good = sum(number for total, number in ways.items() if total >= (needs or SURE))
+        return {
+            **{key: declared[key] for key in ("label", "text", "dice", "each")},
+            "needs": needs if to_roll else None,
+            "chance": odds.percent(Fraction(good, ways.total())),
+            "schedule": ranges.by_turn(declared["needs"]) if isinstance(declared["needs"], dict) else [],
+            "elements": [
+                (each.name, tried and tried["rolled"].get(each.id), each.on_table)
+                for each in _elements(game, declared)
+                if each.record["arrived"] in (None, game.turn) and game.sees(roster.audience(each))
+            ],
+        }
+
+    here = [
+        each
+        for each in game.data["reinforcements"]
+        if each["step"] == game.step.id
+        and (_tried(game, each) or (_needs(game, each) is not None and values.knows(game, each["when"])))
+    ]
+    return [each for each in map(shown, here) if each["elements"]] or None

@@ -1,0 +1,1 @@
+"""Victory points, the ledger, endings, and the after-action report."""

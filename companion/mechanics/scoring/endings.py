@@ -1,0 +1,65 @@
+"""A result by conditions, which goes before any by points."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from companion.engine.game import Game
+from companion.engine.offers import is_decided
+from companion.engine.paper import Block, Column, Grid
+from companion.engine.rules import Reminder, Result, Rules
+from companion.engine.words import sentence
+
+from ..values import counts_openly, in_words, knows, named_in
+
+rules = Rules()
+
+DECLARED_WINNER = "declared_winner"  # the flag of a file that does not say who wins
+
+
+def _reached(game: Game) -> dict[str, Any] | None:
+    """Sudden death comes first and an ending with no condition last, wherever a variant adds them."""
+    holding = [
+        each
+        for each in game.data["endings"]
+        if game.holds(each["when"]) and (each["sudden"] or counts_openly(game, each["when"]))
+    ]
+    return min(holding, key=lambda each: (not each["sudden"], not each["when"]), default=None)
+
+
+@rules.endings
+def _result(game: Game) -> Result | None:
+    ending = _reached(game)
+    return (
+        Result(winner=ending["winner"], text=ending["text"]) if ending and not ending["by_points"] else None
+    )
+
+
+@rules.sudden_ends
+def _is_sudden(game: Game) -> bool:
+    return any(each["sudden"] and game.holds(each["when"]) for each in game.data["endings"])
+
+
+@rules.reminders
+def _decided(game: Game) -> Iterator[Reminder]:
+    if is_decided(game) and (ending := _reached(game)):
+        yield Reminder("The game is decided", sentence(ending["text"]))
+
+
+@rules.panel("endings")
+def _in_words(game: Game) -> list[tuple[str, str]] | None:
+    """Python rules have their own words for this."""
+    known = [each for each in game.data["endings"] if knows(game, each["when"]) and not game.data["rules"]]
+    return [
+        (
+            each["text"] + ", at once" * each["sudden"],
+            in_words(game, each["when"]) if each["when"] else "Otherwise",
+        )
+        for each in known
+        if DECLARED_WINNER not in named_in(each["when"])
+    ] or None
+
+
+@rules.on_reference
+def _on_reference(game: Game) -> Iterator[Block]:
+    if endings := _in_words(game):
+        yield Grid("How it ends", [Column("Result"), Column("When")], endings)

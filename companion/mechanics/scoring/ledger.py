@@ -1,0 +1,239 @@
+"""The ledger itself: a page for each turn, with who holds what and how many of each thing there were."""
+
+import math
+from collections.abc import Iterator
+from fractions import Fraction
+from functools import partial
+from itertools import takewhile
+from typing import Any, Literal, NamedTuple, TypedDict
+
+from companion.engine.errors import require
+from companion.engine.fields import Choice, Field, Option, Whole
+from companion.engine.game import Game
+from companion.engine.rules import Correction, Result, Rules
+from companion.engine.sequence import in_play
+from companion.engine.words import figure, listed, plain, signed
+
+NEUTRAL = "neutral"
+
+
+class Page(TypedDict):
+    holders: dict[str, str | None]
+    counts: dict[str, int]
+
+
+class ScoredLine(NamedTuple):
+    side: str
+    points: Fraction
+    reason: str
+
+
+rules = Rules()
+rules.keeps("ledger", list[Page], [])
+
+
+def declared(game: Game, kind: str) -> dict[str, dict[str, Any]]:
+    return {each["id"]: each for each in game.data["ledger"][kind]}
+
+
+def exact(points: float) -> Fraction:
+    """As it was written in the file: 0.1 is a tenth."""
+    return Fraction(str(points))
+
+
+def _next_page(game: Game) -> Page:
+    pages = game.state["ledger"]
+    holders = {id: each["holder"] for id, each in declared(game, "holdings").items()}
+    counts = {
+        id: pages[-1]["counts"][id] if pages and each["carries"] else each["start"]
+        for id, each in declared(game, "tallies").items()
+    }
+    return Page(holders=dict(pages[-1]["holders"]) if pages else holders, counts=counts)
+
+
+@rules.on_step
+def _turn_the_page(game: Game) -> None:
+    while len(game.state["ledger"]) < max(game.turn, 1):
+        game.state["ledger"].append(_next_page(game))
+
+
+def page(game: Game, turn: int | None = None) -> Page:
+    found: Page = game.state["ledger"][(turn or max(game.turn, 1)) - 1]
+    return found
+
+
+def turns_scored(game: Game) -> int:
+    """A turn counts from its scoring step on, and as it stands if the game is ended early."""
+    order = [step.id for step in (*game.scenario.phases, game.scenario.verdict)]
+    if not game.turn:
+        return 0
+    return game.turn - (order.index(game.step.id) < order.index(game.data["ledger"]["step"]))
+
+
+def worked_out(game: Game, turn: int) -> list[ScoredLine]:
+    """A scenario's own lines. Each reads "what: how many", and is given even at 0 for the score sheet."""
+    return [ScoredLine(*line) for hook in game.scenario.rules.turn_points for line in hook(game, turn)]
+
+
+def lines(game: Game, turn: int) -> list[ScoredLine]:
+    now, found = page(game, turn), []
+    for side in game.scenario.sides:
+        held = [
+            each
+            for id, each in declared(game, "holdings").items()
+            if now["holders"][id] == side and each["points"]
+        ]
+        if held:
+            points = sum((exact(each["points"]) for each in held), Fraction())
+            found.append(ScoredLine(side, points, listed(each["label"] for each in held)))
+    for id, tally in declared(game, "tallies").items():
+        if now["counts"][id] and tally["points"]:
+            found.append(
+                ScoredLine(
+                    tally["side"],
+                    now["counts"][id] * exact(tally["points"]),
+                    f"{tally['label']}: {now['counts'][id]}",
+                )
+            )
+    return found + [line for line in worked_out(game, turn) if line.points]
+
+
+def totals(game: Game, turns: range) -> dict[str, Fraction]:
+    sums = dict.fromkeys(game.scenario.sides, Fraction())
+    for turn in turns:
+        for side, points, _ in lines(game, turn):
+            sums[side] += points
+    return sums
+
+
+def rounded(difference: Fraction) -> int:
+    """Halves go upward, which Python's `round` does not do."""
+    return math.floor(difference + Fraction(1, 2))
+
+
+def band(game: Game, difference: Fraction) -> dict[str, Any]:
+    bands: list[dict[str, Any]] = game.data["ledger"]["bands"]
+    return next(
+        (each for each in bands if each["least"] is not None and rounded(difference) >= each["least"]),
+        bands[-1],
+    )
+
+
+@rules.fact("score")
+def _score(game: Game) -> dict[str, int | float]:
+    return {side: plain(points) for side, points in totals(game, range(1, turns_scored(game) + 1)).items()}
+
+
+@rules.verdicts
+def _by_the_difference(game: Game) -> Result:
+    first, second = totals(game, range(1, game.turn + 1)).values()
+    reached = band(game, first - second)
+    high, low = (first, second) if reached["winner"] == next(iter(game.scenario.sides)) else (second, first)
+    return Result(winner=reached["winner"], text=f"{reached['text']}, {figure(high)} to {figure(low)}")
+
+
+def holder_options(game: Game) -> list[Option]:
+    return [*(Option(*side) for side in game.scenario.sides.items()), Option(NEUTRAL, "Neutral")]
+
+
+def _carry_on(game: Game, kind: Literal["holders", "counts"], id: str, value: str | int | None) -> None:
+    """Later pages exist if the referee has gone back. They follow, up to one that has its own change."""
+    before = page(game)[kind][id]
+    for each in takewhile(lambda later: later[kind][id] == before, game.state["ledger"][game.turn - 1 :]):
+        each[kind][id] = value
+
+
+def _hold_fields(game: Game) -> list[Field]:
+    holdings = [Option(id, each["label"]) for id, each in declared(game, "holdings").items()]
+    return [
+        Choice("holding", "What", options=holdings),
+        Choice("side", "Held by", options=holder_options(game)),
+    ]
+
+
+@rules.action("It changes hands", fields=_hold_fields, when=[in_play])
+def hold(game: Game, holding: str, side: str) -> str:
+    label, holders = declared(game, "holdings")[holding]["label"], page(game)["holders"]
+    require((holders[holding] or NEUTRAL) != side, f"That is how {label} stands already.")
+    _carry_on(game, "holders", holding, None if side == NEUTRAL else side)
+    game.log(
+        f"{label} is neutral." if side == NEUTRAL else f"{label} is held by the {game.scenario.sides[side]}."
+    )
+    return f"the change in {label}"
+
+
+def _tally_label(game: Game, tally: dict[str, Any]) -> str:
+    return f"{tally['label']} ({game.scenario.sides[tally['side']]})"
+
+
+def _count_fields(game: Game) -> list[Field]:
+    tallies = [Option(id, _tally_label(game, each)) for id, each in declared(game, "tallies").items()]
+    return [Choice("tally", "What", options=tallies), Whole("number", "How many more", 1, -99, 99)]
+
+
+@rules.action("Count it", fields=_count_fields, when=[in_play])
+def count(game: Game, tally: str, number: int) -> str:
+    counted, counts = declared(game, "tallies")[tally], page(game)["counts"]
+    label, total = _tally_label(game, counted), counts[tally] + number
+    reason = f"{label} is at {counts[tally]}, and runs from 0 to {counted['most']}."
+    require(number and 0 <= total <= counted["most"], reason, "number")
+    if counted["carries"]:
+        _carry_on(game, "counts", tally, total)
+    counts[tally] = total
+    worth = f" of {counted['start']}" if counted["start"] else ""
+    worth += f" ({signed(total * exact(counted['points']))} this turn)" if counted["points"] else ""
+    game.log(f"{label}: {total}{worth}.")
+    return f"the {signed(number)}"
+
+
+@rules.corrections
+def _corrections(game: Game) -> Iterator[Correction]:
+    def fields(turn: int, group: str) -> list[Field]:
+        now = page(game, turn)
+        holdings = [(id, each) for id, each in declared(game, "holdings").items() if each["group"] == group]
+        tallies = [(id, each) for id, each in declared(game, "tallies").items() if each["group"] == group]
+        return [
+            *(
+                Choice(f"held_{id}", each["label"], now["holders"][id] or NEUTRAL, holder_options(game))
+                for id, each in holdings
+            ),
+            *(
+                Whole(f"count_{id}", _tally_label(game, each), now["counts"][id], 0, each["most"])
+                for id, each in tallies
+            ),
+        ]
+
+    def overrule(turn: int, /, **values: Any) -> None:
+        for name, value in values.items():
+            kind, _, id = name.partition("_")
+            if kind == "held":
+                page(game, turn)["holders"][id] = None if value == NEUTRAL else value
+            else:
+                page(game, turn)["counts"][id] = value
+
+    groups = dict.fromkeys(
+        each["group"] for kind in ("holdings", "tallies") for each in game.data["ledger"][kind]
+    )
+    for turn in range(1, game.turn + 1):
+        name = game.scenario.turn_name(turn)
+        for group in groups:
+            label = f"{name}: {group.replace('_', ' ')}"
+            yield Correction(
+                f"ledger:{turn}:{group}",
+                f"The ledger of {name} alone",
+                label,
+                partial(fields, turn, group),
+                partial(overrule, turn),
+            )
+
+
+@rules.invariants
+def _pages_fit_the_ledger(game: Game) -> bool:
+    holdings, tallies = declared(game, "holdings"), declared(game, "tallies")
+    return len(game.state["ledger"]) >= max(game.turn, 1) and all(
+        each["holders"].keys() == holdings.keys()
+        and {*each["holders"].values()} <= {None, *game.scenario.sides}
+        and each["counts"].keys() == tallies.keys()
+        and all(0 <= number <= tallies[id]["most"] for id, number in each["counts"].items())
+        for each in game.state["ledger"]
+    )

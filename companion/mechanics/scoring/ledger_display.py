@@ -1,0 +1,257 @@
+"""The ledger on screen and on paper."""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from fractions import Fraction
+from itertools import accumulate
+from typing import Any
+
+from companion.engine.game import Game
+from companion.engine.paper import Beside, Block, Cell, Column, Grid, Lines, Sheet, Strong
+from companion.engine.rules import Printable, Rules
+from companion.engine.view import View
+from companion.engine.words import figure, signed
+
+from . import ledger
+from .ledger import declared, exact
+
+rules = Rules()
+
+CHART_MARGIN = 20  # points shown beyond the outermost band
+
+
+@rules.panel("holdings")
+def _holdings(game: Game, group: str | None = None) -> dict[str, Any]:
+    holders, choices = ledger.page(game)["holders"], ledger.holder_options(game)
+    rows = [
+        (id, each["label"], holders[id] or ledger.NEUTRAL)
+        for id, each in declared(game, "holdings").items()
+        if group in (None, each["group"])
+    ]
+    held = Counter(holder for *_, holder in rows)
+    return {
+        "title": (group or "holdings").replace("_", " "),
+        "summary": ", ".join(f"{each.label} {held[each.value]}" for each in choices if held[each.value]),
+        "choices": choices,
+        "holdings": rows,
+    }
+
+
+@rules.panel("tallies")
+def _tallies(game: Game, group: str | None = None) -> dict[str, Any]:
+    counts = ledger.page(game)["counts"]
+    rows: list[dict[str, Any]] = [
+        each | {"points": exact(each["points"]), "number": counts[id]}
+        for id, each in declared(game, "tallies").items()
+        if group in (None, each["group"])
+    ]
+    sides = {name: [row for row in rows if row["side"] == side] for side, name in game.scenario.sides.items()}
+    worth = {name: sum(row["points"] * row["number"] for row in own) for name, own in sides.items()}
+    summary = [f"{name} {signed(points)}" for name, points in worth.items() if points]
+    summary += [
+        f"{row['label']} {row['number']} of {row['start']}" for row in rows if row["number"] < row["start"]
+    ]
+    return {"title": (group or "tallies").replace("_", " "), "summary": ", ".join(summary), "sides": sides}
+
+
+def _turn(game: Game, turn: int) -> dict[str, Any]:
+    lines = ledger.lines(game, turn)
+    sides = [
+        (name, [line for line in lines if line.side == side]) for side, name in game.scenario.sides.items()
+    ]
+    return {
+        "name": game.scenario.turn_name(turn),
+        "so_far": turn > ledger.turns_scored(game),
+        "sides": [(name, sum((line.points for line in own), Fraction()), own) for name, own in sides],
+    }
+
+
+def band_rows(game: Game) -> list[tuple[str, str]]:
+    rows, above = [], None
+    for band in game.data["ledger"]["bands"]:
+        least = band["least"]
+        if above is None or least is None:
+            reach = f"{figure(least or 0)} or more" if above is None else f"{figure(above - 1)} or less"
+        else:
+            reach = f"{figure(least)} to {figure(above - 1)}"
+        rows.append((reach, band["text"]))
+        above = least
+    return rows
+
+
+def _chart(game: Game, differences: list[Fraction]) -> dict[str, Any]:
+    """Heights run from 0 at the top to 100, and widths from 0 before turn 1 to 100."""
+    bands = game.data["ledger"]["bands"]
+    edges = [band["least"] - Fraction(1, 2) for band in bands if band["least"] is not None]
+    top = max([*(edge + CHART_MARGIN for edge in edges), *(each + 5 for each in differences)])
+    bottom = min([*(edge - CHART_MARGIN for edge in edges), *(each - 5 for each in differences)])
+
+    def height(points: Fraction) -> float:
+        return round(float((top - points) * 100 / (top - bottom)), 1)
+
+    limits = [0, *map(height, edges), 100]
+    # There is little room beside the chart, so a last word that every band has is left out.
+    shared = len({band["text"].split()[-1] for band in bands}) == 1
+    names = [band["text"].rsplit(" ", 1)[0] if shared else band["text"] for band in bands]
+    return {
+        "bands": [
+            (names[at], game.scenario.side_number(band["winner"]), *limits[at : at + 2])
+            for at, band in enumerate(bands[: len(edges) + 1])
+        ],
+        "points": [
+            (round(100 * turn / game.scenario.turns, 1), height(each), each)
+            for turn, each in enumerate(differences)
+        ],
+        "turns": [
+            (round(100 * turn / game.scenario.turns, 1), game.scenario.turn_name(turn))
+            for turn in range(1, game.scenario.turns + 1)
+        ],
+    }
+
+
+@rules.panel("ledger")
+def _ledger(game: Game) -> dict[str, Any]:
+    turns = [_turn(game, turn) for turn in range(1, game.turn + 1)]
+    scored = [[points for _, points, _ in turn["sides"]] for turn in turns if not turn["so_far"]]
+    differences = list(accumulate((first - second for first, second in scored), initial=Fraction()))
+    return {
+        "turns": turns,
+        "totals": [
+            (name, sum((turn[at] for turn in scored), Fraction()))
+            for at, name in enumerate(game.scenario.sides.values())
+        ],
+        "difference": differences[-1],
+        "rounded": ledger.rounded(differences[-1]),
+        "band": ledger.band(game, differences[-1])["text"],
+        "chart": _chart(game, differences),
+    }
+
+
+@rules.panel("ledger_tables")
+def _tables(game: Game) -> dict[str, Any]:
+    first, second = game.scenario.sides.values()
+    worth: dict[tuple[str, str], list[str]] = {}
+    for each in game.data["ledger"]["holdings"]:
+        worth.setdefault(
+            (signed(exact(each["points"])), f"Each of the {each['group'].replace('_', ' ')} held"), []
+        )
+    for each in game.data["ledger"]["tallies"]:
+        worth.setdefault((signed(exact(each["points"])), each["label"]), []).append(
+            game.scenario.sides[each["side"]]
+        )
+    return {
+        "points": [
+            (points, f"{what} ({sides[0]})" if len(sides) == 1 else what)
+            for (points, what), sides in worth.items()
+            if points != "0"
+        ],
+        "bands_title": f"{first} less {second}",
+        "bands": band_rows(game),
+    }
+
+
+def _grids(tables: dict[str, Any]) -> Beside:
+    return Beside(
+        [Grid("Points in each turn", [Column("Each"), Column("For", 5)], tables["points"])],
+        [Grid("Victory", [Column(tables["bands_title"], 2), Column("Result", 3)], tables["bands"])],
+    )
+
+
+rules.on_reference(lambda game: [_grids(_tables(game))])
+
+
+def _standing(ledger: dict[str, Any]) -> str:
+    (first, first_points), (second, second_points) = ledger["totals"]
+    exactly = f" (exactly {signed(ledger['difference'])})" * (ledger["rounded"] != ledger["difference"])
+    points = f"{first} {figure(first_points)}, {second} {figure(second_points)}"
+    return f"{points}. The difference is {signed(ledger['rounded'])}{exactly}: {ledger['band']}."
+
+
+@rules.panel("score_sheet")
+def _rows(game: Game) -> list[tuple[str, list[list[Cell]]]]:
+    """For each side a row for everything that scores, with a cell for each turn. Turns to come are blank."""
+    turns = range(1, game.turn + 1)
+    pages = [ledger.page(game, turn) for turn in turns]
+    sums = [ledger.totals(game, range(turn, turn + 1)) for turn in turns]
+    holdings = [each for each in game.data["ledger"]["holdings"] if each["points"]]
+    own = [
+        {
+            (side, what): number
+            for side, _, reason in ledger.worked_out(game, turn)
+            for what, _, number in [reason.partition(": ")]
+        }
+        for turn in turns or [1]
+    ]
+
+    def row(label: Cell, each: str, cells: Iterable[Cell]) -> list[Cell]:
+        return [label, each, *cells, *[""] * (game.scenario.turns - game.turn)]
+
+    def in_bold(label: str, points: Iterable[Fraction]) -> list[Cell]:
+        return row(Strong(label), "", (Strong(figure(each)) for each in points))
+
+    def rows(side: str) -> Iterator[list[Cell]]:
+        for group, points in dict.fromkeys((each["group"], each["points"]) for each in holdings):
+            ids = [each["id"] for each in holdings if (each["group"], each["points"]) == (group, points)]
+            held = (str(sum(page["holders"][id] == side for id in ids)) for page in pages)
+            yield row(f"{group.replace('_', ' ').capitalize()} held", signed(exact(points)), held)
+        for each in game.data["ledger"]["tallies"]:
+            if each["side"] == side and each["points"]:
+                counts = (str(page["counts"][each["id"]]) for page in pages)
+                yield row(each["label"], signed(exact(each["points"])), counts)
+        for key in dict.fromkeys(key for turn in own for key in turn if key[0] == side):
+            yield row(key[1], "", (turn.get(key, "0") for turn in own[: game.turn]))
+        yield in_bold("Points this turn", (each[side] for each in sums))
+        yield in_bold("Total so far", accumulate(each[side] for each in sums))
+
+    first, second = game.scenario.sides
+    difference = in_bold("So far", accumulate(each[first] - each[second] for each in sums))
+    return [
+        *((name, list(rows(side))) for side, name in game.scenario.sides.items()),
+        ("The difference", [difference]),
+    ]
+
+
+def _score_sheet(view: View) -> Sheet:
+    scenario, tables = view.scenario, view.panel("ledger_tables")
+    turns = [Column(scenario.turn_name(turn), 1, "center") for turn in range(1, scenario.turns + 1)]
+    blocks: list[Block] = [
+        Grid("", [Column(name, 5.5), Column("Each", 0.8, "center"), *turns], rows, roomy=True)
+        for name, rows in view.panel("score_sheet")
+    ]
+    bands = "; ".join(f"{reach}: {text}" for reach, text in tables["bands"])
+    ledger = view.panel("ledger")
+    so_far = [f"{turn['name']} is not yet scored. Before it: " for turn in ledger["turns"] if turn["so_far"]]
+    notes = ["".join([*so_far, _standing(ledger)])] * bool(view.turn)
+    notes.append(f"{tables['bands_title']}, rounded only at the end and with halves upward. {bands}.")
+    return Sheet(
+        f"{scenario.title} · score sheet", view.name, [*blocks, Lines("", notes)], scenario.data["credit"]
+    )
+
+
+rules.sheets["score"] = Printable("Score sheet", _score_sheet, blank=True)
+
+
+@rules.on_paper
+def _on_paper(game: Game) -> Iterator[Block]:
+    shown, holders = _ledger(game), ledger.page(game)["holders"]
+    held = {
+        option.label: [
+            each["label"]
+            for id, each in declared(game, "holdings").items()
+            if (holders[id] or ledger.NEUTRAL) == option.value
+        ]
+        for option in ledger.holder_options(game)
+    }
+    yield Lines("The turns scored so far", [_standing(shown)])
+    yield Lines(
+        "Who holds what", [f"{name}: {', '.join(labels)}." for name, labels in held.items() if labels]
+    )
+    for turn in shown["turns"][-1:]:
+        sides = [
+            Lines(
+                f"{name} in {turn['name']}: {figure(total)}",
+                [f"{signed(line.points)} {line.reason}" for line in own],
+            )
+            for name, total, own in turn["sides"]
+        ]
+        yield Beside(sides[:1], sides[1:])

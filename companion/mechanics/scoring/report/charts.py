@@ -1,0 +1,85 @@
+"""Strength and points, turn by turn."""
+
+from collections.abc import Callable, Iterator, Sequence
+from fractions import Fraction
+from itertools import accumulate
+
+from companion.engine.game import Game
+from companion.engine.history.turn_summaries import TurnSummaries
+from companion.engine.paper import Chart, Series
+
+from ...forces.roster import Roster, Stand
+from .. import ledger, totals
+from .sums import ledger_turns
+
+MOST_COUNTERS = 4
+
+
+def charts(past: TurnSummaries) -> Iterator[Chart]:
+    game = past.game
+    if not past.turns:
+        return
+    if game.data["roster"]:
+        stands = [_stands(then) for then in past.turns.values()]
+        noun = game.data["roster"]["plural"]
+        for title, lost in ((f"Strength by turn: {noun} in play", False), ("Losses so far", True)):
+            counts = {
+                side: [sum(each["side"] == side and each["lost"] == lost for each in then) for then in stands]
+                for side in game.scenario.sides
+            }
+            # A side whose forces the app does not keep, or which this seat cannot see, has no line.
+            kept = {each["side"] for then in stands for each in then}
+            series = [
+                Series(name, counts[side]) for side, name in game.scenario.sides.items() if side in kept
+            ]
+            if series:
+                yield Chart(title, _labels(game, list(past.turns)), series)
+    if game.data["score"]:
+        sums = [totals.tally(then) for then in past.turns.values()]
+        yield _by_side(game, "Points by turn", list(past.turns), lambda side: [s[side].total for s in sums])
+    if game.data["ledger"] and ledger_turns(game):
+        yield from _ledger(game)
+    if not (game.data["roster"] or game.data["score"] or game.data["ledger"]):
+        yield from _counters(past)
+
+
+def _stands(game: Game) -> list[Stand]:
+    elements = [element for element in Roster(game).visible() if element.on_table]
+    return [stand for element in elements for stand in element.stands if stand["lost"] or not stand["pool"]]
+
+
+def _labels(game: Game, turns: Sequence[int]) -> list[str]:
+    return [game.scenario.turn_name(turn).removeprefix("Turn ") if turn else "Start" for turn in turns]
+
+
+def _by_side(
+    game: Game, title: str, turns: Sequence[int], values: Callable[[str], Sequence[int | Fraction]]
+) -> Chart:
+    series = [Series(name, values(side)) for side, name in game.scenario.sides.items()]
+    return Chart(title, _labels(game, turns), series)
+
+
+def _ledger(game: Game) -> Iterator[Chart]:
+    """From the ledger as it is now, since an earlier page may have been corrected."""
+    turns = ledger_turns(game)
+    scored = [ledger.totals(game, range(turn, turn + 1)) for turn in turns]
+    holders = [list(ledger.page(game, turn)["holders"].values()) for turn in turns]
+    if game.data["ledger"]["holdings"]:
+        title = "Strength by turn: places held"
+        yield _by_side(game, title, turns, lambda side: [each.count(side) for each in holders])
+    yield _by_side(
+        game,
+        "Points by turn, added up",
+        [0, *turns],
+        lambda side: list(accumulate((each[side] for each in scored), initial=Fraction())),
+    )
+
+
+def _counters(past: TurnSummaries) -> Iterator[Chart]:
+    seen = [each for each in past.game.data["counters"] if past.game.sees(each["audience"])]
+    series = [
+        Series(each["label"], [then.value(each["id"]) for then in past.turns.values()]) for each in seen
+    ]
+    for first in range(0, len(series), MOST_COUNTERS):
+        labels = _labels(past.game, list(past.turns))
+        yield Chart("Counters by turn", labels, series[first : first + MOST_COUNTERS])

@@ -1,0 +1,81 @@
+"""How the result came about."""
+
+from collections.abc import Iterator
+from fractions import Fraction
+
+from companion.engine.fields import declared
+from companion.engine.game import Game
+from companion.engine.paper import Beside, Block, Cell, Column, Grid, Lines, Strong
+from companion.engine.referee import declarations
+from companion.engine.words import figure, signed
+
+from ... import values
+from .. import ledger, totals
+from ..ledger_display import band_rows
+
+POINTS = Column("Points", 1.2, "center")
+
+
+def blocks(game: Game) -> Iterator[Block]:
+    if game.data["score"]:
+        yield _points(game)
+    if game.data["ledger"] and ledger_turns(game):
+        yield from _ledger(game)
+    if rows := _conditions(game):
+        yield Grid("What the result rests on", [Column("", 5), Column("", 1.5, "center")], rows)
+    for hook in game.scenario.rules.on_report:
+        yield from hook(game)
+
+
+def ledger_turns(game: Game) -> range:
+    return range(1, (game.turn if game.over else ledger.turns_scored(game)) + 1)
+
+
+def _points(game: Game) -> Beside:
+    grids = [
+        Grid(
+            game.scenario.sides[side],
+            [Column("For", 5), POINTS],
+            [
+                *([reason, signed(amount)] for amount, reason in points.terms),
+                *[["Nothing scored"]] * (not points.terms),
+                [Strong("Total"), Strong(figure(points.total))],
+            ],
+        )
+        for side, points in totals.tally(game).items()
+    ]
+    return Beside(grids[::2], grids[1::2])
+
+
+def _ledger(game: Game) -> Iterator[Block]:
+    totals, grids = ledger.totals(game, ledger_turns(game)), []
+    lines = {turn: ledger.lines(game, turn) for turn in ledger_turns(game)}
+    for side, name in game.scenario.sides.items():
+        rows: list[list[Cell]] = []
+        for turn, scored in lines.items():
+            own = [line for line in scored if line.side == side]
+            working = "\n".join(f"{signed(line.points)} {line.reason}" for line in own)
+            points = sum((line.points for line in own), Fraction())
+            rows.append([game.scenario.turn_name(turn), working or "Nothing", figure(points)])
+        rows.append([Strong("Total"), "", Strong(figure(totals[side]))])
+        grids.append(Grid(name, [Column("Turn", 1.9), Column("For", 5), POINTS], rows))
+    (first, second), (ahead, behind) = game.scenario.sides.values(), totals.values()
+    difference = ahead - behind
+    reach, band = band_rows(game)[game.data["ledger"]["bands"].index(ledger.band(game, difference))]
+    rounded = f", rounded to {signed(ledger.rounded(difference))}" * (
+        ledger.rounded(difference) != difference
+    )
+    working = f"{first} {figure(ahead)} less {second} {figure(behind)} is {signed(difference)}{rounded}."
+    yield Lines("", [f"{working} {band}: {reach}."])
+    yield Beside(grids[:1], grids[1:])
+
+
+def _conditions(game: Game) -> list[list[Cell]]:
+    """The values that the scenario's endings ask about."""
+    asked = {id for ending in game.data["endings"] for id in values.named_in(ending["when"])}
+    return [
+        [field.label, Strong(field.show(field.default))]
+        for each in declarations(game)
+        if each["id"] in asked and game.sees(each.get("audience"))
+        for field in [declared(each, game.value(each["id"]))]
+    ]

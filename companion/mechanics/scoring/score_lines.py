@@ -1,0 +1,102 @@
+"""Victory points that the app counts by itself: as things stand, once, or in each turn."""
+
+from collections.abc import Iterator
+from functools import partial
+from typing import Any
+
+from companion.engine.fields import Field, Whole
+from companion.engine.game import Game
+from companion.engine.rules import Correction, Rules
+from companion.engine.scenario import Position
+from companion.engine.words import count, signed
+
+from .. import ranges, values
+
+rules = Rules()
+# For each line: its points in each turn, or in the one turn that it was won.
+rules.keeps("scored", dict[str, dict[str, int]], {})
+rules.keeps("scored_through", int, 0)  # the latest turn to reach its last phase
+rules.keeps("awarded", dict[str, int], {})  # by a correction
+
+
+def _lines(game: Game) -> list[dict[str, Any]]:
+    lines: list[dict[str, Any]] = game.data["score"]["lines"]
+    return lines
+
+
+def _worth_now(game: Game, line: dict[str, Any]) -> int:
+    if not game.holds(line["when"]):
+        return 0
+    each = ranges.in_turn(line["points"], game.turn) or 0
+    return each * int(game.value(line["per"]) if line["per"] else 1)
+
+
+def _ends_the_turn(game: Game, position: Position) -> bool:
+    ids = [step.id for step in game.scenario.phases]
+    later = game.scenario.phases[ids.index(position.step.id) + 1 :] if position.step.id in ids else None
+    return later is not None and not any(
+        game.holds(step.when, Position(position.turn, step)) for step in later
+    )
+
+
+@rules.stops
+def _a_turn_is_scored_there(game: Game, position: Position) -> bool:
+    return any(line["counted"] == "each turn" for line in _lines(game)) and _ends_the_turn(game, position)
+
+
+@rules.after_action
+def _keep_up(game: Game) -> None:
+    """A turn's points follow the table until the turn is left, and are then fixed."""
+    if not game.turn or game.over:
+        return
+    if _ends_the_turn(game, game.position):
+        game.state["scored_through"] = game.turn
+    for line in _lines(game):
+        scored, points = game.state["scored"].get(line["id"], {}), _worth_now(game, line)
+        if (line["when"] or {}).get("side") not in (None, game.step.side):
+            continue  # it stands as that side left it
+        if line["counted"] == "each turn" and (points or str(game.turn) in scored):
+            game.state["scored"][line["id"]] = scored | {str(game.turn): points}
+        elif line["counted"] == "once" and points and not scored:
+            game.state["scored"][line["id"]] = {str(game.turn): points}
+            told = f"{game.scenario.sides[line['side']]} {signed(points)}: {line['reason']}."
+            game.log(told, audience=values.who_knows(game, line["when"], line["per"]))
+
+
+@rules.points
+def _points(game: Game) -> Iterator[tuple[str, int, str]]:
+    last = game.turn if game.state["scored_through"] == game.turn else game.turn - 1
+    for line in _lines(game):
+        if not values.counts_openly(game, line["when"], line["per"]):
+            continue
+        scored = {int(turn): points for turn, points in game.state["scored"].get(line["id"], {}).items()}
+        if line["counted"] == "each turn":
+            turns = [points for turn, points in scored.items() if points and turn <= last]
+            points, detail = sum(turns), f", {count(len(turns), 'turn')}"
+        elif line["counted"] == "once":
+            points, detail = sum(scored.values()), "".join(f", turn {turn}" for turn in scored)
+        else:
+            points, detail = _worth_now(game, line), f": {game.value(line['per'])}" if line["per"] else ""
+        if points:
+            yield line["side"], points, line["reason"] + detail
+    for side in game.scenario.sides:
+        if points := game.state["awarded"].get(side):
+            yield side, points, "Corrected"
+
+
+@rules.corrections
+def _corrections(game: Game) -> Iterator[Correction]:
+    def fields(side: str) -> list[Field]:
+        return [Whole("points", "Points on top of the count", game.state["awarded"].get(side, 0), -999, 999)]
+
+    def overrule(side: str, points: int) -> None:
+        game.state["awarded"][side] = points
+
+    for side, name in game.scenario.sides.items():
+        label = f"{name} victory points"
+        yield Correction(f"points:{side}", "The game", label, partial(fields, side), partial(overrule, side))
+
+
+@rules.invariants
+def _points_are_kept_by_turn(game: Game) -> bool:
+    return all(turn.isdecimal() for turns in game.state["scored"].values() for turn in turns)

@@ -1,0 +1,164 @@
+"""Tables read by dice or by the turn, with one column or several, and their modifiers."""
+
+from collections import Counter
+from collections.abc import Collection
+from fractions import Fraction
+from typing import Any, NamedTuple
+
+from companion.engine.dice import Dice, Roll
+from companion.engine.game import Game, shared_by
+from companion.engine.rules import Rules
+from companion.engine.sums import Sum
+from companion.engine.words import figure, signed
+
+from .. import ranges, values
+from .dice_notation import Throw, read_throw
+
+rules = Rules()
+
+
+class Reading(NamedTuple):
+    """A roll on a table."""
+
+    rolls: list[Roll]
+    total: int  # with the modifiers, and within the table
+    row: dict[str, Any]
+    result: str
+    working: str
+
+
+def table(game: Game, id: str) -> dict[str, Any]:
+    tables: dict[str, dict[str, Any]] = {each["id"]: each for each in game.data["tables"]}
+    return tables[id]
+
+
+def look_up(game: Game, id: str, number: int) -> dict[str, Any]:
+    """The row for a number. Beyond either end of the table, the row at that end applies."""
+    rows: list[dict[str, Any]] = table(game, id)["rows"]
+    return next((row for row in rows if number <= row["range"][1]), rows[-1])
+
+
+def modifiers(game: Game, id: str, claimed: Collection[str] = ()) -> Sum:
+    """The table's own modifiers that apply now. One that is asked for must be claimed."""
+    total = Sum()
+    for each in table(game, id)["modifiers"]:
+        amount = each["amount"] * (game.value(each["per"]) if each["per"] else 1)
+        if amount and (each["id"] in claimed or not each["asked"]) and game.holds(each["when"]):
+            total.add(amount, each["reason"])
+    return total
+
+
+def who_knows_the_modifiers(game: Game, id: str) -> list[str] | None:
+    """The seats that may see the odds and the sum, which can rest on secrets. None is everyone."""
+    return shared_by(
+        values.who_knows(game, each["when"], each["per"]) for each in table(game, id)["modifiers"]
+    )
+
+
+def modifier_in_words(modifier: dict[str, Any]) -> str:
+    return f"{modifier['reason']} {signed(modifier['amount'])}{' each' * bool(modifier['per'])}"
+
+
+def _reading(game: Game, id: str, rolled: int, column: str | None, added: Sum) -> Reading:
+    declared = table(game, id)
+    modified = read_throw(declared["dice"]).modified(rolled, added.total)
+    total = min(max(modified, declared["rows"][0]["range"][0]), declared["rows"][-1]["range"][1])
+    row = look_up(game, id, total)
+    terms = [f"{reason} {signed(amount)}" for amount, reason in added.terms]
+    working = ", ".join([f"Rolled {rolled}", *terms])
+    if terms:
+        working += f" = {figure(modified)}" + f", read as {figure(total)}" * (total != modified)
+    if column is None:
+        return Reading([], total, row, row["text"], working)
+    return Reading(
+        [], total, row, row["cells"][declared["columns"].index(column)], f"{working} in column {column}"
+    )
+
+
+def read(
+    game: Game, id: str, dice: Dice, label: str, column: str | None = None, added: Sum | None = None
+) -> Reading:
+    rolled, rolls = throw_of(game, id).roll(dice, label)
+    return _reading(game, id, rolled, column, added or Sum())._replace(rolls=rolls)
+
+
+def throw_of(game: Game, id: str) -> Throw:
+    return read_throw(table(game, id)["dice"])
+
+
+def reading_of(game: Game, id: str, rolled: int) -> Reading:
+    """For dice that a rule has rolled itself. Nobody is asked: every modifier that holds applies."""
+    every = [each["id"] for each in table(game, id)["modifiers"]]
+    return _reading(game, id, rolled, None, modifiers(game, id, every))
+
+
+def chances(game: Game, id: str, column: str | None = None, added: Sum | None = None) -> dict[str, Fraction]:
+    """Each possible result, in the order of the rows, by reading the table for every total."""
+    ways, found = throw_of(game, id).ways(), Counter[str]()
+    for rolled in sorted(ways):
+        found[_reading(game, id, rolled, column, added or Sum()).result] += ways[rolled]
+    return {result: Fraction(number, ways.total()) for result, number in found.items()}
+
+
+def _heading_of(game: Game, declared: dict[str, Any], row: dict[str, Any]) -> str:
+    first, last = row["range"]
+    if declared["dice"]:
+        return ranges.shown(first, last)
+    first, last = max(first, 1), last if game.scenario.open_ended else min(last, game.scenario.turns)
+    return (
+        game.scenario.turn_name(first)
+        if first == last <= len(game.data["turn_names"])
+        else ranges.shown(first, last)
+    )
+
+
+def printed(game: Game, id: str) -> list[tuple[str, ...]]:
+    declared = table(game, id)
+    return [
+        (_heading_of(game, declared, row), *(row["cells"] or [row["text"]]))
+        for row in declared["rows"]
+        if declared["dice"] or row["range"][0] <= game.scenario.turns
+    ]
+
+
+@rules.panel("this_turn")
+def _rows_in_force(game: Game) -> list[tuple[str, list[tuple[str, str]]]] | None:
+    return [
+        (each["title"], list(zip(each["columns"] or [""], row["cells"] or [row["text"]], strict=True)))
+        for each in game.data["tables"]
+        if not each["dice"]
+        and game.step.id in each["steps"]
+        and game.sees(each["audience"])
+        and game.holds(each["when"])
+        for row in [look_up(game, each["id"], game.turn)]
+    ] or None
+
+
+@rules.panel("tables")
+def described(game: Game) -> list[dict[str, Any]]:
+    def row_in_force(each: dict[str, Any]) -> str | None:
+        by_turn = game.turn and not each["dice"]
+        return _heading_of(game, each, look_up(game, each["id"], game.turn)) if by_turn else None
+
+    def notes(each: dict[str, Any]) -> str:
+        # As they come up in the table, since a game's copy of the data keeps no order of keys.
+        results = [cell for row in each["rows"] for cell in row["cells"] or [row["text"]]]
+        cells = dict.fromkeys([*results, *sorted(each["meanings"])] if each["meanings"] else ())
+        meanings = [f"{cell}: {each['meanings'][cell]}." for cell in cells if cell in each["meanings"]]
+        # Python rules explain their own modifiers, which may stand for one another.
+        terms = [modifier_in_words(one) for one in each["modifiers"]]
+        changed = f"Modifiers: {'; '.join(terms)}." if terms and each["on_request"] else ""
+        return " ".join(filter(None, [*meanings, each["text"], changed]))
+
+    return [
+        {
+            "id": each["id"],
+            "title": each["title"],
+            "text": notes(each),
+            "heading": [each["dice"] or "Turn", *(each["columns"] or ["Result"])],
+            "rows": printed(game, each["id"]),
+            "now": row_in_force(each),
+        }
+        for each in game.data["tables"]
+        if game.sees(each["audience"])
+    ]

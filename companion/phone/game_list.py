@@ -1,0 +1,96 @@
+"""The games on this phone, as its home page lists them."""
+
+import secrets
+import traceback
+from collections.abc import Sequence
+from datetime import UTC, datetime, timedelta
+
+from companion import scenario_files
+from companion.editor.draft_checks import Runner, at_once
+from companion.engine import gate, permissions
+from companion.engine.errors import require
+from companion.engine.game_summary import KEPT_AFTER_DELETING, GameSummary, name_for
+from companion.engine.history import recording, saved
+from companion.engine.history.rows import Head, Row
+from companion.engine.permissions import ONE_PHONE
+from companion.engine.scenario import REFEREE, Scenario
+from companion.engine.state import State
+from companion.engine.view import View
+from companion.pages import home
+
+from . import draft_folder, games
+from .games import CHANCE, PhoneGame, Record
+from .storage import Storage
+
+
+class PhoneGameList:
+    def __init__(self, storage: Storage) -> None:
+        self._storage = storage
+        self.scenarios = draft_folder.on_this_phone(storage)
+        self.run: Runner = at_once
+
+    def held(self) -> list[GameSummary]:
+        shelf = []
+        for game in games.every(self._storage):
+            record = game.record
+            if record.deleted_at and _since(record.deleted_at) > KEPT_AFTER_DELETING:
+                game.erase()
+            else:
+                deleted, idle = bool(record.deleted_at), _since(record.played_at)
+                view = None if deleted else _view(game)
+                shelf.append(GameSummary(game.id, record.name, game.seat, deleted, idle, view, owned=True))
+        return sorted(shelf, key=lambda each: each.idle)
+
+    def create(self, scenario: Scenario, earlier: State | None, starter: str) -> PhoneGame:
+        require(
+            starter in (REFEREE, ONE_PHONE), "A second phone needs the server. Share this one, or referee."
+        )
+        head, row = recording.start(
+            scenario, options={}, seed=None, chance=CHANCE, now=games.now(), earlier=earlier, starter=starter
+        )
+        return self.keep(name_for(scenario, datetime.now()), scenario, head, [row])
+
+    def import_file(self, content: bytes) -> PhoneGame:
+        game = saved.read(content, scenario_files.from_data, CHANCE)
+        return self.keep(game.name, game.scenario, game.head, game.rows)
+
+    def keep(self, name: str, scenario: Scenario, head: Head, rows: Sequence[Row]) -> PhoneGame:
+        game = PhoneGame.begin(
+            self._storage,
+            secrets.token_hex(6),
+            Record(name, permissions.seats_that_see_everything(scenario, head.state)),
+            scenario.data,
+        )
+        game.keep(head, rows)
+        return game
+
+    def owned(self, id: str) -> tuple[Scenario, State, str] | None:
+        game = games.find(self._storage, id)
+        return (game.scenario, game.head.state, home.starter_of(game.view())) if game else None
+
+    def rename(self, id: str, name: str) -> bool:
+        if game := games.find(self._storage, id):
+            game.record.name = game.record.changed["name"] = name
+            game.save()
+        return bool(game)
+
+    def set_deleted(self, id: str, deleted: bool) -> bool:
+        if game := games.find(self._storage, id):
+            game.record.deleted_at = games.now() if deleted else None
+            game.record.changed["deleted"] = deleted
+            game.save()
+        return bool(game)
+
+
+def _since(moment: str) -> timedelta:
+    return max(datetime.now(UTC) - datetime.fromisoformat(moment), timedelta())
+
+
+def _view(game: PhoneGame) -> View | None:
+    try:
+        gate.check_state(game.scenario, game.head.state)
+        return game.view()
+    except Exception:
+        # One damaged game must not take the list of the others with it.
+        traceback.print_exc()
+        return None

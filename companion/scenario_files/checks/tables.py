@@ -1,0 +1,82 @@
+"""A table's rows cover every roll once."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from companion.mechanics.ranges import HIGHEST, LOWEST, shown
+from companion.mechanics.tables.dice_notation import read_throw
+
+from ..problems import Doubt, Fault, Trail
+
+
+def faults(data: dict[str, Any]) -> Iterator[Fault]:
+    for at, table in enumerate(data["tables"]):
+        yield from _cells(("tables", at), table)
+        yield from _ranges(("tables", at), table, data)
+        if not table["dice"] and (table["modifiers"] or any(row["then"] for row in table["rows"])):
+            yield Fault(
+                ("tables", at),
+                "With no `dice` it is read by the turn, and takes no `modifiers` and no `then`.",
+            )
+
+
+def _cells(trail: Trail, table: dict[str, Any]) -> Iterator[Fault]:
+    columns = table["columns"]
+    if len(set(columns)) < len(columns):
+        yield Fault((*trail, "columns"), "Two columns have the same heading.")
+    for at, row in enumerate(table["rows"]):
+        if len(row["cells"]) != len(columns):
+            yield Fault(
+                (*trail, "rows", at),
+                f"The table has {len(columns)} `columns`, and this row has {len(row['cells'])} `cells`. "
+                "Give it one for each.",
+            )
+        elif not (columns or row["text"].strip() or row["then"] or row["gives"]):
+            yield Doubt(
+                (*trail, "rows", at), 'The row has no result. Give it one, such as text = "No effect".'
+            )
+
+
+def _ranges(trail: Trail, table: dict[str, Any], data: dict[str, Any]) -> Iterator[Fault]:
+    rows = [row["range"] for row in table["rows"]]
+    results = (
+        read_throw(table["dice"]).results() if table["dice"] else list(range(1, (data["turns"] or 1) + 1))
+    )
+    on_a_d66 = table["dice"] == "D66"
+
+    def gap(at: int, low: int, high: int) -> Iterator[Fault]:
+        if (
+            left_out := [each for each in results if low <= each <= high]
+            if on_a_d66
+            else range(low, high + 1)
+        ):
+            what = f"{'' if table['dice'] else 'turn '}{shown(left_out[0], left_out[-1])}"
+            yield Fault((*trail, "rows", at), f"No row covers {what}. Add one, or widen this row's range.")
+
+    if rows != sorted(rows):
+        at = next(at for at in range(1, len(rows)) if rows[at] < rows[at - 1])
+        yield Fault(
+            (*trail, "rows", at), f"The row {shown(*rows[at])} is out of order. Put the lowest row first."
+        )
+        return
+    reached = min(results[0], rows[0][0]) - 1
+    for at, (low, high) in enumerate(rows):
+        if low <= reached:
+            both = shown(low, min(high, reached))
+            yield Fault(
+                (*trail, "rows", at), f"This row overlaps the one before: both cover {both}. Narrow one."
+            )
+        yield from gap(at, reached + 1, low - 1)
+        reached = max(reached, high)
+    # A variant that only adds turns keeps the last row for them.
+    if table["dice"] or not data["extends"]:
+        yield from gap(len(rows) - 1, reached + 1, results[-1])
+    if table["dice"] and not table["modifiers"]:
+        for at, ends in enumerate(rows):
+            if beyond := [
+                end for end in ends if LOWEST < end < HIGHEST and not results[0] <= end <= results[-1]
+            ]:
+                advice = "Change the range, or add `modifiers`."
+                if (table["dice"], beyond[0]) == ("D10", 0):
+                    advice = 'For a die that is read from 0, write dice = "D10 0-9".'
+                yield Doubt((*trail, "rows", at), f"{table['dice']} cannot roll {beyond[0]}. {advice}")

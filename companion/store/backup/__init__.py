@@ -1,0 +1,1 @@
+"""Backing up and restoring the database, by hand and on a schedule."""

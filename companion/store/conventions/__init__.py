@@ -1,0 +1,1 @@
+"""Convention events in the database: their slots, tables, players and files."""

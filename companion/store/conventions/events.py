@@ -1,0 +1,214 @@
+"""Reading events: their slots and tables, and who organises them."""
+
+import json
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from datetime import datetime
+from functools import cached_property
+from types import SimpleNamespace
+from typing import Any, NamedTuple
+from zoneinfo import ZoneInfo
+
+from sqlalchemy import delete, func, select
+
+from companion.engine.scenario import REFEREE, Scenario
+
+from ..errors import past_damage
+from ..games import utc_now
+from ..models import Game, Holding, Seat, db
+from ..scenario_copies import scenario_copy
+from .models import EventRow, Organiser, SlotRow, TableRow
+
+
+class Slot(NamedTuple):
+    number: int
+    name: str  # may be empty
+    starts: datetime | None  # at the venue, with its offset from UTC
+    ends: datetime | None
+    fate: str  # secret
+    removed_at: datetime | None
+
+    @property
+    def label(self) -> str:
+        return self.name or f"Slot {self.number}"
+
+
+@dataclass(frozen=True)
+class Table:
+    id: str  # its game's
+    number: int  # within its slot
+    slot: Slot
+    label: str  # "Table 3", with the slot where that tells tables apart
+    players: dict[str, str]  # by seat
+    called_at: datetime | None  # when its referee called for help, in UTC
+    call: str
+    removed: bool  # by the organiser
+    deleted: bool  # its game is: also by its referee
+    played_at: datetime
+    digest: str
+    packed_head: bytes
+
+    @property
+    def scenario(self) -> Scenario:
+        return scenario_copy(self.digest)
+
+
+class Keys(NamedTuple):
+    token: str
+    code: str
+
+
+@dataclass(frozen=True)
+class Event:
+    id: str
+    token: str
+    name: str
+    zone: str
+    dice: str
+    notice: str
+    notice_at: datetime | None
+    deleted: bool
+
+    @cached_property
+    def every_slot(self) -> list[Slot]:
+        """Those that were removed too."""
+        query = select(SlotRow.__table__).where(SlotRow.event_id == self.id).order_by(SlotRow.number)
+        return [
+            Slot(row.number, row.name, _time(row.starts), _time(row.ends), row.fate, row.removed_at)
+            for row in db.session.execute(query)
+        ]
+
+    @cached_property
+    def slots(self) -> list[Slot]:
+        """In the order in which they were added."""
+        return [slot for slot in self.every_slot if not slot.removed_at]
+
+    @cached_property
+    def every_table(self) -> list[Table]:
+        """Those that were removed too."""
+        slots = {slot.number: slot for slot in self.every_slot}
+        return [
+            Table(
+                row.game_id,
+                row.number,
+                slots[row.slot],
+                self._label(row.number, slots[row.slot]),
+                players_from(row.players),
+                row.called_at,
+                row.call,
+                row.removed,
+                row.deleted_at is not None,
+                row.played_at,
+                row.scenario,
+                row.head,
+            )
+            for row in _table_rows(self.id)
+        ]
+
+    def _label(self, number: int, slot: Slot) -> str:
+        return f"Table {number}" if self.slots == [slot] else f"Table {number}, {slot.label}"
+
+    @cached_property
+    def tables(self) -> list[Table]:
+        """By slot, then by number."""
+        return [table for table in self.every_table if not table.removed]
+
+    @cached_property
+    def keys(self) -> dict[str, dict[str, Keys]]:
+        """By game, then by seat."""
+        query = select(Seat.game_id, Seat.seat, Seat.token, Seat.code)
+        query = query.join(TableRow, TableRow.game_id == Seat.game_id).where(TableRow.event_id == self.id)
+        keys: dict[str, dict[str, Keys]] = {}
+        for id, seat, token, code in db.session.execute(query):
+            keys.setdefault(id, {})[seat] = Keys(token, code)
+        return keys
+
+
+class Listed(NamedTuple):
+    id: str
+    name: str
+    tables: int
+    deleted: bool
+
+
+def find(id: str) -> Event | None:
+    """A deleted one too."""
+    row = db.session.execute(select(EventRow.__table__).where(EventRow.id == id)).first()
+    if row is None:
+        return None
+    deleted = row.deleted_at is not None
+    return Event(row.id, row.token, row.name, row.zone, row.dice, row.notice, row.notice_at, deleted)
+
+
+def by_token(token: str) -> Event | None:
+    id = db.session.scalar(select(EventRow.id).where(EventRow.token == token))
+    return find(id) if id else None
+
+
+def refereed_with(token: str) -> str | None:
+    """The game whose referee has this token."""
+    return db.session.scalar(select(Seat.game_id).where(Seat.token == token, Seat.seat == REFEREE))
+
+
+def refereed(id: str) -> set[str]:
+    """The event's games whose referee's seat is on some phone."""
+    query = select(Seat.game_id).join(Holding).join(TableRow, TableRow.game_id == Seat.game_id)
+    return set(db.session.scalars(query.where(TableRow.event_id == id, Seat.seat == REFEREE)))
+
+
+def is_organiser(browser: str, id: str) -> bool:
+    return db.session.get(Organiser, (browser, id)) is not None
+
+
+def admit(browser: str, id: str) -> None:
+    if not is_organiser(browser, id):
+        db.session.add(Organiser(browser=browser, event_id=id))
+        db.session.commit()
+
+
+def shut_others_out(browser: str, id: str) -> None:
+    """Not committed."""
+    db.session.execute(delete(Organiser).where(Organiser.event_id == id, Organiser.browser != browser))
+
+
+def listed(browser: str | None) -> list[Listed]:
+    """A browser's events, or with None every one. The newest comes first."""
+    tables = select(func.count()).where(TableRow.event_id == EventRow.id, ~TableRow.removed).scalar_subquery()
+    query = select(EventRow.id, EventRow.name, tables, EventRow.deleted_at.is_not(None))
+    if browser is not None:
+        query = query.join(Organiser).where(Organiser.browser == browser)
+    return [Listed(*row) for row in db.session.execute(query.order_by(EventRow.created_at.desc()))]
+
+
+def at_the_venue(time: datetime, zone: str, like: datetime | None) -> datetime:
+    """An event with no zone goes by a time of its slot, or failing that by the server's own zone."""
+    return time.astimezone(ZoneInfo(zone) if zone else like.tzinfo if like else None)
+
+
+def _table_rows(event: str) -> Sequence[Any]:
+    places = select(TableRow.__table__).where(TableRow.event_id == event)
+    places = places.order_by(TableRow.slot, TableRow.number)
+    query = places.add_columns(Game.deleted_at, Game.played_at, Game.scenario, Game.head).join(Game)
+    with past_damage():
+        return db.session.execute(query).all()
+    # Table by table. A game on the bad page comes with no scenario, which marks it as damaged.
+    rows: list[Any] = []
+    for place in db.session.execute(places).all():
+        lost = {"deleted_at": None, "played_at": utc_now(), "scenario": "", "head": b""}
+        rows.append(SimpleNamespace(**place._asdict(), **lost))
+        with past_damage():
+            rows[-1] = db.session.execute(query.where(Game.id == place.game_id)).one()
+    return rows
+
+
+def players_from(text: str) -> dict[str, str]:
+    """Names that are damaged are lost, and take neither their game nor the desk with them."""
+    with suppress(ValueError, TypeError):
+        if isinstance(players := json.loads(text), dict):
+            return players
+    return {}
+
+
+def _time(text: str | None) -> datetime | None:
+    return datetime.fromisoformat(text) if text else None

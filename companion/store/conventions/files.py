@@ -1,0 +1,225 @@
+"""A whole event as one file: writing it, and reading it with no trust.
+
+It is a ZIP archive of `event.json` and each table's saved game. It holds every token and code, so that
+what was printed goes on working on another computer.
+"""
+
+import json
+import logging
+import re
+import zlib
+from io import BytesIO
+from typing import Any, TypedDict
+from zipfile import ZIP_DEFLATED, BadZipFile, ZipFile
+
+from sqlalchemy import literal, select
+from sqlalchemy.exc import OperationalError
+
+from companion.engine import clock, permissions
+from companion.engine.errors import Damaged, Refused
+from companion.engine.history import saved
+from companion.engine.history.rows import Row, stamp
+from companion.engine.scenario import REFEREE
+from companion.engine.type_checks import matcher
+
+from .. import games, seats
+from ..models import Game, db
+from . import plans
+from .batches import give_way
+from .events import Event
+from .prerolls import DICE
+
+FORMAT, VERSION = "companion-event", 1
+ENDING = FORMAT  # not "zip", which some browsers unpack unasked
+LARGEST_FILE = 64 * 1024 * 1024
+LARGEST_UNPACKED = 512 * 1024 * 1024
+INDEX = "event.json"
+
+_log = logging.getLogger(__name__)
+_ID, _TOKEN = re.compile(r"[0-9a-f]{12}"), re.compile(r"[\w-]{24}", re.ASCII)
+_CODE = re.compile(f"[{seats.CODE_LETTERS}]{{{seats.CODE_LENGTH}}}")
+_CHANGED = "That file was changed or damaged after it was saved. Nothing was restored."
+
+
+class NotAnEvent(Damaged):
+    """Not an event's file at all, as against one with a fault inside."""
+
+
+class _Keys(TypedDict):
+    token: str
+    code: str
+
+
+class _Slot(TypedDict):
+    number: int
+    name: str
+    starts: str | None
+    ends: str | None
+    fate: str
+
+
+class Listed(TypedDict):
+    id: str
+    slot: int
+    number: int
+    players: dict[str, str]
+    seats: dict[str, _Keys]
+
+
+class Index(TypedDict):
+    format: str
+    version: int
+    id: str
+    token: str
+    name: str
+    zone: str
+    dice: str
+    notice: str
+    notice_at: str | None
+    slots: list[_Slot]
+    tables: list[Listed]
+    left_out: list[str]  # tables whose games were damaged
+
+
+def write(event: Event) -> bytes:
+    file, tables, left_out = BytesIO(), [], []
+    with ZipFile(file, "w", ZIP_DEFLATED) as archive:
+        for table in event.tables:
+            give_way()
+            try:
+                content = _exported(table.id)
+            except OperationalError:
+                raise  # the game may be sound
+            except Exception:
+                _log.exception("Game %s cannot be read.", table.id)
+                left_out.append(table.label)
+                continue
+            keys = {
+                seat: _Keys(token=token, code=code) for seat, (token, code) in event.keys[table.id].items()
+            }
+            tables.append(
+                Listed(
+                    id=table.id,
+                    slot=table.slot.number,
+                    number=table.number,
+                    players=table.players,
+                    seats=keys,
+                )
+            )
+            archive.writestr(_member(tables[-1]), content)
+        index = Index(
+            format=FORMAT,
+            version=VERSION,
+            id=event.id,
+            token=event.token,
+            name=event.name,
+            zone=event.zone,
+            dice=event.dice,
+            notice=event.notice,
+            notice_at=stamp(event.notice_at) if event.notice_at else None,
+            slots=[
+                _Slot(
+                    number=slot.number,
+                    name=slot.name,
+                    starts=slot.starts.isoformat() if slot.starts else None,
+                    ends=slot.ends.isoformat() if slot.ends else None,
+                    fate=slot.fate,
+                )
+                for slot in event.slots
+            ],
+            tables=tables,
+            left_out=left_out,
+        )
+        archive.writestr(INDEX, json.dumps(index, indent=1))
+    return file.getvalue()
+
+
+def _exported(id: str) -> bytes:
+    """Also a game that its referee has deleted, which no seat can open."""
+    query = select(Game.id, Game.name, Game.scenario, Game.head, literal(REFEREE).label("seat"))
+    return games.OpenGame(db.session.execute(query.where(Game.id == id)).one()).export()
+
+
+def _member(table: Listed) -> str:
+    return f"slot-{table['slot']}-table-{table['number']}.json"
+
+
+def _unpacked(archive: ZipFile, name: str) -> bytes:
+    try:
+        with archive.open(name) as member:
+            content = member.read(saved.LARGEST_FILE + 1)
+    except (KeyError, BadZipFile, zlib.error, EOFError, OSError, RuntimeError, ValueError):
+        raise Damaged(_CHANGED) from None
+    if len(content) > saved.LARGEST_FILE:
+        raise Damaged(_CHANGED)
+    return content
+
+
+def opened(content: bytes) -> ZipFile:
+    try:
+        return ZipFile(BytesIO(content))
+    except (BadZipFile, ValueError, NotImplementedError):
+        raise NotAnEvent("That is not an event's file, or it was cut short.") from None
+
+
+def read_index(archive: ZipFile) -> Index:
+    if INDEX not in archive.namelist():
+        raise NotAnEvent("That is not an event saved by Companion.")
+    try:
+        index: Any = json.loads(_unpacked(archive, INDEX))
+    except (ValueError, RecursionError):
+        raise Damaged(_CHANGED) from None
+    if not isinstance(index, dict) or index.get("format") != FORMAT:
+        raise NotAnEvent("That is not an event saved by Companion.")
+    if type(index.get("version")) is int and index["version"] > VERSION:
+        raise Damaged("That event was saved by a newer Companion. Update this one to open it.")
+    if sum(member.file_size for member in archive.infolist()) > LARGEST_UNPACKED:
+        raise Damaged(f"That event is too big: the limit is {LARGEST_UNPACKED // 2**20} MB unpacked.")
+    checked: Any = index
+    if not (matcher(Index)(index) and _is_sound(checked)):
+        raise Damaged(_CHANGED)
+    plans.check_size(len(index["slots"]), len(index["tables"]))
+    sound: Index = checked
+    return sound
+
+
+def _is_sound(index: Index) -> bool:
+    tables, slots = index["tables"], index["slots"]
+    keys = [each for table in tables for each in table["seats"].values()]
+    ids, tokens = [table["id"] for table in tables], [each["token"] for each in keys]
+    codes, numbers = [each["code"] for each in keys], [slot["number"] for slot in slots]
+    times = [index["notice_at"], *(time for slot in slots for time in (slot["starts"], slot["ends"]))]
+    return bool(
+        index["version"] == VERSION
+        and index["dice"] in DICE
+        and slots
+        and all(
+            len(set(each)) == len(each) for each in (ids, tokens, codes, numbers, [*map(_member, tables)])
+        )
+        and all(map(_ID.fullmatch, [index["id"], *ids]))
+        and all(map(_TOKEN.fullmatch, [index["token"], *tokens]))
+        and all(map(_CODE.fullmatch, codes))
+        and all(table["slot"] in numbers for table in tables)
+        and all(1 <= each < 10_000 for each in (*numbers, *(table["number"] for table in tables)))
+        and all(time is None or clock.moment(time) for time in times)
+        and all(text.isprintable() for text in (*index["left_out"], *(slot["fate"] for slot in slots)))
+    )
+
+
+def read_game(archive: ZipFile, table: Listed) -> saved.Saved:
+    """Checked, and without its rows: the histories of 200 games at once would fill a small computer."""
+    content = _unpacked(archive, _member(table))
+    try:
+        game = games.read_file(content)
+    except Refused as refusal:
+        raise Damaged(f"Table {table['number']} of slot {table['slot']}: {refusal.message}") from refusal
+    issued = permissions.seats_in(game.scenario, game.head.state)
+    if table["seats"].keys() != {*issued} or REFEREE not in issued:
+        raise Damaged(_CHANGED)
+    return saved.Saved(game.name, game.scenario, game.head, ())
+
+
+def read_rows(archive: ZipFile, table: Listed) -> list[Row]:
+    """Of a game that has been checked."""
+    rows: list[Row] = json.loads(_unpacked(archive, _member(table)))["history"]
+    return rows

@@ -1,0 +1,199 @@
+"""Making an event, and adding slots and tables to it. Each happens whole or not at all."""
+
+import json
+import secrets
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from datetime import datetime
+from typing import Any, NamedTuple
+from zoneinfo import ZoneInfo
+
+from sqlalchemy import insert
+
+from companion.engine import preroll
+from companion.engine.errors import Refused, require
+from companion.engine.fields import NAME_LENGTH, Text
+from companion.engine.scenario import TABLE, Scenario
+from companion.engine.state import State
+
+from .. import games
+from ..models import db
+from . import events
+from .batches import Batch, whole
+from .events import Event, Slot
+from .models import EventRow, SlotRow, TableRow
+from .prerolls import AT_THE_TABLE, fate_for
+
+MOST_TABLES, MOST_SLOTS = 600, 20  # a hall of 200 tables, three times in a day
+
+EVENT_NAME = Text("name", "The event's name")
+SLOT_NAME = Text("slots", "A slot's name", longest=40, may_be_empty=True)
+PLAYER = Text("players", "A player's name", longest=120, may_be_empty=True)
+
+
+@dataclass(frozen=True)
+class TablePlan:
+    scenario: Scenario
+    options: Mapping[str, Any] = field(default_factory=dict)
+    earlier: State | None = None  # a game whose options and forces it copies
+    players: Mapping[str, str] = field(default_factory=dict)
+
+
+@dataclass(frozen=True)
+class SlotPlan:
+    name: str = ""
+    starts: datetime | None = None  # without an offset, it is the time at the venue
+    ends: datetime | None = None
+    tables: Sequence[TablePlan] = ()
+
+
+class Place(NamedTuple):
+    """A game's, in an event."""
+
+    game_id: str
+    slot: int
+    number: int
+    players: Mapping[str, str]
+
+
+def create(name: str, slots: Sequence[SlotPlan], *, zone: str = "", dice: str = AT_THE_TABLE) -> str:
+    """The new event's id. Raises Refused."""
+    id, name = secrets.token_hex(6), EVENT_NAME.read(name)
+    require(any(slot.tables for slot in slots), "An event needs at least one table.", "tables")
+    check_size(len(slots), sum(len(slot.tables) for slot in slots))
+    zone_named(zone)
+    rows = [_slot_row(id, number, slot, zone) for number, slot in enumerate(slots, 1)]
+    with whole() as batch:
+        places = [
+            place
+            for row, slot in zip(rows, slots, strict=True)
+            for place in _make_games(batch, name, dice, row, slot.tables)
+        ]
+        event = {"id": id, "token": secrets.token_urlsafe(18), "name": name, "zone": zone, "dice": dice}
+        db.session.execute(insert(EventRow).values(**event, notice="", created_at=games.utc_now()))
+        db.session.execute(insert(SlotRow), rows)
+        keep_places(id, places)
+    return id
+
+
+def add_slot(event: Event, slot: SlotPlan) -> None:
+    check_size(len(event.slots) + 1, len(event.tables) + len(slot.tables))
+    row = _slot_row(event.id, event.every_slot[-1].number + 1, slot, event.zone)
+    with whole() as batch:
+        places = _make_games(batch, event.name, event.dice, row, slot.tables)
+        _require_as_it_was(event)
+        db.session.execute(insert(SlotRow), [row])
+        keep_places(event.id, places)
+
+
+def add_tables(event: Event, slot: Slot, tables: Sequence[TablePlan]) -> None:
+    check_size(len(event.slots), len(event.tables) + len(tables))
+    last = max((table.number for table in event.every_table if table.slot == slot), default=0)
+    with whole() as batch:
+        places = _make_games(batch, event.name, event.dice, slot._asdict(), tables, last + 1)
+        _require_as_it_was(event)
+        keep_places(event.id, places)
+
+
+def keep_places(event: str, places: Sequence[Place]) -> None:
+    """Makes games the event's tables. Not committed."""
+    same = {"event_id": event, "call": "", "removed": False}
+    if rows := [{**place._asdict(), "players": json.dumps(place.players), **same} for place in places]:
+        db.session.execute(insert(TableRow), rows)
+
+
+def check_size(slots: int, tables: int) -> None:
+    require(slots <= MOST_SLOTS, f"An event can have {MOST_SLOTS} slots at most.", "slots")
+    require(
+        tables <= MOST_TABLES,
+        f"That makes {tables} tables. An event can have {MOST_TABLES}, counting every slot's.",
+        "tables",
+    )
+
+
+def zone_named(name: str) -> ZoneInfo | None:
+    """None is the server's own."""
+    try:
+        return ZoneInfo(name) if name else None
+    except (KeyError, ValueError, OSError):
+        raise Refused("That is not a time zone. Give one such as Europe/London.", "zone") from None
+
+
+def slot_values(slot: SlotPlan, zone: str) -> dict[str, str | None]:
+    """A slot's name and times, checked, as they are stored."""
+    starts, ends = (_at_the_venue(each, zone) for each in (slot.starts, slot.ends))
+    require(not (starts and ends) or starts < ends, "A slot must end after it starts.", "slots")
+    return {
+        "name": SLOT_NAME.read(slot.name),
+        "starts": starts.isoformat(timespec="seconds") if starts else None,
+        "ends": ends.isoformat(timespec="seconds") if ends else None,
+    }
+
+
+def checked_players(scenario: Scenario, players: Mapping[str, str]) -> dict[str, str]:
+    seats = [seat for seat in scenario.seats if seat != TABLE]
+    require(players.keys() <= {*seats}, f"The seats of {scenario.title} are: {', '.join(seats)}.", "players")
+    return {seat: name for seat in seats if (name := PLAYER.read(players.get(seat, "")))}
+
+
+def game_name(event: str, slot: str, number: int) -> str:
+    name = " · ".join(filter(None, (f"Table {number}", slot, event)))
+    return name if len(name) <= NAME_LENGTH else f"{name[: NAME_LENGTH - 1].rstrip(' ·')}…"
+
+
+def _at_the_venue(time: datetime | None, zone: str) -> datetime | None:
+    if time is None:
+        return None
+    require(2000 <= time.year <= 2200, "A slot's year must be from 2000 to 2200.", "slots")
+    venue = zone_named(zone)
+    if venue is None:
+        return time if time.tzinfo else time.astimezone()
+    return time.astimezone(venue) if time.tzinfo else time.replace(tzinfo=venue)
+
+
+def _slot_row(id: str, number: int, slot: SlotPlan, zone: str) -> dict[str, Any]:
+    return {"event_id": id, "number": number, "fate": preroll.new(games.CHANCE), **slot_values(slot, zone)}
+
+
+def _make_games(
+    batch: Batch, event: str, dice: str, slot: Mapping[str, Any], plans: Sequence[TablePlan], first: int = 1
+) -> list[Place]:
+    places = []
+    for number, plan in enumerate(plans, first):
+        players = checked_players(plan.scenario, plan.players)
+        _check_copy(plan)
+        game, _ = games.create(
+            plan.scenario,
+            game_name(event, slot["name"], number),
+            options=plan.options,
+            earlier=plan.earlier,
+            fate=fate_for(dice, slot["fate"]),
+            commit=False,
+        )
+        places.append(Place(batch.add(game), slot["number"], number, players))
+    return places
+
+
+def _check_copy(plan: TablePlan) -> None:
+    """An option that shapes a game's forces would be shown as changed, and change nothing."""
+    for option in plan.scenario.data["options"]:
+        if plan.earlier and option["at_start"] and option["id"] in plan.options:
+            require(
+                plan.options[option["id"]] == plan.earlier["values"][option["id"]],
+                f"A copy keeps its game's forces, so “{option['label']}” cannot be changed.",
+                option["id"],
+            )
+
+
+def _require_as_it_was(event: Event) -> None:
+    """Other requests were answered while the games were made."""
+
+    def outline(each: Event) -> tuple[object, ...]:
+        tables = [(table.id, table.removed) for table in each.every_table]
+        return each.dice, each.deleted, each.every_slot, tables
+
+    now = events.find(event.id)
+    require(
+        now and outline(now) == outline(event),
+        "The event was changed while these tables were being made, so they were not added. Look at the desk.",
+    )

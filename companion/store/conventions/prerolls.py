@@ -1,0 +1,70 @@
+"""Fair play: which of an event's tables have pre-rolled dice, and which share them."""
+
+from sqlalchemy import select, update
+
+from companion.engine import preroll
+from companion.engine.errors import require
+from companion.engine.history import recording
+from companion.engine.history.rows import stamp
+from companion.engine.scenario import REFEREE
+
+from .. import games
+from ..encoding import pack_head, pack_row, read_head, whole_rows
+from ..models import Game, HistoryRow, Holding, Seat, db
+from . import standings
+from .batches import give_way, whole
+from .events import Event, Table
+from .models import EventRow
+
+AT_THE_TABLE, EACH, SAME = DICE = ("table", "each", "same")
+
+
+def fate_for(dice: str, of_the_slot: str) -> str | None:
+    return {SAME: of_the_slot, EACH: preroll.new(games.CHANCE)}.get(dice)
+
+
+def change(event: Event, dice: str) -> tuple[list[Table], list[Table]]:
+    """The tables that got new dice, and those that had to keep their own. Asking again tries those again."""
+    require(dice in DICE, "Choose how the dice are rolled.", "dice")
+    changed: list[Table] = []
+    kept: list[Table] = []
+    tables = [table for table in event.every_table if standings.is_readable(table)]
+    with whole():
+        db.session.execute(update(EventRow).where(EventRow.id == event.id).values(dice=dice))
+    for table in tables:
+        now = read_head(table.id, table.scenario, table.packed_head).state["fate"]
+        has = AT_THE_TABLE if now is None else SAME if now == table.slot.fate else EACH
+        if has == dice or not preroll.what(table.scenario):
+            continue
+        is_free = _is_untouched(table)
+        if is_free:
+            _begin_again(table, fate_for(dice, table.slot.fate))
+        if not table.removed:
+            (changed if is_free else kept).append(table)
+        give_way()
+    return changed, kept
+
+
+def _is_untouched(table: Table) -> bool:
+    """A referee's phone has a copy of the game, and would go on with the old dice."""
+    on_a_phone = select(Seat.token).join(Holding).where(Seat.game_id == table.id, Seat.seat == REFEREE)
+    untouched = select(Game.id).where(Game.id == table.id, Game.rev == 0, ~on_a_phone.exists())
+    return db.session.scalar(untouched) is not None
+
+
+def _begin_again(table: Table, new_fate: str | None) -> None:
+    """With the same options, forces and codes."""
+    its_row = (HistoryRow.game_id == table.id) & (HistoryRow.rev == 0)
+    (old,) = whole_rows(db.session.scalars(select(HistoryRow.body).where(its_row)).all(), 0, 0)
+    head, row = recording.start(
+        table.scenario,
+        options=old["args"],
+        seed=None,
+        chance=games.CHANCE,
+        now=stamp(games.utc_now()),
+        earlier=read_head(table.id, table.scenario, table.packed_head).state,
+        fate=new_fate,
+    )
+    with whole():
+        db.session.execute(update(HistoryRow).where(its_row).values(pack_row(table.id, row)))
+        db.session.execute(update(Game).where(Game.id == table.id).values(head=pack_head(head)))

@@ -1,0 +1,118 @@
+"""Putting an event back from its file."""
+
+import secrets
+from collections.abc import Callable, Sequence
+from datetime import UTC, datetime
+from typing import NamedTuple
+
+from sqlalchemy import bindparam, insert, select, update
+
+from companion.engine import clock
+from companion.engine.history import saved
+from companion.engine.history.rows import Row
+
+from .. import games, seats
+from ..models import Game, Model, Seat, db
+from . import events, files, plans
+from .batches import whole
+from .changes import NOTICE
+from .files import Index, Listed
+from .models import EventRow, SlotRow
+from .plans import Place, SlotPlan
+
+
+class Restored(NamedTuple):
+    id: str
+    same_codes: bool
+    left_out: list[str]
+
+
+def restore(content: bytes, progress: Callable[[int, int], None] = lambda done, of: None) -> Restored:
+    """All of it, or raises Refused and keeps nothing. It never replaces an event that is in use."""
+    with files.opened(content) as archive:
+        index = files.read_index(archive)
+        tables = index["tables"]
+        found: list[saved.Saved] = []
+        for table in tables:
+            found.append(files.read_game(archive, table))
+            progress(len(found), len(tables))
+        with whole() as batch:
+            places = []
+            for table, game in zip(tables, found, strict=True):
+                players = plans.checked_players(game.scenario, table["players"])
+                id = batch.add(_keep_game(table, game, files.read_rows(archive, table)))
+                places.append(Place(id, table["slot"], table["number"], players))
+            # No other request runs from here on, so what is free now stays free.
+            if same_codes := _make_room(index):
+                _set_keys(
+                    [
+                        {"game": place.game_id, "which": seat, **keys}
+                        for place, table in zip(places, tables, strict=True)
+                        for seat, keys in table["seats"].items()
+                    ]
+                )
+            id = _keep_event(index, same_codes)
+            plans.keep_places(id, places)
+    return Restored(id, same_codes, index["left_out"])
+
+
+def _keep_game(table: Listed, game: saved.Saved, rows: Sequence[Row]) -> str:
+    # With its own id, a referee's phone that has played on meanwhile can bring its actions in.
+    wanted = None if games.is_taken(table["id"]) else table["id"]
+    id, _ = games.keep(game.name, game.scenario, game.head, rows, wanted, commit=False)
+    if played := clock.moment(rows[-1]["at"]):
+        at = min(_in_utc(played), games.utc_now())
+        db.session.execute(update(Game).where(Game.id == id).values(played_at=at))
+    return id
+
+
+def _set_keys(keys: Sequence[dict[str, object]]) -> None:
+    """Each names a `game` and `which` seat, and has its `token` and `code`."""
+    its = (Seat.game_id == bindparam("game")) & (Seat.seat == bindparam("which"))
+    if keys:
+        db.session.execute(update(Model.metadata.tables[Seat.__tablename__]).where(its), keys)
+
+
+def _make_room(index: Index) -> bool:
+    """Whether the file's tokens and codes can be kept. The same event, if deleted, gives its own up."""
+    old = events.by_token(index["token"])
+    if old and old.deleted:
+        db.session.execute(
+            update(EventRow).where(EventRow.id == old.id).values(token=secrets.token_urlsafe(18))
+        )
+        _set_keys(
+            [{"game": id, "which": seat, **seats.new_keys()} for id, its in old.keys.items() for seat in its]
+        )
+    elif old:
+        return False
+    keys = [each for table in index["tables"] for each in table["seats"].values()]
+    taken = Seat.token.in_([each["token"] for each in keys]) | Seat.code.in_([each["code"] for each in keys])
+    return db.session.scalar(select(Seat.token).where(taken).limit(1)) is None
+
+
+def _keep_event(index: Index, same_codes: bool) -> str:
+    id, name = secrets.token_hex(6) if events.find(index["id"]) else index["id"], index["name"]
+    plans.zone_named(index["zone"])
+    notice_at = clock.moment(index["notice_at"])
+    db.session.execute(
+        insert(EventRow).values(
+            id=id,
+            token=index["token"] if same_codes else secrets.token_urlsafe(18),
+            name=plans.EVENT_NAME.read(name if same_codes else f"{name[:53]} (copy)"),
+            zone=index["zone"],
+            dice=index["dice"],
+            notice=NOTICE.read(index["notice"]) if index["notice"] else "",
+            notice_at=notice_at and _in_utc(notice_at),
+            created_at=games.utc_now(),
+        )
+    )
+    for slot in index["slots"]:
+        plan = SlotPlan(slot["name"], clock.moment(slot["starts"]), clock.moment(slot["ends"]))
+        values = plans.slot_values(plan, index["zone"])
+        same = {"event_id": id, "number": slot["number"], "fate": slot["fate"]}
+        db.session.execute(insert(SlotRow).values(**same, **values))
+    return id
+
+
+def _in_utc(time: datetime) -> datetime:
+    return time.astimezone(UTC).replace(tzinfo=None)

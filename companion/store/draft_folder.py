@@ -1,0 +1,51 @@
+"""The scenarios that one browser has written. No query here reaches another's."""
+
+from datetime import datetime
+
+from sqlalchemy import String, Text, delete, select
+from sqlalchemy.orm import Mapped, mapped_column
+
+from companion.editor.drafts import ScenarioDraft
+
+from .models import Model, db
+
+
+class OwnScenario(Model):
+    """Changing this table takes a migration in `migrations/versions`."""
+
+    __tablename__ = "own_scenarios"
+    browser: Mapped[str] = mapped_column(String(64), primary_key=True)
+    key: Mapped[str] = mapped_column(String(16), primary_key=True)
+    text: Mapped[str] = mapped_column(Text)
+    made_at: Mapped[datetime]
+    deleted_at: Mapped[datetime | None]
+
+
+class StoredFolder:
+    def __init__(self, browser: str) -> None:
+        self._browser = browser
+
+    def read(self) -> list[ScenarioDraft]:
+        query = select(OwnScenario.key, OwnScenario.text, OwnScenario.made_at, OwnScenario.deleted_at)
+        return [
+            ScenarioDraft(*row)
+            for row in db.session.execute(query.where(OwnScenario.browser == self._browser))
+        ]
+
+    def write(self, own: ScenarioDraft) -> None:
+        db.session.merge(
+            OwnScenario(
+                browser=self._browser,
+                key=own.key,
+                text=own.text,
+                made_at=own.made_at,
+                deleted_at=own.deleted_at,
+            )
+        )
+        db.session.commit()
+
+    def erase(self, key: str) -> None:
+        db.session.execute(
+            delete(OwnScenario).where(OwnScenario.browser == self._browser, OwnScenario.key == key)
+        )
+        db.session.commit()

@@ -1,0 +1,59 @@
+"""Scenario data as games began with it. A copy is named by its digest, so any damage shows."""
+
+import hashlib
+import json
+from functools import lru_cache
+from typing import Any
+
+from sqlalchemy import insert, select, update
+
+from companion import scenario_files
+from companion.engine.errors import Damaged
+from companion.engine.scenario import Scenario
+
+from .models import ScenarioCopy, db
+
+
+def keep_copy(scenario: Scenario) -> str:
+    """Its digest. Not committed. A damaged copy is mended, for the games that share it."""
+    text = _text(scenario)
+    digest = _digest(text)
+    if (kept := _kept(digest)) is None:
+        db.session.execute(insert(ScenarioCopy).values(digest=digest, data=text))
+    elif kept != text:
+        db.session.execute(update(ScenarioCopy).where(ScenarioCopy.digest == digest).values(data=text))
+    return digest
+
+
+@lru_cache(maxsize=64)
+def scenario_copy(digest: str) -> Scenario:
+    """Raises Damaged."""
+    kept = _kept(digest)
+    if isinstance(kept, str) and _digest(kept) == digest:
+        return scenario_files.from_data(json.loads(kept))
+    for scenario in scenario_files.installed().values():
+        if _digest(_text(scenario)) == digest:
+            return scenario
+    raise Damaged("This game's copy of its scenario is damaged. Import its saved file, or restore a backup.")
+
+
+def from_a_file(data: dict[str, Any]) -> Scenario:
+    """As `packs.from_data`, which is slow: an event's file has the same data for many tables."""
+    return _read(json.dumps(data))
+
+
+@lru_cache(maxsize=8)
+def _read(text: str) -> Scenario:
+    return scenario_files.from_data(json.loads(text))
+
+
+def _kept(digest: str) -> str | None:
+    return db.session.scalar(select(ScenarioCopy.data).where(ScenarioCopy.digest == digest))
+
+
+def _text(scenario: Scenario) -> str:
+    return json.dumps(scenario.data, sort_keys=True)
+
+
+def _digest(text: str) -> str:
+    return hashlib.sha256(text.encode()).hexdigest()

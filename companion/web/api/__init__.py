@@ -1,0 +1,1 @@
+"""The JSON API for games and events, and its OpenAPI description."""

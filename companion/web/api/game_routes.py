@@ -1,0 +1,141 @@
+"""The JSON API. `openapi.py` describes it."""
+
+import json
+import re
+from typing import Any
+
+from flask import Blueprint, Response, abort, request
+
+from companion import scenario_files
+from companion.engine.errors import require
+from companion.engine.fields import declared
+from companion.engine.history.rows import LogLine, Request
+from companion.engine.history.saved import GAME_NAME, NotAGame
+from companion.engine.scenario import REFEREE, TABLE
+from companion.engine.type_checks import matcher
+from companion.pages.forms import Unreadable
+from companion.store import games
+
+from .. import downloads, host, streams, wrong_guesses
+from ..request_body import bearer, body_of, raw_body
+from . import bodies
+
+routes = Blueprint("api", __name__, url_prefix="/api/v1")
+
+LOG_PAGE = 1000  # revisions
+_IS_WHOLE = matcher(int)
+_NEW_GAME, _ACTION = bodies.NewGame(), bodies.ActionRequest()
+
+
+def _json(content: Any, status: int = 200) -> Response:
+    return Response(
+        json.dumps(content, separators=(",", ":"), check_circular=False), status, mimetype="application/json"
+    )
+
+
+def _open(id: str) -> games.OpenGame:
+    if (token := bearer()) is None:
+        abort(401, "Send a seat's token, as “Authorization: Bearer TOKEN”.")
+    game = games.by_token(id, token)
+    if not game and not games.exists(id):
+        abort(404, "There is no such game.")
+    return game or abort(401, "That token is not for a seat of this game.")
+
+
+@routes.get("/scenarios")
+def scenarios() -> Response:
+    described = [
+        {
+            **{key: scenario.data[key] for key in ("id", "title", "summary", "credit")},
+            "seats": list(scenario.seats),
+            "options": [
+                declared(option, option["default"]).describe() for option in scenario.data["options"]
+            ],
+        }
+        for scenario in scenario_files.installed().values()
+    ]
+    return _json({"scenarios": described})
+
+
+@routes.post("/games")
+@wrong_guesses.limited
+def create_game() -> Response:
+    host.require_leave_to_create()
+    body, known = body_of(_NEW_GAME), scenario_files.installed()
+    require(
+        body["scenario"] in known, f"There is no such scenario. There is: {', '.join(known)}.", "scenario"
+    )
+    name = None if body["name"] is None else GAME_NAME.read(body["name"])
+    seed = None if body["seed"] is None else str(body["seed"])
+    scenario = known[body["scenario"]]
+    starter = (
+        REFEREE if body["referee"] else next((id for id, seat in scenario.seats.items() if seat.side), TABLE)
+    )
+    id, seats = games.create(scenario, name, options=body["options"], seed=seed, starter=starter)
+    return _json({"id": id, "seats": seats}, 201)
+
+
+@routes.post("/games/import")
+@wrong_guesses.limited
+def import_game() -> Response:
+    host.require_leave_to_create()
+    try:
+        id, seats = games.import_file(raw_body())
+    except NotAGame as refusal:
+        raise Unreadable(refusal.message) from None
+    return _json({"id": id, "seats": seats}, 201)
+
+
+@routes.get("/games/<id>")
+def view(id: str) -> Response:
+    return _json(_open(id).view().as_json())
+
+
+@routes.post("/games/<id>/actions")
+def act(id: str) -> Response:
+    request.get_data()  # before the game is read: a slow sender must not act on an old state
+    game, body = _open(id), body_of(_ACTION)
+    dice = body["dice"]
+    require(all(map(_IS_WHOLE, dice or ())), "A die's face is a whole number that the die can show.", "dice")
+    game.play(
+        Request(
+            game.seat, body["action"], body["rev"], body["key"], body["args"] or {}, dice, body["draws"] or ()
+        )
+    )
+    streams.announce(id, game.head.rev)
+    return _json(game.view().as_json())
+
+
+@routes.get("/games/<id>/actions/<name>")
+def action(id: str, name: str) -> Response:
+    view = _open(id).view()
+    return _json(view.describe(view.insist_on(name, request.args.to_dict())))
+
+
+@routes.get("/games/<id>/log")
+def log(id: str) -> Response:
+    game, after = _open(id), request.args.get("after", "-1")
+    if not re.fullmatch(r"-?[0-9]{1,15}", after):
+        raise Unreadable("“after” is a revision: a whole number.", "after")
+    entries: list[LogLine] = []
+    first = max(0, int(after) + 1)
+    # An empty page means the end, so go past revisions with nothing for this seat.
+    while not entries and first <= game.head.rev:
+        entries = game.lines(first, first + LOG_PAGE - 1)
+        first += LOG_PAGE
+    return _json({"entries": entries})
+
+
+@routes.get("/games/<id>/stream")
+def stream(id: str) -> Response:
+    return streams.stream(id, _open(id).head.rev, for_page=False)
+
+
+@routes.get("/games/<id>/sheets/<name>.pdf")
+def sheet(id: str, name: str) -> Response:
+    return downloads.pdf(_open(id).view(), name)
+
+
+@routes.get("/games/<id>/export")
+def export(id: str) -> Response:
+    return downloads.export(_open(id))

@@ -1,0 +1,1 @@
+"""The pages with which an organiser plans and runs a convention event."""

@@ -1,0 +1,157 @@
+"""An event under way: the desk, the public board, one table, and the results."""
+
+from collections import Counter
+from dataclasses import replace
+from datetime import UTC, datetime, timedelta
+from itertools import groupby
+from time import monotonic
+from typing import Any, NamedTuple
+
+from flask import Blueprint, Response, abort, current_app, request
+from werkzeug.wrappers import Response as AnyResponse
+
+from companion.engine.errors import Refused
+from companion.engine.scenario import REFEREE, TABLE
+from companion.pages.clock import Outlook, outlook
+from companion.pages.rendering import render
+from companion.store import games, seats
+from companion.store.conventions import changes, events, standings
+from companion.store.conventions.events import Event, Table
+from companion.store.conventions.plans import PLAYER
+from companion.store.conventions.standings import Standing
+
+from .. import browser, downloads, streams
+from . import access, responses, results
+from .results import Side
+
+routes = Blueprint("event_desk", __name__, url_prefix="/events/<id>")
+
+QUIET = timedelta(minutes=20)  # without a tap, a table in play may need a look
+BOARD_KEPT_SECONDS = 1
+
+
+class Card(NamedTuple):
+    table: Table
+    standing: Standing | None  # None: damaged
+    sides: list[Side]
+    outlook: Outlook
+    idle: float  # seconds
+    is_quiet: bool
+    waited: float | None  # for help
+
+
+def _card(table: Table, now: datetime) -> Card:
+    standing, utc = standings.standing(table, now), now.replace(tzinfo=None)
+    idle, waited = utc - table.played_at, (utc - table.called_at).total_seconds() if table.called_at else None
+    if standing is None:
+        return Card(table, None, [], Outlook("bad", "Damaged", ""), idle.total_seconds(), False, waited)
+    clock, seen = standing.clock, outlook(standing.clock)
+    if standing.result:
+        seen = Outlook("", "Over", "")
+    elif not clock.started:
+        seen = Outlook("", "Not started", "")
+    is_quiet = standing.turn > 0 and not (standing.result or clock.paused) and idle > QUIET
+    return Card(table, standing, results.sides(table, standing), seen, idle.total_seconds(), is_quiet, waited)
+
+
+def _hall(event: Event, *, finished_last: bool = True) -> dict[str, Any]:
+    now, only = datetime.now(UTC), request.args.get("slot")
+    slot = responses.slot_numbered(event, only) if only else None
+    cards = [_card(table, now) for table in event.tables]
+    shown = [card for card in cards if slot in (None, card.table.slot)]
+    by_slot = [(each, list(its)) for each, its in groupby(shown, lambda card: card.table.slot)]
+    if finished_last:
+        by_slot.sort(key=lambda pair: all(card.standing and card.standing.result for card in pair[1]))
+    like = next((each.ends for each in event.slots if each.ends), None)
+    return {
+        "slots": [
+            (each, its, Counter(card.outlook.verdict or "In play" for card in its)) for each, its in by_slot
+        ],
+        "only": slot,
+        "calls": sorted(
+            (card for card in cards if card.waited is not None), key=lambda card: -(card.waited or 0)
+        ),
+        "notice_at": event.notice_at
+        and events.at_the_venue(event.notice_at.replace(tzinfo=UTC), event.zone, like),
+    }
+
+
+@routes.route("/", methods=["GET", "POST"])
+def desk(id: str) -> AnyResponse:
+    event = access.organised(id)
+
+    def show(refusal: Refused | None = None) -> Response:
+        return responses.page("desk", event, refusal, refereed=events.refereed(id), **_hall(event))
+
+    def change() -> str:
+        if "answered" in request.form:
+            table = responses.table_of(event, request.form["answered"])
+            changes.set_call(table.id, None)
+            return f"The call from {table.label} is cleared."
+        if "take_down" in request.form:
+            changes.post_notice(event, None)
+            return "The notice is taken down."
+        changes.post_notice(event, request.form.get("notice", ""))
+        return "The notice has gone to every table."
+
+    return responses.changed(event, change, show) if request.method == "POST" else show()
+
+
+@routes.get("/board")
+def board(id: str) -> str:
+    """A hall of phones may each ask every few seconds. They share a page, which holds no one's token."""
+    event, now = access.public(id), monotonic()
+    kept: dict[tuple[str, str | None], tuple[float, str]] = current_app.extensions.setdefault("boards", {})
+    for old in [key for key, (at, _) in kept.items() if now - at > BOARD_KEPT_SECONDS]:
+        del kept[old]
+    key = (id, request.args.get("slot"))
+    if key not in kept or "X-Again" not in request.headers:
+        visit = replace(browser.visit(), csrf="")
+        kept[key] = now, render("event/board.html", visit=visit, event=event, desk=None, **_hall(event))
+    return kept[key][1]
+
+
+@routes.route("/tables/<game>", methods=["GET", "POST"])
+def table(id: str, game: str) -> AnyResponse:
+    event = access.organised(id)
+    table = responses.table_of(event, game)
+
+    def show(refusal: Refused | None = None) -> Response:
+        seat, issued = request.args.get("seat", REFEREE), seats.issued(game)
+        shown = issued.get(seat) or abort(404, "This table has no such seat.")
+        code, card = responses.code(f"join/{shown.token}"), _card(table, datetime.now(UTC))
+        return responses.page("table", event, refusal, card=card, issued=issued, shown=shown, code=code)
+
+    def change() -> str:
+        if "removed" in request.form:
+            removed = request.form["removed"] == "yes"
+            changes.set_removed(event, table, removed)
+            streams.hang_up(game)
+            return f"{table.label} is {'removed' if removed else 'back'}."
+        name = PLAYER.read(request.form.get("referee", ""))
+        changes.seat_players(event, {game: {REFEREE: name}})
+        seats.reissue(game, REFEREE, keeping="")
+        streams.hang_up(game)
+        return f"Show this code to {name or 'the new referee'}. The old code and the old phone are shut out."
+
+    return responses.changed(event, change, show) if request.method == "POST" else show()
+
+
+@routes.get("/tables/<game>/report.pdf")
+def report(id: str, game: str) -> Response:
+    """The table display's, so that it holds no secret until the game is over."""
+    event = access.organised(id)
+    token = event.keys[responses.table_of(event, game).id][TABLE].token
+    opened = games.by_token(game, token) or abort(404, "This table's game is deleted. Bring it back first.")
+    return downloads.pdf(opened.view(), "report")
+
+
+@routes.get("/results")
+def results_page(id: str) -> Response:
+    event = access.organised(id)
+    return responses.page("results", event, **_hall(event, finished_last=False))
+
+
+@routes.get("/results.csv")
+def results_file(id: str) -> Response:
+    return results.as_csv(access.organised(id))

@@ -1,0 +1,158 @@
+"""An event's print pack: the organiser's page for it, and its PDFs."""
+
+from ipaddress import ip_address
+from urllib.parse import urlencode, urlsplit
+
+from flask import Blueprint, Response, request
+
+from companion.engine.errors import require
+from companion.engine.paper import Sheet
+from companion.engine.scenario import REFEREE, TABLE
+from companion.engine.view import View
+from companion.pages.sheets import print_page
+from companion.printing import Part, pdf_process, print_pack
+from companion.store.conventions import standings
+from companion.store.conventions.batches import give_way
+from companion.store.conventions.events import Event, Table
+from companion.store.encoding import read_head
+
+from .. import browser, downloads, joining
+from . import access, progress, responses
+
+routes = Blueprint("event_pack", __name__)
+
+_REPRINT = "The event's desk can reprint the codes alone on the day, and the short codes work at any address."
+
+
+def warning_about(address: str) -> str:
+    """Empty for an address that is the same wherever the server stands."""
+    host = urlsplit(address).hostname or ""
+    if joining.is_local(host):
+        return f"These codes hold {address}, which no phone can reach. {_REPRINT}"
+    try:
+        private = not ip_address(host).is_global
+    except ValueError:
+        private = "." not in host or host.endswith(
+            (".local", ".lan", ".home", ".home.arpa", ".internal", ".test")
+        )
+    lan = f"These codes hold {address}, an address on a local network. It may differ at the venue."
+    return f"{lan} {_REPRINT}" * private
+
+
+def _addresses() -> list[str]:
+    return joining.SeatInvites().addresses() or [request.url_root]
+
+
+def _venue(event: Event) -> print_pack.Venue:
+    known = _addresses()
+    address = request.args.get("address") or known[0]
+    require(address in known, f"The server is not at that address. It is at {', '.join(known)}", "address")
+    return print_pack.Venue(event.name, address, warning_about(address))
+
+
+def _in_play(event: Event) -> list[Table]:
+    return [table for table in event.tables if not table.deleted and standings.is_readable(table)]
+
+
+def _chosen(event: Event) -> list[Table]:
+    only, tables = request.args.get("only", ""), _in_play(event)
+    require(tables, "This event has no tables to print for.")
+    tables = [table for table in tables if only in ("", table.id, f"slot-{table.slot.number}")]
+    require(tables, "This event has no such table or slot.", "only")
+    return tables
+
+
+def _seating(event: Event, table: Table, venue: print_pack.Venue) -> print_pack.Seating:
+    ways = {
+        seat: print_pack.Way(f"{venue.address}join/{token}", f"{code[:4]}-{code[4:]}")
+        for seat, (token, code) in event.keys[table.id].items()
+    }
+    starts, ends = table.slot.starts, table.slot.ends
+    hours = " ".join(
+        [
+            *([f"{starts:%a} {starts.day} {starts:%b, %H:%M}"] if starts else []),
+            *([f"until {ends:%H:%M}"] if ends else []),
+        ]
+    )
+    return print_pack.Seating(table.label, hours, table.scenario, table.players, ways)
+
+
+def _codes(event: Event) -> Sheet:
+    venue = _venue(event)
+    return print_pack.codes_alone(venue, [_seating(event, table, venue) for table in _chosen(event)])
+
+
+def _with_boxes(event: Event, tables: list[Table]) -> list[str]:
+    """The names that have a letter which the PDF's font lacks."""
+    names = [event.name, *(name for table in tables for name in (table.slot.name, *table.players.values()))]
+    if all(map(str.isascii, names)):
+        return []
+    from companion.printing import font  # ReportLab takes a while to import
+
+    return [name for name in dict.fromkeys(names) if font.MISSING in font.printable(name)]
+
+
+@routes.get("/events/<id>/pack")
+def page(id: str) -> Response:
+    event = access.organised(id)
+    tables = _in_play(event)
+    return responses.page(
+        "pack",
+        event,
+        left_out=[table.label for table in event.tables if table not in tables],
+        with_boxes=_with_boxes(event, tables),
+        tables=tables,
+        slots=list(dict.fromkeys(table.slot for table in tables)),
+        addresses=[(address, warning_about(address)) for address in _addresses()],
+    )
+
+
+@routes.get("/events/<id>/pack/progress")
+def pack_progress(id: str) -> Response:
+    return progress.so_far(access.organised(id).id)
+
+
+@routes.get("/events/<id>/pack.pdf")
+@routes.get("/api/v1/events/<id>/pack.pdf")
+def whole(id: str) -> Response:
+    event = access.organised(id)
+    paper, venue = downloads.paper(), _venue(event)
+    tables = [(table, _seating(event, table, venue)) for table in _chosen(event)]
+
+    with progress.shown(id) as tell:
+        tell(0, len(tables))
+        parts = []
+        for table, seating in tables:
+            head = read_head(table.id, seating.scenario, table.packed_head)
+            views = (
+                View(seating.scenario, head, seat, id=table.id, name=table.label) for seat in (REFEREE, TABLE)
+            )
+            parts.append(pdf_process.packed(print_pack.for_a_table(venue, seating, *views)))
+            give_way()
+        return downloads.long_pdf(
+            f"{event.name} print pack", parts, paper, lambda done: tell(done, len(tables))
+        )
+
+
+@routes.get("/events/<id>/codes")
+def codes_page(id: str) -> str:
+    def qr_code(link: str) -> tuple[int, str]:
+        give_way()
+        return joining.SeatInvites().qr_code(link)
+
+    sheet, query = (
+        _codes(access.organised(id)),
+        urlencode({key: request.args[key] for key in ("only", "address") if key in request.args}),
+    )
+    return print_page(
+        sheet, browser.visit(), back="pack", pdf=f"codes.pdf{query and '?'}{query}", qr_code=qr_code
+    )
+
+
+@routes.get("/events/<id>/codes.pdf")
+@routes.get("/api/v1/events/<id>/codes.pdf")
+def codes(id: str) -> Response:
+    event = access.organised(id)
+    return downloads.long_pdf(
+        f"{event.name} codes", [pdf_process.packed(Part("", [_codes(event)]))], downloads.paper()
+    )

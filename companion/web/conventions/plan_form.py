@@ -1,0 +1,173 @@
+"""The form that plans slots and tables. It grows and shrinks by posting itself, so it needs no script."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field, replace
+from datetime import date, datetime, time, timedelta
+from functools import cache
+from typing import Any, NamedTuple
+from zoneinfo import available_timezones
+
+from companion.engine.errors import Refused
+from companion.engine.fields import Field, Whole, declared
+from companion.engine.scenario import REFEREE, Scenario
+from companion.engine.state import State
+from companion.pages.forms import Posted
+from companion.store import game_list, games
+from companion.store.conventions import plans
+from companion.store.conventions.plans import MOST_SLOTS, MOST_TABLES, SlotPlan, TablePlan
+
+from .. import browser, editor
+
+MOST_GROUPS = 40
+_REGIONS = (
+    "Africa",
+    "America",
+    "Antarctica",
+    "Asia",
+    "Atlantic",
+    "Australia",
+    "Europe",
+    "Indian",
+    "Pacific",
+    "UTC",
+)
+
+
+class Source(NamedTuple):
+    """What tables can be made from: a scenario, or one of this browser's games."""
+
+    label: str
+    scenario: Scenario
+    earlier: State | None = None
+
+
+@cache
+def zones() -> list[str]:
+    return sorted(zone for zone in available_timezones() if zone.partition("/")[0] in _REGIONS)
+
+
+def sources() -> dict[str, Source]:
+    """Only games that it referees: a copy shows every force."""
+    found = {f"new.{id}": Source(scenario.title, scenario) for id, scenario in editor.offered().items()}
+    me = browser.identity()
+    for each in game_list.held_by(me):
+        if each.seat == REFEREE and each.view and (game := games.by_browser(each.id, REFEREE, me)):
+            found[f"like.{game.id}"] = Source(game.name, game.scenario, game.head.state)
+    return found
+
+
+def slot_times(typed: Callable[[str], str], prefix: str = "") -> tuple[datetime | None, datetime | None]:
+    """From a day and two times of day. A slot may run past midnight."""
+    day, *times = (typed(prefix + name).strip() for name in ("day", "from", "until"))
+    if not any(times):
+        return None, None
+    try:
+        on = date.fromisoformat(day)
+    except ValueError:
+        raise Refused("A slot with times needs its day, such as 2030-05-18.", f"{prefix}day") from None
+    try:
+        starts, ends = (
+            datetime.combine(on, time.fromisoformat(each), None) if each else None for each in times
+        )
+        return starts, ends + timedelta(days=1) if starts and ends and ends < starts else ends
+    except (ValueError, OverflowError):
+        raise Refused("Give a slot's times on the 24-hour clock, such as 09:30.", f"{prefix}until") from None
+
+
+@dataclass
+class Draft:
+    """What has been typed so far. Each slot and each group of like tables has a number that it keeps."""
+
+    typed: dict[str, Any]
+    sources: Mapping[str, Source]
+    layout: dict[int, list[int]] = field(default_factory=dict)  # the groups of each slot
+    # With `value`, what the controls' macros ask of a page.
+    bad_field: str | None = None
+    refused: Posted = field(default_factory=Posted)
+
+    @classmethod
+    def read(cls, typed: dict[str, Any]) -> "Draft":
+        draft = cls(typed, sources())
+        for pair in draft.text("layout").split()[:MOST_GROUPS]:
+            slot, _, group = pair.partition(".")
+            if pair.isascii() and slot.isdigit() and group.isdigit() and len(pair) < 10:
+                draft.layout.setdefault(int(slot), []).append(int(group))
+        draft.layout = draft.layout or {1: [1]}
+        return draft
+
+    def text(self, name: str) -> str:
+        typed = self.typed.get(name, "")
+        return typed if isinstance(typed, str) else ""
+
+    def value(self, action: str, field: Field) -> Any:
+        return self.typed.get(field.name, field.default)
+
+    @property
+    def packed_layout(self) -> str:
+        return " ".join(f"{slot}.{group}" for slot, groups in self.layout.items() for group in groups)
+
+    @property
+    def has_room(self) -> bool:
+        return sum(map(len, self.layout.values())) < MOST_GROUPS
+
+    def change(self, what: str) -> None:
+        """A new slot starts as a copy of the last one."""
+        verb, _, which = what.partition(" ")
+        number = max(group for groups in self.layout.values() for group in groups) + 1
+        for slot, groups in list(self.layout.items()):
+            if (verb, which) == ("add-tables", str(slot)) and self.has_room:
+                groups.append(number)
+            elif (verb, which) == ("remove-slot", str(slot)) and len(self.layout) > 1:
+                del self.layout[slot]
+            elif verb == "remove-tables":
+                groups[:] = [group for group in groups if str(group) != which] or groups
+        if verb == "add-slot" and len(self.layout) < MOST_SLOTS and self.has_room:
+            last = max(self.layout)
+            copies = dict(enumerate(self.layout[last], number))
+            self.layout[last + 1] = list(copies)
+            self.typed[f"s{last + 1}-day"] = self.text(f"s{last}-day")
+            for new, old in copies.items():
+                its = {name: value for name, value in self.typed.items() if name.startswith(f"g{old}-")}
+                self.typed |= {name.replace(f"g{old}-", f"g{new}-", 1): value for name, value in its.items()}
+
+    def source(self, group: int) -> str:
+        chosen = self.text(f"g{group}-source")
+        return chosen if chosen in self.sources else next(iter(self.sources))
+
+    def count(self, group: int) -> Whole:
+        return Whole(f"g{group}-count", "Tables", 1, 1, MOST_TABLES)
+
+    def options(self, group: int) -> dict[str, Field]:
+        """Their names hold the source, so that what was typed for one is never taken for another's."""
+        key = self.source(group)
+        _, scenario, earlier = self.sources[key]
+        return {
+            each["id"]: replace(
+                declared(each, earlier["values"][each["id"]] if earlier else each["default"]),
+                name=f"g{group}-{key}-{each['id']}",
+            )
+            for each in scenario.data["options"]
+            if not (earlier and each["at_start"])
+        }
+
+    def plans(self) -> list[SlotPlan]:
+        """Raises Refused, naming the control that is at fault."""
+        slots = []
+        for slot, groups in self.layout.items():
+            tables = [table for group in groups for table in self._tables(group)]
+            slots.append(SlotPlan(self.text(f"s{slot}-name"), *slot_times(self.text, f"s{slot}-"), tables))
+        plans.check_size(len(slots), sum(len(plan.tables) for plan in slots))
+        return slots
+
+    def _tables(self, group: int) -> list[TablePlan]:
+        def read(field: Field) -> Any:
+            return field.read(self.value("", field))
+
+        if self.text(f"g{group}-source") not in self.sources:
+            raise Refused("That scenario or game is no longer here. Choose another.", f"g{group}-source")
+        _, scenario, earlier = self.sources[self.source(group)]
+        if not earlier:
+            editor.require_playable(scenario.id)
+        options = {id: read(field) for id, field in self.options(group).items()}
+        number: int = read(self.count(group))
+        return [TablePlan(scenario, options, earlier)] * number

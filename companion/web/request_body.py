@@ -1,0 +1,60 @@
+"""What a program sends: its token, and a body of JSON."""
+
+import json
+from typing import Any
+
+from flask import abort, request
+from marshmallow import Schema, ValidationError
+
+from companion.engine.type_checks import DEEPEST, is_shallow
+from companion.pages.forms import Unreadable
+
+
+def bearer() -> str | None:
+    scheme, _, token = request.headers.get("Authorization", "").partition(" ")
+    return token.strip() if scheme.lower() == "bearer" else None
+
+
+def raw_body() -> bytes:
+    content = request.get_data()
+    if request.content_length is None and len(content) == request.max_content_length:
+        abort(413)  # sent in chunks, which Werkzeug cuts off at the limit without a word
+    return content
+
+
+def json_body() -> dict[str, Any]:
+    try:
+        given = json.loads(raw_body())
+    except (ValueError, RecursionError):
+        raise Unreadable("The body is not readable JSON.") from None
+    if not isinstance(given, dict):
+        raise Unreadable("The body must be a JSON object.")
+    if not is_shallow(given):
+        raise Unreadable(f"The body is nested more than {DEEPEST} deep.")
+    return given
+
+
+def from_a_phone() -> dict[str, Any]:
+    # In place of a CSRF token, which a page made on the phone lacks: no other site can send JSON here.
+    if not request.is_json:
+        raise Unreadable("The body must be JSON.")
+    return json_body()
+
+
+def body_of(schema: Schema) -> dict[str, Any]:
+    given = json_body()
+    try:
+        body: dict[str, Any] = schema.load(given)
+    except ValidationError as error:
+        name, problems = next(iter(error.messages_dict.items()))
+        said = _first_of(problems)
+        raise Unreadable(f"“{name[:60]}”: {said}", name[:60]) from None
+    return body
+
+
+def _first_of(problems: Any) -> str:
+    """Marshmallow's messages are nested as the body is. An item of a list counts from 0."""
+    if isinstance(problems, list):
+        return str(problems[0])
+    name, inner = next(iter(problems.items()))
+    return _first_of(inner) if name == "_schema" else f"“{str(name)[:60]}”: {_first_of(inner)}"

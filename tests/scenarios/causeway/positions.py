@@ -1,0 +1,110 @@
+"""Small Causeway positions, reached by the actions that a referee has."""
+
+from html import unescape
+
+from companion.pages import game as pages
+from companion.pages.rendering import RequestContext
+from tests.support.table import Table
+
+PLAYERS = ["us", "german", "german_352", "table"]
+VISIT = RequestContext(root="/", static="/static/", version="test", csrf="", nonce="n", real_dice=False)
+
+
+def before_the_drop(table=None, **start):
+    table = table or Table("causeway", **start)
+    table.do("quick_start")
+    return table
+
+
+def drop_dice(*rolls, sticks=12):
+    """(D8, D20) for the first sticks. The rest land unhurt, each at the point of its own number."""
+    rest = [(8, number) for number in range(len(rolls) + 1, sticks + 1)]
+    return [face for pair in (*rolls, *rest) for face in pair]
+
+
+def dropped(*rolls, table=None, **start):
+    table = before_the_drop(table, **start)
+    table.do("disperse", dice=drop_dice(*rolls))
+    return table
+
+
+def jump(table, turn, step):
+    if (table.view().turn, table.view().step.id) != (turn, step):
+        table.do("correct", what="position", turn=turn, step=step)
+    return table
+
+
+def playing(turn=1, step="us_start", **start):
+    return jump(dropped(**start), turn, step)
+
+
+def elements(table, side=None, seat=None):
+    """Those on the table, by name."""
+    shown = table.view(seat).facts()["elements"]
+    return {each["name"]: each for each in shown if side in (None, each["side"])}
+
+
+def element(table, name):
+    return elements(table)[name]
+
+
+def ids(table, *names):
+    return [element(table, name)["id"] for name in names]
+
+
+def stand(table, name):
+    return next(each["id"] for each in table.state["stands"] if each["name"] == name)
+
+
+def strength(table, name):
+    """(active stands, losses)"""
+    found = element(table, name)
+    return len(found["stands"]), found["losses"]
+
+
+def commanders(table, name):
+    return [each["id"] for each in element(table, name)["stands"] if each["commander"]]
+
+
+def modifier(table, name):
+    return element(table, name)["maneuver_modifier"]
+
+
+def lose(table, name, how_many=1):
+    """From the back, where the commanders are not."""
+    for each in element(table, name)["stands"][::-1][:how_many]:
+        table.do("lose_stand", stand=each["id"])
+
+
+def group(table, name, active, losses=0, leaders=0, side="us", traits=("paratroops",)):
+    """Puts a new element on the table, and gives its id."""
+    table.do("add_element", name=name, side=side, stands=active + losses, traits=list(traits))
+    lose(table, name, losses)
+    for each in element(table, name)["stands"][:leaders]:
+        table.do("take_command", stand=each["id"])
+    return element(table, name)["id"]
+
+
+def bring_on(table, element_id):
+    table.do("correct", what=f"arrival:{element_id}", turn=table.view().turn)
+
+
+def forces(table, seat=None):
+    """Each element's card and stands by its name, reinforcements included."""
+    sides = table.view(seat).panel("forces")["sides"]
+    return {card.name: (card, chips) for _, _, shown in sides for card, chips in shown}
+
+
+def badges(table, name):
+    return [badge.text for badge in forces(table)[name][0].badges]
+
+
+def log(table, seat=None):
+    return "\n".join(line["text"] for line in table.lines(seat=seat))
+
+
+def screen(table, page="", seat="referee"):
+    before, table.seat = table.seat, seat
+    reply = pages.show(table, VISIT, page)
+    table.seat = before
+    return unescape(reply.html)
