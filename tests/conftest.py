@@ -1,3 +1,5 @@
+"""Options and fixtures for all tests: a server in this process, and the database that it runs on."""
+
 import os
 
 import pytest
@@ -8,7 +10,7 @@ from tests.web.clients import Server
 # No test may reach a database that it did not make.
 os.environ.pop("DATABASE_URL", None)
 
-# The store's tests and the API's. A test elsewhere can ask for the same with the mark `both_databases`.
+# With --postgresql, these run on each database. Any other test can too, with the mark `both_databases`.
 ON_BOTH_DATABASES = (
     "tests/store/",
     *(f"tests/web/api/test_{name}.py" for name in ("actions", "bad_requests", "games", "log", "saved_games")),

@@ -1,4 +1,4 @@
-"""What axe-core finds wrong with the page on a phone's screen."""
+"""Checks the accessibility of the page on a phone's screen, with axe-core."""
 
 from tests.browser.server import ROOT
 
@@ -16,7 +16,10 @@ _RUN = """async (options) => {
 
 
 def violations(phone):
-    """By all its default rules, best practices too. The dark theme changes only colours."""
+    """Return what breaks axe's default rules, best practices included.
+
+    The dark theme changes only colours, so only the rules about colour are run on it.
+    """
     page = phone.page
     if not page.evaluate("'axe' in window"):
         page.evaluate(AXE.read_text())

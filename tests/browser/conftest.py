@@ -1,4 +1,4 @@
-"""Chromium at phone size, against a real server.
+"""Fixtures that run Chromium at phone size, against a real server.
 
 A test runs on localhost. One that asks for `plain_http` runs under another name instead, which is what a
 phone on the table's Wi-Fi gets: no service worker, wake lock or share sheet. `either_origin` runs it on both.
@@ -10,21 +10,23 @@ import shutil
 import pytest
 from playwright.sync_api import sync_playwright
 
-from tests.browser.network import COMPLAINTS, Network
+from tests.browser.network import NETWORK_ERRORS, Network
 from tests.browser.phone import Phone
 from tests.browser.server import Server
 
 SECURE, INSECURE = "localhost", "table.test"
 # Each window would load its address bar's pop-ups as pages, which doubles the cost of a test.
-UNUSED = "WebUIOmniboxPopup,WebUIOmniboxAimPopup,WebUIOmniboxFullPopup,SpareRendererForSitePerProcess"
+UNUSED_FEATURES = (
+    "WebUIOmniboxPopup,WebUIOmniboxAimPopup,WebUIOmniboxFullPopup,SpareRendererForSitePerProcess"
+)
 # A second --disable-features replaces Playwright's own, so those that matter here are repeated.
-AS_PLAYWRIGHT = (
+DISABLED_BY_PLAYWRIGHT = (
     "AimEnabled,AvoidCorsURLLoaderRestartOnRedirect,AvoidUnnecessaryBeforeUnloadCheckSync,"
     "DestroyProfileOnBrowserClose,HttpsFirstBalancedModeAutoEnable,HttpsUpgrades,LensOverlay,MediaRouter,"
     "NetworkTimeServiceQuerying,OptimizationHints,PaintHolding,PreconnectToSearch"
 )
 FLAGS = [
-    f"--disable-features={UNUSED},{AS_PLAYWRIGHT}",
+    f"--disable-features={UNUSED_FEATURES},{DISABLED_BY_PLAYWRIGHT}",
     f"--host-resolver-rules=MAP {INSECURE} 127.0.0.1, MAP {SECURE} 127.0.0.1, MAP * ~NOTFOUND",
     "--disable-background-networking",
     "--disable-component-update",
@@ -37,7 +39,7 @@ FLAGS = [
 
 @pytest.fixture(scope="session")
 def chromium():
-    """How to launch it. With no path, Playwright takes its own browser."""
+    """Yield the browser type and its launch options. With no path, Playwright takes its own browser."""
     chosen = os.environ.get("COMPANION_CHROMIUM")
     path = (shutil.which(chosen) or chosen) if chosen else shutil.which("chromium")
     with sync_playwright() as playwright:
@@ -46,8 +48,8 @@ def chromium():
 
 @pytest.fixture(scope="session")
 def browser(chromium):
-    kind, how = chromium
-    browser = kind.launch(**how)
+    browser_type, options = chromium
+    browser = browser_type.launch(**options)
     yield browser
     browser.close()
 
@@ -78,7 +80,10 @@ def plain_http():
 
 @pytest.fixture
 def new_phone(request, browser, server):
-    """Each phone has its own cookies and storage. Any error on any of its pages fails the test."""
+    """Yield a function that makes a phone with its own cookies and storage.
+
+    Any error on any of a phone's pages fails the test.
+    """
     asked = {"either_origin", "plain_http"}.intersection(request.fixturenames)
     usual = request.getfixturevalue(*asked) if asked else SECURE
     phones = []
@@ -86,7 +91,7 @@ def new_phone(request, browser, server):
     def new(*, through=None, host=usual, **settings):
         phones.append(Phone(browser, f"http://{host}:{(through or server).port}", **settings))
         if through:
-            phones[-1].allow(COMPLAINTS)
+            phones[-1].allow(NETWORK_ERRORS)
         return phones[-1]
 
     yield new
@@ -102,7 +107,7 @@ def phone(new_phone):
 
 @pytest.fixture
 def game(server):
-    """Causeway, at the start of turn 1."""
+    """Return a game of Causeway at the start of turn 1."""
     game = server.new_game()
     game.act("quick_start")
     return game.play_to("us_start")

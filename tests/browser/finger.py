@@ -17,7 +17,7 @@ class Finger:
         return self
 
     def tap(self, at=None):
-        """Returns its time. A tap is stamped with `at` even if a busy computer delivers it late."""
+        """Tap, and return the time. The tap is stamped with `at` even if it is delivered late."""
         at = at or time.time()
         self.page.wait_for_timeout(max(0, at - time.time()) * 1000)
         self._touch("touchStart", at, self.y)
@@ -33,7 +33,7 @@ class Finger:
         self._touch("touchStart", time.time(), self.y)
         for part in range(1, 7):
             self._touch("touchMove", time.time(), self.y + down * part / 6)
-        # As if the finger had come to rest, so that the page does not coast on.
+        # The late time stamp says that the finger came to rest, so that the page does not coast on.
         self._touch("touchEnd", time.time() + 0.2)
 
     def _touch(self, type, at, y=None):

@@ -1,8 +1,8 @@
-"""What is wrong with the layout of the page on a phone's screen."""
+"""Checks the layout of the page on a phone's screen."""
 
 _FAULTS = """(width) => {
   document.querySelectorAll("details").forEach((fold) => {
-    fold.removeAttribute("name"); // or only one of them would open
+    fold.removeAttribute("name"); // Of folds that share a name, only one can be open.
     fold.open = true;
   });
   const faults = [];
@@ -12,7 +12,7 @@ _FAULTS = """(width) => {
     if (!control.checkVisibility() || control.ariaHidden === "true") continue;
     const box = control.getBoundingClientRect();
     const name = control.textContent.trim().slice(0, 30) || control.name;
-    const least = control.matches(":active") ? 43 : 43.9; // it shrinks under a finger
+    const least = control.matches(":active") ? 43 : 43.9; // A control shrinks while it is pressed.
     if (Math.min(box.width, box.height) < least) faults.push(`${name}: ${box.width} by ${box.height} px`);
     // A card clips what overflows it, so that would not show as scrolling.
     if (box.left < 0 || box.right > width) faults.push(`${name}: off the screen`);
@@ -22,6 +22,6 @@ _FAULTS = """(width) => {
 
 
 def faults(phone):
-    """Sideways scrolling, and targets that are under 44 px or out of reach. Opens every fold."""
+    """Open every fold, and return any sideways scrolling and controls under 44 px or off the screen."""
     found = phone.page.evaluate(_FAULTS, phone.page.viewport_size["width"])
     return [f"{phone.heading.text_content()}: {fault}" for fault in found]

@@ -1,4 +1,4 @@
-"""`companion`, with each template leaving its file's name in a comment on the page."""
+"""Runs the `companion` command with each template leaving its file's name in a comment on the page."""
 
 import sys
 from pathlib import Path

@@ -1,4 +1,4 @@
-"""The table's Wi-Fi: a relay between phone and server that goes wrong when told to."""
+"""A relay between a phone and the server, which fails when told to, as a table's Wi-Fi might."""
 
 import select
 import socket
@@ -6,24 +6,24 @@ import threading
 from contextlib import suppress
 
 BAD_GATEWAY = b"HTTP/1.1 502 Bad Gateway\r\nContent-Length: 11\r\nConnection: close\r\n\r\nBad Gateway"
-# What Chromium's console says of these faults.
-COMPLAINTS = r"net::ERR_|status of 502"
+# Chromium's console reports these faults in these words.
+NETWORK_ERRORS = r"net::ERR_|status of 502"
 
 
 class Network:
-    """`fault` is None or one of:
+    """Relays connections from its own port to the server's. Its `fault` is None or one of:
 
     - "cut": every connection is dropped;
     - "502": a gateway answers in the server's place;
-    - "silent": streams stay open, and never say another word;
+    - "silent": streams stay open, and carry no more data;
     - "lost replies": a post reaches the server, but its reply does not come back.
     """
 
     def __init__(self, server):
         self.server = server
         self.fault = None
-        self.spoiled = 0  # requests that a fault has hit
-        self.streams = set()  # those that are open and alive
+        self.failed_requests = 0
+        self.streams = set()  # It holds the open streams that still carry data.
         self._closed = False
         self._listener = socket.create_server(("127.0.0.1", 0))
         self.port = self._listener.getsockname()[1]
@@ -47,25 +47,25 @@ class Network:
         self.streams.discard(phone)
 
     def _relay(self, phone, server):
-        posting = dead = False
+        posting = silenced = False
         while not self._closed:
             ready = select.select([phone, server], [], [], 0.05)[0]
             if phone in self.streams and self.fault in ("cut", "502"):
                 return
             if phone in self.streams and self.fault == "silent":
-                dead = True
+                silenced = True
                 self.streams.discard(phone)
             for end in ready:
                 if not (data := end.recv(65536)):
                     return
                 if end is server:
                     if posting and self.fault == "lost replies":
-                        self.spoiled += 1
+                        self.failed_requests += 1
                         return
-                    if not dead:
+                    if not silenced:
                         phone.sendall(data)
                 elif self.fault in ("cut", "502"):
-                    self.spoiled += 1
+                    self.failed_requests += 1
                     phone.sendall(BAD_GATEWAY if self.fault == "502" else b"")
                     return
                 else:

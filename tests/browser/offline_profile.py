@@ -2,28 +2,28 @@
 
 from playwright.sync_api import expect
 
-from tests.browser.network import COMPLAINTS
+from tests.browser.network import NETWORK_ERRORS
 from tests.browser.phone import Phone
 
-# Compiling the app on a busy computer.
+# The first start compiles the app, which is slow on a busy computer.
 FIRST_START_MS = 90_000
 
 
 class Profile:
-    """Stands in for a browser: its contexts keep their storage on disk."""
+    """Takes the place of a Playwright browser, with contexts that keep their storage on disk."""
 
     def __init__(self, chromium, folder):
-        (self._kind, self._how), self._folder = chromium, folder
+        (self._browser_type, self._options), self._folder = chromium, folder
         self.phones = []
 
     def new_context(self, **settings):
-        return self._kind.launch_persistent_context(self._folder, **self._how, **settings)
+        return self._browser_type.launch_persistent_context(self._folder, **self._options, **settings)
 
     def open(self, origin, **settings):
-        """Closes the browser first, if it is open."""
+        """Return a phone in a newly opened browser, after closing any that is open."""
         self.close()
         self.phones.append(Phone(self, origin, offline=True, **settings))
-        self.phones[-1].allow(COMPLAINTS)
+        self.phones[-1].allow(NETWORK_ERRORS)
         return self.phones[-1]
 
     def close(self):

@@ -1,26 +1,27 @@
-"""A touch-screen browser in a referee's hand."""
+"""Drives a browser with a phone's touch screen, as a referee would."""
 
 import re
 import time
 
 from playwright.sync_api import expect
 
-# Only so that a hang fails the test: nothing waits this long when all is well.
-PATIENCE = 20
-# Longer than the page guards against a double tap.
+# This only makes a hang fail the test: nothing waits so long when all is well.
+TIMEOUT_SECONDS = 20
+# This is longer than the page guards against a double tap.
 BETWEEN_TAPS_MS = 600
 
 SCREEN = {"viewport": {"width": 390, "height": 844}, "has_touch": True, "is_mobile": True}
 
-# As if the referee had turned the download down: starting Python would cost every test seconds.
-NOT_NOW = """try { localStorage.setItem("offline /", '"declined"') } catch {}"""
+# Starting Python would cost every test seconds, so a phone declines the download unless told otherwise.
+DECLINE_OFFLINE = """try { localStorage.setItem("offline /", '"declined"') } catch {}"""
 
-expect.set_options(timeout=PATIENCE * 1000)
+expect.set_options(timeout=TIMEOUT_SECONDS * 1000)
 
 
 class Phone:
-    """The page's clock jumps ahead before each `tap`, so a long game never waits out the double-tap guard.
+    """One browser context with one page, which collects the errors that the page reports.
 
+    The page's clock jumps ahead before each `tap`, so a long game never waits out the double-tap guard.
     `real_time` leaves the clock alone, for tests of that guard. Other settings go to Playwright's context.
     """
 
@@ -28,8 +29,8 @@ class Phone:
         self.origin = origin
         self.context = browser.new_context(base_url=origin, **SCREEN | settings)
         if not offline:
-            self.context.add_init_script(NOT_NOW)
-        self.context.set_default_timeout(PATIENCE * 1000)
+            self.context.add_init_script(DECLINE_OFFLINE)
+        self.context.set_default_timeout(TIMEOUT_SECONDS * 1000)
         self.taps = 0
         self._problems, self._allowed = [], []
         # Chromium reports a CSP violation as a console error.
@@ -46,7 +47,7 @@ class Phone:
         dialog.dismiss()
 
     def allow(self, pattern):
-        """For console errors that the test brings about, such as "status of 422" for a refusal."""
+        """Ignore console errors that the test brings about, such as "status of 422" for a refusal."""
         self._allowed.append(pattern)
 
     @property
@@ -58,14 +59,14 @@ class Phone:
         return self
 
     def visit(self, name):
-        """Loads one of the open game's pages by its address."""
+        """Load one of the open game's pages by its address."""
         self.page.goto(re.match(r".*/games/[^/]+/[^/]+/", self.page.url)[0] + name)
 
     def find(self, selector):
         return self.page.locator(selector)
 
     def control(self, name):
-        """The button, link, chip or fold with these words on it."""
+        """Return the button, link, chip or fold with these words on it."""
         controls = self.find("a, button, label, summary")
         return controls.filter(has_text=name, visible=True)
 
@@ -86,14 +87,14 @@ class Phone:
         return self.find("[role=alert]")
 
     def tap(self, target):
-        """`target` is a locator, or the words on a control."""
+        """Tap a locator, or the control with these words on it."""
         if self._skips_time:
             self.context.clock.fast_forward(BETWEEN_TAPS_MS)
         (self.control(target) if isinstance(target, str | re.Pattern) else target).tap()
         self.taps += 1
 
     def act(self, target):
-        """Taps something that changes the game, and waits until the page shows the change."""
+        """Tap something that changes the game, and wait until the page shows the change."""
         before = self.rev
         self.tap(target)
         self.until(lambda: self.rev > before, f"a change after tapping {target}")
@@ -102,14 +103,14 @@ class Phone:
         self.act(self.big)
 
     def follow(self, target):
-        """Taps something that leads to another page, and waits for that page."""
+        """Tap something that leads to another page, and wait for that page."""
         before = self.page.url
         self.tap(target)
         self.until(lambda: self.page.url != before, f"another page after tapping {target}")
         self.page.wait_for_load_state()
 
     def tab(self, name):
-        """Requests are sent in order, so once the tab is up every earlier tap has been answered."""
+        """Open a tab. Requests are sent in order, so every earlier tap has then been answered."""
         link = self.find(".dock nav").get_by_role("link", name=name)
         self.follow(link)
         expect(link).to_have_attribute("aria-current", "page")
@@ -118,8 +119,8 @@ class Phone:
         self.until(lambda: self.rev == rev, f"revision {rev}")
 
     def until(self, condition, what="the condition"):
-        """Polls faster than `expect`, which matters over a whole game."""
-        deadline = time.monotonic() + PATIENCE
+        """Wait for a condition. This polls faster than `expect`, which matters over a whole game."""
+        deadline = time.monotonic() + TIMEOUT_SECONDS
         while not condition():
             if time.monotonic() > deadline:
                 said = self.error.all_inner_texts()
@@ -127,7 +128,7 @@ class Phone:
             self.page.wait_for_timeout(10)
 
     def set_hidden(self, hidden):
-        """As when the screen locks or wakes. A headless page is never really hidden."""
+        """Tell the page that the screen has locked or woken. A headless page is never really hidden."""
         self.page.evaluate(
             """(hidden) => {
               Object.defineProperty(document, "hidden", { value: hidden, configurable: true });
@@ -137,7 +138,7 @@ class Phone:
         )
 
     def stop_clock(self):
-        """From here the page's time passes only when told to, however busy the computer is."""
-        self.context.clock.pause_at(self.page.evaluate("Date.now()") / 1000 + PATIENCE)
+        """Stop the page's clock, so that its time passes only when told to, however busy the computer is."""
+        self.context.clock.pause_at(self.page.evaluate("Date.now()") / 1000 + TIMEOUT_SECONDS)
         # The page takes that jump for silence, and needs a moment to open another stream.
         self.context.clock.run_for(10)

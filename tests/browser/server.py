@@ -1,4 +1,4 @@
-"""`companion serve` as a real process, and its games as a program sees them."""
+"""Runs `companion serve` as a real process, and reaches its games through the API."""
 
 import json
 import re
@@ -14,22 +14,12 @@ ROOT = Path(__file__).resolve().parents[2]
 
 class Server:
     def __init__(self, folder, *arguments, module="companion"):
-        self.command = [
-            sys.executable,
-            "-m",
-            module,
-            "serve",
-            "--host",
-            "127.0.0.1",
-            "--port",
-            "0",
-            *arguments,
-        ]
+        self.command = [sys.executable, "-m", module, "serve", "--host=127.0.0.1", "--port=0", *arguments]
         self.data, self.log = folder / "data", folder / "stderr.txt"
         self.start()
 
     def start(self, code=ROOT):
-        """Takes a new port each time. To keep an address across a restart, go through a `Network`."""
+        """Start the server on a new port. To keep an address across a restart, go through a `Network`."""
         with self.log.open("a") as log:
             self.process = subprocess.Popen(
                 [*self.command, "--data", str(self.data)], cwd=code, stdout=subprocess.PIPE, stderr=log
@@ -60,7 +50,7 @@ class Server:
 
 
 class Game:
-    """Sets a scene, plays the other people at the table, and says what the server really holds."""
+    """A game as the API sees it, for setting it up, acting for other seats and checking what is stored."""
 
     def __init__(self, server, id, seats):
         self.server, self.id, self.seats = server, id, seats
@@ -85,7 +75,7 @@ class Game:
         return self.server.api(f"games/{self.id}/actions", body, self.seats[seat])
 
     def play_to(self, step, turn=None):
-        """Does what the big button would, up to the start of that step. Skips through far-off turns."""
+        """Take the big button's actions up to the start of a step, skipping through far-off turns."""
         view = self.view()
         while view["step"]["id"] != step or turn not in (None, view["turn"]):
             primary = next(action["name"] for action in view["actions"] if action["primary"])

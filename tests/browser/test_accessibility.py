@@ -59,7 +59,7 @@ class Inspector:
         return {field["name"]: field for field in offer["fields"]}
 
     def look(self, address="", *, always=False):
-        """The page as it is served, without its scripts. One with no new template is passed over."""
+        """Inspect a page as it is served, without its scripts, unless it uses no new template."""
         address = urljoin(self.folder, address)
         html = self.phone.context.request.get(address).text()
         if always or not self.seen.issuperset(MARK.findall(html)):
@@ -67,13 +67,13 @@ class Inspector:
             self.inspect()
 
     def open(self, address=""):
-        """For a page that its scripts add to."""
+        """Load a page with its scripts, for what they add to it."""
         self.phone.page.goto(urljoin(self.folder, address))
-        self.phone.set_hidden(True)  # or it would follow every action of the tour
+        self.phone.set_hidden(True)  # A visible page would follow every action of the tour.
         return self
 
     def inspect(self):
-        """Whatever is on the screen now, with every fold opened."""
+        """Check whatever is on the screen, with every fold opened."""
         self.found += faults(self.phone) + violations(self.phone)
         self.seen.update(MARK.findall(self.phone.page.evaluate(WHOLE_PAGE)))
 

@@ -1,4 +1,4 @@
-"""A network that fails, and a phone that sleeps."""
+"""A game goes on through a network that fails and a phone that sleeps."""
 
 import pytest
 from playwright.sync_api import expect
@@ -10,7 +10,7 @@ NOTICED_WITHIN_MS = 2500
 @pytest.fixture
 def phone(new_phone, network, game):
     phone = new_phone(through=network).join(game)
-    # A change that it has heard of shows that its stream is up.
+    # Once the phone shows a change, its stream is known to be open.
     phone.shows(game.act("note", text="Begin")["rev"])
     return phone
 
@@ -38,7 +38,7 @@ def test_silence_shows_as_out_of_touch(phone, network):
 
 
 def test_a_sleeping_phone_gives_up_its_stream_and_catches_up_on_waking(phone, network, game, plain_http):
-    phone.stop_clock()  # so that no timer can do the catching up
+    phone.stop_clock()  # No timer may do the catching up.
     phone.set_hidden(True)
     phone.until(lambda: not network.streams, "the stream to close")
     game.act("next")
@@ -52,7 +52,7 @@ def test_an_outage_brings_no_dialog_and_loses_no_input(phone, network, game, pla
     phone.tap(phone.find("textarea"))
     phone.page.keyboard.type("Before, ")
     network.fault = fault
-    phone.until(lambda: network.spoiled, "a retry that fails")
+    phone.until(lambda: network.failed_requests, "a retry that fails")
     expect(phone.find(".out-of-touch")).to_be_visible()
     phone.page.keyboard.type("during, ")
     missed = game.act("next")["rev"]
@@ -79,7 +79,7 @@ def test_a_tap_in_an_outage_is_kept_and_counts_once(phone, network, game, fault)
 
 
 def test_an_action_whose_reply_is_lost_counts_once(phone, network, game, plain_http):
-    # A roll, since the server would take any number of them from the same screen.
+    # The tap is a roll, since the server would take any number of them from the same screen.
     phone.visit("tray")
     before = game.rev
     network.fault = "lost replies"
@@ -100,7 +100,7 @@ def test_a_waiting_tap_outlasts_a_reload_and_counts_once(phone, network, game, f
     network.fault = fault
     phone.tap("Add the note")
     expect(phone.find("#notices")).to_contain_text("Waiting for the server")
-    # By way of a blank page, so that the old one cannot get its tap through first.
+    # A blank page comes between, so that the old page cannot get its tap through first.
     phone.page.goto("about:blank")
     network.fault = None
     phone.page.goto(address)

@@ -2,7 +2,7 @@
 
 from playwright.sync_api import expect
 
-# A D8 and a D20 for each stick. The last two are alike, since quick taps on one key must both count.
+# Each stick takes a D8 and a D20. The last two are alike, since quick taps on one key must both count.
 FACES = [face for stick in range(11) for face in (stick % 8 + 1, 20 - stick)] + [3, 3]
 
 

@@ -6,7 +6,7 @@ from tests.browser.conftest import INSECURE
 from tests.browser.offline_profile import Profile, ready
 from tests.editor.writing import RAID
 
-# Its lines wrap, so that a line's place on the screen is not its number times a height.
+# The text's lines wrap, so that a line's place on the screen is not its number times a height.
 LONG = "".join(f"# Remark {number}: {'and so on ' * 9}\n" for number in range(40)) + RAID
 CARET_LINE = "box => box.value.slice(0, box.selectionStart).split('\\n').at(-1)"
 
@@ -37,7 +37,7 @@ def test_a_tap_on_a_problem_goes_to_its_line(new_phone):
     spot = phone.find("#lines .faulty.here").bounding_box()
     box.evaluate("box => box.setSelectionRange(0, 0)")
     phone.page.mouse.click(spot["x"] + spot["width"] - 20, spot["y"] + spot["height"] / 2)
-    assert box.evaluate(CARET_LINE) == "turnz = 2"  # the mark lies under that very line
+    assert box.evaluate(CARET_LINE) == "turnz = 2"  # The mark lies under that very line.
     phone.tap(phone.find("[data-types='#']"))
     assert box.evaluate(CARET_LINE) == "turnz = 2#"
     phone.tap("Next problem")

@@ -6,7 +6,7 @@ from playwright.sync_api import expect
 def test_a_reload_at_any_step_shows_the_same(phone, server, plain_http):
     game = server.new_game()
     phone.join(game)
-    for rev in range(1, 10):  # all of set-up, and into turn 1
+    for rev in range(1, 10):  # This is all of set-up, and the start of turn 1.
         phone.press()
         shown = phone.find("main").inner_text()
         phone.page.reload()

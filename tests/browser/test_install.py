@@ -8,9 +8,9 @@ def wait_for_the_worker(phone):
 
 
 def test_chromium_finds_it_installable(chromium, server, tmp_path):
-    kind, how = chromium
+    browser_type, options = chromium
     # Nothing installs from a private window, which is what other tests' phones are.
-    with kind.launch_persistent_context(tmp_path, **how) as context:
+    with browser_type.launch_persistent_context(tmp_path, **options) as context:
         page = context.pages[0]
         page.goto(f"http://localhost:{server.port}/")
         session = context.new_cdp_session(page)
@@ -42,7 +42,7 @@ def test_with_the_server_away_a_reload_explains_and_comes_back_by_itself(new_pho
     network.fault = "cut"
     phone.page.reload()
     expect(phone.heading).to_have_text("Out of touch")
-    expect(phone.find(".top")).to_have_css("position", "sticky")  # so its styles were kept too
+    expect(phone.find(".top")).to_have_css("position", "sticky")  # Its styles were kept too.
     game.act("next")
     network.fault = None
     expect(phone.heading).to_have_text("Indirect fire")

@@ -1,4 +1,4 @@
-"""A phone that a newer Companion has used."""
+"""A phone's storage that a newer Companion has written is left alone."""
 
 from playwright.sync_api import expect
 

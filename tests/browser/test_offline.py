@@ -23,7 +23,7 @@ FULL = """() => {
 
 @pytest.fixture
 def server(tmp_path):
-    """One of its own, since these tests stop it."""
+    """Yield a server for this test alone, since the test stops it."""
     server = Server(tmp_path)
     yield server
     server.kill()
@@ -91,14 +91,14 @@ def test_whole_games_through_a_reload_and_a_restart_then_a_sync(profile, server,
     address, airborne = phone.page.url, json.loads(saved_file(phone))
     assert any(row["action"] == "drop" and row["dice"] for row in airborne["history"])
 
-    phone.allow("status of 404")  # the stream of a game that the server has yet to be sent
+    phone.allow("status of 404")  # The server has no stream for a game that it has yet to be sent.
     server.start()
     all_sent(phone)
     phone.until(lambda: game.view()["over"], "the other game to be sent")
     assert exported(game) == causeway
     assert phone.context.request.get(address.removesuffix("more") + "export").json() == airborne
     phone.tab("Play")
-    phone.press()  # the server takes the forms of a page that the phone made
+    phone.press()  # The server takes the forms of a page that the phone made.
     assert len(phone.context.request.get(phone.page.url + "export").json()["history"]) == phone.rev + 1
 
 

@@ -1,4 +1,4 @@
-"""What the other tests take on trust."""
+"""The `phone` fixture behaves as the other browser tests assume."""
 
 import pytest
 

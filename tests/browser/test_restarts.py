@@ -10,7 +10,7 @@ from tests.browser.server import ROOT, Server
 
 @pytest.fixture
 def server(tmp_path):
-    """Of the test's own, to be killed."""
+    """Yield a server for this test alone, since the test kills it."""
     server = Server(tmp_path)
     yield server
     server.kill()
@@ -37,7 +37,7 @@ def test_a_crash_and_a_restart_lose_nothing(new_phone, server, network, game, ei
     assert phone.find("main").inner_text() == shown
     expect(phone.find("#notice-update")).to_have_count(0)
 
-    phone.press()  # from the page that the old process sent
+    phone.press()  # This page came from the old process.
     phone.page.reload()
     expect(phone.heading).to_have_text("Offensive fire")
     phone.act("↶ Undo")

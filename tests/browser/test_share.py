@@ -5,7 +5,7 @@ import json
 import pytest
 from playwright.sync_api import expect
 
-# Stands in for the phone's share sheet. `refusals` are the errors that it will give first.
+# This stands in for the phone's share sheet. `refusals` are the errors that it will give first.
 SHARE_SHEET = """
 Object.assign(window, { shared: [], refusals: [] });
 navigator.canShare = () => true;

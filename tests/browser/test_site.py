@@ -63,7 +63,7 @@ def as_form(row):
 
 
 def check_same_as_here(phone, scenario):
-    """Random play in this Python, then the same actions and dice in the phone's."""
+    """Play at random in this Python, and compare the same actions and dice in the phone's."""
     table, chance = Table(scenario), Random(1)
     while len(table.rows) < ACTIONS and not table.view().over:
         take_a_turn(table, chance)

@@ -19,7 +19,7 @@ SMALL = {"viewport": {"width": 320, "height": 640}, "color_scheme": "dark"}
 
 @pytest.fixture
 def stoppable(tmp_path):
-    """The way to a server of this test's own."""
+    """Yield a `Network` that leads to a server for this test alone."""
     network = Network(Server(tmp_path))
     yield network
     network.close()
@@ -98,7 +98,7 @@ def test_a_players_losses_arrive_while_the_referee_types_and_no_phone_undoes_ano
     before, finger = game.rev, Finger(player).aim(player.control("Easy para 3"))
     finger.tap()
     player.shows(before + 1)
-    finger.tap()  # a double tap must not bring the stand back
+    finger.tap()  # A double tap must not bring the stand back.
     player.context.clock.resume()
     expect(referee.find(".log").first).to_contain_text("Easy para 3")
     referee.page.keyboard.type(" thought")

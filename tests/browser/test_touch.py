@@ -14,7 +14,7 @@ def phone(new_phone):
 
 
 def counted(phone, game, before):
-    """How many actions the taps came to, once all of them are answered."""
+    """Return how many actions the taps came to, once all of them are answered."""
     phone.tab("Log")
     return game.rev - before
 

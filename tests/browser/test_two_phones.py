@@ -10,7 +10,7 @@ def test_two_phones_pressing_at_once_advance_once(new_phone, game, plain_http):
     one, other = new_phone().join(game), new_phone().join(game)
     before = game.rev
     other.allow("status of 409")
-    other.set_hidden(True)  # so that it cannot hear of the first tap before its own
+    other.set_hidden(True)  # It must not hear of the first tap before its own.
     one.press()
     other.press()
     expect(other.error).to_contain_text("moved on")

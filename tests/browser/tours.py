@@ -1,4 +1,4 @@
-"""Ways to every kind of page and panel. Each takes the Inspector of test_accessibility.py."""
+"""Tours that together reach every kind of page and panel, for the Inspector of test_accessibility.py."""
 
 from urllib.parse import quote
 
@@ -6,7 +6,7 @@ from playwright.sync_api import expect
 
 from tests.browser.server import Game
 
-# What the editor's template lacks of the panels that a file can ask for.
+# This adds the panels that a scenario file can ask for and the editor's template lacks.
 MORE_TO_WRITE = """
 [[options]]
 id = "fog"
@@ -30,38 +30,38 @@ def jump(game, turn, step):
     game.act("correct", what="position", turn=turn, step=step)
 
 
-def walk(to, game, turns):
-    """Follows the big button, looking on the way."""
+def play_through(inspector, game, turns):
+    """Take the big button's actions to the end of a turn, inspecting each page on the way."""
     while (view := game.view())["turn"] <= turns:
-        to.look()
+        inspector.look()
         game.act(next(action["name"] for action in view["actions"] if action["primary"]), rev=view["rev"])
 
 
-def finish(to, game):
+def finish(inspector, game):
     game.act("call_time")
     game.act("end_game")
-    to.look()
+    inspector.look()
 
 
-def causeway(to):
-    game = to.start("causeway")
+def causeway(inspector):
+    game = inspector.start("causeway")
     game.act("pick_rubble")
-    to.look()
+    inspector.look()
     game.play_to("german_plans")
-    to.look(always=True)
+    inspector.look(always=True)
     game.act("plot", fake_tigers=True)
-    walk(to, game, turns=0)
+    play_through(inspector, game, turns=0)
     game.act("lose_stand", stand="s15")
     game.act("pull_lever", lever="stray_p47")
     game.act("pull_lever", lever="partisans")
     game.act("occupy_checkpoint")
     jump(game, 10, "us_start")
-    walk(to, game, turns=11)
+    play_through(inspector, game, turns=11)
     game.act("seal", text="At dawn")
     game.act("note", text="A note")
     game.act("undo")
     for page in ("forces", "roster", "log", "tray", "tables", "briefings", "rulings", "corrections"):
-        to.look(page)
+        inspector.look(page)
     for page in (
         "page-score",
         "page-levers",
@@ -71,104 +71,106 @@ def causeway(to):
         "seats?_seat=us",
         "clock",
     ):
-        to.look(page)
-    to.look("form?_do=add_element")
-    to.open("dice?_do=roll_dice&sides=20&count=3").inspect()
-    to.open("more")
-    expect(to.phone.find("#offline-help")).not_to_contain_text("needs JavaScript")
-    to.inspect()
-    to.look("print/dispersal")
-    finish(to, game)
-    to.look("report")
-    to.sit(game, "table").look()
-    to.sit(game, "us").look("curtain")
+        inspector.look(page)
+    inspector.look("form?_do=add_element")
+    inspector.open("dice?_do=roll_dice&sides=20&count=3").inspect()
+    inspector.open("more")
+    expect(inspector.phone.find("#offline-help")).not_to_contain_text("needs JavaScript")
+    inspector.inspect()
+    inspector.look("print/dispersal")
+    finish(inspector, game)
+    inspector.look("report")
+    inspector.sit(game, "table").look()
+    inspector.sit(game, "us").look("curtain")
 
 
-def airborne(to):
-    game = to.start("airborne")
-    walk(to, game, turns=0)
-    to.look()
+def airborne(inspector):
+    game = inspector.start("airborne")
+    play_through(inspector, game, turns=0)
+    inspector.look()
     game.act("drop")
-    units = [each["value"] for each in to.fields(game, "come_down")["unit"]["options"]]
+    units = [each["value"] for each in inspector.fields(game, "come_down")["unit"]["options"]]
     game.act("come_down", unit=units[2], ground="jungle", koni="next")
     game.act("come_down", unit=units[3], ground="water")
     game.act("come_down", unit=units[4], ground="boat")
     game.act("board_boat", dice=[6])
     game.act("capture_airstrip", airstrip="north")
-    walk(to, game, turns=1)
-    to.look()
+    play_through(inspector, game, turns=1)
+    inspector.look()
     for page in ("page-missions", "page-weapons", "page-objectives", "tables"):
-        to.look(page)
+        inspector.look(page)
     jump(game, 8, "us_air")
     game.act("plan_mission", kind="drop", planes=1)
     game.act("load", unit="lgop")
     game.act("launch")
-    to.look()
+    inspector.look()
     jump(game, 8, "us_combat")
     game.act("attack", column="2")
-    to.open()
-    to.phone.find("[name=column][value='3']").check()
-    expect(to.phone.find(".odds")).to_be_visible()
-    to.inspect()
+    inspector.open()
+    inspector.phone.find("[name=column][value='3']").check()
+    expect(inspector.phone.find(".odds")).to_be_visible()
+    inspector.inspect()
 
 
-def bridgehead(to):
-    game = to.start("bridgehead")
-    walk(to, game, turns=3)
-    # All but the officer, without whom the morale check is not even taken.
+def bridgehead(inspector):
+    game = inspector.start("bridgehead")
+    play_through(inspector, game, turns=3)
+    # Every stand is lost but the officer, without whom the morale check is not even taken.
     game.play_to("attacker_action")
-    for stand in to.fields(game, "lose_stand")["stand"]["options"][1:5]:
+    for stand in inspector.fields(game, "lose_stand")["stand"]["options"][1:5]:
         game.act("lose_stand", stand=stand["value"])
     game.play_to("attacker_start")
-    to.look()
+    inspector.look()
 
 
-def commando_raid(to):
-    game = to.start("commando_raid")
+def commando_raid(inspector):
+    game = inspector.start("commando_raid")
     game.play_to("commandos")
-    to.look()
+    inspector.look()
     game.act("contact")
-    walk(to, game, turns=3)
-    finish(to, game)
+    play_through(inspector, game, turns=3)
+    finish(inspector, game)
 
 
-def france_1940(to):
-    game = to.start("france_1940")
-    walk(to, game, turns=1)
-    to.look()
-    to.look("tables")
+def france_1940(inspector):
+    game = inspector.start("france_1940")
+    play_through(inspector, game, turns=1)
+    inspector.look()
+    inspector.look("tables")
 
 
-def a_written_scenario(to):
-    game = to.start("my_scenario")
-    walk(to, game, turns=1)
+def a_written_scenario(inspector):
+    game = inspector.start("my_scenario")
+    play_through(inspector, game, turns=1)
     game.act("roll_table", table="morale")
     game.act("draw_from_cup", cup="fate")
-    walk(to, game, turns=2)
-    to.look("form?_do=roll_table&table=morale")
-    to.look("tables")
+    play_through(inspector, game, turns=2)
+    inspector.look("form?_do=roll_table&table=morale")
+    inspector.look("tables")
 
 
-def outside_a_game(to):
+def outside_a_game(inspector):
     for address in ("/", "/join", "/help", "/host", "/nowhere", "/away"):
-        to.look(address)
-    to.phone.context.request.get(f"/host/{quote(to.host_key)}")
-    to.look("/", always=True)
+        inspector.look(address)
+    inspector.phone.context.request.get(f"/host/{quote(inspector.host_key)}")
+    inspector.look("/", always=True)
 
 
-def an_event(to):
+def an_event(inspector):
     slot = {"name": "Morning", "starts": "2030-06-01T09:00", "ends": "2030-06-01T13:00"}
     tables = [{"scenario": "causeway", "players": {"us": "Sam"}}, {"scenario": "airborne"}]
-    event = to.server.api("events", {"name": "Open day", "slots": [slot], "tables": tables}, to.host_key)
+    event = inspector.server.api(
+        "events", {"name": "Open day", "slots": [slot], "tables": tables}, inspector.host_key
+    )
     table = event["tables"][1]
-    game = Game(to.server, table["id"], table["seats"]).play_to("us_air")
+    game = Game(inspector.server, table["id"], table["seats"]).play_to("us_air")
     desk = f"/events/{event['id']}/"
-    to.open(f"/organise/{event['token']}")
-    to.phone.find("[name=notice]").fill("Lunch is at one")
-    to.phone.find("#notice button").click()
-    expect(to.phone.find("#take-down")).to_be_visible()
-    to.sit(game, "referee").look()
-    to.look("event")
+    inspector.open(f"/organise/{event['token']}")
+    inspector.phone.find("[name=notice]").fill("Lunch is at one")
+    inspector.phone.find("#notice button").click()
+    expect(inspector.phone.find("#take-down")).to_be_visible()
+    inspector.sit(game, "referee").look()
+    inspector.look("event")
     for page in (
         "",
         "board",
@@ -180,23 +182,23 @@ def an_event(to):
         "share/board",
         f"tables/{table['id']}",
     ):
-        to.look(desk + page)
+        inspector.look(desk + page)
     for address in ("/events/", "/events/new", "/host"):
-        to.look(address, always=True)
+        inspector.look(address, always=True)
 
 
-def the_editor(to):
-    find = to.phone.find
-    to.open("/editor/").inspect()
-    to.phone.control("Start from the template").click()
+def the_editor(inspector):
+    find = inspector.phone.find
+    inspector.open("/editor/").inspect()
+    inspector.phone.control("Start from the template").click()
     find("#text").fill(find("#text").input_value().replace("turns = 6", "turnz = 6"))
     find("#check").click()
     expect(find("#problems")).to_be_visible()
     for tab in ("text", "paste", "keys", "file"):
         find(f"[name=tab][value={tab}]").check()
         if tab == "keys":
-            find("#find-key").fill("sudden")  # they are hundreds, all alike
-        to.inspect()
+            find("#find-key").fill("sudden")  # There are hundreds of keys, all alike.
+        inspector.inspect()
 
 
 TOURS = [

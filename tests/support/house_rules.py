@@ -1,4 +1,4 @@
-"""A built-in scenario's rules modules with other data, as in a referee's variant."""
+"""Plays a built-in scenario's rules modules with changed data, as in a referee's variant."""
 
 import tomllib
 

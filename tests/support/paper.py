@@ -1,4 +1,4 @@
-"""Reading a PDF as people do: its words, and its QR codes as a camera sees them."""
+"""Reads a PDF as people do: its words, and its QR codes as a camera sees them."""
 
 from contextlib import closing
 
@@ -7,13 +7,13 @@ import zxingcpp
 
 
 def words(pdf):
-    """Each page's text, on one line."""
+    """Return each page's text, on one line."""
     with closing(pypdfium2.PdfDocument(pdf)) as pages:
         return [" ".join(page.get_textpage().get_text_range().split()) for page in pages]
 
 
 def scanned(pdf, dots_per_inch=150):
-    """The links on each page, sorted."""
+    """Return the links in each page's QR codes, sorted."""
     with closing(pypdfium2.PdfDocument(pdf)) as pages:
         images = [page.render(dots_per_inch / 72, grayscale=True).to_pil() for page in pages]
         found = [zxingcpp.read_barcodes(image, zxingcpp.BarcodeFormat.QRCode) for image in images]

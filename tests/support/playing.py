@@ -1,4 +1,4 @@
-"""What the tests of several scenarios do alike: jump, print, play at random and call the API."""
+"""Helpers for the tests of several scenarios, to jump to a step, print, play at random and call the API."""
 
 from contextlib import contextmanager
 from io import BytesIO
@@ -14,7 +14,7 @@ from tests.support.random_player import take_a_turn
 from tests.web.clients import Seat, Server
 
 PAPERS = ["a4", "letter"]
-VISIT = RequestContext(root="/", static="/static/", version="test", csrf="", nonce="n", real_dice=False)
+CONTEXT = RequestContext(root="/", static="/static/", version="test", csrf="", nonce="n", real_dice=False)
 
 
 def jump(table, turn, step):
@@ -37,7 +37,7 @@ def choices(table, action, field):
 
 
 def declare(table):
-    """Presses on from a decided game, or the last step, to its result."""
+    """Press the big button through the verdict, from a decided game or the last step. Return the result."""
     table.press()
     assert table.state["step"] == "verdict"
     table.press()
@@ -45,13 +45,13 @@ def declare(table):
 
 
 def html(table, page=""):
-    reply = pages.show(table, VISIT, page)
+    reply = pages.show(table, CONTEXT, page)
     assert reply.status == 200
     return reply.html
 
 
 def printed(table, sheet, paper):
-    """The text of a sheet, which must be one page."""
+    """Return the text of a sheet, which must be one page."""
     (page,) = PdfReader(BytesIO(write_pdf(table.view().sheet(sheet), paper))).pages
     return " ".join(page.extract_text().split())
 
@@ -61,7 +61,7 @@ def missing(text, *expected):
 
 
 def wander(table, seed, last_turn):
-    """Random actions up to a turn. Those that would end the game or jump about in it are dropped."""
+    """Play at random up to a turn, yielding each row. Actions that would end the game or jump are dropped."""
     chance = Random(seed)
     for _ in range(3000):
         if table.state["turn"] >= last_turn:
@@ -82,7 +82,7 @@ def wander(table, seed, last_turn):
 
 @contextmanager
 def over_http(folder, scenario, **options):
-    """The referee's seat, and the names of all the seats."""
+    """Start a game on a new server, and yield the referee's seat and the names of all the seats."""
     server = Server(folder / "data")
     try:
         game = server.create(scenario=scenario, options=options).json

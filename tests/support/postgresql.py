@@ -14,7 +14,7 @@ PASSWORD = "open-sesame"
 
 
 def programs():
-    """Debian keeps them off the path."""
+    """Return the folder of PostgreSQL's programs, which Debian keeps off the path."""
     found = shutil.which("initdb") or max(Path("/usr/lib/postgresql").glob("*/bin/initdb"), default=None)
     assert found, "PostgreSQL is not installed: there is no initdb."
     return Path(found).resolve().parent
@@ -25,10 +25,12 @@ class Cluster:
         # A socket's path has at most 100 characters, which rules out pytest's own folders.
         self.folder = Path(tempfile.mkdtemp(prefix="companion-pg-"))
         self.url = f"postgres://club:{PASSWORD}@/postgres?host={self.folder}&port=5432"
-        self._user = "nobody" if os.name == "posix" and os.getuid() == 0 else None  # it refuses root
+        # PostgreSQL refuses to run as root.
+        self._user = "nobody" if os.name == "posix" and os.getuid() == 0 else None
         (self.folder / "password").write_text(PASSWORD)
-        for path in (self.folder, self.folder / "password") if self._user else ():
-            shutil.chown(path, self._user)
+        if self._user:
+            shutil.chown(self.folder, self._user)
+            shutil.chown(self.folder / "password", self._user)
         self._run("initdb", "-Uclub", "-Amd5", "--pwfile=password", "-EUTF8", "--no-locale", "--no-sync")
         with (self.folder / "data" / "postgresql.conf").open("a") as settings:
             settings.write(f"listen_addresses = ''\nunix_socket_directories = '{self.folder}'\n")
@@ -43,7 +45,7 @@ class Cluster:
             shutil.rmtree(self.folder)
 
     def start(self):
-        # Not by pg_ctl, which would leave it running if the tests were killed.
+        # Starting the server through pg_ctl would leave it running if the tests were killed.
         with (self.folder / "log").open("a") as log:
             command = [programs() / "postgres", "-D", "data"]
             self._process = subprocess.Popen(command, cwd=self.folder, user=self._user, stderr=log)

@@ -25,7 +25,7 @@ def arguments_for(view, name, chance):
 
 
 def take_a_turn(table, chance, seat="referee", rare=RARE):
-    """One random action of a seat's. Its row, or None if the rules turned the arguments down."""
+    """Take a random action for a seat. Return its row, or None if the rules refused the arguments."""
     view = table.view(seat)
     if chance.random() < 0.4 and view.primary:
         # The big button always works, with its defaults.

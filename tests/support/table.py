@@ -54,7 +54,7 @@ class Table:
 
     def play(self, request):
         head, row = self.rehearse(request)
-        # Through JSON, as in a database.
+        # The head and the row pass through JSON, as they do in a database.
         stored, row = json.loads(json.dumps([vars(head), row]))
         self.head = Head(**stored)
         self.rows.append(row)
@@ -69,17 +69,17 @@ class Table:
         return self.play(Request(by, action, self.head.rev, args=args, dice=dice, draws=draws))
 
     def refusal(self, action, /, **details):
-        """The reason why an action is refused."""
+        """Return the reason why an action is refused."""
         with pytest.raises(Refused) as refused:
             self.do(action, **details)
         return refused.value.message
 
     def press(self, **details):
-        """The big button."""
+        """Press the big button."""
         return self.do(self.view().primary.name, **details)
 
     def go_to(self, turn, step):
-        """Moves on to a step, leaving optional tasks undone."""
+        """Move on to a step, leaving optional tasks undone."""
         while (self.state["turn"], self.state["step"]) != (turn, step):
             assert self.state["turn"] <= turn and not self.view().over, f"Passed {step} of turn {turn}"
             self.do("next" if self.view().offer("next") else self.view().primary.name)
