@@ -10,6 +10,7 @@ from typing import Any, ClassVar, NamedTuple
 from marshmallow import ValidationError, fields
 
 from .errors import NotYourSeat, Refused, require
+from .scenario_data import AnyValueData
 from .words import figure, listed
 
 NAME_LENGTH = 60
@@ -224,19 +225,19 @@ class Several(_Picked):
         return len(self.offered) >= self.least
 
 
-def declared(declaration: Mapping[str, Any], value: Any) -> Field:
+def declared(declaration: AnyValueData, value: Any) -> Field:
     """The field for an option, flag, counter or secret of a scenario file, holding `value`."""
-    name, label, kind = declaration["id"], declaration["label"], declaration["kind"]
-    if kind == "toggle":
+    name, label = declaration["id"], declaration["label"]
+    if declaration["kind"] == "toggle":
         return Toggle(name, label, value)
-    if kind == "whole":
+    if declaration["kind"] == "whole":
         return Whole(name, label, value, declaration["least"], declaration["most"])
-    if kind == "turns":
+    if declaration["kind"] == "turns":
         return Turns(name, label, value, longest=200, may_be_empty=True)
-    if kind == "text":
+    if declaration["kind"] == "text":
         return Text(name, label, value, longest=500, may_be_empty=True)
     options = [Option(choice, choice) for choice in declaration["choices"]]
-    if kind == "choice":
+    if declaration["kind"] == "choice":
         return Choice(name, label, value, options)
     return Several(name, label, value, options, most=declaration["most"])
 

@@ -1,11 +1,12 @@
 """A state in the hands of one seat: what every rule, check and panel is given."""
 
-from collections.abc import Iterable, Mapping, Sequence
-from typing import Any, Literal, TypedDict
+from collections.abc import Iterable, Sequence
+from typing import Any, Literal, TypedDict, cast
 
 from .dice import Dice, Roll
 from .fields import turns_in
 from .scenario import REFEREE, Position, Scenario, Step
+from .scenario_data import ConditionData, LedgerData, RosterData, ScoreData
 from .state import State
 
 
@@ -28,6 +29,21 @@ class Game:
         self.side = scenario.seats[seat].side
         self.entries: list[Entry] = []
         self.has_revealed = False  # set by an action that shows a side something new
+
+    @property
+    def roster_data(self) -> RosterData:
+        """The scenario's `[roster]`, for rules that run only where there is one."""
+        return cast(RosterData, self.data["roster"])
+
+    @property
+    def score_data(self) -> ScoreData:
+        """The scenario's `[score]`, for rules that run only where there is one."""
+        return cast(ScoreData, self.data["score"])
+
+    @property
+    def ledger_data(self) -> LedgerData:
+        """The scenario's `[ledger]`, for rules that run only where there is one."""
+        return cast(LedgerData, self.data["ledger"])
 
     @property
     def turn(self) -> int:
@@ -62,7 +78,7 @@ class Game:
         declared = next(each for each in self.data["marked_turns"] if each["id"] == mark)
         return turns_in(self.value(declared["option"]) if declared["option"] else declared["turns"])
 
-    def holds(self, condition: Mapping[str, Any] | None, at: Position | None = None) -> bool:
+    def holds(self, condition: ConditionData | None, at: Position | None = None) -> bool:
         """A scenario file's `when`: all of its parts, now or at another point of play."""
         if not condition:
             return True

@@ -9,12 +9,13 @@ from .game import Game, shared_by
 from .offers import why_not
 from .rules import Correction, Rules
 from .scenario import REFEREE
+from .scenario_data import AnyValueData, BriefingData
 
 rules = Rules()
 rules.keeps("values", dict[str, Any], {})
 
 
-def declarations(game: Game) -> Iterator[dict[str, Any]]:
+def declarations(game: Game) -> Iterator[AnyValueData]:
     for kind in ("options", "flags", "counters", "secrets"):
         yield from game.data[kind]
 
@@ -127,5 +128,5 @@ def _rulings(game: Game) -> list[dict[str, Any]]:
 
 
 @rules.panel("briefings")
-def _briefings(game: Game) -> list[dict[str, Any]]:
+def _briefings(game: Game) -> list[BriefingData]:
     return [briefing for briefing in game.data["briefings"] if game.sees(briefing["audience"])]

@@ -1,12 +1,13 @@
 """A scenario: its checked data, its rules, and the sequence of play."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import groupby, pairwise
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from .rules import Rules
+from .scenario_data import ChecklistItemData, ConditionData, ScenarioData
 
 REFEREE = "referee"
 TABLE = "table"
@@ -22,9 +23,9 @@ class Step:
     button: str | None  # what the big button says on the way here, if not the title
     tasks: Sequence[str]  # actions that take the big button while they are due
     optional: bool  # the referee may move on while a task is due
-    when: Mapping[str, Any] | None  # the step is passed over unless this holds
+    when: ConditionData | None  # the step is passed over unless this holds
     panels: Sequence[str]
-    checklist: Sequence[Mapping[str, Any]]
+    checklist: Sequence[ChecklistItemData]
 
 
 class Position(NamedTuple):
@@ -38,7 +39,7 @@ class Seat(NamedTuple):
 
 
 class Scenario:
-    def __init__(self, data: dict[str, Any], rules: Rules, folders: tuple[Path, ...] = ()) -> None:
+    def __init__(self, data: ScenarioData, rules: Rules, folders: tuple[Path, ...] = ()) -> None:
         self.data = data
         self.folders = folders  # of its rules modules, whose templates are found in this order
         self.rules = rules

@@ -146,11 +146,12 @@ def skip(game: Game) -> str:
 def _is_before_the_quick_start(game: Game) -> bool:
     order = [step.id for step in game.scenario.setup]
     target = game.data["quick_start"]
-    return bool(target) and game.step.id in order[: order.index(target)]
+    return target is not None and game.step.id in order[: order.index(target)]
 
 
 def _quick_start_label(game: Game) -> str:
-    return f"Take the defaults up to “{game.scenario.steps[game.data['quick_start']].title}”"
+    target = game.scenario.steps[game.data["quick_start"] or ""]
+    return f"Take the defaults up to “{target.title}”"
 
 
 @rules.action(

@@ -1,9 +1,7 @@
 """What a scenario file can declare: tables, tracks, cups, rosters, counters, secrets and scores."""
 
-from collections.abc import Mapping
-from typing import Any
-
 from companion.engine.rules import Rules
+from companion.engine.scenario_data import ScenarioData
 
 from . import (
     checklists,
@@ -40,7 +38,7 @@ _ALWAYS = (
 )
 
 
-def rules_for(data: Mapping[str, Any]) -> Rules:
+def rules_for(data: ScenarioData) -> Rules:
     """The mechanics that this scenario uses. Their hooks run in this order."""
     rolls = any(map(rolling.is_rolled_on_request, data["tables"]))
     file_draws = any(map(draws.is_drawn_by_the_file, data["cups"]))

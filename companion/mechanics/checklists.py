@@ -1,12 +1,12 @@
 """A step's checklist. Ticks help the referee keep their place, and never hold up play."""
 
-from collections.abc import Mapping
 from typing import Any
 
 from companion.engine.errors import require
 from companion.engine.fields import Choice, Field, Option, Toggle
 from companion.engine.game import Game
 from companion.engine.rules import WHOSE_STEP, Rules
+from companion.engine.scenario_data import ChecklistItemData
 
 rules = Rules()
 rules.let(WHOSE_STEP, "tick")
@@ -24,7 +24,7 @@ def set_tick(game: Game, id: str, done: bool) -> str:
     return "the tick"
 
 
-def _items(game: Game) -> list[Mapping[str, Any]]:
+def _items(game: Game) -> list[ChecklistItemData]:
     return [item for item in game.step.checklist if game.holds(item["when"])]
 
 

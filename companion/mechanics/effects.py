@@ -117,7 +117,8 @@ class Chain:
         after, rolls = True if effect["to"] is None else effect["to"], list[Roll]()
         if effect["counter"] and effect["to"] is None:
             number, rolls = self._amount(effect, declaration["label"])
-            after = min(max(before + number, declaration["least"]), declaration["most"])
+            counter = values.counter(game, id)
+            after = min(max(before + number, counter["least"]), counter["most"])
         game.state["values"][id] = after
         if rolls or after != before:
             field = declared(declaration, None)
@@ -125,7 +126,7 @@ class Chain:
             game.log(
                 f"{field.label.rstrip('?')}: {field.show(after)}{was}.",
                 *rolls,
-                audience=declaration["audience"],
+                audience=values.audience_of(declaration),
             )
 
     def _move(self, effect: Effect) -> None:
@@ -148,7 +149,7 @@ class Chain:
     def _recruit(self, effect: Effect, audience: Audience) -> None:
         game, roster = self._game, Roster(self._game)
         groups = effect["stands"] or effect["element"]["stands"]
-        listed_at_first = {each["id"]: each for each in game.data["roster"]["elements"]}
+        listed_at_first = {each["id"]: each for each in game.roster_data["elements"]}
         wanted = effect["element"] or listed_at_first.get(effect["joins"])
         element = None if effect["element"] else roster.find(effect["joins"])
         # A refusal would leave the big button stuck.

@@ -9,17 +9,18 @@ from companion.engine.game import Game
 from companion.engine.paper import Block, Lines
 from companion.engine.rules import ANY_SIDE, Rules
 from companion.engine.scenario import Position
+from companion.engine.scenario_data import CounterData, FlagData, OptionData, ScenarioData
 
-from .values import counts_by_itself
+from .values import counts_by_itself, tracked
 
 rules = Rules()
 rules.let_without_referee(ANY_SIDE, "set_flag", "choose", "adjust")
 
 
-def _asked(game: Game, kind: str | None = None) -> dict[str, dict[str, Any]]:
+def _asked(game: Game, kind: str | None = None) -> dict[str, FlagData | CounterData]:
     return {
         each["id"]: each
-        for each in (*game.data["flags"], *game.data["counters"])
+        for each in tracked(game)
         if each["asked"]
         and kind in (None, each["kind"])
         and game.holds(each["when"])
@@ -54,7 +55,7 @@ def set_flag(game: Game, flag: str, done: bool) -> str:
 
 def _choice_fields(game: Game) -> list[Field]:
     def choices(id: str) -> list[Field]:
-        declaration = _asked(game)[id]
+        declaration = next(each for each in game.data["flags"] if each["id"] == id)
         return [
             Choice(
                 "choice",
@@ -88,7 +89,7 @@ class Shown(NamedTuple):
 def _flags(game: Game, group: str | None = None) -> list[Shown] | None:
     return [
         Shown(declared(each, game.value(each["id"])), not each["asked"] or counts_by_itself(each))
-        for each in (*game.data["flags"], *game.data["counters"])
+        for each in tracked(game)
         if (game.step.id in each["steps"] if each["steps"] else each["asked"])
         and group in (None, each["group"])
         and game.holds(each["when"])
@@ -98,14 +99,13 @@ def _flags(game: Game, group: str | None = None) -> list[Shown] | None:
 
 @rules.stops
 def _something_is_asked_there(game: Game, position: Position) -> bool:
-    tracked = (*game.data["flags"], *game.data["counters"])
     return any(
         each["asked"] and position.step.id in each["steps"] and game.holds(each["when"], position)
-        for each in tracked
+        for each in tracked(game)
     )
 
 
-def asked_options(data: dict[str, Any]) -> list[dict[str, Any]]:
+def asked_options(data: ScenarioData) -> list[OptionData]:
     ruled = {id for ruling in data["rulings"] for id in ruling["options"]}
     return [
         each for each in data["options"] if each["asked"] and not each["at_start"] and each["id"] not in ruled

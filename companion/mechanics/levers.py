@@ -7,6 +7,7 @@ from typing import Any
 from companion.engine.fields import Choice, Field, Option, Whole
 from companion.engine.game import Game
 from companion.engine.rules import Correction, Rules
+from companion.engine.scenario_data import LeverData
 
 from . import values
 from .effects import Chain
@@ -16,7 +17,7 @@ rules = Rules()
 rules.keeps("levers", dict[str, int], {})
 
 
-def _levers(game: Game) -> dict[str, dict[str, Any]]:
+def _levers(game: Game) -> dict[str, LeverData]:
     return {lever["id"]: lever for lever in game.data["levers"]}
 
 
@@ -25,7 +26,7 @@ def _pulled(game: Game, id: str) -> int:
     return times
 
 
-def _why_not(game: Game, lever: dict[str, Any]) -> str | None:
+def _why_not(game: Game, lever: LeverData) -> str | None:
     if _pulled(game, lever["id"]) >= lever["most"]:
         return f"“{lever['label']}” has been given already."
     for effect in lever["then"]:
@@ -33,10 +34,11 @@ def _why_not(game: Game, lever: dict[str, Any]) -> str | None:
             return f"“{lever['label']}” is in force already."
         if effect["joins"] and not Roster(game).find(effect["joins"]):
             return "The element that this would join is no longer on the roster."
-        counter = effect["counter"] and values.declaration(game, effect["counter"])
+        counter = values.counter(game, effect["counter"]) if effect["counter"] else None
         if (
             counter
             and effect["to"] is None
+            and isinstance(effect["by"], int)
             and game.value(counter["id"]) == counter["most" if effect["by"] > 0 else "least"]
         ):
             return f"{counter['label']}: at the limit."

@@ -10,6 +10,7 @@ from companion.engine.fields import Choice, Field, Option, Toggle
 from companion.engine.game import Game
 from companion.engine.paper import Block, Lines
 from companion.engine.rules import Correction, Rules
+from companion.engine.scenario_data import RecurringRollData
 from companion.engine.words import span
 
 
@@ -27,7 +28,7 @@ rules = Rules()
 rules.keeps("owed", list[Owed], [])
 
 
-def _declared(game: Game) -> dict[str, dict[str, Any]]:
+def _declared(game: Game) -> dict[str, RecurringRollData]:
     return {each["id"]: each for each in game.data["recurring"]}
 
 

@@ -39,7 +39,11 @@ def _track(game: Game) -> dict[str, Any]:
     return {
         "turns": [
             *(
-                (turn, names[turn - 1] if turn <= len(names) else str(turn), shade.get(marked.get(turn), 0))
+                (
+                    turn,
+                    names[turn - 1] if turn <= len(names) else str(turn),
+                    shade.get(marked.get(turn, ""), 0),
+                )
                 for turn in in_view
             ),
             *[(in_view.stop, "…", 0)] * (in_view.stop <= game.scenario.turns),

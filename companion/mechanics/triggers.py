@@ -6,11 +6,13 @@ from companion.engine import odds
 from companion.engine.errors import require
 from companion.engine.game import Game
 from companion.engine.rules import Rules
+from companion.engine.scenario_data import EventData
 from companion.engine.words import sentence
 
 from . import step_results, values
 from .effects import Chain, rolls_or_draws
 from .tables import lookup
+from .values import first_turn
 
 
 class Happened(TypedDict):
@@ -27,21 +29,21 @@ def happened(game: Game, event: str) -> list[Happened]:
     return [each for each in game.state["happened"] if each["event"] == event]
 
 
-def _is_due(game: Game, event: dict[str, Any]) -> bool:
+def _is_due(game: Game, event: EventData) -> bool:
     if event["step"] != game.step.id or not game.holds(event["when"]):
         return False
-    first = max(((event["when"] or {}).get("turns") or [1])[0], 1)
+    first = max(first_turn(event["when"]), 1)
     its_turn = not game.turn or (game.turn - first) % event["every"] == 0
     return its_turn and not any(
         event["once"] or each["turn"] == game.turn for each in happened(game, event["id"])
     )
 
 
-def _due(game: Game) -> list[dict[str, Any]]:
+def _due(game: Game) -> list[EventData]:
     return [event for event in game.data["events"] if _is_due(game, event)]
 
 
-def _happen(game: Game, event: dict[str, Any]) -> None:
+def _happen(game: Game, event: EventData) -> None:
     chain, audience = Chain(game), event["audience"]
     if event["text"] or not event["table"]:
         game.log(sentence(": ".join(filter(None, [event["label"], event["text"]]))), audience=audience)

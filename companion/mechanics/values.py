@@ -1,9 +1,9 @@
 """Flags, counters and secrets: single values with an audience."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import partial
 from itertools import filterfalse
-from typing import Any
+from typing import Any, cast
 
 from companion.engine import sequence
 from companion.engine.errors import require
@@ -13,6 +13,14 @@ from companion.engine.offers import leads
 from companion.engine.paper import Block, Lines
 from companion.engine.referee import declarations
 from companion.engine.rules import ANY_SIDE, WHOSE_STEP, Correction, Rules
+from companion.engine.scenario_data import (
+    AnyValueData,
+    Audience,
+    ConditionData,
+    CounterData,
+    FlagData,
+    SecretData,
+)
 from companion.engine.words import figure
 
 from . import ranges
@@ -23,28 +31,50 @@ rules.let(ANY_SIDE, "reveal")
 rules.keeps("revealed", list[str], [])
 
 
-def _field(game: Game, value: dict[str, Any]) -> Field:
+def _field(game: Game, value: AnyValueData) -> Field:
     return declared(value, game.value(value["id"]))
 
 
-def _audience(game: Game, value: dict[str, Any]) -> list[str] | None:
-    return None if value["id"] in game.state["revealed"] else value.get("audience")
+def _audience(game: Game, value: AnyValueData) -> list[str] | None:
+    return None if value["id"] in game.state["revealed"] else audience_of(value)
 
 
-def declaration(game: Game, id: str) -> dict[str, Any]:
+def audience_of(value: AnyValueData) -> Audience:
+    """Return who may see a value until it is revealed. An option has no audience, so everyone sees it."""
+    return cast(Audience, value.get("audience"))
+
+
+def first_turn(condition: ConditionData | None) -> int:
+    """Return the first turn that a condition allows."""
+    return condition["turns"][0] if condition and condition["turns"] else 1
+
+
+def counter(game: Game, id: str) -> CounterData:
+    return next(each for each in game.data["counters"] if each["id"] == id)
+
+
+def declaration(game: Game, id: str) -> AnyValueData:
     return next(each for each in declarations(game) if each["id"] == id)
 
 
-def counts_by_itself(value: dict[str, Any]) -> bool:
+def tracked(game: Game) -> list[FlagData | CounterData]:
+    """Return the scenario's flags, then its counters."""
+    return [*game.data["flags"], *game.data["counters"]]
+
+
+def counts_by_itself(value: AnyValueData) -> bool:
     return bool(value.get("losses_of") or value.get("points_of"))
 
 
-def named_in(condition: dict[str, Any] | None, other: str | None = None) -> list[str]:
-    keys = ("flag", "unless", "equals", "at_least", "at_most")
-    return [*(id for key in keys for id in (condition or {}).get(key, ())), *filter(None, [other])]
+def named_in(condition: ConditionData | None, other: str | None = None) -> list[str]:
+    ids: list[str] = []
+    if condition:
+        ids += [*condition["flag"], *condition["unless"], *condition["equals"]]
+        ids += [*condition["at_least"], *condition["at_most"]]
+    return [*ids, other] if other else ids
 
 
-def in_words(game: Game, condition: dict[str, Any]) -> str:
+def in_words(game: Game, condition: ConditionData) -> str:
     def label(id: str) -> str:
         return str(declaration(game, id)["label"].rstrip("?"))
 
@@ -56,7 +86,7 @@ def in_words(game: Game, condition: dict[str, Any]) -> str:
     )
     parts = [
         f"Turn {ranges.shown(*condition['turns'])}" if condition["turns"] else "",
-        marks.get(condition["marked"], ""),
+        marks[condition["marked"]] if condition["marked"] else "",
         f"A step of the {game.scenario.sides[condition['side']]} side" if condition["side"] else "",
         *(
             f"{label(id)}: {('no', 'yes')[value] if isinstance(value, bool) else value}"
@@ -68,21 +98,21 @@ def in_words(game: Game, condition: dict[str, Any]) -> str:
     return "; ".join(filter(None, parts))
 
 
-def who_knows(game: Game, condition: dict[str, Any] | None, other: str | None = None) -> list[str] | None:
+def who_knows(game: Game, condition: ConditionData | None, other: str | None = None) -> list[str] | None:
     """The seats that see every value in a condition, and one other. None is everyone."""
     return shared_by(_audience(game, declaration(game, id)) for id in named_in(condition, other))
 
 
-def knows(game: Game, condition: dict[str, Any] | None, other: str | None = None) -> bool:
+def knows(game: Game, condition: ConditionData | None, other: str | None = None) -> bool:
     return game.sees(who_knows(game, condition, other))
 
 
-def counts_openly(game: Game, condition: dict[str, Any] | None, other: str | None = None) -> bool:
+def counts_openly(game: Game, condition: ConditionData | None, other: str | None = None) -> bool:
     """Points and endings that rest on a secret are left out for those who lack it, until the verdict."""
     return game.step is game.scenario.verdict or knows(game, condition, other)
 
 
-def _plotted_here(game: Game) -> list[dict[str, Any]]:
+def _plotted_here(game: Game) -> list[SecretData]:
     return [
         secret
         for secret in game.data["secrets"]
@@ -173,10 +203,11 @@ def _corrections(game: Game) -> Iterator[Correction]:
     def overrule(**value: Any) -> None:
         game.state["values"] |= value
 
-    def fields(value: dict[str, Any]) -> list[Field]:
+    def fields(value: AnyValueData) -> list[Field]:
         return [_field(game, value)]
 
-    for kind, group in (("flags", "The game"), ("counters", "The game"), ("secrets", "Secrets")):
-        for each in filterfalse(counts_by_itself, game.data[kind]):
+    groups: dict[str, Sequence[AnyValueData]] = {"The game": tracked(game), "Secrets": game.data["secrets"]}
+    for group, members in groups.items():
+        for each in filterfalse(counts_by_itself, members):
             label, audience = each["label"].rstrip("?"), _audience(game, each)
             yield Correction(f"value:{each['id']}", group, label, partial(fields, each), overrule, audience)

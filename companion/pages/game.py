@@ -9,6 +9,7 @@ from companion.engine.dice import DiceTrouble, Die, NeedMore
 from companion.engine.errors import NotYourSeat, Refused, Stale
 from companion.engine.history.recording import lines
 from companion.engine.history.rows import LogLine, Request, Row
+from companion.engine.scenario_data import PageData
 from companion.engine.view import View
 
 from . import clock, convention_table, forms, seating
@@ -139,7 +140,7 @@ def _page(table: Table, visit: RequestContext, address: str) -> tuple[Page, Post
     return Page(view, visit, name, (name or "./") + (f"?{kept}" if kept else ""), back), asked
 
 
-def _own_page(view: View, name: str) -> dict[str, Any] | None:
+def _own_page(view: View, name: str) -> PageData | None:
     return next((page for page in view.scenario.data["pages"] if name == f"page-{page['id']}"), None)
 
 

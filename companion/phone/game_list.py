@@ -59,7 +59,7 @@ class PhoneGameList:
             self._storage,
             secrets.token_hex(6),
             Record(name, permissions.seats_that_see_everything(scenario, head.state)),
-            scenario.data,
+            dict(scenario.data),
         )
         game.keep(head, rows)
         return game

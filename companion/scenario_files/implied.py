@@ -4,8 +4,9 @@ Doing it twice changes nothing, since a game's own copy of the data comes throug
 """
 
 from collections.abc import Iterable
-from typing import Any
+from typing import Any, cast
 
+from companion.engine.scenario_data import ScenarioData
 from companion.mechanics.cups.draws import is_drawn_by_the_file
 from companion.mechanics.flags import asked_options
 from companion.mechanics.scoring.endings import DECLARED_WINNER
@@ -144,7 +145,7 @@ def _values(data: Data, listed: set[str]) -> None:
                 step["id"] for step in _named(data, each["steps"] or in_play) if "flags" not in step["panels"]
             )
             _show(data, unlisted, f"flags:{each['group']}")
-    if "options" not in listed and asked_options(data):
+    if "options" not in listed and asked_options(cast(ScenarioData, data)):
         data["setup"] = data["setup"] or [Step().load({"id": "choose_options", "title": "Options"})]
         _show(data, [data["setup"][0]["id"]], "options")
         _page(data, "options", "Options", ["options"])

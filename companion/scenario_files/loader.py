@@ -3,12 +3,13 @@
 from collections.abc import Mapping
 from functools import cache
 from pathlib import Path
-from typing import Any
+from typing import Any, cast
 
 from companion import mechanics
 from companion.engine import gate
 from companion.engine.rules import Rules
 from companion.engine.scenario import Scenario
+from companion.engine.scenario_data import ScenarioData
 from companion.files import TEMPLATES
 
 from . import checks, fault_locations, folders, inherited_tables, variants
@@ -53,7 +54,7 @@ def _from_source(source: Source, others: Mapping[str, str], python: Path | None)
         raw = _whole(raw, others, python, [])
         scenario = _assembled(raw, {str(raw.get("id")): python} if python else {})
         loaded(scenario.data)  # as a game's copy will be: what the wiring adds may pass a limit
-        _require_what_the_rules_read(scenario.data)
+        _require_what_the_rules_read(dict(scenario.data))
     except Faulty as faulty:
         raise fault_locations.told(faulty, raw, source) from None
     return scenario
@@ -114,11 +115,11 @@ def _assembled(raw: Mapping[str, Any], python: dict[str, Path], *, is_stored: bo
             ]
         )
     own = tuple(known[id] for id in data["rules"])
-    rules = Rules.of(gate.RULES, mechanics.rules_for(data), *map(folders.rules_in, own))
+    rules = Rules.of(gate.RULES, mechanics.rules_for(cast(ScenarioData, data)), *map(folders.rules_in, own))
     faults = checks.faults(data, rules, _panel_templates(own))
     if faults := [each for each in faults if not (is_stored and isinstance(each, Doubt))]:
         raise Faulty(faults)
-    return Scenario(data, rules, own[::-1])
+    return Scenario(cast(ScenarioData, data), rules, own[::-1])
 
 
 @cache

@@ -81,7 +81,7 @@ def _pipeline(game: Game) -> dict[str, Any]:
 @rules.on_paper
 def _on_paper(game: Game) -> Iterator[Block]:
     counts = ledger.page(game)["counts"]
-    convoys = [each for each in game.data["ledger"]["tallies"] if each["group"] == "convoys"]
+    convoys = [each for each in game.ledger_data["tallies"] if each["group"] == "convoys"]
     yield Lines(
         "What the convoys can ship",
         [" ".join(f"{each['label']}: {counts[each['id']]} of {each['start']}." for each in convoys)],

@@ -16,4 +16,4 @@ rules.let_without_referee(side_to_move, "next_impulse")
 @rules.owners
 def _owners(game: Game) -> dict[str, Owner]:
     powers = {id: Owner(seat.side, seen=True) for id, seat in game.scenario.seats.items() if seat.side}
-    return powers | {each["id"]: Owner(each["side"], seen=True) for each in game.data["ledger"]["tallies"]}
+    return powers | {each["id"]: Owner(each["side"], seen=True) for each in game.ledger_data["tallies"]}

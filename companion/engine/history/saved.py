@@ -53,7 +53,7 @@ def write(game: Saved) -> bytes:
         version=VERSION,
         name=game.name,
         seed=game.head.seed,
-        scenario=game.scenario.data,
+        scenario=dict(game.scenario.data),
         history=list(game.rows),
     )
     return json.dumps({**file, "checksum": _checksum(file)}, separators=(",", ":")).encode()

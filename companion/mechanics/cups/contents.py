@@ -11,6 +11,7 @@ from companion.engine.fields import Choice, Field, Option, Text, Toggle, Whole, 
 from companion.engine.game import Game
 from companion.engine.paper import Block, Lines
 from companion.engine.rules import Correction, Rules
+from companion.engine.scenario_data import CupData
 from companion.engine.state import copy
 from companion.engine.words import count
 
@@ -38,8 +39,8 @@ rules = Rules()
 rules.keeps("cups", dict[str, Cup], {})
 
 
-def declaration(game: Game, cup: str) -> dict[str, Any]:
-    declared_cups: list[dict[str, Any]] = game.data["cups"]
+def declaration(game: Game, cup: str) -> CupData:
+    declared_cups: list[CupData] = game.data["cups"]
     return next(each for each in declared_cups if each["id"] == cup)
 
 
@@ -180,7 +181,7 @@ def edit_cup(game: Game, cup: str, kind: str, name: str, count: int, **values: A
     return "the change to the cup"
 
 
-def printed(cup: dict[str, Any], kind: Kind) -> list[str]:
+def printed(cup: CupData, kind: Kind) -> list[str]:
     """Its values, but for a 0 or a first choice, which says that the counter has none."""
     return [
         value["label"] if figure is True else f"{value['label']} {declared(value, None).show(figure)}"
@@ -191,7 +192,7 @@ def printed(cup: dict[str, Any], kind: Kind) -> list[str]:
 
 @rules.panel("cups")
 def _cups(game: Game) -> list[dict[str, Any]] | None:
-    def shown(each: dict[str, Any]) -> dict[str, Any]:
+    def shown(each: CupData) -> dict[str, Any]:
         cup = game.state["cups"][each["id"]]
         return {
             **{key: each[key] for key in ("id", "label", "text")},

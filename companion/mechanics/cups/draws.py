@@ -7,6 +7,7 @@ from companion.engine.errors import require
 from companion.engine.fields import Choice, Field, Option
 from companion.engine.game import Game
 from companion.engine.rules import ANY_SIDE, Rules
+from companion.engine.scenario_data import CupData
 from companion.engine.words import lowered
 
 from .. import step_results
@@ -19,7 +20,7 @@ rules.keeps("drawn", dict[str, list[str]], {})  # in this step: the kinds that c
 rules.keeps("refilled", int, 0)  # the latest turn that began with full cups
 
 
-def is_drawn_by_the_file(cup: dict[str, Any]) -> bool:
+def is_drawn_by_the_file(cup: CupData) -> bool:
     return bool(cup["on_request"] or cup["steps"] or cup["refill"] != "never")
 
 
@@ -33,12 +34,12 @@ def _begin_a_step(game: Game) -> None:
                 contents.refill(game, cup["id"])
 
 
-def _can_give(game: Game, cup: dict[str, Any]) -> bool:
+def _can_give(game: Game, cup: CupData) -> bool:
     stock = "count" if cup["refill"] == "when empty" else "left"
     return any(kind[stock] for kind in game.state["cups"][cup["id"]]["kinds"])
 
 
-def _is_due(game: Game, cup: dict[str, Any]) -> bool:
+def _is_due(game: Game, cup: CupData) -> bool:
     drawn = game.state["drawn"].get(cup["id"], [])
     if game.step.id not in cup["steps"] or not game.holds(cup["when"]) or not _can_give(game, cup):
         return False
@@ -51,7 +52,7 @@ def _is_due(game: Game, cup: dict[str, Any]) -> bool:
     )
 
 
-def _due(game: Game) -> list[dict[str, Any]]:
+def _due(game: Game) -> list[CupData]:
     return [cup for cup in game.data["cups"] if _is_due(game, cup)]
 
 
@@ -70,7 +71,7 @@ def draw_next(game: Game) -> str:
     return _draw(game, _due(game)[0]["id"])
 
 
-def _open(game: Game) -> list[dict[str, Any]]:
+def _open(game: Game) -> list[CupData]:
     return [cup for cup in game.data["cups"] if game.sees(cup["audience"]) and game.holds(cup["when"])]
 
 
@@ -105,7 +106,7 @@ def refill_cup(game: Game, cup: str) -> str:
 
 @rules.panel("draws")
 def _at_hand(game: Game, where: str = "here") -> list[dict[str, Any]] | None:
-    def shown(cup: dict[str, Any]) -> dict[str, Any]:
+    def shown(cup: CupData) -> dict[str, Any]:
         kinds, left = contents.kinds(game, cup["id"]), contents.left(game, cup["id"])
         return {
             **{key: cup[key] for key in ("id", "label", "text")},

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from fractions import Fraction
 from functools import partial
-from typing import Any, TypedDict
+from typing import Any, TypedDict, cast
 
 from companion.engine import odds
 from companion.engine.dice import Dice, Die, Roll
@@ -12,8 +12,10 @@ from companion.engine.fields import Choice, Field, Option, Whole
 from companion.engine.game import Game
 from companion.engine.offers import is_decided, task_due
 from companion.engine.rules import Correction, Rules
+from companion.engine.scenario_data import ArrivalData, ArrivalRollData
 from companion.engine.words import count
 
+from ..values import first_turn
 from .panels import signs
 from .roster import Roster, Stand, so_many_stands
 
@@ -36,7 +38,7 @@ rules = Rules()
 rules.keeps("arriving", dict[str, Arriving], {})
 
 
-def declared(game: Game) -> dict[str, dict[str, Any]]:
+def declared(game: Game) -> dict[str, ArrivalData]:
     return {each["id"]: each for each in game.data["arrivals"]}
 
 
@@ -62,23 +64,23 @@ def _this_turn(game: Game, id: str) -> Arriving:
     )
 
 
-def dice_this_turn(game: Game, arrival: dict[str, Any]) -> int:
+def dice_this_turn(game: Game, arrival: ArrivalData) -> int:
     """Those rolled already, or those due."""
     if faces := _this_turn(game, arrival["id"])["faces"]:
         return len(faces)
     if not (arrival["roll"] and game.holds(arrival["when"]) and waiting(game, arrival["pool"])):
         return 0
-    first = ((arrival["when"] or {}).get("turns") or [1])[0]
+    first = first_turn(arrival["when"])
     return int(arrival["roll"]["dice"] + arrival["roll"]["more_each_turn"] * max(0, game.turn - first))
 
 
-def _here(game: Game) -> list[dict[str, Any]]:
+def _here(game: Game) -> list[ArrivalData]:
     return [
         each for each in game.data["arrivals"] if each["step"] == game.step.id and game.holds(each["when"])
     ]
 
 
-def _to_roll(game: Game) -> list[dict[str, Any]]:
+def _to_roll(game: Game) -> list[ArrivalData]:
     return [
         each
         for each in _here(game)
@@ -86,20 +88,21 @@ def _to_roll(game: Game) -> list[dict[str, Any]]:
     ]
 
 
-def _still_allowed(game: Game, arrival: dict[str, Any]) -> int:
+def _still_allowed(game: Game, arrival: ArrivalData) -> int:
     now, there = _this_turn(game, arrival["id"]), len(waiting(game, arrival["pool"]))
     allowed = now["allowed"] if now["allowed"] is not None else 0 if arrival["roll"] else arrival["each_turn"]
     return there if allowed is None else max(0, min(there, allowed - len(now["came"])))
 
 
-def _needs(game: Game, arrival: dict[str, Any]) -> int:
-    face = arrival["roll"]["succeeds_from"]
+def _needs(game: Game, roll: ArrivalRollData) -> int:
+    face = roll["succeeds_from"]
     return face if isinstance(face, int) else int(game.value(face))
 
 
-def _successes(game: Game, arrival: dict[str, Any], dice: Dice, number: int) -> tuple[int, list[Roll]]:
-    rolls = dice.roll_all([Die(arrival["roll"]["sides"], arrival["label"].lower())] * number)
-    return sum(roll["face"] >= _needs(game, arrival) for roll in rolls), rolls
+def _successes(game: Game, arrival: ArrivalData, dice: Dice, number: int) -> tuple[int, list[Roll]]:
+    declared_roll = cast(ArrivalRollData, arrival["roll"])
+    rolls = dice.roll_all([Die(declared_roll["sides"], arrival["label"].lower())] * number)
+    return sum(roll["face"] >= _needs(game, declared_roll) for roll in rolls), rolls
 
 
 def _a_roll_is_due(game: Game) -> None:
@@ -132,7 +135,7 @@ def _the_roll_comes_first(game: Game) -> None:
 rules.guard(_the_roll_comes_first, "next", "skip")
 
 
-def _open(game: Game) -> list[dict[str, Any]]:
+def _open(game: Game) -> list[ArrivalData]:
     return [each for each in _here(game) if _still_allowed(game, each)]
 
 
@@ -177,7 +180,7 @@ def bring_on(game: Game, stand: str, entry: str | None = None) -> str:
 
 @rules.panel("arrivals")
 def _panel(game: Game) -> list[dict[str, Any]] | None:
-    def chance_of_any(arrival: dict[str, Any]) -> str:
+    def chance_of_any(arrival: ArrivalData) -> str:
         one_die = odds.chances(lambda dice: _successes(game, arrival, dice, 1)[0])
         return odds.percent(1 - one_die.get(0, Fraction()) ** dice_this_turn(game, arrival))
 
@@ -190,7 +193,7 @@ def _panel(game: Game) -> list[dict[str, Any]] | None:
             **{key: each[key] for key in ("label", "text")},
             "waiting": len(waiting(game, each["pool"])),
             "may_come": _still_allowed(game, each),
-            "needs": each["roll"] and _needs(game, each),
+            "needs": each["roll"] and _needs(game, each["roll"]),
             "chance": chance_of_any(each) if each in _to_roll(game) else None,
         }
         for each in _here(game)
@@ -200,7 +203,7 @@ def _panel(game: Game) -> list[dict[str, Any]] | None:
 
 @rules.corrections
 def _corrections(game: Game) -> Iterator[Correction]:
-    def fields(arrival: dict[str, Any]) -> list[Field]:
+    def fields(arrival: ArrivalData) -> list[Field]:
         return [Whole("more", "How many may still come this turn", _still_allowed(game, arrival))]
 
     def overrule(id: str, more: int) -> None:

@@ -2,12 +2,12 @@
 
 from collections.abc import Iterator
 from functools import partial
-from typing import Any
 
 from companion.engine.errors import require
 from companion.engine.fields import Choice, Field, Option, Toggle, Whole
 from companion.engine.game import Game
 from companion.engine.rules import OWN_UNITS, Correction, Owner, Rules
+from companion.engine.scenario_data import ElementData, StandsData
 from companion.engine.state import copy
 
 from ..checklists import set_tick
@@ -22,8 +22,8 @@ rules.keeps("last_id", int, 0)
 _OUT, _ON_TABLE = "out", "on table"
 
 
-def _sized(game: Game, declared: dict[str, Any]) -> list[dict[str, Any]]:
-    groups: list[dict[str, Any]] = declared["stands"]
+def _sized(game: Game, declared: ElementData) -> list[StandsData]:
+    groups: list[StandsData] = declared["stands"]
     if not declared["size"] or not groups:
         return groups
     *fixed, last = groups
@@ -36,9 +36,9 @@ def _sized(game: Game, declared: dict[str, Any]) -> list[dict[str, Any]]:
 
 @rules.on_begin
 def _muster(game: Game, earlier: Game | None) -> None:
-    if earlier is None or not game.data["roster"]["editable"]:
+    if earlier is None or not game.roster_data["editable"]:
         roster = Roster(game)
-        for declared in game.data["roster"]["elements"]:
+        for declared in game.roster_data["elements"]:
             roster.recruit(roster.muster(declared), _sized(game, declared), for_good=True)
         return
     fresh = {"earned": [], "status": status_options(game)[0].value, "lost": False}
@@ -64,11 +64,11 @@ def _stands_belong_to_elements(game: Game) -> bool:
     stands, elements = game.state["stands"], game.state["elements"]
     sides = {element["id"]: element["side"] for element in elements}
     statuses = {option.value for option in status_options(game)}
-    marks = {mark["id"] for mark in game.data["roster"]["marks"]}
+    marks = {mark["id"] for mark in game.roster_data["marks"]}
     return (
         len(sides) == len(elements)
         and {each["pool"] for each in (*stands, *elements)}
-        <= {None, *(each["id"] for each in game.data["roster"]["pools"])}
+        <= {None, *(each["id"] for each in game.roster_data["pools"])}
         and all(s["id"][1:].isdecimal() and int(s["id"][1:]) <= game.state["last_id"] for s in stands)
         and len({stand["id"] for stand in stands}) == len(stands)
         and {each["side"] for each in (*stands, *elements)} <= game.scenario.sides.keys()
@@ -163,7 +163,7 @@ def _corrections(game: Game) -> Iterator[Correction]:
     roster = Roster(game)
 
     def stand_fields(stand: Stand) -> list[Field]:
-        declared = game.data["roster"]["pools"]
+        declared = game.roster_data["pools"]
         pools = [
             Option(each["id"], each["label"]) for each in declared if each["side"] in (None, stand["side"])
         ]

@@ -1,12 +1,13 @@
 """Changing the order of battle to match the miniatures in the box."""
 
 from collections.abc import Callable
-from typing import Any
+from typing import Any, Literal
 
 from companion.engine.errors import require
 from companion.engine.fields import Choice, Field, Option, Several, Text, Toggle, Whole, changes
 from companion.engine.game import Game
 from companion.engine.rules import OWN_UNITS, Rules
+from companion.engine.scenario_data import ElementData
 
 from .panels import chips
 from .roster import Element, Roster, Stand, so_many_stands
@@ -17,16 +18,16 @@ rules.let_without_referee(OWN_UNITS, "edit_stand", "edit_element", "resize")
 
 def _worded(label: str) -> Callable[[Game], str]:
     """A label in the players' own word for a stand."""
-    return lambda game: label.format_map(game.data["roster"])
+    return lambda game: label.format_map(game.roster_data)
 
 
-def _declared(game: Game, kind: str) -> list[Option]:
-    return [Option(each["id"], each["label"]) for each in game.data["roster"][kind]]
+def _declared(game: Game, kind: Literal["marks", "pools", "statuses", "traits"]) -> list[Option]:
+    return [Option(each["id"], each["label"]) for each in game.roster_data[kind]]
 
 
 def _traits(game: Game, side: str) -> list[Option]:
     other = f"That is not for the {game.scenario.sides[side]} side."
-    traits = game.data["roster"]["traits"]
+    traits = game.roster_data["traits"]
     return [
         Option(each["id"], each["label"], None if each["side"] in (None, side) else other) for each in traits
     ]
@@ -148,15 +149,15 @@ def add_element(game: Game, stands: int, **declared: Any) -> str:
 
 def _remove(game: Game, roster: Roster, stands: list[Stand]) -> None:
     element = roster[stands[0]["element"] or ""]
-    least = next((each["least"] for each in game.data["roster"]["elements"] if each["id"] == element.id), 0)
+    least = next((each["least"] for each in game.roster_data["elements"] if each["id"] == element.id), 0)
     reason = f"{element.name} needs at least {so_many_stands(game, least)}."
     require(len(element.stands) - len(stands) >= least, reason)
     roster.remove(stands)
 
 
-def _sized(game: Game) -> dict[str, dict[str, Any]]:
+def _sized(game: Game) -> dict[str, ElementData]:
     """As declared: one that was cut to nothing has left the roster, but its side can bring it back."""
-    sized = [each for each in game.data["roster"]["elements"] if each["size"] and each["stands"]]
+    sized = [each for each in game.roster_data["elements"] if each["size"] and each["stands"]]
     visible = {element.id for element in Roster(game).visible()} if sized else set()
     return {each["id"]: each for each in sized if each["id"] in visible or game.is_on_side(each["side"])}
 

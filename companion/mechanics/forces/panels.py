@@ -46,19 +46,19 @@ class Card(NamedTuple):
 def signs(game: Game, stand: Stand) -> str:
     if not stand["marks"] and not stand["earned"]:
         return ""
-    return "".join(mark["sign"] for mark in game.data["roster"]["marks"] if has_mark(stand, mark["id"]))
+    return "".join(mark["sign"] for mark in game.roster_data["marks"] if has_mark(stand, mark["id"]))
 
 
 def chips(game: Game, stands: list[Stand]) -> list[Chip]:
     looks = {
         each["id"]: (SHADES[min(at, len(SHADES) - 1)], each["sign"], each["label"])
-        for at, each in enumerate(game.data["roster"]["statuses"])
+        for at, each in enumerate(game.roster_data["statuses"])
     }
     looks["lost"] = ("lost", "✕", "Lost")
-    pools = {pool["id"]: pool["label"].lower() for pool in game.data["roster"]["pools"]}
+    pools = {pool["id"]: pool["label"].lower() for pool in game.roster_data["pools"]}
     hooks, made = game.scenario.rules.stand_notes, []
     for stand in stands:
-        status, note = "lost" if stand["lost"] else stand["status"], pools.get(stand["pool"], "")
+        status, note = "lost" if stand["lost"] else stand["status"], pools.get(stand["pool"] or "", "")
         if hooks and not stand["lost"]:
             note = ", ".join(filter(None, [note, *(each for hook in hooks for each in hook(game, stand))]))
         shade, sign, label = looks[status]
@@ -80,7 +80,7 @@ def card(game: Game, element: Element) -> Card:
         f"{size - active} of {size} lost" if active < size else "",
         *(
             f"{shaken} {each['label'].lower()}"
-            for each in game.data["roster"]["statuses"][1:]
+            for each in game.roster_data["statuses"][1:]
             if (shaken := statuses.count(each["id"]))
         ),
         *(remark.text for remark in remarks if not remark.tone),
@@ -101,7 +101,7 @@ def card(game: Game, element: Element) -> Card:
 
 
 def legend(game: Game) -> list[tuple[str, str]]:
-    declared = game.data["roster"]
+    declared = game.roster_data
     return [
         (each["sign"], each["label"].lower())
         for each in (*declared["statuses"], *declared["marks"])
@@ -142,7 +142,7 @@ def _reacting(game: Game) -> list[Card] | None:
 
 @rules.on_paper
 def _roster_on_paper(game: Game) -> Iterator[Block]:
-    best = game.data["roster"]["statuses"][0]
+    best = game.roster_data["statuses"][0]
 
     def row(element: Element) -> list[Cell]:
         shown = card(game, element)
@@ -169,7 +169,7 @@ def _roster_on_paper(game: Game) -> Iterator[Block]:
                 "",
                 [
                     Column(name, 2),
-                    Column(f"A box for each {game.data['roster']['stand']}", 4),
+                    Column(f"A box for each {game.roster_data['stand']}", 4),
                     Column("Now", 4),
                 ],
                 rows,

@@ -8,6 +8,7 @@ from companion.engine.dice import Roll
 from companion.engine.errors import require
 from companion.engine.game import Game
 from companion.engine.rules import Rules
+from companion.engine.scenario_data import ReinforcementData
 from companion.engine.words import listed, lowered
 
 from .. import ranges, values
@@ -29,16 +30,16 @@ rules = Rules()
 rules.keeps("reinforcing", dict[str, Tried], {})
 
 
-def _elements(game: Game, declared: dict[str, Any]) -> list[Element]:
+def _elements(game: Game, declared: ReinforcementData) -> list[Element]:
     roster = Roster(game)
     return [element for id in declared["elements"] if (element := roster.find(id))]
 
 
-def _waiting(game: Game, declared: dict[str, Any]) -> list[Element]:
+def _waiting(game: Game, declared: ReinforcementData) -> list[Element]:
     return [element for element in _elements(game, declared) if not element.on_table]
 
 
-def _needs(game: Game, declared: dict[str, Any]) -> int | None:
+def _needs(game: Game, declared: ReinforcementData) -> int | None:
     """None in a turn when they cannot come. SURE when no roll could fail."""
     if not game.holds(declared["when"]):
         return None
@@ -46,12 +47,12 @@ def _needs(game: Game, declared: dict[str, Any]) -> int | None:
     return needs if needs is None or needs > read_throw(declared["dice"]).results()[0] else SURE
 
 
-def _tried(game: Game, declared: dict[str, Any]) -> Tried | None:
+def _tried(game: Game, declared: ReinforcementData) -> Tried | None:
     tried: Tried | None = game.state["reinforcing"].get(declared["id"])
     return tried if tried and tried["turn"] == game.turn else None
 
 
-def _due(game: Game) -> list[dict[str, Any]]:
+def _due(game: Game) -> list[ReinforcementData]:
     return [
         each
         for each in game.data["reinforcements"]
@@ -102,7 +103,7 @@ def reinforce(game: Game) -> str:
 def _panel(game: Game) -> list[dict[str, Any]] | None:
     roster = Roster(game)
 
-    def shown(declared: dict[str, Any]) -> dict[str, Any]:
+    def shown(declared: ReinforcementData) -> dict[str, Any]:
         needs, tried = _needs(game, declared), _tried(game, declared)
         ways = read_throw(declared["dice"]).ways()
         to_roll = needs not in (None, SURE) and not tried and values.knows(game, declared["when"])

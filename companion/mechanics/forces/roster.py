@@ -123,7 +123,7 @@ class Roster:
 
     def audience(self, element: Element) -> list[str] | None:
         """What is not yet on the table is its own side's business."""
-        hidden = self._game.turn == 0 and self._game.data["roster"]["hidden_in_setup"]
+        hidden = self._game.turn == 0 and self._game.roster_data["hidden_in_setup"]
         return (
             self._game.scenario.seats_of(element.side)
             if hidden or element.record["hidden"] or not element.on_table
@@ -181,7 +181,7 @@ class Roster:
                     home=element.id if for_good else None,
                     marks=list(group["marks"]),
                     earned=[],
-                    status=self._game.data["roster"]["statuses"][0]["id"],
+                    status=self._game.roster_data["statuses"][0]["id"],
                     lost=False,
                     pool=None if self._game.turn else element.record["pool"],
                 )
@@ -232,11 +232,11 @@ class _Namer:
 
 
 def so_many_stands(game: Game, number: int) -> str:
-    return count(number, game.data["roster"]["stand"], game.data["roster"]["plural"])
+    return count(number, game.roster_data["stand"], game.roster_data["plural"])
 
 
 def status_options(game: Game) -> list[Option]:
-    return [Option(status["id"], status["label"]) for status in game.data["roster"]["statuses"]]
+    return [Option(status["id"], status["label"]) for status in game.roster_data["statuses"]]
 
 
 def why_not_in_action(element: Element, stand: Stand) -> str | None:

@@ -1,12 +1,12 @@
 """A result by conditions, which goes before any by points."""
 
 from collections.abc import Iterator
-from typing import Any
 
 from companion.engine.game import Game
 from companion.engine.offers import is_decided
 from companion.engine.paper import Block, Column, Grid
 from companion.engine.rules import Reminder, Result, Rules
+from companion.engine.scenario_data import EndingData
 from companion.engine.words import sentence
 
 from ..values import counts_openly, in_words, knows, named_in
@@ -16,7 +16,7 @@ rules = Rules()
 DECLARED_WINNER = "declared_winner"  # the flag of a file that does not say who wins
 
 
-def _reached(game: Game) -> dict[str, Any] | None:
+def _reached(game: Game) -> EndingData | None:
     """Sudden death comes first and an ending with no condition last, wherever a variant adds them."""
     holding = [
         each

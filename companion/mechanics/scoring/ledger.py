@@ -1,16 +1,17 @@
 """The ledger itself: a page for each turn, with who holds what and how many of each thing there were."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from fractions import Fraction
 from functools import partial
 from itertools import takewhile
-from typing import Any, Literal, NamedTuple, TypedDict
+from typing import Any, Literal, NamedTuple, TypedDict, overload
 
 from companion.engine.errors import require
 from companion.engine.fields import Choice, Field, Option, Whole
 from companion.engine.game import Game
 from companion.engine.rules import Correction, Result, Rules
+from companion.engine.scenario_data import BandData, HoldingData, TallyData
 from companion.engine.sequence import in_play
 from companion.engine.words import figure, listed, plain, signed
 
@@ -32,8 +33,12 @@ rules = Rules()
 rules.keeps("ledger", list[Page], [])
 
 
-def declared(game: Game, kind: str) -> dict[str, dict[str, Any]]:
-    return {each["id"]: each for each in game.data["ledger"][kind]}
+@overload
+def declared(game: Game, kind: Literal["holdings"]) -> Mapping[str, HoldingData]: ...
+@overload
+def declared(game: Game, kind: Literal["tallies"]) -> Mapping[str, TallyData]: ...
+def declared(game: Game, kind: Literal["holdings", "tallies"]) -> Mapping[str, HoldingData | TallyData]:
+    return {each["id"]: each for each in game.ledger_data[kind]}
 
 
 def exact(points: float) -> Fraction:
@@ -67,7 +72,7 @@ def turns_scored(game: Game) -> int:
     order = [step.id for step in (*game.scenario.phases, game.scenario.verdict)]
     if not game.turn:
         return 0
-    return game.turn - (order.index(game.step.id) < order.index(game.data["ledger"]["step"]))
+    return game.turn - (order.index(game.step.id) < order.index(game.ledger_data["step"]))
 
 
 def worked_out(game: Game, turn: int) -> list[ScoredLine]:
@@ -111,8 +116,8 @@ def rounded(difference: Fraction) -> int:
     return math.floor(difference + Fraction(1, 2))
 
 
-def band(game: Game, difference: Fraction) -> dict[str, Any]:
-    bands: list[dict[str, Any]] = game.data["ledger"]["bands"]
+def band(game: Game, difference: Fraction) -> BandData:
+    bands: list[BandData] = game.ledger_data["bands"]
     return next(
         (each for each in bands if each["least"] is not None and rounded(difference) >= each["least"]),
         bands[-1],
@@ -162,7 +167,7 @@ def hold(game: Game, holding: str, side: str) -> str:
     return f"the change in {label}"
 
 
-def _tally_label(game: Game, tally: dict[str, Any]) -> str:
+def _tally_label(game: Game, tally: TallyData) -> str:
     return f"{tally['label']} ({game.scenario.sides[tally['side']]})"
 
 
@@ -212,7 +217,7 @@ def _corrections(game: Game) -> Iterator[Correction]:
                 page(game, turn)["counts"][id] = value
 
     groups = dict.fromkeys(
-        each["group"] for kind in ("holdings", "tallies") for each in game.data["ledger"][kind]
+        each["group"] for kind in ("holdings", "tallies") for each in game.ledger_data[kind]
     )
     for turn in range(1, game.turn + 1):
         name = game.scenario.turn_name(turn)

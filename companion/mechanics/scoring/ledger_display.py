@@ -68,7 +68,7 @@ def _turn(game: Game, turn: int) -> dict[str, Any]:
 
 def band_rows(game: Game) -> list[tuple[str, str]]:
     rows, above = [], None
-    for band in game.data["ledger"]["bands"]:
+    for band in game.ledger_data["bands"]:
         least = band["least"]
         if above is None or least is None:
             reach = f"{figure(least or 0)} or more" if above is None else f"{figure(above - 1)} or less"
@@ -81,7 +81,7 @@ def band_rows(game: Game) -> list[tuple[str, str]]:
 
 def _chart(game: Game, differences: list[Fraction]) -> dict[str, Any]:
     """Heights run from 0 at the top to 100, and widths from 0 before turn 1 to 100."""
-    bands = game.data["ledger"]["bands"]
+    bands = game.ledger_data["bands"]
     edges = [band["least"] - Fraction(1, 2) for band in bands if band["least"] is not None]
     top = max([*(edge + CHART_MARGIN for edge in edges), *(each + 5 for each in differences)])
     bottom = min([*(edge - CHART_MARGIN for edge in edges), *(each - 5 for each in differences)])
@@ -131,13 +131,13 @@ def _ledger(game: Game) -> dict[str, Any]:
 def _tables(game: Game) -> dict[str, Any]:
     first, second = game.scenario.sides.values()
     worth: dict[tuple[str, str], list[str]] = {}
-    for each in game.data["ledger"]["holdings"]:
+    for each in game.ledger_data["holdings"]:
         worth.setdefault(
             (signed(exact(each["points"])), f"Each of the {each['group'].replace('_', ' ')} held"), []
         )
-    for each in game.data["ledger"]["tallies"]:
-        worth.setdefault((signed(exact(each["points"])), each["label"]), []).append(
-            game.scenario.sides[each["side"]]
+    for tally in game.ledger_data["tallies"]:
+        worth.setdefault((signed(exact(tally["points"])), tally["label"]), []).append(
+            game.scenario.sides[tally["side"]]
         )
     return {
         "points": [
@@ -173,7 +173,7 @@ def _rows(game: Game) -> list[tuple[str, list[list[Cell]]]]:
     turns = range(1, game.turn + 1)
     pages = [ledger.page(game, turn) for turn in turns]
     sums = [ledger.totals(game, range(turn, turn + 1)) for turn in turns]
-    holdings = [each for each in game.data["ledger"]["holdings"] if each["points"]]
+    holdings = [each for each in game.ledger_data["holdings"] if each["points"]]
     own = [
         {
             (side, what): number
@@ -194,7 +194,7 @@ def _rows(game: Game) -> list[tuple[str, list[list[Cell]]]]:
             ids = [each["id"] for each in holdings if (each["group"], each["points"]) == (group, points)]
             held = (str(sum(page["holders"][id] == side for id in ids)) for page in pages)
             yield row(f"{group.replace('_', ' ').capitalize()} held", signed(exact(points)), held)
-        for each in game.data["ledger"]["tallies"]:
+        for each in game.ledger_data["tallies"]:
             if each["side"] == side and each["points"]:
                 counts = (str(page["counts"][each["id"]]) for page in pages)
                 yield row(each["label"], signed(exact(each["points"])), counts)

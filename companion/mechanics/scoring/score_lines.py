@@ -2,12 +2,12 @@
 
 from collections.abc import Iterator
 from functools import partial
-from typing import Any
 
 from companion.engine.fields import Field, Whole
 from companion.engine.game import Game
 from companion.engine.rules import Correction, Rules
 from companion.engine.scenario import Position
+from companion.engine.scenario_data import ScoreLineData
 from companion.engine.words import count, signed
 
 from .. import ranges, values
@@ -19,12 +19,12 @@ rules.keeps("scored_through", int, 0)  # the latest turn to reach its last phase
 rules.keeps("awarded", dict[str, int], {})  # by a correction
 
 
-def _lines(game: Game) -> list[dict[str, Any]]:
-    lines: list[dict[str, Any]] = game.data["score"]["lines"]
+def _lines(game: Game) -> list[ScoreLineData]:
+    lines: list[ScoreLineData] = game.score_data["lines"]
     return lines
 
 
-def _worth_now(game: Game, line: dict[str, Any]) -> int:
+def _worth_now(game: Game, line: ScoreLineData) -> int:
     if not game.holds(line["when"]):
         return 0
     each = ranges.in_turn(line["points"], game.turn) or 0
@@ -53,7 +53,7 @@ def _keep_up(game: Game) -> None:
         game.state["scored_through"] = game.turn
     for line in _lines(game):
         scored, points = game.state["scored"].get(line["id"], {}), _worth_now(game, line)
-        if (line["when"] or {}).get("side") not in (None, game.step.side):
+        if line["when"] and line["when"]["side"] not in (None, game.step.side):
             continue  # it stands as that side left it
         if line["counted"] == "each turn" and (points or str(game.turn) in scored):
             game.state["scored"][line["id"]] = scored | {str(game.turn): points}

@@ -8,6 +8,7 @@ from companion.engine.fields import Choice, Field, Option
 from companion.engine.game import Game
 from companion.engine.paper import Beside, Block, Column, Grid, Lines
 from companion.engine.rules import ANY_SIDE, Result, Rules
+from companion.engine.scenario_data import AnswerData, QuestionData, ScoreLineData
 from companion.engine.sums import Sum
 from companion.engine.words import figure, signed
 
@@ -20,20 +21,20 @@ rules.let_without_referee(ANY_SIDE, "answer")
 rules.keeps("answers", dict[str, str], {})
 
 
-def _questions(game: Game) -> dict[str, dict[str, Any]]:
-    return {question["id"]: question for question in game.data["score"]["questions"]}
+def _questions(game: Game) -> dict[str, QuestionData]:
+    return {question["id"]: question for question in game.score_data["questions"]}
 
 
-def _answers(question: dict[str, Any]) -> dict[str, dict[str, Any]]:
+def _answers(question: QuestionData) -> dict[str, AnswerData]:
     return {answer["id"]: answer for answer in question["answers"]}
 
 
-def _given(game: Game, question: dict[str, Any]) -> dict[str, Any]:
+def _given(game: Game, question: QuestionData) -> AnswerData:
     """Until the referee says otherwise, the first answer stands."""
     return _answers(question)[game.state["answers"].get(question["id"], question["answers"][0]["id"])]
 
 
-def _worth(game: Game, answer: dict[str, Any]) -> list[tuple[str, int, str]]:
+def _worth(game: Game, answer: AnswerData) -> list[tuple[str, int, str]]:
     lines = answer["points"]
     return [
         (each["side"], each["points"], each["reason"])
@@ -46,7 +47,7 @@ def _worth(game: Game, answer: dict[str, Any]) -> list[tuple[str, int, str]]:
 def _declared_points(game: Game) -> Iterator[tuple[str, int, str]]:
     for question in _questions(game).values():
         yield from _worth(game, _given(game, question))
-    for cost in game.data["score"]["losses"]:
+    for cost in game.score_data["losses"]:
         for stand in Roster.stands_of(game):
             if stand["lost"] and stand["element"] and has_mark(stand, cost["mark"]):
                 yield stand["side"], cost["points"], f"{cost['reason']}: {stand['name']}"
@@ -67,7 +68,7 @@ def totals(game: Game) -> dict[str, int]:
 
 @rules.verdicts
 def _by_the_points(game: Game) -> Result:
-    points, score = totals(game), game.data["score"]
+    points, score = totals(game), game.score_data
     order = sorted(points, key=lambda side: -points[side])
     if score["bands"]:
         first, *second = points.values()
@@ -87,7 +88,7 @@ def _by_the_points(game: Game) -> Result:
 
 @rules.on_step
 def _the_verdict_shows_hidden_points(game: Game) -> None:
-    game.has_revealed |= game.step is game.scenario.verdict and bool(game.data["score"]["lines"])
+    game.has_revealed |= game.step is game.scenario.verdict and bool(game.score_data["lines"])
 
 
 def _answer_fields(game: Game) -> list[Field]:
@@ -120,7 +121,7 @@ def _score(game: Game) -> list[dict[str, Any]]:
 
 @rules.panel("questions")
 def _asked(game: Game) -> list[dict[str, Any]]:
-    def worth(answer: dict[str, Any]) -> str:
+    def worth(answer: AnswerData) -> str:
         lines = _worth(game, answer)
         return ", ".join(f"{game.scenario.sides[side]} {signed(points)}" for side, points, _ in lines)
 
@@ -136,7 +137,7 @@ def _asked(game: Game) -> list[dict[str, Any]]:
     ]
 
 
-def _line_in_words(game: Game, line: dict[str, Any]) -> tuple[str, str]:
+def _line_in_words(game: Game, line: ScoreLineData) -> tuple[str, str]:
     points = line["points"]
     by_turn = ranges.by_turn(points) if isinstance(points, dict) else []
     how = [
@@ -145,13 +146,13 @@ def _line_in_words(game: Game, line: dict[str, Any]) -> tuple[str, str]:
         *[line["counted"]] * (line["counted"] != "at the end"),
     ]
     side = game.scenario.sides[line["side"]]
-    return side if by_turn else f"{side} {signed(points)}", line["reason"] + f" ({', '.join(how)})" * bool(
-        how
-    )
+    return side if isinstance(points, dict) else f"{side} {signed(points)}", line[
+        "reason"
+    ] + f" ({', '.join(how)})" * bool(how)
 
 
 def _results_in_words(game: Game) -> list[tuple[str, str]]:
-    score, first = game.data["score"], next(iter(game.scenario.sides.values()))
+    score, first = game.score_data, next(iter(game.scenario.sides.values()))
     return [
         *((f"A lead of {each['least']}+", each["text"]) for each in score["margins"]),
         *(
@@ -163,7 +164,7 @@ def _results_in_words(game: Game) -> list[tuple[str, str]]:
 
 @rules.panel("points")
 def _what_scores(game: Game) -> list[tuple[str, str]]:
-    counted = [each for each in game.data["score"]["lines"] if knows(game, each["when"], each["per"])]
+    counted = [each for each in game.score_data["lines"] if knows(game, each["when"], each["per"])]
     answers = [answer for question in _questions(game).values() for answer in question["answers"]]
     lines = dict.fromkeys(line for answer in answers for line in _worth(game, answer))
     return [
@@ -176,7 +177,7 @@ def _what_scores(game: Game) -> list[tuple[str, str]]:
         ),
         *(
             (f"Either {signed(cost['points'])}", f"{cost['reason']}, each of its own")
-            for cost in game.data["score"]["losses"]
+            for cost in game.score_data["losses"]
         ),
         *_results_in_words(game),
     ]

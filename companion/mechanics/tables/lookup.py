@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 from companion.engine.dice import Dice, Roll
 from companion.engine.game import Game, shared_by
 from companion.engine.rules import Rules
+from companion.engine.scenario_data import ModifierData, RowData, TableData
 from companion.engine.sums import Sum
 from companion.engine.words import figure, signed
 
@@ -22,19 +23,19 @@ class Reading(NamedTuple):
 
     rolls: list[Roll]
     total: int  # with the modifiers, and within the table
-    row: dict[str, Any]
+    row: RowData
     result: str
     working: str
 
 
-def table(game: Game, id: str) -> dict[str, Any]:
-    tables: dict[str, dict[str, Any]] = {each["id"]: each for each in game.data["tables"]}
+def table(game: Game, id: str) -> TableData:
+    tables: dict[str, TableData] = {each["id"]: each for each in game.data["tables"]}
     return tables[id]
 
 
-def look_up(game: Game, id: str, number: int) -> dict[str, Any]:
+def look_up(game: Game, id: str, number: int) -> RowData:
     """The row for a number. Beyond either end of the table, the row at that end applies."""
-    rows: list[dict[str, Any]] = table(game, id)["rows"]
+    rows: list[RowData] = table(game, id)["rows"]
     return next((row for row in rows if number <= row["range"][1]), rows[-1])
 
 
@@ -55,7 +56,7 @@ def who_knows_the_modifiers(game: Game, id: str) -> list[str] | None:
     )
 
 
-def modifier_in_words(modifier: dict[str, Any]) -> str:
+def modifier_in_words(modifier: ModifierData) -> str:
     return f"{modifier['reason']} {signed(modifier['amount'])}{' each' * bool(modifier['per'])}"
 
 
@@ -100,7 +101,7 @@ def chances(game: Game, id: str, column: str | None = None, added: Sum | None = 
     return {result: Fraction(number, ways.total()) for result, number in found.items()}
 
 
-def _heading_of(game: Game, declared: dict[str, Any], row: dict[str, Any]) -> str:
+def _heading_of(game: Game, declared: TableData, row: RowData) -> str:
     first, last = row["range"]
     if declared["dice"]:
         return ranges.shown(first, last)
@@ -136,11 +137,11 @@ def _rows_in_force(game: Game) -> list[tuple[str, list[tuple[str, str]]]] | None
 
 @rules.panel("tables")
 def described(game: Game) -> list[dict[str, Any]]:
-    def row_in_force(each: dict[str, Any]) -> str | None:
+    def row_in_force(each: TableData) -> str | None:
         by_turn = game.turn and not each["dice"]
         return _heading_of(game, each, look_up(game, each["id"], game.turn)) if by_turn else None
 
-    def notes(each: dict[str, Any]) -> str:
+    def notes(each: TableData) -> str:
         # As they come up in the table, since a game's copy of the data keeps no order of keys.
         results = [cell for row in each["rows"] for cell in row["cells"] or [row["text"]]]
         cells = dict.fromkeys([*results, *sorted(each["meanings"])] if each["meanings"] else ())

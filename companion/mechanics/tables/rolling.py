@@ -6,6 +6,7 @@ from companion.engine import odds
 from companion.engine.fields import Choice, Field, Option, Several, Whole
 from companion.engine.game import Game
 from companion.engine.rules import ANY_SIDE, Rules
+from companion.engine.scenario_data import TableData
 from companion.engine.sums import Sum
 
 from .. import step_results, values
@@ -16,11 +17,11 @@ rules = Rules()
 rules.let_without_referee(ANY_SIDE, "roll_table")
 
 
-def is_rolled_on_request(table: dict[str, Any]) -> bool:
+def is_rolled_on_request(table: TableData) -> bool:
     return bool(table["dice"] and table["on_request"])
 
 
-def _offered(game: Game) -> list[dict[str, Any]]:
+def _offered(game: Game) -> list[TableData]:
     return [
         each
         for each in game.data["tables"]

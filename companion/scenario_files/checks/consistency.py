@@ -1,11 +1,12 @@
 """Values fit their kinds, conditions can hold, and the parts go together."""
 
 from collections.abc import Iterator
-from typing import Any
+from typing import Any, cast
 
 from companion.engine.errors import Refused
 from companion.engine.fields import Turns, declared, turns_in
 from companion.engine.scenario import MOST_TURNS
+from companion.engine.scenario_data import AnyValueData
 from companion.engine.words import span
 from companion.mechanics.forces.roster import MOST_STANDS
 from companion.mechanics.tables.dice_notation import read_throw
@@ -48,7 +49,7 @@ def misfit(value: Data, given: Any) -> str:
             f"{quoted(given)} is not one of its choices. {hint or suggestion(str(given), value['choices'])}"
         )
     try:
-        read = declared(value, None).read(given)
+        read = declared(cast(AnyValueData, value), None).read(given)
     except Refused as refusal:
         return refusal.message
     if (read, type(read)) == (given, type(given)):

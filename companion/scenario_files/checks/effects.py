@@ -2,8 +2,9 @@
 
 from collections.abc import Iterator
 from math import inf
-from typing import Any
+from typing import Any, cast
 
+from companion.engine.scenario_data import AnyValueData
 from companion.mechanics.effects import CHANGES, LONGEST_CHAIN, rolls_or_draws
 from companion.mechanics.tables.dice_notation import read_throw
 from companion.mechanics.values import counts_by_itself
@@ -75,7 +76,7 @@ def _effect(trail: Trail, effect: Data, data: Data) -> Iterator[Fault]:
     if change in ("flag", "counter"):
         value = values_in(data)[effect[change]]
         to = True if change == "flag" and effect["to"] is None else effect["to"]
-        if counts_by_itself(value):
+        if counts_by_itself(cast(AnyValueData, value)):
             yield Fault((*trail, change), "That counter counts by itself, so nothing can change it.")
         elif to is not None and effect["by"] != 1:
             yield Fault(trail, "Give `by` or `to`, not both.")

@@ -21,7 +21,7 @@ def charts(past: TurnSummaries) -> Iterator[Chart]:
         return
     if game.data["roster"]:
         stands = [_stands(then) for then in past.turns.values()]
-        noun = game.data["roster"]["plural"]
+        noun = game.roster_data["plural"]
         for title, lost in ((f"Strength by turn: {noun} in play", False), ("Losses so far", True)):
             counts = {
                 side: [sum(each["side"] == side and each["lost"] == lost for each in then) for then in stands]
@@ -64,7 +64,7 @@ def _ledger(game: Game) -> Iterator[Chart]:
     turns = ledger_turns(game)
     scored = [ledger.totals(game, range(turn, turn + 1)) for turn in turns]
     holders = [list(ledger.page(game, turn)["holders"].values()) for turn in turns]
-    if game.data["ledger"]["holdings"]:
+    if game.ledger_data["holdings"]:
         title = "Strength by turn: places held"
         yield _by_side(game, title, turns, lambda side: [each.count(side) for each in holders])
     yield _by_side(

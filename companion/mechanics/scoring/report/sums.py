@@ -10,6 +10,7 @@ from companion.engine.referee import declarations
 from companion.engine.words import figure, signed
 
 from ... import values
+from ...values import audience_of
 from .. import ledger, totals
 from ..ledger_display import band_rows
 
@@ -61,7 +62,7 @@ def _ledger(game: Game) -> Iterator[Block]:
         grids.append(Grid(name, [Column("Turn", 1.9), Column("For", 5), POINTS], rows))
     (first, second), (ahead, behind) = game.scenario.sides.values(), totals.values()
     difference = ahead - behind
-    reach, band = band_rows(game)[game.data["ledger"]["bands"].index(ledger.band(game, difference))]
+    reach, band = band_rows(game)[game.ledger_data["bands"].index(ledger.band(game, difference))]
     rounded = f", rounded to {signed(ledger.rounded(difference))}" * (
         ledger.rounded(difference) != difference
     )
@@ -76,6 +77,6 @@ def _conditions(game: Game) -> list[list[Cell]]:
     return [
         [field.label, Strong(field.show(field.default))]
         for each in declarations(game)
-        if each["id"] in asked and game.sees(each.get("audience"))
+        if each["id"] in asked and game.sees(audience_of(each))
         for field in [declared(each, game.value(each["id"]))]
     ]

@@ -1,0 +1,485 @@
+"""The types of a scenario's data, as it is once `scenario_files` has loaded it and filled in every default.
+
+Each class describes the class of the same name, less "Data", in `scenario_files/schema`, which says what the
+keys mean. They are plain dicts at run time, because games store them as JSON and Python rules subscript them.
+"""
+
+from typing import Any, Literal, TypedDict
+
+Audience = list[str] | None  # The seats that may see something besides the referee. None is everyone.
+Span = list[int]  # The lowest and the highest number of a range.
+ByTurn = int | dict[str, int]  # One number, or a number for each range of turns, such as {"1-3": 5, "4+": 2}.
+ValueKind = Literal["toggle", "whole", "choice", "several", "text", "turns"]
+
+
+class ConditionData(TypedDict):
+    turns: Span | None
+    marked: str | None
+    side: str | None
+    flag: list[str]
+    unless: list[str]
+    equals: dict[str, Any]
+    at_least: dict[str, int]
+    at_most: dict[str, int]
+
+
+# Sides, the sequence of play, and what the players are told
+
+
+class SideData(TypedDict):
+    id: str
+    name: str
+
+
+class SeatData(SideData):
+    side: str
+
+
+class MarkedTurnsData(TypedDict):
+    id: str
+    label: str
+    otherwise: str
+    turns: str
+    option: str | None
+
+
+class ChecklistItemData(TypedDict):
+    id: str
+    text: str
+    when: ConditionData | None
+
+
+class StepData(TypedDict):
+    id: str
+    title: str
+    text: str
+    side: str | None
+    checklist: list[ChecklistItemData]
+    when: ConditionData | None
+    optional: bool
+    button: str | None
+    panels: list[str]
+    tasks: list[str]
+
+
+class ReminderData(TypedDict):
+    title: str
+    text: str
+    steps: list[str]
+    when: ConditionData | None
+    audience: Audience
+
+
+class PageData(TypedDict):
+    id: str
+    title: str
+    text: str
+    panels: list[str]
+
+
+class SectionData(TypedDict):
+    title: str
+    lines: list[str]
+    on_sheet: bool
+
+
+class BriefingData(TypedDict):
+    title: str
+    audience: Audience
+    text: str
+    sections: list[SectionData]
+
+
+class RulingData(TypedDict):
+    kind: Literal["ruling", "assumed", "house rule"]
+    title: str
+    text: str
+    options: list[str]
+
+
+# Options, flags, counters and secrets
+
+
+class ValueData(TypedDict):
+    id: str
+    label: str
+    kind: ValueKind
+    default: Any  # Its type depends on `kind`.
+    choices: list[str]
+    least: int
+    most: int
+
+
+class OptionData(ValueData):
+    asked: bool
+    at_start: bool
+
+
+class SecretData(ValueData):
+    audience: list[str]
+    step: str | None
+
+
+class TrackedData(TypedDict):
+    """The keys that flags and counters share."""
+
+    id: str
+    label: str
+    audience: Audience
+    asked: bool
+    steps: list[str]
+    when: ConditionData | None
+    group: str | None
+
+
+class FlagData(TrackedData):
+    choices: list[str]
+    default: bool | str
+    kind: Literal["toggle", "choice"]
+
+
+class CounterData(TrackedData):
+    default: int
+    least: int
+    most: int
+    losses_of: str | None
+    points_of: str | None
+    kind: Literal["whole"]
+
+
+AnyValueData = ValueData | FlagData | CounterData  # Options and secrets are kinds of ValueData.
+
+
+# Forces
+
+
+class SignData(TypedDict):
+    id: str
+    label: str
+    sign: str
+
+
+class TraitData(SignData):
+    side: str | None
+
+
+class StandsData(TypedDict):
+    name: str
+    count: int
+    marks: list[str]
+    numbered: bool
+
+
+class ElementData(TypedDict):
+    id: str
+    name: str
+    side: str
+    stands: list[StandsData]
+    note: str
+    traits: list[str]
+    reinforcement: bool
+    pool: str | None
+    size: str | None
+    least: int
+    placeholder: bool
+
+
+class RosterData(TypedDict):
+    elements: list[ElementData]
+    stand: str
+    plural: str
+    statuses: list[SignData]
+    marks: list[SignData]
+    traits: list[TraitData]
+    pools: list[TraitData]
+    hidden_in_setup: bool
+    editable: bool
+    stand_actions: list[SignData]
+
+
+class ReinforcementData(TypedDict):
+    id: str
+    label: str
+    text: str
+    elements: list[str]
+    step: str
+    when: ConditionData | None
+    needs: ByTurn | None
+    dice: str
+    each: bool
+
+
+class ArrivalRollData(TypedDict):
+    succeeds_from: int | str  # A face, or the id of an option that holds one.
+    sides: int
+    dice: int
+    more_each_turn: int
+
+
+class ArrivalData(TypedDict):
+    id: str
+    label: str
+    text: str
+    pool: str
+    step: str
+    when: ConditionData | None
+    each_turn: int | None
+    roll: ArrivalRollData | None
+    entries: list[str]
+
+
+# Tables, cups and events, and what they change
+
+
+class EffectData(TypedDict):
+    flag: str | None
+    counter: str | None
+    loses: str | None
+    arrives: str | None
+    joins: str | None
+    element: ElementData | None
+    roll: str | None
+    draw: str | None
+    cup: str | None
+    refill: str | None
+    by: int | str  # A number, or dice such as "-D6".
+    to: Any
+    stands: list[StandsData]
+    column: str | None
+    kind: str | None
+    result: str | None
+    when: ConditionData | None
+
+
+class RowData(TypedDict):
+    range: Span
+    text: str
+    cells: list[str]
+    then: list[EffectData]
+    gives: dict[str, Any]
+
+
+class ModifierData(TypedDict):
+    amount: int
+    reason: str
+    when: ConditionData | None
+    per: str | None
+    asked: bool
+    id: str
+
+
+class TableData(TypedDict):
+    id: str
+    title: str
+    text: str
+    dice: str | None
+    columns: list[str]
+    rows: list[RowData]
+    modifiers: list[ModifierData]
+    meanings: dict[str, str]
+    steps: list[str]
+    when: ConditionData | None
+    audience: Audience
+    on_request: bool
+
+
+class CupKindData(TypedDict):
+    id: str
+    name: str
+    count: int
+    then: list[EffectData]
+    last: bool
+    values: dict[str, Any]
+
+
+class CupData(TypedDict):
+    id: str
+    label: str
+    text: str
+    kinds: list[CupKindData]
+    steps: list[str]
+    draws: int | Literal["all"]
+    replace: bool
+    refill: Literal["never", "each turn", "when empty"]
+    when: ConditionData | None
+    audience: Audience
+    on_request: bool
+    values: list[ValueData]
+    placeholder: bool
+
+
+class EventData(TypedDict):
+    id: str
+    label: str
+    text: str
+    step: str
+    when: ConditionData | None
+    every: int
+    once: bool
+    table: str | None
+    column: str | None
+    then: list[EffectData]
+    automatic: bool
+    audience: Audience
+
+
+class RecurringRollData(TypedDict):
+    id: str
+    step: str
+    sides: int
+    succeeds: Span
+    success: str
+    failure: str
+    only_if: str
+
+
+class VariantData(TypedDict):
+    id: str
+    label: str
+    stands: list[StandsData]
+
+
+class LeverData(TypedDict):
+    id: str
+    side: str
+    label: str
+    text: str
+    most: int
+    then: list[EffectData]
+    variants: list[VariantData]
+
+
+# Victory
+
+
+class PointsData(TypedDict):
+    side: str
+    points: int
+    reason: str
+    when: ConditionData | None
+
+
+class ScoreLineData(TypedDict):
+    id: str
+    side: str
+    points: ByTurn
+    reason: str
+    when: ConditionData | None
+    per: str | None
+    counted: Literal["at the end", "once", "each turn"]
+
+
+class AnswerData(TypedDict):
+    id: str
+    label: str
+    points: list[PointsData]
+
+
+class QuestionData(TypedDict):
+    id: str
+    label: str
+    text: str
+    answers: list[AnswerData]
+
+
+class LossCostData(TypedDict):
+    mark: str
+    points: int
+    reason: str
+
+
+class BandData(TypedDict):
+    least: int | None
+    winner: str | None
+    text: str
+
+
+class MarginData(TypedDict):
+    least: int
+    text: str
+
+
+class ScoreData(TypedDict):
+    lines: list[ScoreLineData]
+    questions: list[QuestionData]
+    losses: list[LossCostData]
+    margins: list[MarginData]
+    bands: list[BandData]
+
+
+class EndingData(TypedDict):
+    text: str
+    winner: str | None
+    when: ConditionData | None
+    sudden: bool
+    by_points: bool
+
+
+class HoldingData(TypedDict):
+    id: str
+    label: str
+    group: str
+    holder: str | None
+    points: float
+
+
+class TallyData(TypedDict):
+    id: str
+    label: str
+    group: str
+    side: str
+    points: float
+    start: int
+    most: int
+    carries: bool
+
+
+class LedgerData(TypedDict):
+    step: str
+    holdings: list[HoldingData]
+    tallies: list[TallyData]
+    bands: list[BandData]
+
+
+class ScenarioData(TypedDict):
+    """The whole of a scenario's data. The schema's class for it is `ScenarioFile`."""
+
+    id: str
+    title: str
+    summary: str
+    credit: str
+    extends: str | None
+    turns: int | None
+    turn_names: list[str]
+    marked_turns: list[MarkedTurnsData]
+    sides: list[SideData]
+    seats: list[SeatData]
+    briefings: list[BriefingData]
+    setup: list[StepData]
+    phases: list[StepData]
+    verdict: StepData
+    reminders: list[ReminderData]
+    options: list[OptionData]
+    flags: list[FlagData]
+    counters: list[CounterData]
+    secrets: list[SecretData]
+    tables: list[TableData]
+    cups: list[CupData]
+    events: list[EventData]
+    roster: RosterData | None
+    reinforcements: list[ReinforcementData]
+    arrivals: list[ArrivalData]
+    levers: list[LeverData]
+    score: ScoreData | None
+    ledger: LedgerData | None
+    endings: list[EndingData]
+    reference: list[SectionData]
+    rulings: list[RulingData]
+    pages: list[PageData]
+    top_panels: list[str]
+    reference_panels: list[str]
+    quick_start: str | None
+    order: int
+    rules: list[str]
+    recurring: list[RecurringRollData]
+    own: dict[str, Any]  # The figures of a scenario's Python rules, in any shape.
