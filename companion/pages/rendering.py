@@ -1,6 +1,5 @@
 """The templates, and what every one of them is given."""
 
-import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
@@ -8,8 +7,7 @@ from functools import cache, cached_property
 from pathlib import Path
 from typing import Any
 
-from jinja2 import BytecodeCache, Environment, FileSystemLoader, StrictUndefined, Undefined, nodes
-from jinja2.compiler import CodeGenerator, Frame
+from jinja2 import BytecodeCache, Environment, FileSystemLoader, StrictUndefined
 from markupsafe import Markup, escape
 
 from companion.engine import words
@@ -27,7 +25,6 @@ from .convention_table import Desk
 from .seating import SeatInvites
 
 _compiled: BytecodeCache | None = None
-_needs_escaping = re.compile("[&<>'\"]").search
 
 
 @dataclass
@@ -128,31 +125,16 @@ class Page:
         return forms.address("form", action, self.back, args)
 
 
-class _Compiler(CodeGenerator):
-    def visit_Template(self, node: nodes.Template, frame: Frame | None = None) -> None:
-        super().visit_Template(node, frame)
-        self.writeline("escape = environment.escaped")  # what a compiled template calls for each {{ value }}
+class _KeysFirstEnvironment(Environment):
+    """Reads `it.items` as a dict's key "items" where it has one. Jinja would give the dict's method.
 
-
-class _Environment(Environment):
-    code_generator_class = _Compiler
-
-    @staticmethod
-    def escaped(value: Any) -> str:
-        # Most text needs no escaping, and making Markup of it all the same is a fifth of a page's cost.
-        kind = type(value)
-        if kind is Markup or (kind is str and not _needs_escaping(value)):
-            return value  # type: ignore[no-any-return]
-        if kind is Undefined:  # of an `if` with no `else`. A missing name is StrictUndefined
-            return ""
-        return str(value) if kind is int else escape(value)
+    Clubs' panels may rely on this.
+    """
 
     def getattr(self, obj: Any, attribute: str) -> Any:
-        # Jinja tries a dict's attributes first, and raising for each key doubles what a panel costs.
         if type(obj) is dict and attribute in obj:
             return obj[attribute]
-        found = getattr(obj, attribute, self)
-        return super().getattr(obj, attribute) if found is self else found
+        return super().getattr(obj, attribute)
 
 
 def render(template: str, scenario: Scenario | None = None, /, **context: Any) -> str:
@@ -175,7 +157,7 @@ def compile_all(scenario: Scenario) -> None:
 @cache
 def _environment(own: tuple[Path, ...]) -> Environment:
     """A scenario's own panels are found before the general ones."""
-    environment = _Environment(
+    environment = _KeysFirstEnvironment(
         loader=FileSystemLoader([*own, TEMPLATES]),
         autoescape=True,
         undefined=StrictUndefined,
@@ -184,8 +166,7 @@ def _environment(own: tuple[Path, ...]) -> Environment:
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    # Jinja copies its globals for every include, and we use few of its own.
-    environment.globals = {"range": range, "dict": dict, "do": forms.do}
+    environment.globals["do"] = forms.do
     environment.filters |= {
         "counted": words.count,
         "signed": words.signed,

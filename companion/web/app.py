@@ -6,13 +6,14 @@ from datetime import timedelta
 from pathlib import Path
 
 from flask import Flask, Response, request
+from flask_wtf.csrf import CSRFProtect
 from werkzeug.middleware.proxy_fix import ProxyFix
 
 from companion import scenario_files, store
 from companion.offline import release
 from companion.store import data_folder
 
-from . import assets, browser, editor, errors, home, host, joining, limits, play, streams, sync
+from . import assets, editor, errors, home, host, joining, limits, play, streams, sync
 from .api import event_routes, game_routes, openapi
 from .conventions import desk, more, pack, players, setup
 from .settings import Settings
@@ -51,9 +52,8 @@ def create_app(data: Path, settings: Settings | None = None) -> Flask:
     store.attach(app, data, settings.database_url)
     scenario_files.installed()
 
-    app.session_interface = browser.Cookies()
     limits.attach(app)
-    csrf = browser.Tokens(app)
+    csrf = CSRFProtect(app)
     csrf.exempt(game_routes.routes)
     csrf.exempt(event_routes.routes)
     csrf.exempt(sync.routes)
