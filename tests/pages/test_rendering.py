@@ -1,14 +1,13 @@
 """What a scenario's own panels can rely on."""
 
-from dataclasses import replace
+from types import SimpleNamespace
 
-from companion import scenario_files
 from companion.pages.rendering import render
 
 
 def rendered(folder, source, **variables):
     (folder / "panel.html").write_text(source)
-    scenario = replace(scenario_files.installed()["causeway"], folders=(folder,))
+    scenario = SimpleNamespace(folders=(folder,))
     return render("panel.html", scenario, **variables)
 
 
