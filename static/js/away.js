@@ -1,10 +1,10 @@
-// Shown in place of a page that could not be fetched. A phone that can play alone puts its own page here.
-// Any other shows its last view, or waits, and brings the page up once the server is back.
+// The entry script of the fallback page, which is shown in place of one that could not be fetched.
+// A phone that can play offline replaces it. Any other shows its last view, and reloads once the server is back.
 
-import "./install.js";
-import { showLastView } from "./last-view.js";
-import "./offline.js";
-import { alone } from "./place.js";
+import "./common/install.js";
+import "./phone/load.js";
+import { isStaticSite } from "./common/connection.js";
+import { showLastView } from "./game/last-view.js";
 
 let replaced = false;
 addEventListener("replaced", () => (replaced = true));
@@ -16,7 +16,7 @@ async function retry() {
   else setTimeout(retry, 1000);
 }
 
-if (!alone) {
+if (!isStaticSite) {
   showLastView();
   setTimeout(retry, 1000);
 }

@@ -1,11 +1,11 @@
-// The print pack's page, which shows how far the PDF has got. Without this script the form leads straight to it.
+// The entry script of the print pack's page. It shows the PDF's progress; without it, the form simply opens the PDF.
 
 import "./event.js";
-import { withProgress } from "./progress.js";
+import { withProgress } from "./common/progress.js";
 
 const form = document.getElementById("pack");
 
-async function make(file) {
+async function downloadPdf(file) {
   const link = document.getElementById("pack-file");
   link.hidden = true;
   const reply = await fetch(`${file}?${new URLSearchParams(new FormData(form))}`).catch(() => {
@@ -21,8 +21,10 @@ async function make(file) {
 
 form?.addEventListener("submit", (event) => {
   if (event.submitter?.matches("[data-page]")) return;
-  withProgress(event, "Making the PDF", () => make(event.submitter?.getAttribute("formaction") ?? "pack.pdf"));
+  withProgress(event, "Making the PDF", () => downloadPdf(event.submitter?.getAttribute("formaction") ?? "pack.pdf"));
 });
 form?.elements.address?.addEventListener("change", ({ target }) => {
-  for (const note of document.querySelectorAll(".note[data-address]")) note.hidden = note.dataset.address !== target.value;
+  for (const note of document.querySelectorAll(".note[data-address]")) {
+    note.hidden = note.dataset.address !== target.value;
+  }
 });

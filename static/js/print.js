@@ -1,11 +1,11 @@
-// The print page's toolbar. Without this script the PDF links are plain links.
+// The entry script of a print page, which works its toolbar. Without it the PDF links are plain links.
 
-import { canShare, shareLinks } from "./share.js";
+import { canShare, shareLinks } from "./common/share.js";
 
 const PDF = {
-  what: "PDF",
+  name: "PDF",
   type: "application/pdf",
-  ending: (link) => ` ${link.dataset.pdf}.pdf`,
+  suffix: (link) => ` ${link.dataset.pdf}.pdf`,
   advice: "Try again, or use Print.",
 };
 

@@ -1,17 +1,19 @@
-// The list of events, which shows how far a restore has got. Without this script the form waits for it in silence.
+// The entry script of the list of events. It shows a restore's progress; without it, the form simply waits.
 
 import "./event.js";
-import { withProgress } from "./progress.js";
+import { parse } from "./common/dom.js";
+import { withProgress } from "./common/progress.js";
 
 const form = document.getElementById("restore");
 
 async function restore() {
-  // With X-Again the desk keeps its message for the visit that follows.
-  const reply = await fetch(form.action, { method: "POST", body: new FormData(form), headers: { "X-Again": "1" } }).catch(() => {
+  // X-Again makes the server keep its flashed message for the page load that follows.
+  const headers = { "X-Again": "1" };
+  const reply = await fetch(form.action, { method: "POST", body: new FormData(form), headers }).catch(() => {
     throw new Error("The server is out of reach. Reload this page to see whether the event is restored.");
   });
   if (!reply.ok) {
-    const page = new DOMParser().parseFromString(await reply.text(), "text/html");
+    const page = parse(await reply.text());
     throw new Error(page.querySelector("[role=alert], main p")?.textContent ?? "Nothing was restored. Try again.");
   }
   location.assign(reply.url);

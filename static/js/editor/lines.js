@@ -1,14 +1,14 @@
-// The numbered lines behind the text box. They wrap as its text does, so they know where each line is.
+// Edits the text box by line, and numbers its lines. The numbers are on a list behind the box, which wraps as it does.
 
-const MOST = 5000;
+const MAX_LINES = 5000;
 
-export const box = () => document.getElementById("text");
+export const textBox = () => document.getElementById("text");
 const list = () => document.getElementById("lines");
 
-/** Changes only the lines that differ, so that a problem's mark moves with its line. */
+/** Updates the numbered lines. It changes only those that differ, so that a problem's mark moves with its line. */
 export function renumber() {
-  const [items, typed] = [[...list().children], box().value.split("\n")];
-  const lines = typed.length > MOST ? [] : typed;
+  const [items, typed] = [[...list().children], textBox().value.split("\n")];
+  const lines = typed.length > MAX_LINES ? [] : typed;
   let [first, last] = [0, 0];
   const common = Math.min(items.length, lines.length);
   while (first < common && items[first].textContent === lines[first]) first++;
@@ -19,37 +19,37 @@ export function renumber() {
     item.textContent = line;
   });
   for (const item of old.slice(fresh.length)) item.remove();
-  box().scrollTop = 0;
+  textBox().scrollTop = 0;
 }
 
-/** `number` is as it was when the text was last checked. */
-export function goTo(number, { focus = true } = {}) {
+/** Moves the cursor to the line that had this number when the text was last checked. */
+export function goToLine(number, { focus = true } = {}) {
   const item = document.getElementById(`line-${number}`);
   const at = item ? [...list().children].indexOf(item) : number - 1;
-  const lines = box().value.split("\n");
+  const lines = textBox().value.split("\n");
   const end = lines.slice(0, at + 1).join("\n").length;
-  box().setSelectionRange(end, end);
-  if (focus) box().focus({ preventScroll: !!item });
+  textBox().setSelectionRange(end, end);
+  if (focus) textBox().focus({ preventScroll: !!item });
   list().querySelector(".here")?.classList.remove("here");
   item?.classList.add("here");
-  // High on the screen: the keyboard is about to cover the lower half.
+  // The line goes high on the screen, because the keyboard is about to cover the lower half.
   if (item) scrollBy(0, item.getBoundingClientRect().top - innerHeight / 3);
 }
 
-/** Makes remarks of the selected lines or, if they all are remarks, takes their # off. */
-export function toggleRemarks() {
-  const { value, selectionStart, selectionEnd } = box();
+/** Comments the selected lines out or, if they all are comments, takes their # off. */
+export function toggleComments() {
+  const { value, selectionStart, selectionEnd } = textBox();
   const start = value.slice(0, selectionStart).lastIndexOf("\n") + 1;
   const end = `${value}\n`.indexOf("\n", Math.max(selectionEnd - 1, selectionStart));
   const lines = value.slice(start, end);
-  box().setSelectionRange(start, end);
-  type(/^[ \t]*[^#\s]/m.test(lines) ? lines.replace(/^(?=.)/gm, "# ") : lines.replace(/^([ \t]*)# ?/gm, "$1"));
+  textBox().setSelectionRange(start, end);
+  insertText(/^[ \t]*[^#\s]/m.test(lines) ? lines.replace(/^(?=.)/gm, "# ") : lines.replace(/^([ \t]*)# ?/gm, "$1"));
 }
 
-export function type(text) {
-  box().focus({ preventScroll: true });
-  // Alone among the ways to insert text, this one can be undone.
+export function insertText(text) {
+  textBox().focus({ preventScroll: true });
+  // `execCommand` is the only way to insert text that the user can undo.
   if (document.execCommand("insertText", false, text)) return;
-  box().setRangeText(text, box().selectionStart, box().selectionEnd, "end");
-  box().dispatchEvent(new Event("input", { bubbles: true }));
+  textBox().setRangeText(text, textBox().selectionStart, textBox().selectionEnd, "end");
+  textBox().dispatchEvent(new Event("input", { bubbles: true }));
 }

@@ -1,42 +1,36 @@
 // Posts the editor's form to the server or, in its place, to the phone.
 
-import { phone } from "../offline.js";
-import { ROOT, needsPhone } from "../place.js";
+import { ROOT } from "../common/addresses.js";
+import { GATEWAY_ERRORS, getPhone, needsPhone } from "../common/connection.js";
 
-const PATIENCE_MS = 60_000;
-const PING_MS = 2500;
-const GATEWAY_ERRORS = [502, 504];
+const TIMEOUT_MS = 60_000;
+const PING_TIMEOUT_MS = 2500;
 
 async function askServer(address, fields) {
   const body = new URLSearchParams(fields);
   try {
-    const reply = await fetch(address, { method: "POST", body, signal: AbortSignal.timeout(PATIENCE_MS) });
+    const reply = await fetch(address, { method: "POST", body, signal: AbortSignal.timeout(TIMEOUT_MS) });
     return GATEWAY_ERRORS.includes(reply.status) ? null : { text: await reply.text(), address: reply.url };
   } catch {
     return null;
   }
 }
 
-// A check may take a while, so a slow reply is no sign that the server is away.
-const isThere = () =>
-  fetch(new URL("manifest.webmanifest", ROOT), { method: "HEAD", signal: AbortSignal.timeout(PING_MS) }).then(
-    (reply) => reply.ok,
-    () => false,
-  );
-
-/** `{ text, address, open }`, where `open` shows that address. Or `{ error }`. */
-export async function post(address, form) {
-  const local = await phone;
-  const ready = local?.isInstalled();
+/** Resolves with `{ error }`, or with the reply's `{ text, address, open }`, where `open()` goes to that address. */
+export async function post(address, fields) {
+  const phone = await getPhone();
+  const installed = phone?.isInstalled();
   // A page that the phone made has no token for the server.
-  if (!ready || (form.get("csrf_token") && !needsPhone(address) && (await isThere()))) {
-    const reply = await askServer(address, form);
-    if (reply && ready) await local.syncScenarios();
+  const serverMayAccept = fields.get("csrf_token") && !needsPhone(address);
+  // Checking a scenario can be slow, so only a ping can tell quickly that the server is out of reach.
+  if (!installed || (serverMayAccept && (await phone.pingServer(PING_TIMEOUT_MS)))) {
+    const reply = await askServer(address, fields);
+    if (reply && installed) await phone.syncScenarios();
     if (reply) return { ...reply, open: () => location.assign(reply.address) };
   }
-  if (!ready) return { error: "Not saved: the server is out of reach." };
-  const { result, error } = await local.page(address, [...form]);
+  if (!installed) return { error: "Not saved: the server is out of reach." };
+  const { result, error } = await phone.askPython(address, [...fields]);
   if (error) return { error };
-  const arrived = new URL(result.address, ROOT).href;
-  return { text: result.text, address: arrived, open: () => local.go(arrived) };
+  const destination = new URL(result.address, ROOT).href;
+  return { text: result.text, address: destination, open: () => phone.openFromPhone(destination) };
 }

@@ -1,11 +1,11 @@
-// What is typed and not yet saved outlives a reload and a closed tab. Each tab keeps its own.
+// Stores the editor's unsaved text, so that it survives a reload and a closed tab. Each tab has its own draft.
 
-// `crypto.randomUUID` is missing on plain HTTP.
-const newName = () => crypto.getRandomValues(new Uint32Array(2)).join("-");
+import { randomKey } from "../common/storage.js";
+
 const prefix = () => `unsaved ${location.pathname} `;
-let tab = newName();
+let tab = randomKey();
 
-function attempt(work) {
+function orNull(work) {
   try {
     return work();
   } catch {
@@ -13,18 +13,18 @@ function attempt(work) {
   }
 }
 
-/** Whether it could be kept. `null` forgets. */
-export const keep = (draft) =>
-  !!attempt(() => {
+/** Stores this tab's draft, or removes it if given null. Returns whether that worked. */
+export const storeDraft = (draft) =>
+  !!orNull(() => {
     if (draft) localStorage.setItem(prefix() + tab, JSON.stringify({ ...draft, at: Date.now() }));
     else localStorage.removeItem(prefix() + tab);
     sessionStorage.setItem("editor tab", tab);
     return true;
   });
 
-/** This tab's from before a reload, or else the latest of another's. It becomes this tab's. */
-export const take = () =>
-  attempt(() => {
+/** Returns this tab's draft from before a reload, or else the latest of any tab's, and makes it this tab's. */
+export const claimDraft = () =>
+  orNull(() => {
     const before = prefix() + sessionStorage.getItem("editor tab");
     const names = Object.keys(localStorage).filter((name) => name.startsWith(prefix()));
     const read = (name) => JSON.parse(localStorage.getItem(name));
@@ -32,7 +32,7 @@ export const take = () =>
     if (!name) return null;
     const draft = read(name);
     // A duplicated tab starts with its original's name.
-    tab = newName();
-    if (keep(draft)) localStorage.removeItem(name);
+    tab = randomKey();
+    if (storeDraft(draft)) localStorage.removeItem(name);
     return draft;
   });

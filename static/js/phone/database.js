@@ -4,24 +4,25 @@
 const FORMAT = 1;
 const STAMP = "stamp"; // rises with every write, so that a tab notices another's
 
-export class StorageTrouble extends Error {}
+export class StorageError extends Error {}
 
-const TROUBLES = {
+const ERROR_MESSAGES = {
   QuotaExceededError: "This phone's storage is full. Free some space and try again.",
   VersionError: "This phone's games were kept by a newer Companion. Update this one to open them.",
 };
+const REFUSED = "This browser refuses to store anything. Allow site data, or leave private browsing.";
 
 let opened = null;
 
 function open() {
   opened ??= new Promise((resolve, reject) => {
-    // One for each path: a host may have several copies of the site.
+    // Each path has its own database, since a host may have several copies of the site.
     const request = indexedDB.open(`companion ${new URL("../../../../", import.meta.url).pathname}`, FORMAT);
     request.onupgradeneeded = () => ["texts", "files"].forEach((name) => request.result.createObjectStore(name));
     request.onerror = () => reject(request.error);
     request.onsuccess = () => {
       request.result.onclose = () => (opened = null);
-      // A newer Companion in another tab waits until this one lets go.
+      // A newer Companion in another tab waits until this connection is closed.
       request.result.onversionchange = () => (request.result.close(), (opened = null));
       resolve(request.result);
     };
@@ -29,7 +30,7 @@ function open() {
   return opened;
 }
 
-/** Resolves once the transaction is on disk, with what the function that `work` returned gives. */
+/** Runs `work` in a transaction, and resolves once it is on disk. `work` may return a getter for the result. */
 async function transact(name, mode, work) {
   try {
     const transaction = (await open()).transaction(name, mode, { durability: "strict" });
@@ -40,9 +41,7 @@ async function transact(name, mode, work) {
     });
   } catch (error) {
     opened = null;
-    throw new StorageTrouble(
-      TROUBLES[error?.name] ?? "This browser refuses to store anything. Allow site data, or leave private browsing.",
-    );
+    throw new StorageError(ERROR_MESSAGES[error?.name] ?? REFUSED);
   }
 }
 
@@ -54,8 +53,9 @@ const get = (name, key) =>
 
 export const readStamp = async () => (await get("texts", STAMP)) ?? 0;
 export const readFile = (name) => get("files", name);
-export const keepFile = (name, value) => transact("files", "readwrite", (store) => void store.put(value, name));
+export const writeFile = (name, value) => transact("files", "readwrite", (store) => void store.put(value, name));
 
+/** Resolves with a folder's names and its texts, each joined by line breaks. */
 export const readFolder = (folder) =>
   transact("texts", "readonly", (store) => {
     const range = IDBKeyRange.bound(`${folder}/`, `${folder}/\uffff`);
@@ -63,13 +63,13 @@ export const readFolder = (folder) =>
     return () => [keys.result.map((key) => key.slice(folder.length + 1)).join("\n"), texts.result.join("\n")];
   });
 
-/** All or nothing. False if another tab has written since `stamp`. */
+/** Stores all of the writes or none. Resolves with false if another tab has written since `stamp`. */
 export const commit = (writes, stamp) =>
   transact("texts", "readwrite", (store, abort) => {
     const request = store.get(STAMP);
-    const current = () => (request.result ?? 0) === stamp;
+    const isCurrent = () => (request.result ?? 0) === stamp;
     request.onsuccess = () => {
-      if (!current()) return;
+      if (!isCurrent()) return;
       try {
         for (const [key, text] of Object.entries(writes)) {
           if (text === null) store.delete(key);
@@ -80,5 +80,5 @@ export const commit = (writes, stamp) =>
         abort(error);
       }
     };
-    return current;
+    return isCurrent;
   });

@@ -1,77 +1,80 @@
-// The page's handle on the worker, and what is known of the games in it.
+// Starts the worker that runs Python, passes calls to it, and tracks what it reports of the stored games.
 
-import { ROOT, alone, remember } from "../place.js";
+import { ROOT } from "../common/addresses.js";
+import { isStaticSite } from "../common/connection.js";
+import { remember } from "../common/storage.js";
 
-// A wrong header can make Python hang without an error. Progress starts the wait anew.
-const PATIENCE_MS = 90_000;
+// A wrong header can make Python hang without an error. Each report of progress restarts the wait.
+const START_TIMEOUT_MS = 90_000;
 
+/** The state of Python and of what it stores. It gets "change" on any change, and "synced" after a game's sync. */
 export const engine = Object.assign(new EventTarget(), {
   state: "off", // then "starting", and "ready" or "failed"
-  fetched: null, // from 0 to 1, while it is got ready for the first time
-  trouble: "",
-  games: {}, // by id
-  scenarios: [], // the keys of the referee's own that the server is behind on
+  progress: null, // of the download, from 0 to 1; null if this start needed none
+  failure: "",
+  games: {}, // a summary of each stored game, by id
+  scenarios: [], // the keys of the referee's scenarios that have unsent changes
 });
 
 const changed = () => engine.dispatchEvent(new Event("change"));
 const otherTabs = new BroadcastChannel(`companion ${ROOT.pathname}`);
-const waiting = new Map();
+const pendingCalls = new Map();
 let worker = null;
 let started = null;
-let calls = 0;
+let callCount = 0;
 let timer = null;
 
-function fail(trouble) {
+function fail(failure) {
   clearTimeout(timer);
   worker?.terminate();
-  Object.assign(engine, { state: "failed", trouble });
-  for (const resolve of waiting.values()) resolve({ error: trouble });
-  waiting.clear();
+  Object.assign(engine, { state: "failed", failure });
+  for (const resolve of pendingCalls.values()) resolve({ error: failure });
+  pendingCalls.clear();
   changed();
 }
 
-function expectWord() {
+function restartTimeout() {
   clearTimeout(timer);
-  timer = setTimeout(fail, PATIENCE_MS, "Python took too long to load.");
+  timer = setTimeout(fail, START_TIMEOUT_MS, "Python took too long to load.");
 }
 
-function heard({ data }) {
+function onWorkerMessage({ data }) {
   if ("fetched" in data) {
-    expectWord();
-    engine.fetched = data.fetched;
+    restartTimeout();
+    engine.progress = data.fetched;
     return changed();
   }
   if (data.broken) return fail(data.error);
   if (data.games) {
     engine.games = data.games;
-    // The next page must know at once which games the server is behind on.
+    // The next page must know at once which games have unsent actions.
     remember("ahead", Object.keys(data.games).filter((id) => data.games[id].ahead));
     engine.scenarios = data.scenarios;
     remember("scenarios ahead", data.scenarios.length > 0);
   }
   if (data.wrote) otherTabs.postMessage({ wrote: true });
-  waiting.get(data.number)?.(data);
-  waiting.delete(data.number);
+  pendingCalls.get(data.number)?.(data);
+  pendingCalls.delete(data.number);
   changed();
 }
 
-/** Resolves with `{ result }` or `{ error }`. */
+/** Sends a message to Python. Resolves with `{ result }` or `{ error }`. */
 export function call(message) {
-  if (engine.state === "failed") return Promise.resolve({ error: engine.trouble });
+  if (engine.state === "failed") return Promise.resolve({ error: engine.failure });
   return new Promise((resolve) => {
-    waiting.set(++calls, resolve);
-    worker.postMessage({ number: calls, message });
+    pendingCalls.set(++callCount, resolve);
+    worker.postMessage({ number: callCount, message });
   });
 }
 
 async function boot() {
-  Object.assign(engine, { state: "starting", trouble: "", fetched: null });
+  Object.assign(engine, { state: "starting", failure: "", progress: null });
   worker = new Worker(new URL("worker.js", import.meta.url), { type: "module" });
-  worker.addEventListener("message", heard);
+  worker.addEventListener("message", onWorkerMessage);
   worker.addEventListener("error", () => fail("Python could not be loaded."));
-  expectWord();
+  restartTimeout();
   changed();
-  const { error } = await call({ call: "start", alone });
+  const { error } = await call({ call: "start", alone: isStaticSite });
   clearTimeout(timer);
   if (error) return fail(error);
   remember("offline", "installed");
@@ -79,12 +82,12 @@ async function boot() {
   changed();
 }
 
-/** Whether it is ready. After a failure it tries `again` only when told to. */
-export async function start({ again = false } = {}) {
-  if (!started || (again && engine.state === "failed")) started = boot();
+/** Starts Python once, and resolves with whether it is ready. After a failure it starts again only with `retry`. */
+export async function start({ retry = false } = {}) {
+  if (!started || (retry && engine.state === "failed")) started = boot();
   await started;
   return engine.state === "ready";
 }
 
 export const tellOtherTabs = (message) => otherTabs.postMessage(message);
-export const hearOtherTabs = (listener) => otherTabs.addEventListener("message", ({ data }) => listener(data));
+export const listenToOtherTabs = (listener) => otherTabs.addEventListener("message", ({ data }) => listener(data));

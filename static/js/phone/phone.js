@@ -1,149 +1,121 @@
-// Playing alone: when to get ready, and when the phone answers in the server's place.
+// Sets up offline play: starts Python, and syncs when the page or the connection changes.
+// Its exports are what the pages get from `getPhone`.
 
-import "../editor/editor.js";
-import "../game.js";
-import "../home.js";
-import { install } from "../install.js";
-import { hideNotice, showNotice } from "../notices.js";
-import { gameAt, needsPhone, recall, server, within } from "../place.js";
-import { catchUp, visit } from "../requests.js";
-import { shownRev } from "../screen.js";
-import { call, engine, hearOtherTabs, start, tellOtherTabs } from "./engine.js";
-import { takeOverLeaving } from "./leaving.js";
+// The phone can show any kind of page in this one's place, so it needs the modules of them all.
+import "../editor/page.js";
+import "../game/page.js";
+import "../common/outside-game.js";
+import { gameAt } from "../common/addresses.js";
+import { needsPhone, server } from "../common/connection.js";
+import { gameElement, shownRev } from "../common/dom.js";
+import { installServiceWorker } from "../common/install.js";
+import { showNoticeWithOk } from "../common/notices.js";
+import { recall } from "../common/storage.js";
+import { catchUp, visit } from "../game/updates.js";
+import { copyAt } from "./answers.js";
+import { call, engine, listenToOtherTabs, start, tellOtherTabs } from "./engine.js";
+import { openFromPhone } from "./navigation.js";
 import { syncScenarios } from "./scenarios.js";
 import { setup, showStatus } from "./status.js";
-import { sync } from "./sync.js";
+import { syncGames } from "./sync.js";
+
+export { answer, answersFirst, askPython, isInstalled, positionOf, storeRows } from "./answers.js";
+export { pingServer } from "./server.js";
+export { openFromPhone, syncScenarios };
 
 const STATIC = new URL("../../", import.meta.url);
-const inShell = !!document.querySelector("script[src$='/away.js']");
-const onAGame = () => !!document.getElementById("game");
+const RETRY_MS = 5000;
 
-/** This phone's copy of the game at an address, if it has one for that seat. */
-function copyAt(address) {
-  const open = gameAt(address);
-  const game = open && engine.games[open.id];
-  return engine.state === "ready" && game?.seats.includes(open.seat) ? game : null;
-}
+// The service worker shows the fallback page in place of one that it could not fetch.
+const onFallbackPage = !!document.querySelector("script[src$='/away.js']");
 
-async function page(address, form, file) {
-  await start();
-  const reply = await call({ call: "page", address: within(address), form, file });
-  if (reply.wrote) sync();
-  if (engine.scenarios.length) syncScenarios();
-  const unharmed = gameAt(address) ? " The game is as it was." : "";
-  return reply.error ? { error: `That was not done. ${reply.error}${unharmed}` } : reply;
-}
-
-const go = takeOverLeaving(page);
-
-export { go, page, syncScenarios };
-
-/** Whether the phone can answer without a download first. */
-export const isInstalled = () => recall("offline") === "installed" && engine.state !== "failed";
-
-/** What to tell the server, so that its reply brings the rows that this phone lacks. */
-export const has = (address) => copyAt(address)?.has;
-
-export async function takeNews(address, text) {
-  const { id, seat } = gameAt(address);
-  const { error } = await call({ call: "news", id, seat, text });
-  if (error) showNotice("storage", `This game is safe on the server, but cannot go on without it. ${error}`);
-  else hideNotice("storage");
-}
-
-/** Whether the phone answers without asking the server first. */
-export async function goesFirst(address) {
-  if (needsPhone(address)) return start();
-  return !!copyAt(address) && (!server.inTouch || !server.csrf);
-}
-
-/** `{ status, text }` or `{ error }`; null if the phone has no copy, or one that is behind the screen. */
-export async function answer(address, body) {
-  if (recall("offline") === "installed") await start();
-  const copy = copyAt(address);
-  if (!copy || (copy.rev < shownRev() && !needsPhone(address))) return null;
-  const { result, error } = await page(address, body && [...body]);
-  return result ?? { error };
-}
-
-/** Everything that a page may need later must be at hand before the phone says that it is ready. */
-async function cacheTheRest() {
-  const files = ["css/print.css", "icons/icon.svg"].map((name) => fetch(new URL(name, STATIC)).then((reply) => reply.blob()));
-  await Promise.allSettled(files);
-  setup.opensCold = !!navigator.serviceWorker?.controller || (await install()) || (await install());
+/** Caches the files that a later page may need. Until that is done, the phone does not say that it is ready. */
+async function cacheRemainingFiles() {
+  const download = (name) => fetch(new URL(name, STATIC)).then((reply) => reply.blob());
+  await Promise.allSettled(["css/print.css", "icons/icon.svg"].map(download));
+  // The second try repairs an install that lost its signal half-way.
+  setup.opensOffline =
+    !!navigator.serviceWorker?.controller || (await installServiceWorker()) || (await installServiceWorker());
   setup.cached = true;
   showStatus();
 }
 
-async function begin() {
-  const stale = document.documentElement.hasAttribute("data-opening");
-  // Until it is known whether the phone has the page, it is too early to say that the server is missed.
-  const excuses = inShell && recall("offline") === "installed" ? document.querySelectorAll("[data-excuse]") : [];
-  for (const excuse of excuses) excuse.hidden = true;
-  const ready = await start({ again: true });
-  if (ready) {
-    const open = gameAt();
-    if (stale && onAGame()) await visit(location.href, { replace: true });
-    else if (stale || (inShell && !onAGame() && (!open || copyAt(location.href)))) await go(location.href, { replace: true });
-    sync();
+async function startOfflinePlay() {
+  const outdated = document.documentElement.hasAttribute("data-opening");
+  // The text that says the server is out of reach stays hidden while the phone may yet show the page itself.
+  const mayShowPage = onFallbackPage && recall("offline") === "installed";
+  const unreachableText = mayShowPage ? document.querySelectorAll("[data-excuse]") : [];
+  for (const part of unreachableText) part.hidden = true;
+  if (await start({ retry: true })) {
+    const replacesFallback = onFallbackPage && !gameElement() && (!gameAt() || copyAt(location.href));
+    if (outdated && gameElement()) await visit(location.href, { replace: true });
+    else if (outdated || replacesFallback) await openFromPhone(location.href, { replace: true });
+    syncGames();
     // The phone is not ready until it has the referee's scenarios.
-    syncScenarios().then(cacheTheRest);
-    // Firefox asks the user about this, so only once.
-    if (engine.fetched !== null) navigator.storage?.persist?.();
+    syncScenarios().then(cacheRemainingFiles);
+    // Firefox asks the user about persistent storage, so it is requested only after a download.
+    if (engine.progress !== null) navigator.storage?.persist?.();
   }
-  for (const excuse of excuses) excuse.hidden = false;
+  for (const part of unreachableText) part.hidden = false;
   document.documentElement.removeAttribute("data-opening");
   showStatus();
 }
 
-async function offer() {
+/** Starts offline play, or only offers it if the connection is metered or the user has declined before. */
+async function startOrOffer() {
   const runtime = await fetch(new URL("runtime.json", STATIC)).then((reply) => reply.json()).catch(() => undefined);
-  if (runtime === undefined) return setTimeout(offer, 5000);
+  if (runtime === undefined) return setTimeout(startOrOffer, RETRY_MS);
   if (runtime === null) {
-    setup.missing = true;
+    setup.runtimeMissing = true;
     document.documentElement.removeAttribute("data-opening");
     return showStatus();
   }
   const { connection } = navigator;
   const metered = connection?.saveData || connection?.type === "cellular";
   const choice = recall("offline");
-  if (choice === "installed" || (choice !== "declined" && !metered)) return begin();
-  setup.offer = Math.ceil(Object.values(runtime.sizes).reduce((sum, size) => sum + size) / 1e6);
+  if (choice === "installed" || (choice !== "declined" && !metered)) return startOfflinePlay();
+  setup.offeredMegabytes = Math.ceil(Object.values(runtime.sizes).reduce((sum, size) => sum + size) / 1e6);
   showStatus();
 }
 
-function refresh() {
+function catchUpWithCopy() {
   const copy = copyAt(location.href);
-  if (copy && onAGame() && copy.rev > shownRev()) catchUp(copy.rev);
+  if (copy && gameElement() && copy.rev > shownRev()) catchUp(copy.rev);
 }
 
-function secondTab({ opened, alsoOpen, wrote }) {
-  const id = onAGame() && gameAt().id;
-  if (wrote && engine.state === "ready") call({ call: "look" }).then(refresh);
+function announceOpenGame() {
+  if (gameElement()) tellOtherTabs({ opened: gameAt().id });
+}
+
+function onMessageFromOtherTab({ opened, alsoOpen, wrote }) {
+  const id = gameElement() && gameAt().id;
+  if (wrote && engine.state === "ready") call({ call: "look" }).then(catchUpWithCopy);
   if (!id || (opened ?? alsoOpen) !== id) return;
   if (opened) tellOtherTabs({ alsoOpen: id });
   const text = "This game is also open in another tab. Both show the same game, and either may be used.";
-  if (engine.state !== "off") showNotice("tab", text, "OK", () => hideNotice("tab"));
+  if (engine.state !== "off") showNoticeWithOk("tab", text);
 }
 
-Object.assign(setup, { begin, open: visit });
+setup.start = startOfflinePlay;
 engine.addEventListener("change", showStatus);
 engine.addEventListener("synced", showStatus);
-engine.addEventListener("synced", refresh);
-hearOtherTabs(secondTab);
+engine.addEventListener("synced", catchUpWithCopy);
+listenToOtherTabs(onMessageFromOtherTab);
 addEventListener("shown", () => {
   showStatus();
-  if (onAGame() && !(copyAt(location.href)?.rev >= shownRev())) sync();
+  const copyIsCurrent = copyAt(location.href)?.rev >= shownRev();
+  if (gameElement() && !copyIsCurrent) syncGames();
 });
-addEventListener("touch", () => {
+addEventListener("reachable-changed", () => {
   showStatus();
-  if (server.inTouch) sync();
-  if (server.inTouch) syncScenarios();
-  if (server.inTouch && setup.cached && !setup.opensCold) cacheTheRest();
+  if (!server.reachable) return;
+  syncGames();
+  syncScenarios();
+  if (setup.cached && !setup.opensOffline) cacheRemainingFiles();
 });
-addEventListener("replaced", () => onAGame() && tellOtherTabs({ opened: gameAt().id }));
-// While two histories wait for a choice, the server's may grow.
-addEventListener("elsewhere", () => needsPhone() && sync());
-if (onAGame()) tellOtherTabs({ opened: gameAt().id });
-if (inShell) server.inTouch = false;
-offer();
+addEventListener("replaced", announceOpenGame);
+// While the referee has yet to choose between two histories, the server's may grow.
+addEventListener("changed-on-server", () => needsPhone() && syncGames());
+announceOpenGame();
+if (onFallbackPage) server.reachable = false;
+startOrOffer();

@@ -1,13 +1,13 @@
-// Starts Python with the app in it. Each is downloaded once, and the app is compiled once.
+// Starts Pyodide with the app's Python in it. Each is downloaded once, and the app is compiled once.
 
-import { keepFile, readFile } from "./database.js";
+import { writeFile, readFile } from "./database.js";
 
 const STATIC = new URL("../../", import.meta.url);
 const ROOT = new URL("../../", STATIC);
 const APP = "/app";
 const SCRIPTS = ["loader.js", "python.js"];
 
-async function fetched(address) {
+async function fetchOk(address) {
   const reply = await fetch(address);
   if (!reply.ok) throw new Error(`${address}: ${reply.status}`);
   return reply;
@@ -24,15 +24,15 @@ async function download(runtime, folder, report) {
         next.enqueue(chunk);
       },
     });
-    let body = (await fetched(folder + name)).body.pipeThrough(counter);
+    let body = (await fetchOk(folder + name)).body.pipeThrough(counter);
     if (name.endsWith(".bin")) body = body.pipeThrough(new DecompressionStream("gzip"));
     files[name] = await new Response(body).arrayBuffer();
   }
   return files;
 }
 
-/** Scripts are imported by address, so the service worker must have them. Plain HTTP has only its own cache. */
-async function keepScripts(files, folder) {
+/** Caches Pyodide's scripts for the service worker, as they are imported by address. Plain HTTP has no such cache. */
+async function cacheScripts(files, folder) {
   if (!self.caches) return;
   const cache = await caches.open(`companion ${ROOT.pathname} runtime`);
   for (const request of await cache.keys()) if (!request.url.startsWith(folder)) await cache.delete(request);
@@ -44,29 +44,30 @@ async function keepScripts(files, folder) {
 
 async function startRuntime(runtime, report) {
   const folder = new URL(`runtime/${runtime.digest}/`, ROOT).href;
-  const kept = await readFile("runtime");
-  const files = kept?.digest === runtime.digest ? kept.files : await download(runtime, folder, report);
-  if (files !== kept?.files) await keepFile("runtime", { digest: runtime.digest, files });
-  await keepScripts(files, folder);
+  const stored = await readFile("runtime");
+  const files = stored?.digest === runtime.digest ? stored.files : await download(runtime, folder, report);
+  if (files !== stored?.files) await writeFile("runtime", { digest: runtime.digest, files });
+  await cacheScripts(files, folder);
   const [{ loadPyodide }, module] = await Promise.all(SCRIPTS.map((name) => import(folder + name)));
 
-  // Pyodide can only fetch these two, so it is handed ours that way.
-  const ours = { "pyodide.asm.wasm": files["python.bin"], "python_stdlib.zip": files["library.bin"] };
-  const usual = self.fetch;
+  // Pyodide insists on fetching these two files, so `fetch` is replaced while it loads.
+  const downloaded = { "pyodide.asm.wasm": files["python.bin"], "python_stdlib.zip": files["library.bin"] };
+  const realFetch = self.fetch;
   self.fetch = async (address, options) => {
-    const content = ours[String(address).slice(folder.length)];
-    return content ? new Response(content, { headers: { "Content-Type": "application/wasm" } }) : usual(address, options);
+    const content = downloaded[String(address).slice(folder.length)];
+    if (!content) return realFetch(address, options);
+    return new Response(content, { headers: { "Content-Type": "application/wasm" } });
   };
   try {
     const lockFileContents = new TextDecoder().decode(files["lock.json"]);
     return await loadPyodide({ indexURL: folder, createPyodideModule: module.default, lockFileContents });
   } finally {
-    self.fetch = usual;
+    self.fetch = realFetch;
   }
 }
 
 async function sources() {
-  const { body } = await fetched(new URL("app.bin", STATIC));
+  const { body } = await fetchOk(new URL("app.bin", STATIC));
   return new Response(body.pipeThrough(new DecompressionStream("gzip"))).json();
 }
 
@@ -89,13 +90,13 @@ function pack({ FS }, folder = APP, files = {}) {
   return files;
 }
 
-/** The app's `Phone`. `report` hears of progress. */
-export async function start(alone, report) {
-  const runtime = await (await fetched(new URL("runtime.json", STATIC))).json();
-  const [python, kept] = await Promise.all([startRuntime(runtime, report), readFile("app")]);
-  const compiled = kept?.address === STATIC.href;
+/** Starts Python, and resolves with the app's `Phone` object. `report` is called with the download's progress. */
+export async function start(isStaticSite, report) {
+  const runtime = await (await fetchOk(new URL("runtime.json", STATIC))).json();
+  const [python, stored] = await Promise.all([startRuntime(runtime, report), readFile("app")]);
+  const compiled = stored?.address === STATIC.href;
   if (!compiled) report({ fetched: 1 });
-  unpack(python, compiled ? kept.files : await sources());
+  unpack(python, compiled ? stored.files : await sources());
   const Phone = python.runPython(`
 import gc, sys
 gc.disable()  # starting makes many objects and no garbage
@@ -108,7 +109,7 @@ gc.enable()
 calls.Phone`);
   if (!compiled) {
     python.runPython("template_cache.compile_templates()");
-    await keepFile("app", { address: STATIC.href, files: pack(python) });
+    await writeFile("app", { address: STATIC.href, files: pack(python) });
   }
-  return Phone(ROOT.pathname, STATIC.pathname, STATIC.pathname.split("/").at(-2), alone);
+  return Phone(ROOT.pathname, STATIC.pathname, STATIC.pathname.split("/").at(-2), isStaticSite);
 }

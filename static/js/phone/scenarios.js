@@ -1,43 +1,42 @@
-// Keeps the referee's own scenarios the same here and on the server. Python decides what that takes.
+// Syncs the referee's own scenarios with the server. Python decides what to send, and what to do with the reply.
 
-import { hideNotice, showNotice } from "../notices.js";
-import { ROOT, alone, gameAt, within } from "../place.js";
+import { gameAt, relativeAddress } from "../common/addresses.js";
+import { isStaticSite } from "../common/connection.js";
+import { hideNotice, showNotice } from "../common/notices.js";
 import { call, engine } from "./engine.js";
-import { serverAnswers } from "./sync.js";
+import { pingServer, postJson } from "./server.js";
 
-const PATIENCE_MS = 20_000;
 const RETRY_MS = 3000;
 const RETRY_REFUSED_MS = 30_000;
 
 let queue = Promise.resolve();
 let timer = null;
 
-/** The server's reply, or null. */
+/** Resolves with the server's reply once Python has stored it, or with null. */
 async function exchange() {
-  if (engine.scenarios.length && !(await serverAnswers())) return null;
+  if (engine.scenarios.length && !(await pingServer())) return null;
   const { result: body } = await call({ call: "scenarios_outgoing" });
-  if (!body) return null;
+  const reply = body && (await postJson("editor/sync", body));
+  if (!reply) return null;
   try {
-    const [headers, signal] = [{ "Content-Type": "application/json" }, AbortSignal.timeout(PATIENCE_MS)];
-    const reply = await fetch(new URL("editor/sync", ROOT), { method: "POST", body, headers, signal });
-    const text = await reply.text();
-    const news = JSON.parse(text);
-    return (await call({ call: "scenarios_news", text })).error ? null : news;
+    const parsed = JSON.parse(reply.text);
+    return (await call({ call: "scenarios_news", text: reply.text })).error ? null : parsed;
   } catch {
-    return null;
+    return null; // an error page is not JSON
   }
 }
 
-async function run() {
-  if (alone || engine.state !== "ready") return;
+async function syncOnce() {
+  if (isStaticSite || engine.state !== "ready") return;
   clearTimeout(timer);
-  const news = await exchange();
-  if (news) hideNotice("scenarios");
-  if (news?.refused && !gameAt()) showNotice("scenarios", `A scenario is on this phone only. ${news.refused}`);
-  if (engine.scenarios.length) timer = setTimeout(syncScenarios, news?.refused ? RETRY_REFUSED_MS : RETRY_MS);
-  // A home page that the server made a moment ago lacks what it has just been sent.
-  const outdated = news && Object.keys(news.taken).length && within(location.href) === "" && document.body.dataset.csrf;
+  const reply = await exchange();
+  if (reply) hideNotice("scenarios");
+  if (reply?.refused && !gameAt()) showNotice("scenarios", `A scenario is on this phone only. ${reply.refused}`);
+  if (engine.scenarios.length) timer = setTimeout(syncScenarios, reply?.refused ? RETRY_REFUSED_MS : RETRY_MS);
+  // A home page that the server made does not list the scenarios that the server has only just taken.
+  const onServersHomePage = relativeAddress(location.href) === "" && document.body.dataset.csrf;
+  const outdated = reply && Object.keys(reply.taken).length && onServersHomePage;
   if (outdated && !document.querySelector("input:focus")) location.reload();
 }
 
-export const syncScenarios = () => (queue = queue.then(run));
+export const syncScenarios = () => (queue = queue.then(syncOnce));

@@ -1,61 +1,68 @@
-// Says how things stand: a quiet line, a notice for what needs the referee, and the help under More.
+// Shows the state of offline play: a status line, notices that need the referee, and the help under More.
 
-import { hideNotice, showNotice } from "../notices.js";
-import { alone, gameAt, recall, remember, server } from "../place.js";
+import { gameAt } from "../common/addresses.js";
+import { isStaticSite, server } from "../common/connection.js";
+import { element } from "../common/dom.js";
+import { hideNotice, showNotice } from "../common/notices.js";
+import { recall, remember } from "../common/storage.js";
+import { visit } from "../game/updates.js";
 import { engine } from "./engine.js";
 import { refusals } from "./sync.js";
 
 const READY = "Ready to play offline";
-const SAID_FOR_MS = 8000;
+const READY_SHOWN_MS = 8000;
 const ALL_WORKS = "The app opens and plays with no signal at all. Only PDFs need a server: use Print.";
 const OPEN_PAGE_ONLY =
   `${isSecureContext ? "This browser has not kept the app" : "This address is plain HTTP"}, so only an open page ` +
   "plays on. Do not reload or close it while the server is away: nothing would be lost, but the game would not " +
   "open until the server is back.";
+const NO_RUNTIME = "This server cannot give phones offline play. Its start-up message says how to add it.";
 const TESTED = "Tested in Chromium on a computer. Not yet tested in Safari, in Firefox or on a real phone.";
 
+/** How far offline play is set up. `phone.js` fills this in. */
 export const setup = {
-  offer: null, // the download's size in MB, while it waits for a yes
-  missing: false, // the server has no Python to give
-  cached: false,
-  opensCold: false,
-  begin: null,
-  open: null,
+  offeredMegabytes: null, // the download's size, if the user must agree to it
+  runtimeMissing: false, // whether the server has no Python to give
+  cached: false, // whether every file that a page may need has been fetched
+  opensOffline: false, // whether a service worker can open the app with no server
+  start: null, // the function that starts offline play
 };
 
 let readySince = null;
-const said = new Map();
+const noticeTexts = new Map();
 
-const element = (tag, properties) => Object.assign(document.createElement(tag), properties);
 const actions = (count) => (count === 1 ? "1 action" : `${count} actions`);
+const isOffered = () => setup.offeredMegabytes && engine.state === "off";
+const isDownloading = () => engine.state === "starting" && engine.progress !== null;
 
 function isReady() {
   const open = gameAt();
   return engine.state === "ready" && setup.cached && (!open || open.id in engine.games);
 }
 
-function line(game) {
-  if (engine.state === "starting" && engine.fetched !== null) {
-    const progress = engine.fetched < 1 ? `${Math.floor(engine.fetched * 100)}%` : "nearly there";
+function statusLine(game) {
+  if (isDownloading()) {
+    const progress = engine.progress < 1 ? `${Math.floor(engine.progress * 100)}%` : "nearly there";
     return `Getting ready to play offline: ${progress}`;
   }
   if (engine.state === "starting" && document.querySelector("[data-opening], [data-excuse]")) {
     return "Opening this phone's copy…";
   }
-  if (game && !alone && (game.waiting || !server.inTouch)) {
-    const warning = setup.cached && !setup.opensCold ? ". Keep this page open." : "";
+  if (game && !isStaticSite && (game.waiting || !server.reachable)) {
+    const warning = setup.cached && !setup.opensOffline ? ". Keep this page open." : "";
     return `On this phone · ${game.waiting ? actions(game.waiting) : "nothing"} waiting to be sent${warning}`;
   }
-  if (engine.fetched !== null && isReady() && Date.now() - readySince < SAID_FOR_MS) {
-    return setup.opensCold ? READY : `${READY}, while this page stays open`;
+  if (engine.progress !== null && isReady() && Date.now() - readySince < READY_SHOWN_MS) {
+    return setup.opensOffline ? READY : `${READY}, while this page stays open`;
   }
   return "";
 }
 
-function notice(name, text, ...buttons) {
-  if (said.get(name) !== text) hideNotice(name);
-  said.set(name, text);
-  if (text) showNotice(name, text, ...buttons);
+/** Shows a notice with this text, or hides it if there is no text. */
+function setNotice(name, text, buttons) {
+  if (noticeTexts.get(name) !== text) hideNotice(name);
+  noticeTexts.set(name, text);
+  if (text) showNotice(name, text, buttons);
 }
 
 function decline() {
@@ -64,33 +71,40 @@ function decline() {
 }
 
 function showNotices(open, game) {
-  const asking = setup.offer && engine.state === "off" && recall("offline") !== "declined";
-  const offer = `This connection may be metered. Download ${setup.offer} MB, once, to play with no signal?`;
-  notice("offer", asking && offer, "Download", setup.begin, ...(alone ? [] : ["Not now", decline]));
+  const asking = isOffered() && recall("offline") !== "declined";
+  const offer = `This connection may be metered. Download ${setup.offeredMegabytes} MB, once, to play with no signal?`;
+  const choices = isStaticSite ? { Download: setup.start } : { Download: setup.start, "Not now": decline };
+  setNotice("offer", asking && offer, choices);
 
-  const failed = engine.state === "failed" && engine.trouble;
-  notice("failed", failed && `Cannot play offline. ${failed} No game is lost.`, "Try again", setup.begin);
+  const failed = engine.state === "failed" && engine.failure;
+  setNotice("failed", failed && `Cannot play offline. ${failed} No game is lost.`, { "Try again": setup.start });
 
   const refused = open && refusals.get(open.id)?.why;
-  notice("refused", refused && `Not in step with the server. ${refused} Nothing on this phone is lost.`);
+  setNotice("refused", refused && `Not in step with the server. ${refused} Nothing on this phone is lost.`);
 
-  const elsewhere = game && open.page !== "histories";
-  const show = () => setup.open("histories");
-  notice("parted", elsewhere && game.parted && "This game also moved on elsewhere.", "Compare", show);
-  const left = elsewhere && !game.parted && game.toRedo;
-  notice("redo", left && `${actions(left)} from the other history to redo.`, "Show", show);
+  const canLink = game && open.page !== "histories";
+  const show = () => visit("histories");
+  setNotice("parted", canLink && game.parted && "This game also moved on elsewhere.", { Compare: show });
+  const toRedo = canLink && !game.parted && game.toRedo;
+  setNotice("redo", toRedo && `${actions(toRedo)} from the other history to redo.`, { Show: show });
 }
 
-function showHelp(place) {
-  let text = "Getting ready to play offline…";
-  if (isReady()) text = `${READY}. ${setup.opensCold ? ALL_WORKS : OPEN_PAGE_ONLY}`;
-  else if (setup.missing) text = "This server cannot give phones offline play. Its start-up message says how to add it.";
-  else if (engine.state === "failed") text = engine.trouble;
-  else if (setup.offer && engine.state === "off") text = `This phone can play on without the server, after a download of ${setup.offer} MB.`;
-  if (place.firstChild?.textContent === text) return;
-  place.replaceChildren(element("p", { textContent: text }), element("p", { className: "hint", textContent: TESTED }));
-  if (setup.offer && engine.state === "off") {
-    place.append(element("button", { className: "button", textContent: "Get ready to play offline", onclick: setup.begin }));
+function helpText() {
+  if (isReady()) return `${READY}. ${setup.opensOffline ? ALL_WORKS : OPEN_PAGE_ONLY}`;
+  if (setup.runtimeMissing) return NO_RUNTIME;
+  if (engine.state === "failed") return engine.failure;
+  if (!isOffered()) return "Getting ready to play offline…";
+  return `This phone can play on without the server, after a download of ${setup.offeredMegabytes} MB.`;
+}
+
+function showHelp(container) {
+  const text = helpText();
+  if (container.firstChild?.textContent === text) return;
+  const hint = element("p", { className: "hint", textContent: TESTED });
+  container.replaceChildren(element("p", { textContent: text }), hint);
+  if (isOffered()) {
+    const textContent = "Get ready to play offline";
+    container.append(element("button", { className: "button", textContent, onclick: setup.start }));
   }
 }
 
@@ -99,16 +113,16 @@ export function showStatus() {
   const game = open && engine.games[open.id];
   if (isReady() && readySince === null) {
     readySince = Date.now();
-    setTimeout(showStatus, SAID_FOR_MS + 50);
+    setTimeout(showStatus, READY_SHOWN_MS + 50);
   }
   document.documentElement.toggleAttribute("data-offline-ready", isReady());
 
-  const place = document.getElementById("phone-state");
-  if (!place) return; // a print page
-  const text = line(game);
-  if (place.textContent !== text) {
-    place.textContent = text;
-    if (engine.state === "starting" && engine.fetched !== null) place.append(element("progress", { value: engine.fetched }));
+  const container = document.getElementById("phone-state");
+  if (!container) return; // a print page has no status line
+  const text = statusLine(game);
+  if (container.textContent !== text) {
+    container.textContent = text;
+    if (isDownloading()) container.append(element("progress", { value: engine.progress }));
   }
   showNotices(open, game);
   const help = document.getElementById("offline-help");

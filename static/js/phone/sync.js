@@ -1,75 +1,67 @@
-// Sends what the server lacks and takes what the phone lacks. What they make of it is Python's business.
+// Syncs games with the server, one at a time. Python decides what to send, and what to do with the reply.
 
-import { ROOT, alone, gameAt, server } from "../place.js";
+import { gameAt } from "../common/addresses.js";
+import { isStaticSite, server } from "../common/connection.js";
+import { gameElement, parse, problemIn } from "../common/dom.js";
 import { call, engine } from "./engine.js";
+import { pingServer, postJson } from "./server.js";
 
-const PATIENCE_MS = 20_000;
-const PING_MS = 2000;
+const CONTINUE_MS = 100;
 const RETRY_MS = 1500;
 const RETRY_REFUSED_MS = 30_000;
 
-/** Why the server would not take a game's actions, by its id. */
+/** Why and when a game's last sync was refused, as `{ why, at }` by the game's id. */
 export const refusals = new Map();
 
-const due = new Map(); // id -> seat
+const due = new Map(); // the seat to sync as, by the game's id
 let running = false;
 let timer = null;
 
-export async function serverAnswers() {
-  if (alone) return false;
-  const asked = fetch(new URL("manifest.webmanifest", ROOT), { method: "HEAD", signal: AbortSignal.timeout(PING_MS) });
-  return asked.then((reply) => reply.ok).catch(() => false);
-}
-
-/** Whether the exchange went through. */
+/** Syncs one game, and resolves with whether that succeeded. */
 async function exchange(id, seat) {
-  // Packing a long game for a server that is not there would hold up the next tap.
-  if (!(server.inTouch && document.getElementById("game")) && !(await serverAnswers())) return false;
+  // Only a game's page has a stream that watches the server. Packing a long game in vain would delay the next tap.
+  if (!(server.reachable && gameElement()) && !(await pingServer())) return false;
   const { result: body } = await call({ call: "outgoing", id });
-  if (!body) return false;
-  let reply, text;
-  try {
-    const [headers, signal] = [{ "Content-Type": "application/json" }, AbortSignal.timeout(PATIENCE_MS)];
-    reply = await fetch(new URL(`games/${id}/${seat}/sync`, ROOT), { method: "POST", body, headers, signal });
-    text = await reply.text();
-  } catch {
-    return false;
-  }
+  const reply = body && (await postJson(`games/${id}/${seat}/sync`, body));
+  if (!reply) return false;
+  // Only an accepted sync brings a token.
   if (!reply.headers.has("X-CSRF")) {
-    const problem = new DOMParser().parseFromString(text, "text/html").querySelector("[data-problem]");
-    if (problem) refusals.set(id, { why: problem.textContent, at: Date.now() });
+    const why = problemIn(parse(reply.text));
+    if (why !== undefined) refusals.set(id, { why, at: Date.now() });
     return false;
   }
   server.csrf = reply.headers.get("X-CSRF");
-  const { error } = await call({ call: "news", id, seat, text });
+  const { error } = await call({ call: "news", id, seat, text: reply.text });
   if (error) refusals.set(id, { why: error, at: Date.now() });
   else refusals.delete(id);
   return !error;
 }
 
-async function run() {
-  if (running || alone || engine.state !== "ready") return;
+// A game is `parted` when its history differs from the server's. It then waits for the referee to choose one.
+const gamesToSend = () => Object.entries(engine.games).filter(([, game]) => game.ahead && !game.parted);
+
+async function syncDueGames() {
+  if (running || isStaticSite || engine.state !== "ready") return;
   running = true;
   clearTimeout(timer);
-  const ahead = () => Object.entries(engine.games).filter(([, game]) => game.ahead && !game.parted);
-  for (const [id, game] of ahead()) due.set(id, game.seats[0]);
-  let stuck = false;
+  for (const [id, game] of gamesToSend()) due.set(id, game.seats[0]);
+  let stalled = false;
   for (const [id, seat] of [...due]) {
     due.delete(id);
-    const resting = Date.now() - (refusals.get(id)?.at ?? 0) < RETRY_REFUSED_MS;
-    const had = engine.games[id]?.has;
-    if (resting || !(await exchange(id, seat))) due.set(id, seat);
-    stuck ||= engine.games[id]?.has === had;
+    const justRefused = Date.now() - (refusals.get(id)?.at ?? 0) < RETRY_REFUSED_MS;
+    const oldPosition = engine.games[id]?.has;
+    if (justRefused || !(await exchange(id, seat))) due.set(id, seat);
+    stalled ||= engine.games[id]?.has === oldPosition;
     engine.dispatchEvent(new CustomEvent("synced", { detail: id }));
   }
   running = false;
-  if (due.size || ahead().length) timer = setTimeout(run, stuck ? RETRY_MS : 100);
+  if (due.size || gamesToSend().length) timer = setTimeout(syncDueGames, stalled ? RETRY_MS : CONTINUE_MS);
 }
 
-/** The open game, or on any other page every game; and any that the server is behind on. */
-export function sync() {
+/** Syncs the open game, or every game if none is open. Games with unsent actions are always included. */
+export function syncGames() {
   const open = gameAt();
   if (!open) for (const [id, game] of Object.entries(engine.games)) due.set(id, game.seats[0]);
   else if (document.querySelector("[data-may-hold]") || engine.games[open.id]) due.set(open.id, open.seat);
-  run();
+  syncDueGames();
 }

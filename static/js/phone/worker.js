@@ -1,12 +1,13 @@
-// Runs the app's Python, one call at a time. A call's result leaves only once its writes are stored.
+// The worker that runs the app's Python, one call at a time. It replies to a call only once its writes are stored.
 
-import { StorageTrouble, commit, readFolder, readStamp } from "./database.js";
+import { StorageError, commit, readFolder, readStamp } from "./database.js";
 import { start } from "./python.js";
 
 let phone = null;
-let stamp = null; // of the stored games as Python has them
+let stamp = null; // the database's count of writes when Python last read it
 let queue = Promise.resolve();
 
+/** Calls Python. The call is repeated if Python needs a folder loaded, or if another tab wrote in the meantime. */
 async function call(message) {
   for (;;) {
     const stored = await readStamp();
@@ -18,7 +19,7 @@ async function call(message) {
     } else if (!writes || !Object.keys(writes).length) {
       return reply;
     } else {
-      stamp = null; // until it is stored, Python is ahead of the truth
+      stamp = null; // if the commit fails, Python must forget what it holds
       if (await commit(writes, stored)) {
         stamp = stored + 1;
         return { ...reply, wrote: true };
@@ -32,7 +33,7 @@ async function answer({ number, message }) {
     if (message.call === "start") phone = await start(message.alone, (progress) => postMessage(progress));
     postMessage({ number, ...(await call(message.call === "start" ? { call: "look" } : message)) });
   } catch (error) {
-    if (error instanceof StorageTrouble) return postMessage({ number, error: error.message, storage: true });
+    if (error instanceof StorageError) return postMessage({ number, error: error.message, storage: true });
     console.warn(error);
     postMessage({ number, error: "Python could not be loaded.", broken: true });
   }

@@ -1,7 +1,7 @@
-// Steppers, swaps, picks and previews. They save taps; the rules stay in Python.
+// Makes a game's fields quicker to use: steppers, swaps, picks and previews. The rules stay in Python.
 
+import { disableBriefly } from "../common/double-tap.js";
 import { ask } from "./requests.js";
-import { hold } from "./taps.js";
 
 addEventListener("click", ({ target }) => {
   if (!target.dataset.step) return;
@@ -13,19 +13,19 @@ addEventListener("click", ({ target }) => {
 addEventListener("change", ({ target: { form } }) => {
   if (form?.querySelector("[data-when-two]") && form.querySelectorAll(":checked").length === 2) {
     form.requestSubmit();
-    // Picked or refused, the next swap starts afresh.
+    // The next swap starts with nothing picked, whether this one is accepted or refused.
     for (const box of form.querySelectorAll(":checked")) box.click();
   }
 });
 
-const latest = new WeakMap();
+const latestPreview = new WeakMap();
 
-/** The odds rise above the dock with their Roll button, perhaps over what was just tapped. */
-function keepClear(form, control) {
+/** Scrolls a control that was just tapped out from under the odds, which appear above the dock. */
+function uncover(form, control) {
   const roller = form.querySelector(".roller:has(.odds)");
   const covered = roller && control.getBoundingClientRect().bottom - roller.getBoundingClientRect().top;
   if (!(covered > 0)) return;
-  hold(".roller button");
+  disableBriefly(".roller button");
   scrollBy(0, covered + 8);
 }
 
@@ -34,29 +34,31 @@ async function preview(form) {
     const picked = [...form.querySelectorAll(":checked")].filter((box) => box.name === summary.dataset.picked);
     summary.textContent = picked.map((box) => box.parentElement.textContent).join(", ");
   }
-  const place = form.querySelector("[data-preview]");
+  const output = form.querySelector("[data-preview]");
   const body = new URLSearchParams(new FormData(form));
-  latest.set(form, body);
-  const asked = form.querySelector(":checked") && ask(new URL("preview", location.href).href, body);
-  const html = await asked?.then((reply) => (reply?.status === 200 ? reply.text : ""));
-  // The server's own HTML, in which it has escaped what users typed.
-  if (place && latest.get(form) === body) place.innerHTML = html ?? "";
+  latestPreview.set(form, body);
+  const request = form.querySelector(":checked") && ask(new URL("preview", location.href).href, body);
+  const html = await request?.then((reply) => (reply?.status === 200 ? reply.text : ""));
+  // This is safe: the server has escaped whatever users typed.
+  if (output && latestPreview.get(form) === body) output.innerHTML = html ?? "";
 }
 
 addEventListener("input", async ({ target }) => {
   const { form } = target;
   if (!form?.matches("[data-previews]")) return;
   await preview(form);
-  keepClear(form, target);
+  uncover(form, target);
 });
 addEventListener("shown", () => document.querySelectorAll("[data-previews]").forEach(preview));
 
-// The server knows no time zone.
+// The server does not know the phone's time zone.
 addEventListener("shown", () => {
   for (const time of document.querySelectorAll("time[datetime]")) {
     time.textContent = new Date(time.dateTime).toLocaleTimeString([], { hour: "2-digit", minute: "2-digit" });
   }
 });
 
-// A calculator that has been used starts afresh, with its long lists folded.
-addEventListener("reset", ({ target }) => target.querySelectorAll("details[name]").forEach((fold) => (fold.open = false)));
+// Resetting a calculator's form also folds its long lists.
+addEventListener("reset", ({ target }) => {
+  for (const list of target.querySelectorAll("details[name]")) list.open = false;
+});

@@ -1,34 +1,21 @@
-// What is typed but not sent survives a reload, an update and a look at another tab.
+// Stores what is typed but not sent, so that it survives a reload, an update and a look at another page.
+
+import { recallForTab, rememberForTab } from "../common/storage.js";
 
 const CONTROLS = "input:not([type=hidden], [type=file]), select, textarea";
 const isChoice = (control) => control.matches("[type=radio], [type=checkbox]");
 const keyOf = (form) => `draft ${location.pathname}${location.search} ${form.getAttribute("id")}`;
 const nameOf = (control) => control.id || (isChoice(control) ? `${control.name}=${control.value}` : control.name);
-
-function read(form) {
-  try {
-    return JSON.parse(sessionStorage.getItem(keyOf(form))) ?? {};
-  } catch {
-    return {};
-  }
-}
-
-function write(form, draft) {
-  try {
-    if (draft) sessionStorage.setItem(keyOf(form), JSON.stringify(draft));
-    else sessionStorage.removeItem(keyOf(form));
-  } catch {
-    // Storage is full or refused. The input is still on the page.
-  }
-}
+const read = (form) => recallForTab(keyOf(form)) ?? {};
+const write = (form, draft) => rememberForTab(keyOf(form), draft);
 
 const edits = new WeakMap();
-export const editsTo = (form) => edits.get(form) ?? 0;
+export const editCount = (form) => edits.get(form) ?? 0;
 
 addEventListener("input", ({ target }) => {
-  // A mode that came back unnoticed would make a tap do the wrong thing. So would one roll's choice of dice.
+  // Modes and one roll's choice of dice are not stored: restored unnoticed, they would make a tap do the wrong thing.
   if (!target.form || target.closest("[data-keep], .whose-dice")) return;
-  edits.set(target.form, editsTo(target.form) + 1);
+  edits.set(target.form, editCount(target.form) + 1);
   const draft = read(target.form);
   for (const control of target.form.querySelectorAll(CONTROLS)) {
     const changed = control === target || (control.type === "radio" && control.name === target.name);
@@ -47,9 +34,9 @@ export function restoreDrafts() {
   }
 }
 
-/** Once a form is sent or cancelled, it shows the server's values again. */
+/** Resets a form that was sent or cancelled to the server's values. */
 export function forgetDraft(form) {
-  // Undoing a step takes back what it saved too, and that must not cost the typing.
+  // A form that ends a step keeps its draft, so that the typing is still there after Undo.
   if (form.classList.contains("lasting")) return;
   write(form, null);
   const kept = [...form.querySelectorAll(`[data-keep] :is(${CONTROLS})`)].map((c) => [c, c.checked, c.value]);

@@ -1,8 +1,8 @@
-// Keeps the screen on during a game. A lock ends whenever the page is hidden.
+// Keeps the screen on during a game. The browser ends a wake lock whenever the page is hidden.
 
-import { hideNotice, showNotice } from "./notices.js";
+import { showNoticeWithOk } from "../common/notices.js";
 
-const HINTED = "screen-hint";
+const HINT_KEY = "screen-hint";
 let lock = null;
 
 async function keepAwake() {
@@ -14,26 +14,25 @@ async function keepAwake() {
         taken.addEventListener("release", () => (lock = null));
         return taken;
       },
-      () => (lock = null), // refused, as on a low battery: the next tap tries again
+      () => (lock = null), // a low battery can refuse the lock; the next tap tries again
     );
   }
 }
 
 function hintOnce() {
   try {
-    if (localStorage.getItem(HINTED)) return;
-    localStorage.setItem(HINTED, "shown");
+    if (localStorage.getItem(HINT_KEY)) return;
+    localStorage.setItem(HINT_KEY, "shown");
   } catch {
-    return; // it could not be only once
+    return; // without storage, the hint would show every time
   }
-  const text = "The app cannot keep this screen on. Set a longer auto-lock.";
-  showNotice("screen", text, "OK", () => hideNotice("screen"));
+  showNoticeWithOk("screen", "The app cannot keep this screen on. Set a longer auto-lock.");
 }
 
 if (navigator.wakeLock) {
   document.addEventListener("visibilitychange", keepAwake);
   addEventListener("shown", keepAwake);
 } else {
-  // Not during set-up, whose screens have no room to spare.
+  // The hint waits until after set-up, whose screens have no room to spare.
   addEventListener("shown", () => document.querySelector("#game .track .now") && hintOnce());
 }

@@ -1,23 +1,36 @@
-// An installed iOS app has no way back from an opened file, so files go to the share sheet instead.
+// Hands files to the share sheet, because an installed iOS app has no way back from an opened or downloaded file.
 
-async function fetchFile(link, { what, type, ending }) {
+import { element } from "./dom.js";
+
+async function fetchFile(link, { name, type, suffix }) {
   const response = await fetch(link.href, { signal: AbortSignal.timeout?.(20_000) });
   if (!response.ok || !response.headers.get("Content-Type")?.startsWith(type)) {
-    throw new Error(`No ${what} at ${link.href}`);
+    throw new Error(`No ${name} at ${link.href}`);
   }
   const title = document.title.replace(/[^\p{L}\p{N}]+/gu, " ").trim().slice(0, 60);
-  return new File([await response.blob()], title + ending(link), { type });
+  return new File([await response.blob()], title + suffix(link), { type });
 }
 
 export const canShare = (name, type) => navigator.canShare?.({ files: [new File([], name, { type })] });
 
-/** `kind` is `{ what, type, ending(link), advice }`. `say` shows how it is going, or nothing for "". */
-export function shareLinks(selector, kind, say) {
-  let waiting = null; // fetched, but too late for the tap that asked for it
+/** Downloads a file that the page has made, or shares it in an installed iOS app. */
+export function saveFile(file) {
+  if (navigator.standalone && canShare(file.name, file.type)) return navigator.share({ files: [file] }).catch(() => {});
+  const link = element("a", { href: URL.createObjectURL(file), download: file.name });
+  link.click();
+  setTimeout(() => URL.revokeObjectURL(link.href), 60_000);
+}
+
+/**
+ * Makes the matching links share their files. `kind` is `{ name, type, suffix(link), advice }`.
+ * `showStatus` gets a text to show, or "" to show none.
+ */
+export function shareLinks(selector, kind, showStatus) {
+  let waiting = null; // a file that came too long after its tap for the browser to allow sharing
   let busy = false;
   addEventListener("shown", () => {
     // The game may have moved on from what the file holds.
-    if (waiting) say("");
+    if (waiting) showStatus("");
     waiting = null;
   });
 
@@ -25,14 +38,14 @@ export function shareLinks(selector, kind, say) {
     const secondTap = waiting?.link === link;
     const file = secondTap ? waiting.file : await fetchFile(link, kind);
     waiting = null;
-    say("");
+    showStatus("");
     try {
       await navigator.share({ files: [file] });
     } catch (error) {
       if (error.name === "AbortError") return; // the user closed the share sheet
       if (error.name === "NotAllowedError" && !secondTap) {
         waiting = { link, file };
-        say(`The ${kind.what} is ready: tap “${(link.firstElementChild ?? link).textContent}” again.`);
+        showStatus(`The ${kind.name} is ready: tap “${(link.firstElementChild ?? link).textContent}” again.`);
       } else {
         location.assign(link.href);
       }
@@ -45,11 +58,11 @@ export function shareLinks(selector, kind, say) {
     event.preventDefault();
     if (busy) return;
     busy = true;
-    say(`Making the ${kind.what}…`);
+    showStatus(`Making the ${kind.name}…`);
     try {
       await share(link);
     } catch {
-      say(`The ${kind.what} could not be fetched. ${kind.advice}`);
+      showStatus(`The ${kind.name} could not be fetched. ${kind.advice}`);
     } finally {
       busy = false;
     }

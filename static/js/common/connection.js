@@ -1,0 +1,36 @@
+// What the page knows of the two that can answer it: the server, and the phone's own Python.
+
+import { gameAt, relativeAddress } from "./addresses.js";
+import { hideNotice } from "./notices.js";
+import { recall } from "./storage.js";
+
+/** A proxy replies with these when the server behind it is down. */
+export const GATEWAY_ERRORS = [502, 504];
+
+/** A static site has no server at all. */
+export const isStaticSite = document.body.hasAttribute("data-alone");
+
+/** A page that the phone made has no CSRF token until it has synced. */
+export const server = { reachable: !isStaticSite, csrf: document.body.dataset.csrf };
+
+export function setReachable(reachable) {
+  document.documentElement.toggleAttribute("data-out-of-touch", !reachable);
+  if (reachable) hideNotice("unreachable");
+  if (server.reachable === reachable) return;
+  server.reachable = reachable;
+  dispatchEvent(new Event("reachable-changed"));
+}
+
+let phone = null;
+
+export const setPhone = (loading) => (phone = loading);
+
+/** Resolves with the module `phone/phone.js`, or with null if this page does without it. */
+export const getPhone = async () => phone;
+
+/** Returns whether the server lacks this address's page, or changes to its game or scenarios. */
+export function needsPhone(address = location.href) {
+  if (relativeAddress(address).startsWith("editor/") && recall("scenarios ahead")) return true;
+  const game = gameAt(address);
+  return isStaticSite || (game !== null && (game.page === "histories" || !!recall("ahead")?.includes(game.id)));
+}

@@ -1,0 +1,54 @@
+// Sends a game's forms and follows its links without leaving the page. They also work without JavaScript.
+// The window gets "shown" after each change to the page, and "replaced" when the phone swaps in a whole new one.
+
+import "./wake-lock.js";
+import "./fields.js";
+import "./clock-and-desk.js";
+import "../common/install.js";
+import "./keypad.js";
+import "./stream.js";
+import "./save.js";
+import { gameAt } from "../common/addresses.js";
+import { gameElement } from "../common/dom.js";
+import { forgetDraft, restoreDrafts } from "./drafts.js";
+import { storeLastView } from "./last-view.js";
+import { resendForms, sendForm, visit } from "./updates.js";
+
+// The address that all of this seat's pages start with. It is null while the phone shows another kind of page.
+let seatAddress = null;
+
+function setUpPage() {
+  const game = gameElement();
+  seatAddress = game && new URL("./", location.href).href;
+  if (game) history.replaceState(null, "", game.dataset.address);
+  restoreDrafts();
+  if (game) resendForms();
+  dispatchEvent(new Event("shown"));
+}
+
+addEventListener("submit", (event) => {
+  if (!seatAddress) return;
+  event.preventDefault();
+  sendForm(event.target, event.submitter);
+});
+
+addEventListener("click", (event) => {
+  const link = event.target.closest("a[href]");
+  const plainTap = !(event.metaKey || event.ctrlKey || event.shiftKey || event.defaultPrevented);
+  if (!seatAddress || !plainTap || !link?.href.startsWith(seatAddress)) return;
+  if (link.matches("[data-leave], [download]")) return;
+  event.preventDefault();
+  if (link.hash) return document.getElementById(link.hash.slice(1))?.scrollIntoView();
+  if (link.matches("[data-cancel]")) forgetDraft(document.getElementById("asked"));
+  visit(link.href);
+});
+
+addEventListener("popstate", () => {
+  const sameGame = seatAddress && location.href.startsWith(seatAddress) && !gameAt().page.includes("/");
+  if (sameGame) visit(location.href, { replace: true });
+  else dispatchEvent(new Event("page-needed"));
+});
+
+addEventListener("shown", storeLastView);
+addEventListener("replaced", setUpPage);
+setUpPage();
