@@ -11,4 +11,6 @@ export default [
   },
   { files: ["static/**/*.js"], ignores: [serviceWorker], languageOptions: { globals: globals.browser } },
   { files: [serviceWorker], languageOptions: { globals: globals.serviceworker } },
+  // The unit tests run in Node, with fakes of the browser's globals.
+  { files: ["tests/js/**/*.js"], languageOptions: { globals: { ...globals.node, ...globals.browser } } },
 ];
