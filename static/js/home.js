@@ -2,3 +2,5 @@
 
 import "./phone/load.js";
 import "./common/outside-game.js";
+// The page imports this too. Naming it here saves a round trip on the first visit.
+import "./common/install.js";

@@ -1,4 +1,4 @@
-// The entry script of a print page, which works its toolbar. Without it the PDF links are plain links.
+// The entry script of a print page. It shows the Print button, and sends PDFs to the share sheet where there is one.
 
 import { canShare, shareLinks } from "./common/share.js";
 

@@ -1,4 +1,4 @@
-// The app's modules import each other in one direction only. Dynamic imports count too.
+// Checks how the app's modules import each other.
 
 import assert from "node:assert/strict";
 import { readFileSync, readdirSync } from "node:fs";
@@ -8,13 +8,14 @@ import { fileURLToPath } from "node:url";
 
 const FOLDER = fileURLToPath(new URL("../../static/js/", import.meta.url));
 const IMPORT = /\b(?:from|import)\s*\(?\s*["'`](\.[^"'`]+)["'`]/g;
+const STATIC_IMPORT = /\b(?:from|import) "(\.[^"]+)"/g;
 
-function importsOf(file) {
+function importsOf(file, pattern = IMPORT) {
   const source = readFileSync(join(FOLDER, file), "utf8");
-  return [...source.matchAll(IMPORT)].map(([, path]) => join(dirname(file), path));
+  return [...source.matchAll(pattern)].map(([, path]) => join(dirname(file), path));
 }
 
-test("no module imports itself, directly or through others", () => {
+test("no module imports itself, directly, through others or dynamically", () => {
   const checked = new Set();
   function check(file, importers) {
     const chain = [...importers, file];
@@ -25,5 +26,16 @@ test("no module imports itself, directly or through others", () => {
   }
   const files = readdirSync(FOLDER, { recursive: true }).filter((file) => file.endsWith(".js"));
   for (const file of files) check(file, []);
-  assert.ok(files.flatMap(importsOf).length > 0, "No imports were found");
+  assert.ok(files.some((file) => importsOf(file).length), "No imports were found");
 });
+
+// A browser learns of a module's imports only once it has fetched that module, so each level costs a round trip.
+for (const [entry, limit] of Object.entries({ "home.js": 3, "game.js": 4, "editor/editor.js": 3, "event.js": 3 })) {
+  test(`${entry} loads in at most ${limit} round trips`, () => {
+    const trips = new Map([[join(entry), 1]]);
+    for (const [file, count] of trips) {
+      for (const imported of importsOf(file, STATIC_IMPORT)) if (!trips.has(imported)) trips.set(imported, count + 1);
+    }
+    assert.deepEqual([...trips].filter(([, count]) => count > limit), []);
+  });
+}

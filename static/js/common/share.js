@@ -1,7 +1,5 @@
 // Hands files to the share sheet, because an installed iOS app has no way back from an opened or downloaded file.
 
-import { element } from "./dom.js";
-
 async function fetchFile(link, { name, type, suffix }) {
   const response = await fetch(link.href, { signal: AbortSignal.timeout?.(20_000) });
   if (!response.ok || !response.headers.get("Content-Type")?.startsWith(type)) {
@@ -16,7 +14,7 @@ export const canShare = (name, type) => navigator.canShare?.({ files: [new File(
 /** Downloads a file that the page has made, or shares it in an installed iOS app. */
 export function saveFile(file) {
   if (navigator.standalone && canShare(file.name, file.type)) return navigator.share({ files: [file] }).catch(() => {});
-  const link = element("a", { href: URL.createObjectURL(file), download: file.name });
+  const link = Object.assign(document.createElement("a"), { href: URL.createObjectURL(file), download: file.name });
   link.click();
   setTimeout(() => URL.revokeObjectURL(link.href), 60_000);
 }

@@ -1,6 +1,6 @@
 // Starts Pyodide with the app's Python in it. Each is downloaded once, and the app is compiled once.
 
-import { writeFile, readFile } from "./database.js";
+import { readFile, writeFile } from "./database.js";
 
 const STATIC = new URL("../../", import.meta.url);
 const ROOT = new URL("../../", STATIC);
