@@ -6,13 +6,12 @@ from io import BytesIO
 from itertools import groupby
 from typing import Final, NamedTuple
 
-import qrcode
 from reportlab import rl_config
 from reportlab.pdfgen.canvas import Canvas
 
 from companion.engine.paper import Sheet
 
-from . import PAPERS, Part
+from . import PAPERS, Part, qr
 from .font import font, measure, printable
 from .layout import MARGIN, fit
 from .shapes import HAIRLINE, Box, Rule, Shape, Square, Text, Trace
@@ -147,14 +146,13 @@ def _draw_code(canvas: Canvas, square: Square, em: float) -> None:
 @lru_cache(maxsize=1)  # a tent has its code twice
 def _qr_code(link: str) -> tuple[int, str]:
     """Its width in modules, and all of them as one filled path, so that no viewer shows seams."""
-    code = qrcode.QRCode(error_correction=qrcode.ERROR_CORRECT_M)
-    code.add_data(link)
-    rows, runs = code.get_matrix(), []
+    rows, runs = qr.matrix(link), []
     for y, row in enumerate(rows):
         x = 0
         for dark, run in groupby(row):
             length = len(list(run))
-            runs += [f"{x} {y} {length} 1 re"] * bool(dark)
+            if dark:
+                runs.append(f"{x} {y} {length} 1 re")
             x += length
     return len(rows), " ".join([*runs, "f"])
 

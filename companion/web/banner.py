@@ -6,9 +6,8 @@ from itertools import groupby, zip_longest
 from pathlib import Path
 from typing import TextIO
 
-import qrcode
-
 from companion.offline import runtime
+from companion.printing import qr
 from companion.web import address
 from companion.web.settings import Settings
 
@@ -68,9 +67,7 @@ def announce(server: Settings, data: Path, out: TextIO, own_key: str = "") -> No
 
 
 def _qr_code(text: str, out: TextIO) -> list[str]:
-    code = qrcode.QRCode(error_correction=qrcode.ERROR_CORRECT_L)
-    code.add_data(text)
-    rows = code.get_matrix()
+    rows = qr.matrix(text, small=True)
     try:
         "".join(_HALF_BLOCKS.values()).encode(out.encoding or "ascii")
     except UnicodeEncodeError:

@@ -3,12 +3,12 @@
 from ipaddress import ip_address
 from urllib.parse import urlsplit
 
-import qrcode
 from flask import Blueprint, Response, abort, redirect, request
 from werkzeug.wrappers import Response as AnyResponse
 
 from companion.pages.rendering import render
 from companion.pages.seating import Invitation
+from companion.printing import qr
 from companion.store import games, seats
 
 from . import address, browser, settings, streams, wrong_guesses
@@ -52,12 +52,7 @@ class SeatInvites:
         ]
 
     def qr_code(self, text: str) -> tuple[int, str]:
-        code = qrcode.QRCode(error_correction=qrcode.ERROR_CORRECT_M)
-        code.add_data(text)
-        rows = code.get_matrix()
-        return len(rows), "".join(
-            f"M{x} {y}h1v1h-1z" for y, row in enumerate(rows) for x, dark in enumerate(row) if dark
-        )
+        return qr.svg_path(text)
 
     def reissue(self, id: str, seat: str) -> None:
         seats.reissue(id, seat, keeping=browser.identity())

@@ -10,7 +10,7 @@ from companion.engine.paper import Sheet
 from companion.engine.scenario import REFEREE, TABLE
 from companion.engine.view import View
 from companion.pages.sheets import print_page
-from companion.printing import Part, pdf_process, print_pack
+from companion.printing import Part, pdf_process, print_pack, qr
 from companion.store.conventions import standings
 from companion.store.conventions.batches import give_way
 from companion.store.conventions.events import Event, Table
@@ -138,7 +138,7 @@ def whole(id: str) -> Response:
 def codes_page(id: str) -> str:
     def qr_code(link: str) -> tuple[int, str]:
         give_way()
-        return joining.SeatInvites().qr_code(link)
+        return qr.svg_path(link)
 
     sheet, query = (
         _codes(access.organised(id)),

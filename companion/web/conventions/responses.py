@@ -10,6 +10,7 @@ from companion.engine import preroll
 from companion.engine.errors import Refused
 from companion.engine.scenario import Scenario
 from companion.pages.rendering import render
+from companion.printing import qr
 from companion.store.conventions import events
 from companion.store.conventions.events import Event, Slot, Table
 
@@ -74,12 +75,11 @@ def pre_rolled(scenarios: Iterable[Scenario]) -> list[str]:
 
 
 def code(path: str) -> Code:
-    door = joining.SeatInvites()
-    roots = door.addresses()
+    roots = joining.SeatInvites().addresses()
     root = next(
         (each for each in roots if each == request.args.get("at")), next(iter(roots), request.url_root)
     )
-    return Code(root, root + path, *door.qr_code(root + path), roots)
+    return Code(root, root + path, *qr.svg_path(root + path), roots)
 
 
 def slot_numbered(event: Event, number: str | None, *, removed_too: bool = False) -> Slot:
