@@ -1,4 +1,4 @@
-"""Where the app's own files are: inside the package once installed, beside it in a clone."""
+"""Locates the app's scenarios, static files and templates: in an installed package, or beside a clone's."""
 
 from pathlib import Path
 

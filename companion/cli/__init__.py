@@ -1,4 +1,7 @@
-"""The `companion` command. Each subcommand imports what it needs as it runs: `--help` answers at once."""
+"""The `companion` command.
+
+Each subcommand imports what it needs only when it runs, so that `--help` answers at once.
+"""
 
 import argparse
 import io
@@ -13,7 +16,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
     _prepare_terminal()
     options = parser().parse_args(arguments)
     try:
-        if getattr(options, "scenarios", None) and not _install(options.scenarios):
+        if getattr(options, "scenarios", None) and not _install_scenarios(options.scenarios):
             return 1
         status: int = options.run(options)
     except KeyboardInterrupt:
@@ -21,7 +24,8 @@ def main(arguments: Sequence[str] | None = None) -> int:
     return status
 
 
-def _install(folder: Path) -> bool:
+def _install_scenarios(folder: Path) -> bool:
+    """Add the folder's scenarios to the installed ones. If they are faulty, say why and return False."""
     from companion import scenario_files
 
     try:

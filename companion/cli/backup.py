@@ -1,9 +1,9 @@
-"""`companion backup` and `companion restore`."""
+"""The commands `companion backup` and `companion restore`."""
 
 import argparse
 import sys
 
-from .arguments import Commands, add_data_folder, command, database_url, folder
+from .arguments import Commands, absolute_path, add_command, add_data_folder, database_url
 
 _PARTIAL = (
     "The database is damaged, and this backup holds what could still be read. Restore it to mend the "
@@ -16,17 +16,17 @@ _NO_KEY = (
 
 
 def add_to(commands: Commands) -> None:
-    backup = command(commands, "backup", "write everything that a server keeps to one file", _backup)
+    backup = add_command(commands, "backup", "write everything that a server keeps to one file", _backup)
     backup.add_argument(
         "file",
         metavar="FILE",
-        type=folder,
+        type=absolute_path,
         nargs="?",
         help="a new file, or a folder to put one in (default: backups, in the data folder)",
     )
     add_data_folder(backup)
-    restore = command(commands, "restore", "put a backup in the place of what a server keeps", _restore)
-    restore.add_argument("file", metavar="FILE", type=folder, help="the backup")
+    restore = add_command(commands, "restore", "put a backup in the place of what a server keeps", _restore)
+    restore.add_argument("file", metavar="FILE", type=absolute_path, help="the backup")
     add_data_folder(restore)
 
 
@@ -34,7 +34,7 @@ def _backup(options: argparse.Namespace) -> int:
     from companion.store import StoreError, connections, data_folder
     from companion.store.backup import backups
 
-    target = backups.new_name(options.data, backups.ASKED_FOR)
+    target = backups.new_name(options.data, backups.MANUAL)
     if options.file:
         target = options.file / target.name if options.file.is_dir() else options.file
     try:
@@ -51,7 +51,7 @@ def _backup(options: argparse.Namespace) -> int:
         except StoreError as error:
             if not backups.is_damage(error):
                 raise
-            backups.write_what_is_left(url, options.data, target)
+            backups.write_salvaged(url, options.data, target)
             print(_PARTIAL, file=sys.stderr)
     except StoreError as error:
         print(error, file=sys.stderr)

@@ -1,14 +1,14 @@
-"""`companion check`."""
+"""The command `companion check`, which reports the faults in a scenario."""
 
 import argparse
 import sys
 from pathlib import Path
 
-from .arguments import Commands, add_scenarios, command
+from .arguments import Commands, add_command, add_scenarios
 
 
 def add_to(commands: Commands) -> None:
-    check = command(commands, "check", "check a scenario, and say what is wrong and where", _check)
+    check = add_command(commands, "check", "check a scenario, and say what is wrong and where", _check)
     check.add_argument("path", metavar="PATH", type=Path, help="a scenario's file, or its folder")
     add_scenarios(check)
 

@@ -1,4 +1,4 @@
-"""`companion serve`."""
+"""The command `companion serve`, which runs the server."""
 
 import argparse
 import os
@@ -7,14 +7,14 @@ import sys
 from contextlib import ExitStack
 from pathlib import Path
 
-from .arguments import Commands, add_data_folder, add_scenarios, command, database_url
+from .arguments import Commands, add_command, add_data_folder, add_scenarios, database_url
 
 DEFAULT_HOST = "0.0.0.0"
 DEFAULT_PORT = 8044
 
 
 def add_to(commands: Commands) -> None:
-    serve = command(commands, "serve", "serve the app to the phones on this network", _serve)
+    serve = add_command(commands, "serve", "serve the app to the phones on this network", _serve)
     serve.add_argument(
         "--host",
         metavar="H",
@@ -81,10 +81,10 @@ def _serve(options: argparse.Namespace) -> int:
             raise server.ListenError("HTTPS takes both --cert and --key.")
         tls = server.certificate(options.cert, options.key) if options.cert else None
         url = connections.locate(options.data, database_url())
-        with ExitStack() as held:
-            listener = held.enter_context(server.listen(options.host, options.port))
+        with ExitStack() as stack:
+            listener = stack.enter_context(server.listen(options.host, options.port))
             data_folder.prepare(options.data)
-            held.enter_context(data_folder.claimed(options.data))
+            stack.enter_context(data_folder.locked(options.data))
             bound, port = listener.getsockname()[:2]
             settings = Settings(bound, port, bool(tls), options.public_url, options.host_key, database_url())
             app = create_app(options.data, settings)
@@ -92,7 +92,7 @@ def _serve(options: argparse.Namespace) -> int:
 
             def on_ready() -> None:
                 banner.announce(settings, options.data, sys.stdout, own_key)
-                held.enter_context(schedule.running(url, options.data))
+                stack.enter_context(schedule.running(url, options.data))
 
             server.serve(listener, app, on_ready, tls)
     except (server.ListenError, StoreError) as error:

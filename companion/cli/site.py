@@ -1,16 +1,18 @@
-"""`companion site` and `companion runtime`: what lets phones play with no server."""
+"""The commands `companion site` and `companion runtime`, which let phones play with no server."""
 
 import argparse
 import sys
 
-from .arguments import Commands, add_scenarios, command, folder
+from .arguments import Commands, absolute_path, add_command, add_scenarios
 
 
 def add_to(commands: Commands) -> None:
-    site = command(commands, "site", "write the app as static files that need no server", _site)
-    site.add_argument("folder", metavar="DIR", type=folder, help="a new folder, or an earlier site's")
+    site = add_command(commands, "site", "write the app as static files that need no server", _site)
+    site.add_argument("folder", metavar="DIR", type=absolute_path, help="a new folder, or an earlier site's")
     add_scenarios(site)
-    command(commands, "runtime", "fetch what phones need to play offline, if the install could not", _runtime)
+    add_command(
+        commands, "runtime", "fetch what phones need to play offline, if the install could not", _runtime
+    )
 
 
 def _site(options: argparse.Namespace) -> int:

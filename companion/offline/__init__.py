@@ -1,1 +1,1 @@
-"""Gets ready what a phone downloads to play alone: Python, the app's code, and the static site."""
+"""Builds what a phone downloads to play offline: Python, the app's code, and the static site."""

@@ -1,4 +1,4 @@
-"""The files of one version of the app, as the server and the static site both hand them out."""
+"""Collects the files of one version of the app, which the server and the static site both serve."""
 
 import gzip
 import hashlib
@@ -12,7 +12,7 @@ from companion.files import STATIC, TEMPLATES
 
 from . import runtime
 
-# Not from `mimetypes`: on Windows the registry can call a script plain text, which browsers refuse.
+# `mimetypes` is not used: the Windows registry can list scripts as plain text, which browsers refuse to run.
 TYPES = {
     ".bin": "application/octet-stream",
     ".css": "text/css",
@@ -24,16 +24,16 @@ TYPES = {
 }
 SERVICE_WORKER = "js/service-worker.js"
 PYTHON_WORKER = "js/phone/worker.js"
-APP = "app.bin"  # JSON, gzipped here because a static host may not
+APP = "app.bin"  # `sources()` as JSON. It is gzipped here, because a static host may not compress it.
 
 _PACKAGE = Path(__file__).parents[1]
-_ON_THE_PHONE = ("engine", "mechanics", "scenario_files", "editor", "printing", "pages", "phone")
+_PHONE_PACKAGES = ("engine", "mechanics", "scenario_files", "editor", "printing", "pages", "phone")
 _LIBRARIES = ("jinja2", "markupsafe", "marshmallow")
 
 
 @cache
 def files() -> dict[str, bytes]:
-    """What lies under `static/<version>/`."""
+    """Return the content of each file that is served under `static/<version>/`, by its path there."""
     found = sorted(file for file in STATIC.rglob("*") if file.suffix in TYPES)
     return {
         **{file.relative_to(STATIC).as_posix(): file.read_bytes() for file in found},
@@ -44,22 +44,26 @@ def files() -> dict[str, bytes]:
 
 @cache
 def python() -> runtime.Runtime | None:
+    """Return the Pyodide runtime, as it was installed when this was first asked."""
     return runtime.installed()
 
 
 @cache
 def version() -> str:
-    """Changes with anything that an open page may have loaded, and with nothing else."""
+    """Return a hash of every file that an open page may have loaded, and of nothing else."""
     return hashlib.sha256(b"".join(files().values())).hexdigest()[:10]
 
 
 def service_worker(*, alone: bool) -> bytes:
-    """`alone`: there is no server, so every page is the shell."""
+    """Return the service worker's script, headed by the list of files that it caches.
+
+    `alone` is for the static site. It has no server, so the offline shell answers every address.
+    """
     folder = f"static/{version()}/"
-    kept = [name for name in files() if not name.endswith(".png") and name not in (SERVICE_WORKER, APP)]
+    cached = [name for name in files() if not name.endswith(".png") and name not in (SERVICE_WORKER, APP)]
     release = {
         "version": version(),
-        "files": [folder + name for name in kept],
+        "files": [folder + name for name in cached],
         "app": folder + APP,
         "shell": "./" if alone else "away",
         "alone": alone,
@@ -68,6 +72,8 @@ def service_worker(*, alone: bool) -> bytes:
 
 
 def manifest() -> bytes:
+    """Return the web app manifest, which lets a phone install the app."""
+
     def icon(name: str, size: int, purpose: str) -> dict[str, str]:
         source = f"static/{version()}/icons/{name}-{size}.png"
         return {"src": source, "sizes": f"{size}x{size}", "type": "image/png", "purpose": purpose}
@@ -86,23 +92,26 @@ def manifest() -> bytes:
 
 
 def sources() -> dict[str, str]:
-    """The phone runs the very files that this process does, libraries included."""
-    folders = {f"companion/{name}": _PACKAGE / name for name in _ON_THE_PHONE}
+    """Return the text of every source file that the phone needs, by path.
+
+    These are the very files that this process runs, libraries included.
+    """
+    folders = {f"companion/{name}": _PACKAGE / name for name in _PHONE_PACKAGES}
     folders |= {"companion/templates": TEMPLATES}
     scenarios = {f"companion/scenarios/{id}": file for id, file in scenario_files.folders.files().items()}
     folders |= {
-        place: folder
-        for place, file in scenarios.items()
+        path: folder
+        for path, file in scenarios.items()
         if (folder := scenario_files.folders.python_beside(file))
     }
     for name in _LIBRARIES:
         if (spec := find_spec(name)) and spec.origin:
             folders[name] = Path(spec.origin).parent
     found = {f"companion/{name}": _PACKAGE / name for name in ("__init__.py", "files.py")}
-    for place, folder in folders.items():
+    for path, folder in folders.items():
         for file in sorted(folder.rglob("*")):
             if file.suffix in (".py", ".html", ".toml"):
-                found[f"{place}/{file.relative_to(folder).as_posix()}"] = file
-    found |= {f"{place}/{scenario_files.folders.FILE_NAME}": file for place, file in scenarios.items()}
+                found[f"{path}/{file.relative_to(folder).as_posix()}"] = file
+    found |= {f"{path}/{scenario_files.folders.FILE_NAME}": file for path, file in scenarios.items()}
     # A club's files come in whatever encoding its members saved them in.
     return {name: scenario_files.decode(file.read_bytes()) for name, file in found.items()}

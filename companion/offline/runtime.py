@@ -1,4 +1,4 @@
-"""Python for the phone: Pyodide from npm, with its standard library compiled.
+"""Installs Python for the phone: Pyodide from npm, with its standard library compiled.
 
 The wheel's build runs this file by itself, so it imports only the standard library.
 """
@@ -21,26 +21,27 @@ _INDEX = "runtime.json"
 
 
 class Runtime(TypedDict):
-    recipe: str
-    digest: str  # in its address, so a phone keeps it through updates of the app
-    sizes: dict[str, int]
+    recipe: str  # Pyodide's version and a hash of the script that compiled it
+    digest: str  # a hash of its files, used in its address so that a phone keeps it when the app is updated
+    sizes: dict[str, int]  # in bytes, by file name
 
 
 class NoRuntime(Exception):
-    """The message tells the user why, and what to do."""
+    """The runtime cannot be installed. The message tells the user why, and what to do."""
 
 
 def installed() -> Runtime | None:
+    """Return the installed runtime, or None if it is missing, incomplete or out of date."""
     try:
         found: Runtime = json.loads((FOLDER / _INDEX).read_bytes())
     except (OSError, ValueError):
         return None
-    whole = found["recipe"] == _recipe() and all((FOLDER / name).is_file() for name in found["sizes"])
-    return found if whole else None
+    usable = found["recipe"] == _recipe() and all((FOLDER / name).is_file() for name in found["sizes"])
+    return found if usable else None
 
 
 def install() -> Runtime:
-    """Does nothing if it is there already. Raises NoRuntime."""
+    """Return the runtime, after downloading and building it if need be. Raises NoRuntime."""
     if found := installed():
         return found
     try:
@@ -64,12 +65,14 @@ def _recipe() -> str:
 
 
 def _build(work: Path) -> dict[str, bytes]:
+    """Download and compile Pyodide in the folder `work`, and return its files by name."""
     _run(work, "npm", "pack", f"pyodide@{PYODIDE}", "--loglevel=error", "--fetch-retries=1")
     shutil.unpack_archive(next(work.glob("*.tgz")), work)
     package = work / "package"
     shutil.copy(_COMPILER, package)
     _run(package, "node", _COMPILER.name)
-    # Packed here and named plainly, since static hosts differ in what they compress and in their types.
+    # Static hosts differ in what they compress and in the file types that they know. So the files are
+    # gzipped here, and get common extensions.
     return {
         "loader.js": (package / "pyodide.mjs").read_bytes(),
         "python.js": (package / "pyodide.asm.mjs").read_bytes(),
@@ -86,8 +89,8 @@ def _run(folder: Path, program: str, *arguments: str) -> None:
     try:
         subprocess.run([path, *arguments], cwd=folder, check=True, capture_output=True, timeout=300)
     except (subprocess.CalledProcessError, subprocess.TimeoutExpired) as error:
-        said = (error.stderr or b"").decode(errors="replace").strip()[-600:]
+        output = (error.stderr or b"").decode(errors="replace").strip()[-600:]
         raise NoRuntime(
-            f"Python for phones could not be fetched: {program} failed.\n{said}\n"
+            f"Python for phones could not be fetched: {program} failed.\n{output}\n"
             "Check the connection and run: companion runtime"
         ) from error

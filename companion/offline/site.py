@@ -1,4 +1,4 @@
-"""The app as static files. Every address in them is relative, so they work under any path."""
+"""Writes the app as static files. Every address in them is relative, so they work under any path."""
 
 from pathlib import Path
 
@@ -8,13 +8,13 @@ from . import release, runtime
 
 
 class SiteError(Exception):
-    """The message tells the user why."""
+    """The site cannot be written. The message tells the user why."""
 
 
 def write(folder: Path) -> int:
-    """Returns the site's size in bytes. Raises SiteError or NoRuntime."""
+    """Write the site into the folder, and return its size in bytes. Raises SiteError or NoRuntime."""
     try:
-        if folder.exists() and any(folder.iterdir()) and not _is_ours(folder):
+        if folder.exists() and any(folder.iterdir()) and not _holds_a_site(folder):
             raise SiteError(f"{folder} holds other files. Choose a new or an empty folder.")
         files = _files(runtime.install())
         for name, content in files.items():
@@ -25,14 +25,14 @@ def write(folder: Path) -> int:
     return sum(map(len, files.values()))
 
 
-def _is_ours(folder: Path) -> bool:
+def _holds_a_site(folder: Path) -> bool:
     worker = folder / "service-worker.js"
     return worker.is_file() and worker.read_bytes().startswith(b"self.release = ")
 
 
 def _files(python: runtime.Runtime) -> dict[str, bytes]:
     static = f"static/{release.version()}/"
-    visit = RequestContext(
+    context = RequestContext(
         "./", f"./{static}", release.version(), csrf="", nonce="", real_dice=False, alone=True
     )
     return {
@@ -43,5 +43,5 @@ def _files(python: runtime.Runtime) -> dict[str, bytes]:
             for name in python["sizes"]
         },
         "manifest.webmanifest": release.manifest(),
-        "index.html": render("away.html", visit=visit).encode(),
+        "index.html": render("away.html", visit=context).encode(),
     }

@@ -14,7 +14,7 @@ _LOOKALIKES = str.maketrans({"✕": "✗", "✖": "✗", "✔": "✓", "☐": "�
 
 @cache
 def font() -> TTFont:
-    """Read and registered on first use, so that importing stays cheap."""
+    """Return the font. It is read and registered on first use, so that importing this module is quick."""
     data = (files("fontpkg_inter") / "files" / "Inter[opsz,wght].ttf").read_bytes()
     inter = TTFont("Inter", BytesIO(data))
     pdfmetrics.registerFont(inter)
@@ -22,13 +22,14 @@ def font() -> TTFont:
 
 
 def printable(text: str) -> str:
-    """The text with a visible stand-in for each character that the font lacks."""
+    """Return the text with a visible substitute for each character that the font lacks."""
     glyphs = font().face.charToGlyph
-    # Composed, because ReportLab does not position combining accents.
+    # Accents are composed with their letters, because ReportLab does not position combining ones.
     composed = unicodedata.normalize("NFC", text).translate(_LOOKALIKES)
     return "".join(c if c >= " " and glyphs.get(ord(c)) else MISSING for c in composed)
 
 
 @lru_cache(maxsize=4096)
 def measure(text: str) -> float:
+    """Return the text's width in ems."""
     return font().stringWidth(printable(text), 1)

@@ -1,7 +1,7 @@
-"""Where everything on a sheet goes, and in what size of type.
+"""Works out where everything on a sheet goes, and in what size of type.
 
-The PDF draws this layout. The print page takes only its type size, column widths and charts, so the
-lengths here and in static/css/print.css must agree. They are in ems, measured from the top left.
+The PDF draws this layout. The print page takes only its type size, column widths and charts, so the lengths
+here and in static/css/print.css must agree. Lengths are in ems, measured from the top left.
 """
 
 from collections.abc import Sequence
@@ -11,7 +11,7 @@ from typing import NamedTuple
 from companion.engine.paper import Beside, Block, Boxes, Cell, Chart, Code, Codes, Grid, Lines, Sheet, Strong
 
 from . import charts
-from .page_writer import BOX, BOX_GAP, Pen, TooLong
+from .page_writer import BOX, BOX_GAP, PageWriter, TooLong
 from .shapes import (
     BODY,
     FOOTER,
@@ -27,9 +27,9 @@ from .shapes import (
     THICK,
     THIN,
     TITLE,
+    QrSquare,
     Rule,
     Shape,
-    Square,
     Style,
     Text,
     moved,
@@ -37,21 +37,21 @@ from .shapes import (
 )
 from .text import Measure
 
-MARGIN = 34.0  # points: 12 mm, which every printer reaches
-RUNNING_ON = 8.5  # points: with more than one page there is no call for the smallest type
+MARGIN = 34.0  # in points: 12 mm, which is enough for any printer
+MULTIPAGE_TYPE_SIZE = 8.5  # in points: a sheet that takes several pages anyway need not use the smallest type
 
 BLOCK_GAP = 1.1
 GUTTER = 2.0
 PAD_X, PAD_Y = 0.45, 0.22
-SHORT_CELL = 10  # characters, such as "96–100" or "12 or more"
+SHORT_CELL = 10  # a cell of up to this many characters, such as "12 or more", is kept on one line
 ROOMY_ROW = 2.35
-CODE, SMALL_CODE, CODE_GAP = 11.0, 9.0, 0.6
-FOLIO = 2.2  # the room for a page's number
-UNDER_A_HEADING = 4.5  # a heading with less room than this below it goes to the next page
+CODE_SIDE, SMALL_CODE_SIDE, CODE_GAP = 11.0, 9.0, 0.6
+PAGE_NUMBER_HEIGHT = 2.2  # the height that is kept free for the page number
+ROOM_BELOW_HEADING = 4.5  # a heading with less room than this below it goes to the next page
 
 
-class _Place(NamedTuple):
-    """A column of a grid, within its padding."""
+class _ColumnArea(NamedTuple):
+    """The position and width of a grid's column, inside its padding."""
 
     x: float
     width: float
@@ -59,53 +59,62 @@ class _Place(NamedTuple):
 
 
 def full_rows(grid: Grid) -> list[list[Cell]]:
-    """The grid's rows, with short ones filled up with empty cells."""
+    """Return the grid's rows, with short ones padded with empty cells."""
     return [[*row, *[""] * (len(grid.columns) - len(row))] for row in grid.rows]
 
 
 def half(width: float) -> float:
+    """Return the width of each of two columns that stand side by side."""
     return (width - GUTTER) / 2
 
 
 def is_track(grid: Grid) -> bool:
-    """One untitled column of boxes, such as a turn track, is set large and without rules."""
+    """Return whether the grid is one untitled column of boxes, which is set large and without rules."""
     return [column.title for column in grid.columns] == [""] and all(
         isinstance(row[0], Boxes) for row in full_rows(grid)
     )
 
 
 class Layout:
-    """A sheet set in type of one size. The methods that place something return the y below it."""
+    """A sheet laid out in one size of type. The methods that place something return the y below it."""
 
-    def __init__(self, sheet: Sheet, size: float, width: float, pen: Pen) -> None:
-        self.sheet, self.size, self.width, self._pen = sheet, size, width, pen
-        y = pen.text(sheet.title, TITLE, 0, 0, width)
+    def __init__(self, sheet: Sheet, size: float, width: float, writer: PageWriter) -> None:
+        self.sheet, self.size, self.width, self._writer = sheet, size, width, writer
+        y = writer.text(sheet.title, TITLE, 0, 0, width)
         if sheet.subtitle:
-            y = pen.text(sheet.subtitle, SUBTITLE, 0, y, width)
-        y = pen.rule(0, y + 0.5, width, THICK) + THICK
+            y = writer.text(sheet.subtitle, SUBTITLE, 0, y, width)
+        y = writer.rule(0, y + 0.5, width, THICK) + THICK
         y = self._stack(sheet.blocks, 0, y, width)
         if sheet.footer:
-            y = pen.text(sheet.footer, FOOTER, 0, y + BLOCK_GAP, width)
-        self.height = pen.room_for(y, 0)
+            y = writer.text(sheet.footer, FOOTER, 0, y + BLOCK_GAP, width)
+        self.height = writer.room_for(y, 0)
 
     def pages(self) -> list[list[Shape]]:
-        """Each page's shapes, from its own top left. Where there are several, they are numbered."""
-        pen = self._pen
-        if not pen.may_turn:
-            return [pen.shapes]
+        """Return each page's shapes, measured from its own top left. Several pages get page numbers."""
+        writer = self._writer
+        if not writer.multipage:
+            return [writer.shapes]
         found: dict[int, list[Shape]] = {}
-        for shape in pen.shapes:
-            number, top = pen.place_of(top_of(shape))
+        for shape in writer.shapes:
+            number, top = writer.page_at(top_of(shape))
             found.setdefault(number, []).append(moved(shape, 0, -top))
         pages = [found[number] for number in sorted(found)]
-        name = pen.wrap(self.sheet.title, FOOTER, 0.7 * self.width)[0]
-        for number, page in enumerate(pages if pages[1:] else [], 1):
-            folio = f"{name} · page {number} of {len(pages)}"
-            page.append(Text(self.width / 2, pen.page + FOLIO - 0.3, folio, FOOTER, centered=True))
+        name = writer.wrap(self.sheet.title, FOOTER, 0.7 * self.width)[0]
+        for number, page in enumerate(pages if len(pages) > 1 else [], 1):
+            page_label = f"{name} · page {number} of {len(pages)}"
+            page.append(
+                Text(
+                    self.width / 2,
+                    writer.page_height + PAGE_NUMBER_HEIGHT - 0.3,
+                    page_label,
+                    FOOTER,
+                    centered=True,
+                )
+            )
         return pages
 
     def column_widths(self, grid: Grid, width: float) -> list[float]:
-        """As the grid asks, but widened to keep a title's word, a short cell or a row of boxes whole."""
+        """Return the grid's column widths, widened where a title's word, a short cell or boxes would wrap."""
         total = sum(column.width for column in grid.columns)
         asked = [width * column.width / total for column in grid.columns]
         needed = [self._narrowest(grid, index, ask) for index, ask in enumerate(asked)]
@@ -118,19 +127,21 @@ class Layout:
         ]
 
     def _narrowest(self, grid: Grid, index: int, asked: float) -> float:
-        words = [self._pen.width(word, LABEL) for word in grid.columns[index].title.split()]
+        """Return the least width that keeps a column's title words, short cells and rows of boxes whole."""
+        words = [self._writer.width(word, LABEL) for word in grid.columns[index].title.split()]
         runs = [
-            sum(self._pen.box_width(mark, BOX, MARK) + BOX_GAP for mark in cell.marks)
+            sum(self._writer.box_width(mark, BOX, MARK) + BOX_GAP for mark in cell.marks)
             for row in grid.rows
             for cell in row[index : index + 1]
             if isinstance(cell, Boxes)
         ]
         cells = {cell for row in grid.rows for cell in row[index : index + 1] if isinstance(cell, str)}
-        words += [self._pen.width(cell, BODY) for cell in cells if len(cell) <= SHORT_CELL]
+        words += [self._writer.width(cell, BODY) for cell in cells if len(cell) <= SHORT_CELL]
         near_fits = [run for run in runs if run <= 1.15 * asked]  # longer runs wrap
         return max([0, *words, *near_fits]) + 2.5 * PAD_X
 
     def _stack(self, blocks: Sequence[Block], x: float, y: float, width: float) -> float:
+        """Place the blocks one below the other."""
         for block in blocks:
             match block:
                 case Beside():
@@ -142,144 +153,162 @@ class Layout:
                 case Code():
                     y = self._code(block, x, y + BLOCK_GAP, width)
                 case Chart():
-                    plot = charts.plot(block, width, self._pen.measure)
-                    y = self._pen.room_for(self._heading(block.title, x, y, width, plot.height), plot.height)
-                    self._pen.shapes += [moved(shape, x, y) for shape in plot.shapes]
+                    plot = charts.plot(block, width, self._writer.measure)
+                    y = self._writer.room_for(
+                        self._heading(block.title, x, y, width, plot.height), plot.height
+                    )
+                    self._writer.shapes += [moved(shape, x, y) for shape in plot.shapes]
                     y += plot.height
                 case Codes():
                     y = self._codes(
-                        block, x, self._heading(block.title, x, y, width, 1.7 * SMALL_CODE), width
+                        block, x, self._heading(block.title, x, y, width, 1.7 * SMALL_CODE_SIDE), width
                     )
                 case Grid():
                     y = self._grid(block, x, self._heading(block.title, x, y, width), width)
                 case Lines():
                     y = self._heading(block.title, x, y, width)
                     for line in block.lines:
-                        y = self._pen.text(line, BODY, x, y + 0.3, width)
+                        y = self._writer.text(line, BODY, x, y + 0.3, width)
         return y
 
-    def _heading(self, title: str, x: float, y: float, width: float, below: float = UNDER_A_HEADING) -> float:
-        pen, y = self._pen, y + BLOCK_GAP
-        if pen.may_turn:
-            y = pen.room_for(y, len(pen.wrap(title, HEADING, width)) * HEADING.size * LEADING + 0.15 + below)
-        return pen.text(title, HEADING, x, y, width) + 0.15 if title else y
+    def _heading(
+        self, title: str, x: float, y: float, width: float, below: float = ROOM_BELOW_HEADING
+    ) -> float:
+        """Place a heading, on the next page if this one lacks the room that is needed `below` it."""
+        writer, y = self._writer, y + BLOCK_GAP
+        if writer.multipage:
+            y = writer.room_for(
+                y, len(writer.wrap(title, HEADING, width)) * HEADING.size * LEADING + 0.15 + below
+            )
+        return writer.text(title, HEADING, x, y, width) + 0.15 if title else y
 
     def _code(self, code: Code, x: float, y: float, width: float) -> float:
-        def words(pen: Pen, y: float = 0) -> float:
-            left, room = x + CODE + CODE_GAP, width - CODE - CODE_GAP
-            y = pen.text(code.title, HEADING, left, y, room)
-            for line in code.lines:
-                y = pen.text(line, BODY, left, y + 0.3, room)
-            return pen.text(code.short, SHORT_CODE, left, y + 0.3, room)
+        """Place a QR code with its text beside it."""
 
-        height = self._pen.height_of(words)
-        y = self._pen.room_for(y, max(CODE, height))
-        self._pen.shapes.append(Square(x, y, CODE, code.link))
-        return max(y + CODE, words(self._pen, y + max(0, CODE - height) / 2))
+        def place_text(writer: PageWriter, y: float = 0) -> float:
+            left, room = x + CODE_SIDE + CODE_GAP, width - CODE_SIDE - CODE_GAP
+            y = writer.text(code.title, HEADING, left, y, room)
+            for line in code.lines:
+                y = writer.text(line, BODY, left, y + 0.3, room)
+            return writer.text(code.short, SHORT_CODE, left, y + 0.3, room)
+
+        height = self._writer.height_of(place_text)
+        y = self._writer.room_for(y, max(CODE_SIDE, height))
+        self._writer.shapes.append(QrSquare(x, y, CODE_SIDE, code.link))
+        return max(y + CODE_SIDE, place_text(self._writer, y + max(0, CODE_SIDE - height) / 2))
 
     def _codes(self, block: Codes, x: float, y: float, width: float) -> float:
-        across = max(1, int(width // (SMALL_CODE + CODE_GAP)))
-        each = width / across
+        """Place small QR codes in rows, with rules to cut along."""
+        per_row = max(1, int(width // (SMALL_CODE_SIDE + CODE_GAP)))
+        tile_width = width / per_row
 
-        def tile(code: Code, left: float, y: float, pen: Pen) -> float:
-            pen.shapes.append(Square(left + (each - SMALL_CODE) / 2, y, SMALL_CODE, code.link))
-            y = pen.text(code.short, STRONG, left, y + SMALL_CODE, each, centered=True)
-            return pen.text(code.title, SMALL, left + PAD_Y, y, each - 2 * PAD_Y, centered=True) + PAD_Y
+        def place_tile(code: Code, left: float, y: float, writer: PageWriter) -> float:
+            writer.shapes.append(
+                QrSquare(left + (tile_width - SMALL_CODE_SIDE) / 2, y, SMALL_CODE_SIDE, code.link)
+            )
+            y = writer.text(code.short, STRONG, left, y + SMALL_CODE_SIDE, tile_width, centered=True)
+            return (
+                writer.text(code.title, SMALL, left + PAD_Y, y, tile_width - 2 * PAD_Y, centered=True) + PAD_Y
+            )
 
-        for first in range(0, len(block.codes), across):
-            row = block.codes[first : first + across]
-            height = max(self._pen.height_of(partial(tile, code, 0, 0)) for code in row)
-            y = self._pen.room_for(y, height)
-            for at, code in enumerate(row):
-                tile(code, x + at * each, y, self._pen)
-            self._pen.shapes += [Rule(x + at * each, y, 0, height, HAIRLINE) for at in range(1, len(row))]
-            y = self._pen.rule(x, y + height, width, HAIRLINE)
+        for first in range(0, len(block.codes), per_row):
+            row = block.codes[first : first + per_row]
+            height = max(self._writer.height_of(partial(place_tile, code, 0, 0)) for code in row)
+            y = self._writer.room_for(y, height)
+            for index, code in enumerate(row):
+                place_tile(code, x + index * tile_width, y, self._writer)
+            self._writer.shapes += [
+                Rule(x + index * tile_width, y, 0, height, HAIRLINE) for index in range(1, len(row))
+            ]
+            y = self._writer.rule(x, y + height, width, HAIRLINE)
         return y
 
     def _grid(self, grid: Grid, x: float, y: float, width: float) -> float:
-        pen, rows = self._pen, full_rows(grid)
+        writer, rows = self._writer, full_rows(grid)
         if is_track(grid):
             for (cell,) in rows:
                 assert isinstance(cell, Boxes)
-                y = pen.boxes(cell, x, y + PAD_Y, width, track=True)
+                y = writer.boxes(cell, x, y + PAD_Y, width, track=True)
             return y
         widths = self.column_widths(grid, width)
         lefts = [x + sum(widths[:index]) for index in range(len(widths))]
-        places = [
-            _Place(left + PAD_X, room - 2 * PAD_X - pen.border, column.align == "center")
+        areas = [
+            _ColumnArea(left + PAD_X, room - 2 * PAD_X - writer.border, column.align == "center")
             for left, room, column in zip(lefts, widths, grid.columns, strict=True)
         ]
         titles: list[Cell] = [column.title for column in grid.columns]
 
-        def head(y: float) -> float:
+        def place_titles(y: float) -> float:
             if any(titles):
-                y = self._row(titles, LABEL, places, y, self._heights(titles, LABEL, places), 0, anchor=1)
-            return pen.rule(x, y, width, THIN)
+                y = self._row(titles, LABEL, areas, y, self._heights(titles, LABEL, areas), 0, anchor=1)
+            return writer.rule(x, y, width, THIN)
 
-        y, least = head(y), ROOMY_ROW if grid.roomy else 0
+        y, least = place_titles(y), ROOMY_ROW if grid.roomy else 0
         for number, row in enumerate(rows, start=1):
-            heights = self._heights(row, BODY, places)
+            heights = self._heights(row, BODY, areas)
             height = max([least, *(each + 2 * PAD_Y for each in heights)])
-            # A row that is long enough to waste half a page is broken, like any other text.
-            if height < pen.page / 2 and (top := pen.room_for(y, height)) != y:
-                y = head(top)
-            if grid.roomy and height < pen.page / 2:
-                pen.shapes += [Rule(left, y, 0, height, HAIRLINE) for left in lefts[1:]]
-            y = self._row(row, BODY, places, y, heights, least, anchor=0.5 * (height < pen.page / 2))
-            y = pen.rule(x, y, width, THIN if number == len(rows) else HAIRLINE)
+            # A row moves whole to the next page. One that could waste half a page is split instead.
+            keep_whole = height < writer.page_height / 2
+            if keep_whole and (top := writer.room_for(y, height)) != y:
+                y = place_titles(top)
+            if grid.roomy and keep_whole:
+                writer.shapes += [Rule(left, y, 0, height, HAIRLINE) for left in lefts[1:]]
+            y = self._row(row, BODY, areas, y, heights, least, anchor=0.5 if keep_whole else 0)
+            y = writer.rule(x, y, width, THIN if number == len(rows) else HAIRLINE)
         return y
 
-    def _heights(self, cells: Sequence[Cell], style: Style, places: Sequence[_Place]) -> list[float]:
+    def _heights(self, cells: Sequence[Cell], style: Style, areas: Sequence[_ColumnArea]) -> list[float]:
         return [
-            self._pen.height_of(partial(_cell, *each, style, 0)) for each in zip(cells, places, strict=True)
+            self._writer.height_of(partial(_cell, *each, style, 0)) for each in zip(cells, areas, strict=True)
         ]
 
     def _row(
         self,
         cells: Sequence[Cell],
         style: Style,
-        places: Sequence[_Place],
+        areas: Sequence[_ColumnArea],
         y: float,
         heights: Sequence[float],
         least: float,
         *,
         anchor: float,
     ) -> float:
-        """`anchor` is the share of a cell's spare height that goes above it."""
+        """Place one row of a grid. `anchor` is the share of a cell's spare height that goes above it."""
         room = max([least - 2 * PAD_Y, *heights])
         bottoms = [
-            _cell(cell, place, style, y + PAD_Y + (room - height) * anchor, self._pen)
-            for cell, place, height in zip(cells, places, heights, strict=True)
+            _cell(cell, area, style, y + PAD_Y + (room - height) * anchor, self._writer)
+            for cell, area, height in zip(cells, areas, heights, strict=True)
         ]
         return max([y + PAD_Y + room, *bottoms]) + PAD_Y
 
 
-def _cell(cell: Cell, place: _Place, style: Style, y: float, pen: Pen) -> float:
+def _cell(cell: Cell, area: _ColumnArea, style: Style, y: float, writer: PageWriter) -> float:
     if isinstance(cell, Boxes):
-        return pen.boxes(cell, place.x, y, place.width, centered=place.centered)
+        return writer.boxes(cell, area.x, y, area.width, centered=area.centered)
     if isinstance(cell, Strong):
-        return pen.text(cell.text, STRONG, place.x, y, place.width, place.centered)
-    return pen.text(cell, style, place.x, y, place.width, place.centered)
+        return writer.text(cell.text, STRONG, area.x, y, area.width, area.centered)
+    return writer.text(cell, style, area.x, y, area.width, area.centered)
 
 
 def fit(sheet: Sheet, paper: tuple[float, float], measure: Measure, *, border: float = 0) -> Layout:
-    """The layout in the largest type, to a tenth of a point, that stays on one page, or else on several.
+    """Return the layout in the largest type, to a tenth of a point, that keeps the sheet on one page.
 
-    `paper` and `border` are in points.
+    If no size does, the layout has several pages. `paper` and `border` are in points.
     """
     width, height = (length - 2 * MARGIN for length in paper)
 
-    def attempt(size: float, *, may_turn: bool) -> Layout:
-        pen = Pen(measure, height / size - FOLIO * may_turn, may_turn, border / size)
-        return Layout(sheet, size, width / size, pen)
+    def attempt(size: float, *, multipage: bool) -> Layout:
+        page_height = height / size - (PAGE_NUMBER_HEIGHT if multipage else 0)
+        writer = PageWriter(measure, page_height, multipage, border / size)
+        return Layout(sheet, size, width / size, writer)
 
     best = None
     low = round(sheet.smallest * 10)
-    tenths = high = round(sheet.largest * 10)  # tried first, since most sheets fit in it
+    tenths = high = round(sheet.largest * 10)  # The search starts here, since most sheets fit.
     while low <= high:
         try:
-            best, low = attempt(tenths / 10, may_turn=False), tenths + 1
+            best, low = attempt(tenths / 10, multipage=False), tenths + 1
         except TooLong:
             high = tenths - 1
         tenths = (low + high) // 2
-    return best or attempt(max(sheet.smallest, min(RUNNING_ON, sheet.largest)), may_turn=True)
+    return best or attempt(max(sheet.smallest, min(MULTIPAGE_TYPE_SIZE, sheet.largest)), multipage=True)

@@ -1,6 +1,7 @@
-"""Puts text, rules and boxes on pages. The methods that place something return the y below it.
+"""Places text, rules and boxes on pages. The methods that place something return the y below it.
 
-The pages are one long strip: y goes on growing, and skips what is left of a page that is too full.
+The pages form one long strip: y keeps growing from page to page, and skips the rest of a page that is too
+full.
 """
 
 import math
@@ -13,40 +14,40 @@ from .shapes import BODY, LEADING, MARK, Box, Rule, Shape, Style, Text
 from .text import Measure, wrap
 
 BOX, TRACK_BOX, BOX_GAP, BOX_PAD = 1.3, 1.9, 0.2, 0.1
-BETWEEN_PAGES = 10.0  # more than any gap, so that nothing lands on the next page by drifting there
+BETWEEN_PAGES = 10.0  # This exceeds any gap between blocks, so a gap alone never reaches the next page.
 
 
 class TooLong(Exception):
-    """For the one page that was allowed."""
+    """The sheet does not fit on one page, and was not allowed more."""
 
 
 @dataclass
-class Pen:
+class PageWriter:
     measure: Measure
-    page: float  # its height
-    may_turn: bool
-    border: float = 0  # the room that a rule takes up
+    page_height: float
+    multipage: bool
+    border: float = 0  # the height that a rule takes up
     shapes: list[Shape] = field(default_factory=list)
 
-    def place_of(self, y: float) -> tuple[int, float]:
-        """The page, from 0, and the y at which that page starts."""
-        if y <= self.page:
+    def page_at(self, y: float) -> tuple[int, float]:
+        """Return the number of the page that holds `y`, counted from 0, and the y at which it starts."""
+        if y <= self.page_height:
             return 0, 0
-        number = int((y + 1e-6) // (self.page + BETWEEN_PAGES))
-        return number, number * (self.page + BETWEEN_PAGES)
+        number = int((y + 1e-6) // (self.page_height + BETWEEN_PAGES))
+        return number, number * (self.page_height + BETWEEN_PAGES)
 
     def room_for(self, y: float, height: float) -> float:
-        """`y`, or the top of the next page if that height does not fit below it."""
-        _, top = self.place_of(y)
-        if y + height <= top + self.page:
+        """Return `y`, or the top of the next page if that height does not fit below it."""
+        _, top = self.page_at(y)
+        if y + height <= top + self.page_height:
             return y
-        if not self.may_turn:
+        if not self.multipage:
             raise TooLong
-        return top + self.page + BETWEEN_PAGES if y > top else y
+        return top + self.page_height + BETWEEN_PAGES if y > top else y
 
-    def height_of(self, draw: Callable[["Pen"], float]) -> float:
-        """A dry run from y 0, on an endless page."""
-        return draw(Pen(self.measure, math.inf, False, self.border))
+    def height_of(self, draw: Callable[["PageWriter"], float]) -> float:
+        """Return the height of what `draw` places, by running it on a separate, endless page."""
+        return draw(PageWriter(self.measure, math.inf, False, self.border))
 
     def text(
         self, text: str, style: Style, x: float, y: float, width: float, centered: bool = False
@@ -54,7 +55,7 @@ class Pen:
         for line in self.wrap(text, style, width):
             y = self.room_for(y, style.size * LEADING)
             if line:
-                baseline = y + style.size * (LEADING + 0.73) / 2  # centers capitals 0.73 high
+                baseline = y + style.size * (LEADING + 0.73) / 2  # Capitals are 0.73 em high.
                 self.shapes.append(Text(x + width / 2 if centered else x, baseline, line, style, centered))
             y += style.size * LEADING
         return y
@@ -66,8 +67,9 @@ class Pen:
     def boxes(
         self, boxes: Boxes, x: float, y: float, width: float, *, centered: bool = False, track: bool = False
     ) -> float:
+        """Place boxes in as many rows as they need. A `track` has large boxes, which fill a single row."""
         side, style = (TRACK_BOX, BODY) if track else (BOX, MARK)
-        room = width - 2 * (BOX_PAD + self.border)  # for a mark, before it wraps inside its box
+        room = width - 2 * (BOX_PAD + self.border)  # A wider mark wraps inside its box.
         rows: list[list[tuple[str, float]]] = []
         free = 0.0
         for mark in boxes.marks:
@@ -82,13 +84,13 @@ class Pen:
             free = width + BOX_GAP - sum(size + BOX_GAP for _, size in row)
             stretch = free / len(row) if track and len(rows) == 1 else 0
             left = x + free / 2 if centered else x
-            needs = [len(self.wrap(mark, style, room)) * style.size * LEADING for mark, _ in row]
-            height = max(side, max(needs) + 2 * self.border)
+            text_heights = [len(self.wrap(mark, style, room)) * style.size * LEADING for mark, _ in row]
+            height = max(side, max(text_heights) + 2 * self.border)
             y = self.room_for(y, height)
-            for (mark, size), need in zip(row, needs, strict=True):
+            for (mark, size), text_height in zip(row, text_heights, strict=True):
                 self.shapes.append(Box(left, y, size + stretch, height))
                 middle = left + (size + stretch) / 2
-                self.text(mark, style, middle - room / 2, y + (height - need) / 2, room, centered=True)
+                self.text(mark, style, middle - room / 2, y + (height - text_height) / 2, room, centered=True)
                 left += size + stretch + BOX_GAP
             y += height
         return y

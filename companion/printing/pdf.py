@@ -1,4 +1,4 @@
-"""Sheets as a PDF. It is drawn on a bare canvas, so no text is ever read as markup."""
+"""Writes sheets as a PDF. It draws straight on ReportLab's canvas, so no text is ever read as markup."""
 
 from collections.abc import Callable, Sequence
 from functools import lru_cache
@@ -14,52 +14,56 @@ from companion.engine.paper import Sheet
 from . import PAPERS, Part, qr
 from .font import font, measure, printable
 from .layout import MARGIN, fit
-from .shapes import HAIRLINE, Box, Rule, Shape, Square, Text, Trace
+from .shapes import HAIRLINE, Box, QrSquare, Rule, Shape, Text, Trace
 
-# ReportLab reads only the regular weight of a variable font, so bold is that with an outline.
+# ReportLab reads only the regular weight of a variable font, so bold text is drawn with an outline.
 _BOLD_OUTLINE = 0.045
 _BOLD_SPACING = 0.018
 _FILL: Final = 0
 _FILL_AND_OUTLINE: Final = 2
-_INKS = [(0.15, 0.35, 0.56), (0.6, 0.23, 0.16), (0.2, 0.4, 0.15), (0.3, 0.3, 0.3)]
+_SERIES_COLORS = [(0.15, 0.35, 0.56), (0.6, 0.23, 0.16), (0.2, 0.4, 0.15), (0.3, 0.3, 0.3)]
 
-rl_config.useA85 = False  # it makes a PDF a quarter larger, and slower to write
+rl_config.useA85 = False  # ASCII85 makes a PDF a quarter larger, and slower to write.
 
 
-class _Set(NamedTuple):
-    em: float
+class _LaidOut(NamedTuple):
+    em: float  # in points
     pages: list[list[Shape]]
 
 
 def write_pdf(sheet: Sheet, paper: str) -> bytes:
-    """`paper` is a key of `PAPERS`."""
+    """Return one sheet as a PDF. `paper` is a key of `PAPERS`."""
     return write_parts(sheet.title, [Part("", [sheet])], paper)
 
 
 def write_parts(
     title: str, parts: Sequence[Part], paper: str, progress: Callable[[int], object] = lambda done: None
 ) -> bytes:
-    """Each sheet starts a page. `progress` is told how many parts are done."""
+    """Return the parts as one PDF, in which each sheet starts a page.
+
+    `progress` is called after each part, with the number that are done.
+    """
     width, height = PAPERS[paper]
     output = BytesIO()
-    # The default would add Helvetica, not embedded. The stubs mistype this argument.
+    # The default initial font would add Helvetica without embedding it. The stubs mistype this argument.
     canvas = Canvas(output, pagesize=(width, height), initialFontName=font().fontName)  # type: ignore[arg-type]
-    canvas.setTitle(_storable(title))
+    canvas.setTitle(_without_surrogates(title))
     canvas.setAuthor("")
     canvas.setSubject("")
     canvas.setCreator("Companion")
     if any(len(part.sheets) > 1 for part in parts):
-        canvas.setViewerPreference("Duplex", "Simplex")  # or one side's briefing is on the other's back
-    known: dict[str, _Set] = {}  # many tables have the same quick reference
+        # Double-sided printing would put one side's briefing on the back of the other's.
+        canvas.setViewerPreference("Duplex", "Simplex")
+    laid_out: dict[str, _LaidOut] = {}  # Many tables have the same quick reference.
     for number, part in enumerate(parts, 1):
         if part.name:
             canvas.bookmarkPage(str(number))
-            canvas.addOutlineEntry(_storable(part.name), str(number))
+            canvas.addOutlineEntry(_without_surrogates(part.name), str(number))
         for sheet in part.sheets:
-            if (key := repr(sheet)) not in known:
+            if (key := repr(sheet)) not in laid_out:
                 layout = fit(sheet, (width, height / 2 if sheet.tent else height), measure)
-                known[key] = _Set(layout.size, layout.pages())
-            em, pages = known[key]
+                laid_out[key] = _LaidOut(layout.size, layout.pages())
+            em, pages = laid_out[key]
             for shapes in pages:
                 if sheet.tent:
                     _draw_tent(canvas, shapes, em, width, height)
@@ -72,12 +76,13 @@ def write_parts(
     return output.getvalue()
 
 
-def _storable(text: str) -> str:
-    return text.encode(errors="replace").decode()  # a lone surrogate is not
+def _without_surrogates(text: str) -> str:
+    """Replace lone surrogates, which a PDF's metadata cannot hold."""
+    return text.encode(errors="replace").decode()
 
 
 def _draw_tent(canvas: Canvas, shapes: Sequence[Shape], em: float, width: float, height: float) -> None:
-    """Both halves hang from the fold."""
+    """Draw a table tent: the same half page twice, each with its top at the dashed fold."""
     canvas.translate(width / 2, height / 2)
     for angle in (0, 180):
         canvas.saveState()
@@ -101,7 +106,7 @@ def _draw(canvas: Canvas, shapes: Sequence[Shape], em: float) -> None:
                 _draw_rule(canvas, shape, em)
             case Box():
                 _draw_box(canvas, shape, em)
-            case Square():
+            case QrSquare():
                 _draw_code(canvas, shape, em)
             case Trace():
                 _draw_trace(canvas, shape, em)
@@ -136,16 +141,19 @@ def _draw_box(canvas: Canvas, box: Box, em: float) -> None:
     canvas.roundRect(box.x * em, -(box.y + box.height) * em, box.width * em, box.height * em, 0.15 * em)
 
 
-def _draw_code(canvas: Canvas, square: Square, em: float) -> None:
+def _draw_code(canvas: Canvas, square: QrSquare, em: float) -> None:
     modules, path = _qr_code(square.link)
     canvas.translate(square.x * em, -square.y * em)
     canvas.scale(square.side * em / modules, -square.side * em / modules)
     canvas.addLiteral(path)
 
 
-@lru_cache(maxsize=1)  # a tent has its code twice
+@lru_cache(maxsize=1)  # A tent draws the same code twice.
 def _qr_code(link: str) -> tuple[int, str]:
-    """Its width in modules, and all of them as one filled path, so that no viewer shows seams."""
+    """Return the code's width in modules, and the PDF operators that draw it.
+
+    The dark modules form one filled path, so that no viewer shows seams between them.
+    """
     rows, runs = qr.matrix(link), []
     for y, row in enumerate(rows):
         x = 0
@@ -158,14 +166,14 @@ def _qr_code(link: str) -> tuple[int, str]:
 
 
 def _draw_trace(canvas: Canvas, trace: Trace, em: float) -> None:
-    canvas.setStrokeColorRGB(*_INKS[trace.series % len(_INKS)])
-    canvas.setFillColorRGB(*_INKS[trace.series % len(_INKS)])
+    canvas.setStrokeColorRGB(*_SERIES_COLORS[trace.series % len(_SERIES_COLORS)])
+    canvas.setFillColorRGB(*_SERIES_COLORS[trace.series % len(_SERIES_COLORS)])
     canvas.setLineWidth((0.1 if trace.closed else 0.15) * em)
     canvas.setLineJoin(1)
     canvas.setDash([each * em for each in trace.dashes])
     path = canvas.beginPath()
-    for at, (x, y) in enumerate(trace.points):
-        (path.lineTo if at else path.moveTo)(x * em, -y * em)
+    for index, (x, y) in enumerate(trace.points):
+        (path.lineTo if index else path.moveTo)(x * em, -y * em)
     if trace.closed:
         path.close()
     canvas.drawPath(path, fill=int(trace.filled))

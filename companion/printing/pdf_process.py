@@ -1,4 +1,4 @@
-"""Writes a PDF in a process of its own, so that a long one holds nothing else up."""
+"""Writes a PDF in a separate process, so that a long one does not hold up the server."""
 
 import os
 import pickle
@@ -9,19 +9,22 @@ from contextlib import suppress
 
 from . import Part
 
-_THE_PDF = b"pdf\n"
+_PDF_FOLLOWS = b"pdf\n"  # The child prints a line for each finished part, then this line, then the PDF.
 
 
 def run(title: str, parts: Sequence[bytes], paper: str, progress: Callable[[int], object]) -> bytes:
-    """As `pdf.write_parts`, with parts from `packed`. It blocks, but needs no processor time."""
-    # -P keeps the working folder off the path: the child imports only what we would.
+    """Run `pdf.write_parts` in a child process, and return the PDF. Each part comes from `packed`.
+
+    The calling thread waits, but uses no processor time.
+    """
+    # -P keeps the working folder off the path, so that the child imports only what this process would.
     command = [sys.executable, "-P", "-m", __name__]
     environment = os.environ | {"PYTHONPATH": os.pathsep.join(map(os.path.abspath, sys.path))}
     with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, env=environment) as child:
         assert child.stdin and child.stdout
         with child.stdin:
             pickle.dump((title, parts, paper), child.stdin)
-        while (line := child.stdout.readline()) not in (_THE_PDF, b""):
+        while (line := child.stdout.readline()) not in (_PDF_FOLLOWS, b""):
             progress(int(line))
         pdf: bytes = child.stdout.read()
     if child.returncode:
@@ -30,23 +33,24 @@ def run(title: str, parts: Sequence[bytes], paper: str, progress: Callable[[int]
 
 
 def packed(part: Part) -> bytes:
+    """Return the part as bytes that can be sent to the child process."""
     return pickle.dumps(part)
 
 
 def _main() -> None:
     from .pdf import write_parts
 
-    def say(content: bytes) -> None:
+    def send(content: bytes) -> None:
         sys.stdout.buffer.write(content)
         sys.stdout.buffer.flush()
 
     title, parts, paper = pickle.load(sys.stdin.buffer)
-    pdf = write_parts(title, [pickle.loads(each) for each in parts], paper, lambda done: say(b"%d\n" % done))
-    say(_THE_PDF + pdf)
+    pdf = write_parts(title, [pickle.loads(each) for each in parts], paper, lambda done: send(b"%d\n" % done))
+    send(_PDF_FOLLOWS + pdf)
 
 
 if __name__ == "__main__":
-    with suppress(KeyboardInterrupt, BrokenPipeError):  # the server has stopped
+    with suppress(KeyboardInterrupt, BrokenPipeError):  # The server has stopped.
         _main()
         sys.exit()
     sys.exit(1)

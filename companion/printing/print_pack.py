@@ -1,4 +1,4 @@
-"""An event's print pack: what goes on each table, and the codes alone."""
+"""Describes the sheets of an event's print pack: those for each table, and the sheet of all QR codes."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
@@ -14,34 +14,38 @@ from companion.mechanics.quick_reference import briefing, sequence_of_play
 from . import Part
 
 
-class Way(NamedTuple):
-    """Into a seat."""
+class JoinKeys(NamedTuple):
+    """The link and the short code with which someone joins a seat."""
 
     link: str
     code: str
 
 
 class Venue(NamedTuple):
+    """The event's name and the server's address, which are the same for every table."""
+
     event: str
     address: str  # of the home page
-    warning: str  # about that address; may be empty
+    warning: str  # why that address may not work at the venue; may be empty
 
 
 @dataclass(frozen=True)
-class Seating:
+class PackTable:
+    """What the pack prints about one table."""
+
     label: str  # "Table 3"
     hours: str  # may be empty
     scenario: Scenario
     players: Mapping[str, str]  # by seat
-    ways: Mapping[str, Way]  # by seat
+    join_keys: Mapping[str, JoinKeys]  # by seat
 
     @property
-    def sides(self) -> list[str]:
-        """The players' seats."""
+    def player_seats(self) -> list[str]:
         return [id for id, seat in self.scenario.seats.items() if seat.side]
 
 
-def for_a_table(venue: Venue, table: Seating, referee: View, public: View) -> Part:
+def table_sheets(venue: Venue, table: PackTable, referee: View, public: View) -> Part:
+    """Return one table's sheets: tent, briefings, referee's sheet, quick reference and records."""
     sheets = referee.sheets()
     records = (
         [preroll.SHEET] if preroll.SHEET in sheets else [name for name, each in sheets.items() if each.blank]
@@ -51,20 +55,24 @@ def for_a_table(venue: Venue, table: Seating, referee: View, public: View) -> Pa
         table.label,
         [
             _tent(venue, table),
-            *(_briefing(venue, table, seat) for seat in table.sides),
-            _for_the_referee(venue, table, referee),
+            *(_briefing(venue, table, seat) for seat in table.player_seats),
+            _referee_sheet(venue, table, referee),
             public.sheet("reference"),
             *(
-                replace(referee.sheet(name), subtitle=_joined("Pre-rolled" * (name == preroll.SHEET), where))
+                replace(
+                    referee.sheet(name),
+                    subtitle=_joined("Pre-rolled" if name == preroll.SHEET else "", where),
+                )
                 for name in records
             ),
         ],
     )
 
 
-def codes_alone(venue: Venue, tables: Sequence[Seating]) -> Sheet:
+def codes_sheet(venue: Venue, tables: Sequence[PackTable]) -> Sheet:
+    """Return one sheet with every seat's QR code, to replace printed codes whose address is wrong."""
     codes = [
-        Code(f"{table.label}\n{'Public' if seat == TABLE else each.name}", *table.ways[seat])
+        Code(f"{table.label}\n{'Public' if seat == TABLE else each.name}", *table.join_keys[seat])
         for table in tables
         for seat, each in table.scenario.seats.items()
     ]
@@ -81,11 +89,12 @@ def _joined(*parts: str) -> str:
     return " · ".join(filter(None, parts))
 
 
-def _code(venue: Venue, table: Seating, seat: str, title: str, *lines: str) -> Code:
-    return Code(title, *table.ways[seat], [*lines, f"Or type this at {venue.address}"])
+def _code(venue: Venue, table: PackTable, seat: str, title: str, *lines: str) -> Code:
+    return Code(title, *table.join_keys[seat], [*lines, f"Or type this at {venue.address}"])
 
 
-def _tent(venue: Venue, table: Seating) -> Sheet:
+def _tent(venue: Venue, table: PackTable) -> Sheet:
+    """Return the folded sign that stands on the table, with the code of the public display."""
     seats = table.scenario.seats
     names = [f"{seat.name}: {table.players[id]}" for id, seat in seats.items() if table.players.get(id)]
     return Sheet(
@@ -97,25 +106,25 @@ def _tent(venue: Venue, table: Seating) -> Sheet:
     )
 
 
-def _briefing(venue: Venue, table: Seating, seat: str) -> Sheet:
+def _briefing(venue: Venue, table: PackTable, seat: str) -> Sheet:
     name = table.scenario.seats[seat].name
-    way_in = _code(
+    join_code = _code(
         venue, table, seat, f"Your seat: {name}", "Scan this with your phone. Keep it from the other side."
     )
     return Sheet(
         f"{table.scenario.title} · {name}",
         _joined(table.players.get(seat, ""), table.label, venue.event, table.hours),
-        [way_in, *briefing(table.scenario, seat)],
+        [join_code, *briefing(table.scenario, seat)],
         table.scenario.data["credit"],
         largest=12,
     )
 
 
-def _for_the_referee(venue: Venue, table: Seating, view: View) -> Sheet:
+def _referee_sheet(venue: Venue, table: PackTable, view: View) -> Sheet:
     scenario = table.scenario
     seats: list[list[Cell]] = [
-        [scenario.seats[seat].name, table.players.get(seat, ""), Strong(table.ways[seat].code)]
-        for seat in table.sides
+        [scenario.seats[seat].name, table.players.get(seat, ""), Strong(table.join_keys[seat].code)]
+        for seat in table.player_seats
     ]
     blocks: list[Block] = [
         _code(
@@ -127,7 +136,7 @@ def _for_the_referee(venue: Venue, table: Seating, view: View) -> Sheet:
         columns = [Column("Seat", 2), Column("Name", 5), Column("Code", 2)]
         blocks.append(Grid("The players", columns, seats, roomy=True))
     else:
-        blocks += briefing(scenario, REFEREE)  # who plays alone
+        blocks += briefing(scenario, REFEREE)  # With no players' seats, the referee plays alone.
     if scenario.setup:
         steps: list[list[Cell]] = [[Boxes([""]), Strong(step.title), step.text] for step in scenario.setup]
         blocks.append(Grid("Set-up", [Column("", 0.5), Column("", 3.5), Column("", 9)], steps))
@@ -137,8 +146,8 @@ def _for_the_referee(venue: Venue, table: Seating, view: View) -> Sheet:
         Grid("The turns", [Column("")], [[turns]]),
         Lines("", [*track["key"], *sequence_of_play(scenario)]),
     ]
-    if own := _settled(view):
-        blocks.append(Lines("At this table", own))
+    if choices := _organiser_choices(view):
+        blocks.append(Lines("At this table", choices))
     return Sheet(
         f"{scenario.title} · referee's sheet",
         _joined(table.players.get(REFEREE, ""), table.label, venue.event, table.hours),
@@ -147,16 +156,16 @@ def _for_the_referee(venue: Venue, table: Seating, view: View) -> Sheet:
     )
 
 
-def _settled(view: View) -> list[str]:
-    """What the organiser chose."""
+def _organiser_choices(view: View) -> list[str]:
+    """Return a line for what is pre-rolled, and one for each option that differs from its default."""
     chosen = view.panel("option_values")
     options = [
         f"{each['label'].rstrip('?')}: {declared(each, None).show(chosen[each['id']])}."
         for each in view.scenario.data["options"]
         if chosen[each["id"]] != each["default"]
     ]
-    fixed = view.panel("fate")
+    prerolled = view.panel("fate")
     return [
-        *([f"Pre-rolled: {fixed['what']}. The app reveals it when it is due."] if fixed else []),
+        *([f"Pre-rolled: {prerolled['what']}. The app reveals it when it is due."] if prerolled else []),
         *options,
     ]

@@ -1,4 +1,4 @@
-"""What a template needs to show a sheet's blocks, on a phone and in print."""
+"""Gives the templates what they need to show a sheet, on a phone's screen and in print."""
 
 from typing import Any
 
@@ -8,9 +8,9 @@ from . import charts
 from .layout import fit, full_rows, half, is_track
 from .text import estimate
 
-# In points: as narrow as A4 and a little shorter than Letter, since the paper is chosen later.
+# The user chooses the paper later, so this size (in points) is as narrow as A4 and shorter than Letter.
 _ANY_PAPER = (595.0, 780.0)
-_BORDER = 0.75  # browsers draw no border thinner than a pixel
+_BORDER = 0.75  # Browsers draw no border thinner than a pixel.
 
 
 def _kind(thing: object) -> str:
@@ -18,12 +18,12 @@ def _kind(thing: object) -> str:
 
 
 def _plot(chart: Chart, width: float) -> charts.Plot:
-    """`width` is in ems. The drawing is scaled to its place, so a narrower one has larger words."""
+    """Lay a chart out `width` ems wide. The page scales it to fit, so a narrower one has larger text."""
     return charts.plot(chart, width, estimate)
 
 
 def _flow(text: str) -> str:
-    """The class that keeps a cell legible on a phone, where columns are as wide as their text needs."""
+    """Return the CSS class that keeps a cell legible on a phone, where a column is as wide as its text."""
     if len(text) <= 8:
         return "short"
     return "unbroken" if any(len(word) > 12 for word in text.split(" ")) else "prose"
@@ -40,6 +40,7 @@ HELPERS = {
 
 
 def for_print(sheet: Sheet) -> dict[str, Any]:
+    """Return the variables that the print page's template needs for this sheet."""
     layout = fit(sheet, _ANY_PAPER, estimate, border=_BORDER)
     points, tenths = divmod(round(layout.size * 10), 10)
     return {"sheet": sheet, "layout": layout, "points": points, "tenths": tenths, **HELPERS}

@@ -1,11 +1,11 @@
-"""What a laid-out sheet is made of. Lengths are in ems, measured from the top left."""
+"""The shapes and text styles that a laid-out sheet is made of. Lengths are in ems, from the top left."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-LEADING = 1.25
-BOLD_WIDTH = 1.08
-HAIRLINE, THIN, THICK = 0.045, 0.09, 0.2
+LEADING = 1.25  # a line's height, as a multiple of the type size
+BOLD_WIDTH = 1.08  # the width of bold text, as a multiple of plain text's
+HAIRLINE, THIN, THICK = 0.045, 0.09, 0.2  # the weights of rules
 
 Point = tuple[float, float]
 
@@ -18,7 +18,7 @@ class Style:
 
     @property
     def scale(self) -> float:
-        """How much wider than plain text it is."""
+        """Return the width of text in this style, as a multiple of its width in the body's style."""
         return self.size * (BOLD_WIDTH if self.bold else 1)
 
 
@@ -36,7 +36,7 @@ FOOTER = Style(0.82, muted=True)
 
 @dataclass(frozen=True)
 class Text:
-    """One line. `x` is its left end, or its middle if it is centered."""
+    """One line of text. `x` is its left end, or its middle if it is centered."""
 
     x: float
     baseline: float
@@ -47,6 +47,8 @@ class Text:
 
 @dataclass(frozen=True)
 class Rule:
+    """A straight line, which starts at `x`, `y` and runs `across` and `down` from there."""
+
     x: float
     y: float
     across: float
@@ -63,7 +65,7 @@ class Box:
 
 
 @dataclass(frozen=True)
-class Square:
+class QrSquare:
     """A QR code, with its white border."""
 
     x: float
@@ -77,13 +79,13 @@ class Trace:
     """A chart's line, or the outline of one of its markers."""
 
     points: Sequence[Point]
-    series: int  # from 0, for its colour
+    series: int  # counted from 0; it decides the colour
     dashes: Sequence[float] = ()
     closed: bool = False
     filled: bool = False
 
 
-Shape = Text | Rule | Box | Square | Trace
+Shape = Text | Rule | Box | QrSquare | Trace
 
 
 def moved(shape: Shape, across: float, down: float) -> Shape:

@@ -1,4 +1,4 @@
-"""How wide text is, and where its lines break. Widths are in ems."""
+"""Estimates how wide text is, and breaks it into lines. Widths are in ems."""
 
 import re
 import unicodedata
@@ -7,7 +7,7 @@ from functools import lru_cache
 
 Measure = Callable[[str], float]
 
-_SPACES = re.compile(r"[ \t\r\f]+")  # not str.split, which also breaks at a no-break space
+_SPACES = re.compile(r"[ \t\r\f]+")  # str.split would also break at a no-break space.
 
 _WIDTHS = {
     character: width
@@ -24,11 +24,11 @@ _WIDTHS = {
 
 @lru_cache(maxsize=4096)
 def estimate(text: str) -> float:
-    """A generous width for text in whichever sans-serif font a browser has."""
-    return sum(_estimate(character) for character in unicodedata.normalize("NFD", text))
+    """Return a generous width for the text in whichever sans-serif font a browser has."""
+    return sum(_character_width(character) for character in unicodedata.normalize("NFD", text))
 
 
-def _estimate(character: str) -> float:
+def _character_width(character: str) -> float:
     if character in _WIDTHS:
         return _WIDTHS[character]
     if unicodedata.combining(character):
@@ -37,12 +37,12 @@ def _estimate(character: str) -> float:
         return 0.76 if character.isupper() else 0.63
     if character in "−–″":
         return 0.67
-    return 1.06 if character < "\U0001f000" else 1.4  # emoji are the widest
+    return 1.06 if character < "\U0001f000" else 1.4  # Emoji are the widest.
 
 
-@lru_cache(maxsize=256)  # a cell is measured, then placed
+@lru_cache(maxsize=256)  # Each cell is wrapped twice: to measure it, and to place it.
 def wrap(text: str, width: float, measure: Measure) -> tuple[str, ...]:
-    """Break text into lines no wider than `width`. There is always at least one."""
+    """Break text into lines no wider than `width`. The result always has at least one line."""
     space = measure(" ")
     lines = []
     for paragraph in text.split("\n"):
@@ -62,7 +62,7 @@ def wrap(text: str, width: float, measure: Measure) -> tuple[str, ...]:
 
 
 def _pieces(word: str, width: float, measure: Measure) -> Iterator[str]:
-    """The word, cut up if no line could hold it."""
+    """Yield the word whole, or in pieces if it is wider than a line."""
     start, used = 0, 0.0
     if measure(word) > width:
         for index, character in enumerate(word):

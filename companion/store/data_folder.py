@@ -1,4 +1,4 @@
-"""The folder that holds the games and the key that signs cookies."""
+"""Looks after the data folder, which holds the games and the key that signs cookies."""
 
 import logging
 import os
@@ -14,7 +14,7 @@ from .errors import StoreError
 KEY_FILE = "secret.key"
 LOCK_FILE = "in-use.lock"
 
-_SOUND_KEY = re.compile(rb"[!-~]{32,}")
+_VALID_KEY = re.compile(rb"[!-~]{32,}")
 _ELSEWHERE = "choose another folder with --data DIR."
 
 _log = logging.getLogger(__name__)
@@ -25,7 +25,7 @@ def prepare(path: Path) -> None:
     try:
         path.mkdir(mode=0o700, parents=True, exist_ok=True)
         # Only a real write finds a full disk or a read-only drive.
-        with _scratch_file(path, b"\n"):
+        with _temporary_file(path, b"\n"):
             pass
     except (FileExistsError, NotADirectoryError) as error:
         raise StoreError(
@@ -39,12 +39,12 @@ def prepare(path: Path) -> None:
 
 
 @contextmanager
-def claimed(path: Path) -> Iterator[None]:
-    """Keeps any other server, or a restore, out of the folder."""
+def locked(path: Path) -> Iterator[None]:
+    """Lock the folder against any other server or restore. Raises StoreError if it is locked already."""
     # SQLite's lock works on every system, and ends with the process, however that ends.
-    with ExitStack() as held:
+    with ExitStack() as stack:
         try:
-            lock = held.enter_context(closing(sqlite3.connect(path / LOCK_FILE, timeout=1)))
+            lock = stack.enter_context(closing(sqlite3.connect(path / LOCK_FILE, timeout=1)))
             lock.execute("PRAGMA journal_mode = OFF")
             lock.execute("BEGIN EXCLUSIVE")
         except sqlite3.Error as error:
@@ -58,13 +58,13 @@ def claimed(path: Path) -> Iterator[None]:
         yield
 
 
-def draft_name() -> str:
-    # Not tempfile: on Windows it takes a refusal for a clash of names, and keeps trying.
+def temporary_name() -> str:
+    # `tempfile` is not used: on Windows it mistakes a denied permission for a name in use, and keeps trying.
     return f".{secrets.token_hex(8)}.tmp"
 
 
 def secret_key(path: Path) -> str:
-    """The key kept in this folder, made when there is none.
+    """Return the key that is kept in this folder, and make one if there is none.
 
     A damaged key is replaced: what it signed is lost either way, and a short key could be guessed.
     """
@@ -72,7 +72,7 @@ def secret_key(path: Path) -> str:
     try:
         with suppress(FileNotFoundError):
             kept = file.read_bytes().strip()
-            if _SOUND_KEY.fullmatch(kept):
+            if _VALID_KEY.fullmatch(kept):
                 return kept.decode()
             _log.warning(
                 "The key in %s was damaged, so a new one replaces it. "
@@ -80,8 +80,8 @@ def secret_key(path: Path) -> str:
                 file,
             )
         key = secrets.token_hex(32)
-        with _scratch_file(path, f"{key}\n".encode()) as draft:
-            draft.replace(file)
+        with _temporary_file(path, f"{key}\n".encode()) as temporary:
+            temporary.replace(file)
     except OSError as error:
         raise StoreError(
             f"Cannot use the secret key {file} ({error.strerror}). Check its permissions, or {_ELSEWHERE}"
@@ -90,9 +90,12 @@ def secret_key(path: Path) -> str:
 
 
 @contextmanager
-def _scratch_file(folder: Path, content: bytes) -> Iterator[Path]:
-    """A file that only its owner can read, already on disk, and removed unless it is renamed."""
-    file = folder / draft_name()
+def _temporary_file(folder: Path, content: bytes) -> Iterator[Path]:
+    """Yield a file that is flushed to disk and that only its owner can read.
+
+    It is deleted afterwards, unless it has been renamed.
+    """
+    file = folder / temporary_name()
     descriptor = os.open(file, os.O_WRONLY | os.O_CREAT | os.O_EXCL, 0o600)
     try:
         with os.fdopen(descriptor, "wb") as stream:

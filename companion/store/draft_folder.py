@@ -1,4 +1,4 @@
-"""The scenarios that one browser has written. No query here reaches another's."""
+"""Stores the scenarios that users write in the editor."""
 
 from datetime import datetime
 
@@ -11,7 +11,7 @@ from .models import Model, db
 
 
 class OwnScenario(Model):
-    """Changing this table takes a migration in `migrations/versions`."""
+    """The row of one scenario draft. Changing this table takes a migration in `migrations/versions`."""
 
     __tablename__ = "own_scenarios"
     browser: Mapped[str] = mapped_column(String(64), primary_key=True)
@@ -22,6 +22,8 @@ class OwnScenario(Model):
 
 
 class StoredFolder:
+    """One browser's scenario drafts. No query here reaches another browser's."""
+
     def __init__(self, browser: str) -> None:
         self._browser = browser
 

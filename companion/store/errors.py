@@ -1,4 +1,4 @@
-"""What goes wrong with stored data, in words for whoever runs the server."""
+"""Explains the database's failures in words for whoever runs the server."""
 
 import sqlite3
 from collections.abc import Iterator
@@ -15,7 +15,7 @@ FULL, FAILING, DAMAGED = "its disk is full", "its disk is full or failing", "it 
 _LOCKED, _UNWRITABLE = "another program has locked it", "it may not be written to"
 _SQLITE = {
     sqlite3.SQLITE_FULL: FULL,
-    sqlite3.SQLITE_IOERR: FAILING,  # a quota is reported this way
+    sqlite3.SQLITE_IOERR: FAILING,  # SQLite reports an exceeded disk quota this way.
     sqlite3.SQLITE_BUSY: _LOCKED,
     sqlite3.SQLITE_LOCKED: _LOCKED,
     sqlite3.SQLITE_READONLY: _UNWRITABLE,
@@ -26,7 +26,10 @@ _POSTGRESQL = {"53100": FULL, "55P03": _LOCKED, "25006": _UNWRITABLE, "57014": "
 
 
 def trouble(error: BaseException | None) -> str | None:
-    """Why the database fails, if it is one of the usual reasons. The driver's words can name its host."""
+    """Return why the database failed, or None if it is not one of the usual reasons.
+
+    The driver's own message is never used, because it can name the database's host.
+    """
     cause = error.orig if isinstance(error, DBAPIError) else error
     if isinstance(cause, sqlite3.Error):
         return _SQLITE.get(getattr(cause, "sqlite_errorcode", 0) & 0xFF)
@@ -35,7 +38,7 @@ def trouble(error: BaseException | None) -> str | None:
 
 @contextmanager
 def past_damage() -> Iterator[None]:
-    """Gives up what it is doing at a bad page of the file, which may be that of one game alone."""
+    """Leave the block quietly if it meets a bad page of the SQLite file, which may affect only one game."""
     try:
         yield
     except DBAPIError as error:

@@ -1,4 +1,4 @@
-"""Seats: their tokens and short codes, and the browsers that hold them."""
+"""Stores each seat's token and short code, and which browsers hold the seat."""
 
 import re
 import secrets
@@ -8,12 +8,14 @@ from sqlalchemy import delete, func, select, update
 
 from .models import Game, Holding, Seat, db
 
-# No 0, 1, I, L, O or U, which get misread. Eight of these are 39 bits.
+# 0, 1, I, L, O and U are left out, because people misread them. Eight of these letters make 39 bits.
 CODE_LETTERS = "23456789ABCDEFGHJKMNPQRSTVWXYZ"
 CODE_LENGTH = 8
 
 
 class Issued(NamedTuple):
+    """A seat's token and short code, and the number of browsers that hold it."""
+
     seat: str
     token: str
     code: str
@@ -21,11 +23,13 @@ class Issued(NamedTuple):
 
 
 def new_keys() -> dict[str, str]:
+    """Return a new random token and short code."""
     code = "".join(secrets.choice(CODE_LETTERS) for _ in range(CODE_LENGTH))
     return {"token": secrets.token_urlsafe(18), "code": code}
 
 
 def token_for(typed_code: str) -> str | None:
+    """Return the token of the seat with this short code, ignoring case and punctuation."""
     code = re.sub(r"[^0-9A-Z]", "", typed_code.upper())
     return db.session.scalar(
         select(Seat.token).join(Game).where(Seat.code == code, Game.deleted_at.is_(None))
@@ -33,6 +37,7 @@ def token_for(typed_code: str) -> str | None:
 
 
 def take(browser: str, token: str, *, owner: bool = False) -> Seat | None:
+    """Give the browser the seat that has this token. Return the seat, or None if there is none."""
     seat = db.session.scalar(select(Seat).join(Game).where(Seat.token == token, Game.deleted_at.is_(None)))
     if seat and db.session.get(Holding, (browser, token)) is None:
         db.session.add(Holding(browser=browser, token=token, owner=owner))
@@ -47,6 +52,7 @@ def leave(browser: str, id: str, seat: str) -> None:
 
 
 def held(browser: str, id: str) -> list[str]:
+    """Return the seats that the browser holds in this game."""
     return list(
         db.session.scalars(
             select(Seat.seat).join(Holding).where(Seat.game_id == id, Holding.browser == browser)
@@ -55,6 +61,7 @@ def held(browser: str, id: str) -> list[str]:
 
 
 def issued(id: str) -> dict[str, Issued]:
+    """Return the token, code and number of browsers of each seat in this game."""
     query = select(Seat.seat, Seat.token, Seat.code, func.count(Holding.browser)).outerjoin(Holding)
     return {
         row[0]: Issued(*row)
@@ -63,7 +70,7 @@ def issued(id: str) -> dict[str, Issued]:
 
 
 def reissue(id: str, seat: str, *, keeping: str) -> None:
-    """The old link and code stop working, and every browser but one loses the seat."""
+    """Give the seat a new token and code, and take it from every browser except `keeping`."""
     old = issued(id)[seat].token
     db.session.execute(delete(Holding).where(Holding.token == old, Holding.browser != keeping))
     db.session.execute(update(Seat).where(Seat.token == old).values(new_keys()))

@@ -1,4 +1,4 @@
-"""Slow work, on a thread of its own, so that games are answered meanwhile. It has no `db.session`."""
+"""Runs slow work on a second thread, so that the server goes on answering requests."""
 
 from collections.abc import Callable
 from functools import cache
@@ -8,8 +8,13 @@ from gevent.threadpool import ThreadPool
 
 
 def run(work: Callable[[], Any]) -> Any:
+    """Return what `work` returns on the worker thread, or raise what it raises.
+
+    Only the calling request waits. The work cannot use `db.session`.
+    """
+
     def caught() -> tuple[Any, Exception | None]:
-        # Left to the pool, a refusal would be printed as a crash.
+        # The pool would print any exception as a crash, even an ordinary refusal.
         try:
             return work(), None
         except Exception as error:
@@ -23,5 +28,5 @@ def run(work: Callable[[], Any]) -> Any:
 
 @cache
 def _thread() -> ThreadPool:
-    """Only one: more would take turns from the games and be no quicker."""
+    """Return a pool of one thread. More would take time from the games, and be no quicker."""
     return ThreadPool(1)

@@ -46,8 +46,8 @@ def test_its_scenarios_are_served_with_their_python_and_sent_to_phones(start, cl
 
 def test_phones_get_the_folder(python, club):
     code = (
-        "import sys, pathlib; from companion import packs; from companion.offline import release;"
-        "packs.install(pathlib.Path(sys.argv[1]));"
+        "import sys, pathlib; from companion import scenario_files; from companion.offline import release;"
+        "scenario_files.install(pathlib.Path(sys.argv[1]));"
         "print(*sorted(name for name in release.sources() if '/ford/' in name or '/flood/' in name))"
     )
     assert [

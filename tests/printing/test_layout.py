@@ -9,7 +9,7 @@ from companion.printing import PAPERS
 from companion.printing.charts import plot, ticks
 from companion.printing.font import measure
 from companion.printing.layout import MARGIN, fit
-from companion.printing.shapes import BOLD_WIDTH, Box, Rule, Square, Text, Trace
+from companion.printing.shapes import BOLD_WIDTH, Box, QrSquare, Rule, Text, Trace
 from companion.printing.text import estimate, wrap
 from tests.printing.samples import CHART, FIGURES, LONG, PLAIN, SHEETS, long_story
 
@@ -18,7 +18,7 @@ def bounds(shape):
     """Left, right and bottom."""
     if isinstance(shape, Box):
         return shape.x, shape.x + shape.width, shape.y + shape.height
-    if isinstance(shape, Square):
+    if isinstance(shape, QrSquare):
         return shape.x, shape.x + shape.side, shape.y + shape.side
     if isinstance(shape, Trace):
         across, down = zip(*shape.points, strict=True)

@@ -80,6 +80,6 @@ def test_fuller_sheets_get_smaller_type_from_the_stylesheet():
 
 
 def test_the_page_needs_nothing_that_the_phone_lacks():
-    code = "import sys, companion.pages.printing; print(*sys.modules)"
+    code = "import sys, companion.pages.sheets; print(*sys.modules)"
     modules = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True).stdout
     assert not {"reportlab", "fontpkg_inter", "flask"} & set(modules.split())

@@ -1,1 +1,1 @@
-"""Backing up and restoring the database, by hand and on a schedule."""
+"""Backs up and restores the database, on request and on a schedule."""

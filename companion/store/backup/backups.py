@@ -1,7 +1,8 @@
-"""Backing up and restoring.
+"""Writes and restores backups.
 
-A backup is a zip of a data folder: an SQLite database and the secret key. It is the same from PostgreSQL,
-so it moves a club either way, and an old one is brought up to date by the ordinary migrations.
+A backup is a zip of an SQLite database and the secret key. A backup of PostgreSQL has the same form, so it
+can move a club's games from either database to the other. An old backup is brought up to date by the ordinary
+migrations.
 """
 
 import os
@@ -24,19 +25,20 @@ from ..errors import DAMAGED, FULL, StoreError, trouble
 from . import salvage
 
 FOLDER = "backups"
-AUTOMATIC, ASKED_FOR, BEFORE_UPDATE, BEFORE_RESTORE = "automatic", "manual", "before-update", "before-restore"
+AUTOMATIC, MANUAL, BEFORE_UPDATE, BEFORE_RESTORE = "automatic", "manual", "before-update", "before-restore"
 _SIDE_FILES = (f"{FILE_NAME}-wal", f"{FILE_NAME}-shm", f"{FILE_NAME}-journal")
-_ROWS_AT_ONCE = 100  # few, so that the thread which copies soon lets the server's have its turn
+_ROWS_AT_ONCE = 100  # Small batches keep the copying thread from holding up the server's thread.
 
 
 def new_name(data: Path, kind: str) -> Path:
+    """Return an unused path in the backups folder, named after the present time and the kind of backup."""
     stem = f"{datetime.now(UTC):%Y-%m-%dT%H%M%SZ}"
     names = (data / FOLDER / f"{stem}{f'_{n}' if n > 1 else ''}-{kind}.zip" for n in count(1))
     return next(name for name in names if not name.exists())
 
 
 def is_empty(url: URL) -> bool:
-    """Whether there is no database yet, or one that holds nothing."""
+    """Return whether the database is missing or holds no rows."""
     if connections.is_file(url) and not Path(url.database or "").exists():
         return True
     with connections.opened(url) as engine, engine.connect() as connection:
@@ -47,58 +49,68 @@ def is_empty(url: URL) -> bool:
 
 
 def write(url: URL, data: Path, target: Path) -> None:
-    """The database as of one moment, while play goes on. The file is whole or absent. Raises StoreError."""
-    _write(_snapshot, url, data, target)
+    """Back up the database as it is at one moment, while play goes on.
+
+    The file is written whole or not at all. Raises StoreError.
+    """
+    _write(_copy_snapshot, url, data, target)
 
 
-def write_what_is_left(url: URL, data: Path, target: Path) -> None:
-    """As `write`, from a damaged SQLite file."""
-    _write(_salvaged, url, data, target)
+def write_salvaged(url: URL, data: Path, target: Path) -> None:
+    """Back up what can still be read from a damaged SQLite file. Raises StoreError."""
+    _write(_copy_salvaged, url, data, target)
 
 
 def is_damage(error: StoreError) -> bool:
+    """Return whether the error was caused by a damaged database."""
     return trouble(error.__cause__) == DAMAGED
 
 
 def _write(copy: Callable[[URL, Path], None], url: URL, data: Path, target: Path) -> None:
     failure = f"Cannot write the backup {target}"
-    # Beside the target, so that the games can be got off a disk that is full.
-    with _workshop(target.parent, failure, make=target.parent == data / FOLDER) as workshop:
+    # The copy is made beside the target, so that the games can be saved from a full disk to another.
+    with _temporary_folder(target.parent, failure, make=target.parent == data / FOLDER) as temporary:
         try:
-            copy(url, workshop / FILE_NAME)
+            copy(url, temporary / FILE_NAME)
         except StoreError as error:
             if trouble(error.__cause__) == FULL:
                 raise StoreError(f"{failure} ({FULL}). Give a file on another disk.") from error
             raise
-        _pack([workshop / FILE_NAME, data / KEY_FILE], target)
+        _zip([temporary / FILE_NAME, data / KEY_FILE], target)
 
 
 def restore(backup: Path, url: URL, data: Path) -> Path | None:
-    """Returns the backup of what it replaced, if there was anything. Raises StoreError."""
+    """Replace the database and the secret key with those in the backup. Raises StoreError.
+
+    What they replace is backed up first. Return that backup's path, or None if there was nothing to keep.
+    """
     data_folder.prepare(data)
-    with data_folder.claimed(data), _workshop(data / FOLDER, f"Cannot restore {backup}") as workshop:
-        _unpack(backup, workshop)
+    with data_folder.locked(data), _temporary_folder(data / FOLDER, f"Cannot restore {backup}") as temporary:
+        _unzip(backup, temporary)
         if not connections.is_file(url):
             _require_no_server(url)
-        kept = _keep_what_is_there(url, data)
+        kept = _back_up_before_restore(url, data)
         if connections.is_file(url):
             for name in _SIDE_FILES:
                 (data / name).unlink(missing_ok=True)
-            _put_in_place(workshop / FILE_NAME, data / FILE_NAME)
+            _flush_and_rename(temporary / FILE_NAME, data / FILE_NAME)
         else:
-            _load(workshop / FILE_NAME, url)
-        if (workshop / KEY_FILE).exists():
-            _put_in_place(workshop / KEY_FILE, data / KEY_FILE)
+            _load_into_postgresql(temporary / FILE_NAME, url)
+        if (temporary / KEY_FILE).exists():
+            _flush_and_rename(temporary / KEY_FILE, data / KEY_FILE)
     return kept
 
 
 @contextmanager
-def _workshop(place: Path, failure: str, *, make: bool = True) -> Iterator[Path]:
-    """A folder for drafts, on the disk that they will stay on."""
-    folder = place / data_folder.draft_name()
+def _temporary_folder(parent: Path, failure: str, *, make: bool = True) -> Iterator[Path]:
+    """Yield a temporary folder inside `parent`, so that its files can be moved there by renaming.
+
+    An OSError becomes a StoreError whose message starts with `failure`.
+    """
+    folder = parent / data_folder.temporary_name()
     try:
         if make:
-            place.mkdir(mode=0o700, parents=True, exist_ok=True)
+            parent.mkdir(mode=0o700, parents=True, exist_ok=True)
         folder.mkdir(mode=0o700)
         yield folder
     except OSError as error:
@@ -107,7 +119,8 @@ def _workshop(place: Path, failure: str, *, make: bool = True) -> Iterator[Path]
         shutil.rmtree(folder, ignore_errors=True)
 
 
-def _snapshot(url: URL, file: Path) -> None:
+def _copy_snapshot(url: URL, file: Path) -> None:
+    """Copy the database, as it is at one moment, into a new SQLite file."""
     with connections.opened(url) as engine, engine.connect() as source:
         if not connections.is_file(url):
             source.execution_options(isolation_level="REPEATABLE READ")
@@ -121,7 +134,8 @@ def _snapshot(url: URL, file: Path) -> None:
                 _copy_rows(source, target, _tables(target))
 
 
-def _salvaged(url: URL, file: Path) -> None:
+def _copy_salvaged(url: URL, file: Path) -> None:
+    """Copy the readable rows of a damaged SQLite database into a new file."""
     with connections.opened(url) as engine, engine.connect() as source:
         version = schema.version(source, f"The database {connections.name_of(url)}")
     with connections.opened(connections.of_file(file)) as copy:
@@ -134,7 +148,8 @@ def _salvaged(url: URL, file: Path) -> None:
         raise StoreError(f"What is left of {connections.name_of(url)} cannot be copied ({error}).") from error
 
 
-def _load(file: Path, url: URL) -> None:
+def _load_into_postgresql(file: Path, url: URL) -> None:
+    """Replace the rows in a PostgreSQL database with those of an SQLite file."""
     with connections.opened(connections.of_file(file)) as copy, connections.opened(url) as engine:
         schema.migrate(engine)
         with copy.connect() as source, engine.begin() as target:
@@ -147,13 +162,14 @@ def _load(file: Path, url: URL) -> None:
 
 
 def _tables(connection: Connection) -> MetaData:
-    """As the database has them, which before a migration is not as the models do."""
+    """Return the tables that the database really has. Before a migration they differ from the models."""
     tables = MetaData()
     tables.reflect(connection, only=lambda name, _: name != schema.VERSION_TABLE)
     return tables
 
 
 def _copy_rows(source: Connection, target: Connection, tables: MetaData) -> None:
+    """Replace the target's rows with the source's."""
     for table in reversed(tables.sorted_tables):
         target.execute(table.delete())
     for table in tables.sorted_tables:
@@ -162,20 +178,20 @@ def _copy_rows(source: Connection, target: Connection, tables: MetaData) -> None
             target.execute(table.insert(), [dict(row) for row in rows])
 
 
-def _pack(files: list[Path], target: Path) -> None:
-    draft = target.with_name(data_folder.draft_name())
+def _zip(files: list[Path], target: Path) -> None:
+    temporary = target.with_name(data_folder.temporary_name())
     try:
-        draft.touch(mode=0o600)  # it holds every seat's token
-        with ZipFile(draft, "w", ZIP_DEFLATED, compresslevel=3, strict_timestamps=False) as archive:
+        temporary.touch(mode=0o600)  # A backup holds every seat's token.
+        with ZipFile(temporary, "w", ZIP_DEFLATED, compresslevel=3, strict_timestamps=False) as archive:
             for file in filter(Path.exists, files):
                 archive.write(file, file.name)
-        _put_in_place(draft, target)
+        _flush_and_rename(temporary, target)
     finally:
-        draft.unlink(missing_ok=True)
+        temporary.unlink(missing_ok=True)
 
 
-def _unpack(backup: Path, folder: Path) -> None:
-    """Leaves a database that is sound and up to date, or raises StoreError."""
+def _unzip(backup: Path, folder: Path) -> None:
+    """Extract the backup into the folder, then check and migrate its database. Raises StoreError."""
     damaged = StoreError(
         f"{backup} is not a backup made by Companion, or it is damaged. Nothing was changed."
     )
@@ -198,7 +214,10 @@ def _unpack(backup: Path, folder: Path) -> None:
 
 
 def _require_no_server(url: URL) -> None:
-    """One with another data folder, or on another computer, holds no claim on this folder."""
+    """Raise StoreError if a server is connected to this PostgreSQL database.
+
+    The data folder's lock does not reveal a server that has another folder, or is on another computer.
+    """
     query = "SELECT 1 FROM pg_stat_activity WHERE datname = current_database() AND application_name = :name"
     with connections.opened(url) as engine, engine.connect() as connection:
         if connection.scalar(text(query), {"name": connections.SERVER_NAME}):
@@ -207,21 +226,23 @@ def _require_no_server(url: URL) -> None:
             )
 
 
-def _keep_what_is_there(url: URL, data: Path) -> Path | None:
+def _back_up_before_restore(url: URL, data: Path) -> Path | None:
+    """Back up what a restore is about to replace. Return the path, or None if there is nothing."""
     kept = new_name(data, BEFORE_RESTORE)
     if not connections.is_file(url):
         if is_empty(url):
             return None
         write(url, data, kept)
     elif (data / FILE_NAME).exists():
-        # Byte for byte and unopened, since it may be damaged, or from a newer Companion.
-        _pack([data / name for name in (FILE_NAME, *_SIDE_FILES, KEY_FILE)], kept)
+        # The database is zipped without being opened, since it may be damaged or from a newer Companion.
+        _zip([data / name for name in (FILE_NAME, *_SIDE_FILES, KEY_FILE)], kept)
     else:
         return None
     return kept
 
 
-def _put_in_place(draft: Path, target: Path) -> None:
-    with draft.open("rb+") as file:
+def _flush_and_rename(temporary: Path, target: Path) -> None:
+    """Flush the file to disk, then rename it to `target`."""
+    with temporary.open("rb+") as file:
         os.fsync(file.fileno())
-    draft.replace(target)
+    temporary.replace(target)

@@ -1,4 +1,4 @@
-"""Copying what can still be read out of a damaged SQLite file."""
+"""Copies what can still be read out of a damaged SQLite file."""
 
 import sqlite3
 from contextlib import closing, suppress
@@ -8,10 +8,13 @@ from sqlalchemy import MetaData, Table
 
 
 def copy(damaged: Path, sound: Path, tables: MetaData) -> None:
-    """Row by row, into a file that has the same tables. A bad page then costs only the rows on it."""
+    """Copy the readable rows into `sound`, a file that has the same tables.
+
+    Rows are read one at a time, so that a bad page costs only the rows on it.
+    """
     with closing(sqlite3.connect(damaged)) as source, closing(sqlite3.connect(sound)) as target, target:
         source.text_factory = lambda text: text.decode(errors="replace")
-        source.execute("BEGIN")  # as of one moment
+        source.execute("BEGIN")  # One transaction reads every table as it is at one moment.
         for table in tables.sorted_tables:
             insert = f"INSERT OR IGNORE INTO {table.name} VALUES ({', '.join('?' for _ in table.columns)})"
             for rowid in _rowids(source, table):
@@ -20,19 +23,20 @@ def copy(damaged: Path, sound: Path, tables: MetaData) -> None:
                 except sqlite3.DatabaseError:
                     continue
                 target.executemany(insert, rows)
-        # An empty copy of a scenario is a damaged one, which can be mended.
+        # A game whose copy of its scenario is lost gets an empty one. That counts as damaged, and can be
+        # mended.
         target.execute("INSERT OR IGNORE INTO scenario_copies (digest, data) SELECT scenario, '' FROM games")
-        # What is left of a lost game would be in the way when a phone brings that game back.
+        # The remaining rows of a lost game are deleted, or they would clash when a phone uploads it again.
         while orphans := target.execute("PRAGMA foreign_key_check").fetchall():
             for name, rowid, *_ in orphans:
                 target.execute(f"DELETE FROM {name} WHERE rowid = ?", (rowid,))
 
 
 def _rowids(source: sqlite3.Connection, table: Table) -> list[int]:
-    """By the table and by its index, since a scan of either stops at the first bad page."""
+    """Return the row ids that a scan of the table or of its index finds. Each stops at a bad page."""
     found = set()
-    for way in ("NOT INDEXED", f"ORDER BY {', '.join(column.name for column in table.primary_key)}"):
+    for scan in ("NOT INDEXED", f"ORDER BY {', '.join(column.name for column in table.primary_key)}"):
         with suppress(sqlite3.DatabaseError):
-            for (rowid,) in source.execute(f"SELECT rowid FROM {table.name} {way}"):
+            for (rowid,) in source.execute(f"SELECT rowid FROM {table.name} {scan}"):
                 found.add(rowid)
     return sorted(found)

@@ -1,4 +1,4 @@
-"""Automatic backups: when they are taken, and which are kept."""
+"""Takes automatic backups while the server runs, and deletes the old ones."""
 
 import logging
 import shutil
@@ -16,9 +16,9 @@ from . import backups
 
 EVERY_SECONDS = 600
 LATEST_KEPT, DAYS_KEPT = 6, 14
-_ABANDONED_SECONDS = 24 * 3600  # a younger draft may be that of `companion backup`
-ROOM_FOR_PLAY = 200 * 2**20  # a backup must not be what fills the disk
-_GONE = (
+_ABANDONED_SECONDS = 24 * 3600  # A younger temporary file may belong to a running `companion backup`.
+SPARE_BYTES = 200 * 2**20  # The bytes that a backup must leave free, so that games can still be saved.
+_EMPTY_WARNING = (
     "The database %s is empty, though there have been games here. If they should be there still, "
     "stop the server and check DATABASE_URL, or give `companion restore` the backup %s"
 )
@@ -28,24 +28,24 @@ _log = logging.getLogger(__name__)
 
 @contextmanager
 def running(url: URL, data: Path) -> Iterator[None]:
-    """Backs up now, and then whenever something has changed, on a thread of its own."""
+    """Back up on a separate thread: at once, and then at intervals if the database has changed."""
     stopping = threading.Event()
 
     def work() -> None:
         backed_up = None
         while True:
             try:
-                if (now := _sign_of_change(url)) != backed_up:
-                    take_one(url, data)
+                if (now := _change_marker(url)) != backed_up:
+                    back_up(url, data)
                     backed_up = now
             except (StoreError, OSError) as error:
                 _log.warning("No automatic backup was made. %s", error)
             except Exception:
-                _log.exception("No automatic backup was made.")  # and the next is still tried
+                _log.exception("No automatic backup was made.")  # The next one is still tried.
             if stopping.wait(EVERY_SECONDS):
                 return
 
-    # Stopping does not wait for it. A later backup clears its drafts away.
+    # Stopping does not wait for the thread. A later backup deletes any temporary files that it leaves.
     threading.Thread(target=work, daemon=True).start()
     try:
         yield
@@ -53,8 +53,8 @@ def running(url: URL, data: Path) -> Iterator[None]:
         stopping.set()
 
 
-def _sign_of_change(url: URL) -> object:
-    """Something that is different after any commit."""
+def _change_marker(url: URL) -> object:
+    """Return a value that is different after any commit."""
     if connections.is_file(url):
         files = (Path(f"{url.database}{ending}") for ending in ("", "-wal"))
         return [file.stat().st_mtime_ns for file in files if file.exists()]
@@ -62,17 +62,21 @@ def _sign_of_change(url: URL) -> object:
         return connection.exec_driver_sql("SELECT pg_current_snapshot()::text").scalar()
 
 
-def take_one(url: URL, data: Path) -> None:
+def back_up(url: URL, data: Path) -> None:
+    """Take one automatic backup, and delete those that are no longer kept."""
     folder = data / backups.FOLDER
     if backups.is_empty(url):
         if latest := max(folder.glob(f"*-{backups.AUTOMATIC}.zip"), default=None):
-            _log.warning(_GONE, connections.name_of(url), latest)
+            _log.warning(_EMPTY_WARNING, connections.name_of(url), latest)
         return
-    for draft in folder.glob(".*.tmp"):
-        if draft.stat().st_mtime < time.time() - _ABANDONED_SECONDS:
-            shutil.rmtree(draft) if draft.is_dir() else draft.unlink()
+    for temporary in folder.glob(".*.tmp"):
+        if temporary.stat().st_mtime < time.time() - _ABANDONED_SECONDS:
+            if temporary.is_dir():
+                shutil.rmtree(temporary)
+            else:
+                temporary.unlink()
     in_use = sum(file.stat().st_size for file in data.iterdir() if file.is_file())
-    if shutil.disk_usage(data).free < ROOM_FOR_PLAY + 2 * in_use:
+    if shutil.disk_usage(data).free < SPARE_BYTES + 2 * in_use:
         raise StoreError(f"The disk that holds {data} is nearly full.")
     backups.write(url, data, backups.new_name(data, backups.AUTOMATIC))
 

@@ -1,7 +1,8 @@
-"""Many new games as one piece of work, with the games in play answered meanwhile.
+"""Creates many games as one all-or-nothing job, while the server goes on answering other requests.
 
-A transaction cannot stay open while others are answered. So the games are committed a few at a time,
-as deleted ones, and the last commit brings them all in. What a crash leaves is purged like any deleted game.
+A transaction cannot stay open while other requests are answered. So the games are committed a few at a time,
+marked as deleted, and the last commit clears the mark from them all. Games that a crash leaves behind are
+purged like any deleted game.
 """
 
 from collections.abc import Iterator
@@ -15,30 +16,38 @@ from sqlalchemy.exc import OperationalError
 from ..games import utc_now
 from ..models import Game, db
 
-LONGEST_TURN = 0.02  # seconds
+COMMIT_EVERY_SECONDS = 0.02  # how long a batch may keep other requests waiting
 
 
 class Batch:
     def __init__(self) -> None:
-        self.hidden: list[str] = []
-        self._open: list[str] = []
+        self.hidden: list[str] = []  # the games that are committed, but marked as deleted
+        self._uncommitted: list[str] = []
         self._since = monotonic()
 
     def add(self, id: str) -> str:
-        """A game that was just written, with nothing else waiting to be committed."""
-        self._open.append(id)
-        if monotonic() - self._since >= LONGEST_TURN:
-            db.session.execute(update(Game).where(Game.id.in_(self._open)).values(deleted_at=utc_now()))
+        """Add a game that has just been written, and return its id.
+
+        This may commit, so nothing but the batch's games may be waiting to be committed.
+        """
+        self._uncommitted.append(id)
+        if monotonic() - self._since >= COMMIT_EVERY_SECONDS:
+            db.session.execute(
+                update(Game).where(Game.id.in_(self._uncommitted)).values(deleted_at=utc_now())
+            )
             db.session.commit()
-            self.hidden += self._open
+            self.hidden += self._uncommitted
             give_way()
-            self._open, self._since = [], monotonic()
+            self._uncommitted, self._since = [], monotonic()
         return id
 
 
 @contextmanager
 def whole() -> Iterator[Batch]:
-    """All of it or none. What is written after the last `add` is committed with the games."""
+    """Commit everything that the block writes, or nothing if it raises.
+
+    Rows other than the games must be written after the last `Batch.add`.
+    """
     batch = Batch()
     try:
         yield batch
@@ -54,6 +63,6 @@ def whole() -> Iterator[Batch]:
 
 
 def give_way() -> None:
-    """To the other requests. Nothing may be waiting to be committed."""
+    """Let other requests run. This closes the session, so nothing may be waiting to be committed."""
     db.session.close()
-    gevent.sleep(0.001)  # with 0, waiting sockets might not be looked at
+    gevent.sleep(0.001)  # With 0, gevent might not poll the waiting sockets.

@@ -1,4 +1,4 @@
-"""An event's tables in the database. Changing one takes a migration in `migrations/versions`."""
+"""The database rows of events. Changing a model takes a migration in `migrations/versions`."""
 
 from datetime import datetime
 
@@ -13,7 +13,7 @@ class EventRow(Model):
     id: Mapped[str] = mapped_column(String(16), primary_key=True)
     token: Mapped[str] = mapped_column(String(64), index=True, unique=True)
     name: Mapped[str] = mapped_column(Text)
-    zone: Mapped[str] = mapped_column(Text)  # the venue's. Empty: the server's own
+    zone: Mapped[str] = mapped_column(Text)  # the venue's time zone, or empty for the server's
     dice: Mapped[str] = mapped_column(String(8))
     notice: Mapped[str] = mapped_column(Text)
     notice_at: Mapped[datetime | None]
@@ -26,15 +26,18 @@ class SlotRow(Model):
     event_id: Mapped[str] = mapped_column(ForeignKey("events.id", ondelete="CASCADE"), primary_key=True)
     number: Mapped[int] = mapped_column(primary_key=True, autoincrement=False)
     name: Mapped[str] = mapped_column(Text)
-    # With the venue's offset from UTC, so that a phone can show them without time-zone data.
+    # The times include the venue's offset from UTC, so that a phone can show them without time-zone data.
     starts: Mapped[str | None] = mapped_column(String(32))
     ends: Mapped[str | None] = mapped_column(String(32))
-    fate: Mapped[str] = mapped_column(Text)  # secret; used where every table gets the same dice
+    fate: Mapped[str] = mapped_column(Text)  # the secret pre-roll for tables that share their dice
     removed_at: Mapped[datetime | None]
 
 
 class TableRow(Model):
-    """What the organiser knows of a game. It is kept out of the history, which a phone may be ahead in."""
+    """A game's place in an event, its players' names, and its call for help.
+
+    These stay out of the game's history, because a phone that plays offline may be ahead in that.
+    """
 
     __tablename__ = "event_tables"
     game_id: Mapped[str] = mapped_column(ForeignKey("games.id", ondelete="CASCADE"), primary_key=True)

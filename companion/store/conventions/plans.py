@@ -1,4 +1,4 @@
-"""Making an event, and adding slots and tables to it. Each happens whole or not at all."""
+"""Creates an event, and adds slots and tables to it. Each change happens whole or not at all."""
 
 import json
 import secrets
@@ -24,7 +24,7 @@ from .events import Event, Slot
 from .models import EventRow, SlotRow, TableRow
 from .prerolls import AT_THE_TABLE, fate_for
 
-MOST_TABLES, MOST_SLOTS = 600, 20  # a hall of 200 tables, three times in a day
+MOST_TABLES, MOST_SLOTS = 600, 20  # enough for 200 tables in each of three slots
 
 EVENT_NAME = Text("name", "The event's name")
 SLOT_NAME = Text("slots", "A slot's name", longest=40, may_be_empty=True)
@@ -35,7 +35,7 @@ PLAYER = Text("players", "A player's name", longest=120, may_be_empty=True)
 class TablePlan:
     scenario: Scenario
     options: Mapping[str, Any] = field(default_factory=dict)
-    earlier: State | None = None  # a game whose options and forces it copies
+    earlier: State | None = None  # the state of a game whose options and forces the table copies
     players: Mapping[str, str] = field(default_factory=dict)
 
 
@@ -48,7 +48,7 @@ class SlotPlan:
 
 
 class Place(NamedTuple):
-    """A game's, in an event."""
+    """A game's slot, table number and players in an event."""
 
     game_id: str
     slot: int
@@ -57,7 +57,7 @@ class Place(NamedTuple):
 
 
 def create(name: str, slots: Sequence[SlotPlan], *, zone: str = "", dice: str = AT_THE_TABLE) -> str:
-    """The new event's id. Raises Refused."""
+    """Create an event with its slots and tables, and return its id. Raises Refused."""
     id, name = secrets.token_hex(6), EVENT_NAME.read(name)
     require(any(slot.tables for slot in slots), "An event needs at least one table.", "tables")
     check_size(len(slots), sum(len(slot.tables) for slot in slots))
@@ -81,7 +81,7 @@ def add_slot(event: Event, slot: SlotPlan) -> None:
     row = _slot_row(event.id, event.every_slot[-1].number + 1, slot, event.zone)
     with whole() as batch:
         places = _make_games(batch, event.name, event.dice, row, slot.tables)
-        _require_as_it_was(event)
+        _require_unchanged(event)
         db.session.execute(insert(SlotRow), [row])
         keep_places(event.id, places)
 
@@ -91,18 +91,19 @@ def add_tables(event: Event, slot: Slot, tables: Sequence[TablePlan]) -> None:
     last = max((table.number for table in event.every_table if table.slot == slot), default=0)
     with whole() as batch:
         places = _make_games(batch, event.name, event.dice, slot._asdict(), tables, last + 1)
-        _require_as_it_was(event)
+        _require_unchanged(event)
         keep_places(event.id, places)
 
 
 def keep_places(event: str, places: Sequence[Place]) -> None:
-    """Makes games the event's tables. Not committed."""
-    same = {"event_id": event, "call": "", "removed": False}
-    if rows := [{**place._asdict(), "players": json.dumps(place.players), **same} for place in places]:
+    """Record these games as the event's tables. The caller commits."""
+    common = {"event_id": event, "call": "", "removed": False}
+    if rows := [{**place._asdict(), "players": json.dumps(place.players), **common} for place in places]:
         db.session.execute(insert(TableRow), rows)
 
 
 def check_size(slots: int, tables: int) -> None:
+    """Raise Refused if an event may not have this many slots or tables."""
     require(slots <= MOST_SLOTS, f"An event can have {MOST_SLOTS} slots at most.", "slots")
     require(
         tables <= MOST_TABLES,
@@ -112,7 +113,7 @@ def check_size(slots: int, tables: int) -> None:
 
 
 def zone_named(name: str) -> ZoneInfo | None:
-    """None is the server's own."""
+    """Return the time zone of this name. An empty name gives None, which means the server's zone."""
     try:
         return ZoneInfo(name) if name else None
     except (KeyError, ValueError, OSError):
@@ -120,8 +121,8 @@ def zone_named(name: str) -> ZoneInfo | None:
 
 
 def slot_values(slot: SlotPlan, zone: str) -> dict[str, str | None]:
-    """A slot's name and times, checked, as they are stored."""
-    starts, ends = (_at_the_venue(each, zone) for each in (slot.starts, slot.ends))
+    """Check a slot's name and times, and return them as they are stored."""
+    starts, ends = (_in_venue_time(each, zone) for each in (slot.starts, slot.ends))
     require(not (starts and ends) or starts < ends, "A slot must end after it starts.", "slots")
     return {
         "name": SLOT_NAME.read(slot.name),
@@ -131,17 +132,20 @@ def slot_values(slot: SlotPlan, zone: str) -> dict[str, str | None]:
 
 
 def checked_players(scenario: Scenario, players: Mapping[str, str]) -> dict[str, str]:
+    """Check the players' names, and return those that are not empty, by seat."""
     seats = [seat for seat in scenario.seats if seat != TABLE]
     require(players.keys() <= {*seats}, f"The seats of {scenario.title} are: {', '.join(seats)}.", "players")
     return {seat: name for seat in seats if (name := PLAYER.read(players.get(seat, "")))}
 
 
 def game_name(event: str, slot: str, number: int) -> str:
+    """Return the default name of a table's game, such as "Table 3 · Morning · Spring Open"."""
     name = " · ".join(filter(None, (f"Table {number}", slot, event)))
     return name if len(name) <= NAME_LENGTH else f"{name[: NAME_LENGTH - 1].rstrip(' ·')}…"
 
 
-def _at_the_venue(time: datetime | None, zone: str) -> datetime | None:
+def _in_venue_time(time: datetime | None, zone: str) -> datetime | None:
+    """Return the time with the venue's offset from UTC."""
     if time is None:
         return None
     require(2000 <= time.year <= 2200, "A slot's year must be from 2000 to 2200.", "slots")
@@ -175,7 +179,7 @@ def _make_games(
 
 
 def _check_copy(plan: TablePlan) -> None:
-    """An option that shapes a game's forces would be shown as changed, and change nothing."""
+    """Refuse to change an option that shaped the copied game's forces, since it would have no effect."""
     for option in plan.scenario.data["options"]:
         if plan.earlier and option["at_start"] and option["id"] in plan.options:
             require(
@@ -185,8 +189,8 @@ def _check_copy(plan: TablePlan) -> None:
             )
 
 
-def _require_as_it_was(event: Event) -> None:
-    """Other requests were answered while the games were made."""
+def _require_unchanged(event: Event) -> None:
+    """Refuse if another request changed the event while the new games were being made."""
 
     def outline(each: Event) -> tuple[object, ...]:
         tables = [(table.id, table.removed) for table in each.every_table]

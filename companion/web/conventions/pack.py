@@ -62,9 +62,9 @@ def _chosen(event: Event) -> list[Table]:
     return tables
 
 
-def _seating(event: Event, table: Table, venue: print_pack.Venue) -> print_pack.Seating:
+def _seating(event: Event, table: Table, venue: print_pack.Venue) -> print_pack.PackTable:
     ways = {
-        seat: print_pack.Way(f"{venue.address}join/{token}", f"{code[:4]}-{code[4:]}")
+        seat: print_pack.JoinKeys(f"{venue.address}join/{token}", f"{code[:4]}-{code[4:]}")
         for seat, (token, code) in event.keys[table.id].items()
     }
     starts, ends = table.slot.starts, table.slot.ends
@@ -74,12 +74,12 @@ def _seating(event: Event, table: Table, venue: print_pack.Venue) -> print_pack.
             *([f"until {ends:%H:%M}"] if ends else []),
         ]
     )
-    return print_pack.Seating(table.label, hours, table.scenario, table.players, ways)
+    return print_pack.PackTable(table.label, hours, table.scenario, table.players, ways)
 
 
 def _codes(event: Event) -> Sheet:
     venue = _venue(event)
-    return print_pack.codes_alone(venue, [_seating(event, table, venue) for table in _chosen(event)])
+    return print_pack.codes_sheet(venue, [_seating(event, table, venue) for table in _chosen(event)])
 
 
 def _with_boxes(event: Event, tables: list[Table]) -> list[str]:
@@ -127,7 +127,7 @@ def whole(id: str) -> Response:
             views = (
                 View(seating.scenario, head, seat, id=table.id, name=table.label) for seat in (REFEREE, TABLE)
             )
-            parts.append(pdf_process.packed(print_pack.for_a_table(venue, seating, *views)))
+            parts.append(pdf_process.packed(print_pack.table_sheets(venue, seating, *views)))
             give_way()
         return downloads.long_pdf(
             f"{event.name} print pack", parts, paper, lambda done: tell(done, len(tables))

@@ -1,4 +1,4 @@
-"""`companion backup`, `companion restore`, and the backups that are taken unasked."""
+"""`companion backup`, `companion restore`, and the automatic backups."""
 
 import os
 import shutil
@@ -22,7 +22,7 @@ __all__ = ["start"]
 
 @pytest.fixture
 def run(monkeypatch, capsys):
-    """Runs a command on a server's data, and gives what it said."""
+    """Run a command on a server's data, and return its output."""
 
     def run(server, *arguments, status=0):
         monkeypatch.setenv("DATABASE_URL", server.settings.database_url or "")
@@ -125,9 +125,9 @@ def test_restoring_is_refused_while_a_server_elsewhere_uses_postgresql(cluster, 
 
 
 def test_only_one_program_claims_a_folder(tmp_path):
-    with data_folder.claimed(tmp_path), pytest.raises(StoreError, match="Another Companion"):
-        data_folder.claimed(tmp_path).__enter__()
-    with data_folder.claimed(tmp_path):
+    with data_folder.locked(tmp_path), pytest.raises(StoreError, match="Another Companion"):
+        data_folder.locked(tmp_path).__enter__()
+    with data_folder.locked(tmp_path):
         pass
 
 
@@ -214,7 +214,7 @@ def test_backing_up_the_wrong_folder_says_so(server, run):
 
 @pytest.fixture
 def next_release(tmp_path, monkeypatch):
-    """Gives Companion one more migration."""
+    """Give Companion one more migration."""
 
     def update():
         folder = shutil.copytree(schema._MIGRATIONS, tmp_path / "migrations")
@@ -255,8 +255,8 @@ def test_an_older_backup_is_brought_up_to_date(server, referee, backup, next_rel
 
 
 def test_automatic_backups_follow_play_and_rest_with_it(server, referee, monkeypatch, restore):
-    take_one, taken = schedule.take_one, threading.Semaphore(0)
-    monkeypatch.setattr(schedule, "take_one", lambda *where: (take_one(*where), taken.release()))
+    back_up, taken = schedule.back_up, threading.Semaphore(0)
+    monkeypatch.setattr(schedule, "back_up", lambda *where: (back_up(*where), taken.release()))
     monkeypatch.setattr(schedule, "EVERY_SECONDS", 0.01)
     with schedule.running(url_of(server), server.data):
         assert taken.acquire(timeout=60)
@@ -276,7 +276,7 @@ def test_the_last_6_are_kept_and_one_for_each_of_14_days_of_play(server, game):
     for name in (*old, *others, ".abandoned.tmp"):
         (folder / name).touch()
         os.utime(folder / name, (0, 0))
-    schedule.take_one(url_of(server), server.data)
+    schedule.back_up(url_of(server), server.data)
     evenings = [f"2020-01-{day:02}T200000Z-automatic.zip" for day in range(8, 21)]
     today = kept(server, "automatic")[-1].name
     assert {file.name for file in folder.iterdir()} == {today, *old[-5:], *evenings, *others}
@@ -287,7 +287,7 @@ def test_an_automatic_backup_does_not_take_the_last_of_the_disk(server, game, mo
     usage = shutil.disk_usage(server.data)._replace(free=50 * 2**20)
     monkeypatch.setattr(shutil, "disk_usage", lambda _: usage)
     with pytest.raises(StoreError, match="nearly full"):
-        schedule.take_one(url_of(server), server.data)
+        schedule.back_up(url_of(server), server.data)
     assert kept(server, "automatic") == []
 
 
@@ -307,11 +307,11 @@ def test_a_backup_without_the_key_says_so(server, game, capsys, monkeypatch):
 
 @pytest.mark.sqlite_only
 def test_a_database_that_has_gone_is_remarked_on_and_not_backed_up(server, game, caplog):
-    schedule.take_one(url_of(server), server.data)
+    schedule.back_up(url_of(server), server.data)
     [last] = kept(server, "automatic")
     server.stop()
     (server.data / connections.FILE_NAME).unlink()
     server.start()
-    schedule.take_one(url_of(server), server.data)
+    schedule.back_up(url_of(server), server.data)
     assert str(last) in caplog.text
     assert kept(server, "automatic") == [last]

@@ -17,7 +17,7 @@ RAIDS = {"scenario": "commando_raid", "tables": 3}
 
 @pytest.fixture(autouse=True)
 def one_game_a_turn(monkeypatch):
-    monkeypatch.setattr(batches, "LONGEST_TURN", 0)
+    monkeypatch.setattr(batches, "COMMIT_EVERY_SECONDS", 0)
 
 
 def counts(server):

@@ -136,7 +136,7 @@ def test_games_go_on_while_a_pack_is_made(server):
 def test_a_full_queue_is_told_to_wait(server, monkeypatch):
     monkeypatch.setattr(downloads, "_packs", gevent.lock.BoundedSemaphore(0))
     monkeypatch.setattr(downloads, "LONG_SHEET", 0)
-    monkeypatch.setattr(downloads.press, "run", lambda *_: b"%PDF")
+    monkeypatch.setattr(downloads.pdf_process, "run", lambda *_: b"%PDF")
     event = new_event(server)
     assert "Try again" in error(event.get("/pack.pdf"), 429)["message"]
     ok(event.seat(1).get("/sheets/report.pdf"))  # reports have a queue of their own
