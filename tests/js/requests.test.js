@@ -1,4 +1,4 @@
-// Who answers a game's request: the server, or the phone in its place.
+// Tests whether the server or the phone answers a game's request.
 
 import assert from "node:assert/strict";
 import { beforeEach, test } from "node:test";
@@ -96,6 +96,18 @@ test("rows that come with a reply go to the phone's copy, and the rest is the pa
   assert.equal((await tap()).text, "first\nsecond");
   assert.equal(posts()[0].headers["X-Phone-Has"], "7");
   assert.deepEqual(callsOf("news"), [{ call: "news", id: "a", seat: "referee", text: "rows" }]);
+});
+
+test("the page waits until its rows are stored, so that the copy is never behind the screen", async () => {
+  await installPhone();
+  python.handlers.news = () => after(500, {});
+  network.respond = () => ({ headers: { "X-News": "1" }, text: "rows\npage" });
+  let reply = null;
+  tap().then((answered) => (reply = answered));
+  await wait(400);
+  assert.equal(reply, null);
+  await wait(100);
+  assert.equal(reply.text, "page");
 });
 
 test("rows that cannot be stored bring a notice, and the page is still shown", async () => {

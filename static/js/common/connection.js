@@ -1,4 +1,4 @@
-// What the page knows of the two that can answer it: the server, and the phone's own Python.
+// Tracks whether the server can be reached, and whether the phone's own Python must answer in its place.
 
 import { gameAt, relativeAddress } from "./addresses.js";
 import { hideNotice } from "./notices.js";

@@ -31,7 +31,7 @@ export const claimDraft = () =>
     const name = names.includes(before) ? before : names.sort((a, b) => read(b).at - read(a).at)[0];
     if (!name) return null;
     const draft = read(name);
-    // A duplicated tab starts with its original's name.
+    // A duplicated tab inherits the original tab's key, so each claim takes a new one.
     tab = randomKey();
     if (storeDraft(draft)) localStorage.removeItem(name);
     return draft;

@@ -1,8 +1,8 @@
 // The worker's IndexedDB: `texts` for games, and `files` for Python and the compiled app.
 
-// Rises with any change to what is stored. The browser then keeps an older Companion from opening it.
+// Raise this number with any change to what is stored. The browser then keeps an older Companion from opening it.
 const FORMAT = 1;
-const STAMP = "stamp"; // rises with every write, so that a tab notices another's
+const STAMP = "stamp"; // the key of a count of writes, by which a tab notices that another has written
 
 export class StorageError extends Error {}
 

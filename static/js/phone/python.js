@@ -71,7 +71,7 @@ async function sources() {
   return new Response(body.pipeThrough(new DecompressionStream("gzip"))).json();
 }
 
-// Bytecode is checked against its source's time, so every start gives the files the same one.
+// Python checks bytecode against its source's modification time, so every start gives the files the same time.
 function unpack({ FS }, files) {
   for (const [name, content] of Object.entries(files)) {
     const path = `${APP}/${name}`;
