@@ -20,7 +20,8 @@ from . import (
 )
 from .cups import contents, draws
 from .forces import arrivals, bookkeeping, editing, panels, reinforcements
-from .scoring import endings, ledger, ledger_display, score_lines, totals
+from .scoring import endings, ledger_display, score_lines, totals
+from .scoring import ledger as score_ledger  # Importing the package `.ledger` would replace the plain name.
 from .scoring.report import sheet as report
 from .tables import lookup, rolling
 
@@ -51,7 +52,7 @@ def rules_for(data: ScenarioData) -> Rules:
         (panels.rules, data["roster"]),
         (editing.rules, data["roster"] and data["roster"]["editable"]),
         (derived_counters.losses, any(each["losses_of"] for each in data["counters"])),
-        (ledger.rules, data["ledger"]),
+        (score_ledger.rules, data["ledger"]),
         (ledger_display.rules, data["ledger"]),
         (rolling.rules, rolls or any(each["steps"] for each in data["tables"])),
         (contents.rules, data["cups"]),
