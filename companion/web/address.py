@@ -6,10 +6,11 @@ from ipaddress import IPv4Address, IPv4Network, ip_address
 
 import ifaddr
 
-# In the order that home routers, larger sites and phone hotspots make them likely.
+# The private networks, likeliest first: those of home routers, of larger sites, and of phone hotspots.
 _LANS = [IPv4Network(network) for network in ("192.168.0.0/16", "10.0.0.0/8", "172.16.0.0/12")]
 
-# Containers, virtual machines and VPNs: by device name on Linux and macOS, by description on Windows.
+# Matches the adapters of containers, virtual machines and VPNs. Linux and macOS give a device's name, and
+# Windows gives its description.
 _VIRTUAL = re.compile(
     r"^(br-|cni|docker|feth|flannel|ham|ipsec|lx[cd]|podman|ppp|tap|tun|utun|vboxnet|veth|virbr|vmnet|vnic|wg|zt)"
     r"|^bridge\d{3}|anyconnect|hamachi|hyper-v|nordlynx|tailscale|tunnel|virtual|vmware|vpn|wintun|wireguard|zerotier",
@@ -28,7 +29,7 @@ def url(host: str, port: int, *, https: bool = False) -> str:
 
 
 def for_phones(bound: str) -> list[Address]:
-    """Where other devices can reach a server that is bound to this IP address, likeliest first."""
+    """Return where other devices can reach a server that is bound to this IP address, likeliest first."""
     ip = ip_address(bound)
     if ip.is_loopback:
         return []
@@ -55,6 +56,7 @@ def _usable(ip: IPv4Address) -> bool:
 
 
 def _rank(address: Address) -> tuple[bool, int]:
+    """Return a sort key that puts real adapters before virtual ones, and then follows `_LANS`."""
     ip = IPv4Address(address.ip)
     lan = next((place for place, network in enumerate(_LANS) if ip in network), len(_LANS))
     return bool(_VIRTUAL.search(address.interface)), lan

@@ -15,7 +15,7 @@ from companion.store import data_folder
 
 from . import assets, editor, errors, home, host, joining, limits, play, streams, sync
 from .api import event_routes, game_routes, openapi
-from .conventions import desk, more, pack, players, setup
+from .conventions import creation, desk, players, printing, settings_pages
 from .settings import Settings
 
 HEADERS = {
@@ -65,10 +65,10 @@ def create_app(data: Path, settings: Settings | None = None) -> Flask:
         game_routes.routes,
         event_routes.routes,
         desk.routes,
-        setup.routes,
+        creation.routes,
         players.routes,
-        more.routes,
-        pack.routes,
+        settings_pages.routes,
+        printing.routes,
         openapi.routes,
         assets.routes,
         home.routes,

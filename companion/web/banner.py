@@ -1,4 +1,4 @@
-"""What the terminal shows once the server is up: its address, and a QR code of it."""
+"""Prints the server's address and its QR code in the terminal, once the server is up."""
 
 from functools import partial
 from ipaddress import ip_address
@@ -11,13 +11,14 @@ from companion.printing import qr
 from companion.web import address
 from companion.web.settings import Settings
 
-# Black and white from the 256-colour cube, which a terminal's theme leaves alone.
-_WHITE_INK = "\x1b[38;5;231m"
-_BLACK_PAPER = "\x1b[48;5;16m"
-_WHITE_PAPER = "\x1b[48;5;231m"
+# This black and white come from the 256-colour cube, which a terminal's theme does not change.
+_WHITE_TEXT = "\x1b[38;5;231m"
+_BLACK_BACKGROUND = "\x1b[48;5;16m"
+_WHITE_BACKGROUND = "\x1b[48;5;231m"
 _RESET = "\x1b[0m"
 
-# By whether the upper and the lower module are dark. The ink draws the light ones.
+# One character shows two modules. The key says whether the upper and the lower one are dark; the
+# character's white parts are the light ones.
 _HALF_BLOCKS = {(False, False): "█", (False, True): "▀", (True, False): "▄", (True, True): " "}
 
 
@@ -25,13 +26,13 @@ def announce(server: Settings, data: Path, out: TextIO, own_key: str = "") -> No
     """Say where the server can be reached."""
     bound, url = server.bound, partial(address.url, port=server.port, https=server.https)
     ip = ip_address(bound)
-    here = url("127.0.0.1" if ip.is_unspecified else bound)
+    local_url = url("127.0.0.1" if ip.is_unspecified else bound)
     reachable = address.for_phones(bound)
     if server.public_url:
         lines = [
             f"Companion is running at {server.public_url}",
             *_qr_code(server.public_url, out),
-            f"Point the proxy at {here}",
+            f"Point the proxy at {local_url}",
         ]
     elif reachable:
         best, *others = reachable
@@ -44,21 +45,21 @@ def announce(server: Settings, data: Path, out: TextIO, own_key: str = "") -> No
         if others:
             lines.append("If the phone cannot reach it, try:")
             lines += [f"  {url(other.ip)} ({other.interface})" for other in others]
-        if link != here:
-            lines.append(f"On this computer: {here}")
+        if link != local_url:
+            lines.append(f"On this computer: {local_url}")
     else:
         why = (
             "it serves this computer only. Leave out --host to let them in."
             if ip.is_loopback
             else "this computer is on no network. Join a Wi-Fi network or a phone's hotspot, and start again."
         )
-        lines = [f"Companion is running at {here}", f"Phones cannot reach it: {why}"]
+        lines = [f"Companion is running at {local_url}", f"Phones cannot reach it: {why}"]
     if not runtime.installed():
         lines += ["Phones cannot play offline: their Python, Pyodide, is missing.", runtime.HOW_TO_ADD]
     if server.host_key:
-        lines.append(f"Lost a phone? Every game is at {server.public_url or here}host")
+        lines.append(f"Lost a phone? Every game is at {server.public_url or local_url}host")
     elif own_key:
-        lines.append(f"Lost a phone? Every game is at {here}host/{own_key}")
+        lines.append(f"Lost a phone? Every game is at {local_url}host/{own_key}")
     if server.public_url and not server.host_key:
         lines.append("Anyone who finds this server can start games on it. --host-key limits that.")
     place = f"PostgreSQL, and their backups in {data}" if server.database_url else data
@@ -67,6 +68,7 @@ def announce(server: Settings, data: Path, out: TextIO, own_key: str = "") -> No
 
 
 def _qr_code(text: str, out: TextIO) -> list[str]:
+    """Return the QR code as lines of text that this output can show."""
     rows = qr.matrix(text, small=True)
     try:
         "".join(_HALF_BLOCKS.values()).encode(out.encoding or "ascii")
@@ -75,10 +77,13 @@ def _qr_code(text: str, out: TextIO) -> list[str]:
     # The rows are odd in number, so the last is paired with more of the light margin.
     pairs = zip_longest(rows[::2], rows[1::2], fillvalue=[False] * len(rows))
     lines = ["".join(_HALF_BLOCKS[cell] for cell in zip(*pair, strict=True)) for pair in pairs]
-    return [f"{_WHITE_INK}{_BLACK_PAPER}{line}{_RESET}" for line in lines] if out.isatty() else lines
+    return [f"{_WHITE_TEXT}{_BLACK_BACKGROUND}{line}{_RESET}" for line in lines] if out.isatty() else lines
 
 
 def _coloured_spaces(row: list[bool]) -> str:
-    """Twice the size of half blocks, but every code page has a space."""
-    runs = ((_BLACK_PAPER if dark else _WHITE_PAPER) + "  " * len(list(run)) for dark, run in groupby(row))
+    """Draw a row with coloured spaces. They are twice the size of half blocks, but work in any code page."""
+    runs = (
+        (_BLACK_BACKGROUND if dark else _WHITE_BACKGROUND) + "  " * len(list(run))
+        for dark, run in groupby(row)
+    )
     return "".join(runs) + _RESET

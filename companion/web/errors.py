@@ -1,4 +1,4 @@
-"""Every error as a clear message: JSON for the API, a page for people."""
+"""Turns every error into a clear message: JSON for the API, and a page for people."""
 
 import logging
 from typing import Any
@@ -18,7 +18,7 @@ from . import browser
 
 _log = logging.getLogger(__name__)
 
-_IN_OUR_WORDS = {
+_DEFAULT_MESSAGES = {
     400: "That request could not be read.",
     404: "There is nothing at this address.",
     405: "This address does not take that kind of request.",
@@ -29,7 +29,7 @@ def attach(app: Flask) -> None:
     app.register_error_handler(Refused, _refused)
     app.register_error_handler(NoSuchPage, lambda missing: _reply(404, missing.message))
     app.register_error_handler(HTTPException, _http_error)
-    app.register_error_handler(DBAPIError, _not_saved)
+    app.register_error_handler(DBAPIError, _database_error)
     app.register_error_handler(Exception, _crash)
 
 
@@ -60,8 +60,8 @@ def _http_error(error: HTTPException) -> Response:
         message = (
             f"That is too big: the limit is {f'{limit // 1024} MB' if limit >= 1024 else f'{limit} KB'}."
         )
-    elif status in _IN_OUR_WORDS and message == default_exceptions[status].description:
-        message = _IN_OUR_WORDS[status]
+    elif status in _DEFAULT_MESSAGES and message == default_exceptions[status].description:
+        message = _DEFAULT_MESSAGES[status]
     response = _reply(status, message)
     response.headers.extend(
         (name, value) for name, value in error.get_headers() if name in ("Allow", "Retry-After")
@@ -69,13 +69,13 @@ def _http_error(error: HTTPException) -> Response:
     return response
 
 
-def _not_saved(error: DBAPIError) -> Response:
+def _database_error(error: DBAPIError) -> Response:
     why = trouble(error)
     if not why and not isinstance(error, OperationalError):
         return _crash(error)
     _log.error("The database failed: %s", error.orig)
     if error.connection_invalidated:
-        # It may have gone after taking the commit.
+        # The connection may have broken after the commit, so the change may have been saved.
         message = "The server lost touch with its database. In a moment, reload to see where the game stands."
     else:
         message = (
@@ -88,6 +88,6 @@ def _not_saved(error: DBAPIError) -> Response:
 
 
 def _crash(error: Exception) -> Response:
-    # The route, not the address: an address can hold a seat's token.
+    # The route is logged instead of the address, which can hold a seat's token.
     _log.error("%s %s failed.", request.method, request.url_rule, exc_info=error)
     return _reply(500, "Something went wrong in Companion. The server's window has the details.")

@@ -1,4 +1,7 @@
-"""Whoever runs the server: who may start games, and getting any game back when a phone dies."""
+"""The pages and permissions of the host, who runs the server.
+
+A host key limits who may start games. The host's page can take any seat, for when a phone is lost.
+"""
 
 import hashlib
 import hmac
@@ -20,31 +23,35 @@ def _signed(secret_key: str, text: str) -> str:
 
 
 def own_key(secret_key: str) -> str:
-    """Stands in for a host key. The terminal shows it, and it works only from the server's own machine.
+    """Return the key that is used when the server has no host key.
 
-    The machine alone would not do: a proxy on it makes every visitor look local.
+    The terminal shows it, and it works only from the server's own machine. Checking the machine alone would
+    not do, because a proxy on it makes every visitor look local.
     """
     return _signed(secret_key, "host page")
 
 
 def _proof(key: str) -> str:
+    """Return the signature of the key, which a signed-in host's cookie holds instead of the key."""
     return _signed(current_app.config["SECRET_KEY"], f"host {key}")
 
 
-def _key() -> str:
+def _current_key() -> str:
     return settings.current().host_key or own_key(current_app.config["SECRET_KEY"])
 
 
-def _is_right(key: str) -> bool:
+def _is_valid_key(key: str) -> bool:
     server, caller = settings.current(), request.remote_addr or ""
-    # Bound to one address, the server's own machine calls from that one.
-    here = server.host_key or joining.is_local(caller) or caller == server.bound
-    return bool(here) and hmac.compare_digest(_proof(key), _proof(_key()))
+    # If the server is bound to one address, requests from its own machine come from that address.
+    is_local = joining.is_local(caller) or caller == server.bound
+    if not (server.host_key or is_local):
+        return False
+    return hmac.compare_digest(_proof(key), _proof(_current_key()))
 
 
 def is_host() -> bool:
-    """A changed key signs everyone out."""
-    return hmac.compare_digest(session.get("host", ""), _proof(_key()))
+    """Return whether this browser is signed in as the host. Changing the key signs everyone out."""
+    return hmac.compare_digest(session.get("host", ""), _proof(_current_key()))
 
 
 def may_create() -> bool:
@@ -52,20 +59,23 @@ def may_create() -> bool:
 
 
 def require_leave_to_create() -> None:
+    """Abort unless the caller may start a game, and count it against the limit on new games."""
     if not may_create():
         if not request.path.startswith("/api/"):
             abort(403, "Starting a game on this server takes its host key. Enter it on the home page.")
-        if not _is_right(request_body.bearer() or ""):
+        if not _is_valid_key(request_body.bearer() or ""):
             abort(401, "Starting a game on this server takes its host key, as “Authorization: Bearer KEY”.")
     limits.spend(limits.NEW_GAMES)
 
 
 def _page(error: str = "") -> Response:
     games = game_list.every_game() if is_host() else None
-    held = [each for each in events.listed(None) if not each.deleted] if is_host() else []
+    live_events = [each for each in events.listed(None) if not each.deleted] if is_host() else []
     has_key = bool(settings.current().host_key)
     return Response(
-        render("host.html", visit=browser.visit(), games=games, events=held, has_key=has_key, error=error),
+        render(
+            "host.html", visit=browser.visit(), games=games, events=live_events, has_key=has_key, error=error
+        ),
         403 if error else 200,
     )
 
@@ -80,10 +90,10 @@ def index() -> Response:
 @routes.get("/host/<key>")
 @wrong_guesses.limited
 def sign_in(key: str = "") -> AnyResponse:
-    if not _is_right(key or request.form.get("key", "")):
+    if not _is_valid_key(key or request.form.get("key", "")):
         return _page("That is not this server's key.")
     browser.identity()
-    session["host"] = _proof(_key())
+    session["host"] = _proof(_current_key())
     return redirect(f"{request.script_root}/{'' if 'to_start' in request.form else 'host'}", 303)
 
 

@@ -1,6 +1,6 @@
-"""How much may be sent, how often, and how many streams may be open. docs/limits.md lists every limit.
+"""Limits the size and rate of requests, and the number of open streams. docs/limits.md lists them all.
 
-A whole hall can share one address, so each is far above what a convention of 200 tables comes to.
+Every phone at a convention may share one IP address, so each limit is far above what 200 tables need.
 """
 
 import time
@@ -20,14 +20,15 @@ from companion.scenario_files import LARGEST_SCENARIO
 from companion.store.conventions import files
 
 LARGEST_REQUEST = 256 * 1024
-# A text, the same before a paste, and the paste. A form spells a line's end with 6 bytes.
+# The editor's form holds the scenario's text, the text before a paste, and the paste. In a form, a line
+# break takes 6 bytes.
 LARGEST_EDIT = 12 * (LARGEST_SCENARIO + cells.LONGEST)
 MOST_STREAMS = 5000
 
 
 class Rate(NamedTuple):
-    a_minute: int
-    of: str  # "new games"
+    per_minute: int
+    counted: str  # what is counted, such as "new games"
     advice: str = "Wait a minute."
 
 
@@ -37,8 +38,8 @@ PDFS = Rate(1000, "PDFs")
 NEW_EVENTS = Rate(100, "new events")
 SCENARIOS = Rate(300, "saves of scenarios")
 
-# By endpoint.
-_TAKES_AN_EVENT = {"event_api.import_event", "event_setup.import_event"}
+# These three name Flask's endpoints.
+_TAKES_AN_EVENT = {"event_api.import_event", "event_creation.import_event"}
 _RATES = {
     "api.import_game": IMPORTS,
     "home.import_game": IMPORTS,
@@ -49,38 +50,39 @@ _TAKES_A_FILE = {"api.import_game", "home.import_game", "sync.exchange", "editor
 
 
 def attach(app: Flask) -> None:
-    """Before the CSRF check, which reads the form."""
+    """Apply the limits to every request. Call this before adding the CSRF check, which reads the form."""
     app.config["MAX_CONTENT_LENGTH"] = LARGEST_REQUEST
     app.extensions["rates"] = FixedWindowRateLimiter(MemoryStorage())
     app.extensions["streams"] = WeakSet()
     app.before_request(_apply)
 
 
-def require_room(rate: Rate, who: str) -> None:
+def require_within(rate: Rate, who: str) -> None:
+    """Answer 429 if `who` has reached the limit. The request is not counted."""
     counts: FixedWindowRateLimiter = current_app.extensions["rates"]
-    item = RateLimitItemPerMinute(rate.a_minute)
-    if not counts.test(item, rate.of, who):
-        wait = counts.get_window_stats(item, rate.of, who).reset_time - time.time()
-        message = f"Too many {rate.of}: the limit is {rate.a_minute:,} a minute. {rate.advice}"
+    item = RateLimitItemPerMinute(rate.per_minute)
+    if not counts.test(item, rate.counted, who):
+        wait = counts.get_window_stats(item, rate.counted, who).reset_time - time.time()
+        message = f"Too many {rate.counted}: the limit is {rate.per_minute:,} a minute. {rate.advice}"
         raise TooManyRequests(message, retry_after=max(1, ceil(wait)))
 
 
 def count(rate: Rate, who: str) -> None:
-    current_app.extensions["rates"].hit(RateLimitItemPerMinute(rate.a_minute), rate.of, who)
+    current_app.extensions["rates"].hit(RateLimitItemPerMinute(rate.per_minute), rate.counted, who)
 
 
 def spend(rate: Rate) -> None:
-    """One of what the caller's address may do."""
-    require_room(rate, address())
-    count(rate, address())
+    """Count one use against the caller's IP address, or answer 429 if it has reached the limit."""
+    require_within(rate, caller_address())
+    count(rate, caller_address())
 
 
-def address() -> str:
+def caller_address() -> str:
     return request.remote_addr or ""
 
 
 def admit_stream(response: Response) -> Response:
-    """Counts it for as long as it is open."""
+    """Count the stream until it closes, or answer 429 if too many are open."""
     streams: WeakSet[Response] = current_app.extensions["streams"]
     if len(streams) >= MOST_STREAMS:
         message = f"Too many live streams are open: the limit is {MOST_STREAMS:,}. Try again shortly."

@@ -1,4 +1,4 @@
-"""What a program sends: its token, and a body of JSON."""
+"""Reads the bearer token and the JSON body of a request that a program sends."""
 
 import json
 from typing import Any
@@ -18,7 +18,7 @@ def bearer() -> str | None:
 def raw_body() -> bytes:
     content = request.get_data()
     if request.content_length is None and len(content) == request.max_content_length:
-        abort(413)  # sent in chunks, which Werkzeug cuts off at the limit without a word
+        abort(413)  # Werkzeug silently cuts a chunked body off at the limit.
     return content
 
 
@@ -35,26 +35,31 @@ def json_body() -> dict[str, Any]:
 
 
 def from_a_phone() -> dict[str, Any]:
-    # In place of a CSRF token, which a page made on the phone lacks: no other site can send JSON here.
+    """Return the JSON that a phone sends when it syncs.
+
+    A page that was rendered on the phone has no CSRF token. The JSON content type protects the request
+    instead, because a browser lets no other site send that here.
+    """
     if not request.is_json:
         raise Unreadable("The body must be JSON.")
     return json_body()
 
 
 def body_of(schema: Schema) -> dict[str, Any]:
+    """Return the JSON body as the schema loads it. Raises Unreadable, naming the first fault."""
     given = json_body()
     try:
         body: dict[str, Any] = schema.load(given)
     except ValidationError as error:
         name, problems = next(iter(error.messages_dict.items()))
-        said = _first_of(problems)
-        raise Unreadable(f"“{name[:60]}”: {said}", name[:60]) from None
+        message = _first_message(problems)
+        raise Unreadable(f"“{name[:60]}”: {message}", name[:60]) from None
     return body
 
 
-def _first_of(problems: Any) -> str:
-    """Marshmallow's messages are nested as the body is. An item of a list counts from 0."""
+def _first_message(problems: Any) -> str:
+    """Return the first of marshmallow's nested messages, with its path. A list's items count from 0."""
     if isinstance(problems, list):
         return str(problems[0])
     name, inner = next(iter(problems.items()))
-    return _first_of(inner) if name == "_schema" else f"“{str(name)[:60]}”: {_first_of(inner)}"
+    return _first_message(inner) if name == "_schema" else f"“{str(name)[:60]}”: {_first_message(inner)}"

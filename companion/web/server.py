@@ -1,4 +1,4 @@
-"""Serves a WSGI app on gevent's server. Nothing is monkey-patched: an app waits with gevent's tools."""
+"""Serves a WSGI app with gevent. Nothing is monkey-patched, so the app must wait with gevent's tools."""
 
 import errno
 import gc
@@ -22,14 +22,14 @@ from gevent.event import Event
 from gevent.pool import Pool
 from gevent.pywsgi import WSGIHandler, WSGIServer
 
-# Every phone in a hall reconnects at once after a restart.
+# Every phone at a convention reconnects at once after a restart.
 _BACKLOG = 1024
-# Long enough for a reply under way. Event streams never finish, so stopping cannot wait for them.
+# Stopping waits this long for replies that are under way. It cannot wait for event streams, which never end.
 _GRACE_SECONDS = 0.25
-# A phone that leaves the hall closes nothing, and would hold its connections for ever.
+# A silent connection is closed after this long, because a phone that leaves the network closes nothing.
 SILENCE_SECONDS = 300
 MOST_CONNECTIONS = 20_000
-_FILES_FOR_THE_APP = 100  # the database must still open when connections have taken the rest
+_RESERVED_FILES = 100  # These file descriptors are kept free, so that the database can still open.
 
 _OTHER_HOST = "Give --host one of this computer's addresses, or leave it out to serve on all of them."
 
@@ -39,16 +39,16 @@ class ListenError(Exception):
 
 
 def listen(host: str, port: int) -> socket.socket:
-    """A socket that already queues connections. Port 0 takes any free port."""
+    """Return a socket that is already listening. Port 0 takes any free port. Raises ListenError."""
     try:
         found = socket.getaddrinfo(host, port, type=socket.SOCK_STREAM)
     except (socket.gaierror, UnicodeError) as error:
         raise ListenError(f'"{host}" is not an address or a known host name. {_OTHER_HOST}') from error
     # A name such as localhost has both kinds of address, and IPv4 is the one that everything reaches.
     family, _, _, _, address = min(found, key=lambda entry: entry[0] != socket.AF_INET)
-    both_kinds = address[0] == "::" and socket.has_dualstack_ipv6()
+    dual_stack = address[0] == "::" and socket.has_dualstack_ipv6()
     try:
-        return socket.create_server(address, family=family, backlog=_BACKLOG, dualstack_ipv6=both_kinds)
+        return socket.create_server(address, family=family, backlog=_BACKLOG, dualstack_ipv6=dual_stack)
     except OSError as error:
         raise ListenError(_explain(error, host, port)) from error
 
@@ -87,10 +87,10 @@ class _Handler(WSGIHandler):
         try:
             return super().read_request(line)
         except http.client.HTTPException as error:
-            raise ValueError(error) from None  # the only kind that gevent refuses without a traceback
+            raise ValueError(error) from None  # gevent prints a traceback for any other kind of error.
 
     def handle_one_request(self) -> Any:
-        """Gives a reason with what gevent refuses before the app sees it."""
+        """Add a message in JSON to the refusals that gevent makes before the app sees the request."""
         outcome = super().handle_one_request()
         if not isinstance(outcome, tuple):
             return outcome
@@ -104,8 +104,8 @@ class _Handler(WSGIHandler):
         return outcome[0], f"HTTP/1.1 {status.value} {status.phrase}\r\n{head}\r\n\r\n{body}".encode()
 
     def handle_one_response(self) -> None:
-        # After a restart a hall asks for its streams at once, and each phone soon gives up and asks again.
-        # Were the abandoned ones answered too, the queue would never shrink.
+        # After a restart every phone asks for its stream at once, and soon gives up and asks again. If the
+        # abandoned requests were answered too, the queue would never shrink.
         if (self.environ or {}).get("HTTP_ACCEPT") == "text/event-stream" and _has_hung_up(self.socket):
             self.close_connection = True
         else:
@@ -113,15 +113,15 @@ class _Handler(WSGIHandler):
 
     def handle_error(self, kind: Any, error: Any, trace: Any) -> None:
         if isinstance(error, OSError):
-            self.close_connection = True  # the phone has gone: Flask deals with the app's own errors
+            self.close_connection = True  # The phone has gone. Flask handles the app's own errors.
         else:
             super().handle_error(kind, error, trace)
 
 
-def _has_hung_up(listening: socket.socket) -> bool:
-    """A client that waits for a stream sends nothing more, so anything to read is the end."""
+def _has_hung_up(client: socket.socket) -> bool:
+    """Return whether a stream's client has gone. It sends nothing more, so readable means closed."""
     with selectors.DefaultSelector() as selector:
-        selector.register(listening, selectors.EVENT_READ)
+        selector.register(client, selectors.EVENT_READ)
         return bool(selector.select(0))
 
 
@@ -144,18 +144,21 @@ class _Server(WSGIServer):
         super().handle(sock, address)
 
 
-def _room_for_connections() -> int:
-    """Each is an open file, and a process starts with leave for 256 of those on macOS and 1,024 on Linux."""
+def _allow_connections() -> int:
+    """Raise the limit on open files as far as is needed, and return how many connections fit in it.
+
+    Each connection is an open file, and a process starts with a limit of 256 on macOS and 1,024 on Linux.
+    """
     if sys.platform == "win32":
         return MOST_CONNECTIONS
     import resource
 
     allowed = resource.getrlimit(resource.RLIMIT_NOFILE)
-    for wanted in (MOST_CONNECTIONS + _FILES_FOR_THE_APP, 10_240, allowed[1]):  # macOS may stop at 10,240
+    for wanted in (MOST_CONNECTIONS + _RESERVED_FILES, 10_240, allowed[1]):  # macOS may stop at 10,240
         with suppress(ValueError, OSError):
             resource.setrlimit(resource.RLIMIT_NOFILE, (wanted, allowed[1]))
             break
-    return max(resource.getrlimit(resource.RLIMIT_NOFILE)[0] - _FILES_FOR_THE_APP, 10)
+    return max(resource.getrlimit(resource.RLIMIT_NOFILE)[0] - _RESERVED_FILES, 10)
 
 
 def serve(
@@ -170,15 +173,16 @@ def serve(
     server = _Server(
         listener,
         app,
-        spawn=Pool(_room_for_connections()),
+        spawn=Pool(_allow_connections()),
         # Both logs quote URLs, which hold seat tokens. The app's own errors still reach stderr.
         log=None,
         error_log=None,
-        # Without a name gevent asks DNS for one, which stalls in a hall with no internet.
+        # Without a name gevent asks DNS for one, which stalls at a venue with no internet.
         environ={"SERVER_NAME": listener.getsockname()[0], "wsgi.errors": sys.stderr},
         **secure,
     )
-    # A full collection looks at every loaded library and every open stream, and stalls all phones meanwhile.
+    # A full garbage collection visits every loaded library and open stream, and stalls all phones meanwhile.
+    # Freezing leaves the libraries out, and the threshold makes collections rare.
     gc.freeze()
     gc.set_threshold(20_000)
     # While an import or a backup runs on another thread, an action waits this long after each system call.

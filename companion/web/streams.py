@@ -1,4 +1,8 @@
-"""Tells open pages and programs that a game has a new revision, and pages that its event has news."""
+"""Streams server-sent events to open pages and to programs.
+
+Both are told when their game has a new revision. Pages are also told when what they show from their
+convention event changes, such as a notice.
+"""
 
 from collections.abc import Callable, Hashable, Iterator
 from typing import Any, NamedTuple
@@ -12,28 +16,33 @@ from companion.offline import release
 
 from . import limits
 
-# A page that misses two beats says that it is out of touch: phones drop streams without an error.
+# Phones drop streams without an error, so a page that misses two heartbeats reports a lost connection.
 PAGE_BEAT_SECONDS = 1
 PROGRAM_BEAT_SECONDS = 15
 
 
 class Follower(NamedTuple):
-    """A phone that is sent its page with each change. A hall of phones that each fetched it would be slow."""
+    """A phone whose stream carries its new page with each change.
 
-    alike: Hashable  # the same for phones whose page is the same
+    That is much quicker than hundreds of phones each fetching the page.
+    """
+
+    page_key: Hashable  # equal for phones that show the same page, which is then rendered once
     page: Callable[[], str | None]
 
 
 class _Channel:
+    """What all the streams of one game share."""
+
     def __init__(self, rev: int) -> None:
         self.rev = rev
-        self.hall = ""  # the mark of what its event tells it
+        self.table_mark = ""  # It changes with the table's details from its convention event.
         self.changed = Event()
         self.open = True
-        self.events: dict[Hashable, bytes] = {}  # of this revision, for the phones that see the same
+        self.page_events: dict[Hashable, bytes] = {}  # those of this revision, by `Follower.page_key`
 
     def wake(self) -> None:
-        changed, self.changed, self.events = self.changed, Event(), {}
+        changed, self.changed, self.page_events = self.changed, Event(), {}
         changed.set()
 
 
@@ -43,59 +52,66 @@ def attach(app: Flask) -> None:
 
 
 def announce(id: str, rev: int) -> None:
+    """Tell the game's streams of a new revision."""
     channel: _Channel | None = current_app.extensions["live"].get(id)
     if channel and rev > channel.rev:
         channel.rev = rev
         channel.wake()
 
 
-def tell(id: str, hall: str) -> None:
+def tell(id: str, table_mark: str) -> None:
+    """Tell the game's pages that their details from the event have changed, if the mark is a new one."""
     channel: _Channel | None = current_app.extensions["live"].get(id)
-    if channel and hall != channel.hall:
-        channel.hall = hall
+    if channel and table_mark != channel.table_mark:
+        channel.table_mark = table_mark
         channel.wake()
 
 
 def hang_up(id: str) -> None:
-    """Ends the game's streams. Those who still have a seat connect again."""
+    """End the game's streams. Clients that still have a seat connect again."""
     if channel := current_app.extensions["live"].pop(id, None):
         channel.open = False
         channel.changed.set()
 
 
 def farewell(reason: str) -> Response:
+    """Return a stream that only says why it was refused, since a page cannot read an error reply."""
     return Response(f"event: refused\ndata: {reason}\n\n", mimetype="text/event-stream")
 
 
 def stream(
     id: str, rev: int, *, for_page: bool, follower: Follower | None = None, hall: str = ""
 ) -> Response:
-    """Starts with the present revision, so a client that reconnects misses nothing."""
+    """Return the game's stream.
+
+    It starts at the present revision, so a reconnecting client misses nothing.
+    """
     channel: _Channel = current_app.extensions["live"].setdefault(id, _Channel(rev))
     announce(id, rev)
     in_context = current_app.app_context
     if for_page:
         tell(id, hall)
 
-    def news() -> dict[str, Any]:
-        of_a_page = {"version": release.version(), "hall": channel.hall} if for_page else {}
-        return {"rev": channel.rev, **of_a_page}
+    def status() -> dict[str, Any]:
+        page_only = {"version": release.version(), "hall": channel.table_mark} if for_page else {}
+        return {"rev": channel.rev, **page_only}
 
     def event(**more: str | None) -> bytes:
-        return b"id: %d\ndata: %b\n\n" % (channel.rev, orjson.dumps(news() | more))
+        return b"id: %d\ndata: %b\n\n" % (channel.rev, orjson.dumps(status() | more))
 
     def with_page(follower: Follower) -> bytes:
-        if follower.alike not in channel.events:
+        if follower.page_key not in channel.page_events:
             with in_context():
-                channel.events[follower.alike] = event(page=follower.page())
-        return channel.events[follower.alike]
+                channel.page_events[follower.page_key] = event(page=follower.page())
+        return channel.page_events[follower.page_key]
 
     def events() -> Iterator[bytes]:
-        told: dict[str, Any] | None = None
+        last_sent: dict[str, Any] | None = None
         while channel.open:
-            if told != (now := news()):
-                moved_on, told = told is not None and told["rev"] != now["rev"], now
-                yield with_page(follower) if follower and moved_on else event()
+            if last_sent != (now := status()):
+                is_new_revision = last_sent is not None and last_sent["rev"] != now["rev"]
+                last_sent = now
+                yield with_page(follower) if follower and is_new_revision else event()
             elif not channel.changed.wait(PAGE_BEAT_SECONDS if for_page else PROGRAM_BEAT_SECONDS):
                 yield b"event: beat\ndata:\n\n" if for_page else b": beat\n\n"
 

@@ -9,7 +9,7 @@ from http.client import HTTPConnection
 
 import pytest
 
-# Only so that a hang fails the test instead of the whole run.
+# This timeout is only there so that a hang fails one test instead of stopping the whole run.
 PATIENCE = 120
 
 
@@ -33,21 +33,21 @@ class Running:
         return connection.getresponse()
 
     def stop(self, signal):
-        """The exit code, the rest of stdout, and stderr."""
+        """Return the exit code, the rest of stdout, and stderr."""
         self.process.send_signal(signal)
         self.process.wait(PATIENCE)
         return self.process.returncode, self.process.stdout.read(), self.process.stderr.read()
 
 
 def _details(cwd, env):
-    # Left buffered, so that output which is not flushed is missed here as it would be by a user.
+    # Output stays buffered, so that a test misses unflushed output just as a user would.
     environment = {**os.environ, "PYTHONUNBUFFERED": "", "PYTHONIOENCODING": "utf-8", **(env or {})}
     return {"cwd": cwd, "env": environment, "encoding": "utf-8"}
 
 
 @pytest.fixture
 def python(tmp_path):
-    """Runs Python to its end, outside the repository."""
+    """Run Python to its end, outside the repository."""
 
     def run(*arguments, env=None, **more):
         command = [sys.executable, *map(str, arguments)]
@@ -65,7 +65,7 @@ def companion(python):
 
 @pytest.fixture
 def start(tmp_path):
-    """Starts Python outside the repository, and waits for it to print its address."""
+    """Start Python outside the repository, and wait for it to print its address."""
     started = []
 
     def run(*arguments, env=None):

@@ -36,7 +36,7 @@ def announced(bound="0.0.0.0", encoding="utf-8", terminal=False):
 
 
 def screen(text, theme):
-    """What a terminal draws: a cell is one pixel wide and two high, and letters are left out."""
+    """Return the image that a terminal draws, without its letters. A cell is one pixel wide and two high."""
     lines = text.splitlines()
     image = Image.new("L", (120, 2 * len(lines)), theme["paper"])
     colours = dict(theme)

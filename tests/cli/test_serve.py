@@ -16,7 +16,7 @@ posix = pytest.mark.skipif(os.name != "posix", reason="uses POSIX signals or lim
 
 
 def refusal(done):
-    """The message of a run that failed cleanly."""
+    """Check that the run failed cleanly, and return its message."""
     assert (done.returncode, done.stdout) == (1, "")
     assert "Traceback" not in done.stderr
     return done.stderr
@@ -67,7 +67,7 @@ def test_a_busy_port_is_refused_before_any_data_is_touched(companion, tmp_path):
 
 
 def test_a_bad_host_is_refused(companion):
-    # With an empty label it is refused before any name server is asked.
+    # A host name with an empty label is refused before any name server is asked.
     message = refusal(companion(*LOCAL, "--host", "127.0..1", "--data", "games"))
     assert '"127.0..1" is not an address' in message
     assert "--host" in message

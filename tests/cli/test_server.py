@@ -75,7 +75,7 @@ def test_the_port_is_free_again_straight_after_a_stop(toy):
         assert listener.getsockname() == ("127.0.0.1", toy.port)
 
 
-def test_it_holds_more_streams_than_it_was_started_with_leave_for(toy):
+def test_it_holds_more_streams_than_its_first_limit_on_open_files(toy):
     assert {toy.request("GET", "/stream").status for _ in range(100)} == {200}
 
 
@@ -95,7 +95,7 @@ def test_localhost_means_ipv4():
         assert listener.getsockname()[0] == "127.0.0.1"
 
 
-# Root may take any port, so the system's refusals are played back.
+# Root may take any port, so the system's refusals are simulated.
 @pytest.mark.parametrize(
     ("code", "port", "message"),
     [

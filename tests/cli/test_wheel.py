@@ -11,7 +11,7 @@ REPOSITORY = Path(__file__).parents[2]
 def test_the_wheel_is_complete_and_runs_on_its_own(python, start, tmp_path):
     source, target = tmp_path / "source", tmp_path / "target"
     shutil.copytree(REPOSITORY, source, ignore=shutil.ignore_patterns(".*", "node_modules", "__pycache__"))
-    # What a clone holds once it has been run.
+    # A clone holds these once it has been run.
     assert python("-m", "compileall", "-q", source / "companion", source / "scenarios").returncode == 0
     pip = ("-m", "pip", "--disable-pip-version-check")
     built = python(*pip, "wheel", "--no-index", "--no-deps", "--no-build-isolation", source)

@@ -134,7 +134,7 @@ def position(names=PLAIN, times=1, turns=12):
 
 
 def saying(text):
-    """A sheet with the text in every place that takes text."""
+    """Return a sheet with the text in every place that takes text."""
     grid = Grid(text, [Column(text)] * 3, [[text, Strong(text), Boxes([text])]])
     return Sheet(text, text, [Beside([grid], [Lines(text, [text])])], footer=text)
 
@@ -183,7 +183,7 @@ def long_story(rows=150):
 
 
 def texts(item) -> Iterator[str]:
-    """Every string that a sheet shows."""
+    """Yield every string that a sheet shows."""
     if isinstance(item, str):
         yield item
     elif isinstance(item, Column):

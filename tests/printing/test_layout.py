@@ -15,7 +15,7 @@ from tests.printing.samples import CHART, FIGURES, LONG, PLAIN, SHEETS, long_sto
 
 
 def bounds(shape):
-    """Left, right and bottom."""
+    """Return the shape's left, right and bottom edges."""
     if isinstance(shape, Box):
         return shape.x, shape.x + shape.width, shape.y + shape.height
     if isinstance(shape, QrSquare):

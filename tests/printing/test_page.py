@@ -7,10 +7,10 @@ import pytest
 from companion.files import STATIC
 from companion.pages.rendering import RequestContext
 from companion.pages.sheets import print_page
-from companion.web.joining import SeatInvites
+from companion.printing import qr
 from tests.printing.samples import FIGURES, PLACES, SHEETS, saying, texts
 
-VISIT = RequestContext("/", "/static/", "test", "", "n", real_dice=False)
+CONTEXT = RequestContext("/", "/static/", "test", "", "n", real_dice=False)
 
 
 class Page(HTMLParser):
@@ -18,7 +18,7 @@ class Page(HTMLParser):
         super().__init__()
         self.tags = []
         self.texts = []
-        self.feed(print_page(sheet, VISIT, back="/game", pdf=pdf, qr_code=SeatInvites().qr_code))
+        self.feed(print_page(sheet, CONTEXT, back="/game", pdf=pdf, qr_code=qr.svg_path))
 
     def handle_starttag(self, tag, attrs):
         self.tags.append((tag, dict(attrs)))

@@ -1,4 +1,4 @@
-"""The limits that docs/limits.md states: within them all is well, and beyond them the refusal is clear."""
+"""The limits in docs/limits.md: a request within them works, and one beyond them is clearly refused."""
 
 import json
 import threading
@@ -18,7 +18,7 @@ def nested(depth):
 
 def use_up(server, rate, *, leaving):
     with server.app.app_context():
-        for _ in range(rate.a_minute - leaving):
+        for _ in range(rate.per_minute - leaving):
             limits.count(rate, "127.0.0.1")
 
 

@@ -1,4 +1,4 @@
-"""What the API takes and gives. Requests are checked with these, and the OpenAPI file is made from them."""
+"""The API's request and reply bodies for games. They check requests, and feed the OpenAPI description."""
 
 from typing import Any
 
@@ -7,19 +7,20 @@ from marshmallow import Schema, ValidationError, fields, validate
 from companion.engine.fields import NAME_LENGTH
 
 
-def described(description: str, **how: Any) -> dict[str, Any]:
-    return {"metadata": {"description": description}, **how}
+def described(description: str, **arguments: Any) -> dict[str, Any]:
+    """Return a marshmallow field's arguments, with a description for OpenAPI added."""
+    return {"metadata": {"description": description}, **arguments}
 
 
-def _printable(text: str) -> None:
+def _check_printable(text: str) -> None:
     if not text.isprintable():
         raise ValidationError("Use printable characters only.")
 
 
-def _seed(value: object) -> None:
+def _check_seed(value: object) -> None:
     if type(value) not in (int, str) or len(str(value)) > 200:
         raise ValidationError("Give a whole number, or a text of up to 200 characters.")
-    _printable(str(value))
+    _check_printable(str(value))
 
 
 class NewGame(Schema):
@@ -28,7 +29,9 @@ class NewGame(Schema):
     referee = fields.Boolean(load_default=True, **described("False: the sides play without one."))
     options = fields.Dict(load_default=None, **described("By the ids that the list of scenarios gives."))
     seed = fields.Raw(
-        load_default=None, validate=_seed, **described("A number or text. The same seed rolls the same.")
+        load_default=None,
+        validate=_check_seed,
+        **described("A number or text. The same seed rolls the same."),
     )
 
 
@@ -47,7 +50,7 @@ class ActionRequest(Schema):
     )
     rev = fields.Integer(strict=True, **described("The revision that the caller last saw.", required=True))
     key = fields.String(
-        validate=[validate.Length(1, 200), _printable],
+        validate=[validate.Length(1, 200), _check_printable],
         **described("Unique to this action. Sent again, it changes nothing.", required=True),
     )
 

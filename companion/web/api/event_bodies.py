@@ -1,4 +1,4 @@
-"""What the API takes and gives for an event."""
+"""The API's request and reply bodies for events."""
 
 import re
 from typing import Any
@@ -11,7 +11,7 @@ from companion.store.conventions.prerolls import AT_THE_TABLE, DICE
 from .bodies import Result, Step, described
 
 
-class _Setting(Schema):
+class _GameChoice(Schema):
     scenario = fields.String()
     options = fields.Dict(**described("By the ids that the list of scenarios gives."))
     like = fields.String(
@@ -20,14 +20,14 @@ class _Setting(Schema):
     )
 
 
-class NewTable(_Setting):
-    """With neither `scenario` nor `like` it takes the event's, and the event's options under its own."""
+class NewTable(_GameChoice):
+    """One table. Without `scenario` or `like` it uses the event's, and its options override the event's."""
 
     players = fields.Dict(fields.String(), fields.String(), **described("A name for each seat."))
 
 
 class Tables(fields.Field[list[dict[str, Any]]]):
-    """A number of tables that are all alike, or a list."""
+    """A field that takes either a number of identical tables, or a list of tables."""
 
     def __init__(self, description: str) -> None:
         each = {"type": "array", "items": {"$ref": "#/components/schemas/NewTable"}}
@@ -58,7 +58,7 @@ class NewSlot(Schema):
     tables = Tables("Left out, it has the event's.")
 
 
-class NewEvent(_Setting):
+class NewEvent(_GameChoice):
     name = fields.String(required=True)
     tables = Tables(f"Of each slot that has none of its own. Up to {MOST_TABLES} in all.")
     slots = fields.List(

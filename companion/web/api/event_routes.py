@@ -1,4 +1,4 @@
-"""Events in the JSON API."""
+"""The API's routes for events. `openapi.py` describes them."""
 
 from collections.abc import Mapping
 from datetime import UTC, datetime
@@ -34,26 +34,28 @@ def create() -> tuple[Response, int]:
     tables = [slot.get("tables", body.get("tables", [])) for slot in slots]
     plans.check_size(len(slots), sum(map(len, tables)))
     slot_plans = [
-        SlotPlan(slot["name"], slot["starts"], slot["ends"], [_plan(table, body) for table in its])
-        for slot, its in zip(slots, tables, strict=True)
+        SlotPlan(
+            slot["name"], slot["starts"], slot["ends"], [_table_plan(table, body) for table in slot_tables]
+        )
+        for slot, slot_tables in zip(slots, tables, strict=True)
     ]
     id = plans.create(body["name"], slot_plans, zone=body["zone"], dice=body["dice"])
-    return jsonify(_described(access.public(id))), 201
+    return jsonify(_event_json(access.for_anyone(id))), 201
 
 
 @routes.get("/<id>")
 def show(id: str) -> Response:
-    return jsonify(_described(access.organised(id)))
+    return jsonify(_event_json(access.for_organiser(id)))
 
 
 @routes.get("/<id>/results.csv")
 def results_csv(id: str) -> Response:
-    return results.as_csv(access.organised(id))
+    return results.as_csv(access.for_organiser(id))
 
 
 @routes.get("/<id>/export")
 def export(id: str) -> Response:
-    return results.whole_event(access.organised(id))
+    return results.event_file(access.for_organiser(id))
 
 
 @routes.post("/import")
@@ -64,10 +66,11 @@ def import_event() -> tuple[Response, int]:
         restored = restoring.restore(request_body.raw_body())
     except files.NotAnEvent as refusal:
         raise Unreadable(refusal.message) from None
-    return jsonify(_described(access.public(restored.id))), 201
+    return jsonify(_event_json(access.for_anyone(restored.id))), 201
 
 
-def _plan(table: Mapping[str, Any], event: Mapping[str, Any]) -> TablePlan:
+def _table_plan(table: Mapping[str, Any], event: Mapping[str, Any]) -> TablePlan:
+    """Return the plan for one table of a request, taking from the event what the table leaves out."""
     if "scenario" not in table and "like" not in table:
         table = {**event, **table, "options": event.get("options", {}) | table.get("options", {})}
     options, players = table.get("options", {}), table.get("players", {})
@@ -84,7 +87,7 @@ def _plan(table: Mapping[str, Any], event: Mapping[str, Any]) -> TablePlan:
     return TablePlan(game.scenario, options, game.head.state, players)
 
 
-def _described(event: Event) -> dict[str, Any]:
+def _event_json(event: Event) -> dict[str, Any]:
     return {
         **{key: getattr(event, key) for key in ("id", "token", "name", "zone", "dice")},
         "notice": event.notice or None,
@@ -98,13 +101,13 @@ def _described(event: Event) -> dict[str, Any]:
             for slot in event.slots
         ],
         "tables": [
-            _table(event, table) | (_standing(standing) if standing else {"damaged": True})
+            _table_json(event, table) | (_standing_json(standing) if standing else {"damaged": True})
             for table, standing in standings.of(event, datetime.now(UTC))
         ],
     }
 
 
-def _table(event: Event, table: Table) -> dict[str, Any]:
+def _table_json(event: Event, table: Table) -> dict[str, Any]:
     return {
         "id": table.id,
         "seats": {seat: keys.token for seat, keys in event.keys[table.id].items()},
@@ -116,7 +119,7 @@ def _table(event: Event, table: Table) -> dict[str, Any]:
     }
 
 
-def _standing(standing: Standing) -> dict[str, Any]:
+def _standing_json(standing: Standing) -> dict[str, Any]:
     step, clock = standing.step, standing.clock
     return {
         "damaged": False,

@@ -1,4 +1,4 @@
-"""The JSON API. `openapi.py` describes it."""
+"""The API's routes for scenarios and games. `openapi.py` describes them."""
 
 import json
 import re
@@ -22,7 +22,7 @@ from . import bodies
 
 routes = Blueprint("api", __name__, url_prefix="/api/v1")
 
-LOG_PAGE = 1000  # revisions
+LOG_PAGE = 1000  # the revisions in one page of the log
 _IS_WHOLE = matcher(int)
 _NEW_GAME, _ACTION = bodies.NewGame(), bodies.ActionRequest()
 
@@ -34,6 +34,7 @@ def _json(content: Any, status: int = 200) -> Response:
 
 
 def _open(id: str) -> games.OpenGame:
+    """Return the game, opened for the seat whose token the request carries."""
     if (token := bearer()) is None:
         abort(401, "Send a seat's token, as “Authorization: Bearer TOKEN”.")
     game = games.by_token(id, token)
@@ -93,7 +94,7 @@ def view(id: str) -> Response:
 
 @routes.post("/games/<id>/actions")
 def act(id: str) -> Response:
-    request.get_data()  # before the game is read: a slow sender must not act on an old state
+    request.get_data()  # The body is read before the game, or a slow sender could act on an old state.
     game, body = _open(id), body_of(_ACTION)
     dice = body["dice"]
     require(all(map(_IS_WHOLE, dice or ())), "A die's face is a whole number that the die can show.", "dice")
@@ -119,7 +120,7 @@ def log(id: str) -> Response:
         raise Unreadable("“after” is a revision: a whole number.", "after")
     entries: list[LogLine] = []
     first = max(0, int(after) + 1)
-    # An empty page means the end, so go past revisions with nothing for this seat.
+    # An empty reply means the end of the log, so skip pages that hold nothing for this seat.
     while not entries and first <= game.head.rev:
         entries = game.lines(first, first + LOG_PAGE - 1)
         first += LOG_PAGE

@@ -1,4 +1,4 @@
-"""The API's description, served as /api/v1/openapi.json."""
+"""Builds the API's OpenAPI description, which is served as /api/v1/openapi.json."""
 
 import re
 from functools import cache
@@ -34,30 +34,30 @@ def _query(name: str, description: str, **schema: Any) -> dict[str, Any]:
 
 
 def _operation(
-    summary: str, gives: dict[str, Any], *errors: int, status: int = 200, **more: Any
+    summary: str, reply: dict[str, Any], *errors: int, status: int = 200, **more: Any
 ) -> dict[str, Any]:
     responses = {
         str(code): {"description": _ERRORS[code], **_content(bodies.Error)} for code in (*errors, 503)
     }
     return {
         "summary": summary,
-        "responses": {str(status): {"description": "Done", **gives}, **responses},
+        "responses": {str(status): {"description": "Done", **reply}, **responses},
         "security": [{"seat": []}] if 401 in errors else [],
         **more,
     }
 
 
-def _post(summary: str, takes: Any, gives: Any, *errors: int, status: int = 200) -> dict[str, Any]:
-    body = {"required": True, **_content(takes)}
-    return {"post": _operation(summary, _content(gives), *errors, 413, 422, status=status, requestBody=body)}
+def _post(summary: str, request_schema: Any, reply: Any, *errors: int, status: int = 200) -> dict[str, Any]:
+    body = {"required": True, **_content(request_schema)}
+    return {"post": _operation(summary, _content(reply), *errors, 413, 422, status=status, requestBody=body)}
 
 
-def _get(summary: str, gives: dict[str, Any], *errors: int, **more: Any) -> dict[str, Any]:
-    return {"get": _operation(summary, gives, *errors, **more)}
+def _get(summary: str, reply: dict[str, Any], *errors: int, **more: Any) -> dict[str, Any]:
+    return {"get": _operation(summary, reply, *errors, **more)}
 
 
 def _paths() -> dict[str, dict[str, Any]]:
-    seated = (401, 404)
+    token_errors = (401, 404)
     text, binary = {"type": "string"}, {"type": "string", "format": "binary"}
     choices = _query(
         "choices", "Choices made so far, by field name.", type="object", additionalProperties=text
@@ -74,35 +74,35 @@ def _paths() -> dict[str, dict[str, Any]]:
         "/games/import": _post(
             "Start a new game from an export", _SAVED_GAME, bodies.Seats, 400, 401, 429, status=201
         ),
-        "/games/{id}": _get("The seat's view", _content(bodies.View), *seated, 422),
+        "/games/{id}": _get("The seat's view", _content(bodies.View), *token_errors, 422),
         "/games/{id}/actions": _post(
-            "Take an action", bodies.ActionRequest, bodies.View, 400, *seated, 403, 409
+            "Take an action", bodies.ActionRequest, bodies.View, 400, *token_errors, 403, 409
         ),
         "/games/{id}/actions/{name}": _get(
             "An action, with the fields that the given choices open",
             _content(bodies.Action),
-            *(*seated, 403, 422),
+            *(*token_errors, 403, 422),
             parameters=[choices],
         ),
         "/games/{id}/log": _get(
             "The log, as the seat may read it",
             _content(bodies.Log),
-            *(400, *seated, 422),
+            *(400, *token_errors, 422),
             parameters=[_query("after", "Only entries of later revisions.", type="integer")],
         ),
         "/games/{id}/stream": _get(
             "Server-sent events whose id is the revision, starting with the present one",
             _content(text, "text/event-stream"),
-            *(*seated, 422, 429),
+            *(*token_errors, 422, 429),
         ),
         "/games/{id}/sheets/{name}.pdf": _get(
             "A printable sheet",
             _content(binary, "application/pdf"),
-            *(*seated, 403, 422, 429),
+            *(*token_errors, 403, 422, 429),
             parameters=[paper],
         ),
         "/games/{id}/export": _get(
-            "The whole game as one file; the referee only", _content(_SAVED_GAME), *seated, 403, 422
+            "The whole game as one file; the referee only", _content(_SAVED_GAME), *token_errors, 403, 422
         ),
         "/events": _post(
             "Make an event, with its slots and tables",
@@ -116,22 +116,22 @@ def _paths() -> dict[str, dict[str, Any]]:
         "/events/{id}/pack.pdf": _get(
             "Every table's tent, briefings, referee's sheet, quick reference and record",
             _content(binary, "application/pdf"),
-            *(*seated, 422, 429),
+            *(*token_errors, 422, 429),
             parameters=printing,
         ),
         "/events/{id}/codes.pdf": _get(
             "Every seat's QR code and short code, and nothing else",
             _content(binary, "application/pdf"),
-            *(*seated, 422, 429),
+            *(*token_errors, 422, 429),
             parameters=printing,
         ),
         "/events/{id}": _get(
-            "How every table stands; with the event's token", _content(event_bodies.Event), *seated
+            "How every table stands; with the event's token", _content(event_bodies.Event), *token_errors
         ),
         "/events/{id}/results.csv": _get(
             "The results, for a spreadsheet",
             _content(text, "text/csv"),
-            *(*seated, 422),
+            *(*token_errors, 422),
             parameters=[
                 _query(
                     "separator",
@@ -142,7 +142,9 @@ def _paths() -> dict[str, dict[str, Any]]:
                 )
             ],
         ),
-        "/events/{id}/export": _get("The whole event as one file", _content(binary, _EVENT_FILE), *seated),
+        "/events/{id}/export": _get(
+            "The whole event as one file", _content(binary, _EVENT_FILE), *token_errors
+        ),
         "/events/import": {
             "post": _operation(
                 "Restore an event from its file",
@@ -157,7 +159,7 @@ def _paths() -> dict[str, dict[str, Any]]:
 
 @cache
 def description() -> dict[str, Any]:
-    # Few people ask for it, so the server starts without these.
+    # Few people ask for the description, so these imports are kept out of the server's start.
     from apispec import APISpec
     from apispec.ext.marshmallow import MarshmallowPlugin
 
@@ -168,13 +170,13 @@ def description() -> dict[str, Any]:
         names = re.findall(r"{(\w+)}", path)
         parameters = [{"in": "path", "name": name, "schema": {"type": "string"}} for name in names]
         spec.path(f"/api/v1{path}", operations=operations, parameters=parameters)
-    joined = {
+    join_responses = {
         "303": {"description": "The browser holds the seat, and is sent to the game"},
         "404": {"description": "No such seat"},
     }
     spec.path(
         "/join/{token}",
-        operations={"get": {"summary": "Seat a browser", "responses": joined}},
+        operations={"get": {"summary": "Seat a browser", "responses": join_responses}},
         parameters=[{"in": "path", "name": "token", "schema": {"type": "string"}}],
     )
     return spec.to_dict()

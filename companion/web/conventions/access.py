@@ -1,4 +1,4 @@
-"""Opening an event: for its organiser, or for anyone who has its address."""
+"""Finds the event that a request is about, and checks whether the caller is its organiser."""
 
 import hmac
 
@@ -10,22 +10,26 @@ from companion.store.conventions.events import Event
 from .. import browser, request_body
 
 
-def public(id: str) -> Event:
+def for_anyone(id: str) -> Event:
+    """Return the event, whoever asks. A missing or deleted one is a 404."""
     event = events.find(id)
     if event is None or event.deleted:
         abort(404, "This event is not here. If you deleted it, the home page can bring it back.")
     return event
 
 
-def organised(id: str) -> Event:
-    """Under /api/ by the event's token, elsewhere by this browser's cookie."""
+def for_organiser(id: str) -> Event:
+    """Return the event if the caller is its organiser.
+
+    The API knows the organiser by the event's token, and the pages by the browser's cookie.
+    """
     if not request.path.startswith("/api/"):
-        event = public(id)
+        event = for_anyone(id)
         require_organiser(id)
         return event
     if (token := request_body.bearer()) is None:
         abort(401, "Send the event's token, as “Authorization: Bearer TOKEN”.")
-    event = public(id)
+    event = for_anyone(id)
     if not hmac.compare_digest(token.encode(errors="replace"), event.token.encode()):
         abort(401, "That token is not this event's.")
     return event
@@ -36,6 +40,5 @@ def require_organiser(id: str) -> None:
         abort(403, "That is for the event's organiser, who can let this device in with a QR code.")
 
 
-def address(id: str) -> str:
-    """The desk's."""
+def desk_address(id: str) -> str:
     return f"{request.script_root}/events/{id}/"

@@ -1,4 +1,4 @@
-"""An event under way: the desk, the public board, one table, and the results."""
+"""The pages of a running event: the organiser's desk, the public board, one table, and the results."""
 
 from collections import Counter
 from dataclasses import replace
@@ -26,18 +26,20 @@ from .results import Side
 
 routes = Blueprint("event_desk", __name__, url_prefix="/events/<id>")
 
-QUIET = timedelta(minutes=20)  # without a tap, a table in play may need a look
-BOARD_KEPT_SECONDS = 1
+QUIET_AFTER = timedelta(minutes=20)  # A table in play that has had no action for this long is flagged.
+BOARD_CACHE_SECONDS = 1
 
 
 class Card(NamedTuple):
+    """What the desk and the board show about one table."""
+
     table: Table
-    standing: Standing | None  # None: damaged
+    standing: Standing | None  # None if its game is damaged
     sides: list[Side]
     outlook: Outlook
-    idle: float  # seconds
+    idle: float  # seconds since its last action
     is_quiet: bool
-    waited: float | None  # for help
+    waited: float | None  # seconds since it called for help, if it has
 
 
 def _card(table: Table, now: datetime) -> Card:
@@ -45,43 +47,47 @@ def _card(table: Table, now: datetime) -> Card:
     idle, waited = utc - table.played_at, (utc - table.called_at).total_seconds() if table.called_at else None
     if standing is None:
         return Card(table, None, [], Outlook("bad", "Damaged", ""), idle.total_seconds(), False, waited)
-    clock, seen = standing.clock, outlook(standing.clock)
+    clock, status = standing.clock, outlook(standing.clock)
     if standing.result:
-        seen = Outlook("", "Over", "")
+        status = Outlook("", "Over", "")
     elif not clock.started:
-        seen = Outlook("", "Not started", "")
-    is_quiet = standing.turn > 0 and not (standing.result or clock.paused) and idle > QUIET
-    return Card(table, standing, results.sides(table, standing), seen, idle.total_seconds(), is_quiet, waited)
+        status = Outlook("", "Not started", "")
+    is_quiet = standing.turn > 0 and not (standing.result or clock.paused) and idle > QUIET_AFTER
+    return Card(
+        table, standing, results.sides(table, standing), status, idle.total_seconds(), is_quiet, waited
+    )
 
 
-def _hall(event: Event, *, finished_last: bool = True) -> dict[str, Any]:
+def _overview(event: Event, *, finished_last: bool = True) -> dict[str, Any]:
+    """Return the template variables that list the event's tables by slot, and their calls for help."""
     now, only = datetime.now(UTC), request.args.get("slot")
     slot = responses.slot_numbered(event, only) if only else None
     cards = [_card(table, now) for table in event.tables]
     shown = [card for card in cards if slot in (None, card.table.slot)]
-    by_slot = [(each, list(its)) for each, its in groupby(shown, lambda card: card.table.slot)]
+    by_slot = [(each, list(slot_cards)) for each, slot_cards in groupby(shown, lambda card: card.table.slot)]
     if finished_last:
         by_slot.sort(key=lambda pair: all(card.standing and card.standing.result for card in pair[1]))
-    like = next((each.ends for each in event.slots if each.ends), None)
+    sample_time = next((each.ends for each in event.slots if each.ends), None)
     return {
         "slots": [
-            (each, its, Counter(card.outlook.verdict or "In play" for card in its)) for each, its in by_slot
+            (each, slot_cards, Counter(card.outlook.verdict or "In play" for card in slot_cards))
+            for each, slot_cards in by_slot
         ],
         "only": slot,
         "calls": sorted(
             (card for card in cards if card.waited is not None), key=lambda card: -(card.waited or 0)
         ),
         "notice_at": event.notice_at
-        and events.at_the_venue(event.notice_at.replace(tzinfo=UTC), event.zone, like),
+        and events.at_the_venue(event.notice_at.replace(tzinfo=UTC), event.zone, sample_time),
     }
 
 
 @routes.route("/", methods=["GET", "POST"])
 def desk(id: str) -> AnyResponse:
-    event = access.organised(id)
+    event = access.for_organiser(id)
 
     def show(refusal: Refused | None = None) -> Response:
-        return responses.page("desk", event, refusal, refereed=events.refereed(id), **_hall(event))
+        return responses.page("desk", event, refusal, refereed=events.refereed(id), **_overview(event))
 
     def change() -> str:
         if "answered" in request.form:
@@ -94,32 +100,39 @@ def desk(id: str) -> AnyResponse:
         changes.post_notice(event, request.form.get("notice", ""))
         return "The notice has gone to every table."
 
-    return responses.changed(event, change, show) if request.method == "POST" else show()
+    return responses.apply_change(event, change, show) if request.method == "POST" else show()
 
 
 @routes.get("/board")
 def board(id: str) -> str:
-    """A hall of phones may each ask every few seconds. They share a page, which holds no one's token."""
-    event, now = access.public(id), monotonic()
-    kept: dict[tuple[str, str | None], tuple[float, str]] = current_app.extensions.setdefault("boards", {})
-    for old in [key for key, (at, _) in kept.items() if now - at > BOARD_KEPT_SECONDS]:
-        del kept[old]
+    """Show the public board.
+
+    Hundreds of phones may each refresh it every few seconds. They share one cached page, which therefore
+    holds no CSRF token.
+    """
+    event, now = access.for_anyone(id), monotonic()
+    cached: dict[tuple[str, str | None], tuple[float, str]] = current_app.extensions.setdefault("boards", {})
+    for old in [key for key, (at, _) in cached.items() if now - at > BOARD_CACHE_SECONDS]:
+        del cached[old]
     key = (id, request.args.get("slot"))
-    if key not in kept or "X-Again" not in request.headers:
-        visit = replace(browser.visit(), csrf="")
-        kept[key] = now, render("event/board.html", visit=visit, event=event, desk=None, **_hall(event))
-    return kept[key][1]
+    if key not in cached or "X-Again" not in request.headers:
+        context = replace(browser.visit(), csrf="")
+        cached[key] = (
+            now,
+            render("event/board.html", visit=context, event=event, desk=None, **_overview(event)),
+        )
+    return cached[key][1]
 
 
 @routes.route("/tables/<game>", methods=["GET", "POST"])
 def table(id: str, game: str) -> AnyResponse:
-    event = access.organised(id)
+    event = access.for_organiser(id)
     table = responses.table_of(event, game)
 
     def show(refusal: Refused | None = None) -> Response:
         seat, issued = request.args.get("seat", REFEREE), seats.issued(game)
         shown = issued.get(seat) or abort(404, "This table has no such seat.")
-        code, card = responses.code(f"join/{shown.token}"), _card(table, datetime.now(UTC))
+        code, card = responses.qr_code(f"join/{shown.token}"), _card(table, datetime.now(UTC))
         return responses.page("table", event, refusal, card=card, issued=issued, shown=shown, code=code)
 
     def change() -> str:
@@ -134,13 +147,13 @@ def table(id: str, game: str) -> AnyResponse:
         streams.hang_up(game)
         return f"Show this code to {name or 'the new referee'}. The old code and the old phone are shut out."
 
-    return responses.changed(event, change, show) if request.method == "POST" else show()
+    return responses.apply_change(event, change, show) if request.method == "POST" else show()
 
 
 @routes.get("/tables/<game>/report.pdf")
 def report(id: str, game: str) -> Response:
-    """The table display's, so that it holds no secret until the game is over."""
-    event = access.organised(id)
+    """Return the table's report as the table's display sees it, so it holds no secret during the game."""
+    event = access.for_organiser(id)
     token = event.keys[responses.table_of(event, game).id][TABLE].token
     opened = games.by_token(game, token) or abort(404, "This table's game is deleted. Bring it back first.")
     return downloads.pdf(opened.view(), "report")
@@ -148,10 +161,10 @@ def report(id: str, game: str) -> Response:
 
 @routes.get("/results")
 def results_page(id: str) -> Response:
-    event = access.organised(id)
-    return responses.page("results", event, **_hall(event, finished_last=False))
+    event = access.for_organiser(id)
+    return responses.page("results", event, **_overview(event, finished_last=False))
 
 
 @routes.get("/results.csv")
 def results_file(id: str) -> Response:
-    return results.as_csv(access.organised(id))
+    return results.as_csv(access.for_organiser(id))

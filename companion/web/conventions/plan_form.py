@@ -1,4 +1,7 @@
-"""The form that plans slots and tables. It grows and shrinks by posting itself, so it needs no script."""
+"""The form that plans an event's slots and tables.
+
+It adds and removes its own rows by posting itself, so it needs no JavaScript.
+"""
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
@@ -47,27 +50,30 @@ def zones() -> list[str]:
 
 
 def sources() -> dict[str, Source]:
-    """Only games that it referees: a copy shows every force."""
+    """Return the scenarios and games that this browser may make tables from, by their key in the form.
+
+    A game is offered only to its referee, because a copy shows every side's forces.
+    """
     found = {f"new.{id}": Source(scenario.title, scenario) for id, scenario in editor.offered().items()}
-    me = browser.identity()
-    for each in game_list.held_by(me):
-        if each.seat == REFEREE and each.view and (game := games.by_browser(each.id, REFEREE, me)):
+    browser_id = browser.identity()
+    for each in game_list.held_by(browser_id):
+        if each.seat == REFEREE and each.view and (game := games.by_browser(each.id, REFEREE, browser_id)):
             found[f"like.{game.id}"] = Source(game.name, game.scenario, game.head.state)
     return found
 
 
 def slot_times(typed: Callable[[str], str], prefix: str = "") -> tuple[datetime | None, datetime | None]:
-    """From a day and two times of day. A slot may run past midnight."""
+    """Return a slot's start and end, from the typed day and times. A slot may run past midnight."""
     day, *times = (typed(prefix + name).strip() for name in ("day", "from", "until"))
     if not any(times):
         return None, None
     try:
-        on = date.fromisoformat(day)
+        parsed_day = date.fromisoformat(day)
     except ValueError:
         raise Refused("A slot with times needs its day, such as 2030-05-18.", f"{prefix}day") from None
     try:
         starts, ends = (
-            datetime.combine(on, time.fromisoformat(each), None) if each else None for each in times
+            datetime.combine(parsed_day, time.fromisoformat(each), None) if each else None for each in times
         )
         return starts, ends + timedelta(days=1) if starts and ends and ends < starts else ends
     except (ValueError, OverflowError):
@@ -75,25 +81,29 @@ def slot_times(typed: Callable[[str], str], prefix: str = "") -> tuple[datetime 
 
 
 @dataclass
-class Draft:
-    """What has been typed so far. Each slot and each group of like tables has a number that it keeps."""
+class PlanForm:
+    """The form as it has been filled in so far.
+
+    A group is a number of identical tables. Each slot and group keeps its number, which is in the names of
+    its controls: `s1-day`, `g2-count`.
+    """
 
     typed: dict[str, Any]
     sources: Mapping[str, Source]
     layout: dict[int, list[int]] = field(default_factory=dict)  # the groups of each slot
-    # With `value`, what the controls' macros ask of a page.
+    # The macros that draw the controls expect these two, and `value`, as a game's page has them.
     bad_field: str | None = None
     refused: Posted = field(default_factory=Posted)
 
     @classmethod
-    def read(cls, typed: dict[str, Any]) -> "Draft":
-        draft = cls(typed, sources())
-        for pair in draft.text("layout").split()[:MOST_GROUPS]:
+    def read(cls, typed: dict[str, Any]) -> "PlanForm":
+        form = cls(typed, sources())
+        for pair in form.text("layout").split()[:MOST_GROUPS]:
             slot, _, group = pair.partition(".")
             if pair.isascii() and slot.isdigit() and group.isdigit() and len(pair) < 10:
-                draft.layout.setdefault(int(slot), []).append(int(group))
-        draft.layout = draft.layout or {1: [1]}
-        return draft
+                form.layout.setdefault(int(slot), []).append(int(group))
+        form.layout = form.layout or {1: [1]}
+        return form
 
     def text(self, name: str) -> str:
         typed = self.typed.get(name, "")
@@ -104,6 +114,7 @@ class Draft:
 
     @property
     def packed_layout(self) -> str:
+        """Return the layout as the form's hidden field carries it, such as "1.1 1.2 2.3" (slot.group)."""
         return " ".join(f"{slot}.{group}" for slot, groups in self.layout.items() for group in groups)
 
     @property
@@ -111,7 +122,7 @@ class Draft:
         return sum(map(len, self.layout.values())) < MOST_GROUPS
 
     def change(self, what: str) -> None:
-        """A new slot starts as a copy of the last one."""
+        """Add or remove the slot or group that a button names. A new slot starts as a copy of the last."""
         verb, _, which = what.partition(" ")
         number = max(group for groups in self.layout.values() for group in groups) + 1
         for slot, groups in list(self.layout.items()):
@@ -127,8 +138,12 @@ class Draft:
             self.layout[last + 1] = list(copies)
             self.typed[f"s{last + 1}-day"] = self.text(f"s{last}-day")
             for new, old in copies.items():
-                its = {name: value for name, value in self.typed.items() if name.startswith(f"g{old}-")}
-                self.typed |= {name.replace(f"g{old}-", f"g{new}-", 1): value for name, value in its.items()}
+                old_values = {
+                    name: value for name, value in self.typed.items() if name.startswith(f"g{old}-")
+                }
+                self.typed |= {
+                    name.replace(f"g{old}-", f"g{new}-", 1): value for name, value in old_values.items()
+                }
 
     def source(self, group: int) -> str:
         chosen = self.text(f"g{group}-source")
@@ -138,7 +153,10 @@ class Draft:
         return Whole(f"g{group}-count", "Tables", 1, 1, MOST_TABLES)
 
     def options(self, group: int) -> dict[str, Field]:
-        """Their names hold the source, so that what was typed for one is never taken for another's."""
+        """Return the fields for a group's options, by option id.
+
+        Their names include the source, so that a value typed for one scenario is never used for another.
+        """
         key = self.source(group)
         _, scenario, earlier = self.sources[key]
         return {
@@ -151,7 +169,7 @@ class Draft:
         }
 
     def plans(self) -> list[SlotPlan]:
-        """Raises Refused, naming the control that is at fault."""
+        """Return the plan of each slot. Raises Refused, naming the control that is at fault."""
         slots = []
         for slot, groups in self.layout.items():
             tables = [table for group in groups for table in self._tables(group)]

@@ -1,4 +1,4 @@
-"""Putting names on an event's seats."""
+"""The Players tab of an event, where the organiser puts names on seats."""
 
 from flask import Blueprint, Response, request
 from werkzeug.wrappers import Response as AnyResponse
@@ -9,14 +9,14 @@ from companion.engine.words import count, listed
 from companion.store.conventions import changes, standings
 from companion.store.conventions.events import Event, Slot
 
-from . import access, responses, sign_up
+from . import access, responses, seat_assignment, sign_up
 
 routes = Blueprint("event_players", __name__)
 
 
 @routes.route("/events/<id>/players", methods=["GET", "POST"])
 def players(id: str) -> AnyResponse:
-    event = access.organised(id)
+    event = access.for_organiser(id)
     slot = responses.slot_numbered(event, request.args.get("slot", str(event.slots[0].number)))
     tables = [table for table in event.tables if table.slot == slot and standings.is_readable(table)]
 
@@ -25,8 +25,8 @@ def players(id: str) -> AnyResponse:
 
     def change() -> str:
         if "list" in request.form:
-            return _paste(event, slot)
-        # Only what was edited, so that two organisers do not undo each other's typing.
+            return _seat_pasted_list(event, slot)
+        # Only edited names are saved, so that two organisers do not undo each other's typing.
         edited = {
             table.id: {
                 seat: request.form[name]
@@ -39,11 +39,13 @@ def players(id: str) -> AnyResponse:
         changes.seat_players(event, edited)
         return "The names are saved."
 
-    return responses.changed(event, change, show) if request.method == "POST" else show()
+    return responses.apply_change(event, change, show) if request.method == "POST" else show()
 
 
-def _paste(event: Event, slot: Slot) -> str:
-    seating = sign_up.read(request.form["list"], event, slot)
+def _seat_pasted_list(event: Event, slot: Slot) -> str:
+    """Seat the names of a pasted sign-up list, and return a message that says what was done."""
+    pasted = sign_up.read(request.form["list"], event)
+    seating = seat_assignment.assign(pasted.entries, event, slot)
     changes.seat_players(event, seating.players)
     replaced = [
         f"{table.players[seat]} ({table.label})"
@@ -51,9 +53,11 @@ def _paste(event: Event, slot: Slot) -> str:
         for seat, name in seating.players.get(table.id, {}).items()
         if table.players.get(seat, name) != name
     ]
-    said = f"Seated {count(len(seating.lines), 'name')} at {count(len(seating.players), 'table')}."
-    if seating.title:
-        said += f" “{seating.title[:60]}” was taken for a title."
-    if seating.unread:
-        said += f" Columns that were not read: {listed(f'“{each}”' for each in seating.unread)}."
-    return said + f" They replace {listed(replaced)}." * bool(replaced)
+    message = f"Seated {count(len(seating.lines), 'name')} at {count(len(seating.players), 'table')}."
+    if pasted.title:
+        message += f" “{pasted.title[:60]}” was taken for a title."
+    if pasted.unread:
+        message += f" Columns that were not read: {listed(f'“{each}”' for each in pasted.unread)}."
+    if replaced:
+        message += f" They replace {listed(replaced)}."
+    return message

@@ -1,4 +1,4 @@
-"""How far a browser's long job has got, in tables. Its page asks while it waits."""
+"""Tracks how many tables a browser's long job has done, so that its page can show progress."""
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -9,23 +9,24 @@ _jobs: dict[tuple[str, str], tuple[int, int]] = {}  # by browser and kind of job
 
 
 @contextmanager
-def shown(job: str) -> Iterator[Callable[[int, int], None]]:
-    """Gives what to tell of the tables done, and of how many. Another thread may tell it."""
+def tracked(job: str) -> Iterator[Callable[[int, int], None]]:
+    """Yield a function that records the tables done and their total. Any thread may call it."""
     key = _key(job)
+    browser = key[0]
 
-    def tell(done: int, of: int) -> None:
-        if key[0]:
-            _jobs[key] = done, of
+    def report(done: int, total: int) -> None:
+        if browser:
+            _jobs[key] = done, total
 
     try:
-        yield tell
+        yield report
     finally:
         _jobs.pop(key, None)
 
 
-def so_far(job: str) -> Response:
-    done, of = _jobs.get(_key(job), (0, 0))
-    return jsonify(done=done, of=of)
+def as_json(job: str) -> Response:
+    done, total = _jobs.get(_key(job), (0, 0))
+    return jsonify(done=done, of=total)
 
 
 def _key(job: str) -> tuple[str, str]:

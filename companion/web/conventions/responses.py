@@ -1,4 +1,4 @@
-"""What the event's pages share: rendering one, and doing what one posts."""
+"""Helpers that an event's pages share: rendering, handling a posted change, and looking things up."""
 
 from collections.abc import Callable, Iterable
 from typing import Any, NamedTuple
@@ -17,25 +17,26 @@ from companion.store.conventions.events import Event, Slot, Table
 from .. import browser, joining
 from . import access, table_pages
 
-LONGEST_SAID = 600  # it waits in the cookie
+LONGEST_MESSAGE = 600  # in characters. A flashed message is kept in the cookie, which has little room.
 
 
-class Code(NamedTuple):
-    """A QR code for one of this server's addresses."""
+class QrCode(NamedTuple):
+    """A QR code for a link to this server."""
 
-    root: str
+    root: str  # the server's address that the link uses
     link: str
-    size: int
-    path: str
-    roots: list[str]  # at which phones can reach the server
+    size: int  # in modules
+    path: str  # SVG
+    roots: list[str]  # every address at which phones can reach the server
 
 
 def page(name: str, event: Event | None, refusal: Refused | None = None, **context: Any) -> Response:
+    """Render one of the event templates. After a refusal, it shows the reason and what was typed."""
     html = render(
         f"event/{name}.html",
         visit=browser.visit(),
         event=event,
-        desk=event and access.address(event.id),
+        desk=event and access.desk_address(event.id),
         # A page that only refreshes itself must not take another tab's message.
         said="" if "X-Again" in request.headers else " ".join(map(str, get_flashed_messages())),
         error=refusal.message if refusal else "",
@@ -46,40 +47,45 @@ def page(name: str, event: Event | None, refusal: Refused | None = None, **conte
     return Response(html, 422 if refusal else 200)
 
 
-def changed(event: Event, change: Callable[[], str], show: Callable[[Refused], Response]) -> AnyResponse:
-    """`change` returns what to say. If it is refused, the page comes back with what was typed."""
+def apply_change(event: Event, change: Callable[[], str], show: Callable[[Refused], Response]) -> AnyResponse:
+    """Call `change`, and redirect to the same page with the message that it returns.
+
+    If it raises Refused, `show` renders the page with the reason.
+    """
     try:
-        said = change()
+        message = change()
     except Refused as refusal:
         return show(refusal)
     table_pages.tell_all(event.id)
-    return go_to(request.script_root + request.full_path.rstrip("?"), said)
+    return redirect_with(request.script_root + request.full_path.rstrip("?"), message)
 
 
-def go_to(address: str, said: str = "") -> AnyResponse:
-    if said:
-        flash(said if len(said) <= LONGEST_SAID else f"{said[:LONGEST_SAID]}…")
+def redirect_with(address: str, message: str = "") -> AnyResponse:
+    if message:
+        flash(message if len(message) <= LONGEST_MESSAGE else f"{message[:LONGEST_MESSAGE]}…")
     return redirect(address, 303)
 
 
-def to_the_desk(id: str, said: str = "") -> AnyResponse:
+def admit_to_desk(id: str, message: str = "") -> AnyResponse:
+    """Make this browser an organiser of the event, and redirect to the desk."""
     events.admit(browser.identity(), id)
-    return go_to(access.address(id), said)
+    return redirect_with(access.desk_address(id), message)
 
 
 def pre_rolled(scenarios: Iterable[Scenario]) -> list[str]:
-    """What fair play fixes in them, such as "the drop in ..."."""
+    """Return a phrase for what each scenario can pre-roll, such as "the drop in ..."."""
     return list(
         dict.fromkeys(f"{what} in {each.title}" for each in scenarios if (what := preroll.what(each)))
     )
 
 
-def code(path: str) -> Code:
+def qr_code(path: str) -> QrCode:
+    """Return the QR code for a path, at the address that the query's `at` chooses or else the likeliest."""
     roots = joining.SeatInvites().addresses()
     root = next(
         (each for each in roots if each == request.args.get("at")), next(iter(roots), request.url_root)
     )
-    return Code(root, root + path, *qr.svg_path(root + path), roots)
+    return QrCode(root, root + path, *qr.svg_path(root + path), roots)
 
 
 def slot_numbered(event: Event, number: str | None, *, removed_too: bool = False) -> Slot:

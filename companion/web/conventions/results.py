@@ -1,4 +1,4 @@
-"""What is taken away from an event: its results, and the file that holds all of it."""
+"""An event's downloads: its results as CSV, and the file that holds the whole event."""
 
 import csv
 import io
@@ -18,7 +18,8 @@ from companion.store.conventions.standings import Standing
 from .. import downloads
 
 SEPARATORS = {"comma": ",", "semicolon": ";"}
-# After a separator too: a spreadsheet that expects the other one starts a cell there.
+# Matches where a spreadsheet would see the start of a formula. That includes after either separator,
+# since a spreadsheet that expects the other one starts a new cell there.
 _FORMULA = re.compile(r"""(^|[,;])(?=[\s"]*[=+\-@＝＋－＠])""")
 
 Cell = str | float | None
@@ -44,25 +45,25 @@ def sides(table: Table, standing: Standing) -> list[Side]:
     ]
 
 
-def whole_event(event: Event) -> Response:
+def event_file(event: Event) -> Response:
     content = files.write(event)
     return downloads.file(content, "application/octet-stream", event.name, files.ENDING, attached=True)
 
 
 def as_csv(event: Event) -> Response:
-    """With a byte-order mark, without which Excel misreads accents."""
+    """Return the results as CSV. It has a byte-order mark, without which Excel misreads accents."""
     asked = request.args.get("separator", "comma")
     require(asked in SEPARATORS, f"The separator is {' or '.join(SEPARATORS)}.", "separator")
     text, found = io.StringIO(), standings.of(event, datetime.now(UTC))
-    most = max([2, *(len(standing.scenario.sides) for _, standing in found if standing)])
+    most_sides = max([2, *(len(standing.scenario.sides) for _, standing in found if standing)])
     headings = ["Slot", "Table", "Scenario", "Status", "Turn", "Minutes", "Winner", "Result", "Referee"]
     headings += [
-        f"Side {number}{part}" for number in range(1, most + 1) for part in ("", " players", " points")
+        f"Side {number}{part}" for number in range(1, most_sides + 1) for part in ("", " players", " points")
     ]
     writer = csv.writer(text, delimiter=SEPARATORS[asked])
     writer.writerow(headings)
     for table, standing in found:
-        cells = [_safe(cell, decimal_comma=asked == "semicolon") for cell in _row(table, standing)]
+        cells = [_cell_text(cell, decimal_comma=asked == "semicolon") for cell in _row(table, standing)]
         writer.writerow(cells + [""] * (len(headings) - len(cells)))
     content = text.getvalue().encode("utf-8-sig")
     return downloads.file(content, "text/csv", f"{event.name} results", "csv", attached=True)
@@ -72,21 +73,22 @@ def _row(table: Table, standing: Standing | None) -> Sequence[Cell]:
     place: list[Cell] = [table.slot.label, table.number]
     if standing is None:
         return [*place, None, "Damaged", None, None, None, None, table.players.get(REFEREE)]
-    result, clock, both = standing.result, standing.clock, sides(table, standing)
+    result, clock, table_sides = standing.result, standing.clock, sides(table, standing)
     return [
         *place,
         standing.scenario.title,
         "Over" if result else "In play" if clock.started else "Not started",
         standing.turn,
         round(clock.total / 60),
-        next((side.name for side in both if side.won), None),
+        next((side.name for side in table_sides if side.won), None),
         result["text"] if result else None,
         table.players.get(REFEREE),
-        *(cell for side in both for cell in (side.name, side.players, side.points)),
+        *(cell for side in table_sides for cell in (side.name, side.players, side.points)),
     ]
 
 
-def _safe(cell: Cell, *, decimal_comma: bool) -> str:
+def _cell_text(cell: Cell, *, decimal_comma: bool) -> str:
+    """Return the cell as text that a spreadsheet will not run as a formula."""
     if isinstance(cell, str):
         return _FORMULA.sub(r"\1'", cell)
     return "" if cell is None else str(cell).replace(".", "," if decimal_comma else ".")

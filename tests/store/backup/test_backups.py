@@ -124,7 +124,7 @@ def test_restoring_is_refused_while_a_server_elsewhere_uses_postgresql(cluster, 
     server.stop()
 
 
-def test_only_one_program_claims_a_folder(tmp_path):
+def test_only_one_program_can_lock_a_folder(tmp_path):
     with data_folder.locked(tmp_path), pytest.raises(StoreError, match="Another Companion"):
         data_folder.locked(tmp_path).__enter__()
     with data_folder.locked(tmp_path):
@@ -254,7 +254,7 @@ def test_an_older_backup_is_brought_up_to_date(server, referee, backup, next_rel
     assert (referee.view["name"], referee.view["rev"]) == ("MIGRATED", 1)
 
 
-def test_automatic_backups_follow_play_and_rest_with_it(server, referee, monkeypatch, restore):
+def test_automatic_backups_are_taken_only_after_a_change(server, referee, monkeypatch, restore):
     back_up, taken = schedule.back_up, threading.Semaphore(0)
     monkeypatch.setattr(schedule, "back_up", lambda *where: (back_up(*where), taken.release()))
     monkeypatch.setattr(schedule, "EVERY_SECONDS", 0.01)

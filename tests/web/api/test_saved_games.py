@@ -11,7 +11,7 @@ from tests.web.files import add_row, signed, with_state, with_value
 
 @pytest.fixture(scope="module")
 def saved(tmp_path_factory):
-    """A game in turn 1."""
+    """Return the export of a game in turn 1."""
     server = Server(tmp_path_factory.mktemp("elsewhere"))
     referee = server.new_game(name="Åsa's game").referee
     referee.go_to_turn(1)
@@ -46,7 +46,7 @@ def test_an_import_is_a_new_game_with_the_same_past_and_future(server, game, ref
     assert copy.referee.do("end_game", key="noted")["over"] is False
     for action in ("redo", *["undo"] * (view["rev"] + 2), "redo", "roll_dice"):
         assert shown(copy.referee.do(action)) == shown(referee.do(action))
-    # The two did the same things a moment apart.
+    # The two games took the same actions a moment apart, so their times differ.
     assert [line | {"at": ""} for line in copy.referee.log] == [line | {"at": ""} for line in referee.log]
 
 
@@ -76,7 +76,7 @@ def test_a_damaged_file_is_told_what_is_wrong(server, saved):
 
 
 def test_a_file_made_by_hand_opens_if_it_makes_sense(server, saved):
-    """Or the tests below would pass on a wrong checksum alone."""
+    """Without this check, the tests below could pass merely because their checksums were wrong."""
     assert server.imported(with_state(saved, ["turn"], 4)).referee.view["turn"] == 4
 
 

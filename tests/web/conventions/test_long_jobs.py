@@ -16,18 +16,18 @@ RAIDS = {"scenario": "commando_raid", "tables": 3}
 
 
 @pytest.fixture(autouse=True)
-def one_game_a_turn(monkeypatch):
+def commit_after_each_game(monkeypatch):
     monkeypatch.setattr(batches, "COMMIT_EVERY_SECONDS", 0)
 
 
 def counts(server):
-    """Games that are hidden, games that are not, and events."""
+    """Return the numbers of hidden games, visible games and events."""
     hidden = [at is not None for (at,) in server.sql("SELECT deleted_at FROM games")]
     return hidden.count(True), hidden.count(False), len(server.sql("SELECT id FROM events"))
 
 
 def meanwhile(job, look):
-    """The job's result, and what `look` gave each time that the job gave way."""
+    """Return the job's result, and what `look` returned each time that the job let other requests run."""
     running, seen = gevent.spawn(job), set()
     while not running.ready():
         seen.add(look())

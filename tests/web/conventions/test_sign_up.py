@@ -4,7 +4,7 @@ import pytest
 
 from companion.engine.errors import Refused
 from companion.store.conventions import events
-from companion.web.conventions import sign_up
+from companion.web.conventions import seat_assignment, sign_up
 from tests.web.clients import Server
 from tests.web.conventions.event_client import new_event
 
@@ -20,7 +20,8 @@ def read(tmp_path_factory):
     def read(text, slot=1):
         with server.app.app_context():
             event = events.find(id)
-            seated = sign_up.read(text, event, event.slots[slot - 1]).players
+            entries = sign_up.read(text, event).entries
+            seated = seat_assignment.assign(entries, event, event.slots[slot - 1]).players
             tables = enumerate(event.tables, 1)
             return {(at, seat): name for at, each in tables for seat, name in seated.get(each.id, {}).items()}
 

@@ -1,4 +1,4 @@
-"""An event's print pack: the organiser's page for it, and its PDFs."""
+"""The pages and PDFs of an event's print pack."""
 
 from ipaddress import ip_address
 from urllib.parse import urlencode, urlsplit
@@ -19,13 +19,13 @@ from companion.store.encoding import read_head
 from .. import browser, downloads, joining
 from . import access, progress, responses
 
-routes = Blueprint("event_pack", __name__)
+routes = Blueprint("event_printing", __name__)
 
 _REPRINT = "The event's desk can reprint the codes alone on the day, and the short codes work at any address."
 
 
 def warning_about(address: str) -> str:
-    """Empty for an address that is the same wherever the server stands."""
+    """Return a warning if codes with this address may not work at the venue, or else an empty text."""
     host = urlsplit(address).hostname or ""
     if joining.is_local(host):
         return f"These codes hold {address}, which no phone can reach. {_REPRINT}"
@@ -36,7 +36,7 @@ def warning_about(address: str) -> str:
             (".local", ".lan", ".home", ".home.arpa", ".internal", ".test")
         )
     lan = f"These codes hold {address}, an address on a local network. It may differ at the venue."
-    return f"{lan} {_REPRINT}" * private
+    return f"{lan} {_REPRINT}" if private else ""
 
 
 def _addresses() -> list[str]:
@@ -50,57 +50,56 @@ def _venue(event: Event) -> print_pack.Venue:
     return print_pack.Venue(event.name, address, warning_about(address))
 
 
-def _in_play(event: Event) -> list[Table]:
+def _printable_tables(event: Event) -> list[Table]:
     return [table for table in event.tables if not table.deleted and standings.is_readable(table)]
 
 
-def _chosen(event: Event) -> list[Table]:
-    only, tables = request.args.get("only", ""), _in_play(event)
+def _chosen_tables(event: Event) -> list[Table]:
+    """Return the tables that the query's `only` selects: one table, one slot, or all."""
+    only, tables = request.args.get("only", ""), _printable_tables(event)
     require(tables, "This event has no tables to print for.")
     tables = [table for table in tables if only in ("", table.id, f"slot-{table.slot.number}")]
     require(tables, "This event has no such table or slot.", "only")
     return tables
 
 
-def _seating(event: Event, table: Table, venue: print_pack.Venue) -> print_pack.PackTable:
-    ways = {
+def _pack_table(event: Event, table: Table, venue: print_pack.Venue) -> print_pack.PackTable:
+    join_keys = {
         seat: print_pack.JoinKeys(f"{venue.address}join/{token}", f"{code[:4]}-{code[4:]}")
         for seat, (token, code) in event.keys[table.id].items()
     }
     starts, ends = table.slot.starts, table.slot.ends
-    hours = " ".join(
-        [
-            *([f"{starts:%a} {starts.day} {starts:%b, %H:%M}"] if starts else []),
-            *([f"until {ends:%H:%M}"] if ends else []),
-        ]
-    )
-    return print_pack.PackTable(table.label, hours, table.scenario, table.players, ways)
+    start = f"{starts:%a} {starts.day} {starts:%b, %H:%M}" if starts else ""
+    hours = f"{start} until {ends:%H:%M}".lstrip() if ends else start
+    return print_pack.PackTable(table.label, hours, table.scenario, table.players, join_keys)
 
 
-def _codes(event: Event) -> Sheet:
+def _codes_sheet(event: Event) -> Sheet:
     venue = _venue(event)
-    return print_pack.codes_sheet(venue, [_seating(event, table, venue) for table in _chosen(event)])
+    return print_pack.codes_sheet(
+        venue, [_pack_table(event, table, venue) for table in _chosen_tables(event)]
+    )
 
 
-def _with_boxes(event: Event, tables: list[Table]) -> list[str]:
-    """The names that have a letter which the PDF's font lacks."""
+def _unprintable_names(event: Event, tables: list[Table]) -> list[str]:
+    """Return the names that have a letter which the PDF's font lacks, and prints as a box."""
     names = [event.name, *(name for table in tables for name in (table.slot.name, *table.players.values()))]
     if all(map(str.isascii, names)):
         return []
-    from companion.printing import font  # ReportLab takes a while to import
+    from companion.printing import font  # ReportLab is slow to import.
 
     return [name for name in dict.fromkeys(names) if font.MISSING in font.printable(name)]
 
 
 @routes.get("/events/<id>/pack")
-def page(id: str) -> Response:
-    event = access.organised(id)
-    tables = _in_play(event)
+def pack_page(id: str) -> Response:
+    event = access.for_organiser(id)
+    tables = _printable_tables(event)
     return responses.page(
         "pack",
         event,
         left_out=[table.label for table in event.tables if table not in tables],
-        with_boxes=_with_boxes(event, tables),
+        with_boxes=_unprintable_names(event, tables),
         tables=tables,
         slots=list(dict.fromkeys(table.slot for table in tables)),
         addresses=[(address, warning_about(address)) for address in _addresses()],
@@ -109,28 +108,29 @@ def page(id: str) -> Response:
 
 @routes.get("/events/<id>/pack/progress")
 def pack_progress(id: str) -> Response:
-    return progress.so_far(access.organised(id).id)
+    return progress.as_json(access.for_organiser(id).id)
 
 
 @routes.get("/events/<id>/pack.pdf")
 @routes.get("/api/v1/events/<id>/pack.pdf")
-def whole(id: str) -> Response:
-    event = access.organised(id)
+def pack_pdf(id: str) -> Response:
+    event = access.for_organiser(id)
     paper, venue = downloads.paper(), _venue(event)
-    tables = [(table, _seating(event, table, venue)) for table in _chosen(event)]
+    tables = [(table, _pack_table(event, table, venue)) for table in _chosen_tables(event)]
 
-    with progress.shown(id) as tell:
-        tell(0, len(tables))
+    with progress.tracked(id) as report:
+        report(0, len(tables))
         parts = []
-        for table, seating in tables:
-            head = read_head(table.id, seating.scenario, table.packed_head)
+        for table, pack_table in tables:
+            head = read_head(table.id, pack_table.scenario, table.packed_head)
             views = (
-                View(seating.scenario, head, seat, id=table.id, name=table.label) for seat in (REFEREE, TABLE)
+                View(pack_table.scenario, head, seat, id=table.id, name=table.label)
+                for seat in (REFEREE, TABLE)
             )
-            parts.append(pdf_process.packed(print_pack.table_sheets(venue, seating, *views)))
+            parts.append(pdf_process.packed(print_pack.table_sheets(venue, pack_table, *views)))
             give_way()
         return downloads.long_pdf(
-            f"{event.name} print pack", parts, paper, lambda done: tell(done, len(tables))
+            f"{event.name} print pack", parts, paper, lambda done: report(done, len(tables))
         )
 
 
@@ -140,19 +140,16 @@ def codes_page(id: str) -> str:
         give_way()
         return qr.svg_path(link)
 
-    sheet, query = (
-        _codes(access.organised(id)),
-        urlencode({key: request.args[key] for key in ("only", "address") if key in request.args}),
-    )
-    return print_page(
-        sheet, browser.visit(), back="pack", pdf=f"codes.pdf{query and '?'}{query}", qr_code=qr_code
-    )
+    sheet = _codes_sheet(access.for_organiser(id))
+    query = urlencode({key: request.args[key] for key in ("only", "address") if key in request.args})
+    pdf = f"codes.pdf?{query}" if query else "codes.pdf"
+    return print_page(sheet, browser.visit(), back="pack", pdf=pdf, qr_code=qr_code)
 
 
 @routes.get("/events/<id>/codes.pdf")
 @routes.get("/api/v1/events/<id>/codes.pdf")
-def codes(id: str) -> Response:
-    event = access.organised(id)
+def codes_pdf(id: str) -> Response:
+    event = access.for_organiser(id)
     return downloads.long_pdf(
-        f"{event.name} codes", [pdf_process.packed(Part("", [_codes(event)]))], downloads.paper()
+        f"{event.name} codes", [pdf_process.packed(Part("", [_codes_sheet(event)]))], downloads.paper()
     )

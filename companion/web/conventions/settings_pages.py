@@ -1,4 +1,4 @@
-"""An event's More tab: its settings, its slots, sharing it, saving it and deleting it."""
+"""An event's More tab: its settings and slots, and sharing, saving and deleting it."""
 
 from flask import Blueprint, Response, abort, request
 from werkzeug.wrappers import Response as AnyResponse
@@ -13,12 +13,12 @@ from companion.store.conventions.plans import SlotPlan
 from .. import browser, streams
 from . import access, plan_form, responses, results
 
-routes = Blueprint("event_more", __name__)
+routes = Blueprint("event_settings", __name__)
 
 
 @routes.route("/events/<id>/more", methods=["GET", "POST"])
-def more(id: str) -> AnyResponse:
-    event, form = access.organised(id), request.form
+def settings_page(id: str) -> AnyResponse:
+    event, form = access.for_organiser(id), request.form
 
     def show(refusal: Refused | None = None) -> Response:
         return responses.page(
@@ -50,12 +50,12 @@ def more(id: str) -> AnyResponse:
         changes.change_event(event, form.get("name", ""), form.get("zone", event.zone))
         return "Saved."
 
-    return responses.changed(event, change, show) if request.method == "POST" else show()
+    return responses.apply_change(event, change, show) if request.method == "POST" else show()
 
 
 def _change_dice(event: Event, dice: str) -> str:
     changed, kept = prerolls.change(event, dice)
-    said = (
+    message = (
         f"The dice of {count(len(changed), 'table')} are changed. "
         "Print their referees' sheets and records again. Their codes stay."
         if changed
@@ -63,8 +63,8 @@ def _change_dice(event: Event, dice: str) -> str:
     )
     if kept:
         labels = "; ".join(table.label for table in kept)
-        said += f" These keep their dice, since they have begun or are on a referee's phone: {labels}."
-    return said
+        message += f" These keep their dice, since they have begun or are on a referee's phone: {labels}."
+    return message
 
 
 def _remove_slot(event: Event, slot: Slot) -> str:
@@ -77,11 +77,11 @@ def _remove_slot(event: Event, slot: Slot) -> str:
 
 @routes.route("/events/<id>/share/<any(board, desk):what>", methods=["GET", "POST"])
 def share(id: str, what: str) -> AnyResponse:
-    event = access.organised(id)
+    event = access.for_organiser(id)
     if request.method == "POST":
         changes.replace_token(event, keeping=browser.identity())
-        return responses.go_to("desk", "This is the new link. Every other device is shut out.")
-    code = responses.code(f"events/{id}/board" if what == "board" else f"organise/{event.token}")
+        return responses.redirect_with("desk", "This is the new link. Every other device is shut out.")
+    code = responses.qr_code(f"events/{id}/board" if what == "board" else f"organise/{event.token}")
     return responses.page("share", event, what=what, code=code)
 
 
@@ -91,12 +91,12 @@ def delete(id: str, what: str) -> AnyResponse:
     access.require_organiser(id)
     changes.set_deleted(event, what == "delete")
     if what == "undelete":
-        return responses.to_the_desk(id, "The event is back, with its tables.")
+        return responses.admit_to_desk(id, "The event is back, with its tables.")
     for table in event.tables:
         streams.hang_up(table.id)
-    return responses.go_to(f"{request.script_root}/events/", f"Deleted “{event.name}”.")
+    return responses.redirect_with(f"{request.script_root}/events/", f"Deleted “{event.name}”.")
 
 
 @routes.get("/events/<id>/export")
 def export(id: str) -> Response:
-    return results.whole_event(access.organised(id))
+    return results.event_file(access.for_organiser(id))

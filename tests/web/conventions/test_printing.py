@@ -1,4 +1,4 @@
-"""The print pack, read as its readers would: by eye, and with a camera."""
+"""The print pack's text, and its QR codes as a camera reads them."""
 
 import re
 from datetime import datetime
@@ -10,7 +10,7 @@ from pypdf import PdfReader
 
 from companion.store.models import Game, db
 from companion.web import downloads
-from companion.web.conventions.pack import warning_about
+from companion.web.conventions.printing import warning_about
 from tests.support.paper import scanned, words
 from tests.web.clients import API, error, ok
 from tests.web.conventions.event_client import new_event
@@ -26,7 +26,7 @@ def link(event, table, seat):
 
 
 def seat_of(server, code):
-    """Where typing a short code leads."""
+    """Return the address that typing a short code leads to."""
     browser = server.app.test_client()
     token = re.search(r'name="csrf_token" value="([^"]+)"', browser.get("/join").text)[1]
     return tuple(browser.post("/join", data={"code": code, "csrf_token": token}).location.split("/")[2:4])

@@ -1,4 +1,4 @@
-"""Getting an event in a browser: making it, adding to it, restoring it, or being let in."""
+"""The pages that list, create, extend and restore events, and that admit another organiser's browser."""
 
 from flask import Blueprint, Response, abort, request
 from werkzeug.wrappers import Response as AnyResponse
@@ -13,9 +13,9 @@ from companion.store.conventions.plans import MOST_SLOTS, MOST_TABLES
 
 from .. import browser, host, limits
 from . import access, plan_form, progress, responses
-from .plan_form import Draft
+from .plan_form import PlanForm
 
-routes = Blueprint("event_setup", __name__)
+routes = Blueprint("event_creation", __name__)
 
 
 def _index(refusal: Refused | None = None) -> Response:
@@ -37,60 +37,61 @@ def index() -> Response:
 
 @routes.get("/organise/<token>")
 def organise(token: str) -> AnyResponse:
-    """A redirect, so that the token leaves the address bar."""
+    """Make this browser an organiser. The reply redirects, so that the token leaves the address bar."""
     event = events.by_token(token) or abort(404, "That link is not for any event here. Ask for a new one.")
-    return responses.to_the_desk(access.public(event.id).id)
+    return responses.admit_to_desk(access.for_anyone(event.id).id)
 
 
 @routes.post("/host/events/<id>")
 def take_over(id: str) -> AnyResponse:
+    """Make the browser of whoever runs the server an organiser of the event."""
     if not host.is_host():
         abort(403, "That is for whoever runs this server.")
-    return responses.to_the_desk(access.public(id).id)
+    return responses.admit_to_desk(access.for_anyone(id).id)
 
 
 @routes.route("/events/new", methods=["GET", "POST"])
 @routes.route("/events/<id>/add", methods=["GET", "POST"])
 def plan(id: str | None = None) -> AnyResponse:
-    """A new event; or for one that is there a new slot, or more tables in one of its slots."""
-    event = access.organised(id) if id else None
+    """Show and handle the form for a new event, a new slot, or more tables in a slot."""
+    event = access.for_organiser(id) if id else None
     host.require_leave_to_create()
     slot = responses.slot_numbered(event, request.args["slot"]) if event and "slot" in request.args else None
-    draft, refusal = Draft.read(forms.read(request.form.items(multi=True)).args), None
+    form, refusal = PlanForm.read(forms.read(request.form.items(multi=True)).args), None
     if "change" in request.form:
-        draft.change(request.form["change"])
+        form.change(request.form["change"])
     elif request.method == "POST":
         try:
-            return _make(draft, event, slot)
+            return _carry_out(form, event, slot)
         except Refused as refused:
-            refusal, draft.bad_field = refused, refused.field
+            refusal, form.bad_field = refused, refused.field
     return responses.page(
         "plan",
         event,
         refusal,
-        draft=draft,
+        draft=form,
         slot=slot,
         zones=plan_form.zones(),
-        pre_rolled=responses.pre_rolled(source.scenario for source in draft.sources.values()),
+        pre_rolled=responses.pre_rolled(source.scenario for source in form.sources.values()),
         most_tables=MOST_TABLES,
         most_slots=MOST_SLOTS,
     )
 
 
-def _make(draft: Draft, event: Event | None, slot: Slot | None) -> AnyResponse:
-    slots = draft.plans()
+def _carry_out(form: PlanForm, event: Event | None, slot: Slot | None) -> AnyResponse:
+    slots = form.plans()
     limits.spend(limits.NEW_EVENTS)
     if event is None:
-        dice = draft.text("dice") if draft.text("dice") in prerolls.DICE else prerolls.AT_THE_TABLE
-        id = plans.create(draft.text("name"), slots, zone=draft.text("zone"), dice=dice)
-        return responses.to_the_desk(
+        dice = form.text("dice") if form.text("dice") in prerolls.DICE else prerolls.AT_THE_TABLE
+        id = plans.create(form.text("name"), slots, zone=form.text("zone"), dice=dice)
+        return responses.admit_to_desk(
             id, "The tables are ready. Next, put names on seats under Players, and print."
         )
     if slot:
         plans.add_tables(event, slot, slots[0].tables)
     else:
         plans.add_slot(event, slots[0])
-    return responses.to_the_desk(event.id, f"Added {count(len(slots[0].tables), 'table')}.")
+    return responses.admit_to_desk(event.id, f"Added {count(len(slots[0].tables), 'table')}.")
 
 
 @routes.post("/events/import")
@@ -98,21 +99,21 @@ def import_event() -> AnyResponse:
     host.require_leave_to_create()
     file = request.files.get("file")
     try:
-        with progress.shown("import") as tell:
-            restored = restoring.restore(file.read() if file else b"", tell)
+        with progress.tracked("import") as report:
+            restored = restoring.restore(file.read() if file else b"", report)
     except Refused as refusal:
         return _index(refusal)
-    said = (
+    message = (
         "The event is restored. Its printed codes work, if this server has the address that is in them."
         if restored.same_codes
         else "That event is here already, so this is a copy with new codes. "
         "To go back to the file and keep the printed codes, delete the event first."
     )
     if restored.left_out:
-        said += f" Damaged when it was saved, and not in it: {listed(restored.left_out)}."
-    return responses.to_the_desk(restored.id, said)
+        message += f" Damaged when it was saved, and not in it: {listed(restored.left_out)}."
+    return responses.admit_to_desk(restored.id, message)
 
 
 @routes.get("/events/import/progress")
 def import_progress() -> Response:
-    return progress.so_far("import")
+    return progress.as_json("import")

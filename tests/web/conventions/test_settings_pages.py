@@ -16,7 +16,7 @@ def more(event):
 
 
 def beginning(event, table):
-    """Its first state, by key."""
+    """Return the options and the first state of the table's game."""
     row = event.seat(table).get("/export").json["history"][0]
     return row["args"], {path[0]: after for path, _, after in row["delta"]}
 
