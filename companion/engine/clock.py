@@ -1,6 +1,7 @@
-"""The game clock. It is worked out from the times of the rows, so a saved game needs nothing more for it.
+"""The game clock: how long each turn and each side has taken, and when the game will finish.
 
-Time goes to the turn and step at which play stood, and stays there: an undo gives none of it back.
+It is worked out from the times of the history's rows, so a saved game needs nothing more for it. Time is
+charged to the turn and step at which play stood, and an undo gives none of it back.
 """
 
 from dataclasses import dataclass
@@ -14,16 +15,16 @@ from .history.rows import Head, Row, Spent
 from .rules import ANY_SIDE, Rules
 from .scenario import Scenario
 
-# So long without a tap is a night or a week away from the table, with the clock left running.
+# A longer gap between actions is not counted: the players left for the night with the clock running.
 BREAK = timedelta(hours=3)
-# Of a turn. Before that the pace is anyone's guess.
-ENOUGH_FOR_A_PACE = 0.5
+# The pace is estimated only after this fraction of a turn has been played.
+_TURNS_NEEDED_FOR_A_PACE = 0.5
 
 
 class Settings(TypedDict):
     paused: bool
-    ends: str | None  # with the table's offset from UTC: a phone has no time-zone data
-    side: str | None  # whose time it is, where the sides take turns within a step
+    ends: str | None  # It includes the table's offset from UTC, because a phone has no time-zone data.
+    side: str | None  # Time is charged to this side, where the sides take turns within a step.
 
 
 rules = Rules()
@@ -64,13 +65,13 @@ def set_end(game: Game, ends: str) -> str:
 
 
 def note_the_side(game: Game) -> None:
-    """After each action. It is kept in the state because the history is read without the rules."""
+    """Store which side is acting. It is in the state because the history is read without the rules."""
     for whose in game.scenario.rules.whose_time:
         game.state["clock"]["side"] = whose(game)
 
 
 def moment(text: str | None) -> datetime | None:
-    """None for anything but a believable time with its offset."""
+    """Parse an ISO time. Return None unless it has an offset from UTC and a plausible year."""
     try:
         time = datetime.fromisoformat(text or "")
     except ValueError:
@@ -79,25 +80,32 @@ def moment(text: str | None) -> datetime | None:
 
 
 def local_time_text(time: datetime, like: str) -> str:
-    """As a clock shows it where `like` was written down. One that ends in Z does not say where that was."""
+    """Return the time of day in the time zone of the ISO time `like`.
+
+    A time that ends in Z does not say where the players are, so the result is then labelled UTC.
+    """
     there = moment(like)
-    return f"{time.astimezone(there.tzinfo if there else UTC):%H:%M}{' UTC' * like.endswith('Z')}"
+    text = f"{time.astimezone(there.tzinfo if there else UTC):%H:%M}"
+    return f"{text} UTC" if like.endswith("Z") else text
 
 
 def ticked(head: Head, row: Row) -> Spent | None:
-    """The clock after a row. It starts with the first action: an event's games are made the night before."""
+    """Return the time spent once `row` is added to the history.
+
+    The clock starts with the first action, because a convention's games are created the night before.
+    """
     at = moment(row["at"])
-    return _until(head, at) if row["rev"] and at else head.clock
+    return _spent_until(head, at) if row["rev"] and at else head.clock
 
 
-def _until(head: Head, at: datetime) -> Spent:
+def _spent_until(head: Head, at: datetime) -> Spent:
     spent, state, now = head.clock, head.state, int(at.timestamp())
     if spent is None:
         return Spent(last=now, turns={}, steps={})
     gap = now - spent["last"]
     if abs(gap) > BREAK.total_seconds() or state["result"] or state["clock"]["paused"]:
         return Spent(last=now, turns=spent["turns"], steps=spent["steps"])
-    gap = max(gap, 0)  # a phone's own time can be behind the server's
+    gap = max(gap, 0)  # A phone's clock can be behind the server's.
     turn, step = str(state["turn"]), state["step"]
     if side := state["clock"]["side"]:
         step = f"{step} {side}"
@@ -115,10 +123,10 @@ class Reading:
     now: datetime
     started: bool
     paused: bool
-    turns: dict[int, int]  # 0 is set-up
-    sides: dict[str | None, int]  # without set-up. None: steps that are no one side's
-    pace: float | None  # of a turn
-    to_go: float | None  # None: too early to say, over, or a game with no last turn
+    turns: dict[int, int]  # Set-up is turn 0.
+    sides: dict[str | None, int]  # Set-up is left out. The key None is for steps that belong to no side.
+    pace: float | None  # This is the average length of a turn.
+    to_go: float | None  # It is None if it is too early to say, or the game is over or has no last turn.
     ends: str | None
 
     @property
@@ -127,11 +135,12 @@ class Reading:
 
     @property
     def finish(self) -> datetime | None:
+        """When the game will finish at its present pace."""
         return None if self.to_go is None else self.now + timedelta(seconds=round(self.to_go))
 
     @property
     def left(self) -> float | None:
-        """Until the end. Negative after it."""
+        """The time until the agreed end. It is negative after the end."""
         end = moment(self.ends)
         return (end - self.now).total_seconds() if end else None
 
@@ -141,13 +150,13 @@ class Reading:
 
     @property
     def spare(self) -> float | None:
-        """Between the finish and the end. Negative if the game will run over."""
+        """The time from the expected finish to the agreed end. It is negative if the game will overrun."""
         return None if self.left is None or self.to_go is None else self.left - self.to_go
 
 
 def read(scenario: Scenario, head: Head, now: datetime, ends: str | None = None) -> Reading:
-    """`ends` is the end of an event's slot, which counts before the game's own."""
-    spent, game = _until(head, now), Game(scenario, head.state)
+    """Return the clock at `now`. `ends` is the end of a convention's slot, and overrides the game's own."""
+    spent, game = _spent_until(head, now), Game(scenario, head.state)
     turns = {int(turn): seconds for turn, seconds in spent["turns"].items()}
     sides: dict[str | None, int] = dict.fromkeys((*scenario.sides, None), 0)
     for step in (*scenario.phases, scenario.verdict):
@@ -156,16 +165,18 @@ def read(scenario: Scenario, head: Head, now: datetime, ends: str | None = None)
             sides[side] += spent["steps"].get(f"{step.id} {side}", 0)
 
     phases, at_the_verdict = [step.id for step in scenario.phases], game.step is scenario.verdict
-    part = phases.index(game.step.id) / len(phases) if game.step.id in phases else at_the_verdict
-    # Only turns that were timed count: a referee may have corrected the turn.
-    played = sum(0 < turn < game.turn for turn in turns) + part
+    part_of_this_turn = 1.0 if at_the_verdict else 0.0
+    if game.step.id in phases:
+        part_of_this_turn = phases.index(game.step.id) / len(phases)
+    # Only turns that were timed count, because a referee may have corrected the turn number.
+    played = sum(0 < turn < game.turn for turn in turns) + part_of_this_turn
     playing = sum(seconds for turn, seconds in turns.items() if turn)
-    pace = playing / played if game.turn and played >= ENOUGH_FOR_A_PACE else None
+    pace = playing / played if game.turn and played >= _TURNS_NEEDED_FOR_A_PACE else None
     to_go = None
     if at_the_verdict:
         to_go = None if game.over else 0.0
     elif pace is not None and not scenario.open_ended:
-        to_go = pace * (scenario.turns - game.turn + 1 - part)
+        to_go = pace * (scenario.turns - game.turn + 1 - part_of_this_turn)
     own: Settings = head.state["clock"]
     ends = next((each for each in (ends, own["ends"]) if moment(each)), None)
     paused = own["paused"] and not game.over

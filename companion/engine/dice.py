@@ -1,4 +1,4 @@
-"""Dice and blind draws, asked for by name, whether the app or the table makes them."""
+"""Dice and blind draws. A rule asks for each by a label, and the app or the players supply the result."""
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
@@ -17,10 +17,10 @@ class Die:
 
 @dataclass(frozen=True)
 class Draw:
-    """A draw from a real cup, for the table to name."""
+    """A draw from a real cup, whose result the players must enter."""
 
     label: str
-    names: Mapping[str, str]  # of what can come out, by id
+    names: Mapping[str, str]  # These are the names of the counters that can come out, by id.
 
 
 class Roll(TypedDict):
@@ -30,7 +30,7 @@ class Roll(TypedDict):
 
 
 class DiceTrouble(Refused):
-    """`asked` is every die and real draw asked for so far, typed or not."""
+    """A refusal of the dice or draws that were entered. `asked` lists all that the action has asked for."""
 
     def __init__(self, message: str, asked: Sequence[Die | Draw], field: str = "dice") -> None:
         super().__init__(message, field)
@@ -38,7 +38,7 @@ class DiceTrouble(Refused):
 
 
 class NeedMore(DiceTrouble):
-    """All that was typed is in order, and more is needed."""
+    """The dice and draws entered so far are valid, but the action needs more."""
 
 
 class NeedDice(NeedMore):
@@ -51,10 +51,11 @@ class NeedDice(NeedMore):
 
 
 class Dice:
-    """One action's chance.
+    """The source of every roll and draw in one action.
 
-    `faces` are real dice in the order asked; with None, `roller` rolls. `named` are the draws that
-    the table made. `drawer` makes the rest, unless the cup is real and the table `can_be_asked`.
+    `faces` are the real dice that the players typed, in the order asked. If it is None, `roller` rolls.
+    `named` are the draws that the players made from a real cup, and `drawer` makes any others. If the cup is
+    real and the players `can_be_asked`, a missing draw raises NeedMore instead.
     """
 
     def __init__(
@@ -65,7 +66,7 @@ class Dice:
         named: Sequence[str] = (),
         can_be_asked: bool = False,
     ) -> None:
-        # Made on first use: seeding costs more than most actions do.
+        # The generators are made on first use, because seeding one costs more than most actions do.
         self._make_roller, self._make_drawer = roller, drawer
         self._roller: Random | None = None
         self._drawer: Random | None = None
@@ -78,7 +79,7 @@ class Dice:
         return self.roll_all([Die(sides, label)])[0]
 
     def roll_all(self, dice: Sequence[Die]) -> list[Roll]:
-        """Ask for every die that does not depend on another at once: they are typed on one screen."""
+        """Roll several dice. Ask for independent dice in one call, so that they are typed on one screen."""
         self.asked += dice
         return [
             Roll(sides=die.sides, face=self._face(die, dice[at:]), label=die.label)
@@ -86,28 +87,30 @@ class Dice:
         ]
 
     def draw(self, among: Sequence[str], label: str) -> str:
-        """One of `among`, blind. An entry that stands there twice is twice as likely."""
+        """Draw one of `among` at random. An entry that is listed twice is twice as likely."""
         if len(self.drawn) < len(self._named):
             drawn = self._named[len(self.drawn)]
             if drawn not in among:
                 raise DiceTrouble(f"“{drawn[:60]}” cannot be drawn for {label}.", self.asked, "draws")
         else:
             self._drawer = self._drawer or self._make_drawer()
-            drawn = among[_below(self._drawer, len(among))]
+            drawn = among[_random_below(self._drawer, len(among))]
         self.drawn.append(drawn)
         return drawn
 
     def expect_real_draws(self, draws: Sequence[Draw]) -> None:
-        """Says that the next draws come from a real cup, so that all are asked for on one screen."""
+        """Announce that the next draws come from a real cup, so that one screen asks for them all."""
         if self._can_be_asked and draws:
             self.asked += draws
             if len(self._named) < len(self.drawn) + len(draws):
                 raise NeedMore("Say what came out of the cup.", self.asked, "draws")
 
     def refuse_typed(self, reason: str) -> None:
+        """Raise Refused if the players typed any dice."""
         require(not self._faces, reason, "dice")
 
     def check_all_used(self) -> None:
+        """Raise Refused if the players entered more dice or draws than the action used."""
         given, used = len(self._faces or ()), len(self.rolled)
         require(given <= used, f"That takes {count(used, 'die', 'dice')}, not {given}.", "dice")
         given, used = len(self._named), len(self.drawn)
@@ -116,7 +119,7 @@ class Dice:
     def _face(self, die: Die, still_needed: Sequence[Die]) -> int:
         if self._faces is None:
             self._roller = self._roller or self._make_roller()
-            face = _below(self._roller, die.sides) + 1
+            face = _random_below(self._roller, die.sides) + 1
         elif len(self.rolled) == len(self._faces):
             raise NeedDice(still_needed, self.asked)
         else:
@@ -128,6 +131,6 @@ class Dice:
         return face
 
 
-def _below(source: Random, limit: int) -> int:
+def _random_below(source: Random, limit: int) -> int:
     # random() is the one method whose sequence for a seed Python promises to keep.
     return int(source.random() * limit)

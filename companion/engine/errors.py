@@ -1,8 +1,8 @@
-"""The ways in which an action or a saved game is turned away. None of them changes anything."""
+"""The errors that refuse an action or a saved game. A game is unchanged after any of them."""
 
 
 class Refused(Exception):
-    """Against the rules. The message is the rule's reason, in a referee's words."""
+    """The action breaks a rule. The message gives the reason in a referee's words."""
 
     def __init__(self, message: str, field: str | None = None) -> None:
         super().__init__(message)
@@ -11,7 +11,7 @@ class Refused(Exception):
 
 
 class NotYourSeat(Refused):
-    """Another seat's to do."""
+    """The action belongs to another seat."""
 
 
 class Unfinished(Refused):
@@ -19,13 +19,14 @@ class Unfinished(Refused):
 
 
 class Stale(Refused):
-    """Asked from a screen that the game has since left behind."""
+    """The request came from a screen that shows an earlier revision of the game."""
 
 
 class Damaged(Refused):
-    """Data that is not a whole game."""
+    """The data is not a complete and consistent game."""
 
 
 def require(condition: object, reason: str, field: str | None = None) -> None:
+    """Raise Refused with `reason` unless the condition is true. `field` names the field at fault."""
     if not condition:
         raise Refused(reason, field)

@@ -16,40 +16,44 @@ from .words import figure, listed
 NAME_LENGTH = 60
 NOTE_LENGTH = 2000
 
-# Control characters and half surrogates survive neither a page nor a database.
+# Neither a page nor a database can hold control characters or lone surrogates.
 UNPRINTABLE = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\x7f\ud800-\udfff]")
 _NUMBER, _TYPED_NUMBER = fields.Integer(strict=True), fields.Integer()
 _TEXT, _YES_OR_NO, _LIST = fields.String(), fields.Boolean(), fields.List(fields.String())
 
 
 class Option(NamedTuple):
+    """One of the things that a Choice or a Several offers."""
+
     value: str
     label: str
-    barred: str | None = None  # why the rules forbid it; such an option is not offered
+    barred: str | None = None  # This says why the rules forbid the option. A barred option is not offered.
 
 
 @dataclass
 class Field:
     name: str
     label: str
-    default: Any = None  # None: it must be given
+    default: Any = None  # With None, the field must be given.
     kind: ClassVar[str]
 
     def read(self, given: Any) -> Any:
-        """The checked value."""
+        """Return `given` as a checked value. Raise Refused if it is not valid."""
         raise NotImplementedError
 
     def show(self, value: Any) -> str:
-        """The value as the log tells it."""
+        """Return a value in words, for the log."""
         return str(value)
 
     def describe(self) -> dict[str, Any]:
+        """Return the field as the API describes it."""
         return {"name": self.name, "label": self.label, "kind": self.kind, "default": self.default}
 
     def can_be_filled(self) -> bool:
         return True
 
     def missing(self) -> Refused:
+        """Return the refusal to raise when the field is left out."""
         return self._refusal("this is needed" if self.can_be_filled() else "there is nothing to choose now")
 
     def _parse(self, parser: fields.Field[Any], given: Any, expected: str) -> Any:
@@ -64,6 +68,8 @@ class Field:
 
 @dataclass
 class Whole(Field):
+    """A whole number within limits."""
+
     least: int = 0
     most: int = 99
     kind = "whole"
@@ -137,6 +143,7 @@ class Turns(Text):
 
 @lru_cache(maxsize=64)
 def turns_in(text: str) -> frozenset[int]:
+    """Return the turns that a text such as "1-4, 9+" lists. Raise ValueError if it cannot be read."""
     turns: set[int] = set()
     for part in filter(str.strip, re.split("[,;]", text)):
         found = re.fullmatch(r"\s*([0-9]{1,3})\s*(?:[-–]\s*([0-9]{1,3})\s*)?", part.replace("+", "-999"))
@@ -147,9 +154,10 @@ def turns_in(text: str) -> frozenset[int]:
 
 
 @dataclass
-class _Picked(Field):
+class _WithOptions(Field):
     options: Sequence[Option] = ()
-    # Some are withheld from this seat. Naming one is answered like naming nothing, or it would be found out.
+    # This is true if options may be withheld from this seat. A withheld option then gets the same refusal as
+    # an unknown one, so that a player cannot find it by guessing.
     narrowed: bool = dataclass_field(default=False, kw_only=True)
 
     @property
@@ -174,9 +182,11 @@ class _Picked(Field):
 
 
 @dataclass
-class Choice(_Picked):
-    then: Callable[[str], Sequence[Field]] | None = None  # further fields, which depend on the choice
-    as_buttons: bool = False  # picking one sends the form
+class Choice(_WithOptions):
+    """One option out of a list."""
+
+    then: Callable[[str], Sequence[Field]] | None = None  # It returns further fields, given the choice.
+    as_buttons: bool = False  # Tapping an option sends the form.
     kind = "choice"
 
     def read(self, given: Any) -> str:
@@ -193,7 +203,9 @@ class Choice(_Picked):
 
 
 @dataclass
-class Several(_Picked):
+class Several(_WithOptions):
+    """Any number of options out of a list."""
+
     least: int = 0
     most: int | None = None
     kind = "several"
@@ -209,7 +221,7 @@ class Several(_Picked):
         return picked
 
     def grouped(self) -> list[tuple[Option, bool]]:
-        """Options that read the same stand together, each with whether it repeats the one before."""
+        """Return the options with equal labels together, each with whether it repeats the label before."""
         groups: dict[str, list[Option]] = {}
         for option in self.offered:
             groups.setdefault(option.label, []).append(option)
@@ -226,7 +238,7 @@ class Several(_Picked):
 
 
 def declared(declaration: AnyValueData, value: Any) -> Field:
-    """The field for an option, flag, counter or secret of a scenario file, holding `value`."""
+    """Return the field for a scenario file's option, flag, counter or secret, with `value` as its default."""
     name, label = declaration["id"], declaration["label"]
     if declaration["kind"] == "toggle":
         return Toggle(name, label, value)
@@ -243,7 +255,7 @@ def declared(declaration: AnyValueData, value: Any) -> Field:
 
 
 def unfolded(declared_fields: Sequence[Field], args: Mapping[str, Any]) -> Iterator[Field]:
-    """The fields, each followed by those that its choice in `args`, or its default, opens."""
+    """Yield each field, followed by any fields that its choice in `args`, or its default, opens."""
     for field in declared_fields:
         yield field
         chosen = args.get(field.name, field.default)
@@ -252,21 +264,24 @@ def unfolded(declared_fields: Sequence[Field], args: Mapping[str, Any]) -> Itera
 
 
 def read_all(declared_fields: Sequence[Field], args: Mapping[str, Any]) -> dict[str, Any]:
-    """Checked arguments, with defaults for those left out."""
+    """Return the checked arguments, with defaults for those left out. Raise Refused for a bad one."""
     values = {}
     for field in unfolded(declared_fields, args):
         given = args.get(field.name, field.default)
         if given is None:
             raise field.missing()
         values[field.name] = field.read(given)
-    if strangers := [name[:NAME_LENGTH] for name in args if name not in values]:
+    if unknown := [name[:NAME_LENGTH] for name in args if name not in values]:
         known = f"It takes {listed(values)}." if values else "It takes no arguments."
-        raise Refused(f"This does not take “{strangers[0]}”. {known}", strangers[0])
+        raise Refused(f"This does not take “{unknown[0]}”. {known}", unknown[0])
     return values
 
 
 def changes(declared_fields: Sequence[Field], values: Mapping[str, Any]) -> list[str]:
-    """In words, where the values differ from the defaults. For forms that start from what is there."""
+    """Return a phrase for each value that differs from its field's default.
+
+    It suits forms whose defaults are the current values.
+    """
     return [
         f"{field.label.rstrip('?')}: {field.show(values[field.name])} (was {field.show(field.default)})"
         for field in declared_fields

@@ -1,4 +1,4 @@
-"""A state in the hands of one seat: what every rule, check and panel is given."""
+"""The `Game` that every rule, check and panel is given, and the audiences that keep secrets."""
 
 from collections.abc import Iterable, Sequence
 from typing import Any, Literal, TypedDict, cast
@@ -11,15 +11,22 @@ from .state import State
 
 
 class Entry(TypedDict):
+    """One line of the log."""
+
     turn: int
     text: str
     rolls: list[Roll]
-    audience: list[str] | None  # None: everyone. The referee always reads it.
+    audience: list[str] | None  # None is everyone. The referee reads every entry.
     kind: Literal["event", "step", "note"]
 
 
 class Game:
-    dice: Dice  # only while an action runs
+    """A game's state and scenario, as one seat acts on them or looks at them.
+
+    It gives access to the whole state. A rule must ask `sees` before it shows anything secret.
+    """
+
+    dice: Dice  # It is set only while an action runs.
 
     def __init__(self, scenario: Scenario, state: State, seat: str = REFEREE) -> None:
         self.scenario = scenario
@@ -28,7 +35,7 @@ class Game:
         self.seat = seat
         self.side = scenario.seats[seat].side
         self.entries: list[Entry] = []
-        self.has_revealed = False  # set by an action that shows a side something new
+        self.has_revealed = False  # An action sets this when it shows a side something new.
 
     @property
     def roster_data(self) -> RosterData:
@@ -67,19 +74,19 @@ class Game:
         return bool(self.state["table"]["referee"])
 
     def value(self, id: str) -> Any:
-        """An option, flag, counter or secret."""
+        """Return the current value of an option, flag, counter or secret."""
         return self.state["values"][id]
 
     def is_marked(self, mark: str, turn: int) -> bool:
         return turn in self.turns_marked(mark)
 
     def turns_marked(self, mark: str) -> frozenset[int]:
-        """The track's night turns, mud turns or the like."""
+        """Return the turns that the track marks in one way, such as night or mud."""
         declared = next(each for each in self.data["marked_turns"] if each["id"] == mark)
         return turns_in(self.value(declared["option"]) if declared["option"] else declared["turns"])
 
     def holds(self, condition: ConditionData | None, at: Position | None = None) -> bool:
-        """A scenario file's `when`: all of its parts, now or at another point of play."""
+        """Return whether every part of a scenario file's `when` is true, now or at the position `at`."""
         if not condition:
             return True
         turn, step = at or self.position
@@ -96,10 +103,11 @@ class Game:
         )
 
     def sees(self, audience: Sequence[str] | None) -> bool:
+        """Return whether this seat may see what is meant for `audience`. None is everyone."""
         return may_see(self.seat, audience)
 
     def is_on_side(self, side: str) -> bool:
-        """Whether this seat shares a side's secrets."""
+        """Return whether this seat shares a side's secrets. The referee shares every side's."""
         return self.seat == REFEREE or self.side == side
 
     def log(
@@ -109,6 +117,7 @@ class Game:
         audience: Sequence[str] | None = None,
         kind: Literal["event", "step", "note"] = "event",
     ) -> None:
+        """Add an entry to the log, with the dice behind it. Everyone reads it unless it has an audience."""
         readers = None if audience is None else list(audience)
         self.entries.append(Entry(turn=self.turn, text=text, rolls=list(rolls), audience=readers, kind=kind))
 
@@ -118,6 +127,6 @@ def may_see(seat: str, audience: Sequence[str] | None) -> bool:
 
 
 def shared_by(audiences: Iterable[Sequence[str] | None]) -> list[str] | None:
-    """The seats that are in all of them. None is everyone."""
+    """Return the seats that are in every one of the audiences. None is everyone."""
     limited = [set(each) for each in audiences if each is not None]
     return sorted(set.intersection(*limited)) if limited else None

@@ -15,9 +15,10 @@ class GameSummary(NamedTuple):
     seat: str
     deleted: bool
     idle: timedelta
-    view: View | None  # None: damaged
-    owned: bool  # this browser may rename it, play it again or delete it
+    view: View | None  # It is None if the game is damaged.
+    owned: bool  # This browser may rename the game, play it again or delete it.
 
 
 def name_for(scenario: Scenario, today: datetime) -> str:
+    """Return the default name of a new game."""
     return f"{scenario.title[:40]}, {today.day} {today:%b %H:%M}"

@@ -12,13 +12,13 @@ T = TypeVar("T", bound=Hashable)
 
 
 def chances(rule: Callable[[Dice], T]) -> dict[T, Fraction]:
-    """Each outcome of a rule that rolls dice, with its chance."""
+    """Return each outcome of a rule that rolls dice, with its chance."""
     found: dict[T, Fraction] = defaultdict(Fraction)
     waiting: list[tuple[list[int], Fraction]] = [([], Fraction(1))]
     while waiting:
         faces, chance = waiting.pop()
         try:
-            outcome = rule(Dice(_no_chance, _no_chance, faces))
+            outcome = rule(Dice(_no_generator, _no_generator, faces))
         except NeedDice as asked:
             sides = asked.need[0].sides
             waiting += [([*faces, face], chance / sides) for face in range(1, sides + 1)]
@@ -28,7 +28,7 @@ def chances(rule: Callable[[Dice], T]) -> dict[T, Fraction]:
 
 
 def added(parts: Iterable[Mapping[int, Fraction]]) -> dict[int, Fraction]:
-    """The chances of the sum of independent outcomes."""
+    """Return the chance of each sum of several independent outcomes."""
     totals = {0: Fraction(1)}
     for part in parts:
         before, totals = totals, defaultdict(Fraction)
@@ -39,7 +39,7 @@ def added(parts: Iterable[Mapping[int, Fraction]]) -> dict[int, Fraction]:
 
 
 def percent(chance: Fraction) -> str:
-    """Rounded, but never to a certainty that it is not."""
+    """Return a chance as a rounded percentage. Only a certainty is shown as 0% or 100%."""
     if 0 < chance < Fraction(1, 100):
         return "less than 1%"
     if Fraction(99, 100) < chance < 1:
@@ -47,5 +47,5 @@ def percent(chance: Fraction) -> str:
     return f"{int(chance * 100 + Fraction(1, 2))}%"
 
 
-def _no_chance() -> Random:
+def _no_generator() -> Random:
     raise TypeError("Odds cannot be worked out for a rule that draws blind.")

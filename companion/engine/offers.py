@@ -16,6 +16,8 @@ NEXT = "next"
 
 @dataclass(frozen=True)
 class Offer:
+    """An action that a seat may take now, with its label and fields worked out."""
+
     name: str
     label: str
     fields: Sequence[Field] = ()
@@ -29,7 +31,7 @@ class Offer:
 
 
 def allowed(game: Game, name: str) -> Action:
-    """The action, if this seat may take it now. Raises Refused otherwise."""
+    """Return the action if this seat may take it now. Raise Refused otherwise."""
     rules = game.scenario.rules
     if name not in rules.actions:
         raise Refused(f"{game.scenario.title} has no action “{name[:NAME_LENGTH]}”.", "action")
@@ -42,7 +44,7 @@ def allowed(game: Game, name: str) -> Action:
 
 
 def offer(game: Game, name: str, args: Mapping[str, Any]) -> Offer:
-    """The action with its fields, and those that the choices in `args` open. Raises Refused."""
+    """Return an action's offer, with any fields that the choices in `args` open. Raise Refused if barred."""
     action = allowed(game, name)
     fields = list(unfolded(permissions.fields_of(game, name), args))
     for field in fields:
@@ -55,7 +57,7 @@ def offer(game: Game, name: str, args: Mapping[str, Any]) -> Offer:
 
 
 def why_not(game: Game, name: str) -> str:
-    """Why an action is not on offer; nothing if it is."""
+    """Return the reason why an action is not on offer, or "" if it is."""
     try:
         offer(game, name, {})
     except Refused as refusal:
@@ -64,23 +66,24 @@ def why_not(game: Game, name: str) -> str:
 
 
 def is_decided(game: Game) -> bool:
-    """Whether the verdict comes next, wherever play stands."""
+    """Return whether a sudden ending has decided the game, so that the verdict comes next."""
     playing = game.turn > 0 and game.step is not game.scenario.verdict
     return playing and any(ends(game) for ends in game.scenario.rules.sudden_ends)
 
 
 def task_due(game: Game) -> str | None:
-    """The first of this step's tasks that is still to be done."""
+    """Return the name of the first of this step's tasks that is still to be done."""
     task = task_on_offer(game)
     return task.name if task else None
 
 
 def task_on_offer(game: Game) -> Offer | None:
+    """Return the offer of the first of this step's tasks that is still to be done."""
     if is_decided(game):
         return None
     for task in game.step.tasks:
         try:
-            # Whether it is due comes before its fields, which can be slow to build.
+            # `due` is tested before the offer is made, because an offer's fields can be slow to build.
             if allowed(game, task).due(game):
                 return offer(game, task, {})
         except Refused:
@@ -89,14 +92,14 @@ def task_on_offer(game: Game) -> Offer | None:
 
 
 def primary(game: Game) -> str | None:
-    """The action on the big button."""
+    """Return the name of the action on this seat's big button, or None if it has no big button."""
     if game.over or not leads(game):
         return None
     return task_due(game) or NEXT
 
 
 def leads(game: Game) -> bool:
-    """Whether this seat moves the game on: the referee or, with none, the side whose step it is."""
+    """Return whether this seat moves the game on. The referee does, or else the side whose step it is."""
     if game.seat == REFEREE or game.has_referee:
         return game.seat == REFEREE
     return game.side is not None and game.step.side in (None, game.side)

@@ -1,4 +1,4 @@
-"""What a printed sheet holds. `companion.sheets` turns it into a print page or a PDF."""
+"""The parts that a printed sheet is made of. `companion.printing` turns a sheet into a page or a PDF."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -8,14 +8,14 @@ from typing import Literal
 
 @dataclass(frozen=True)
 class Boxes:
-    """A row of boxes for a pencil: one for each mark. An empty mark is an empty box."""
+    """A row of boxes to tick in pencil, one for each mark. An empty mark gives an empty box."""
 
     marks: Sequence[str]
 
 
 @dataclass(frozen=True)
 class Strong:
-    """Text that the eye should find first."""
+    """Text in bold."""
 
     text: str
 
@@ -26,16 +26,18 @@ Cell = str | Strong | Boxes
 @dataclass(frozen=True)
 class Column:
     title: str
-    width: float = 1  # relative to the other columns
+    width: float = 1  # The width is relative to the other columns.
     align: Literal["left", "center"] = "left"
 
 
 @dataclass(frozen=True)
 class Grid:
+    """A table with a title and column headings."""
+
     title: str
     columns: Sequence[Column]
     rows: Sequence[Sequence[Cell]]
-    roomy: bool = False  # rows tall enough to write in
+    roomy: bool = False  # Roomy rows are tall enough to write in.
 
 
 @dataclass(frozen=True)
@@ -54,7 +56,7 @@ class Series:
 
 @dataclass(frozen=True)
 class Chart:
-    """A line for each series, with a value at each label."""
+    """A line chart. Each series has a value at each label."""
 
     title: str
     labels: Sequence[str]
@@ -73,7 +75,7 @@ class Code:
 
 @dataclass(frozen=True)
 class Codes:
-    """Small codes in rows, to be cut apart. Their lines are left out."""
+    """Small QR codes in rows, to be cut apart. Their `lines` are not printed."""
 
     title: str
     codes: Sequence[Code]
@@ -92,12 +94,15 @@ Block = Grid | Lines | Chart | Code | Codes | Beside
 
 @dataclass(frozen=True)
 class Sheet:
-    """Set in the largest type that keeps it on one page. If the smallest does not, it runs on."""
+    """A printed sheet.
+
+    It is set in the largest type that fits one page. If even the smallest does not fit, it takes more pages.
+    """
 
     title: str
     subtitle: str
     blocks: Sequence[Block]
     footer: str = ""
-    smallest: float = 6.5  # points
+    smallest: float = 6.5  # Type sizes are in points.
     largest: float = 10
-    tent: bool = False  # half a page, which a PDF has twice, to be folded and stood up
+    tent: bool = False  # A tent card is half a page. A PDF prints it twice, to be folded and stood up.

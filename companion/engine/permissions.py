@@ -1,8 +1,8 @@
-"""Which actions are a player's. The referee may do anything, and the table nothing.
+"""Decides which seat may take which action. The referee may take any, and the table's shared screen none.
 
-With a referee, a player has only what `Rules.let` gives: their side's bookkeeping. With none, a player
-also has what `Rules.let_without_referee` gives and the tasks of their own steps. Anything else they can
-ask the opponent to agree to.
+In a game with a referee, a player may do only their side's bookkeeping, as granted by `Rules.let`. In a game
+with none, a player may also do what `Rules.let_without_referee` grants, and the tasks of their own steps. An
+action that belongs to no side then needs the opponent's agreement.
 """
 
 from collections.abc import Callable, Sequence
@@ -16,18 +16,20 @@ from .rules import ANY_SIDE, NOBODY, OWN_UNITS, WHOSE_STEP, Rules
 from .scenario import REFEREE, TABLE, Scenario
 from .state import State
 
-# Besides a seat, what whoever starts a game can be.
+# A game is started either by a seat or by this, which means that both sides share one phone.
 ONE_PHONE = "one phone"
 
 
-class Table(TypedDict):
+class Seating(TypedDict):
+    """How a game is run. The state keeps it under "table"."""
+
     referee: bool
     players_act: bool
-    one_phone: bool  # both sides share it, so it may hold every secret
+    one_phone: bool  # Both sides share one phone, so that phone may hold every secret.
 
 
 rules = Rules()
-rules.keeps("table", Table, {"referee": True, "players_act": True, "one_phone": False})
+rules.keeps("table", Seating, {"referee": True, "players_act": True, "one_phone": False})
 rules.let_without_referee(NOBODY, "allow_players")
 
 
@@ -49,7 +51,7 @@ def _players_act(game: Game) -> bool:
 
 
 def open_table(game: Game, starter: str) -> None:
-    """Whoever starts the game is its referee, or else there is none."""
+    """Record whether a new game has a referee. It has one only if the referee's seat starts it."""
     sides = {id: seat.side for id, seat in game.scenario.seats.items() if seat.side}
     # In a step of a side with no seat, nobody would have the big button.
     all_seated = {step.side for step in game.scenario.steps.values()} <= {None, *sides.values()}
@@ -61,11 +63,12 @@ def open_table(game: Game, starter: str) -> None:
 
 
 def seats_in(scenario: Scenario, state: State) -> list[str]:
+    """Return the ids of the seats that this game has."""
     return [seat for seat in scenario.seats if seat != REFEREE or state["table"]["referee"]]
 
 
 def seats_that_see_everything(scenario: Scenario, state: State) -> list[str]:
-    """The seats that between them see everything: what someone holds who has the whole game."""
+    """Return the seats that together see the whole game: the referee, or else every player."""
     return (
         [REFEREE] if state["table"]["referee"] else [id for id, seat in scenario.seats.items() if seat.side]
     )
@@ -76,8 +79,8 @@ def referee_only(seat: str) -> None:
         raise NotYourSeat("Only the referee can do that.")
 
 
-def _whose(game: Game, name: str) -> str | None:
-    """A side, one of the constants of `rules`, or None where nobody has it as of right."""
+def _who_may(game: Game, name: str) -> str | None:
+    """Return who may take an action: a side's id, a constant from `rules`, or None if it is not granted."""
     rules = game.scenario.rules
     whose = rules.permits.get(name)
     if not game.has_referee:
@@ -94,14 +97,17 @@ def needs_agreement(game: Game, name: str) -> bool:
     if game.side is None or game.has_referee:
         return False
     action = game.scenario.rules.actions.get(name)
-    return action is not None and not action.any_seat and _whose(game, name) is None
+    return action is not None and not action.any_seat and _who_may(game, name) is None
 
 
 def check(game: Game, name: str) -> None:
-    """Raises NotYourSeat. It comes before any rule, since a rule's reason could give a secret away."""
+    """Raise NotYourSeat unless this seat may take the action.
+
+    Call it before any rule's check, because a rule's reason for refusing could give a secret away.
+    """
     if game.seat == REFEREE or (game.seat != TABLE and game.scenario.rules.actions[name].any_seat):
         return
-    whose = _whose(game, name)
+    whose = _who_may(game, name)
     if game.side is None or whose == NOBODY or (whose is None and game.has_referee):
         referee_only(game.seat)
     if game.has_referee and not game.state["table"]["players_act"]:
@@ -111,13 +117,13 @@ def check(game: Game, name: str) -> None:
 
 
 def fields_of(game: Game, name: str) -> Sequence[Field]:
-    """The action's fields, without the choices that are not this seat's to make or to know."""
+    """Return an action's fields, less the options that this seat may not pick or may not know of."""
     fields = game.scenario.rules.actions[name].fields(game)
-    if game.side is None or (whose := _whose(game, name)) not in (OWN_UNITS, None):
+    if game.side is None or (whose := _who_may(game, name)) not in (OWN_UNITS, None):
         return fields
-    things = {id: thing for hook in game.scenario.rules.owners for id, thing in hook(game).items()}
+    owners = {id: owner for hook in game.scenario.rules.owners for id, owner in hook(game).items()}
     withheld = {
-        id for id, (side, seen) in things.items() if not seen or (whose == OWN_UNITS and side != game.side)
+        id for id, (side, seen) in owners.items() if not seen or (whose == OWN_UNITS and side != game.side)
     }
     return _without(fields, withheld)
 

@@ -10,11 +10,14 @@ from .fields import Choice, Field, Several, Toggle, Whole
 def arguments_for(
     fields: Callable[[dict[str, Any]], Sequence[Field]], chance: Random, texts: Sequence[str] = ("3",)
 ) -> dict[str, Any]:
-    """Field by field, since a choice can open more of them."""
+    """Return random arguments for an action.
+
+    `fields` returns the action's fields given the arguments so far, since a choice can open more fields.
+    """
     args: dict[str, Any] = {}
-    passed = set()
-    while field := next((each for each in fields(args) if each.name not in passed), None):
-        passed.add(field.name)
+    visited = set()
+    while field := next((each for each in fields(args) if each.name not in visited), None):
+        visited.add(field.name)
         if not field.can_be_filled():
             raise field.missing()
         if field.default is None or chance.random() < 0.6:

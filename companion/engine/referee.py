@@ -1,4 +1,4 @@
-"""What a referee can do in every scenario: options, notes and corrections."""
+"""What a referee can do in every scenario: set options, write notes and make corrections."""
 
 from collections.abc import Iterator, Mapping
 from typing import Any
@@ -16,11 +16,13 @@ rules.keeps("values", dict[str, Any], {})
 
 
 def declarations(game: Game) -> Iterator[AnyValueData]:
+    """Yield the scenario's options, flags, counters and secrets."""
     for kind in ("options", "flags", "counters", "secrets"):
         yield from game.data[kind]
 
 
 def first_values(game: Game, earlier: Game | None, options: Mapping[str, Any]) -> None:
+    """Give each declared value its default. Options come from `options`, or else from the earlier game."""
     values = game.state["values"]
     values |= {declaration["id"]: declaration["default"] for declaration in declarations(game)}
     if earlier:
@@ -74,6 +76,7 @@ def note(game: Game, text: str, audience: list[str]) -> str:
 
 
 def corrections(game: Game) -> dict[str, Correction]:
+    """Return the corrections that this seat may see, by id."""
     return {
         each.id: each
         for hook in game.scenario.rules.corrections
@@ -102,7 +105,7 @@ def correct(game: Game, what: str, reason: str, **values: Any) -> str:
     )
     entry = game.entries[-1]
     correction.apply(**values)
-    # It may have moved the thing somewhere hidden, which the entry names.
+    # The correction may have moved the thing to a hidden place, and the log entry names that place.
     later = (each for hook in game.scenario.rules.corrections for each in hook(game) if each.id == what)
     entry["audience"] = shared_by([correction.audience, next(later, correction).audience])
     return "the correction"

@@ -1,4 +1,4 @@
-"""Moving through the sequence of play, to the verdict."""
+"""The actions that move a game through its sequence of play, from set-up to the verdict."""
 
 from collections.abc import Iterator
 from itertools import takewhile
@@ -12,29 +12,30 @@ from .scenario import Position
 
 rules = Rules()
 rules.let_without_referee(WHOSE_STEP, NEXT, "skip")
-rules.let_without_referee(NOBODY, "quick_start")  # it would make the other side's plans
+rules.let_without_referee(NOBODY, "quick_start")  # It would make the other side's plans for them.
 rules.keeps("turn", int, 0)
 rules.keeps("step", str, "")
-rules.keeps("done", list[str], [])  # what has been ticked off or done in this step
+rules.keeps("done", list[str], [])  # It lists what has been ticked off or done in this step.
 rules.keeps("result", Result | None, None)
 
 
 def at(*steps: str, reason: str) -> Check:
-    """A check that holds only in these steps."""
+    """Return a check that passes only in these steps."""
     return lambda game: require(game.step.id in steps, reason)
 
 
 def once(what: str, reason: str) -> Check:
-    """A check that fails once `what` is in the state's "done", which each step starts empty."""
+    """Return a check that fails once `what` is in the state's "done" list. Each step empties that list."""
     return lambda game: require(what not in game.state["done"], reason)
 
 
 def in_play(game: Game) -> None:
+    """Raise Refused during set-up."""
     require(game.turn > 0, "The game is still being set up.")
 
 
 def move_to(game: Game, position: Position) -> None:
-    # What was hidden during set-up is on the table now.
+    # Leaving set-up reveals the forces that were hidden during it.
     game.has_revealed |= game.turn == 0 < position.turn
     game.state["turn"], game.state["step"] = position.turn, position.step.id
     game.state["done"] = []
@@ -47,7 +48,8 @@ def _is_played(game: Game, position: Position) -> bool:
     return position.step is game.scenario.verdict or game.holds(position.step.when, position)
 
 
-def _after(game: Game, position: Position) -> Position | None:
+def _next_played(game: Game, position: Position) -> Position | None:
+    """Return the first position after `position` whose `when` holds, or None after the verdict."""
     following = game.scenario.after(position)
     while following and not _is_played(game, following):
         following = game.scenario.after(following)
@@ -55,21 +57,24 @@ def _after(game: Game, position: Position) -> Position | None:
 
 
 def first(game: Game) -> Position:
+    """Return the position at which a new game starts."""
     start = game.scenario.start
-    return start if _is_played(game, start) else _after(game, start) or start
+    return start if _is_played(game, start) else _next_played(game, start) or start
 
 
-def _following(game: Game) -> Position:
+def _destination(game: Game) -> Position:
+    """Return the position that moving on leads to. Raise Refused at the verdict."""
     if is_decided(game):
         return Position(game.turn, game.scenario.verdict)
-    following = _after(game, game.position)
+    following = _next_played(game, game.position)
     if following is None:
         raise Refused("This is the last step.")
     return following
 
 
 def next_label(game: Game) -> str:
-    turn, step = _following(game)
+    """Return the big button's label for moving on."""
+    turn, step = _destination(game)
     if step.button:
         return step.button
     if turn != game.turn:
@@ -80,19 +85,23 @@ def next_label(game: Game) -> str:
 
 
 def next_step(game: Game) -> str:
+    """Move on to the next step, and return what Undo will call that."""
     left = game.step
-    move_to(game, _following(game))
+    move_to(game, _destination(game))
     return f"leaving “{left.title}”"
 
 
 def _may_move_on(game: Game) -> None:
-    _following(game)
+    _destination(game)
     if not game.step.optional and (task := task_due(game)):
         raise _comes_first(game, task)
 
 
 def nothing_comes_before(task: str) -> Check:
-    """For a task that leaves its step, and so must wait as `next` does."""
+    """Return a check that fails while an earlier task of the step is due.
+
+    It is for a task that leaves its step, and so must wait for the other tasks as `next` does.
+    """
 
     def check(game: Game) -> None:
         if leads(game) and not game.step.optional and not is_decided(game):
@@ -111,20 +120,20 @@ rules.actions[NEXT] = Action(NEXT, next_step, next_label, when=[_may_move_on], m
 
 
 def _next_stop(game: Game) -> Position:
-    """The next step that needs something. Skipping never passes the start of a side's turn."""
-    scenario, stop = game.scenario, _following(game)
+    """Return the next position that needs attention. A skip never passes the start of a side's turn."""
+    scenario, stop = game.scenario, _destination(game)
     while (
         (stop.turn, stop.step.side) == (game.turn, game.step.side)
         and not stop.step.tasks
         and not any(needs(game, stop) for needs in scenario.rules.stops)
-        and (later := _after(game, stop))
+        and (later := _next_played(game, stop))
     ):
         stop = later
     return stop
 
 
 def _worth_skipping(game: Game) -> None:
-    require(_next_stop(game).step is not _following(game).step, "The very next step needs the referee.")
+    require(_next_stop(game).step is not _destination(game).step, "The very next step needs the referee.")
 
 
 def _skip_label(game: Game) -> str:
@@ -166,7 +175,7 @@ def quick_start(game: Game) -> str:
 
 
 def verdict(game: Game) -> Result:
-    """The result, were the game to end now."""
+    """Return the result that the game would have if it ended now."""
     rules = game.scenario.rules
     results = (judge(game) for judge in (*rules.endings, *rules.verdicts))
     return next(filter(None, results), Result(winner=None, text="No winner"))
@@ -198,7 +207,10 @@ def end_game(game: Game) -> str:
 
 @rules.panel("task")
 def _task(game: Game) -> list[Offer]:
-    """Marks where the big button's fields stand among a step's panels. A player finds their tasks there."""
+    """Return this step's tasks for a seat that has no big button.
+
+    For the seat that has it, the panel is empty, and marks where the big button's fields go.
+    """
     return (
         [] if leads(game) else [offer(game, task, {}) for task in game.step.tasks if not why_not(game, task)]
     )

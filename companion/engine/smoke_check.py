@@ -1,4 +1,7 @@
-"""Tries a game out and keeps nothing. Only the rules know what they need of a state or a table."""
+"""Plays a scenario or an imported game a little way, to see that it does not crash. Nothing is kept.
+
+No static check can replace this, because only the rules know what they need from a state or a table.
+"""
 
 from dataclasses import replace
 from random import Random
@@ -11,8 +14,7 @@ from .history.rows import Head
 from .scenario import REFEREE, Scenario
 from .view import View
 
-# Presses of the big button.
-FROM_THE_START, FROM_THE_PRESENT = 500, 30
+PRESSES_FOR_A_SCENARIO, PRESSES_FOR_A_GAME = 500, 30
 
 
 def as_referee(scenario: Scenario, head: Head) -> View:
@@ -20,12 +22,13 @@ def as_referee(scenario: Scenario, head: Head) -> View:
 
 
 def try_game(scenario: Scenario, head: Head, chance: Random) -> None:
-    """Shows everything, and plays on a little. Whatever goes wrong is raised."""
+    """Build everything that a game shows, then play on a little. Any error is passed on."""
     show_everything(as_referee(scenario, head))
-    _play_on(scenario, head, FROM_THE_PRESENT, chance)
+    _play_on(scenario, head, PRESSES_FOR_A_GAME, chance)
 
 
 def show_everything(view: View) -> None:
+    """Build a view's JSON, reminders, panels and sheets, and discard them."""
     view.as_json()
     view.reminders()
     for name in view.scenario.rules.panels:
@@ -35,12 +38,13 @@ def show_everything(view: View) -> None:
 
 
 def try_scenario(scenario: Scenario, chance: Random) -> None:
+    """Play a new game by the big button alone. Any error is passed on."""
     first, _ = recording.start(scenario, options={}, seed=None, chance=chance, now="")
-    _play_on(scenario, first, FROM_THE_START, chance)
+    _play_on(scenario, first, PRESSES_FOR_A_SCENARIO, chance)
 
 
 def _play_on(scenario: Scenario, head: Head, presses: int, chance: Random) -> None:
-    """Presses the big button, and keeps nothing."""
+    """Press the big button up to `presses` times."""
     for _ in range(presses):
         view = as_referee(scenario, head)
         if view.primary is None:
@@ -48,7 +52,7 @@ def _play_on(scenario: Scenario, head: Head, presses: int, chance: Random) -> No
         try:
             outcomes = _outcomes(scenario, head, view.primary.name, chance)
         except Refused:
-            return  # a refusal is no crash, and the referee can correct a way past it
+            return  # A refusal is not a crash, and the referee can get past it with a correction.
         if len(outcomes) > 1:
             for outcome in outcomes:
                 gate.check_state(scenario, outcome.state)
@@ -58,7 +62,7 @@ def _play_on(scenario: Scenario, head: Head, presses: int, chance: Random) -> No
 
 
 def _outcomes(scenario: Scenario, head: Head, action: str, chance: Random) -> list[gate.Outcome]:
-    """What an action gives with every die on 1, then on 2, up to the first die's highest face."""
+    """Return an action's outcomes with every die on 1, then on 2, up to the first die's highest face."""
     outcomes: list[gate.Outcome] = []
     faces: list[int] = []
     sides = 0

@@ -1,4 +1,4 @@
-"""A sum that explains itself."""
+"""A sum that keeps the reason for each term, so that the total and its explanation cannot disagree."""
 
 from dataclasses import dataclass, field
 from typing import NamedTuple

@@ -1,30 +1,30 @@
-"""Checks imported data against the type that the code was written for, so each is declared once."""
+"""Checks imported JSON against the code's own type annotations, so that no second schema is needed."""
 
 from collections.abc import Callable
 from functools import cache
 from types import UnionType
 from typing import Any, Literal, Union, get_args, get_origin, get_type_hints, is_typeddict
 
-LARGEST_NUMBER = 2**53  # exact in JSON everywhere, and fits a database column
-DEEPEST = 32  # lists and objects inside one another
+LARGEST_NUMBER = 2**53  # Every JSON reader holds this exactly, and it fits a database column.
+DEEPEST = 32  # Lists and objects may be nested this deep.
 
 
 def is_shallow(data: Any) -> bool:
-    """Whether JSON data is safe to hand to anything that recurses."""
+    """Return whether JSON data is shallow enough to pass to code that recurses."""
     level = [data]
     for _ in range(DEEPEST + 1):
-        holders = [
+        containers = [
             each.values() if type(each) is dict else each for each in level if type(each) in (dict, list)
         ]
-        if not holders:
+        if not containers:
             return True
-        level = [item for holder in holders for item in holder]
+        level = [item for container in containers for item in container]
     return False
 
 
 @cache
 def matcher(shape: Any) -> Callable[[Any], bool]:
-    """A test for JSON data, made from a type such as `list[Stand]`."""
+    """Return a function that tests whether JSON data has a type such as `list[Stand]`."""
     origin, parts = get_origin(shape), get_args(shape)
     if shape is Any:
         return lambda value: True

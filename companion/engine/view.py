@@ -1,6 +1,6 @@
 """What one seat may see of a game. Templates, the API and sheets get this, never the state.
 
-Each part is worked out when asked for: a page needs few of them.
+Each part is worked out on request, because a page needs few of them.
 """
 
 from collections.abc import Callable, Mapping, Sequence
@@ -45,7 +45,7 @@ class View:
         self.has_referee = self._game.has_referee
         self.seats = permissions.seats_in(scenario, head.state)
         self.one_phone: bool = head.state["table"]["one_phone"]
-        # A copy for playing offline holds every secret.
+        # This says whether the seat may keep a copy for playing offline, which holds every secret.
         self.may_hold = self.is_referee or (self.one_phone and self.side is not None)
         self.may_export = agreement.may_export(self._game, head)
         self.asked = head.asked["text"] if head.asked else None
@@ -56,18 +56,22 @@ class View:
 
     @cached_property
     def primary(self) -> Offer | None:
+        """The action on this seat's big button."""
         if self.over or not offers.leads(self._game):
             return None
         return offers.task_on_offer(self._game) or self.offer(offers.NEXT)
 
     def insist_on(self, name: str, args: Mapping[str, Any]) -> Offer:
-        """An action with the fields that the choices in `args` open. Raises Refused if it is not on offer."""
+        """Return an action's offer, as `offer` does, but raise Refused if it is not on offer."""
         if name in agreement.OF_THE_HISTORY:
             return agreement.offer(self._game, self._head, name)
         return offers.offer(self._game, name, args)
 
     def offer(self, name: str, /, **args: Any) -> Offer | None:
-        """A page asks for each row of a list, so the answer for no arguments is kept."""
+        """Return an action's offer, with any fields that the choices in `args` open, or None.
+
+        The answer for no arguments is cached, because a page asks again for each row of a list.
+        """
         if not args and name in self._on_offer:
             return self._on_offer[name]
         try:
@@ -90,13 +94,14 @@ class View:
         ]
 
     def takes_back(self, name: str) -> str | None:
-        """What an undo or a redo would be about."""
+        """Return the label of the action that an undo or a redo would reverse, if that is on offer."""
         return agreement.label_of(self._game, agreement.top(self._head, name)) if self.can(name) else None
 
     def needs_agreement(self, name: str) -> bool:
         return self.can(name) and agreement.is_needed(self._game, self._head, name)
 
     def require_leave_to_export(self) -> None:
+        """Raise NotYourSeat unless this seat may save the game as a file."""
         if self.may_export:
             return
         if self.has_referee or self.side is None:
@@ -106,13 +111,15 @@ class View:
         )
 
     def preview(self, name: str, args: dict[str, Any]) -> Any:
+        """Return what an action would come to, without taking it."""
         fields = offer.fields if (offer := self._on_offer.get(name)) else ()
-        settled = not any(isinstance(field, Choice) and field.then for field in fields)
+        are_complete = not any(isinstance(field, Choice) and field.then for field in fields)
         return gate.preview(
-            Game(self.scenario, self._game.state, self.seat), name, args, fields if settled else ()
+            Game(self.scenario, self._game.state, self.seat), name, args, fields if are_complete else ()
         )
 
     def panel(self, name: str) -> Any:
+        """Return the data for a panel's template. The name is "name" or "name:group"."""
         name, *group = name.split(":")
         return self._rules.panels[name](self._game, *group)
 
@@ -126,20 +133,21 @@ class View:
         return {name: fact(self._game) for name, fact in self._rules.facts.items()}
 
     def blocks(self) -> list[Block]:
+        """Return what the rules print on the sheet of the game as it stands."""
         return [block for hook in self._rules.on_paper for block in hook(self._game)]
 
     def reference_blocks(self) -> list[Block]:
         return [block for hook in self._rules.on_reference for block in hook(self._game)]
 
     def turn_summaries(self) -> TurnSummaries:
-        """Reads the whole history."""
+        """Return the summary of each turn so far. This reads the whole history."""
         return TurnSummaries(self.scenario, self._head, self.seat, self._rows())
 
     def sheets(self) -> dict[str, Printable]:
         return {name: each for name, each in self._rules.sheets.items() if each.open_to(self._game)}
 
     def sheet(self, name: str) -> Sheet:
-        """Raises KeyError for a sheet that the scenario does not have."""
+        """Build a sheet. Raise KeyError if there is no such sheet, and NotYourSeat if it is secret."""
         printable = self._rules.sheets[name]
         if not printable.open_to(self._game):
             raise NotYourSeat("That sheet is not for this seat's eyes yet.")

@@ -1,23 +1,26 @@
-"""Numbers and lists as a referee would say them."""
+"""Writes numbers, names and lists for the log and the screen."""
 
 from collections.abc import Iterable
 from fractions import Fraction
 
 
 def count(number: int, noun: str, plural: str | None = None) -> str:
+    """Return a number with its noun: "1 stand", "3 stands"."""
     return f"{number} {noun if number == 1 else plural or noun + 's'}"
 
 
 def plain(number: int | Fraction) -> int | float:
-    """For JSON. Halves and quarters are exact in it."""
+    """Return a number as an int or a float, for JSON. Halves and quarters stay exact."""
     return int(number) if number == int(number) else float(number)
 
 
 def figure(number: int | Fraction) -> str:
+    """Return a number with a typographic minus sign: "−2"."""
     return str(plain(number)).replace("-", "−")
 
 
 def signed(number: int | Fraction) -> str:
+    """Return a number with its sign: "+2", "−2", "0"."""
     return f"+{figure(number)}" if number > 0 else figure(number)
 
 
@@ -26,14 +29,16 @@ def span(low: int, high: int) -> str:
 
 
 def lowered(name: str) -> str:
-    """For the middle of a sentence. Only an article can safely lose its capital."""
+    """Return a name for the middle of a sentence. Only a leading article loses its capital."""
     return name[0].lower() + name[1:] if name.startswith(("The ", "A ", "An ")) else name
 
 
 def sentence(words: str) -> str:
+    """Add a full stop unless the words already end a sentence."""
     return words if words.rstrip().endswith((".", "!", "?", "…")) else f"{words}."
 
 
 def listed(words: Iterable[str]) -> str:
+    """Join words as "a, b and c"."""
     *others, last = list(words) or [""]
     return f"{', '.join(others)} and {last}" if others else last
