@@ -1,4 +1,4 @@
-"""What a scenario file can declare: tables, tracks, cups, rosters, counters, secrets and scores."""
+"""The mechanics that a scenario file can declare, such as tables, cups, rosters, secrets and scores."""
 
 from companion.engine.rules import Rules
 from companion.engine.scenario_data import ScenarioData
@@ -40,23 +40,20 @@ _ALWAYS = (
 
 
 def rules_for(data: ScenarioData) -> Rules:
-    """The mechanics that this scenario uses. Their hooks run in this order."""
-    rolls = any(map(rolling.is_rolled_on_request, data["tables"]))
-    file_draws = any(map(draws.is_drawn_by_the_file, data["cups"]))
+    """Return the rules of the mechanics that a scenario uses. Their hooks run in the order listed here."""
+    has_table_rolls = any(rolling.is_rolled_on_request(each) or each["steps"] for each in data["tables"])
+    has_draws = any(map(draws.is_drawn_by_the_file, data["cups"]))
     used = [
-        (
-            step_results.rules,
-            rolls or file_draws or data["events"] or any(each["steps"] for each in data["tables"]),
-        ),
+        (step_results.rules, has_table_rolls or has_draws or data["events"]),
         (bookkeeping.rules, data["roster"]),
         (panels.rules, data["roster"]),
         (editing.rules, data["roster"] and data["roster"]["editable"]),
         (derived_counters.losses, any(each["losses_of"] for each in data["counters"])),
         (score_ledger.rules, data["ledger"]),
         (ledger_display.rules, data["ledger"]),
-        (rolling.rules, rolls or any(each["steps"] for each in data["tables"])),
+        (rolling.rules, has_table_rolls),
         (contents.rules, data["cups"]),
-        (draws.rules, file_draws),
+        (draws.rules, has_draws),
         (recurring.rules, data["recurring"]),
         (levers.rules, data["levers"]),
         (totals.rules, data["score"]),

@@ -13,11 +13,12 @@ rules.let(WHOSE_STEP, "tick")
 
 
 def require_a_change(is_ticked: bool, done: bool) -> None:
+    """Raise Refused if something is already ticked, or unticked, as `done` asks."""
     require(is_ticked != done, f"That is {'already' if done else 'not'} ticked off.")
 
 
 def set_tick(game: Game, id: str, done: bool) -> str:
-    """Ticks anything that has an id, for the length of this step."""
+    """Tick or untick any id until the step ends, and return what Undo will call that."""
     ticks = game.state["done"]
     require_a_change(id in ticks, done)
     game.state["done"] = sorted(set(ticks) ^ {id})

@@ -1,4 +1,4 @@
-"""Counters that follow the roster or the score by themselves, so that a condition can name them."""
+"""Keeps counters in step with a side's losses or points, so that a condition can test those."""
 
 from companion.engine.game import Game
 from companion.engine.rules import Rules
@@ -7,7 +7,7 @@ from .forces.roster import Roster
 from .ranges import HIGHEST, LOWEST
 from .scoring import totals
 
-# Apart, since points can depend on losses.
+# These are separate because points can depend on losses, and so must be counted after them.
 losses, points = Rules(), Rules()
 
 

@@ -1,11 +1,11 @@
-"""What a table's row, a drawn counter, an event or a lever changes. Each change is told in the log."""
+"""Applies the effects of a table's row, a drawn counter, an event or a lever, and logs each change."""
 
-from collections.abc import Mapping, Sequence
-from typing import Any
+from collections.abc import Sequence
 
 from companion.engine.dice import Roll
 from companion.engine.fields import declared
 from companion.engine.game import Game, shared_by
+from companion.engine.scenario_data import EffectData
 from companion.engine.sums import Sum
 from companion.engine.words import listed, sentence
 
@@ -16,24 +16,26 @@ from .tables import lookup
 from .tables.dice_notation import read_throw
 
 CHANGES = ("flag", "counter", "loses", "arrives", "joins", "element", "roll", "draw", "cup", "refill")
-LONGEST_CHAIN = 30  # rolls and draws from one tap
+LONGEST_CHAIN = 30  # One tap makes at most this many rolls and draws.
 
-Effect = Mapping[str, Any]
 Audience = Sequence[str] | None
 
 
-def rolls_or_draws(effects: Sequence[Effect]) -> bool:
+def rolls_or_draws(effects: Sequence[EffectData]) -> bool:
     return any(each["roll"] or each["draw"] or isinstance(each["by"], str) for each in effects)
 
 
 class Chain:
-    """All that follows from one tap. What is hidden keeps hidden the rolls and draws that it leads to."""
+    """Applies all the effects that follow from one tap.
+
+    An effect can roll or draw, which can have further effects. Those that follow from a secret stay secret.
+    """
 
     def __init__(self, game: Game) -> None:
         self._game = game
-        self._links = 0
+        self._rolls_and_draws = 0
 
-    def apply(self, effects: Sequence[Effect], audience: Audience = None) -> None:
+    def apply(self, effects: Sequence[EffectData], audience: Audience = None) -> None:
         for effect in effects:
             if self._game.holds(effect["when"]):
                 self._apply(effect, audience)
@@ -41,6 +43,7 @@ class Chain:
     def roll(
         self, id: str, column: str | None = None, added: Sum | None = None, audience: Audience = None
     ) -> lookup.Reading | None:
+        """Roll on a table and apply its row's effects. Return None if the chain has grown too long."""
         game, table = self._game, lookup.table(self._game, id)
         audience = shared_by([audience, table["audience"]])
         if not self._may_go_on(audience):
@@ -50,20 +53,23 @@ class Chain:
         )
         meaning = table["meanings"].get(reading.result)
         result = f"{reading.result} ({meaning})" if meaning else reading.result or "Nothing"
-        plain = len(reading.rolls) == 1 and reading.working == f"Rolled {reading.rolls[0]['face']}"
-        told, knowers = f"{table['title']}: {sentence(result)}", lookup.who_knows_the_modifiers(game, id)
-        if knowers is None:
-            game.log(told + f" {reading.working}." * (not plain), *reading.rolls, audience=audience)
+        is_bare_roll = len(reading.rolls) == 1 and reading.working == f"Rolled {reading.rolls[0]['face']}"
+        text = f"{table['title']}: {sentence(result)}"
+        modifier_audience = lookup.who_knows_the_modifiers(game, id)
+        if modifier_audience is None:
+            game.log(
+                text if is_bare_roll else f"{text} {reading.working}.", *reading.rolls, audience=audience
+            )
         else:
-            game.log(told, *reading.rolls, audience=audience)
-            game.log(f"{reading.working}.", audience=shared_by([audience, knowers]))
+            game.log(text, *reading.rolls, audience=audience)
+            game.log(f"{reading.working}.", audience=shared_by([audience, modifier_audience]))
         self.apply(
             [each for each in reading.row["then"] if each["result"] in (None, reading.result)], audience
         )
         return reading
 
     def draw(self, id: str, audience: Audience = None) -> str | None:
-        """The id of the kind that came out."""
+        """Draw a counter from a cup and apply its effects. Return its kind's id, or None if none is drawn."""
         game, cup = self._game, contents.declaration(self._game, id)
         audience = shared_by([audience, cup["audience"]])
         if not self._may_go_on(audience):
@@ -74,21 +80,22 @@ class Chain:
             game.log(f"{cup['label']} is empty, so nothing is drawn.", audience=audience)
             return None
         (kind,) = contents.draw(game, id, [cup["label"]])
-        kind["left"] += cup["replace"]
+        if cup["replace"]:
+            kind["left"] += 1
         printed = f" ({', '.join(shown)})" if (shown := contents.printed(cup, kind)) else ""
         game.log(f"{cup['label']}: {sentence(kind['name'] + printed)}", audience=audience)
         self.apply(next((each["then"] for each in cup["kinds"] if each["id"] == kind["id"]), []), audience)
         return kind["id"]
 
     def _may_go_on(self, audience: Audience) -> bool:
-        self._links += 1
-        if self._links == LONGEST_CHAIN + 1:
+        self._rolls_and_draws += 1
+        if self._rolls_and_draws == LONGEST_CHAIN + 1:
             self._game.log(
                 f"The app stops after {LONGEST_CHAIN} rolls and draws in a row.", audience=audience
             )
-        return self._links <= LONGEST_CHAIN
+        return self._rolls_and_draws <= LONGEST_CHAIN
 
-    def _apply(self, effect: Effect, audience: Audience) -> None:
+    def _apply(self, effect: EffectData, audience: Audience) -> None:
         if effect["roll"]:
             self.roll(effect["roll"], effect["column"], audience=audience)
         elif effect["draw"]:
@@ -97,22 +104,23 @@ class Chain:
             contents.refill(self._game, effect["refill"])
         elif effect["cup"]:
             number, rolls = self._amount(effect, contents.declaration(self._game, effect["cup"])["label"])
-            contents.resize(self._game, effect["cup"], effect["kind"], number, rolls)
-        elif effect["flag"] or effect["counter"]:
-            self._set(effect)
-        elif effect["loses"] or effect["arrives"]:
-            self._move(effect)
+            contents.resize(self._game, effect["cup"], effect["kind"] or "", number, rolls)
+        elif id := effect["flag"] or effect["counter"]:
+            self._set_value(effect, id)
+        elif id := effect["loses"] or effect["arrives"]:
+            self._lose_or_arrive(effect, id)
         else:
             self._recruit(effect, audience)
 
-    def _amount(self, effect: Effect, label: str) -> tuple[int, list[Roll]]:
+    def _amount(self, effect: EffectData, label: str) -> tuple[int, list[Roll]]:
+        """Return an effect's `by` as a number, with any dice that were rolled for it."""
         if isinstance(by := effect["by"], int):
             return by, []
         total, rolls = read_throw(by.lstrip("-")).roll(self._game.dice, label)
         return -total if by.startswith("-") else total, rolls
 
-    def _set(self, effect: Effect) -> None:
-        game, id = self._game, effect["flag"] or effect["counter"]
+    def _set_value(self, effect: EffectData, id: str) -> None:
+        game = self._game
         declaration, before = values.declaration(game, id), game.value(id)
         after, rolls = True if effect["to"] is None else effect["to"], list[Roll]()
         if effect["counter"] and effect["to"] is None:
@@ -129,10 +137,10 @@ class Chain:
                 audience=values.audience_of(declaration),
             )
 
-    def _move(self, effect: Effect) -> None:
+    def _lose_or_arrive(self, effect: EffectData, id: str) -> None:
         game, roster = self._game, Roster(self._game)
-        # The referee may have taken it off the roster.
-        if not (element := roster.find(effect["loses"] or effect["arrives"])):
+        # The referee may have taken the element off the roster.
+        if not (element := roster.find(id)):
             return
         if effect["arrives"]:
             if not element.on_table:
@@ -143,29 +151,34 @@ class Chain:
         for stand in lost:
             stand["lost"] = True
         what = listed(stand["name"] for stand in lost[::-1]) or "nothing more"
-        toll = f"{len(element.lost)} of {len(element.stands)} lost"
-        game.log(f"{element.name} loses {what}: {toll}.", *rolls, audience=roster.audience(element))
+        losses = f"{len(element.lost)} of {len(element.stands)} lost"
+        game.log(f"{element.name} loses {what}: {losses}.", *rolls, audience=roster.audience(element))
 
-    def _recruit(self, effect: Effect, audience: Audience) -> None:
+    def _recruit(self, effect: EffectData, audience: Audience) -> None:
         game, roster = self._game, Roster(self._game)
-        groups = effect["stands"] or effect["element"]["stands"]
-        listed_at_first = {each["id"]: each for each in game.roster_data["elements"]}
-        wanted = effect["element"] or listed_at_first.get(effect["joins"])
-        element = None if effect["element"] else roster.find(effect["joins"])
-        # A refusal would leave the big button stuck.
+        new, joined = effect["element"], effect["joins"] or ""
+        groups = effect["stands"] or (new["stands"] if new else [])
+        element = None if new else roster.find(joined)
+        in_the_file = next((each for each in game.roster_data["elements"] if each["id"] == joined), None)
+        # A full roster is logged and not refused, because a refusal would leave the big button stuck.
         if len(roster.stands) + sum(each["count"] for each in groups) > MOST_STANDS or (
             not element and len(game.state["elements"]) >= MOST_ELEMENTS
         ):
             limits = f"{so_many_stands(game, MOST_STANDS)} in {MOST_ELEMENTS} elements"
             game.log(f"The roster is full at {limits}. Keep the newcomers on paper.", audience=audience)
-        elif element or wanted:
-            element = element or (roster.muster if effect["element"] else roster.ensure)(wanted or {})
+            return
+        if new:
+            element = roster.muster(new)
+        elif in_the_file and not element:
+            element = roster.ensure(in_the_file)
+        if element:
             names = [stand["name"] for stand in roster.recruit(element, groups, for_good=False)]
             joins = "joins" if len(names) == 1 else "join"
             game.log(f"{listed(names)} {joins} {element.name}.", audience=roster.audience(element))
 
 
 def arrive(game: Game, element: Element, *rolls: Roll) -> None:
+    """Bring a reinforcement onto the table, and log it with the rolls that brought it."""
     element.record["arrived"] = max(game.turn, 1)
     game.has_revealed = True
     game.log(f"{element.name} comes on.", *rolls)

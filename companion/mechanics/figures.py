@@ -1,4 +1,4 @@
-"""A scenario's `own` figures are free in form, so its rules say what they can work with."""
+"""Lets Python rules check the figures under `[own]` in a scenario file, which the schema leaves unchecked."""
 
 from collections.abc import Mapping
 from typing import Any
@@ -8,7 +8,11 @@ from companion.engine.words import figure
 
 
 def require_within(figures: Mapping[str, Any], where: str = "own", /, **limits: tuple[int, int]) -> None:
-    """For `on_begin`, so that checking a variant runs it. Each is a whole number, or a list of them."""
+    """Raise Refused unless each named figure is a whole number within its limits, or a list of them.
+
+    Call it from an `on_begin` hook, so that it runs when a variant is checked. `where` names the figures'
+    place in the file, for the message.
+    """
     for key, (least, most) in limits.items():
         given = figures.get(key, least)
         numbers = given if isinstance(given, list) else [given]

@@ -1,4 +1,4 @@
-"""The flags and counters that the referee is asked about, and sets at a tap."""
+"""The flags and counters that the referee sets with a tap, and the panel of options."""
 
 from collections.abc import Iterator
 from typing import Any, NamedTuple
@@ -18,6 +18,7 @@ rules.let_without_referee(ANY_SIDE, "set_flag", "choose", "adjust")
 
 
 def _asked(game: Game, kind: str | None = None) -> dict[str, FlagData | CounterData]:
+    """Return the flags and counters that this seat is asked about now, by id. `kind` narrows them."""
     return {
         each["id"]: each
         for each in tracked(game)
@@ -80,15 +81,15 @@ def adjust(game: Game, counter: str, number: int) -> str:
     return _set(game, counter, game.value(counter) + number)
 
 
-class Shown(NamedTuple):
+class ShownValue(NamedTuple):
     field: Field
-    fixed: bool  # no tap changes it
+    fixed: bool  # A fixed value is shown, but a tap does not change it.
 
 
 @rules.panel("flags")
-def _flags(game: Game, group: str | None = None) -> list[Shown] | None:
+def _flags(game: Game, group: str | None = None) -> list[ShownValue] | None:
     return [
-        Shown(declared(each, game.value(each["id"])), not each["asked"] or counts_by_itself(each))
+        ShownValue(declared(each, game.value(each["id"])), not each["asked"] or counts_by_itself(each))
         for each in tracked(game)
         if (game.step.id in each["steps"] if each["steps"] else each["asked"])
         and group in (None, each["group"])
@@ -106,6 +107,7 @@ def _something_is_asked_there(game: Game, position: Position) -> bool:
 
 
 def asked_options(data: ScenarioData) -> list[OptionData]:
+    """Return the options for the options panel. It leaves out those set at the start or beside a ruling."""
     ruled = {id for ruling in data["rulings"] for id in ruling["options"]}
     return [
         each for each in data["options"] if each["asked"] and not each["at_start"] and each["id"] not in ruled

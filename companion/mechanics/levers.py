@@ -21,13 +21,14 @@ def _levers(game: Game) -> dict[str, LeverData]:
     return {lever["id"]: lever for lever in game.data["levers"]}
 
 
-def _pulled(game: Game, id: str) -> int:
+def _times_pulled(game: Game, id: str) -> int:
     times: int = game.state["levers"].get(id, 0)
     return times
 
 
 def _why_not(game: Game, lever: LeverData) -> str | None:
-    if _pulled(game, lever["id"]) >= lever["most"]:
+    """Return the reason why a lever cannot be pulled now, or None if it can."""
+    if _times_pulled(game, lever["id"]) >= lever["most"]:
         return f"“{lever['label']}” has been given already."
     for effect in lever["then"]:
         if effect["flag"] and game.value(effect["flag"]) == (True if effect["to"] is None else effect["to"]):
@@ -65,14 +66,14 @@ def pull_lever(game: Game, lever: str, variant: str | None = None) -> str:
     pulled = _levers(game)[lever]
     chosen = next((each for each in pulled["variants"] if each["id"] == variant), None)
     Chain(game).apply([each | {"stands": chosen["stands"]} if chosen else each for each in pulled["then"]])
-    # One line tells of it, and only to its side.
+    # The effects' own log entries are dropped. One entry reports the lever, and only to its side.
     game.entries.clear()
-    game.state["levers"][lever] = _pulled(game, lever) + 1
+    game.state["levers"][lever] = _times_pulled(game, lever) + 1
     what = f"{pulled['label']} ({chosen['label']})" if chosen else pulled["label"]
-    # With no referee it is the opponent who grants it.
-    secret = game.scenario.seats_of(pulled["side"]) if game.has_referee else None
-    game.log(f"Balance lever: {what}.", audience=secret)
-    return str(pulled["label"])
+    # In a game with no referee the opponent grants the lever, so it is no secret.
+    audience = game.scenario.seats_of(pulled["side"]) if game.has_referee else None
+    game.log(f"Balance lever: {what}.", audience=audience)
+    return pulled["label"]
 
 
 @rules.panel("levers")
@@ -81,7 +82,7 @@ def _panel(game: Game) -> list[dict[str, Any]]:
         {
             **{key: lever[key] for key in ("id", "label", "text", "variants")},
             "side": game.scenario.sides[lever["side"]],
-            "pulled": _pulled(game, id),
+            "pulled": _times_pulled(game, id),
             "open": not _why_not(game, lever),
         }
         for id, lever in _levers(game).items()
@@ -92,13 +93,13 @@ def _panel(game: Game) -> list[dict[str, Any]]:
 @rules.corrections
 def _corrections(game: Game) -> Iterator[Correction]:
     def fields(id: str) -> list[Field]:
-        return [Whole("times", "Times given (the rosters stay as they are)", _pulled(game, id))]
+        return [Whole("times", "Times given (the rosters stay as they are)", _times_pulled(game, id))]
 
     def overrule(id: str, times: int) -> None:
         game.state["levers"][id] = times
 
     for id, lever in _levers(game).items():
-        if _pulled(game, id):
+        if _times_pulled(game, id):
             label, audience = lever["label"], game.scenario.seats_of(lever["side"])
             yield Correction(
                 f"lever:{id}", "Levers", label, partial(fields, id), partial(overrule, id), audience

@@ -1,4 +1,7 @@
-"""Sealed plots: a player writes down an intention now, and can prove it later. The log has the time."""
+"""Sealed plots: a player writes down an intention in secret, and can reveal it later as proof.
+
+The log records when each plot was sealed.
+"""
 
 from typing import Any, TypedDict
 

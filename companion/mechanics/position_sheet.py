@@ -1,4 +1,4 @@
-"""The game as it stands, on one page, to carry on with on paper. Every scenario has it."""
+"""The one-page sheet of the game as it stands, from which play can go on without the app."""
 
 from companion.engine.paper import Block, Boxes, Column, Grid, Lines, Sheet
 from companion.engine.rules import Printable, Rules

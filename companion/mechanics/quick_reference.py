@@ -1,4 +1,4 @@
-"""The quick reference: a scenario's sequence of play, tables and rules on one page. And the briefings."""
+"""Two printed sheets: the one-page quick reference, and a seat's briefing."""
 
 from itertools import groupby
 from typing import Any
@@ -13,6 +13,7 @@ rules = Rules()
 
 
 def sequence_of_play(scenario: Scenario) -> list[str]:
+    """Return the phases of a turn in words: one line for each side's turn, or one for them all."""
     if not scenario.has_side_turns:
         return [f"Each turn: {'; '.join(scenario.name_of(step) for step in scenario.phases)}."]
     return [
@@ -21,14 +22,16 @@ def sequence_of_play(scenario: Scenario) -> list[str]:
     ]
 
 
-def _build(view: View) -> Sheet:
+def _reference_sheet(view: View) -> Sheet:
     scenario = view.scenario
     wide: list[Block] = []
     narrow: list[list[Grid | Lines]] = []
     for table in view.panel("tables"):
         first, *others = table["heading"]
         columns = [Column(first, 1, "center")]
-        columns += [Column(title, 1, "center") for title in others] if others[1:] else [Column(others[0], 5)]
+        columns += (
+            [Column(title, 1, "center") for title in others] if len(others) > 1 else [Column(others[0], 5)]
+        )
         parts: list[Grid | Lines] = [Grid(table["title"], columns, table["rows"])]
         parts += [Lines("", [table["text"]])] if table["text"] else []
         if len(columns) > 4:
@@ -39,31 +42,31 @@ def _build(view: View) -> Sheet:
         [Lines(each["title"], each["lines"])] for each in scenario.data["reference"] if each["on_sheet"]
     ]
 
-    # Each goes to the shorter side, so that the page is used evenly.
-    sides: tuple[list[Grid | Lines], ...] = ([], [])
+    # Each block goes into the shorter half of the page, so that the halves come out even.
+    halves: tuple[list[Grid | Lines], ...] = ([], [])
     for parts in narrow:
-        min(sides, key=lambda side: sum(map(_height, side))).extend(parts)
+        min(halves, key=lambda half: sum(map(_height, half))).extend(parts)
     lead = Lines("", [*sequence_of_play(scenario), *view.panel("track")["key"]])
-    ruled = "Not all of it is the designer's word: see the app's Rulings page. " * bool(
-        scenario.data["rulings"]
-    )
-    footer = ruled + scenario.data["credit"]
+    footer = scenario.data["credit"]
+    if scenario.data["rulings"]:
+        footer = f"Not all of it is the designer's word: see the app's Rulings page. {footer}"
     return Sheet(
         f"{scenario.title} · quick reference",
         "",
-        [lead, *wide, Beside(*sides), *view.reference_blocks()],
+        [lead, *wide, Beside(*halves), *view.reference_blocks()],
         footer,
     )
 
 
 def _height(block: Grid | Lines) -> float:
-    """Roughly, in lines of half a page's width."""
-    return 2 + (
-        1.3 * len(block.rows) if isinstance(block, Grid) else sum(len(line) // 60 + 1 for line in block.lines)
-    )
+    """Estimate a block's height in lines, when it is half a page wide."""
+    if isinstance(block, Grid):
+        return 2 + 1.3 * len(block.rows)
+    return 2 + sum(len(line) // 60 + 1 for line in block.lines)
 
 
 def briefing(scenario: Scenario, seat: str) -> list[Lines]:
+    """Return the briefings that a seat may read, as blocks for a sheet."""
     return [
         block
         for each in scenario.data["briefings"]
@@ -75,14 +78,17 @@ def briefing(scenario: Scenario, seat: str) -> list[Lines]:
     ]
 
 
-def _has_one_briefing(game: Game) -> bool:
-    """A referee may read both sides', which must not share a sheet."""
+def _may_print_briefing(game: Game) -> bool:
+    """Return whether this seat has a briefing sheet.
+
+    A referee who reads several briefings has none, because opposing sides' briefings must not share a sheet.
+    """
     return sum(game.sees(each["audience"]) for each in game.data["briefings"]) == 1 or bool(
         game.side and briefing(game.scenario, game.seat)
     )
 
 
-def _briefing(view: View) -> Sheet:
+def _briefing_sheet(view: View) -> Sheet:
     scenario = view.scenario
     title = f"{scenario.title} · {scenario.seats[view.seat].name}"
     return Sheet(title, "Briefing", briefing(scenario, view.seat), scenario.data["credit"], largest=12)
@@ -93,5 +99,5 @@ def _options(game: Game) -> dict[str, Any]:
     return {each["id"]: game.value(each["id"]) for each in game.data["options"]}
 
 
-rules.sheets["briefing"] = Printable("Briefing", _briefing, open_to=_has_one_briefing)
-rules.sheets["reference"] = Printable("Quick reference", _build)
+rules.sheets["briefing"] = Printable("Briefing", _briefing_sheet, open_to=_may_print_briefing)
+rules.sheets["reference"] = Printable("Quick reference", _reference_sheet)

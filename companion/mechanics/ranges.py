@@ -1,4 +1,4 @@
-"""Ranges of rolls and of turns, as people write them."""
+"""Reads and writes ranges of rolls and turns, such as "1-3", "6+" and "1 or less"."""
 
 import re
 from collections.abc import Mapping
@@ -6,10 +6,10 @@ from functools import lru_cache
 
 from companion.engine.words import figure
 
-# The ends of "1 or less" and "6+".
+# These stand for the open ends of "1 or less" and "6+".
 LOWEST, HIGHEST = -9999, 9999
 
-_N = r"([-+]?[0-9]{1,4})"
+_NUMBER = r"([-+]?[0-9]{1,4})"
 _MONTH = r"\b(jan|feb|m[aä]r|apr|ma[iy]|jun|jul|aug|sep|o[ck]t|nov|de[cz])"
 _DATE = re.compile(
     rf"[0-9].*{_MONTH}|{_MONTH}.*[0-9]|[0-9]+[-/.][0-9]+[-/.][0-9]+|[0-9]/[0-9]|^[34][0-9]{{4}}$"
@@ -19,9 +19,9 @@ _DASHES = str.maketrans("–—−‐‑‒", "------")
 
 @lru_cache(maxsize=256)
 def read_range(written: str) -> tuple[int, int]:
-    """Its two ends. Raises ValueError, with a message for whoever wrote it."""
+    """Return a range's lowest and highest number. Raise ValueError with a message for the author."""
     text = " ".join(written[:60].lower().translate(_DASHES).split())
-    if found := re.fullmatch(rf"{_N}(?: ?(?:-|to|\.\.) ?{_N})?", text):
+    if found := re.fullmatch(rf"{_NUMBER}(?: ?(?:-|to|\.\.) ?{_NUMBER})?", text):
         # Percentile dice show 100 as 00.
         high = 100 if (found[2] or found[1]) == "00" else int(found[2] or found[1])
         low = int(found[1]) if found[2] else high
@@ -29,12 +29,12 @@ def read_range(written: str) -> tuple[int, int]:
             raise ValueError(f'“{written[:60]}” runs downward. Put the lower number first: "{high}-{low}".')
         return low, high
     for pattern, step, rising in (
-        (rf"{_N} ?(?:\+|(?:or|and) (?:more|higher|over|above|up|later))", 0, True),
-        (rf"(?:≥|>=) ?{_N}", 0, True),
-        (rf"> ?{_N}", 1, True),
-        (rf"{_N} ?(?:-|(?:or|and) (?:less|lower|under|below|fewer|earlier))", 0, False),
-        (rf"(?:≤|<=|up to) ?{_N}", 0, False),
-        (rf"< ?{_N}", -1, False),
+        (rf"{_NUMBER} ?(?:\+|(?:or|and) (?:more|higher|over|above|up|later))", 0, True),
+        (rf"(?:≥|>=) ?{_NUMBER}", 0, True),
+        (rf"> ?{_NUMBER}", 1, True),
+        (rf"{_NUMBER} ?(?:-|(?:or|and) (?:less|lower|under|below|fewer|earlier))", 0, False),
+        (rf"(?:≤|<=|up to) ?{_NUMBER}", 0, False),
+        (rf"< ?{_NUMBER}", -1, False),
     ):
         if found := re.fullmatch(pattern, text):
             return (int(found[1]) + step, HIGHEST) if rising else (LOWEST, int(found[1]) + step)
@@ -47,6 +47,7 @@ def read_range(written: str) -> tuple[int, int]:
 
 
 def shown(low: int, high: int) -> str:
+    """Return a range as the players read it."""
     if low == high:
         return figure(low)
     if high >= HIGHEST:
@@ -57,14 +58,14 @@ def shown(low: int, high: int) -> str:
 
 
 def in_turn(figures: int | Mapping[str, int], turn: int) -> int | None:
-    """One figure for every turn, or a figure for each range of turns."""
+    """Return the figure for a turn, given one figure for all turns or one for each range of turns."""
     if isinstance(figures, int):
         return figures
     return next((each for turns, each in figures.items() if _covers(turns, turn)), None)
 
 
 def by_turn(figures: Mapping[str, int]) -> list[tuple[str, int]]:
-    """In order, with the turns as they are shown."""
+    """Return each range of turns in words, with its figure, earliest first."""
     return [(shown(*read_range(turns)), figures[turns]) for turns in sorted(figures, key=read_range)]
 
 

@@ -1,4 +1,4 @@
-"""A roll that comes up by itself in its step, turn after turn, until it succeeds."""
+"""Rolls that fall due in the same step of every turn until they succeed. Python rules start them."""
 
 from collections.abc import Iterator, Sequence
 from functools import partial
@@ -15,12 +15,14 @@ from companion.engine.words import span
 
 
 class Owed(TypedDict):
-    roll: str  # the id of its declaration
+    """A roll that one subject, usually a stand, has to make."""
+
+    roll: str  # This is the id of a `[[recurring]]` entry in the scenario file.
     subject: str
     name: str
-    audience: list[str] | None  # until its first roll
-    turn: int  # the latest in which it had its chance
-    face: int  # 0 before the first try
+    audience: list[str] | None  # It applies until the first roll, which everyone sees.
+    turn: int  # This is the latest turn in which the roll had its chance.
+    face: int  # It is 0 before the first roll.
     succeeded: bool
 
 
@@ -33,7 +35,10 @@ def _declared(game: Game) -> dict[str, RecurringRollData]:
 
 
 def owe(game: Game, roll: str, subject: str, name: str, audience: Sequence[str] | None = None) -> None:
-    """The roll belongs to the start of its step, so one that arises during it waits a turn."""
+    """Start a recurring roll for a subject. `name` is what the log calls the subject.
+
+    The roll is made at the start of its step, so one that arises during that step waits a turn.
+    """
     readers = None if audience is None else list(audience)
     turn = game.turn if _declared(game)[roll]["step"] == game.step.id else 0
     game.state["owed"].append(
@@ -42,11 +47,12 @@ def owe(game: Game, roll: str, subject: str, name: str, audience: Sequence[str] 
 
 
 def forget(game: Game, subject: str) -> None:
+    """Cancel every roll that a subject owes."""
     game.state["owed"] = [each for each in game.state["owed"] if each["subject"] != subject]
 
 
-def _open(game: Game) -> list[Owed]:
-    """A roll for a stand lapses while the stand is lost."""
+def _outstanding(game: Game) -> list[Owed]:
+    """Return the rolls that have yet to succeed, except those of lost stands."""
     if not game.state["owed"]:
         return []
     lost = {stand["id"] for stand in game.state.get("stands", ()) if stand["lost"]}
@@ -54,6 +60,7 @@ def _open(game: Game) -> list[Owed]:
 
 
 def is_owed(game: Game, subject: str) -> bool:
+    """Return whether a subject has a roll that has yet to succeed."""
     return any(each["subject"] == subject and not each["succeeded"] for each in game.state["owed"])
 
 
@@ -61,7 +68,7 @@ def _due(game: Game, *, on_request: bool) -> list[Owed]:
     declared = _declared(game)
     return [
         each
-        for each in _open(game)
+        for each in _outstanding(game)
         if declared[each["roll"]]["step"] == game.step.id
         and each["turn"] != game.turn
         and bool(declared[each["roll"]]["only_if"]) == on_request
@@ -69,7 +76,7 @@ def _due(game: Game, *, on_request: bool) -> list[Owed]:
 
 
 @rules.on_step
-def _clear_the_settled(game: Game) -> None:
+def _drop_successful_rolls(game: Game) -> None:
     game.state["owed"] = [each for each in game.state["owed"] if not each["succeeded"]]
 
 
@@ -91,8 +98,7 @@ def _roll(game: Game, due: list[Owed]) -> str:
 
 
 def _outcome(game: Game, owed: Owed) -> str:
-    text: str = _declared(game)[owed["roll"]]["success" if owed["succeeded"] else "failure"]
-    return text
+    return _declared(game)[owed["roll"]]["success" if owed["succeeded"] else "failure"]
 
 
 def _some_are_due(game: Game) -> None:
@@ -126,7 +132,7 @@ def try_roll(game: Game, subject: str) -> str:
 
 @rules.panel("owed")
 def _panel(game: Game) -> list[dict[str, Any]] | None:
-    declared, still_open = _declared(game), _open(game)
+    declared, outstanding = _declared(game), _outstanding(game)
     return [
         {
             **{key: owed[key] for key in ("subject", "name", "succeeded")},
@@ -137,7 +143,7 @@ def _panel(game: Game) -> list[dict[str, Any]] | None:
         }
         for owed in game.state["owed"]
         if (roll := declared[owed["roll"]])["step"] == game.step.id
-        and (owed["succeeded"] or owed in still_open)
+        and (owed["succeeded"] or owed in outstanding)
         and (owed["face"] or owed["turn"] != game.turn)
     ] or None
 
@@ -147,7 +153,7 @@ def _on_paper(game: Game) -> Iterator[Block]:
     declared = _declared(game)
     lines = [
         f"{each['name']} {_outcome(game, each)}, and needs {span(*declared[each['roll']]['succeeds'])}."
-        for each in _open(game)
+        for each in _outstanding(game)
         if game.sees(each["audience"])
     ]
     if lines:

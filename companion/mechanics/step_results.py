@@ -1,4 +1,4 @@
-"""What the latest roll, draw or event of this step came to, so that it stays on screen."""
+"""Keeps the result of this step's latest roll, draw or event on screen."""
 
 from typing import TypedDict
 
@@ -6,20 +6,22 @@ from companion.engine.game import Game
 from companion.engine.rules import Rules
 
 
-class Told(TypedDict):
+class ResultLine(TypedDict):
     text: str
     faces: list[int]
     audience: list[str] | None
 
 
 rules = Rules()
-rules.keeps("outcome", list[Told], [])
+rules.keeps("outcome", list[ResultLine], [])
 
 
 def keep(game: Game, since: int = 0) -> None:
-    """This action's log entries."""
+    """Keep this action's log entries, from the index `since` on, as the result to show."""
     game.state["outcome"] = [
-        Told(text=entry["text"], faces=[roll["face"] for roll in entry["rolls"]], audience=entry["audience"])
+        ResultLine(
+            text=entry["text"], faces=[roll["face"] for roll in entry["rolls"]], audience=entry["audience"]
+        )
         for entry in game.entries[since:]
     ]
 
@@ -30,5 +32,5 @@ def _clear(game: Game) -> None:
 
 
 @rules.panel("outcome")
-def _outcome(game: Game) -> list[Told] | None:
+def _outcome(game: Game) -> list[ResultLine] | None:
     return [each for each in game.state["outcome"] if game.sees(each["audience"])] or None

@@ -8,11 +8,11 @@ from companion.engine.words import listed, span
 
 rules = Rules()
 
-MOST_IN_VIEW, WINDOW = 30, 10
+_LONGEST_SHOWN_WHOLE, _TURNS_IN_WINDOW = 30, 10
 
 
 def runs(game: Game, mark: str) -> list[range]:
-    """Each unbroken run of marked turns: each night."""
+    """Return each unbroken run of turns that have a mark, such as each night."""
     found: list[range] = []
     for turn in sorted(game.turns_marked(mark)):
         if 1 <= turn <= game.scenario.turns:
@@ -22,11 +22,11 @@ def runs(game: Game, mark: str) -> list[range]:
 
 
 def _in_view(game: Game) -> range:
-    """A track too long for a phone shows the part around this turn."""
-    if game.scenario.turns <= MOST_IN_VIEW:
+    """Return the turns to show. A track too long for a phone shows only those around this turn."""
+    if game.scenario.turns <= _LONGEST_SHOWN_WHOLE:
         return range(1, game.scenario.turns + 1)
-    first = min(max(1, game.turn - WINDOW // 2), game.scenario.turns - WINDOW + 1)
-    return range(first, first + WINDOW)
+    first = min(max(1, game.turn - _TURNS_IN_WINDOW // 2), game.scenario.turns - _TURNS_IN_WINDOW + 1)
+    return range(first, first + _TURNS_IN_WINDOW)
 
 
 @rules.panel("track")
@@ -36,18 +36,14 @@ def _track(game: Game) -> dict[str, Any]:
     shade = {declared["label"]: number for number, (declared, _) in enumerate(marks, 1)}
     names, in_view = game.data["turn_names"], _in_view(game)
     otherwise = marks[0][0]["otherwise"] if marks else ""
+    turns = [
+        (turn, names[turn - 1] if turn <= len(names) else str(turn), shade.get(marked.get(turn, ""), 0))
+        for turn in in_view
+    ]
+    if in_view.stop <= game.scenario.turns:
+        turns.append((in_view.stop, "…", 0))
     return {
-        "turns": [
-            *(
-                (
-                    turn,
-                    names[turn - 1] if turn <= len(names) else str(turn),
-                    shade.get(marked.get(turn, ""), 0),
-                )
-                for turn in in_view
-            ),
-            *[(in_view.stop, "…", 0)] * (in_view.stop <= game.scenario.turns),
-        ],
+        "turns": turns,
         "extent": "with no turn limit" if game.scenario.open_ended else f"of {game.scenario.turns}",
         "has_marks": bool(marks),
         "now": marked.get(game.turn, otherwise) if game.turn else "",

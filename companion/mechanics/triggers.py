@@ -1,4 +1,4 @@
-"""Something that happens once in its step, in every turn that its condition holds: often a table roll."""
+"""A scenario file's `[[events]]`. Each happens in its step, in every turn in which its condition holds."""
 
 from typing import Any, TypedDict
 
@@ -12,7 +12,6 @@ from companion.engine.words import sentence
 from . import step_results, values
 from .effects import Chain, rolls_or_draws
 from .tables import lookup
-from .values import first_turn
 
 
 class Happened(TypedDict):
@@ -26,13 +25,14 @@ rules.keeps("happened", list[Happened], [])
 
 
 def happened(game: Game, event: str) -> list[Happened]:
+    """Return a record of each time that an event has happened."""
     return [each for each in game.state["happened"] if each["event"] == event]
 
 
 def _is_due(game: Game, event: EventData) -> bool:
     if event["step"] != game.step.id or not game.holds(event["when"]):
         return False
-    first = max(first_turn(event["when"]), 1)
+    first = max(values.first_turn(event["when"]), 1)
     its_turn = not game.turn or (game.turn - first) % event["every"] == 0
     return its_turn and not any(
         event["once"] or each["turn"] == game.turn for each in happened(game, event["id"])
@@ -43,7 +43,7 @@ def _due(game: Game) -> list[EventData]:
     return [event for event in game.data["events"] if _is_due(game, event)]
 
 
-def _happen(game: Game, event: EventData) -> None:
+def _resolve(game: Game, event: EventData) -> None:
     chain, audience = Chain(game), event["audience"]
     if event["text"] or not event["table"]:
         game.log(sentence(": ".join(filter(None, [event["label"], event["text"]]))), audience=audience)
@@ -54,17 +54,17 @@ def _happen(game: Game, event: EventData) -> None:
 
 
 @rules.on_step
-def _let_the_automatic_ones_happen(game: Game) -> None:
+def _resolve_automatic_events(game: Game) -> None:
     since = len(game.entries)
     for event in game.data["events"]:
         if event["automatic"] and _is_due(game, event):
-            _happen(game, event)
+            _resolve(game, event)
     step_results.keep(game, since)
 
 
 def _label(game: Game) -> str:
     event = _due(game)[0]
-    return str(event["label"]) if game.sees(event["audience"]) else "Something hidden happens"
+    return event["label"] if game.sees(event["audience"]) else "Something hidden happens"
 
 
 def _rolls(game: Game) -> bool:
@@ -76,14 +76,14 @@ def _rolls(game: Game) -> bool:
 )
 def resolve_event(game: Game) -> str:
     event = _due(game)[0]
-    _happen(game, event)
+    _resolve(game, event)
     step_results.keep(game)
     return "the roll" if event["table"] else f"“{event['label']}”"
 
 
 @rules.panel("events")
-def _ahead(game: Game) -> dict[str, Any] | None:
-    """The table that is about to be rolled on."""
+def _next_table(game: Game) -> dict[str, Any] | None:
+    """Return the table that the next event will roll on, with its odds, if this seat may see it."""
     event = next(iter(_due(game)), None)
     if (
         not event
@@ -94,15 +94,15 @@ def _ahead(game: Game) -> dict[str, Any] | None:
     table = lookup.table(game, event["table"])
     if not game.sees(table["audience"]):
         return None
-    is_open = game.sees(lookup.who_knows_the_modifiers(game, table["id"]))
+    sees_modifiers = game.sees(lookup.who_knows_the_modifiers(game, table["id"]))
     added = lookup.modifiers(game, table["id"])
-    chances = lookup.chances(game, table["id"], event["column"], added) if is_open else None
+    chances = lookup.chances(game, table["id"], event["column"], added) if sees_modifiers else None
     column = 1 + table["columns"].index(event["column"]) if event["column"] else 1
     rows = [(row[0], row[column]) for row in lookup.printed(game, table["id"])]
     return {
         "heading": [table["dice"], table["title"]],
-        "modifiers": added.terms if is_open else [],
-        # Rows that say the same share one chance, which stands at the first.
+        "modifiers": added.terms if sees_modifiers else [],
+        # Rows with the same result share one chance, which is shown on the first of them.
         "rows": [
             (rolls, result, odds.percent(chances.pop(result)) if chances and result in chances else "")
             for rolls, result in rows

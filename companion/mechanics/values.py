@@ -1,4 +1,4 @@
-"""Flags, counters and secrets: single values with an audience."""
+"""Options, flags, counters and secrets: who may see each one, and how a secret is plotted and revealed."""
 
 from collections.abc import Iterator, Sequence
 from functools import partial
@@ -35,7 +35,8 @@ def _field(game: Game, value: AnyValueData) -> Field:
     return declared(value, game.value(value["id"]))
 
 
-def _audience(game: Game, value: AnyValueData) -> list[str] | None:
+def _current_audience(game: Game, value: AnyValueData) -> list[str] | None:
+    """Return who may see a value now. Everyone sees a secret that has been revealed."""
     return None if value["id"] in game.state["revealed"] else audience_of(value)
 
 
@@ -54,6 +55,7 @@ def counter(game: Game, id: str) -> CounterData:
 
 
 def declaration(game: Game, id: str) -> AnyValueData:
+    """Return the option, flag, counter or secret with this id."""
     return next(each for each in declarations(game) if each["id"] == id)
 
 
@@ -63,10 +65,12 @@ def tracked(game: Game) -> list[FlagData | CounterData]:
 
 
 def counts_by_itself(value: AnyValueData) -> bool:
+    """Return whether a value is a counter that follows a side's losses or points."""
     return bool(value.get("losses_of") or value.get("points_of"))
 
 
 def named_in(condition: ConditionData | None, other: str | None = None) -> list[str]:
+    """Return the ids of the values that a condition tests, and `other` if it is given."""
     ids: list[str] = []
     if condition:
         ids += [*condition["flag"], *condition["unless"], *condition["equals"]]
@@ -75,8 +79,15 @@ def named_in(condition: ConditionData | None, other: str | None = None) -> list[
 
 
 def in_words(game: Game, condition: ConditionData) -> str:
+    """Return a condition as the players read it."""
+
     def label(id: str) -> str:
-        return str(declaration(game, id)["label"].rstrip("?"))
+        return declaration(game, id)["label"].rstrip("?")
+
+    def shown(value: object) -> object:
+        if isinstance(value, bool):
+            return "yes" if value else "no"
+        return value
 
     marks = {each["id"]: each["label"] for each in game.data["marked_turns"]}
     wanted = (
@@ -88,10 +99,7 @@ def in_words(game: Game, condition: ConditionData) -> str:
         f"Turn {ranges.shown(*condition['turns'])}" if condition["turns"] else "",
         marks[condition["marked"]] if condition["marked"] else "",
         f"A step of the {game.scenario.sides[condition['side']]} side" if condition["side"] else "",
-        *(
-            f"{label(id)}: {('no', 'yes')[value] if isinstance(value, bool) else value}"
-            for id, value in wanted.items()
-        ),
+        *(f"{label(id)}: {shown(value)}" for id, value in wanted.items()),
         *(f"{label(id)}: {figure(value)} or more" for id, value in condition["at_least"].items()),
         *(f"{label(id)}: {figure(value)} or less" for id, value in condition["at_most"].items()),
     ]
@@ -99,16 +107,20 @@ def in_words(game: Game, condition: ConditionData) -> str:
 
 
 def who_knows(game: Game, condition: ConditionData | None, other: str | None = None) -> list[str] | None:
-    """The seats that see every value in a condition, and one other. None is everyone."""
-    return shared_by(_audience(game, declaration(game, id)) for id in named_in(condition, other))
+    """Return the seats that see every value in a condition, and the value `other`. None is everyone."""
+    return shared_by(_current_audience(game, declaration(game, id)) for id in named_in(condition, other))
 
 
 def knows(game: Game, condition: ConditionData | None, other: str | None = None) -> bool:
+    """Return whether this seat sees every value in a condition, and the value `other`."""
     return game.sees(who_knows(game, condition, other))
 
 
 def counts_openly(game: Game, condition: ConditionData | None, other: str | None = None) -> bool:
-    """Points and endings that rest on a secret are left out for those who lack it, until the verdict."""
+    """Return whether points or an ending with this condition count in what this seat is shown.
+
+    If they depend on a secret that the seat does not know, they are left out until the verdict.
+    """
     return game.step is game.scenario.verdict or knows(game, condition, other)
 
 
@@ -139,14 +151,14 @@ def _plot_label(game: Game) -> str:
     moves_on=True,
 )
 def plot(game: Game, /, **plots: Any) -> str:
-    """Saves this step's secrets and moves on, so that the big button never drops what was typed."""
+    """Save this step's secrets and move on. One action does both, so the big button never drops typing."""
     for secret in _plotted_here(game):
         for change in changes([_field(game, secret)], plots):
-            game.log(f"Plotted. {change}.", audience=_audience(game, secret))
+            game.log(f"Plotted. {change}.", audience=_current_audience(game, secret))
     game.state["values"] |= plots
     if leads(game):
         return sequence.next_step(game)
-    # Always, or who may read of an undo would show which plans had changed.
+    # This is logged even if nothing changed. Otherwise an undo's audience would show which plans had changed.
     game.log("The plans are saved.", audience=[game.seat])
     return "the plans"
 
@@ -154,7 +166,9 @@ def plot(game: Game, /, **plots: Any) -> str:
 def _reveal_fields(game: Game) -> list[Field]:
     options = [
         Option(
-            each["id"], each["label"], None if _audience(game, each) is not None else "Everyone knows that."
+            each["id"],
+            each["label"],
+            None if _current_audience(game, each) is not None else "Everyone knows that.",
         )
         for each in game.data["secrets"]
         if game.sees(each["audience"])
@@ -182,7 +196,7 @@ def _secrets(game: Game) -> list[dict[str, Any]]:
             "revealed": readers is None,
         }
         for secret in game.data["secrets"]
-        if game.sees(readers := _audience(game, secret))
+        if game.sees(readers := _current_audience(game, secret))
         for field in [_field(game, secret)]
     ]
 
@@ -209,5 +223,5 @@ def _corrections(game: Game) -> Iterator[Correction]:
     groups: dict[str, Sequence[AnyValueData]] = {"The game": tracked(game), "Secrets": game.data["secrets"]}
     for group, members in groups.items():
         for each in filterfalse(counts_by_itself, members):
-            label, audience = each["label"].rstrip("?"), _audience(game, each)
+            label, audience = each["label"].rstrip("?"), _current_audience(game, each)
             yield Correction(f"value:{each['id']}", group, label, partial(fields, each), overrule, audience)

@@ -1,4 +1,4 @@
-"""A tiny scenario that uses each mechanic once, and two rules that take chances."""
+"""A tiny scenario that uses each mechanic once, and two rules that roll and draw."""
 
 import tomllib
 from pathlib import Path
@@ -16,7 +16,7 @@ rules = Rules()
 
 @rules.action("Shoot", rolls=lambda game: True)
 def shoot(game):
-    """Draws a target before any die is asked for, and rolls for damage only after a hit."""
+    """Draw a target before any die is asked for, and roll for damage only after a hit."""
     game.state["values"]["fog"] = True
     target = game.dice.draw([str(number) for number in range(1000)], "the target")
     rolls = [game.dice.roll(6, "the shot")]

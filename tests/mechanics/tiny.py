@@ -1,4 +1,4 @@
-"""The least that a scenario file needs, for a test to declare one mechanic in."""
+"""The smallest valid scenario file, to which a test adds the one mechanic that it needs."""
 
 import tomllib
 

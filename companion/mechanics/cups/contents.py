@@ -1,4 +1,4 @@
-"""A cup of counters that are drawn blind, by the app or from a real cup."""
+"""What each cup holds, and how counters are drawn from it, put back and edited."""
 
 from collections.abc import Iterator, Sequence
 from fractions import Fraction
@@ -21,16 +21,18 @@ NEW = "new"
 
 
 class Kind(TypedDict):
+    """The counters of one kind in a cup."""
+
     id: str
     name: str
-    count: int  # in the cup or out of it
+    count: int  # This counts those in the cup and those drawn.
     left: int
-    grown: int  # by effects, which the next game does not keep
+    grown: int  # Effects added this many, which the next game does not keep.
     values: dict[str, Any]
 
 
 class Cup(TypedDict):
-    real: bool  # the table draws, and says what came out
+    real: bool  # The players draw from a real cup, and enter what came out.
     edited: bool
     kinds: list[Kind]
 
@@ -40,19 +42,21 @@ rules.keeps("cups", dict[str, Cup], {})
 
 
 def declaration(game: Game, cup: str) -> CupData:
-    declared_cups: list[CupData] = game.data["cups"]
-    return next(each for each in declared_cups if each["id"] == cup)
+    return next(each for each in game.data["cups"] if each["id"] == cup)
 
 
 def kinds(game: Game, cup: str) -> dict[str, Kind]:
+    """Return a cup's kinds of counter, by id."""
     return {kind["id"]: kind for kind in game.state["cups"][cup]["kinds"]}
 
 
 def left(game: Game, cup: str) -> int:
+    """Return how many counters are in a cup."""
     return sum(kind["left"] for kind in game.state["cups"][cup]["kinds"])
 
 
 def require_enough(game: Game, cup: str, wanted: int) -> None:
+    """Raise Refused if a cup holds fewer counters than are wanted."""
     there = left(game, cup)
     holds = f"holds only {there}" if there else "is empty"
     require(
@@ -62,7 +66,7 @@ def require_enough(game: Game, cup: str, wanted: int) -> None:
 
 
 def draw(game: Game, cup: str, labels: Sequence[str]) -> list[Kind]:
-    """One counter for each label. None goes back."""
+    """Draw one counter for each label, without putting any back, and return their kinds."""
     require_enough(game, cup, len(labels))
     known = kinds(game, cup)
     if game.state["cups"][cup]["real"]:
@@ -78,6 +82,7 @@ def draw(game: Game, cup: str, labels: Sequence[str]) -> list[Kind]:
 
 
 def out(game: Game, cup: str) -> int:
+    """Return how many counters have been drawn from a cup and not put back."""
     return sum(kind["count"] - kind["left"] for kind in game.state["cups"][cup]["kinds"])
 
 
@@ -89,27 +94,27 @@ def refill(game: Game, cup: str) -> None:
     if out(game, cup):
         for kind in kinds(game, cup).values():
             kind["left"] = kind["count"] = min(kind["count"], MOST_OF_A_KIND)
-        _tell(game, cup, f" is full again, with {left(game, cup)}.")
+        _log_for_cup(game, cup, f" is full again, with {left(game, cup)}.")
 
 
 def resize(game: Game, cup: str, id: str, more: int, rolls: Sequence[Roll]) -> None:
-    """Counters are taken from the cup first, and then from those that are out."""
+    """Add counters of one kind, or remove them: first from the cup, then from those already drawn."""
     kind = kinds(game, cup)[id]
     more = max(-kind["count"], min(more, max(0, MOST_OF_A_KIND - kind["count"])))
     kind.update(
         {"count": kind["count"] + more, "left": max(0, kind["left"] + more), "grown": kind["grown"] + more}
     )
-    _tell(game, cup, f" {'loses' if more < 0 else 'gains'} {abs(more)} × {kind['name']}.", *rolls)
+    _log_for_cup(game, cup, f" {'loses' if more < 0 else 'gains'} {abs(more)} × {kind['name']}.", *rolls)
 
 
-def _tell(game: Game, cup: str, what: str, *rolls: Roll) -> None:
+def _log_for_cup(game: Game, cup: str, what: str, *rolls: Roll) -> None:
     game.log(declaration(game, cup)["label"] + what, *rolls, audience=declaration(game, cup)["audience"])
 
 
 @rules.on_begin
 def _fill(game: Game, earlier: Game | None) -> None:
     for each in game.data["cups"]:
-        plain = {value["id"]: value["default"] for value in each["values"]}
+        defaults = {value["id"]: value["default"] for value in each["values"]}
         fresh = [
             Kind(
                 id=kind["id"],
@@ -117,7 +122,7 @@ def _fill(game: Game, earlier: Game | None) -> None:
                 count=kind["count"],
                 left=0,
                 grown=0,
-                values=plain | kind["values"],
+                values=defaults | kind["values"],
             )
             for kind in each["kinds"]
         ]
@@ -139,7 +144,7 @@ def _pick_cup(game: Game, **details: Any) -> Choice:
 def use_real_cup(game: Game, cup: str, real: bool) -> str:
     require(game.state["cups"][cup]["real"] != real, "That is how it is drawn already.")
     game.state["cups"][cup]["real"] = real
-    _tell(game, cup, f": {'the table draws from a real one' if real else 'the app draws'}.")
+    _log_for_cup(game, cup, f": {'the table draws from a real one' if real else 'the app draws'}.")
     return "the choice of cup"
 
 
@@ -177,12 +182,12 @@ def edit_cup(game: Game, cup: str, kind: str, name: str, count: int, **values: A
         require(count >= out, f"{out} of those are out of the cup already.", "count")
         known[kind].update({"name": name, "count": count, "left": count - out, "values": values})
     held["edited"] = True
-    _tell(game, cup, f", {name}. {'; '.join(changed)}.")
+    _log_for_cup(game, cup, f", {name}. {'; '.join(changed)}.")
     return "the change to the cup"
 
 
 def printed(cup: CupData, kind: Kind) -> list[str]:
-    """Its values, but for a 0 or a first choice, which says that the counter has none."""
+    """Return the values on a counter in words. A 0 or a first choice means "none", and is left out."""
     return [
         value["label"] if figure is True else f"{value['label']} {declared(value, None).show(figure)}"
         for value in cup["values"]
@@ -222,7 +227,7 @@ def _corrections(game: Game) -> Iterator[Correction]:
 
     def overrule(cup: str, /, **counts: int) -> None:
         for id, kind in kinds(game, cup).items():
-            # What is out stays out, so the counters put in or taken away are new to the game.
+            # Counters that were drawn stay drawn, so the correction changes the total too.
             kind["count"] += counts[f"left_{id}"] - kind["left"]
             kind["left"] = counts[f"left_{id}"]
 

@@ -1,4 +1,4 @@
-"""Drawing from a cup by the big button or on request, and filling it again."""
+"""The actions that draw from a cup and refill it, by the big button or on request."""
 
 from typing import Any
 
@@ -16,11 +16,12 @@ from . import contents
 
 rules = Rules()
 rules.let_without_referee(ANY_SIDE, "draw_from_cup", "refill_cup")
-rules.keeps("drawn", dict[str, list[str]], {})  # in this step: the kinds that came out of each cup
-rules.keeps("refilled", int, 0)  # the latest turn that began with full cups
+rules.keeps("drawn", dict[str, list[str]], {})  # It lists the kinds drawn from each cup in this step.
+rules.keeps("refilled", int, 0)  # It is the latest turn at whose start the cups were refilled.
 
 
 def is_drawn_by_the_file(cup: CupData) -> bool:
+    """Return whether the scenario file says when a cup is drawn from, as against Python rules."""
     return bool(cup["on_request"] or cup["steps"] or cup["refill"] != "never")
 
 
@@ -34,22 +35,20 @@ def _begin_a_step(game: Game) -> None:
                 contents.refill(game, cup["id"])
 
 
-def _can_give(game: Game, cup: CupData) -> bool:
+def _can_be_drawn_from(game: Game, cup: CupData) -> bool:
     stock = "count" if cup["refill"] == "when empty" else "left"
     return any(kind[stock] for kind in game.state["cups"][cup["id"]]["kinds"])
 
 
 def _is_due(game: Game, cup: CupData) -> bool:
     drawn = game.state["drawn"].get(cup["id"], [])
-    if game.step.id not in cup["steps"] or not game.holds(cup["when"]) or not _can_give(game, cup):
+    if game.step.id not in cup["steps"] or not game.holds(cup["when"]) or not _can_be_drawn_from(game, cup):
         return False
     if any(kind["last"] and kind["id"] in drawn for kind in cup["kinds"]):
         return False
-    return (
-        bool(contents.left(game, cup["id"]) or not drawn)
-        if cup["draws"] == "all"
-        else len(drawn) < cup["draws"]
-    )
+    if cup["draws"] == "all":
+        return bool(contents.left(game, cup["id"]) or not drawn)
+    return len(drawn) < cup["draws"]
 
 
 def _due(game: Game) -> list[CupData]:
@@ -71,41 +70,43 @@ def draw_next(game: Game) -> str:
     return _draw(game, _due(game)[0]["id"])
 
 
-def _open(game: Game) -> list[CupData]:
+def _available(game: Game) -> list[CupData]:
     return [cup for cup in game.data["cups"] if game.sees(cup["audience"]) and game.holds(cup["when"])]
 
 
-def _to_draw_from(game: Game) -> list[Field]:
+def _draw_fields(game: Game) -> list[Field]:
     options = [
-        Option(cup["id"], cup["label"], None if _can_give(game, cup) else f"{cup['label']} is empty.")
-        for cup in _open(game)
+        Option(
+            cup["id"], cup["label"], None if _can_be_drawn_from(game, cup) else f"{cup['label']} is empty."
+        )
+        for cup in _available(game)
         if cup["on_request"]
     ]
     return [Choice("cup", "Cup", options=options)]
 
 
-@rules.action("Draw one", fields=_to_draw_from)
+@rules.action("Draw one", fields=_draw_fields)
 def draw_from_cup(game: Game, cup: str) -> str:
     return _draw(game, cup)
 
 
-def _to_refill(game: Game) -> list[Field]:
+def _refill_fields(game: Game) -> list[Field]:
     options = [
         Option(cup["id"], cup["label"], None if contents.out(game, cup["id"]) else "Nothing is out of it.")
-        for cup in _open(game)
+        for cup in _available(game)
         if cup["on_request"]
     ]
     return [Choice("cup", "Cup", options=options)]
 
 
-@rules.action("Put them all back", fields=_to_refill)
+@rules.action("Put them all back", fields=_refill_fields)
 def refill_cup(game: Game, cup: str) -> str:
     contents.refill(game, cup)
     return "the refill"
 
 
 @rules.panel("draws")
-def _at_hand(game: Game, where: str = "here") -> list[dict[str, Any]] | None:
+def _draws_panel(game: Game, where: str = "here") -> list[dict[str, Any]] | None:
     def shown(cup: CupData) -> dict[str, Any]:
         kinds, left = contents.kinds(game, cup["id"]), contents.left(game, cup["id"])
         return {
@@ -120,7 +121,7 @@ def _at_hand(game: Game, where: str = "here") -> list[dict[str, Any]] | None:
             "by_the_big_button": where != "all" and _is_due(game, cup),
         }
 
-    return [shown(cup) for cup in _open(game) if where == "all" or game.step.id in cup["steps"]] or None
+    return [shown(cup) for cup in _available(game) if where == "all" or game.step.id in cup["steps"]] or None
 
 
 @rules.invariants

@@ -20,18 +20,18 @@ from .panels import signs
 from .roster import Roster, Stand, so_many_stands
 
 
-class Came(TypedDict):
+class ArrivedStand(TypedDict):
     name: str
     entry: str | None
 
 
 class Arriving(TypedDict):
-    """One declared arrival, in the last turn in which anything happened to it."""
+    """The progress of one `[[arrivals]]` entry, in the latest turn in which it had any."""
 
     turn: int
     faces: list[int]
-    allowed: int | None  # once rolled or corrected
-    came: list[Came]
+    allowed: int | None  # This many stands may come. It is None until it is rolled or corrected.
+    came: list[ArrivedStand]
 
 
 rules = Rules()
@@ -43,6 +43,7 @@ def declared(game: Game) -> dict[str, ArrivalData]:
 
 
 def waiting(game: Game, pool: str) -> list[Stand]:
+    """Return the stands that wait in a pool."""
     return [
         each
         for each in Roster.stands_of(game)
@@ -51,7 +52,7 @@ def waiting(game: Game, pool: str) -> list[Stand]:
 
 
 def as_option(game: Game, stand: Stand) -> Option:
-    """With its marks, which matter to the choice."""
+    """Return a stand as an option. The label shows its marks, which matter to the choice."""
     return Option(stand["id"], f"{stand['name']} {signs(game, stand)}".strip())
 
 
@@ -65,16 +66,16 @@ def _this_turn(game: Game, id: str) -> Arriving:
 
 
 def dice_this_turn(game: Game, arrival: ArrivalData) -> int:
-    """Those rolled already, or those due."""
+    """Return how many dice an arrival has rolled this turn, or is due to roll."""
     if faces := _this_turn(game, arrival["id"])["faces"]:
         return len(faces)
     if not (arrival["roll"] and game.holds(arrival["when"]) and waiting(game, arrival["pool"])):
         return 0
     first = first_turn(arrival["when"])
-    return int(arrival["roll"]["dice"] + arrival["roll"]["more_each_turn"] * max(0, game.turn - first))
+    return arrival["roll"]["dice"] + arrival["roll"]["more_each_turn"] * max(0, game.turn - first)
 
 
-def _here(game: Game) -> list[ArrivalData]:
+def _in_this_step(game: Game) -> list[ArrivalData]:
     return [
         each for each in game.data["arrivals"] if each["step"] == game.step.id and game.holds(each["when"])
     ]
@@ -83,18 +84,22 @@ def _here(game: Game) -> list[ArrivalData]:
 def _to_roll(game: Game) -> list[ArrivalData]:
     return [
         each
-        for each in _here(game)
+        for each in _in_this_step(game)
         if dice_this_turn(game, each) and _this_turn(game, each["id"])["allowed"] is None
     ]
 
 
 def _still_allowed(game: Game, arrival: ArrivalData) -> int:
+    """Return how many more stands may arrive this turn."""
     now, there = _this_turn(game, arrival["id"]), len(waiting(game, arrival["pool"]))
-    allowed = now["allowed"] if now["allowed"] is not None else 0 if arrival["roll"] else arrival["each_turn"]
+    allowed = now["allowed"]
+    if allowed is None:
+        allowed = 0 if arrival["roll"] else arrival["each_turn"]
     return there if allowed is None else max(0, min(there, allowed - len(now["came"])))
 
 
 def _needs(game: Game, roll: ArrivalRollData) -> int:
+    """Return the lowest face that succeeds."""
     face = roll["succeeds_from"]
     return face if isinstance(face, int) else int(game.value(face))
 
@@ -127,7 +132,7 @@ def roll_arrivals(game: Game) -> str:
 
 
 def _the_roll_comes_first(game: Game) -> None:
-    """Whether a stand comes on may be the player's choice, but the roll is not."""
+    """Refuse to move on before the roll. A player may hold a stand back, but may not skip the roll."""
     if _to_roll(game) and not is_decided(game):
         raise Refused(f"This step comes first: {_roll_label(game)}.")
 
@@ -135,12 +140,12 @@ def _the_roll_comes_first(game: Game) -> None:
 rules.guard(_the_roll_comes_first, "next", "skip")
 
 
-def _open(game: Game) -> list[ArrivalData]:
-    return [each for each in _here(game) if _still_allowed(game, each)]
+def _with_stands_to_come(game: Game) -> list[ArrivalData]:
+    return [each for each in _in_this_step(game) if _still_allowed(game, each)]
 
 
 def _one_may_come(game: Game) -> None:
-    require(_open(game), "Nothing more may arrive in this step.")
+    require(_with_stands_to_come(game), "Nothing more may arrive in this step.")
 
 
 def _entry_options(game: Game, entries: list[str]) -> list[Option]:
@@ -153,9 +158,11 @@ def _entry_options(game: Game, entries: list[str]) -> list[Option]:
 
 
 def _fields(game: Game) -> list[Field]:
-    arrival = _open(game)[0]
-    # A stand that is held back must not bar those of another pool.
-    pools = dict.fromkeys(each["pool"] for each in _open(game) if each["entries"] == arrival["entries"])
+    arrival = _with_stands_to_come(game)[0]
+    # Other pools are offered too, so that holding one stand back does not block them.
+    pools = dict.fromkeys(
+        each["pool"] for each in _with_stands_to_come(game) if each["entries"] == arrival["entries"]
+    )
     stands = [as_option(game, stand) for pool in pools for stand in waiting(game, pool)]
     fields: list[Field] = [Choice("stand", "Which one", stands[0].value, stands)]
     if entries := _entry_options(game, arrival["entries"]):
@@ -170,9 +177,9 @@ def _fields(game: Game) -> list[Field]:
 @rules.action(lambda game: "Bring it on" if game.turn else "Deploy it", fields=_fields, when=[_one_may_come])
 def bring_on(game: Game, stand: str, entry: str | None = None) -> str:
     coming = Roster(game).stand(stand)
-    arrival = next(each for each in _open(game) if each["pool"] == coming["pool"])
+    arrival = next(each for each in _with_stands_to_come(game) if each["pool"] == coming["pool"])
     now = game.state["arriving"][arrival["id"]] = _this_turn(game, arrival["id"])
-    now["came"].append(Came(name=coming["name"], entry=entry))
+    now["came"].append(ArrivedStand(name=coming["name"], entry=entry))
     coming["pool"] = None
     game.log(f"{arrival['label']}: {coming['name']}{f', by the {entry.lower()}' if entry else ''}.")
     return f"arrival of {coming['name']}"
@@ -196,7 +203,7 @@ def _panel(game: Game) -> list[dict[str, Any]] | None:
             "needs": each["roll"] and _needs(game, each["roll"]),
             "chance": chance_of_any(each) if each in _to_roll(game) else None,
         }
-        for each in _here(game)
+        for each in _in_this_step(game)
         if waiting(game, each["pool"]) or _this_turn(game, each["id"])["came"]
     ] or None
 
@@ -210,7 +217,7 @@ def _corrections(game: Game) -> Iterator[Correction]:
         now = game.state["arriving"][id] = _this_turn(game, id)
         now["allowed"] = len(now["came"]) + more
 
-    for each in _here(game):
+    for each in _in_this_step(game):
         yield Correction(
             f"arriving:{each['id']}",
             "The game",

@@ -22,8 +22,12 @@ rules.keeps("last_id", int, 0)
 _OUT, _ON_TABLE = "out", "on table"
 
 
-def _sized(game: Game, declared: ElementData) -> list[StandsData]:
-    groups: list[StandsData] = declared["stands"]
+def _stand_groups(game: Game, declared: ElementData) -> list[StandsData]:
+    """Return an element's groups of stands.
+
+    If an option sets its size, the last group makes up the number.
+    """
+    groups = declared["stands"]
     if not declared["size"] or not groups:
         return groups
     *fixed, last = groups
@@ -35,11 +39,12 @@ def _sized(game: Game, declared: ElementData) -> list[StandsData]:
 
 
 @rules.on_begin
-def _muster(game: Game, earlier: Game | None) -> None:
+def _set_up_roster(game: Game, earlier: Game | None) -> None:
+    """Fill the roster from the scenario file, or from the earlier game if the roster is editable."""
     if earlier is None or not game.roster_data["editable"]:
         roster = Roster(game)
         for declared in game.roster_data["elements"]:
-            roster.recruit(roster.muster(declared), _sized(game, declared), for_good=True)
+            roster.recruit(roster.muster(declared), _stand_groups(game, declared), for_good=True)
         return
     fresh = {"earned": [], "status": status_options(game)[0].value, "lost": False}
     kept = [stand for stand in earlier.state["stands"] if stand["home"]]
@@ -84,8 +89,8 @@ def _stands_belong_to_elements(game: Game) -> bool:
     )
 
 
-def _active_stand(game: Game) -> list[Field]:
-    """Without a Roster, as below: every Forces page asks for both."""
+def _active_stand_fields(game: Game) -> list[Field]:
+    # This and `_lost_stand_fields` build no Roster, which is slow, because every Forces page calls both.
     away = {each["id"]: each["name"] for each in game.state["elements"] if not is_on_table(each)}
     options = [
         Option(stand["id"], stand["name"], why_not_in_play(stand, away.get(stand["element"])))
@@ -96,22 +101,23 @@ def _active_stand(game: Game) -> list[Field]:
 
 
 def mark_loss(game: Game, id: str, lost: bool) -> str:
+    """Mark a stand as lost or not lost, log it, and return what Undo will call that."""
     roster = Roster(game)
     stand = roster.stand(id)
     stand["lost"] = lost
     element = roster[stand["element"] or ""]
     what = "is lost" if lost else "is not lost after all"
-    toll = f"{element.name}: {len(element.lost)} of {len(element.stands)} lost"
-    game.log(f"{stand['name']} {what}. {toll}.", audience=roster.audience(element))
+    losses = f"{element.name}: {len(element.lost)} of {len(element.stands)} lost"
+    game.log(f"{stand['name']} {what}. {losses}.", audience=roster.audience(element))
     return f"{'loss' if lost else 'return'} of {stand['name']}"
 
 
-@rules.action("Lost", fields=_active_stand)
+@rules.action("Lost", fields=_active_stand_fields)
 def lose_stand(game: Game, stand: str) -> str:
     return mark_loss(game, stand, lost=True)
 
 
-def _lost_stand(game: Game) -> list[Field]:
+def _lost_stand_fields(game: Game) -> list[Field]:
     options = [
         Option(stand["id"], stand["name"], None if stand["lost"] else "That stand is not lost.")
         for stand in game.state["stands"]
@@ -120,14 +126,17 @@ def _lost_stand(game: Game) -> list[Field]:
     return [Choice("stand", "Stand", options=options)]
 
 
-@rules.action("Take the loss back", fields=_lost_stand)
+@rules.action("Take the loss back", fields=_lost_stand_fields)
 def restore_stand(game: Game, stand: str) -> str:
     return mark_loss(game, stand, lost=False)
 
 
 def _status_fields(game: Game) -> list[Field]:
     statuses = status_options(game)
-    return [*_active_stand(game), Choice("status", "State", options=statuses if len(statuses) > 1 else [])]
+    return [
+        *_active_stand_fields(game),
+        Choice("status", "State", options=statuses if len(statuses) > 1 else []),
+    ]
 
 
 @rules.action("Set its state", fields=_status_fields)
@@ -155,6 +164,7 @@ def tick_element(game: Game, element: str, done: bool) -> str:
 
 
 def has_acted(game: Game, element: Element) -> bool:
+    """Return whether an element has been ticked off in this step."""
     return f"element:{element.id}" in game.state["done"]
 
 
@@ -168,19 +178,17 @@ def _corrections(game: Game) -> Iterator[Correction]:
             Option(each["id"], each["label"]) for each in declared if each["side"] in (None, stand["side"])
         ]
         places = [Option(each.id, each.name) for each in roster.visible() if each.side == stand["side"]]
-        return [
+        fields: list[Field] = [
             Choice(
                 "element", "Belongs to", stand["element"] or _OUT, [*places, Option(_OUT, "Out of the game")]
             ),
             Choice("status", "State", stand["status"], status_options(game)),
             Toggle("lost", "Counts as a loss", stand["lost"]),
-            *[
-                Choice(
-                    "pool", "It is", stand["pool"] or _ON_TABLE, [Option(_ON_TABLE, "On the table"), *pools]
-                )
-            ]
-            * bool(pools),
         ]
+        if pools:
+            options = [Option(_ON_TABLE, "On the table"), *pools]
+            fields.append(Choice("pool", "It is", stand["pool"] or _ON_TABLE, options))
+        return fields
 
     def overrule_stand(stand: Stand, element: str, status: str, lost: bool, pool: str = _ON_TABLE) -> None:
         stand["status"], stand["lost"], stand["pool"] = status, lost, None if pool == _ON_TABLE else pool

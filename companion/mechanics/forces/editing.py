@@ -1,4 +1,4 @@
-"""Changing the order of battle to match the miniatures in the box."""
+"""The actions that change the order of battle, so that it can match the miniatures that a club owns."""
 
 from collections.abc import Callable
 from typing import Any, Literal
@@ -16,12 +16,12 @@ rules = Rules()
 rules.let_without_referee(OWN_UNITS, "edit_stand", "edit_element", "resize")
 
 
-def _worded(label: str) -> Callable[[Game], str]:
-    """A label in the players' own word for a stand."""
+def _with_stand_word(label: str) -> Callable[[Game], str]:
+    """Return a label in which {stand} and {plural} become the scenario's own words for stands."""
     return lambda game: label.format_map(game.roster_data)
 
 
-def _declared(game: Game, kind: Literal["marks", "pools", "statuses", "traits"]) -> list[Option]:
+def _declared_options(game: Game, kind: Literal["marks", "traits"]) -> list[Option]:
     return [Option(each["id"], each["label"]) for each in game.roster_data[kind]]
 
 
@@ -47,7 +47,7 @@ def _pick_stand(roster: Roster, **details: Any) -> Choice:
 
 
 def _stand_fields(game: Game, stand: Stand) -> list[Field]:
-    marks = _declared(game, "marks")
+    marks = _declared_options(game, "marks")
     return [
         Text("name", "Name", stand["name"]),
         Several("marks", "It is", _in_order(marks, stand["marks"] + stand["earned"]), marks),
@@ -59,11 +59,11 @@ def _edit_stand_fields(game: Game) -> list[Field]:
     return [_pick_stand(roster, then=lambda id: _stand_fields(game, roster.stand(id)))]
 
 
-@rules.action(_worded("Save the {stand}"), fields=_edit_stand_fields, opposite="remove_stand")
+@rules.action(_with_stand_word("Save the {stand}"), fields=_edit_stand_fields, opposite="remove_stand")
 def edit_stand(game: Game, stand: str, name: str, marks: list[str]) -> str:
     roster = Roster(game)
     edited = roster.stand(stand)
-    marks = _in_order(_declared(game, "marks"), marks)
+    marks = _in_order(_declared_options(game, "marks"), marks)
     changed = changes(_stand_fields(game, edited), {"name": name, "marks": marks})
     require(changed, "Nothing was changed.")
     audience = roster.audience(roster[edited["element"] or ""])
@@ -96,7 +96,7 @@ def _edit_element_fields(game: Game) -> list[Field]:
 def edit_element(game: Game, element: str, **details: Any) -> str:
     roster = Roster(game)
     edited = roster[element]
-    details["traits"] = _in_order(_declared(game, "traits"), details["traits"])
+    details["traits"] = _in_order(_declared_options(game, "traits"), details["traits"])
     changed = changes(_element_fields(game, edited), details)
     require(changed, "Nothing was changed.")
     game.log(f"Changed {edited.name}. {'; '.join(changed)}.", audience=roster.audience(edited))
@@ -109,15 +109,16 @@ def _add_stands_fields(game: Game) -> list[Field]:
         _pick_element(Roster(game)),
         Text("name", "Name", "Infantry"),
         Whole("count", "How many", 1, 1, 30),
-        Several("marks", "Each is", [], _declared(game, "marks")),
+        Several("marks", "Each is", [], _declared_options(game, "marks")),
     ]
 
 
-@rules.action(_worded("Add the {plural}"), fields=_add_stands_fields)
+@rules.action(_with_stand_word("Add the {plural}"), fields=_add_stands_fields)
 def add_stands(game: Game, element: str, **group: Any) -> str:
     roster = Roster(game)
     grown = roster[element]
-    # An element formed in play will not be there next game.
+    # Stands added to an element that was formed in play are not kept for the next game, as the element is
+    # not.
     roster.recruit(grown, [group], for_good=any(stand["home"] == element for stand in roster.stands))
     added = so_many_stands(game, group["count"])
     game.log(f"{grown.name} gains {added}: {group['name']}.", audience=roster.audience(grown))
@@ -131,7 +132,7 @@ def _add_element_fields(game: Game) -> list[Field]:
         Choice("side", "Side", sides[0].value, sides),
         Whole("stands", "Stands", 3, 1, 30),
         Toggle("reinforcement", "Comes later, as a reinforcement"),
-        Several("traits", "It is", [], _declared(game, "traits")),
+        Several("traits", "It is", [], _declared_options(game, "traits")),
     ]
 
 
@@ -155,15 +156,18 @@ def _remove(game: Game, roster: Roster, stands: list[Stand]) -> None:
     roster.remove(stands)
 
 
-def _sized(game: Game) -> dict[str, ElementData]:
-    """As declared: one that was cut to nothing has left the roster, but its side can bring it back."""
+def _resizable(game: Game) -> dict[str, ElementData]:
+    """Return the scenario file's elements whose size can be changed, by id.
+
+    One that was cut to no stands has left the roster, but is included so that its side can bring it back.
+    """
     sized = [each for each in game.roster_data["elements"] if each["size"] and each["stands"]]
     visible = {element.id for element in Roster(game).visible()} if sized else set()
     return {each["id"]: each for each in sized if each["id"] in visible or game.is_on_side(each["side"])}
 
 
 def _resize_fields(game: Game) -> list[Field]:
-    options = [Option(id, each["name"]) for id, each in _sized(game).items()]
+    options = [Option(id, each["name"]) for id, each in _resizable(game).items()]
     return [Choice("element", "Element", options=options), Toggle("more", "One more, not one less", True)]
 
 
@@ -173,7 +177,7 @@ def _in_setup(game: Game) -> None:
 
 @rules.action("One more or less", fields=_resize_fields, when=[_in_setup])
 def resize(game: Game, element: str, more: bool) -> str:
-    roster, declared = Roster(game), _sized(game)[element]
+    roster, declared = Roster(game), _resizable(game)[element]
     resized = roster.ensure(declared)
     if more:
         roster.recruit(resized, [declared["stands"][-1] | {"count": 1, "numbered": True}], for_good=True)
@@ -194,11 +198,11 @@ def _sizes(game: Game) -> list[dict[str, Any]]:
             "name": declared["name"],
             "stands": chips(game, visible[id].stands) if id in visible else [],
         }
-        for id, declared in _sized(game).items()
+        for id, declared in _resizable(game).items()
     ]
 
 
-@rules.action(_worded("Remove the {stand}"), fields=lambda game: [_pick_stand(Roster(game))])
+@rules.action(_with_stand_word("Remove the {stand}"), fields=lambda game: [_pick_stand(Roster(game))])
 def remove_stand(game: Game, stand: str) -> str:
     roster = Roster(game)
     removed = roster.stand(stand)

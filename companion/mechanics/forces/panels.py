@@ -12,7 +12,7 @@ from .roster import Element, Roster, Stand, has_mark, so_many_stands
 
 rules = Rules()
 
-SHADES = ("good", "warn", "worse")  # for a roster's first status, its second, and any later one
+SHADES = ("good", "warn", "worse")  # These colour a roster's first status, its second, and any later one.
 
 
 class Chip(NamedTuple):
@@ -20,10 +20,10 @@ class Chip(NamedTuple):
 
     id: str
     name: str
-    shade: str  # one of SHADES, "lost" or "waiting"
+    shade: str  # It is one of SHADES, "lost" or "waiting".
     sign: str
     label: str
-    marks: str  # their signs
+    marks: str  # It holds the signs of the stand's marks.
     lost: bool
     note: str
 
@@ -44,12 +44,14 @@ class Card(NamedTuple):
 
 
 def signs(game: Game, stand: Stand) -> str:
+    """Return the signs of a stand's marks, joined together."""
     if not stand["marks"] and not stand["earned"]:
         return ""
     return "".join(mark["sign"] for mark in game.roster_data["marks"] if has_mark(stand, mark["id"]))
 
 
 def chips(game: Game, stands: list[Stand]) -> list[Chip]:
+    """Return stands as the screen shows them."""
     looks = {
         each["id"]: (SHADES[min(at, len(SHADES) - 1)], each["sign"], each["label"])
         for at, each in enumerate(game.roster_data["statuses"])
@@ -70,6 +72,7 @@ def chips(game: Game, stands: list[Stand]) -> list[Chip]:
 
 
 def card(game: Game, element: Element) -> Card:
+    """Return an element as the screen shows it."""
     statuses = [stand["status"] for stand in element.active]
     active, size = len(statuses), len(element.stands)
     remarks = [remark for hook in game.scenario.rules.remarks for remark in hook(game, element)]
@@ -79,9 +82,9 @@ def card(game: Game, element: Element) -> Card:
         so_many_stands(game, active) if active else "Wiped out",
         f"{size - active} of {size} lost" if active < size else "",
         *(
-            f"{shaken} {each['label'].lower()}"
+            f"{number} {each['label'].lower()}"
             for each in game.roster_data["statuses"][1:]
-            if (shaken := statuses.count(each["id"]))
+            if (number := statuses.count(each["id"]))
         ),
         *(remark.text for remark in remarks if not remark.tone),
         element.record["note"],
@@ -101,6 +104,7 @@ def card(game: Game, element: Element) -> Card:
 
 
 def legend(game: Game) -> list[tuple[str, str]]:
+    """Return each sign of a status or a mark, with its meaning."""
     declared = game.roster_data
     return [
         (each["sign"], each["label"].lower())
@@ -126,6 +130,7 @@ def _forces(game: Game) -> dict[str, Any]:
 
 
 def acting(game: Game, side: str | None) -> list[Element]:
+    """Return a side's elements that can act, among those that this seat sees."""
     return [each for each in Roster(game).visible() if each.side == side and each.on_table and each.active]
 
 
@@ -142,7 +147,7 @@ def _reacting(game: Game) -> list[Card] | None:
 
 @rules.on_paper
 def _roster_on_paper(game: Game) -> Iterator[Block]:
-    best = game.roster_data["statuses"][0]
+    first_status = game.roster_data["statuses"][0]
 
     def row(element: Element) -> list[Cell]:
         shown = card(game, element)
@@ -161,7 +166,7 @@ def _roster_on_paper(game: Game) -> Iterator[Block]:
 
     visible = sorted(Roster(game).visible(), key=lambda element: not element.on_table)
     key = ", ".join(
-        f"{sign} {label}" for sign, label in [("✕", "lost"), *legend(game)] if sign != best["sign"]
+        f"{sign} {label}" for sign, label in [("✕", "lost"), *legend(game)] if sign != first_status["sign"]
     )
     for side, name in game.scenario.sides.items():
         if rows := [row(element) for element in visible if element.side == side]:

@@ -1,4 +1,4 @@
-"""Elements that come on whole: by schedule, or by a roll that may get easier turn by turn."""
+"""Whole elements that arrive on a set turn, or by a roll that may get easier each turn."""
 
 from fractions import Fraction
 from typing import Any, TypedDict
@@ -16,18 +16,18 @@ from ..effects import arrive
 from ..tables.dice_notation import read_throw
 from .roster import Element, Roster
 
-SURE = ranges.LOWEST
+_NO_ROLL = ranges.LOWEST
 
 
-class Tried(TypedDict):
+class Attempt(TypedDict):
     """The latest turn in which a reinforcement had its chance."""
 
     turn: int
-    rolled: dict[str, int]  # by element
+    rolled: dict[str, int]  # It holds the total rolled for each element.
 
 
 rules = Rules()
-rules.keeps("reinforcing", dict[str, Tried], {})
+rules.keeps("reinforcing", dict[str, Attempt], {})
 
 
 def _elements(game: Game, declared: ReinforcementData) -> list[Element]:
@@ -40,16 +40,16 @@ def _waiting(game: Game, declared: ReinforcementData) -> list[Element]:
 
 
 def _needs(game: Game, declared: ReinforcementData) -> int | None:
-    """None in a turn when they cannot come. SURE when no roll could fail."""
+    """Return the roll needed this turn: None if they cannot come, or _NO_ROLL if no roll could fail."""
     if not game.holds(declared["when"]):
         return None
-    needs = SURE if declared["needs"] is None else ranges.in_turn(declared["needs"], game.turn)
-    return needs if needs is None or needs > read_throw(declared["dice"]).results()[0] else SURE
+    needs = _NO_ROLL if declared["needs"] is None else ranges.in_turn(declared["needs"], game.turn)
+    return needs if needs is None or needs > read_throw(declared["dice"]).results()[0] else _NO_ROLL
 
 
-def _tried(game: Game, declared: ReinforcementData) -> Tried | None:
-    tried: Tried | None = game.state["reinforcing"].get(declared["id"])
-    return tried if tried and tried["turn"] == game.turn else None
+def _attempt_this_turn(game: Game, declared: ReinforcementData) -> Attempt | None:
+    attempt: Attempt | None = game.state["reinforcing"].get(declared["id"])
+    return attempt if attempt and attempt["turn"] == game.turn else None
 
 
 def _due(game: Game) -> list[ReinforcementData]:
@@ -57,14 +57,14 @@ def _due(game: Game) -> list[ReinforcementData]:
         each
         for each in game.data["reinforcements"]
         if each["step"] == game.step.id
-        and not _tried(game, each)
+        and not _attempt_this_turn(game, each)
         and _needs(game, each) is not None
         and _waiting(game, each)
     ]
 
 
 def _rolls(game: Game) -> bool:
-    return _needs(game, _due(game)[0]) != SURE
+    return _needs(game, _due(game)[0]) != _NO_ROLL
 
 
 @rules.action(
@@ -74,29 +74,30 @@ def _rolls(game: Game) -> bool:
 )
 def reinforce(game: Game) -> str:
     declared = _due(game)[0]
-    needs, throw, roster = _needs(game, declared) or SURE, read_throw(declared["dice"]), Roster(game)
+    needs, throw, roster = _needs(game, declared) or _NO_ROLL, read_throw(declared["dice"]), Roster(game)
     waiting = _waiting(game, declared)
     groups = [[element] for element in waiting] if declared["each"] else [waiting]
     names = [
-        # Whoever rolls real dice reads these, and may not know what is waiting.
+        # These label the dice. Whoever rolls real dice reads them, and must not learn what is waiting.
         group[0].name if declared["each"] and game.sees(roster.audience(group[0])) else declared["label"]
         for group in groups
     ]
-    faces = iter(game.dice.roll_all([die for name in names for die in throw.dice(name)] * (needs != SURE)))
-    tried = game.state["reinforcing"][declared["id"]] = Tried(turn=game.turn, rolled={})
+    dice = [] if needs == _NO_ROLL else [die for name in names for die in throw.dice(name)]
+    faces = iter(game.dice.roll_all(dice))
+    attempt = game.state["reinforcing"][declared["id"]] = Attempt(turn=game.turn, rolled={})
     for group in groups:
-        rolls: list[Roll] = [] if needs == SURE else [next(faces) for _ in throw.dice("")]
+        rolls: list[Roll] = [] if needs == _NO_ROLL else [next(faces) for _ in throw.dice("")]
         if rolls:
             total = throw.total(rolls)
-            tried["rolled"] |= dict.fromkeys((element.id for element in group), total)
-            told = f"{listed(each.name for each in group)}: {total}, needing {needs}."
-            audience = None if total >= needs else roster.audience(group[0])
-            game.log(told + " Not yet." * (total < needs), *rolls, audience=audience)
+            attempt["rolled"] |= dict.fromkeys((element.id for element in group), total)
+            text = f"{listed(each.name for each in group)}: {total}, needing {needs}."
             if total < needs:
+                game.log(f"{text} Not yet.", *rolls, audience=roster.audience(group[0]))
                 continue
+            game.log(text, *rolls)
         for element in group:
             arrive(game, element)
-    return "the roll" if needs != SURE else "the arrival"
+    return "the roll" if needs != _NO_ROLL else "the arrival"
 
 
 @rules.panel("reinforcing")
@@ -104,17 +105,17 @@ def _panel(game: Game) -> list[dict[str, Any]] | None:
     roster = Roster(game)
 
     def shown(declared: ReinforcementData) -> dict[str, Any]:
-        needs, tried = _needs(game, declared), _tried(game, declared)
+        needs, attempt = _needs(game, declared), _attempt_this_turn(game, declared)
         ways = read_throw(declared["dice"]).ways()
-        to_roll = needs not in (None, SURE) and not tried and values.knows(game, declared["when"])
-        good = sum(number for total, number in ways.items() if total >= (needs or SURE))
+        to_roll = needs not in (None, _NO_ROLL) and not attempt and values.knows(game, declared["when"])
+        successes = sum(number for total, number in ways.items() if total >= (needs or _NO_ROLL))
         return {
             **{key: declared[key] for key in ("label", "text", "dice", "each")},
             "needs": needs if to_roll else None,
-            "chance": odds.percent(Fraction(good, ways.total())),
+            "chance": odds.percent(Fraction(successes, ways.total())),
             "schedule": ranges.by_turn(declared["needs"]) if isinstance(declared["needs"], dict) else [],
             "elements": [
-                (each.name, tried and tried["rolled"].get(each.id), each.on_table)
+                (each.name, attempt and attempt["rolled"].get(each.id), each.on_table)
                 for each in _elements(game, declared)
                 if each.record["arrived"] in (None, game.turn) and game.sees(roster.audience(each))
             ],
@@ -124,6 +125,9 @@ def _panel(game: Game) -> list[dict[str, Any]] | None:
         each
         for each in game.data["reinforcements"]
         if each["step"] == game.step.id
-        and (_tried(game, each) or (_needs(game, each) is not None and values.knows(game, each["when"])))
+        and (
+            _attempt_this_turn(game, each)
+            or (_needs(game, each) is not None and values.knows(game, each["when"]))
+        )
     ]
     return [each for each in map(shown, here) if each["elements"]] or None

@@ -1,4 +1,4 @@
-"""The roster in the state, and the operations that rules build on."""
+"""The roster of elements and their stands, and the operations on it that rules build on."""
 
 import itertools
 from collections import defaultdict
@@ -15,19 +15,23 @@ MOST_ELEMENTS = 80
 
 
 class Stand(TypedDict):
+    """The smallest unit that the roster tracks: one base of miniatures."""
+
     id: str
     name: str
     side: str
-    element: str | None  # None: out of the game, and counted nowhere
-    home: str | None  # its element at the start of the next game; None: for this game only
+    element: str | None  # With None the stand is out of the game, and is counted nowhere.
+    home: str | None  # It starts the next game in this element. With None it exists for this game only.
     marks: list[str]
-    earned: list[str]  # marks gained in play, which the next game does not keep
+    earned: list[str]  # These marks were gained in play, and the next game does not keep them.
     status: str
     lost: bool
-    pool: str | None  # where it waits to arrive
+    pool: str | None  # The stand waits in this pool until it arrives.
 
 
 class ElementRecord(TypedDict):
+    """A group of stands, such as a company, as the state keeps it."""
+
     id: str
     name: str
     side: str
@@ -35,10 +39,10 @@ class ElementRecord(TypedDict):
     note: str
     player: str
     placeholder: bool
-    hidden: bool  # from the other side
-    pool: str | None  # where its stands start
+    hidden: bool  # The other side cannot see a hidden element.
+    pool: str | None  # Its stands start in this pool.
     reinforcement: bool
-    arrived: int | None  # the turn in which a reinforcement came on
+    arrived: int | None  # A reinforcement came on in this turn.
 
 
 def has_mark(stand: Stand, mark: str) -> bool:
@@ -63,6 +67,7 @@ class Element:
 
     @property
     def active(self) -> list[Stand]:
+        """Its stands that are not lost."""
         return [stand for stand in self.stands if not stand["lost"]]
 
     @property
@@ -77,12 +82,15 @@ class Element:
         return trait in self.record["traits"]
 
     def marked(self, mark: str) -> list[Stand]:
-        """Its active stands with that mark."""
+        """Return its active stands that have a mark."""
         return [stand for stand in self.active if has_mark(stand, mark)]
 
 
 class Roster:
-    """Make one when needed and do not keep it: it does not see what another one changes."""
+    """Reads and changes the elements and stands in a game's state.
+
+    Make one when needed and do not keep it, because it does not see what another Roster changes.
+    """
 
     def __init__(self, game: Game) -> None:
         self._game = game
@@ -94,6 +102,7 @@ class Roster:
 
     @staticmethod
     def stands_of(game: Game) -> list[Stand]:
+        """Return every stand, without the cost of building a Roster."""
         stands: list[Stand] = game.state["stands"]
         return stands
 
@@ -101,6 +110,7 @@ class Roster:
         return self._all[id]
 
     def find(self, id: str) -> Element | None:
+        """Return the element with this id, or None if there is none or it has no stands."""
         element = self._all.get(id)
         return element if element and element.stands else None
 
@@ -109,20 +119,25 @@ class Roster:
 
     @property
     def elements(self) -> list[Element]:
-        """Those with stands. An emptied element stays in the state only as its stands' home."""
+        """The elements that have stands. An emptied one stays in the state only as its stands' home."""
         return [element for element in self._all.values() if element.stands]
 
     def on_table(self, side: str | None = None) -> list[Element]:
         return [each for each in self.elements if each.on_table and side in (None, each.side)]
 
     def waiting(self, side: str) -> list[Element]:
+        """Return a side's reinforcements that have not come on yet."""
         return [each for each in self.elements if not each.on_table and each.side == side]
 
     def visible(self) -> list[Element]:
+        """Return the elements that the game's seat may see."""
         return [element for element in self.elements if self._game.sees(self.audience(element))]
 
     def audience(self, element: Element) -> list[str] | None:
-        """What is not yet on the table is its own side's business."""
+        """Return the seats that may see an element.
+
+        Only its own side sees one that is hidden or yet to come.
+        """
         hidden = self._game.turn == 0 and self._game.roster_data["hidden_in_setup"]
         return (
             self._game.scenario.seats_of(element.side)
@@ -131,6 +146,7 @@ class Roster:
         )
 
     def stand_options(self, why_not: Callable[[Element, Stand], str | None]) -> list[Option]:
+        """Return an option for each stand. `why_not` gives the reason why one cannot be picked, or None."""
         return [
             Option(stand["id"], stand["name"], why_not(element, stand))
             for element in self.elements
@@ -138,7 +154,10 @@ class Roster:
         ]
 
     def muster(self, declared: Mapping[str, Any]) -> Element:
-        """A new, empty element from a description with at least a name and a side."""
+        """Add an empty element and return it.
+
+        `declared` needs "name" and "side". It may have any other key of an ElementRecord except "arrived".
+        """
         require(len(self._all) < MOST_ELEMENTS, f"A roster holds at most {MOST_ELEMENTS} elements.")
         wanted = declared.get("id")
         record = ElementRecord(
@@ -159,13 +178,17 @@ class Roster:
         return self._all[record["id"]]
 
     def ensure(self, declared: Mapping[str, Any]) -> Element:
-        """The element with that id, mustered if there is none."""
+        """Return the element whose id is `declared["id"]`, adding it first if there is none."""
         return self._all.get(declared["id"]) or self.muster(declared)
 
     def recruit(
         self, element: Element, groups: Iterable[Mapping[str, Any]], *, for_good: bool
     ) -> list[Stand]:
-        """Adds stands from descriptions with a name, a count and marks. Several are numbered."""
+        """Add stands to an element and return them.
+
+        Each group has a "name", a "count" and "marks". Its stands are numbered if there are several, or if
+        the group has "numbered". Stands added `for_good` are kept when the game is played again.
+        """
         before, namer = len(self.stands), _Namer(self.stands)
         for group in groups:
             total = len(self.stands) + group["count"]
@@ -175,7 +198,7 @@ class Roster:
             for _ in range(group["count"]):
                 stand = Stand(
                     id=self._new_id("s"),
-                    name=namer.free(group["name"], numbered=group.get("numbered") or group["count"] > 1),
+                    name=namer.unique(group["name"], numbered=group.get("numbered") or group["count"] > 1),
                     side=element.side,
                     element=element.id,
                     home=element.id if for_good else None,
@@ -190,6 +213,7 @@ class Roster:
         return self.stands[before:]
 
     def move(self, stands: Sequence[Stand], to: Element | None) -> None:
+        """Move stands to another element, or with None out of the game."""
         for stand in list(stands):
             if stand["element"]:
                 self._all[stand["element"]].stands.remove(stand)
@@ -198,13 +222,14 @@ class Roster:
                 to.stands.append(stand)
 
     def remove(self, stands: Sequence[Stand]) -> None:
+        """Delete stands from the roster, for this game and the next."""
         for stand in list(stands):
             self.move([stand], None)
             self.stands.remove(stand)
         self.tidy()
 
     def tidy(self) -> None:
-        """Drops the elements that nothing refers to any more."""
+        """Drop the elements that no stand belongs to or has as its home."""
         needed = {stand[key] for stand in self.stands for key in ("element", "home")}
         self._all = {id: element for id, element in self._all.items() if id in needed}
         self._game.state["elements"] = [element.record for element in self._all.values()]
@@ -217,13 +242,13 @@ class Roster:
 
 
 class _Namer:
-    """Gives names that no stand has, by numbering them."""
+    """Makes each new stand's name unique by adding a number."""
 
     def __init__(self, stands: Iterable[Stand]) -> None:
         self._taken = {stand["name"] for stand in stands}
         self._numbers: dict[str, Iterator[int]] = defaultdict(lambda: itertools.count(1))
 
-    def free(self, wanted: str, *, numbered: bool) -> str:
+    def unique(self, wanted: str, *, numbered: bool) -> str:
         name = wanted
         while name in self._taken or (numbered and name == wanted):
             name = f"{wanted[: NAME_LENGTH - 4]} {next(self._numbers[wanted])}"
@@ -232,6 +257,7 @@ class _Namer:
 
 
 def so_many_stands(game: Game, number: int) -> str:
+    """Return a number of stands in the scenario's own word for them, such as "3 squads"."""
     return count(number, game.roster_data["stand"], game.roster_data["plural"])
 
 
@@ -240,10 +266,12 @@ def status_options(game: Game) -> list[Option]:
 
 
 def why_not_in_action(element: Element, stand: Stand) -> str | None:
+    """Return the reason why a stand cannot act or be hit, or None if it can."""
     return why_not_in_play(stand, None if element.on_table else element.name)
 
 
 def why_not_in_play(stand: Stand, absent_element: str | None) -> str | None:
+    """Do as `why_not_in_action`, given the name of the stand's element if that is not on the table."""
     if absent_element or stand["pool"]:
         return f"{absent_element or stand['name']} is not on the table yet."
     return f"{stand['name']} is lost." if stand["lost"] else None

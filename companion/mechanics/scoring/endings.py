@@ -1,4 +1,4 @@
-"""A result by conditions, which goes before any by points."""
+"""Endings: results that a condition decides. An ending overrides the result by points."""
 
 from collections.abc import Iterator
 
@@ -13,11 +13,15 @@ from ..values import counts_openly, in_words, knows, named_in
 
 rules = Rules()
 
-DECLARED_WINNER = "declared_winner"  # the flag of a file that does not say who wins
+# The loader adds this flag to a scenario file that does not say who wins.
+DECLARED_WINNER = "declared_winner"
 
 
 def _reached(game: Game) -> EndingData | None:
-    """Sudden death comes first and an ending with no condition last, wherever a variant adds them."""
+    """Return the ending that applies now, if any.
+
+    Sudden endings come first and one with no condition comes last, wherever a variant put them in the list.
+    """
     holding = [
         each
         for each in game.data["endings"]
@@ -47,11 +51,11 @@ def _decided(game: Game) -> Iterator[Reminder]:
 
 @rules.panel("endings")
 def _in_words(game: Game) -> list[tuple[str, str]] | None:
-    """Python rules have their own words for this."""
+    """Return the endings that this seat knows, in words. A scenario with Python rules explains its own."""
     known = [each for each in game.data["endings"] if knows(game, each["when"]) and not game.data["rules"]]
     return [
         (
-            each["text"] + ", at once" * each["sudden"],
+            f"{each['text']}, at once" if each["sudden"] else each["text"],
             in_words(game, each["when"]) if each["when"] else "Otherwise",
         )
         for each in known

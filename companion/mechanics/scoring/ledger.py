@@ -1,4 +1,4 @@
-"""The ledger itself: a page for each turn, with who holds what and how many of each thing there were."""
+"""The ledger, which scores a game turn by turn. Each turn has a page of holdings and tallies."""
 
 import math
 from collections.abc import Iterator, Mapping
@@ -19,6 +19,8 @@ NEUTRAL = "neutral"
 
 
 class Page(TypedDict):
+    """One turn of the ledger: which side holds each holding, and the count of each tally."""
+
     holders: dict[str, str | None]
     counts: dict[str, int]
 
@@ -38,11 +40,12 @@ def declared(game: Game, kind: Literal["holdings"]) -> Mapping[str, HoldingData]
 @overload
 def declared(game: Game, kind: Literal["tallies"]) -> Mapping[str, TallyData]: ...
 def declared(game: Game, kind: Literal["holdings", "tallies"]) -> Mapping[str, HoldingData | TallyData]:
+    """Return the scenario file's "holdings" or "tallies", by id."""
     return {each["id"]: each for each in game.ledger_data[kind]}
 
 
 def exact(points: float) -> Fraction:
-    """As it was written in the file: 0.1 is a tenth."""
+    """Return points as the exact fraction that the file meant, so that 0.1 is one tenth."""
     return Fraction(str(points))
 
 
@@ -57,30 +60,39 @@ def _next_page(game: Game) -> Page:
 
 
 @rules.on_step
-def _turn_the_page(game: Game) -> None:
+def _add_pages(game: Game) -> None:
     while len(game.state["ledger"]) < max(game.turn, 1):
         game.state["ledger"].append(_next_page(game))
 
 
 def page(game: Game, turn: int | None = None) -> Page:
+    """Return the ledger's page for a turn, by default this one. Set-up uses the page of turn 1."""
     found: Page = game.state["ledger"][(turn or max(game.turn, 1)) - 1]
     return found
 
 
 def turns_scored(game: Game) -> int:
-    """A turn counts from its scoring step on, and as it stands if the game is ended early."""
+    """Return how many turns count so far.
+
+    A turn counts from its scoring step on. If the game ends early, the last turn counts as it stands.
+    """
     order = [step.id for step in (*game.scenario.phases, game.scenario.verdict)]
     if not game.turn:
         return 0
-    return game.turn - (order.index(game.step.id) < order.index(game.ledger_data["step"]))
+    is_scored = order.index(game.step.id) >= order.index(game.ledger_data["step"])
+    return game.turn if is_scored else game.turn - 1
 
 
-def worked_out(game: Game, turn: int) -> list[ScoredLine]:
-    """A scenario's own lines. Each reads "what: how many", and is given even at 0 for the score sheet."""
+def lines_from_rules(game: Game, turn: int) -> list[ScoredLine]:
+    """Return the lines that a scenario's Python rules score in a turn.
+
+    Each reason reads "what: how many". Lines worth 0 are included, so that the score sheet has their rows.
+    """
     return [ScoredLine(*line) for hook in game.scenario.rules.turn_points for line in hook(game, turn)]
 
 
 def lines(game: Game, turn: int) -> list[ScoredLine]:
+    """Return everything that scores in a turn."""
     now, found = page(game, turn), []
     for side in game.scenario.sides:
         held = [
@@ -100,10 +112,11 @@ def lines(game: Game, turn: int) -> list[ScoredLine]:
                     f"{tally['label']}: {now['counts'][id]}",
                 )
             )
-    return found + [line for line in worked_out(game, turn) if line.points]
+    return found + [line for line in lines_from_rules(game, turn) if line.points]
 
 
 def totals(game: Game, turns: range) -> dict[str, Fraction]:
+    """Return each side's points over some turns."""
     sums = dict.fromkeys(game.scenario.sides, Fraction())
     for turn in turns:
         for side, points, _ in lines(game, turn):
@@ -112,12 +125,13 @@ def totals(game: Game, turns: range) -> dict[str, Fraction]:
 
 
 def rounded(difference: Fraction) -> int:
-    """Halves go upward, which Python's `round` does not do."""
+    """Round to a whole number, with halves going up. Python's `round` takes them to the even number."""
     return math.floor(difference + Fraction(1, 2))
 
 
 def band(game: Game, difference: Fraction) -> BandData:
-    bands: list[BandData] = game.ledger_data["bands"]
+    """Return the victory band for the first side's points less the second's."""
+    bands = game.ledger_data["bands"]
     return next(
         (each for each in bands if each["least"] is not None and rounded(difference) >= each["least"]),
         bands[-1],
@@ -141,8 +155,13 @@ def holder_options(game: Game) -> list[Option]:
     return [*(Option(*side) for side in game.scenario.sides.items()), Option(NEUTRAL, "Neutral")]
 
 
-def _carry_on(game: Game, kind: Literal["holders", "counts"], id: str, value: str | int | None) -> None:
-    """Later pages exist if the referee has gone back. They follow, up to one that has its own change."""
+def _set_from_this_turn(
+    game: Game, kind: Literal["holders", "counts"], id: str, value: str | int | None
+) -> None:
+    """Set a value on this turn's page, and on later pages up to the first that has its own change.
+
+    Later pages exist if the referee has gone back to an earlier turn.
+    """
     before = page(game)[kind][id]
     for each in takewhile(lambda later: later[kind][id] == before, game.state["ledger"][game.turn - 1 :]):
         each[kind][id] = value
@@ -160,7 +179,7 @@ def _hold_fields(game: Game) -> list[Field]:
 def hold(game: Game, holding: str, side: str) -> str:
     label, holders = declared(game, "holdings")[holding]["label"], page(game)["holders"]
     require((holders[holding] or NEUTRAL) != side, f"That is how {label} stands already.")
-    _carry_on(game, "holders", holding, None if side == NEUTRAL else side)
+    _set_from_this_turn(game, "holders", holding, None if side == NEUTRAL else side)
     game.log(
         f"{label} is neutral." if side == NEUTRAL else f"{label} is held by the {game.scenario.sides[side]}."
     )
@@ -183,7 +202,7 @@ def count(game: Game, tally: str, number: int) -> str:
     reason = f"{label} is at {counts[tally]}, and runs from 0 to {counted['most']}."
     require(number and 0 <= total <= counted["most"], reason, "number")
     if counted["carries"]:
-        _carry_on(game, "counts", tally, total)
+        _set_from_this_turn(game, "counts", tally, total)
     counts[tally] = total
     worth = f" of {counted['start']}" if counted["start"] else ""
     worth += f" ({signed(total * exact(counted['points']))} this turn)" if counted["points"] else ""

@@ -17,7 +17,7 @@ from .ledger import declared, exact
 
 rules = Rules()
 
-CHART_MARGIN = 20  # points shown beyond the outermost band
+CHART_MARGIN = 20  # The chart shows this many points beyond the outermost band.
 
 
 @rules.panel("holdings")
@@ -67,20 +67,24 @@ def _turn(game: Game, turn: int) -> dict[str, Any]:
 
 
 def band_rows(game: Game) -> list[tuple[str, str]]:
+    """Return each victory band as its range in words and its result."""
     rows, above = [], None
     for band in game.ledger_data["bands"]:
         least = band["least"]
         if above is None or least is None:
-            reach = f"{figure(least or 0)} or more" if above is None else f"{figure(above - 1)} or less"
+            extent = f"{figure(least or 0)} or more" if above is None else f"{figure(above - 1)} or less"
         else:
-            reach = f"{figure(least)} to {figure(above - 1)}"
-        rows.append((reach, band["text"]))
+            extent = f"{figure(least)} to {figure(above - 1)}"
+        rows.append((extent, band["text"]))
         above = least
     return rows
 
 
 def _chart(game: Game, differences: list[Fraction]) -> dict[str, Any]:
-    """Heights run from 0 at the top to 100, and widths from 0 before turn 1 to 100."""
+    """Return the chart of the difference in points.
+
+    Positions are percentages: heights run down from the top, and widths run from the start of the game.
+    """
     bands = game.ledger_data["bands"]
     edges = [band["least"] - Fraction(1, 2) for band in bands if band["least"] is not None]
     top = max([*(edge + CHART_MARGIN for edge in edges), *(each + 5 for each in differences)])
@@ -161,15 +165,18 @@ rules.on_reference(lambda game: [_grids(_tables(game))])
 
 
 def _standing(ledger: dict[str, Any]) -> str:
+    """Return the totals and the difference as a sentence, given the data of the "ledger" panel."""
     (first, first_points), (second, second_points) = ledger["totals"]
-    exactly = f" (exactly {signed(ledger['difference'])})" * (ledger["rounded"] != ledger["difference"])
+    exactly = (
+        "" if ledger["rounded"] == ledger["difference"] else f" (exactly {signed(ledger['difference'])})"
+    )
     points = f"{first} {figure(first_points)}, {second} {figure(second_points)}"
     return f"{points}. The difference is {signed(ledger['rounded'])}{exactly}: {ledger['band']}."
 
 
 @rules.panel("score_sheet")
 def _rows(game: Game) -> list[tuple[str, list[list[Cell]]]]:
-    """For each side a row for everything that scores, with a cell for each turn. Turns to come are blank."""
+    """Return each side's rows of the score sheet, with a cell for each turn. Future turns are blank."""
     turns = range(1, game.turn + 1)
     pages = [ledger.page(game, turn) for turn in turns]
     sums = [ledger.totals(game, range(turn, turn + 1)) for turn in turns]
@@ -177,7 +184,7 @@ def _rows(game: Game) -> list[tuple[str, list[list[Cell]]]]:
     own = [
         {
             (side, what): number
-            for side, _, reason in ledger.worked_out(game, turn)
+            for side, _, reason in ledger.lines_from_rules(game, turn)
             for what, _, number in [reason.partition(": ")]
         }
         for turn in turns or [1]
@@ -218,10 +225,10 @@ def _score_sheet(view: View) -> Sheet:
         Grid("", [Column(name, 5.5), Column("Each", 0.8, "center"), *turns], rows, roomy=True)
         for name, rows in view.panel("score_sheet")
     ]
-    bands = "; ".join(f"{reach}: {text}" for reach, text in tables["bands"])
+    bands = "; ".join(f"{extent}: {text}" for extent, text in tables["bands"])
     ledger = view.panel("ledger")
     so_far = [f"{turn['name']} is not yet scored. Before it: " for turn in ledger["turns"] if turn["so_far"]]
-    notes = ["".join([*so_far, _standing(ledger)])] * bool(view.turn)
+    notes = ["".join([*so_far, _standing(ledger)])] if view.turn else []
     notes.append(f"{tables['bands_title']}, rounded only at the end and with halves upward. {bands}.")
     return Sheet(
         f"{scenario.title} · score sheet", view.name, [*blocks, Lines("", notes)], scenario.data["credit"]

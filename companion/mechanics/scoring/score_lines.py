@@ -1,4 +1,4 @@
-"""Victory points that the app counts by itself: as things stand, once, or in each turn."""
+"""Victory points that the app counts from a condition: at the end, once, or in each turn."""
 
 from collections.abc import Iterator
 from functools import partial
@@ -13,15 +13,10 @@ from companion.engine.words import count, signed
 from .. import ranges, values
 
 rules = Rules()
-# For each line: its points in each turn, or in the one turn that it was won.
+# For each line's id, this holds the points that it scored by turn. A line counted once has one turn.
 rules.keeps("scored", dict[str, dict[str, int]], {})
-rules.keeps("scored_through", int, 0)  # the latest turn to reach its last phase
-rules.keeps("awarded", dict[str, int], {})  # by a correction
-
-
-def _lines(game: Game) -> list[ScoreLineData]:
-    lines: list[ScoreLineData] = game.score_data["lines"]
-    return lines
+rules.keeps("scored_through", int, 0)  # It is the latest turn that reached its last phase.
+rules.keeps("awarded", dict[str, int], {})  # It holds the points that corrections gave to each side.
 
 
 def _worth_now(game: Game, line: ScoreLineData) -> int:
@@ -32,6 +27,7 @@ def _worth_now(game: Game, line: ScoreLineData) -> int:
 
 
 def _ends_the_turn(game: Game, position: Position) -> bool:
+    """Return whether a position is the last phase that is played in its turn."""
     ids = [step.id for step in game.scenario.phases]
     later = game.scenario.phases[ids.index(position.step.id) + 1 :] if position.step.id in ids else None
     return later is not None and not any(
@@ -41,32 +37,33 @@ def _ends_the_turn(game: Game, position: Position) -> bool:
 
 @rules.stops
 def _a_turn_is_scored_there(game: Game, position: Position) -> bool:
-    return any(line["counted"] == "each turn" for line in _lines(game)) and _ends_the_turn(game, position)
+    scores_each_turn = any(line["counted"] == "each turn" for line in game.score_data["lines"])
+    return scores_each_turn and _ends_the_turn(game, position)
 
 
 @rules.after_action
-def _keep_up(game: Game) -> None:
-    """A turn's points follow the table until the turn is left, and are then fixed."""
+def _update_scores(game: Game) -> None:
+    """Recount this turn's points after each action. They are fixed once the turn is over."""
     if not game.turn or game.over:
         return
     if _ends_the_turn(game, game.position):
         game.state["scored_through"] = game.turn
-    for line in _lines(game):
+    for line in game.score_data["lines"]:
         scored, points = game.state["scored"].get(line["id"], {}), _worth_now(game, line)
         if line["when"] and line["when"]["side"] not in (None, game.step.side):
-            continue  # it stands as that side left it
+            continue  # Outside its side's steps, the line keeps the points that it had.
         if line["counted"] == "each turn" and (points or str(game.turn) in scored):
             game.state["scored"][line["id"]] = scored | {str(game.turn): points}
         elif line["counted"] == "once" and points and not scored:
             game.state["scored"][line["id"]] = {str(game.turn): points}
-            told = f"{game.scenario.sides[line['side']]} {signed(points)}: {line['reason']}."
-            game.log(told, audience=values.who_knows(game, line["when"], line["per"]))
+            text = f"{game.scenario.sides[line['side']]} {signed(points)}: {line['reason']}."
+            game.log(text, audience=values.who_knows(game, line["when"], line["per"]))
 
 
 @rules.points
 def _points(game: Game) -> Iterator[tuple[str, int, str]]:
     last = game.turn if game.state["scored_through"] == game.turn else game.turn - 1
-    for line in _lines(game):
+    for line in game.score_data["lines"]:
         if not values.counts_openly(game, line["when"], line["per"]):
             continue
         scored = {int(turn): points for turn, points in game.state["scored"].get(line["id"], {}).items()}

@@ -1,4 +1,4 @@
-"""Victory points: a running tally that shows its sums, and the verdict that follows from it."""
+"""Adds up each side's victory points with their reasons, and gives the verdict that follows."""
 
 from collections.abc import Iterator
 from typing import Any
@@ -30,11 +30,12 @@ def _answers(question: QuestionData) -> dict[str, AnswerData]:
 
 
 def _given(game: Game, question: QuestionData) -> AnswerData:
-    """Until the referee says otherwise, the first answer stands."""
+    """Return a question's current answer. It is the first one until the referee picks another."""
     return _answers(question)[game.state["answers"].get(question["id"], question["answers"][0]["id"])]
 
 
 def _worth(game: Game, answer: AnswerData) -> list[tuple[str, int, str]]:
+    """Return the points that an answer gives now, as (side, points, reason)."""
     lines = answer["points"]
     return [
         (each["side"], each["points"], each["reason"])
@@ -54,6 +55,7 @@ def _declared_points(game: Game) -> Iterator[tuple[str, int, str]]:
 
 
 def tally(game: Game) -> dict[str, Sum]:
+    """Return each side's points, with the reason for each."""
     sums = {side: Sum() for side in game.scenario.sides}
     for hook in game.scenario.rules.points:
         for side, points, reason in hook(game):
@@ -139,16 +141,16 @@ def _asked(game: Game) -> list[dict[str, Any]]:
 
 def _line_in_words(game: Game, line: ScoreLineData) -> tuple[str, str]:
     points = line["points"]
-    by_turn = ranges.by_turn(points) if isinstance(points, dict) else []
-    how = [
-        *(f"{signed(each)} in turn {turns}" for turns, each in by_turn),
-        *["for each one"] * bool(line["per"]),
-        *[line["counted"]] * (line["counted"] != "at the end"),
-    ]
     side = game.scenario.sides[line["side"]]
-    return side if isinstance(points, dict) else f"{side} {signed(points)}", line[
-        "reason"
-    ] + f" ({', '.join(how)})" * bool(how)
+    if isinstance(points, dict):
+        heading, notes = side, [f"{signed(each)} in turn {turns}" for turns, each in ranges.by_turn(points)]
+    else:
+        heading, notes = f"{side} {signed(points)}", []
+    if line["per"]:
+        notes.append("for each one")
+    if line["counted"] != "at the end":
+        notes.append(line["counted"])
+    return heading, f"{line['reason']} ({', '.join(notes)})" if notes else line["reason"]
 
 
 def _results_in_words(game: Game) -> list[tuple[str, str]]:

@@ -1,4 +1,4 @@
-"""A throw of dice as a scenario names it: D8, 2D6, D66, D100, D10 0-9."""
+"""Reads and rolls dice as a scenario file writes them: D8, 2D6, D66, D100, D10 0-9."""
 
 import re
 from collections import Counter
@@ -13,22 +13,24 @@ _ZERO_TO_NINE = re.compile(r"(?<=D10)[ (]+0 ?[-–] ?9[ )]*$")
 
 
 class Throw(NamedTuple):
+    """A number of dice of one kind, which are read as one total."""
+
     number: int
     sides: int
-    from_zero: bool = False  # D10s whose 0 is a 0, though it is entered as 10
+    from_zero: bool = False  # These D10s run from 0 to 9, although a 0 is entered as 10.
 
     @property
     def is_d66(self) -> bool:
-        """Two six-sided dice, read as tens and units."""
+        """Whether this is two six-sided dice, read as tens and units."""
         return (self.number, self.sides) == (1, 66)
 
     def __str__(self) -> str:
-        return f"{self.number if self.number > 1 else ''}D{self.sides}{' 0-9' * self.from_zero}"
+        return f"{self.number if self.number > 1 else ''}D{self.sides}{' 0-9' if self.from_zero else ''}"
 
     def dice(self, label: str) -> list[Die]:
         if self.is_d66:
             return [Die(6, f"{label}, tens"), Die(6, f"{label}, units")]
-        return [Die(self.sides, label + ", with 0 as 10" * self.from_zero)] * self.number
+        return [Die(self.sides, f"{label}, with 0 as 10" if self.from_zero else label)] * self.number
 
     def total(self, rolls: list[Roll]) -> int:
         faces = [roll["face"] % 10 if self.from_zero else roll["face"] for roll in rolls]
@@ -39,10 +41,11 @@ class Throw(NamedTuple):
         return self.total(rolls), rolls
 
     def results(self) -> list[int]:
+        """Return every possible total, lowest first."""
         return sorted(self.ways())
 
     def ways(self) -> Counter[int]:
-        """In how many ways each result comes up."""
+        """Return the number of ways in which each total can come up."""
         return (
             Counter(_D66)
             if self.is_d66
@@ -50,13 +53,13 @@ class Throw(NamedTuple):
         )
 
     def modified(self, rolled: int, by: int) -> int:
-        """On a D66 a modifier moves along the results, so that 16 and 1 more is 21."""
+        """Return a total with a modifier. On a D66 it steps through the results, so 16 plus 1 is 21."""
         return _D66[min(max(_D66.index(rolled) + by, 0), 35)] if self.is_d66 else rolled + by
 
 
 @lru_cache(maxsize=64)
 def read_throw(written: str) -> Throw:
-    """Raises ValueError, with a message for whoever wrote it."""
+    """Parse dice such as "2D6". Raise ValueError with a message for the author."""
     text, from_zero = _ZERO_TO_NINE.subn("", written[:60].upper())
     text = "".join(text.split()).replace("%", "100")
     found = re.fullmatch(r"(?:([0-9]{1,9})[X×]?)?D([0-9]{1,9})([-+–−].*)?", text)
@@ -72,7 +75,7 @@ def read_throw(written: str) -> Throw:
 
 @lru_cache(maxsize=64)
 def _ways(number: int, sides: int, lowest: int) -> Counter[int]:
-    """One die at a time: there are too many ways for twenty dice to fall to go through them."""
+    """Count the ways to roll each total. It adds one die at a time, as twenty have too many falls to list."""
     ways = Counter({0: 1})
     for _ in range(number):
         before, ways, running = ways, Counter(), 0

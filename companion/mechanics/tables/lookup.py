@@ -1,4 +1,4 @@
-"""Tables read by dice or by the turn, with one column or several, and their modifiers."""
+"""Reads a scenario's tables by a roll or by the turn, applies their modifiers, and gives their odds."""
 
 from collections import Counter
 from collections.abc import Collection
@@ -19,28 +19,27 @@ rules = Rules()
 
 
 class Reading(NamedTuple):
-    """A roll on a table."""
+    """The outcome of a roll on a table."""
 
     rolls: list[Roll]
-    total: int  # with the modifiers, and within the table
+    total: int  # It includes the modifiers, and is held within the table's range.
     row: RowData
     result: str
-    working: str
+    working: str  # It explains the total, as in "Rolled 4, Night −1 = 3".
 
 
 def table(game: Game, id: str) -> TableData:
-    tables: dict[str, TableData] = {each["id"]: each for each in game.data["tables"]}
-    return tables[id]
+    return {each["id"]: each for each in game.data["tables"]}[id]
 
 
 def look_up(game: Game, id: str, number: int) -> RowData:
-    """The row for a number. Beyond either end of the table, the row at that end applies."""
-    rows: list[RowData] = table(game, id)["rows"]
+    """Return a table's row for a number. Beyond either end of the table, the row at that end applies."""
+    rows = table(game, id)["rows"]
     return next((row for row in rows if number <= row["range"][1]), rows[-1])
 
 
 def modifiers(game: Game, id: str, claimed: Collection[str] = ()) -> Sum:
-    """The table's own modifiers that apply now. One that is asked for must be claimed."""
+    """Return the table's modifiers that apply now. One that is `asked` applies only if it is `claimed`."""
     total = Sum()
     for each in table(game, id)["modifiers"]:
         amount = each["amount"] * (game.value(each["per"]) if each["per"] else 1)
@@ -50,25 +49,30 @@ def modifiers(game: Game, id: str, claimed: Collection[str] = ()) -> Sum:
 
 
 def who_knows_the_modifiers(game: Game, id: str) -> list[str] | None:
-    """The seats that may see the odds and the sum, which can rest on secrets. None is everyone."""
+    """Return the seats that see every value behind a table's modifiers. None is everyone.
+
+    Only they may see the odds and the working, which would give those values away.
+    """
     return shared_by(
         values.who_knows(game, each["when"], each["per"]) for each in table(game, id)["modifiers"]
     )
 
 
 def modifier_in_words(modifier: ModifierData) -> str:
-    return f"{modifier['reason']} {signed(modifier['amount'])}{' each' * bool(modifier['per'])}"
+    return f"{modifier['reason']} {signed(modifier['amount'])}{' each' if modifier['per'] else ''}"
 
 
 def _reading(game: Game, id: str, rolled: int, column: str | None, added: Sum) -> Reading:
     declared = table(game, id)
-    modified = read_throw(declared["dice"]).modified(rolled, added.total)
+    modified = throw_of(game, id).modified(rolled, added.total)
     total = min(max(modified, declared["rows"][0]["range"][0]), declared["rows"][-1]["range"][1])
     row = look_up(game, id, total)
     terms = [f"{reason} {signed(amount)}" for amount, reason in added.terms]
     working = ", ".join([f"Rolled {rolled}", *terms])
     if terms:
-        working += f" = {figure(modified)}" + f", read as {figure(total)}" * (total != modified)
+        working += f" = {figure(modified)}"
+        if total != modified:
+            working += f", read as {figure(total)}"
     if column is None:
         return Reading([], total, row, row["text"], working)
     return Reading(
@@ -79,22 +83,27 @@ def _reading(game: Game, id: str, rolled: int, column: str | None, added: Sum) -
 def read(
     game: Game, id: str, dice: Dice, label: str, column: str | None = None, added: Sum | None = None
 ) -> Reading:
+    """Roll on a table and return the reading. This logs nothing and applies no effect."""
     rolled, rolls = throw_of(game, id).roll(dice, label)
     return _reading(game, id, rolled, column, added or Sum())._replace(rolls=rolls)
 
 
 def throw_of(game: Game, id: str) -> Throw:
-    return read_throw(table(game, id)["dice"])
+    """Return the dice that a table is rolled with. Raise ValueError for a table that is read by the turn."""
+    return read_throw(table(game, id)["dice"] or "")
 
 
 def reading_of(game: Game, id: str, rolled: int) -> Reading:
-    """For dice that a rule has rolled itself. Nobody is asked: every modifier that holds applies."""
+    """Return the reading for a total that a rule rolled itself.
+
+    Every modifier whose condition holds applies, including those that the referee would be asked about.
+    """
     every = [each["id"] for each in table(game, id)["modifiers"]]
     return _reading(game, id, rolled, None, modifiers(game, id, every))
 
 
 def chances(game: Game, id: str, column: str | None = None, added: Sum | None = None) -> dict[str, Fraction]:
-    """Each possible result, in the order of the rows, by reading the table for every total."""
+    """Return the chance of each possible result, in the order of the rows."""
     ways, found = throw_of(game, id).ways(), Counter[str]()
     for rolled in sorted(ways):
         found[_reading(game, id, rolled, column, added or Sum()).result] += ways[rolled]
@@ -102,6 +111,7 @@ def chances(game: Game, id: str, column: str | None = None, added: Sum | None = 
 
 
 def _heading_of(game: Game, declared: TableData, row: RowData) -> str:
+    """Return the rolls or the turns that a row covers, in words."""
     first, last = row["range"]
     if declared["dice"]:
         return ranges.shown(first, last)
@@ -114,6 +124,7 @@ def _heading_of(game: Game, declared: TableData, row: RowData) -> str:
 
 
 def printed(game: Game, id: str) -> list[tuple[str, ...]]:
+    """Return a table's rows for display. Each is its range in words, followed by its cells."""
     declared = table(game, id)
     return [
         (_heading_of(game, declared, row), *(row["cells"] or [row["text"]]))
@@ -136,17 +147,19 @@ def _rows_in_force(game: Game) -> list[tuple[str, list[tuple[str, str]]]] | None
 
 
 @rules.panel("tables")
-def described(game: Game) -> list[dict[str, Any]]:
+def _tables_panel(game: Game) -> list[dict[str, Any]]:
     def row_in_force(each: TableData) -> str | None:
         by_turn = game.turn and not each["dice"]
         return _heading_of(game, each, look_up(game, each["id"], game.turn)) if by_turn else None
 
     def notes(each: TableData) -> str:
-        # As they come up in the table, since a game's copy of the data keeps no order of keys.
+        # Meanings are listed in the table's order, because a game's copy of the data does not keep the order
+        # of keys.
         results = [cell for row in each["rows"] for cell in row["cells"] or [row["text"]]]
         cells = dict.fromkeys([*results, *sorted(each["meanings"])] if each["meanings"] else ())
         meanings = [f"{cell}: {each['meanings'][cell]}." for cell in cells if cell in each["meanings"]]
-        # Python rules explain their own modifiers, which may stand for one another.
+        # Modifiers are listed only for a table rolled on request. Python rules explain their own, which may
+        # be alternatives to one another.
         terms = [modifier_in_words(one) for one in each["modifiers"]]
         changed = f"Modifiers: {'; '.join(terms)}." if terms and each["on_request"] else ""
         return " ".join(filter(None, [*meanings, each["text"], changed]))

@@ -1,4 +1,4 @@
-"""Rolling on a table when the referee asks to, with its odds beforehand."""
+"""Lets the referee roll on a table at will, and shows the odds first."""
 
 from typing import Any
 
@@ -29,7 +29,7 @@ def _offered(game: Game) -> list[TableData]:
     ]
 
 
-def _details(game: Game, id: str) -> list[Field]:
+def _roll_fields(game: Game, id: str) -> list[Field]:
     table, fields = lookup.table(game, id), list[Field]()
     if columns := table["columns"]:
         fields.append(Choice("column", "Column", columns[0], [Option(each, each) for each in columns]))
@@ -45,10 +45,10 @@ def _details(game: Game, id: str) -> list[Field]:
 
 def _fields(game: Game) -> list[Field]:
     options = [Option(each["id"], each["title"]) for each in _offered(game)]
-    return [Choice("table", "Table", options=options, then=lambda id: _details(game, id))]
+    return [Choice("table", "Table", options=options, then=lambda id: _roll_fields(game, id))]
 
 
-def _sum(game: Game, table: str, modifiers: list[str], other: int) -> Sum:
+def _modifier_sum(game: Game, table: str, modifiers: list[str], other: int) -> Sum:
     added = lookup.modifiers(game, table, modifiers)
     if other:
         added.add(other, "Anything else" if added.terms else "Modifier")
@@ -57,11 +57,11 @@ def _sum(game: Game, table: str, modifiers: list[str], other: int) -> Sum:
 
 def _odds(
     game: Game, table: str, column: str | None = None, modifiers: list[str] | None = None, other: int = 0
-) -> Any:
+) -> dict[str, Any] | str:
     declared = lookup.table(game, table)
     if not game.sees(lookup.who_knows_the_modifiers(game, table)):
         return "The odds depend on a secret."
-    added = _sum(game, table, modifiers or [], other)
+    added = _modifier_sum(game, table, modifiers or [], other)
     return {
         "dice": declared["dice"],
         "modifiers": added,
@@ -76,21 +76,24 @@ def _odds(
 def roll_table(
     game: Game, table: str, column: str | None = None, modifiers: list[str] | None = None, other: int = 0
 ) -> str:
-    Chain(game).roll(table, column, _sum(game, table, modifiers or [], other))
+    Chain(game).roll(table, column, _modifier_sum(game, table, modifiers or [], other))
     step_results.keep(game)
     return f"the roll for “{lookup.table(game, table)['title'][:60]}”"
 
 
 @rules.panel("rolls")
-def _at_hand(game: Game, where: str = "here") -> list[dict[str, Any]] | None:
-    if game.side is not None if game.has_referee else game.side is None:
+def _rolls_panel(game: Game, where: str = "here") -> list[dict[str, Any]] | None:
+    is_player = game.side is not None
+    # The referee rolls on tables if there is one, and otherwise the players do.
+    if is_player == game.has_referee:
         return None
     return [
         {
             "id": each["id"],
             "title": each["title"],
             "dice": each["dice"],
-            "asks": len(_details(game, each["id"])) > 1,  # a free modifier alone leaves it one tap
+            # A roll takes a single tap if its only field is the free modifier.
+            "asks": len(_roll_fields(game, each["id"])) > 1,
         }
         for each in _offered(game)
         if where == "all" or game.step.id in each["steps"]

@@ -1,4 +1,4 @@
-"""All that a seat can find out about a game, to hold beside the same for its twin."""
+"""Collects all that a seat can find out about a game, to compare two games that differ in a secret."""
 
 from random import Random
 
@@ -19,7 +19,7 @@ def _outcome(attempt, *args):
 
 
 def guesses(twins):
-    """Arguments for each action that name what a referee could: above all, what only one twin has."""
+    """Return arguments to try for each action, above all the options that only one of the games has."""
     found = {}
     for name in (*twins[0].scenario.rules.actions, *agreement.OF_THE_HISTORY):
         offers = [table.view("referee").offer(name) for table in twins]
@@ -38,12 +38,12 @@ def guesses(twins):
 
 
 def _tried(table, seat, name, args):
-    """What the seat would read if it took the action."""
+    """Return what the seat would read if it took the action."""
     request = Request(seat, name, table.head.rev, args=args)
     _, row = recording.play(
         table.scenario, table.head, request, row_at=table.rows.__getitem__, chance=Random(0), now=""
     )
-    # To reveal is no leak, so long as it cannot be taken back unseen.
+    # A reveal is not a leak, so long as it cannot be undone without the other side's knowing.
     return "revealed" if row["guarded"] and not row["dice"] else recording.lines(seat, [row], [])
 
 
@@ -55,7 +55,7 @@ def _preview(table, seat, name, args):
 
 
 def findings(table, seat, guessed):
-    """(where, what), one at a time, so that a search for any difference can stop early."""
+    """Yield (where, what) pairs one at a time, so that a search for any difference can stop early."""
     view = table.view(seat)
     yield "JSON", view.as_json()
     yield "log", table.lines(seat=seat)
@@ -82,7 +82,7 @@ def findings(table, seat, guessed):
 
 
 def first_difference(twins, seat, guessed):
-    """Where a seat can tell the two games apart, and what it finds there. None if it cannot."""
+    """Return where a seat can tell the two games apart and what it finds there, or None if it cannot."""
     for (where, one), (_, other) in zip(*(findings(table, seat, guessed) for table in twins), strict=True):
         if one != other:
             one, other = repr(one), repr(other)

@@ -27,12 +27,12 @@ def opponent(table, seat):
 
 
 def leader(table):
-    """The first seat that has the big button."""
+    """Return the first seat that has the big button."""
     return next(seat for seat in table.view().seats if table.view(seat).primary)
 
 
 def act(table, seat, action, /, **details):
-    """Gets it done for a seat: by itself, by the referee, or with the opponent's yes."""
+    """Take an action for a seat: by itself, through the referee, or with the opponent's agreement."""
     view = table.view(seat)
     row = table.do(action, by="referee" if view.has_referee and not view.can(action) else seat, **details)
     return table.do("agree", by=opponent(table, seat)) if table.head.asked else row

@@ -1,4 +1,4 @@
-"""With no referee: what takes the opponent's yes."""
+"""Which actions need the opponent's agreement in a game with no referee."""
 
 import pytest
 
@@ -137,7 +137,7 @@ def test_koni_says_how_far_a_plane_had_flown_without_knowing_the_route():
     table.do("load", by="us", unit="lgop", number=4)
     table.do("launch", by="us")
     table.do("attack", by="koni", column=">5", route_hex=40, dice=[6])
-    assert table.view("us").primary.name == "bail_out"  # it had not begun its route
+    assert table.view("us").primary.name == "bail_out"  # The aircraft had not begun its route.
 
 
 def test_two_histories_with_requests_in_them_are_joined(table):

@@ -1,4 +1,4 @@
-"""The same promises, through the server."""
+"""Secrets and permissions hold for requests to the server, as they do in the engine."""
 
 import re
 

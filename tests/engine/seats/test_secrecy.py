@@ -155,7 +155,7 @@ def the_german_call(table, pick):
     yield GERMANS
 
 
-@story("causeway", referees=[True])  # with none, the opponent grants them
+@story("causeway", referees=[True])  # With no referee, the opponent grants the levers.
 def the_us_levers(table, pick):
     jump(play_to(table, 0, "deploy"), 7, "us_start")
     for lever in ("partisans", "more_tanks", "more_recon", "more_artillery", "call_from_nearby"):

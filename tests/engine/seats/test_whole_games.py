@@ -95,7 +95,7 @@ def test_players_who_keep_their_own_books_never_make_the_referees_screen_stale(s
             assert table.view(seat).primary is None
             big_button = table.view().primary.name
             if (row := take_a_turn(table, chance, seat)) and row["action"] == big_button:
-                seen = row["rev"]  # the player did the referee's own task
+                seen = row["rev"]  # The player did the referee's own task.
         look(table, chance.choice(players(table.scenario)), chance)
         assert table.view().step is place
         table.play(Request("referee", table.view().primary.name, seen))

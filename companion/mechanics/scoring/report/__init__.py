@@ -1,1 +1,1 @@
-"""The after-action report. Every scenario has it, made of whatever that scenario keeps."""
+"""The after-action report. Every scenario has one, built from whatever that scenario tracks."""

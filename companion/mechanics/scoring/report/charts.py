@@ -1,4 +1,4 @@
-"""Strength and points, turn by turn."""
+"""The report's charts of strength and points, turn by turn."""
 
 from collections.abc import Callable, Iterator, Sequence
 from fractions import Fraction
@@ -12,35 +12,40 @@ from ...forces.roster import Roster, Stand
 from .. import ledger, totals
 from .sums import ledger_turns
 
-MOST_COUNTERS = 4
+COUNTERS_PER_CHART = 4
 
 
-def charts(past: TurnSummaries) -> Iterator[Chart]:
-    game = past.game
-    if not past.turns:
+def charts(summaries: TurnSummaries) -> Iterator[Chart]:
+    game = summaries.game
+    if not summaries.turns:
         return
     if game.data["roster"]:
-        stands = [_stands(then) for then in past.turns.values()]
+        stands = [_stands(at_turn) for at_turn in summaries.turns.values()]
         noun = game.roster_data["plural"]
         for title, lost in ((f"Strength by turn: {noun} in play", False), ("Losses so far", True)):
             counts = {
-                side: [sum(each["side"] == side and each["lost"] == lost for each in then) for then in stands]
+                side: [
+                    sum(each["side"] == side and each["lost"] == lost for each in at_turn)
+                    for at_turn in stands
+                ]
                 for side in game.scenario.sides
             }
             # A side whose forces the app does not keep, or which this seat cannot see, has no line.
-            kept = {each["side"] for then in stands for each in then}
+            kept = {each["side"] for at_turn in stands for each in at_turn}
             series = [
                 Series(name, counts[side]) for side, name in game.scenario.sides.items() if side in kept
             ]
             if series:
-                yield Chart(title, _labels(game, list(past.turns)), series)
+                yield Chart(title, _labels(game, list(summaries.turns)), series)
     if game.data["score"]:
-        sums = [totals.tally(then) for then in past.turns.values()]
-        yield _by_side(game, "Points by turn", list(past.turns), lambda side: [s[side].total for s in sums])
+        sums = [totals.tally(at_turn) for at_turn in summaries.turns.values()]
+        yield _by_side(
+            game, "Points by turn", list(summaries.turns), lambda side: [s[side].total for s in sums]
+        )
     if game.data["ledger"] and ledger_turns(game):
         yield from _ledger(game)
     if not (game.data["roster"] or game.data["score"] or game.data["ledger"]):
-        yield from _counters(past)
+        yield from _counters(summaries)
 
 
 def _stands(game: Game) -> list[Stand]:
@@ -60,7 +65,7 @@ def _by_side(
 
 
 def _ledger(game: Game) -> Iterator[Chart]:
-    """From the ledger as it is now, since an earlier page may have been corrected."""
+    """Chart the ledger as it is now, not as it was in each turn, since a page may have been corrected."""
     turns = ledger_turns(game)
     scored = [ledger.totals(game, range(turn, turn + 1)) for turn in turns]
     holders = [list(ledger.page(game, turn)["holders"].values()) for turn in turns]
@@ -75,11 +80,12 @@ def _ledger(game: Game) -> Iterator[Chart]:
     )
 
 
-def _counters(past: TurnSummaries) -> Iterator[Chart]:
-    seen = [each for each in past.game.data["counters"] if past.game.sees(each["audience"])]
+def _counters(summaries: TurnSummaries) -> Iterator[Chart]:
+    seen = [each for each in summaries.game.data["counters"] if summaries.game.sees(each["audience"])]
     series = [
-        Series(each["label"], [then.value(each["id"]) for then in past.turns.values()]) for each in seen
+        Series(each["label"], [at_turn.value(each["id"]) for at_turn in summaries.turns.values()])
+        for each in seen
     ]
-    for first in range(0, len(series), MOST_COUNTERS):
-        labels = _labels(past.game, list(past.turns))
-        yield Chart("Counters by turn", labels, series[first : first + MOST_COUNTERS])
+    for first in range(0, len(series), COUNTERS_PER_CHART):
+        labels = _labels(summaries.game, list(summaries.turns))
+        yield Chart("Counters by turn", labels, series[first : first + COUNTERS_PER_CHART])

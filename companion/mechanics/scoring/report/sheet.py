@@ -1,4 +1,4 @@
-"""The report's parts, and the sheet that holds them all."""
+"""Builds the parts of the after-action report, for its page and for its printed sheet."""
 
 from collections.abc import Iterator, Sequence
 from itertools import groupby, zip_longest
@@ -18,18 +18,18 @@ from . import charts, sums
 rules = Rules()
 
 NAME = "report"
-KEEPING_ONES_PLACE = ("tick", "tick_element")  # in the log, but no part of the story
+_TICKING_ACTIONS = ("tick", "tick_element")  # These are in the log, but the story leaves them out.
 
 
-class Event(NamedTuple):
-    step: str  # empty where it is that of the event before
+class StoryRow(NamedTuple):
+    step: str  # It is empty if the row before has the same step.
     text: str
-    aside: str  # its dice, and who knew of it
+    aside: str  # It gives the dice, and who knew of the event.
 
 
 class Chapter(NamedTuple):
     turn: str
-    events: list[Event]
+    events: list[StoryRow]
 
 
 def headline(game: Game) -> str:
@@ -38,20 +38,21 @@ def headline(game: Game) -> str:
     return f"Not over yet. {game.scenario.turn_name(game.turn)}: {game.step.title}"
 
 
-def lead(past: TurnSummaries) -> str:
-    game, minutes = past.game, round(past.seconds / 60)
+def lead(summaries: TurnSummaries) -> str:
+    """Return the report's opening paragraph, which says whose secrets it holds."""
+    game, minutes = summaries.game, round(summaries.seconds / 60)
     if game.over:
         when = f"in {game.scenario.turn_name(game.turn)}" if game.turn else "during set-up"
-        after = f", after {count(minutes, 'minute')}" * bool(minutes)
+        after = f", after {count(minutes, 'minute')}" if minutes else ""
         return f"The game ended {when}{after}. Its secrets are now open to every seat."
     if game.sees([]):
         return "This is the referee's copy, with every secret. Keep it from the players until the end."
     return "This is what your seat has seen so far. The secrets are revealed when the game is over."
 
 
-def summary(past: TurnSummaries) -> list[Block]:
-    """All but the story."""
-    game, drawn = past.game, list(charts.charts(past))
+def summary(summaries: TurnSummaries) -> list[Block]:
+    """Return every part of the report except the story."""
+    game, drawn = summaries.game, list(charts.charts(summaries))
     return [
         *sums.blocks(game),
         *(Beside([left], [right] if right else []) for left, right in zip_longest(drawn[::2], drawn[1::2])),
@@ -61,29 +62,29 @@ def summary(past: TurnSummaries) -> list[Block]:
 
 
 def _losses(game: Game) -> Iterator[Beside]:
-    hit = [each for each in Roster(game).visible() if each.lost] if game.data["roster"] else []
+    with_losses = [each for each in Roster(game).visible() if each.lost] if game.data["roster"] else []
     grids = [
         Grid(f"Losses: {name}", [Column("", 4), Column("Lost", 1, "center"), Column("Of", 1, "center")], rows)
         for side, name in game.scenario.sides.items()
-        if (rows := [[e.name, str(len(e.lost)), str(len(e.stands))] for e in hit if e.side == side])
+        if (rows := [[e.name, str(len(e.lost)), str(len(e.stands))] for e in with_losses if e.side == side])
     ]
     if grids:
         yield Beside(grids[::2], grids[1::2])
 
 
 def _secrets(game: Game) -> Iterator[Grid]:
-    def declared_ones() -> Iterator[tuple[str, str]]:
+    def declared_secrets() -> Iterator[tuple[str, str]]:
         for kind in ("secrets", "flags", "counters"):
             for each in game.data[kind]:
                 value = game.value(each["id"])
                 known = game.sees(each["audience"]) or each["id"] in game.state["revealed"]
-                telling = value not in ("", []) if kind == "secrets" else value != each["default"]
-                if each["audience"] is not None and known and telling:
+                is_worth_listing = value not in ("", []) if kind == "secrets" else value != each["default"]
+                if each["audience"] is not None and known and is_worth_listing:
                     yield each["label"].rstrip("?"), declared(each, value).show(value)
 
     plots = game.scenario.rules.panels["plots"](game)
     found = [
-        *declared_ones(),
+        *declared_secrets(),
         *(secret for hook in game.scenario.rules.secrets for secret in hook(game)),
         *((f"{plot['title']} ({plot['when']})", plot["text"]) for plot in plots if plot["text"]),
     ]
@@ -92,31 +93,33 @@ def _secrets(game: Game) -> Iterator[Grid]:
         yield Grid(title, [Column("", 2), Column("", 3)], found)
 
 
-def story(past: TurnSummaries) -> list[StoryEntry]:
-    return [told for told in past.story if told.action not in KEEPING_ONES_PLACE]
+def story(summaries: TurnSummaries) -> list[StoryEntry]:
+    """Return the log entries that the report retells."""
+    return [item for item in summaries.story if item.action not in _TICKING_ACTIONS]
 
 
 def chapters(game: Game, story: Sequence[StoryEntry]) -> list[Chapter]:
+    """Group the story by turn."""
     return [
         Chapter(
             game.scenario.turn_name(turn),
             [
-                Event("" if at else step, told.entry["text"], _aside(game, told))
-                for step, in_step in groupby(in_turn, lambda told: told.step)
-                for at, told in enumerate(in_step)
+                StoryRow("" if at else step, item.entry["text"], _dice_and_readers(game, item))
+                for step, in_step in groupby(in_turn, lambda item: item.step)
+                for at, item in enumerate(in_step)
             ],
         )
-        for turn, in_turn in groupby(story, lambda told: told.entry["turn"])
+        for turn, in_turn in groupby(story, lambda item: item.entry["turn"])
     ]
 
 
-def _aside(game: Game, told: StoryEntry) -> str:
+def _dice_and_readers(game: Game, item: StoryEntry) -> str:
     parts = [
         f"D{sides}: {', '.join(str(roll['face']) for roll in rolls)}"
-        for sides, rolls in groupby(told.entry["rolls"], lambda roll: roll["sides"])
+        for sides, rolls in groupby(item.entry["rolls"], lambda roll: roll["sides"])
     ]
-    parts = [part for part in parts if part not in told.entry["text"]]
-    if (audience := told.entry["audience"]) is not None:
+    parts = [part for part in parts if part not in item.entry["text"]]
+    if (audience := item.entry["audience"]) is not None:
         seats = game.scenario.seats
         sides = [
             name for side, name in game.scenario.sides.items() if audience == game.scenario.seats_of(side)
@@ -127,24 +130,24 @@ def _aside(game: Game, told: StoryEntry) -> str:
 
 
 def _build(view: View) -> Sheet:
-    past = view.turn_summaries()
-    game = past.game
+    summaries = view.turn_summaries()
+    game = summaries.game
 
-    def row(event: Event) -> list[Cell]:
+    def row(event: StoryRow) -> list[Cell]:
         return [event.step, f"{event.text} ({event.aside})" if event.aside else event.text]
 
     turns = [
         Grid(f"The story: {turn}", [Column("", 1), Column("", 3.4)], [row(event) for event in events])
-        for turn, events in chapters(game, story(past))
+        for turn, events in chapters(game, story(summaries))
     ]
     return Sheet(
         f"{view.scenario.title} · after-action report",
         view.name,
-        [Lines(headline(game), [lead(past)]), *summary(past), *turns],
+        [Lines(headline(game), [lead(summaries)]), *summary(summaries), *turns],
         view.scenario.data["credit"],
         smallest=9,
     )
 
 
-# The menu leads to the report's own page, which leads to this.
+# The sheet is not in the menu, which links to the report's page. That page links to the sheet.
 rules.sheets[NAME] = Printable("After-action report", _build, listed=False)

@@ -1,4 +1,4 @@
-"""How the result came about."""
+"""The part of the report that shows how the result was worked out."""
 
 from collections.abc import Iterator
 from fractions import Fraction
@@ -10,7 +10,6 @@ from companion.engine.referee import declarations
 from companion.engine.words import figure, signed
 
 from ... import values
-from ...values import audience_of
 from .. import ledger, totals
 from ..ledger_display import band_rows
 
@@ -29,6 +28,7 @@ def blocks(game: Game) -> Iterator[Block]:
 
 
 def ledger_turns(game: Game) -> range:
+    """Return the turns of the ledger that the report covers."""
     return range(1, (game.turn if game.over else ledger.turns_scored(game)) + 1)
 
 
@@ -38,8 +38,7 @@ def _points(game: Game) -> Beside:
             game.scenario.sides[side],
             [Column("For", 5), POINTS],
             [
-                *([reason, signed(amount)] for amount, reason in points.terms),
-                *[["Nothing scored"]] * (not points.terms),
+                *([[reason, signed(amount)] for amount, reason in points.terms] or [["Nothing scored"]]),
                 [Strong("Total"), Strong(figure(points.total))],
             ],
         )
@@ -62,21 +61,20 @@ def _ledger(game: Game) -> Iterator[Block]:
         grids.append(Grid(name, [Column("Turn", 1.9), Column("For", 5), POINTS], rows))
     (first, second), (ahead, behind) = game.scenario.sides.values(), totals.values()
     difference = ahead - behind
-    reach, band = band_rows(game)[game.ledger_data["bands"].index(ledger.band(game, difference))]
-    rounded = f", rounded to {signed(ledger.rounded(difference))}" * (
-        ledger.rounded(difference) != difference
-    )
+    extent, band = band_rows(game)[game.ledger_data["bands"].index(ledger.band(game, difference))]
+    whole = ledger.rounded(difference)
+    rounded = "" if whole == difference else f", rounded to {signed(whole)}"
     working = f"{first} {figure(ahead)} less {second} {figure(behind)} is {signed(difference)}{rounded}."
-    yield Lines("", [f"{working} {band}: {reach}."])
+    yield Lines("", [f"{working} {band}: {extent}."])
     yield Beside(grids[:1], grids[1:])
 
 
 def _conditions(game: Game) -> list[list[Cell]]:
-    """The values that the scenario's endings ask about."""
+    """Return a row for each value that the scenario's endings test."""
     asked = {id for ending in game.data["endings"] for id in values.named_in(ending["when"])}
     return [
         [field.label, Strong(field.show(field.default))]
         for each in declarations(game)
-        if each["id"] in asked and game.sees(audience_of(each))
+        if each["id"] in asked and game.sees(values.audience_of(each))
         for field in [declared(each, game.value(each["id"]))]
     ]
