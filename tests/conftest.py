@@ -17,6 +17,9 @@ ON_BOTH_DATABASES = (
     *(f"tests/web/test_{name}.py" for name in ("home", "host", "joining")),
 )
 
+# Measuring coverage more than doubles the time that Python takes, and these are the longest tests.
+WITHOUT_COVERAGE = ("tests/browser/", "tests/fuzz/", "tests/scenarios/test_random_player.py")
+
 
 def pytest_addoption(parser):
     parser.addoption("--postgresql", action="store_true", help="also test on a throwaway PostgreSQL cluster")
@@ -26,6 +29,12 @@ def pytest_addoption(parser):
 def pytest_configure(config):
     config.addinivalue_line("markers", "both_databases: with --postgresql, runs on each database")
     config.addinivalue_line("markers", "sqlite_only: is about the SQLite file itself")
+
+
+def pytest_collection_modifyitems(items):
+    for item in items:
+        if item.nodeid.startswith(WITHOUT_COVERAGE):
+            item.add_marker(pytest.mark.no_cover)
 
 
 def pytest_generate_tests(metafunc):
