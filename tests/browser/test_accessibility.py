@@ -17,7 +17,7 @@ from tests.browser.tours import MORE_TO_WRITE, TOURS
 
 HOST_KEY = "open sesame"
 MARK = re.compile("<!--from (.*?)-->")
-# Loading a page, and axe again with it, costs three times as much as inspecting it.
+# This replaces the document in place, since loading a page and axe with it would take three times as long.
 REWRITE = """([address, html]) => new Promise((resolve) => {
   history.replaceState(null, "", address);
   document.open();
@@ -30,7 +30,7 @@ WHOLE_PAGE = "new XMLSerializer().serializeToString(document)"
 SMALLEST = {"width": 320, "height": 568}
 
 TEMPLATES = {*ROOT.glob("templates/**/*.html"), *ROOT.glob("scenarios/*/panels/*.html")}
-# Only a phone that has played alone shows it, so test_offline.py looks at it.
+# Only a phone that has played offline shows this template, so test_offline.py inspects it.
 ELSEWHERE = {ROOT / "templates/game/histories.html"}
 
 

@@ -1,4 +1,4 @@
-"""What only a browser shows of the editor: the caret, unsaved typing, and going on with no server."""
+"""The parts of the editor that need a browser: the caret, unsaved typing, and working with no server."""
 
 from playwright.sync_api import expect
 

@@ -1,4 +1,4 @@
-"""The app installs, and has something to say when the server is away."""
+"""The app installs, and shows an explanation when the server cannot be reached."""
 
 from playwright.sync_api import expect
 

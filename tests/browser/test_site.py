@@ -1,4 +1,4 @@
-"""The static site, under a path, on a host that knows nothing of it."""
+"""The static site works below a path on a plain file server."""
 
 import json
 import threading

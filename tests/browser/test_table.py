@@ -157,7 +157,7 @@ def test_two_phones_play_with_no_referee_and_agree_on_an_undo(new_phone):
     expect(us.find("#asked-of-us")).to_have_count(0)
     assert rolled not in us.find("main").inner_text()
 
-    # This step is both sides', and both press at once.
+    # This step belongs to both sides, and both press at once.
     us.press()
     german.shows(us.rev)
     german.allow("status of 409")
