@@ -11,6 +11,7 @@ export default [
   },
   { files: ["static/**/*.js"], ignores: [serviceWorker], languageOptions: { globals: globals.browser } },
   { files: [serviceWorker], languageOptions: { globals: globals.serviceworker } },
+  { files: ["scripts/**/*.js"], languageOptions: { globals: globals.browser } },
   // The unit tests run in Node, with fakes of the browser's globals.
   { files: ["tests/js/**/*.js"], languageOptions: { globals: { ...globals.node, ...globals.browser } } },
 ];

@@ -11,8 +11,8 @@ from companion.files import STATIC
 ICONS = STATIC / "icons"
 
 
-def cropped_by_the_phone(svg: str, scale: float) -> str:
-    """The icon with square corners and a smaller drawing, for a launcher that cuts its own shape."""
+def maskable(svg: str, scale: float) -> str:
+    """Return the icon with square corners and a smaller drawing, for a launcher that cuts its own shape."""
     root = ElementTree.fromstring(svg)
     parts = {part.get("id"): part for part in root}
     del parts["ground"].attrib["rx"]
@@ -34,8 +34,8 @@ def main() -> None:
     write("icon-192.png", svg, 192)
     write("icon-512.png", svg, 512)
     # Android promises to keep only a circle 80% as wide as the icon.
-    write("maskable-512.png", cropped_by_the_phone(svg, 0.82), 512)
-    write("apple-touch-icon.png", cropped_by_the_phone(svg, 0.96), 180)
+    write("maskable-512.png", maskable(svg, 0.82), 512)
+    write("apple-touch-icon.png", maskable(svg, 0.96), 180)
 
 
 if __name__ == "__main__":

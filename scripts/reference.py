@@ -16,7 +16,14 @@ one item by itself will do. `scripts/reference` writes this page and the
 """
 
 
+def _default_cell(default: str) -> str:
+    if default == "needed":
+        return "**needed**"
+    return f"`{default}`" if default else ""
+
+
 def pages() -> dict[Path, str]:
+    """Return the text of each file to write, by its path."""
     parts = scenario_files.key_reference()
     links = {part.id: f"[{part.title.lower()}](#{part.id})" for part in parts}
     lines = [TOP]
@@ -31,10 +38,10 @@ def pages() -> dict[Path, str]:
         ]
         for key in part.keys:
             takes = key.takes.replace("{}", links[key.part]) if key.part else key.takes
-            default = "**needed**" if key.default == "needed" else key.default and f"`{key.default}`"
+            default = _default_cell(key.default)
             lines.append(f"| `{key.name}` | {takes} | {default} | {key.about} |")
         lines.append("")
-    # A line for each part keeps the file short and its changes readable.
+    # The schema gets one line for each part, which keeps the file short and its changes readable.
     schema = json.dumps(scenario_files.json_schema(), ensure_ascii=False, separators=(",", ":"))
     schema = re.sub(r'("\w+":\{"type":"object","description")', r"\n\1", schema)
     return {DOCS / "scenario-keys.md": "\n".join(lines), DOCS / "scenario.schema.json": schema + "\n"}

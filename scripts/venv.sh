@@ -1,4 +1,5 @@
-# Sourced by the other scripts. Written for bash 3.2, which macOS ships.
+# Sets up the Python environment for the other scripts, which source this file.
+# It must work in bash 3.2, which macOS ships.
 
 root="$(CDPATH='' cd -- "$(dirname -- "${BASH_SOURCE[0]}")/.." && pwd)"
 
@@ -44,6 +45,6 @@ install_project() {
   echo "Installing what Companion needs. This takes a minute, and a connection to the internet." >&2
   (cd "$root" && "$bin/python" -m pip install --quiet --disable-pip-version-check -e ".${extra:+[$extra]}" >&2) ||
     fail "The install failed, for the reason above. Check the connection and run this again."
-  # An install with an extra covers the plain one too.
+  # An install with an extra includes the plain one, so both are marked as done.
   echo "$wanted" | tee "$root/.venv/installed" >"$stamp"
 }

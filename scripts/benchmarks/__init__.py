@@ -1,1 +1,1 @@
-"""The measurements behind docs/speed.md."""
+"""The benchmarks that give the figures in docs/speed.md. Run them with scripts/bench."""

@@ -1,30 +1,46 @@
+"""Runs the benchmarks, and prints each one's figures as it finishes."""
+
 import argparse
 import json
-from typing import Any
+from collections.abc import Callable
+from functools import partial
 
-from . import actions, desk, growth, hall, offline, pack, weight
+from . import actions, desk, growth, hall, offline, pack, taps, weight
+from .figures import Figures
 
-PARTS = {
+BENCHMARKS: dict[str, Callable[[], Figures]] = {
     "actions": actions.measure,
     "growth": growth.measure,
+    "taps-online": partial(taps.measure, "online"),
+    "taps-no-copy": partial(taps.measure, "online with no copy"),
+    "taps-offline": partial(taps.measure, "offline"),
+    "offline": offline.measure,
+    "weight": weight.measure,
     "hall": hall.measure,
     "desk": desk.measure,
     "pack": pack.measure,
-    "weight": weight.measure,
-    "offline": offline.measure,
 }
 
 parser = argparse.ArgumentParser("scripts/bench", description="Measures the figures in docs/speed.md.")
 parser.add_argument("--json", action="store_true", help="print the figures as JSON")
-parser.add_argument("--only", choices=PARTS, help="measure one part")
-asked = parser.parse_args()
+parser.add_argument(
+    "--only",
+    nargs="+",
+    choices=BENCHMARKS,
+    default=list(BENCHMARKS),
+    metavar="NAME",
+    help=f"run only these benchmarks: {', '.join(BENCHMARKS)}",
+)
+options = parser.parse_args()
 
-figures: dict[str, Any] = {}
-for name, measure in PARTS.items():
-    if asked.only in (None, name):
-        figures |= measure()
-if asked.json:
-    print(json.dumps(figures, indent=2))
-else:
-    for name, values in figures.items():
-        print(f"{name:58}", ", ".join(f"{key.replace('_', ' ')} {value}" for key, value in values.items()))
+all_figures: Figures = {}
+for name in options.only:
+    figures = BENCHMARKS[name]()
+    all_figures |= figures
+    if not options.json:
+        print(f"\n== {name}")
+        for row, values in figures.items():
+            columns = ", ".join(f"{key.replace('_', ' ')} {value}" for key, value in values.items())
+            print(f"{row:58} {columns}", flush=True)
+if options.json:
+    print(json.dumps(all_figures, indent=2))

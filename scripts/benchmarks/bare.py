@@ -1,4 +1,4 @@
-"""The yardstick: a Flask POST that commits one SQLite row and renders a 10 KB template.
+"""The baseline for comparison: a Flask POST that commits one SQLite row and renders a 10 KB template.
 
 It is served as Companion is, with the same pragmas, and without SQLAlchemy, cookies or compression.
 """

@@ -1,4 +1,4 @@
-"""Servers as processes of their own, and a phone's side of HTTP."""
+"""Starts servers as separate processes, and sends them timed requests."""
 
 import gzip
 import json
@@ -19,13 +19,13 @@ from urllib.parse import urlencode
 class Reply(NamedTuple):
     status: int
     text: str
-    size: int  # as sent
+    size: int  # This counts the bytes as sent, before they are decompressed.
     ms: float
     location: str
 
 
 class Client:
-    """One kept-alive connection, with a cookie."""
+    """Sends requests over one kept-alive connection, and keeps the server's cookie."""
 
     def __init__(self, port: int, pid: int = 0, data: Path = Path()) -> None:
         self.port, self.pid, self.data = port, pid, data
@@ -50,9 +50,11 @@ class Client:
     def close(self) -> None:
         self._connection.close()
 
-    def post_form(self, path: str, fields: Mapping[str, Any]) -> Reply:
-        headers = {"Content-Type": "application/x-www-form-urlencoded", "X-In-Page": "1"}
-        return self.send(path, urlencode(fields).encode(), headers)
+    def post_form(
+        self, path: str, fields: Mapping[str, Any], headers: Mapping[str, str] | None = None
+    ) -> Reply:
+        usual = {"Content-Type": "application/x-www-form-urlencoded", "X-In-Page": "1"}
+        return self.send(path, urlencode(fields).encode(), {**usual, **(headers or {})})
 
     def api(self, path: str, token: str = "", body: object = None) -> Any:
         content = None if body is None else json.dumps(body).encode()
@@ -61,7 +63,7 @@ class Client:
 
 @contextmanager
 def serving(*module_and_arguments: str) -> Iterator[Client]:
-    """The data folder is added as the last argument."""
+    """Run a module as a server, with a new data folder as its last argument, and yield a client for it."""
     with tempfile.TemporaryDirectory() as data:
         command = [sys.executable, "-m", *module_and_arguments, data]
         on_sqlite = os.environ | {"DATABASE_URL": ""}

@@ -1,4 +1,4 @@
-"""The event desk at several sizes, and making, saving and restoring the largest event."""
+"""Times the desk of events of several sizes, and making, saving and restoring the largest."""
 
 import secrets
 import time
@@ -11,10 +11,12 @@ from statistics import median
 from typing import Any
 
 from .client import Client, companion
+from .figures import Figures
 
-SIZES = (50, 100, 200)  # tables
+TABLE_COUNTS = (50, 100, 200)
 RUNS = 7
-PRESSES = 12  # of the big button at each table, which takes it into play
+# This many presses of the big button take each table from its set-up into play.
+PRESSES = 12
 SCENARIOS = ("causeway", "airborne", "france_1940", "bridgehead")
 
 
@@ -34,14 +36,14 @@ def _plan(tables: int) -> dict[str, Any]:
         "name": "Bench",
         "slots": [{"ends": "2100-01-01T18:00"}],
         "tables": [
-            {"scenario": each, "players": {"referee": "Sam Okafor"}}
+            {"scenario": each, "players": {"referee": "A referee"}}
             for each in islice(cycle(SCENARIOS), tables)
         ],
     }
 
 
 def _timed(port: int, work: Callable[[], Any]) -> tuple[Any, dict[str, float]]:
-    """With the longest that another client waits for an answer meanwhile."""
+    """Return the work's result, with its time and the longest that another client waited meanwhile."""
     other, waits, began = Client(port), [], time.perf_counter()
     with ThreadPoolExecutor(1) as thread:
         working = thread.submit(work)
@@ -59,10 +61,10 @@ def _export(port: int, event: dict[str, Any]) -> bytes:
     return connection.getresponse().read()
 
 
-def measure() -> dict[str, Any]:
-    figures: dict[str, Any] = {}
+def measure() -> Figures:
+    figures: Figures = {}
     with companion() as client:
-        for size in SIZES:
+        for size in TABLE_COUNTS:
             event, to_make = _timed(client.port, partial(client.api, "/events", body=_plan(size)))
             tables = [_Table(client, made) for made in event["tables"]]
             desk = client.send(f"/organise/{event['token']}").location
@@ -72,15 +74,15 @@ def measure() -> dict[str, Any]:
                     table.press()
                 moved.append(client.send(desk).ms)
                 still.append(client.send(desk).ms)
-            worst = median(moved[-RUNS:])
+            all_moved = median(moved[-RUNS:])
             figures[f"The desk of {size} tables"] = {
-                "all_moved_ms": round(worst, 1),
-                "ms_a_table": round(worst / size, 2),
+                "all_moved_ms": round(all_moved, 1),
+                "ms_a_table": round(all_moved / size, 2),
                 "none_moved_ms": round(median(still[-RUNS:]), 1),
             }
         file, to_save = _timed(client.port, partial(_export, client.port, event))
         _, to_restore = _timed(client.port, partial(client.send, "/api/v1/events/import", file))
-        figures[f"Making an event of {SIZES[-1]} tables"] = to_make
+        figures[f"Making an event of {TABLE_COUNTS[-1]} tables"] = to_make
         figures[f"Saving it, after {PRESSES} actions at each"] = to_save | {
             "file_kb": round(len(file) / 1000)
         }

@@ -1,15 +1,15 @@
-"""A convention hall: 500 phones on 50 games, at 50 actions a second, all on this computer."""
+"""Loads the server as a convention would: 500 phones on 50 games, at 50 actions a second."""
 
 import asyncio
 import re
 import time
 from pathlib import Path
-from statistics import quantiles
 from typing import Any
 from urllib.parse import urlencode
 
 from .actions import Referee
 from .client import Client, companion
+from .figures import Figures, percentile_95
 
 GAMES, ACTIONS_A_SECOND, SECONDS = 50, 50, 10
 FORM_HEADERS = "Content-Type: application/x-www-form-urlencoded\r\nX-In-Page: 1\r\nAccept-Encoding: gzip"
@@ -28,7 +28,9 @@ async def _request(connection: tuple[Any, Any], head: str, body: bytes = b"") ->
     return content
 
 
-class ConventionTable:
+class SimulatedPhones:
+    """Plays every referee and player, and times each action until each phone has its new page."""
+
     def __init__(self, client: Client) -> None:
         self.client = client
         self.sent: dict[tuple[str, int], float] = {}
@@ -39,7 +41,7 @@ class ConventionTable:
         return await asyncio.open_connection("127.0.0.1", self.client.port, limit=2**20)
 
     async def phone(self, id: str, address: str, cookie: str) -> None:
-        """Listens as the page does, and fetches its page if that did not come with the change."""
+        """Listen to a game's stream as a page does, and fetch the page if the stream did not bring it."""
         (reader, writer), pages = await self._connect(), await self._connect()
         writer.write(f"GET {address}stream HTTP/1.1\r\nHost: 127.0.0.1\r\nCookie: {cookie}\r\n\r\n".encode())
         seen = None
@@ -50,7 +52,7 @@ class ConventionTable:
             if seen is None:
                 self.listening += 1
             elif address.endswith("/referee/"):
-                continue  # it has the page already, as the reply to its action
+                continue  # The referee has the page already, as the reply to the action.
             elif b'"page":' not in await reader.readline():
                 await _request(pages, f"GET {address} HTTP/1.1\r\nCookie: {cookie}\r\nAccept-Encoding: gzip")
             missed = range(rev + 1 if seen is None else seen + 1, rev + 1)
@@ -58,13 +60,13 @@ class ConventionTable:
             seen = rev
 
     async def referee(self, referee: Referee, start: float) -> None:
-        """Posts the big button's form, and gets the next page in reply."""
+        """Post the big button's form at a steady rate, and get the next page in reply."""
         connection, rev = await self._connect(), referee.rev
         head = f"POST {referee.address} HTTP/1.1\r\nCookie: {referee.client.cookie}\r\n{FORM_HEADERS}"
         for number in range(SECONDS * ACTIONS_A_SECOND // GAMES):
             due = start + number * GAMES / ACTIONS_A_SECOND
             await asyncio.sleep(due - time.perf_counter())
-            # From when it was due, so that a server which falls behind cannot slow the load down.
+            # The time runs from when the action was due, so a server that falls behind cannot hide it.
             self.sent[referee.id, rev + number + 1] = due
             await _request(
                 connection, head, urlencode(referee.form("next") | {"_rev": rev + number}).encode()
@@ -72,7 +74,7 @@ class ConventionTable:
             self.delays.append((time.perf_counter() - due) * 1000)
 
     def _warm_up(self) -> None:
-        """Templates compile on first use."""
+        """Play a little first, since templates compile on first use."""
         referee = Referee(self.client, "causeway")
         while referee.view()["turn"] < 2:
             referee.press()
@@ -104,7 +106,7 @@ class ConventionTable:
             await asyncio.sleep(0.1)
         for phone in phones:
             phone.cancel()
-        p95 = round(quantiles(self.delays, n=20)[-1], 1)
+        p95 = round(percentile_95(self.delays), 1)
         return {
             "updates": len(self.delays),
             "of": expected,
@@ -114,21 +116,21 @@ class ConventionTable:
         }
 
 
-def _about(pid: int, name: str) -> str:
-    """Linux only. Elsewhere the server's memory and processor time come out as 0."""
+def _process_file(pid: int, name: str) -> str:
+    """Return a process's file in /proc. Without Linux it is empty, so memory and processor time read 0."""
     file = Path(f"/proc/{pid}/{name}")
     return file.read_text() if file.exists() else ""
 
 
 def _peak_mb(pid: int) -> int:
-    found = re.search(r"VmHWM:\s+(\d+)", _about(pid, "status"))
+    found = re.search(r"VmHWM:\s+(\d+)", _process_file(pid, "status"))
     return round(int(found[1]) / 1024) if found else 0
 
 
 def _cpu_seconds(pid: int) -> float:
-    return sum(map(int, _about(pid, "stat").split()[13:15])) / 100
+    return sum(map(int, _process_file(pid, "stat").split()[13:15])) / 100
 
 
-def measure() -> dict[str, Any]:
+def measure() -> Figures:
     with companion() as client:
-        return {"A hall: from an action to each phone's new page": asyncio.run(ConventionTable(client).run())}
+        return {"A hall: from an action to each phone's new page": asyncio.run(SimulatedPhones(client).run())}
