@@ -191,7 +191,7 @@ def test_only_the_referees_browser_gets_the_rows(phone, game, server):
     for seat in ("us", "referee"):
         assert player.post(f"/games/{game.id}/{seat}/sync", json={"has": "0"}).status_code == 403
     page = player.get(f"/games/{game.id}/us/", headers={"X-Phone-Has": "0"})
-    assert page.text.startswith("<!doctype") and "data-may-hold" not in page.text
+    assert page.text.startswith("<!DOCTYPE") and "data-may-hold" not in page.text
     as_a_form = phone.client.post(f"/games/{game.id}/referee/sync", data='{"has": "0"}')
     assert as_a_form.status_code == 400
 

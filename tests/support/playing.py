@@ -47,7 +47,7 @@ def declare(table):
 def html(table, page=""):
     reply = pages.show(table, CONTEXT, page)
     assert reply.status == 200
-    return reply.html
+    return " ".join(reply.html.split())
 
 
 def printed(table, sheet, paper):

@@ -1,5 +1,6 @@
 """A browser without JavaScript: it posts only what the page's forms hold."""
 
+import re
 from html.parser import HTMLParser
 from urllib.parse import urljoin
 
@@ -31,7 +32,7 @@ class Page(HTMLParser):
 
     @property
     def text(self):
-        return "".join(self.words)
+        return re.sub(r"[ \n]+", " ", "".join(self.words))
 
     def all(self, **wanted):
         return [tag for tag in self.tags if wanted.items() <= tag.items()]

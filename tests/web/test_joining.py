@@ -155,7 +155,7 @@ def test_people_share_a_seat_and_a_phone_holds_several(server, game, phone):
     one, other = (Browser(server, f"/join/{game.us.token}") for _ in range(2))
     one.open(f"/join/{game.us.token}")
     phone.open("seats")
-    assert "US player2 phones" in phone.page.text
+    assert "US player 2 phones" in phone.page.text
 
     one.open(f"/join/{game.german.token}")
     one.open("more")

@@ -32,7 +32,7 @@ function uncover(form, control) {
 async function preview(form) {
   for (const summary of form.querySelectorAll("[data-picked]")) {
     const picked = [...form.querySelectorAll(":checked")].filter((box) => box.name === summary.dataset.picked);
-    summary.textContent = picked.map((box) => box.parentElement.textContent).join(", ");
+    summary.textContent = picked.map((box) => box.parentElement.textContent.trim()).join(", ");
   }
   const output = form.querySelector("[data-preview]");
   const body = new URLSearchParams(new FormData(form));

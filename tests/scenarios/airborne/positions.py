@@ -108,4 +108,4 @@ def screen(table, page="", seat="referee"):
     finally:
         table.seat = "referee"
     assert reply.status == 200
-    return unescape(reply.html)
+    return unescape(" ".join(reply.html.split()))

@@ -107,4 +107,4 @@ def screen(table, page="", seat="referee"):
     before, table.seat = table.seat, seat
     reply = pages.show(table, VISIT, page)
     table.seat = before
-    return unescape(reply.html)
+    return unescape(" ".join(reply.html.split()))
