@@ -1,7 +1,4 @@
-"""The `companion` command.
-
-Each subcommand imports what it needs only when it runs, so that `--help` answers at once.
-"""
+"""The `companion` command. Each subcommand imports what it needs as it runs, so that `--help` is quick."""
 
 import argparse
 import io

@@ -92,10 +92,7 @@ def manifest() -> bytes:
 
 
 def sources() -> dict[str, str]:
-    """Return the text of every source file that the phone needs, by path.
-
-    These are the very files that this process runs, libraries included.
-    """
+    """Return the text of each file that the phone runs, by path: this process's own, with its libraries."""
     folders = {f"companion/{name}": _PACKAGE / name for name in _PHONE_PACKAGES}
     folders |= {"companion/templates": TEMPLATES}
     scenarios = {f"companion/scenarios/{id}": file for id, file in scenario_files.folders.files().items()}

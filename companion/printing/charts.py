@@ -71,10 +71,7 @@ def plot(chart: Chart, width: float, measure: Measure) -> Plot:
 
 
 def _spaced_out(widths: list[float], stride: float) -> Iterator[int]:
-    """Yield the indexes of evenly spaced items that can be drawn without touching.
-
-    The items have these widths and stand `stride` apart. The first is always included.
-    """
+    """Yield evenly spaced indexes, from 0, so that items of these widths `stride` apart do not touch."""
     widest = max(widths[1:], default=0)
     step, free_from = max(1, math.ceil(widest / stride)), -math.inf
     for index in range(0, len(widths), step):

@@ -45,9 +45,9 @@ GUTTER = 2.0
 PAD_X, PAD_Y = 0.45, 0.22
 SHORT_CELL = 10  # a cell of up to this many characters, such as "12 or more", is kept on one line
 ROOMY_ROW = 2.35
-CODE_SIDE, SMALL_CODE_SIDE, CODE_GAP = 11.0, 9.0, 0.6
+CODE_SIDE, TILE_SIDE, CODE_GAP = 11.0, 9.0, 0.6  # A tile is one of the small QR codes in a row.
 PAGE_NUMBER_HEIGHT = 2.2  # the height that is kept free for the page number
-ROOM_BELOW_HEADING = 4.5  # a heading with less room than this below it goes to the next page
+BELOW_HEADING = 4.5  # a heading with less room than this below it goes to the next page
 
 
 class _ColumnArea(NamedTuple):
@@ -160,9 +160,7 @@ class Layout:
                     self._writer.shapes += [moved(shape, x, y) for shape in plot.shapes]
                     y += plot.height
                 case Codes():
-                    y = self._codes(
-                        block, x, self._heading(block.title, x, y, width, 1.7 * SMALL_CODE_SIDE), width
-                    )
+                    y = self._codes(block, x, self._heading(block.title, x, y, width, 1.7 * TILE_SIDE), width)
                 case Grid():
                     y = self._grid(block, x, self._heading(block.title, x, y, width), width)
                 case Lines():
@@ -171,15 +169,12 @@ class Layout:
                         y = self._writer.text(line, BODY, x, y + 0.3, width)
         return y
 
-    def _heading(
-        self, title: str, x: float, y: float, width: float, below: float = ROOM_BELOW_HEADING
-    ) -> float:
+    def _heading(self, title: str, x: float, y: float, width: float, below: float = BELOW_HEADING) -> float:
         """Place a heading, on the next page if this one lacks the room that is needed `below` it."""
         writer, y = self._writer, y + BLOCK_GAP
         if writer.multipage:
-            y = writer.room_for(
-                y, len(writer.wrap(title, HEADING, width)) * HEADING.size * LEADING + 0.15 + below
-            )
+            height = len(writer.wrap(title, HEADING, width)) * HEADING.size * LEADING
+            y = writer.room_for(y, height + 0.15 + below)
         return writer.text(title, HEADING, x, y, width) + 0.15 if title else y
 
     def _code(self, code: Code, x: float, y: float, width: float) -> float:
@@ -199,26 +194,22 @@ class Layout:
 
     def _codes(self, block: Codes, x: float, y: float, width: float) -> float:
         """Place small QR codes in rows, with rules to cut along."""
-        per_row = max(1, int(width // (SMALL_CODE_SIDE + CODE_GAP)))
-        tile_width = width / per_row
+        per_row = max(1, int(width // (TILE_SIDE + CODE_GAP)))
+        stride = width / per_row
 
         def place_tile(code: Code, left: float, y: float, writer: PageWriter) -> float:
-            writer.shapes.append(
-                QrSquare(left + (tile_width - SMALL_CODE_SIDE) / 2, y, SMALL_CODE_SIDE, code.link)
-            )
-            y = writer.text(code.short, STRONG, left, y + SMALL_CODE_SIDE, tile_width, centered=True)
-            return (
-                writer.text(code.title, SMALL, left + PAD_Y, y, tile_width - 2 * PAD_Y, centered=True) + PAD_Y
-            )
+            writer.shapes.append(QrSquare(left + (stride - TILE_SIDE) / 2, y, TILE_SIDE, code.link))
+            y = writer.text(code.short, STRONG, left, y + TILE_SIDE, stride, centered=True)
+            return writer.text(code.title, SMALL, left + PAD_Y, y, stride - 2 * PAD_Y, centered=True) + PAD_Y
 
         for first in range(0, len(block.codes), per_row):
             row = block.codes[first : first + per_row]
             height = max(self._writer.height_of(partial(place_tile, code, 0, 0)) for code in row)
             y = self._writer.room_for(y, height)
-            for index, code in enumerate(row):
-                place_tile(code, x + index * tile_width, y, self._writer)
+            for column, code in enumerate(row):
+                place_tile(code, x + column * stride, y, self._writer)
             self._writer.shapes += [
-                Rule(x + index * tile_width, y, 0, height, HAIRLINE) for index in range(1, len(row))
+                Rule(x + column * stride, y, 0, height, HAIRLINE) for column in range(1, len(row))
             ]
             y = self._writer.rule(x, y + height, width, HAIRLINE)
         return y

@@ -39,10 +39,7 @@ def write_pdf(sheet: Sheet, paper: str) -> bytes:
 def write_parts(
     title: str, parts: Sequence[Part], paper: str, progress: Callable[[int], object] = lambda done: None
 ) -> bytes:
-    """Return the parts as one PDF, in which each sheet starts a page.
-
-    `progress` is called after each part, with the number that are done.
-    """
+    """Return one PDF in which each sheet starts a page. `progress` is told how many parts are done."""
     width, height = PAPERS[paper]
     output = BytesIO()
     # The default initial font would add Helvetica without embedding it. The stubs mistype this argument.

@@ -13,10 +13,7 @@ _PDF_FOLLOWS = b"pdf\n"  # The child prints a line for each finished part, then 
 
 
 def run(title: str, parts: Sequence[bytes], paper: str, progress: Callable[[int], object]) -> bytes:
-    """Run `pdf.write_parts` in a child process, and return the PDF. Each part comes from `packed`.
-
-    The calling thread waits, but uses no processor time.
-    """
+    """Return the PDF that `pdf.write_parts` makes in a child process. Each part comes from `packed`."""
     # -P keeps the working folder off the path, so that the child imports only what this process would.
     command = [sys.executable, "-P", "-m", __name__]
     environment = os.environ | {"PYTHONPATH": os.pathsep.join(map(os.path.abspath, sys.path))}

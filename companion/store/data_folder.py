@@ -91,10 +91,7 @@ def secret_key(path: Path) -> str:
 
 @contextmanager
 def _temporary_file(folder: Path, content: bytes) -> Iterator[Path]:
-    """Yield a file that is flushed to disk and that only its owner can read.
-
-    It is deleted afterwards, unless it has been renamed.
-    """
+    """Yield a private file that is flushed to disk. It is deleted afterwards, unless it was renamed."""
     file = folder / temporary_name()
     descriptor = os.open(file, os.O_WRONLY | os.O_CREAT | os.O_EXCL, 0o600)
     try:

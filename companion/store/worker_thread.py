@@ -8,10 +8,7 @@ from gevent.threadpool import ThreadPool
 
 
 def run(work: Callable[[], Any]) -> Any:
-    """Return what `work` returns on the worker thread, or raise what it raises.
-
-    Only the calling request waits. The work cannot use `db.session`.
-    """
+    """Run `work` on the worker thread, where there is no `db.session`, and return its result."""
 
     def caught() -> tuple[Any, Exception | None]:
         # The pool would print any exception as a crash, even an ordinary refusal.

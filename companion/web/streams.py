@@ -22,10 +22,7 @@ PROGRAM_BEAT_SECONDS = 15
 
 
 class Follower(NamedTuple):
-    """A phone whose stream carries its new page with each change.
-
-    That is much quicker than hundreds of phones each fetching the page.
-    """
+    """A phone whose stream carries each new page, which is quicker than hundreds of phones fetching it."""
 
     page_key: Hashable  # equal for phones that show the same page, which is then rendered once
     page: Callable[[], str | None]
@@ -82,10 +79,7 @@ def farewell(reason: str) -> Response:
 def stream(
     id: str, rev: int, *, for_page: bool, follower: Follower | None = None, hall: str = ""
 ) -> Response:
-    """Return the game's stream.
-
-    It starts at the present revision, so a reconnecting client misses nothing.
-    """
+    """Return a stream that starts at the present revision, so a reconnecting client misses nothing."""
     channel: _Channel = current_app.extensions["live"].setdefault(id, _Channel(rev))
     announce(id, rev)
     in_context = current_app.app_context

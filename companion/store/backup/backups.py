@@ -49,10 +49,7 @@ def is_empty(url: URL) -> bool:
 
 
 def write(url: URL, data: Path, target: Path) -> None:
-    """Back up the database as it is at one moment, while play goes on.
-
-    The file is written whole or not at all. Raises StoreError.
-    """
+    """Back up one moment of the database while play goes on, whole or not at all. Raises StoreError."""
     _write(_copy_snapshot, url, data, target)
 
 

@@ -8,10 +8,7 @@ from sqlalchemy import MetaData, Table
 
 
 def copy(damaged: Path, sound: Path, tables: MetaData) -> None:
-    """Copy the readable rows into `sound`, a file that has the same tables.
-
-    Rows are read one at a time, so that a bad page costs only the rows on it.
-    """
+    """Copy the rows one by one into a file with the same tables, so a bad page costs only its own rows."""
     with closing(sqlite3.connect(damaged)) as source, closing(sqlite3.connect(sound)) as target, target:
         source.text_factory = lambda text: text.decode(errors="replace")
         source.execute("BEGIN")  # One transaction reads every table as it is at one moment.

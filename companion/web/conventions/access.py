@@ -19,10 +19,7 @@ def for_anyone(id: str) -> Event:
 
 
 def for_organiser(id: str) -> Event:
-    """Return the event if the caller is its organiser.
-
-    The API knows the organiser by the event's token, and the pages by the browser's cookie.
-    """
+    """Return the event if the caller is its organiser: by token in the API, and otherwise by cookie."""
     if not request.path.startswith("/api/"):
         event = for_anyone(id)
         require_organiser(id)

@@ -1,7 +1,4 @@
-"""The form that plans an event's slots and tables.
-
-It adds and removes its own rows by posting itself, so it needs no JavaScript.
-"""
+"""The form that plans an event's slots and tables. It adds rows by posting itself, without JavaScript."""
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace

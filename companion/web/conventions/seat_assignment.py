@@ -73,10 +73,7 @@ def _tables_for(entry: Entry, all_tables: Sequence[Table], slots: Sequence[Slot]
 
 
 def _possible_seats(entry: Entry, tables: Sequence[Table]) -> list[TableSeat]:
-    """Return the seats that the entry could take, best first.
-
-    Every side of every table gets one player before any gets a second.
-    """
+    """Return the seats that the entry could take, best first: each side's first seat before any second."""
     places = []
     for table in tables:
         scenario = table.scenario
