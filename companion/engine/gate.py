@@ -1,11 +1,13 @@
-"""The one gate: a state, a seat, an action and dice give the next state, or a refusal."""
+"""Runs an action: a state, a seat, arguments and dice give the next state, or a refusal.
+
+Pages, the API, the phone and the tests all change a game through `act`, and in no other way.
+"""
 
 from collections.abc import Container, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from . import clock, permissions, referee, sequence
-from . import preroll as fates
+from . import clock, permissions, preroll, referee, sequence
 from .dice import Dice
 from .errors import Damaged, Refused
 from .fields import Field, read_all
@@ -16,7 +18,7 @@ from .scenario import REFEREE, Scenario
 from .state import State, copy
 from .type_checks import matcher
 
-RULES = Rules.of(sequence.rules, referee.rules, permissions.rules, fates.rules, clock.rules)
+RULES = Rules.of(sequence.rules, referee.rules, permissions.rules, preroll.rules, clock.rules)
 
 
 @dataclass(frozen=True)
@@ -24,8 +26,8 @@ class Outcome:
     state: State
     entries: list[Entry]
     label: str  # what Undo will call it
-    was_primary: bool
-    revealed: bool = False
+    was_primary: bool  # it was the action on the big button
+    revealed: bool = False  # it showed a side something new
 
 
 def begin(
@@ -36,45 +38,51 @@ def begin(
     starter: str = REFEREE,
     fate: str | None = None,
 ) -> Outcome:
-    """The first state. `earlier` is a game of the same scenario whose options and forces are kept."""
+    """Return a new game's first state. `earlier` is a game whose options and forces are used again."""
     game = Game(scenario, {key: copy(kept.start) for key, kept in scenario.rules.kept.items()})
     permissions.open_table(game, starter)
     if fate is not None and scenario.rules.pre_rolls:
-        game.state["fate"] = fate
-        game.log(f"Pre-rolled for this game: {fates.what(scenario)}.")
+        game.state["preroll"] = fate
+        game.log(f"Pre-rolled for this game: {preroll.what(scenario)}.")
     before = Game(scenario, copy(earlier)) if earlier else None
     referee.first_values(game, before, options)
     for hook in scenario.rules.on_begin:
         hook(game, before)
     sequence.move_to(game, sequence.first(game))
-    _keep_up(game)
+    _run_after_action_hooks(game)
     return Outcome(copy(game.state), game.entries, "", was_primary=True)
 
 
 def act(
     scenario: Scenario, state: State, seat: str, name: str, args: Mapping[str, Any], dice: Dice
 ) -> Outcome:
-    """Raises Refused, of which NeedDice is one. Works on a copy: it happens whole or not at all."""
+    """Run an action on a copy of the state, so that it happens whole or not at all.
+
+    Raises Refused, or its subclass NeedDice if more real dice must be typed in.
+    """
     game = Game(scenario, copy(state), seat)
     game.dice = dice
     action = allowed(game, name)
-    # Also when a player does it, since the referee's big button then does something else.
+    # A player's action counts as primary too if it was on the referee's big button, which then changes.
     could_be = name == NEXT or name in game.step.tasks
     was_primary = could_be and name == primary(Game(scenario, state) if game.has_referee else game)
     label = action.run(game, **read_all(permissions.fields_of(game, name), args))
     dice.check_all_used()
     clock.note_the_side(game)
-    _keep_up(game)
+    _run_after_action_hooks(game)
     return Outcome(game.state, game.entries, label, was_primary, game.has_revealed)
 
 
-def _keep_up(game: Game) -> None:
+def _run_after_action_hooks(game: Game) -> None:
     for hook in game.scenario.rules.after_action:
         hook(game)
 
 
 def preview(game: Game, name: str, args: Mapping[str, Any], fields: Sequence[Field] = ()) -> Any:
-    """What an action would come to. Raises Refused as the action would. `fields`: if they are at hand."""
+    """Return what an action would come to. Raises Refused as the action would.
+
+    A caller that already has the action's fields passes them, to save building them again.
+    """
     action = allowed(game, name)
     if action.preview is None:
         raise Refused("That has no preview.")
@@ -82,7 +90,7 @@ def preview(game: Game, name: str, args: Mapping[str, Any], fields: Sequence[Fie
 
 
 def check_state(scenario: Scenario, state: State, changed: Container[str] | None = None) -> None:
-    """Raises Damaged unless the rules could have left this state. Keys not in `changed` are trusted."""
+    """Raise Damaged unless the rules could have made this state. Keys not in `changed` are trusted."""
     kept = scenario.rules.kept
     if state.keys() != kept.keys():
         raise Damaged("Parts of the game are missing.")

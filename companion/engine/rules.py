@@ -1,4 +1,4 @@
-"""How a rules module tells the engine what it adds. Each module fills one `Rules`."""
+"""The `Rules` object, in which a rules module registers its actions, state, panels and hooks."""
 
 from __future__ import annotations
 
@@ -22,15 +22,15 @@ Shown = TypeVar("Shown", bound=Callable[..., Any])
 H = TypeVar("H")
 
 
-# Whose an action is, besides a side's id or a function that gives one.
+# Who may do an action. It can also be a side's id, or a function that returns one.
 ANY_SIDE, WHOSE_STEP, NOBODY = "any side", "whose step", "nobody"
-OWN_UNITS = "own units"  # any side's, for what that side owns
+OWN_UNITS = "own units"  # any side, but only with what that side owns
 Whose = str | Callable[[_Game], str]
 
 
 class Owner(NamedTuple):
     side: str
-    seen: bool  # by the seat that asks
+    seen: bool  # whether the seat that asks can see the thing
 
 
 class Result(TypedDict):
@@ -44,7 +44,7 @@ class Reminder(NamedTuple):
 
 
 class Remark(NamedTuple):
-    """A few words beside an element. With a tone it is a badge."""
+    """A few words shown beside an element. With a tone they are shown as a badge."""
 
     text: str
     tone: Literal["good", "warn", "bad"] | None = None
@@ -52,16 +52,16 @@ class Remark(NamedTuple):
 
 @dataclass(frozen=True)
 class Action:
-    """`run` takes the game and the checked fields, and returns what Undo will call the action."""
+    """Something that a seat can do. `run` takes the game and the fields, and returns its name for Undo."""
 
     name: str
     run: Callable[..., str]
     label: str | Callable[[_Game], str]
     fields: Callable[[_Game], Sequence[Field]] = lambda game: ()
-    when: Sequence[Check] = ()
-    rolls: Callable[[_Game], bool] = lambda game: False
-    due: Callable[[_Game], bool] = lambda game: True  # as a step's task: should it be the big button?
-    # The outcome before committing to it: a few words, or data for `panels/<name>_preview.html`.
+    when: Sequence[Check] = ()  # conditions, each of which raises Refused if it is not met
+    rolls: Callable[[_Game], bool] = lambda game: False  # whether to offer the use of real dice
+    due: Callable[[_Game], bool] = lambda game: True  # for a step's task: whether it takes the big button
+    # Returns the outcome before it is committed to: a few words, or data for `panels/<name>_preview.html`.
     preview: Callable[..., Any] | None = None
     opposite: str | None = None  # an action on the same thing, offered on its form: remove, beside edit
     moves_on: bool = False  # its label names the next step
@@ -83,21 +83,25 @@ class Correction:
 
 @dataclass(frozen=True)
 class Printable:
+    """A sheet that can be printed."""
+
     title: str
     build: Callable[[_View], Sheet]
     open_to: Callable[[_Game], bool] = lambda game: True
-    listed: bool = True  # in the app's menu
-    blank: bool = False  # of use without a game
+    listed: bool = True  # whether the app's menu offers it
+    blank: bool = False  # whether it can be printed without a game
 
 
 class PreRoll(NamedTuple):
-    """Rolls that a game's fate can fix. They take their dice from `fate.dice`."""
+    """Rolls that can be made before the game. They take their dice from `preroll.dice`."""
 
     what: str  # "the drop"
     has_begun: Callable[[_Game], bool]
 
 
 class Kept(NamedTuple):
+    """The type and the starting value of one key of the state."""
+
     shape: Any
     start: Any
 
@@ -112,6 +116,8 @@ class Hooks(list[H]):
 
 @dataclass
 class Rules:
+    """What one module, or several joined by `of`, adds to a game. Each `Hooks` is used as a decorator."""
+
     actions: dict[str, Action] = field(default_factory=dict)
     kept: dict[str, Kept] = field(default_factory=dict)
     facts: dict[str, Callable[[_Game], Any]] = field(default_factory=dict)
@@ -124,47 +130,48 @@ class Rules:
 
     # Fills the first state. The second argument is the game being played again, if any.
     on_begin: Hooks[Callable[[_Game, _Game | None], None]] = field(default_factory=Hooks)
+    # Runs as play enters a step.
     on_step: Hooks[Callable[[_Game], None]] = field(default_factory=Hooks)
     # Keeps what follows from the state up to date: as the game begins, and after every action.
     after_action: Hooks[Callable[[_Game], None]] = field(default_factory=Hooks)
-    # Who owns each thing that an action can name, by its id.
+    # Returns who owns each thing that an action can name, by its id.
     owners: Hooks[Callable[[_Game], dict[str, Owner]]] = field(default_factory=Hooks)
-    # True where skipping ahead must stop.
+    # Returns whether skipping ahead must stop at a position.
     stops: Hooks[Callable[[_Game, _Position], bool]] = field(default_factory=Hooks)
     reminders: Hooks[Callable[[_Game], Iterable[Reminder]]] = field(default_factory=Hooks)
     corrections: Hooks[Callable[[_Game], Iterable[Correction]]] = field(default_factory=Hooks)
-    # Given an element of the roster.
+    # Returns the remarks beside an element of the roster.
     remarks: Hooks[Callable[[_Game, Any], Iterable[Remark]]] = field(default_factory=Hooks)
-    # Given a stand: a few words under its name.
+    # Returns a few words to go under a stand's name.
     stand_notes: Hooks[Callable[[_Game, Any], Iterable[str]]] = field(default_factory=Hooks)
-    # Victory points as (side, points, reason).
+    # Returns victory points as (side, points, reason).
     points: Hooks[Callable[[_Game], Iterable[tuple[str, int, str]]]] = field(default_factory=Hooks)
-    # Points in one turn of the ledger.
+    # Returns the same for one turn of the ledger.
     turn_points: Hooks[Callable[[_Game, int], Iterable[tuple[str, Fraction, str]]]] = field(
         default_factory=Hooks
     )
-    # True once the game is decided, so that the verdict comes next.
+    # Returns whether the game is decided, so that the verdict comes next.
     sudden_ends: Hooks[Callable[[_Game], bool]] = field(default_factory=Hooks)
-    # A result that goes before any verdict's, if there is one.
+    # Returns a result that overrides any verdict's, or None.
     endings: Hooks[Callable[[_Game], Result | None]] = field(default_factory=Hooks)
-    # For the clock: the side that is acting, in a step within which the sides take turns.
+    # Returns the side whose clock runs, in a step within which the sides take turns.
     whose_time: Hooks[Callable[[_Game], str | None]] = field(default_factory=Hooks)
-    # The first one decides, so a file's points go before the verdict of its Python rules.
+    # Returns the result. Only the first hook is asked, so a file's points override its Python's verdict.
     verdicts: Hooks[Callable[[_Game], Result]] = field(default_factory=Hooks)
-    # What goes on the sheet of the game as it stands.
+    # Returns what goes on the sheet of the game as it stands.
     on_paper: Hooks[Callable[[_Game], Iterable[Block]]] = field(default_factory=Hooks)
-    # What goes on the quick reference, after the tables.
+    # Returns what goes on the quick reference, after the tables.
     on_reference: Hooks[Callable[[_Game], Iterable[Block]]] = field(default_factory=Hooks)
-    # What the result rests on, for the report, where the scenario's file does not say.
+    # Returns what the result rests on, for the report, where the scenario's file does not say.
     on_report: Hooks[Callable[[_Game], Iterable[Block]]] = field(default_factory=Hooks)
-    # A module's own secrets that the seat knows, as (what, how it is), for the report.
+    # Returns the module's secrets that the seat knows, as (name, value), for the report.
     secrets: Hooks[Callable[[_Game], Iterable[tuple[str, str]]]] = field(default_factory=Hooks)
-    # True of every state. Imports and the random player check them.
+    # Returns True for every sound state. Imports and the random player check these.
     invariants: Hooks[Callable[[_Game], bool]] = field(default_factory=Hooks)
 
     @classmethod
     def of(cls, *parts: Rules) -> Rules:
-        """Several modules as one. Where two use the same name, the later one wins."""
+        """Join several modules' rules. Where two use the same name, the later one wins."""
         whole = cls()
         for part in parts:
             for slot in fields(cls):
@@ -173,10 +180,12 @@ class Rules:
         return whole
 
     def keeps(self, key: str, shape: Any, start: Any) -> None:
-        """Claims a key of the state, with its type and its first value."""
+        """Claim a key of the state, with its type and its starting value, which older games get too."""
         self.kept[key] = Kept(shape, start)
 
     def action(self, label: str | Callable[[_Game], str], **details: Any) -> Callable[[Run], Run]:
+        """Register the decorated function as an action of the same name. `Action` lists the details."""
+
         def add(run: Run) -> Run:
             self.actions[run.__name__] = Action(run.__name__, run, label, **details)
             return run
@@ -184,29 +193,30 @@ class Rules:
         return add
 
     def guard(self, check: Check, *actions: str) -> None:
-        """Adds a condition to actions that another module defines."""
+        """Add a condition to actions that another module defines."""
         self.guards += [(action, check) for action in actions]
 
     def let(self, whose: Whose, *actions: str) -> None:
-        """Bookkeeping that players may do, unless the referee keeps it from them."""
+        """Let players do these actions, unless the referee has turned that off."""
         self.permits |= dict.fromkeys(actions, whose)
 
     def let_without_referee(self, whose: Whose, *actions: str) -> None:
+        """Say who may do these actions in a game with no referee."""
         self.permits_without_referee |= dict.fromkeys(actions, whose)
 
     def fact(self, name: str) -> Callable[[Shown], Shown]:
-        """A value of the API's `facts`, as `game.seat` may see it."""
-        return _under(self.facts, name)
+        """Register a function that returns one of the API's `facts`, as `game.seat` may see it."""
+        return _registering(self.facts, name)
 
     def panel(self, name: str) -> Callable[[Shown], Shown]:
-        """What the template of that name shows to `game.seat`. With None it is left out.
+        """Register a function that returns what a panel shows to `game.seat`, or None to leave it out.
 
-        Where a scenario asks for "name:group", the group is a second argument.
+        The template has the same name. If a scenario asks for "name:group", the group is a second argument.
         """
-        return _under(self.panels, name)
+        return _registering(self.panels, name)
 
 
-def _under(registry: dict[str, Any], name: str) -> Callable[[Shown], Shown]:
+def _registering(registry: dict[str, Any], name: str) -> Callable[[Shown], Shown]:
     def add(function: Shown) -> Shown:
         registry[name] = function
         return function

@@ -1,4 +1,4 @@
-"""What the worker calls. Everything crosses as JSON text, which JavaScript passes on untouched."""
+"""Answers the calls of the phone's Web Worker. Messages and replies are JSON text."""
 
 import base64
 import json
@@ -21,16 +21,19 @@ class Phone:
         self._storage = Storage()
 
     def load(self, folder: str, names: str, texts: str) -> None:
-        """Both are joined by line breaks, which JSON never holds: that is far quicker than a list."""
+        """Take in a folder of storage. Its names and texts are each joined by line breaks.
+
+        Compact JSON holds no line break, and one string crosses into Python far quicker than a list.
+        """
         found = zip(names.split("\n"), texts.split("\n"), strict=True) if names else ()
         self._storage.load(folder, dict(found))
 
     def forget(self) -> None:
-        """For when a write has failed, or another tab has written."""
+        """Drop what was loaded, because a write has failed or another tab has written."""
         self._storage.forget()
 
     def call(self, message: str) -> str:
-        """The result with the writes to commit, or a folder to `load` before calling again."""
+        """Return a call's result with the writes to commit, or name a folder to `load` before a retry."""
         storage, asked = self._storage, json.loads(message)
         folder = PhoneFolder(storage)
         methods: dict[str, Any] = {
@@ -44,7 +47,7 @@ class Phone:
         try:
             storage.read(games.GAMES)
             result = methods[asked.pop("call")](**asked)
-            standing = {game.id: self._standing(game) for game in games.every(storage)}
+            statuses = {game.id: self._sync_status(game) for game in games.every(storage)}
             waiting = folder.waiting()
         except NotLoaded as lacking:
             storage.roll_back()
@@ -57,7 +60,7 @@ class Phone:
             storage.forget()
             return games.dump({"error": "Something went wrong in Companion. Nothing was changed."})
         return games.dump(
-            {"result": result, "games": standing, "scenarios": waiting, "writes": storage.hand_over()}
+            {"result": result, "games": statuses, "scenarios": waiting, "writes": storage.hand_over()}
         )
 
     def _page(self, address: str, form: routes.Form | None = None, file: str | None = None) -> dict[str, Any]:
@@ -72,7 +75,7 @@ class Phone:
     def _news(self, id: str, seat: str, text: str) -> None:
         sync.incoming(self._storage, id, seat, json.loads(text))
 
-    def _standing(self, game: games.PhoneGame) -> dict[str, Any]:
+    def _sync_status(self, game: games.PhoneGame) -> dict[str, Any]:
         record = game.record
         return {
             "name": record.name,

@@ -1,4 +1,4 @@
-"""The referee's own scenarios on the phone, and its part in keeping them the same as the server's."""
+"""Stores the referee's own scenarios on the phone, and syncs them with the server."""
 
 import json
 from datetime import UTC, datetime
@@ -10,7 +10,8 @@ from .games import dump
 from .storage import Storage
 
 _TEXTS = "scenarios"
-_MARKS = "scenario_marks"  # ours and the server's. Apart from the texts, since every call looks at them
+# The hashes of our copy and the server's. They are kept apart from the texts, since every call reads them.
+_MARKS = "scenario_marks"
 
 
 class PhoneFolder:
@@ -29,7 +30,7 @@ class PhoneFolder:
         self._storage.write(_MARKS, key, None)
 
     def waiting(self) -> list[str]:
-        """The keys of those that the server is behind on."""
+        """Return the keys of the drafts whose changes the server lacks."""
         return [key for key, (ours, theirs) in self._marks().items() if ours != theirs]
 
     def outgoing(self) -> Message:
@@ -50,7 +51,7 @@ class PhoneFolder:
             if key in news["keys"]:
                 self._set_marks(key, ours, theirs)
             elif key in deleted and ours == theirs:
-                self.erase(key)  # its time is up
+                self.erase(key)  # it was deleted long ago, and the server has erased it
             else:
                 self._set_marks(key, ours, "")  # the server has lost it, so it goes up again
         waiting = self.waiting()

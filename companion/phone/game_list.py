@@ -1,4 +1,4 @@
-"""The games on this phone, as its home page lists them."""
+"""Lists the games on this phone, and starts, imports, renames and deletes them."""
 
 import secrets
 import traceback
@@ -30,7 +30,7 @@ class PhoneGameList:
         self.run: Runner = at_once
 
     def held(self) -> list[GameSummary]:
-        shelf = []
+        summaries = []
         for game in games.every(self._storage):
             record = game.record
             if record.deleted_at and _since(record.deleted_at) > KEPT_AFTER_DELETING:
@@ -38,8 +38,10 @@ class PhoneGameList:
             else:
                 deleted, idle = bool(record.deleted_at), _since(record.played_at)
                 view = None if deleted else _view(game)
-                shelf.append(GameSummary(game.id, record.name, game.seat, deleted, idle, view, owned=True))
-        return sorted(shelf, key=lambda each: each.idle)
+                summaries.append(
+                    GameSummary(game.id, record.name, game.seat, deleted, idle, view, owned=True)
+                )
+        return sorted(summaries, key=lambda each: each.idle)
 
     def create(self, scenario: Scenario, earlier: State | None, starter: str) -> PhoneGame:
         require(
@@ -69,13 +71,13 @@ class PhoneGameList:
         return (game.scenario, game.head.state, home.starter_of(game.view())) if game else None
 
     def rename(self, id: str, name: str) -> bool:
-        if game := games.find(self._storage, id):
+        if game := games.find_unopened(self._storage, id):
             game.record.name = game.record.changed["name"] = name
             game.save()
         return bool(game)
 
     def set_deleted(self, id: str, deleted: bool) -> bool:
-        if game := games.find(self._storage, id):
+        if game := games.find_unopened(self._storage, id):
             game.record.deleted_at = games.now() if deleted else None
             game.record.changed["deleted"] = deleted
             game.save()
@@ -88,6 +90,7 @@ def _since(moment: str) -> timedelta:
 
 def _view(game: PhoneGame) -> View | None:
     try:
+        game.migrate()
         gate.check_state(game.scenario, game.head.state)
         return game.view()
     except Exception:

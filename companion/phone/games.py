@@ -1,16 +1,16 @@
-"""A game on the phone, opened as one seat."""
+"""Opens a game in the phone's storage as one seat, to read it and append to its history."""
 
 import json
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from datetime import UTC, datetime
-from functools import cached_property, lru_cache
+from functools import cached_property, lru_cache, partial
 from random import SystemRandom
 from typing import Any
 
 from companion import scenario_files
 from companion.engine.convention_table import ConventionTable
-from companion.engine.history import forks, recording, saved
+from companion.engine.history import forks, migrations, recording, saved
 from companion.engine.history.rows import Head, LogLine, Request, Row, stamp
 from companion.engine.scenario import Scenario
 from companion.engine.view import View
@@ -26,16 +26,17 @@ class Record:
     """What the phone knows of a game besides its history."""
 
     name: str
-    seats: list[str]  # that this phone may open it as; it syncs as the first
+    seats: list[str]  # the seats that this phone may open it as; it syncs as the first
+    version: int = migrations.FIRST_VERSION  # of its head, its rows and its scenario's copy
     played_at: str = ""
     deleted_at: str | None = None
-    length: int = 0  # of its history
+    length: int = 0  # the number of rows in its history
     sent: int = 0  # how many of those rows the server has
-    position: str = "0"  # that number and the mark of the last of them, as the server is told
-    changed: dict[str, Any] = field(default_factory=dict)  # besides rows, for the server to be told
+    position: str = "0"  # `sent` and the fingerprint of the last such row, as the server is told
+    changed: dict[str, Any] = field(default_factory=dict)  # settings that the server has yet to hear of
     theirs: list[Row] = field(default_factory=list)  # the server's rows from `sent` on, if they differ
-    to_redo: list[Row] = field(default_factory=list)  # from a history that was not chosen
-    hall: ConventionTable | None = None  # as the server last told it
+    to_redo: list[Row] = field(default_factory=list)  # the actions of a history that was not chosen
+    hall: ConventionTable | None = None  # its place in an event, as the server last told it
 
     @property
     def is_ahead(self) -> bool:
@@ -51,7 +52,8 @@ class PhoneGame:
 
     @classmethod
     def begin(cls, storage: Storage, id: str, record: Record, scenario: dict[str, Any]) -> "PhoneGame":
-        """With no history yet."""
+        """Store a game that has no history yet."""
+        record.version = migrations.current_version()
         storage.load(f"rows/{id}", {})
         storage.load(f"game/{id}", {})
         storage.write(f"game/{id}", "scenario", dump(scenario))
@@ -59,7 +61,7 @@ class PhoneGame:
 
     @cached_property
     def scenario(self) -> Scenario:
-        return _scenario(self.storage.read(f"game/{self.id}")["scenario"])
+        return _scenario(self.storage.read(f"game/{self.id}")["scenario"], self.record.version)
 
     @cached_property
     def head(self) -> Head:
@@ -69,6 +71,20 @@ class PhoneGame:
     def start(self) -> Head:
         """The head before row 0."""
         return Head(self.head.seed, self.head.salt)
+
+    def migrate(self) -> None:
+        """Bring the stored game up to today's shape, if an earlier Companion stored it."""
+        record, scenario = self.record, self.scenario
+        if not migrations.is_outdated(scenario, record.version, self.head.state):
+            return
+        migrate_rows = partial(migrations.migrate_rows, scenario, record.version)
+        rows = self.rows()
+        theirs = migrate_rows(rows[: record.sent] + record.theirs)[record.sent :] if record.theirs else []
+        state = migrations.migrate_state(scenario, record.version, self.head.state)
+        self.keep(replace(self.head, state=state), migrate_rows(rows))
+        self.storage.write(f"game/{self.id}", "scenario", dump(scenario.data))
+        record.version = migrations.current_version()
+        self.agree_on(record.sent, theirs)
 
     def view(self) -> View:
         return View(self.scenario, self.head, self.seat, id=self.id, name=self.record.name, rows=self.rows)
@@ -80,7 +96,7 @@ class PhoneGame:
         return recording.play(self.scenario, self.head, request, row_at=self.row_at, chance=CHANCE, now=now())
 
     def play(self, request: Request) -> Row | None:
-        """None if its key has been seen before."""
+        """Run an action, store it and return its row. Return None if its key has been used before."""
         if request.key and self._has_key(request.key):
             return None
         head, row = self.rehearse(request)
@@ -103,7 +119,7 @@ class PhoneGame:
         return [self.row_at(rev) for rev in range(max(first, 0), self.record.length)]
 
     def keep(self, head: Head, rows: Sequence[Row]) -> None:
-        """Makes `head` the game's end, with `rows` in the place of any at their revisions."""
+        """Store `head` as the game's end, with `rows` in the place of any at their revisions."""
         for row in rows:
             self.storage.write(f"rows/{self.id}", str(row["rev"]), dump(row))
         for rev in range(head.rev + 1, self.record.length):
@@ -115,7 +131,7 @@ class PhoneGame:
         self.save()
 
     def agree_on(self, sent: int, theirs: Sequence[Row] = ()) -> None:
-        """The server has our first `sent` rows, and then `theirs`."""
+        """Record that the server has our first `sent` rows, and then `theirs`."""
         self.record.sent, self.record.theirs = sent, list(theirs)
         self.record.position = f"{sent} {forks.mark(self.row_at(sent - 1))}" if sent else "0"
         self.save()
@@ -145,6 +161,14 @@ def every(storage: Storage) -> list[PhoneGame]:
 
 
 def find(storage: Storage, id: str, seat: str | None = None) -> PhoneGame | None:
+    """Return a game that is ready to play, or None if the phone has none for that seat."""
+    if game := find_unopened(storage, id, seat):
+        game.migrate()
+    return game
+
+
+def find_unopened(storage: Storage, id: str, seat: str | None = None) -> PhoneGame | None:
+    """Return a game without reading its state, so that even a damaged one can be renamed or deleted."""
     text = storage.read(GAMES).get(id)
     record = Record(**json.loads(text)) if text else None
     return PhoneGame(storage, id, record, seat) if record and seat in (None, *record.seats) else None
@@ -167,5 +191,5 @@ def dump(data: object) -> str:
 
 
 @lru_cache(maxsize=16)
-def _scenario(data: str) -> Scenario:
-    return scenario_files.from_data(json.loads(data))
+def _scenario(data: str, version: int) -> Scenario:
+    return scenario_files.from_data(migrations.migrate_scenario(version, json.loads(data)))

@@ -1,4 +1,4 @@
-"""Text by key, as the worker keeps it in IndexedDB.
+"""The phone's storage: texts by folder and name, which the worker keeps in IndexedDB.
 
 Python cannot wait for IndexedDB. So a call that lacks something raises `NotLoaded` and is run
 again, and what it writes is handed over at its end, to be committed before anything is shown.
@@ -6,7 +6,7 @@ again, and what it writes is handed over at its end, to be committed before anyt
 
 
 class NotLoaded(BaseException):
-    """Not an Exception, so that nothing on the way up takes it for a fault."""
+    """A folder must be loaded first. This is no Exception, so that no handler takes it for a fault."""
 
     def __init__(self, folder: str) -> None:
         self.folder = folder
@@ -15,7 +15,7 @@ class NotLoaded(BaseException):
 class Storage:
     def __init__(self) -> None:
         self._folders: dict[str, dict[str, str]] = {}
-        self._before: dict[tuple[str, str], str | None] = {}  # of what this call has written
+        self._before: dict[tuple[str, str], str | None] = {}  # the old texts of what this call has written
 
     def load(self, folder: str, texts: dict[str, str]) -> None:
         self._folders[folder] = texts
@@ -26,7 +26,7 @@ class Storage:
         return self._folders[folder]
 
     def write(self, folder: str, name: str, text: str | None) -> None:
-        """None deletes."""
+        """Store a text, or delete it if it is None."""
         texts = self.read(folder)
         if texts.get(name) != text:
             self._before.setdefault((folder, name), texts.get(name))
@@ -36,6 +36,7 @@ class Storage:
                 texts[name] = text
 
     def hand_over(self) -> dict[str, str | None]:
+        """Return what this call has written, for the worker to commit."""
         written, self._before = self._before, {}
         return {f"{folder}/{name}": self._folders[folder].get(name) for folder, name in written}
 

@@ -8,7 +8,7 @@ from typing import Any
 
 from companion.engine import permissions
 from companion.engine.errors import Damaged
-from companion.engine.history import forks, saved
+from companion.engine.history import forks, migrations
 from companion.engine.history.rows import Head, Row
 
 from . import games
@@ -18,10 +18,11 @@ from .storage import Storage
 
 
 def outgoing(game: PhoneGame | None) -> dict[str, Any]:
+    """Return the message for the server. A phone with no copy of the game asks for all of it."""
     if game is None:
         return {"has": "0"}
     record = game.record
-    message = {"has": record.position, "changed": record.changed}
+    message = {"has": record.position, "changed": record.changed, "version": record.version}
     if record.theirs:
         return message
     if record.sent:
@@ -30,8 +31,11 @@ def outgoing(game: PhoneGame | None) -> dict[str, Any]:
 
 
 def incoming(storage: Storage, id: str, seat: str, news: dict[str, Any]) -> None:
-    if news.get("version", saved.VERSION) > saved.VERSION:
-        raise Damaged("The server has a newer Companion. Take the update, and this phone will catch up.")
+    """Store what the server replied. Raises Damaged if its rows are in another version."""
+    version = migrations.current_version()
+    if news.get("version", version) != version:
+        other = "a newer" if news["version"] > version else "an older"
+        raise Damaged(f"The server has {other} Companion. Take the update, and this phone will catch up.")
     game = games.find(storage, id)
     if game is None:
         if "scenario" in news:
@@ -61,6 +65,7 @@ def incoming(storage: Storage, id: str, seat: str, news: dict[str, Any]) -> None
 
 
 def _compare(game: PhoneGame, first: int, rows: list[Row]) -> None:
+    """Compare the server's rows from revision `first` with the phone's, and take them or note the fork."""
     record = game.record
     if first > record.length:
         return
@@ -73,7 +78,7 @@ def _compare(game: PhoneGame, first: int, rows: list[Row]) -> None:
     game.keep(game.head, rows[:same])
     fork, rest = first + same, rows[same:]
     if not rest:
-        # A late reply knows less than we do. One from the very start is the whole truth.
+        # A delayed reply may be out of date. One that starts at row 0 is the server's whole history.
         if fork >= record.sent or not first:
             game.agree_on(fork)
     elif fork == record.length:
@@ -87,13 +92,13 @@ def _compare(game: PhoneGame, first: int, rows: list[Row]) -> None:
 
 
 def both(game: PhoneGame) -> tuple[list[Row], list[Row]]:
-    """The phone's whole history, and the server's."""
+    """Return the phone's whole history, and the server's."""
     ours = game.rows()
     return ours, ours[: game.record.sent] + game.record.theirs
 
 
 def keep_ours(game: PhoneGame) -> None:
-    """The server's actions stay in the log, undone."""
+    """Settle a fork in the phone's favour. The server's actions stay in the log, undone."""
     record, fork = game.record, game.record.sent
     ours, theirs = both(game)
     rows = forks.graft(game.start, theirs, ours, fork, games.now())
@@ -103,7 +108,7 @@ def keep_ours(game: PhoneGame) -> None:
 
 
 def keep_theirs(game: PhoneGame) -> None:
-    """The phone's history becomes a game of its own."""
+    """Settle a fork in the server's favour. The phone's history becomes a game of its own."""
     record, fork = game.record, game.record.sent
     ours, theirs = both(game)
     PhoneGameList(game.storage).keep(f"{record.name[:48]} (set aside)", game.scenario, game.head, ours)

@@ -1,4 +1,4 @@
-"""Connecting to SQLite or PostgreSQL.
+"""Connects to SQLite or PostgreSQL.
 
 Both drivers block, and nothing is monkey-patched. So no request runs while another is in the database,
 and every wait there is kept short.
@@ -6,7 +6,7 @@ and every wait there is kept short.
 
 import importlib.util
 import sys
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
@@ -37,7 +37,7 @@ _LIBPQ = {
 
 
 def locate(data: Path, database_url: str | None = None) -> URL:
-    """The database that DATABASE_URL names, or else the one in the data folder."""
+    """Return the database that DATABASE_URL names, or else the one in the data folder."""
     if not database_url:
         return of_file(data.resolve() / FILE_NAME)
     try:
@@ -67,7 +67,7 @@ def is_file(url: URL) -> bool:
 
 
 def name_of(url: URL) -> str:
-    """For messages, so without the password."""
+    """Return the database's name for messages, without the password."""
     host = url.host or url.query.get("host", "localhost")
     return f"{url.database}" if is_file(url) else f"“{url.database or ''}” on {host}"
 
@@ -86,14 +86,14 @@ def tune_for_serving(engine: Engine) -> None:
         event.listen(engine, "connect", _tune_sqlite)
     else:
         event.listen(engine, "connect", _tune_postgresql)
-        event.listen(engine, "before_cursor_execute", _before_a_statement, retval=True)
+        event.listen(engine, "before_cursor_execute", _replace_nul, retval=True)
 
 
 @contextmanager
 def opened(url: URL) -> Iterator[Engine]:
-    """For migrations and backups, which can wait. Raises StoreError.
+    """Open the database for a migration or a backup, which can wait for a lock. Raises StoreError.
 
-    Without the pragmas: WAL would alter a file that is then refused, and with foreign keys on,
+    The pragmas are not set. WAL would alter a file that is then refused, and with foreign keys on,
     a migration that rebuilds the games table would delete every game's history.
     """
     engine = create_engine(url, hide_parameters=True)
@@ -106,6 +106,7 @@ def opened(url: URL) -> Iterator[Engine]:
 
 
 def cannot_use(url: URL, error: DBAPIError) -> str:
+    """Return a message that says why the database failed to open, and what to do."""
     why = str(error.orig).strip().partition("\n")[0]
     if not is_file(url):
         advice = "Check DATABASE_URL, and that PostgreSQL is running."
@@ -133,15 +134,11 @@ def _tune_postgresql(connection: Any, record: Any) -> None:
     connection.commit()
 
 
-def _before_a_statement(
-    connection: Any, cursor: Any, statement: str, values: Any, *_: Any
-) -> tuple[str, Any]:
-    return statement, without_nul(values) if isinstance(values, dict) else values
-
-
-def without_nul(values: Mapping[str, Any]) -> dict[str, Any]:
-    """PostgreSQL refuses NUL in text. Nothing that is stored holds one, so a search for it finds nothing."""
-    return {
+def _replace_nul(connection: Any, cursor: Any, statement: str, values: Any, *_: Any) -> tuple[str, Any]:
+    """Replace NUL in a statement's values, since PostgreSQL refuses it. No stored text holds one."""
+    if not isinstance(values, dict):
+        return statement, values
+    return statement, {
         name: value.replace("\0", "\ufffd") if isinstance(value, str) else value
         for name, value in values.items()
     }

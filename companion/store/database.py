@@ -1,11 +1,11 @@
-"""Opening the database for the app, and bringing it up to date."""
+"""Opens the database for the app, and brings its tables up to date."""
 
 from pathlib import Path
 
 from flask import Flask
 from sqlalchemy.exc import DBAPIError
 
-from . import connections, direct, schema
+from . import connections, schema
 from .backup import backups
 from .errors import StoreError
 from .game_list import purge_deleted
@@ -13,6 +13,7 @@ from .models import db
 
 
 def attach(app: Flask, data: Path, database_url: str | None = None) -> None:
+    """Give the app its database. An older one is backed up before it is migrated. Raises StoreError."""
     url = connections.locate(data, database_url)
     with connections.opened(url) as engine:
         with engine.connect() as connection:
@@ -25,7 +26,6 @@ def attach(app: Flask, data: Path, database_url: str | None = None) -> None:
     app.config["SQLALCHEMY_DATABASE_URI"] = url
     app.config["SQLALCHEMY_ENGINE_OPTIONS"] = connections.options_for_serving(url)
     db.init_app(app)
-    app.teardown_appcontext(direct.close)
     with app.app_context():
         connections.tune_for_serving(db.engine)
         try:

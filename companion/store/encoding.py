@@ -1,62 +1,32 @@
-"""A game's head and rows as the database holds them, and what is done when they are damaged."""
+"""Converts a game's head and rows to what the database holds, and back."""
 
-import logging
 import zlib
 from collections.abc import Sequence
-from contextlib import suppress
-from random import SystemRandom
 from typing import Any
 
 import orjson
-from sqlalchemy import select, update
-from sqlalchemy.exc import OperationalError
 
-from companion.engine import gate
 from companion.engine.errors import Damaged
-from companion.engine.history import forks, recording
 from companion.engine.history.rows import Head, Row
-from companion.engine.scenario import Scenario
 from companion.engine.type_checks import matcher
 
-from .models import Game, HistoryRow, db
-
-_DAMAGED = "This game is damaged and cannot be opened. Import its saved file, or restore a backup."
 _IS_A_ROW = matcher(Row)
-
-_log = logging.getLogger(__name__)
 
 
 def pack_head(head: Head) -> bytes:
     return zlib.compress(orjson.dumps(vars(head)), 1)
 
 
-def read_head(id: str, scenario: Scenario, packed: bytes) -> Head:
-    """Raises Damaged, if the history is damaged too."""
-    with suppress(zlib.error, ValueError, TypeError, AttributeError):
-        head = Head(**orjson.loads(zlib.decompress(packed)))  # zlib has a checksum
-        if head.state.keys() == scenario.rules.kept.keys():
-            return head
-    return rebuild_head(id, scenario)
-
-
-def rebuild_head(id: str, scenario: Scenario) -> Head:
-    """From the history's results, with no rule run again. Raises Damaged."""
-    rev, seed = db.session.execute(select(Game.rev, Game.seed).where(Game.id == id)).one()
-    query = select(HistoryRow.body).where(HistoryRow.game_id == id).order_by(HistoryRow.rev)
-    bodies = db.session.scalars(query).all()
+def read_head(packed: bytes) -> Head | None:
+    """Return the head, or None if it is damaged. The checksum of zlib shows any changed byte."""
     try:
-        head = forks.follow(recording.new_head(seed, SystemRandom()), whole_rows(bodies, 0, rev))
-        gate.check_state(scenario, head.state)
-    except Exception as error:
-        raise Damaged(_DAMAGED) from error
-    _log.warning("Game %s was damaged, and has been rebuilt from its history.", id)
-    # Apart from the session, whose own work may not be ready to commit.
-    with suppress(OperationalError), db.engine.begin() as connection:
-        connection.execute(update(Game).where(Game.id == id).values(head=pack_head(head)))
-    return head
+        return Head(**orjson.loads(zlib.decompress(packed)))
+    except (zlib.error, ValueError, TypeError):
+        return None
 
 
 def pack_row(id: str, row: Row) -> dict[str, Any]:
+    """Return a row's columns in the history table."""
     return {
         "game_id": id,
         "rev": row["rev"],
@@ -68,7 +38,7 @@ def pack_row(id: str, row: Row) -> dict[str, Any]:
 
 
 def read_row(body: str) -> Row | None:
-    """None if it is damaged."""
+    """Return the row, or None if it is damaged."""
     try:
         row: Row = orjson.loads(body)
     except ValueError:
@@ -77,7 +47,7 @@ def read_row(body: str) -> Row | None:
 
 
 def whole_rows(bodies: Sequence[str], first: int, last: int) -> list[Row]:
-    """The rows of these revisions. Raises Damaged unless every one is there, and sound."""
+    """Return the rows of these revisions. Raises Damaged if any is missing or damaged."""
     rows = [row for body in bodies if (row := read_row(body))]
     if [row["rev"] for row in rows] != list(range(first, last + 1)):
         raise Damaged(

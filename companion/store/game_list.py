@@ -1,4 +1,4 @@
-"""The games that a browser holds a seat in, as its home page lists them."""
+"""Lists the games in which a browser holds a seat, and renames and deletes them."""
 
 import logging
 from datetime import timedelta
@@ -8,14 +8,12 @@ from typing import Any
 from sqlalchemy import ColumnElement, Row, delete, select, update
 from sqlalchemy.exc import OperationalError
 
-from companion.engine import gate
-from companion.engine.errors import Damaged
 from companion.engine.game_summary import KEPT_AFTER_DELETING, GameSummary
 from companion.engine.scenario import REFEREE
 from companion.engine.view import View
 
+from . import loading
 from .conventions.models import EventRow, TableRow
-from .encoding import read_head, rebuild_head
 from .errors import past_damage
 from .games import utc_now
 from .models import Game, Holding, ScenarioCopy, Seat, db
@@ -26,53 +24,55 @@ _OWNS = Holding.owner | (Seat.seat == REFEREE)
 
 
 def held_by(browser: str) -> list[GameSummary]:
-    """The game played last comes first."""
+    """Return a summary for each seat that a browser holds, with the game played last first."""
     purge_deleted()  # a club's server may run for months
     with past_damage():
-        return _shelved(Holding.browser == browser)
-    # Game by game, to lose only those on the bad page.
+        return _summaries(Holding.browser == browser)
+    # The file has a bad page. Reading game by game loses only those that are on it.
     listed = []
     held = select(Seat.game_id, Seat.seat, Seat.token, _OWNS).join(Holding).where(Holding.browser == browser)
     for id, seat, token, owned in db.session.execute(held).all():
         found = [GameSummary(id, "A damaged game", seat, False, timedelta(), None, bool(owned))]
         with past_damage():
-            found = _shelved((Holding.browser == browser) & (Seat.token == token))
+            found = _summaries((Holding.browser == browser) & (Seat.token == token))
         listed += found
     return listed
 
 
-def _shelved(which: ColumnElement[bool]) -> list[GameSummary]:
-    query = select(Game, Seat.seat, _OWNS).join_from(Game, Seat).join(Holding).where(which)
+def _summaries(which: ColumnElement[bool]) -> list[GameSummary]:
+    columns = (*loading.COLUMNS, Game.name, Game.deleted_at, Game.played_at, Seat.seat, _OWNS.label("owned"))
+    query = select(*columns).join_from(Game, Seat).join(Holding).where(which)
     return [
         GameSummary(
             game.id,
             game.name,
-            seat,
+            game.seat,
             game.deleted_at is not None,
             utc_now() - game.played_at,
-            _view(game, seat),
-            bool(owned),
+            _view(loading.stored_game(game), game.name, game.seat),
+            bool(game.owned),
         )
-        for game, seat, owned in db.session.execute(query.order_by(Game.played_at.desc(), Seat.seat))
+        for game in db.session.execute(query.order_by(Game.played_at.desc(), Seat.seat))
     ]
 
 
 def every_game() -> list[tuple[str, str, list[tuple[str, str]]]]:
-    """Each game's id, name and seats with their names. The game played last comes first."""
-    query = select(Game.id, Game.name, Game.scenario, Seat.seat).join(Seat).where(Game.deleted_at.is_(None))
+    """Return each game's id, name and named seats, with the game played last first."""
+    columns = (Game.id, Game.name, Game.scenario, Game.version, Seat.seat)
+    query = select(*columns).join(Seat).where(Game.deleted_at.is_(None))
     found: list[Row[Any]] | None = None
     with past_damage():
         found = list(db.session.execute(query.order_by(Game.played_at.desc(), Game.id)))
     if found is None:
         found = []
-        for id in db.session.scalars(select(Game.id)).all():  # which only the index is read for
+        for id in db.session.scalars(select(Game.id)).all():  # this reads only the index
             with past_damage():
                 found += db.session.execute(query.where(Game.id == id)).all()
     listed = []
-    for (id, name, digest), rows in groupby(found, lambda row: row[:3]):
+    for (id, name, digest, version), rows in groupby(found, lambda row: row[:4]):
         issued = {row.seat for row in rows}
         try:
-            seats = scenario_copy(digest).seats
+            seats = scenario_copy(digest, version).seats
         except Exception:
             _log.exception("Game %s cannot be read.", id)
             continue
@@ -95,6 +95,7 @@ def set_deleted(browser: str, id: str, deleted: bool) -> bool:
 
 @past_damage()
 def purge_deleted() -> None:
+    """Erase the games and events that were deleted too long ago to be brought back."""
     long_ago = utc_now() - KEPT_AFTER_DELETING
     # An event keeps its results, even if a referee has tidied the game off their own list.
     in_an_event = (
@@ -114,6 +115,7 @@ def purge_deleted() -> None:
 
 
 def _as_owner(browser: str, id: str, **values: object) -> bool:
+    """Change a game's columns if this browser owns it, and return whether it does."""
     owned = select(Seat.game_id).join(Holding).where(Holding.browser == browser, _OWNS)
     change = update(Game).where(Game.id == id, Game.id.in_(owned)).values(values)
     changed = db.session.connection().execute(change).rowcount
@@ -121,15 +123,10 @@ def _as_owner(browser: str, id: str, **values: object) -> bool:
     return bool(changed)
 
 
-def _view(game: Game, seat: str) -> View | None:
+def _view(game: loading.StoredGame, name: str, seat: str) -> View | None:
+    """Return a seat's view of a game, or None if the game is damaged past repair."""
     try:
-        scenario = scenario_copy(game.scenario)
-        head = read_head(game.id, scenario, game.head)
-        try:
-            gate.check_state(scenario, head.state)
-        except Damaged:
-            head = rebuild_head(game.id, scenario)
-        return View(scenario, head, seat, id=game.id, name=game.name)
+        return View(game.scenario, loading.load_checked_head(game), seat, id=game.id, name=name)
     except Exception:
         # One damaged game must not take the list of the others with it.
         _log.exception("Game %s cannot be read.", game.id)

@@ -1,4 +1,4 @@
-"""One game, opened as one seat: reading it, and appending to its history."""
+"""Creates games in the database, and opens one as a seat, to read it and append to its history."""
 
 import secrets
 import time
@@ -6,139 +6,168 @@ from collections.abc import Callable, Mapping, Sequence
 from datetime import UTC, datetime
 from functools import partial
 from random import SystemRandom
-from typing import Any
+from typing import Any, TypeVar
 
-from sqlalchemy import insert, select
+from sqlalchemy import bindparam, insert, literal, select, update
 from sqlalchemy.exc import IntegrityError
 
 from companion.engine import permissions
 from companion.engine.errors import Damaged, Refused, Stale, require
 from companion.engine.game_summary import name_for
-from companion.engine.history import recording, saved
+from companion.engine.history import forks, migrations, recording, saved
 from companion.engine.history.rows import Head, LogLine, Request, Row, stamp
 from companion.engine.scenario import REFEREE, Scenario
 from companion.engine.state import State
 from companion.engine.view import View
 
-from . import direct, seats, worker_thread
-from .encoding import pack_head, pack_row, read_head, read_row, whole_rows
-from .models import Game, HistoryRow, Model, Seat, db
-from .scenario_copies import from_a_file, keep_copy, scenario_copy
+from . import loading, seats, worker_thread
+from .encoding import pack_head, pack_row, read_row, whole_rows
+from .models import Game, HistoryRow, Holding, Seat, db
+from .scenario_copies import from_a_file, keep_copy
 
 CHANCE = SystemRandom()
-LONGEST_CHECK_SECONDS = 60  # of a saved game, in processor time
-_FEW_ROWS = 200  # quick to deal with, so they do not wait behind someone's import
+LONGEST_CHECK_SECONDS = 60  # of processor time, for checking a saved game
+_FEW_ROWS = 200  # so few are quick to deal with, and should not wait behind someone's import
 
-_OPEN = """
-    SELECT id, name, scenario, head, seat FROM games JOIN seats ON game_id = id
-    WHERE id = :game AND deleted_at IS NULL"""
-_BY_TOKEN = f"{_OPEN} AND token = :token"
-_BY_BROWSER = f"""{_OPEN} AND seat = :seat
-    AND EXISTS (SELECT 1 FROM holdings WHERE browser = :browser AND holdings.token = seats.token)"""
-_SEEN = "SELECT rev FROM history WHERE game_id = :game AND key = :key"
-_BODIES = "SELECT body FROM history WHERE game_id = :game AND rev BETWEEN :first AND :last ORDER BY rev"
-_REVERSALS = """
-    SELECT about, action FROM history WHERE game_id = :game AND about BETWEEN :first AND :last ORDER BY rev"""
-_APPEND = """
-    INSERT INTO history (game_id, rev, key, action, about, body)
-    VALUES (:game_id, :rev, :key, :action, :about, :body)"""
-_ADVANCE = "UPDATE games SET rev = :rev, head = :head, played_at = :now WHERE id = :game AND rev = :before"
+T = TypeVar("T")
+
+# Every tap runs these, so they are built once.
+_SEATS = (
+    select(*loading.COLUMNS, Game.name, Seat.seat)
+    .join(Seat)
+    .where(Game.id == bindparam("id"), Game.deleted_at.is_(None))
+)
+_BY_TOKEN = _SEATS.where(Seat.token == bindparam("token"))
+_BY_BROWSER = _SEATS.join(Holding).where(
+    Seat.seat == bindparam("seat"), Holding.browser == bindparam("browser")
+)
+_REVERSALS = (
+    select(HistoryRow.about, HistoryRow.action)
+    .where(HistoryRow.game_id == bindparam("id"))
+    .where(HistoryRow.about.between(bindparam("first"), bindparam("last")))
+    .order_by(HistoryRow.rev)
+)
+_ADVANCE = update(Game).where(Game.id == bindparam("game"), Game.rev == bindparam("before"))
+_APPEND = insert(HistoryRow)
 
 
 class OpenGame:
-    def __init__(self, found: tuple[str, str, str, bytes, str], browser: str | None = None) -> None:
-        self._browser, self._line = browser, direct.line()
-        self.id, self.name, digest, packed, self.seat = found
-        self.scenario = scenario_copy(digest)
-        self.head = read_head(self.id, self.scenario, packed)
+    """A game as one seat holds it for the length of a request."""
+
+    def __init__(self, columns: Any, browser: str | None = None) -> None:
+        stored = loading.stored_game(columns)
+        self._browser = browser
+        self.id = stored.id
+        self.name: str = columns.name
+        self.seat: str = columns.seat
+        self.scenario = stored.scenario
+        self.head = loading.load_for_play(stored)
 
     def view(self) -> View:
         rows = partial(self.rows, 0, self.head.rev)
         return View(self.scenario, self.head, self.seat, id=self.id, name=self.name, rows=rows)
 
     def seats(self) -> list[str]:
-        """Those that the same browser holds."""
+        """Return the seats of this game that the same browser holds."""
         return seats.held(self._browser, self.id) if self._browser else [self.seat]
 
     def rehearse(self, request: Request) -> tuple[Head, Row]:
-        """Runs an action and keeps nothing."""
+        """Run an action and return its result, without storing it."""
         return recording.play(
             self.scenario, self.head, request, row_at=self._row_at, chance=CHANCE, now=stamp(utc_now())
         )
 
     def play(self, request: Request) -> Row | None:
-        """Runs an action and commits it. None if its key has been seen before."""
+        """Run an action, commit it and return its row. Return None if its key has been used before."""
         try:
             head, row = self.rehearse(request)
             self._append(head, [row])
         except Refused:
-            # Asked only now, since the database refuses a key that it has.
-            if not self._line.read(_SEEN, game=self.id, key=request.key):
+            # A repeated key always ends up here, because the database refuses to store it twice.
+            if not self._has_key(request.key):
                 raise
             return None
         return row
 
-    def take(self, rows: list[Any]) -> None:
-        """Appends rows that a phone made while alone, all or none. Raises Refused."""
+    def append_from_phone(self, rows: list[Any]) -> None:
+        """Check the rows that a phone made offline, and append all or none of them. Raises Refused."""
+        # The worker thread cannot query, and an undo among the rows may reverse any earlier one.
+        bodies = loading.row_bodies(self.id, 0, self.head.rev)
 
-        def checked() -> Head:
-            return saved.go_on(self.scenario, self.head, rows, self._row_at, CHANCE, _time_limit())
+        def row_at(rev: int) -> Row:
+            return whole_rows(bodies[rev : rev + 1], rev, rev)[0]
 
-        self._append(checked() if len(rows) <= _FEW_ROWS else worker_thread.run(checked), rows)
+        check = partial(saved.check_later_rows, self.scenario, self.head, rows, row_at, CHANCE)
+        self._append(_run(len(rows), lambda: check(_time_limit())), rows)
 
-    def _append(self, head: Head, rows: Sequence[Row]) -> None:
-        line, now = self._line, utc_now().isoformat(" ", "microseconds")
-        moved = {
-            "game": self.id,
-            "before": self.head.rev,
-            "rev": head.rev,
-            "head": pack_head(head),
-            "now": now,
-        }
-        try:
-            if not line.write(_ADVANCE, moved):
-                raise Stale("Another action arrived at the same moment, so this one was not done.")
-            for row in rows:
-                line.write(_APPEND, pack_row(self.id, row))
-            line.end(commit=True)
-        except IntegrityError:
-            raise Damaged("Those actions cannot be added. One of them is in the game already.") from None
-        finally:
-            line.end(commit=False)
-        self.head = head
+    def rows_beyond(self, file: bytes) -> list[Row]:
+        """Return the unchecked rows by which a saved copy of this game is ahead. Raises Damaged.
+
+        There are none if its history and this one have parted.
+        """
+        rows: list[Row] = worker_thread.run(lambda: saved.read_rows(file, self.scenario, _time_limit()))
+        rev = self.head.rev
+        is_ahead = len(rows) > rev + 1 and forks.mark(rows[rev]) == forks.mark(self._row_at(rev))
+        return rows[rev + 1 :] if is_ahead else []
 
     def lines(self, first: int, last: int) -> list[LogLine]:
-        """The log of these revisions, both included, as this seat may read it."""
-        found = self._line.read(_REVERSALS, game=self.id, first=first, last=last)
-        sound = filter(None, map(read_row, self._bodies(first, last)))  # a damaged row leaves a gap
-        return recording.lines(self.seat, sound, found)
+        """Return the log of these revisions, both included, as this seat may read it."""
+        reversals: Any = db.session.execute(_REVERSALS, {"id": self.id, "first": first, "last": last}).all()
+        # A damaged row leaves a gap in the log.
+        sound = filter(None, map(read_row, loading.row_bodies(self.id, first, last)))
+        return recording.lines(self.seat, sound, reversals)
 
     def export(self) -> bytes:
-        def written() -> bytes:
-            return saved.write(saved.Saved(self.name, self.scenario, self.head, self.rows(0, self.head.rev)))
+        bodies = loading.row_bodies(self.id, 0, self.head.rev)
 
-        file: bytes = written() if self.head.rev <= _FEW_ROWS else worker_thread.run(written)
-        return file
+        def write() -> bytes:
+            rows = whole_rows(bodies, 0, self.head.rev)
+            return saved.write(saved.Saved(self.name, self.scenario, self.head, rows))
+
+        return _run(len(bodies), write)
 
     def rows(self, first: int, last: int) -> list[Row]:
-        """Raises Damaged."""
-        return whole_rows(self._bodies(first, last), max(first, 0), min(last, self.head.rev))
-
-    def _bodies(self, first: int, last: int) -> Sequence[str]:
-        return [body for (body,) in self._line.read(_BODIES, game=self.id, first=first, last=last)]
+        """Return the rows of these revisions, both included. Raises Damaged."""
+        return whole_rows(loading.row_bodies(self.id, first, last), max(first, 0), min(last, self.head.rev))
 
     def _row_at(self, rev: int) -> Row:
         return self.rows(rev, rev)[0]
 
+    def _has_key(self, key: str | None) -> bool:
+        query = select(HistoryRow.rev).where(HistoryRow.game_id == self.id, HistoryRow.key == key)
+        return key is not None and db.session.scalar(query) is not None
+
+    def _append(self, head: Head, rows: Sequence[Row]) -> None:
+        connection = db.session.connection()
+        values = {"rev": head.rev, "head": pack_head(head), "played_at": utc_now()}
+        try:
+            if not connection.execute(
+                _ADVANCE, {"game": self.id, "before": self.head.rev, **values}
+            ).rowcount:
+                raise Stale("Another action arrived at the same moment, so this one was not done.")
+            connection.execute(_APPEND, [pack_row(self.id, row) for row in rows])
+            db.session.commit()
+        except IntegrityError:
+            raise Damaged("Those actions cannot be added. One of them is in the game already.") from None
+        finally:
+            db.session.rollback()
+        self.head = head
+
 
 def by_token(id: str, token: str) -> OpenGame | None:
-    found = direct.line().read(_BY_TOKEN, game=id, token=token)
-    return OpenGame(found[0]) if found else None
+    found = db.session.execute(_BY_TOKEN, {"id": id, "token": token}).first()
+    return OpenGame(found) if found else None
 
 
 def by_browser(id: str, seat: str, browser: str) -> OpenGame | None:
-    found = direct.line().read(_BY_BROWSER, game=id, seat=seat, browser=browser)
-    return OpenGame(found[0], browser) if found else None
+    found = db.session.execute(_BY_BROWSER, {"id": id, "seat": seat, "browser": browser}).first()
+    return OpenGame(found, browser) if found else None
+
+
+def as_referee(id: str) -> OpenGame:
+    """Open a game that is known to exist, with no token, even if it is deleted."""
+    query = select(*loading.COLUMNS, Game.name, literal(REFEREE).label("seat")).where(Game.id == id)
+    return OpenGame(db.session.execute(query).one())
 
 
 def exists(id: str) -> bool:
@@ -146,7 +175,7 @@ def exists(id: str) -> bool:
 
 
 def is_taken(id: str) -> bool:
-    """By a deleted game too."""
+    """Return whether any game has this id, even a deleted one."""
     return db.session.scalar(select(Game.id).where(Game.id == id)) is not None
 
 
@@ -161,7 +190,7 @@ def create(
     fate: str | None = None,
     commit: bool = True,
 ) -> tuple[str, dict[str, str]]:
-    """A new game's id, and the token of each seat. Raises Refused for a bad option."""
+    """Start a game, and return its id and each seat's token. Raises Refused for a bad option."""
     head, row = recording.start(
         scenario,
         options=options or {},
@@ -176,7 +205,10 @@ def create(
 
 
 def import_file(content: bytes, id: str | None = None) -> tuple[str, dict[str, str]]:
-    """As `create`, from an exported game. One that began on a phone has its id. Raises Damaged."""
+    """Store a saved game, and return its id and each seat's token. Raises Damaged.
+
+    A game that began on a phone brings its `id` with it.
+    """
     game = read_file(content)
     if id and is_taken(id):
         raise Stale("That game arrived twice at the same moment. It is here now.")
@@ -184,15 +216,12 @@ def import_file(content: bytes, id: str | None = None) -> tuple[str, dict[str, s
 
 
 def read_file(content: bytes) -> saved.Saved:
-    """Other requests are answered meanwhile, so nothing may be waiting to be committed. Raises Damaged."""
+    """Read and check a saved game. Raises Damaged.
+
+    Other requests are answered meanwhile, so the caller must have nothing waiting to be committed.
+    """
     game: saved.Saved = worker_thread.run(lambda: saved.read(content, from_a_file, CHANCE, _time_limit()))
     return game
-
-
-def _time_limit() -> Callable[[], None]:
-    end = time.thread_time() + LONGEST_CHECK_SECONDS
-    reason = f"Checking it takes longer than the limit of {LONGEST_CHECK_SECONDS} seconds."
-    return lambda: require(time.thread_time() < end, reason)
 
 
 def keep(
@@ -204,12 +233,16 @@ def keep(
     *,
     commit: bool = True,
 ) -> tuple[str, dict[str, str]]:
-    """Without `commit` it is part of something bigger, such as an event."""
+    """Store a whole game, and return its id and each seat's token.
+
+    A caller that stores something bigger, such as an event, commits for itself.
+    """
     id = id or secrets.token_hex(6)
     keys = {seat: seats.new_keys() for seat in permissions.seats_in(scenario, head.state)}
     game = {
         "id": id,
         "name": name,
+        "version": migrations.current_version(),
         "scenario": keep_copy(scenario),
         "seed": head.seed,
         "rev": head.rev,
@@ -217,9 +250,7 @@ def keep(
         "head": pack_head(head),
     }
     db.session.execute(insert(Game).values(game))
-    db.session.execute(
-        insert(Model.metadata.tables[HistoryRow.__tablename__]), [pack_row(id, row) for row in rows]
-    )
+    db.session.connection().execute(_APPEND, [pack_row(id, row) for row in rows])
     db.session.execute(insert(Seat), [{"game_id": id, "seat": seat, **each} for seat, each in keys.items()])
     if commit:
         db.session.commit()
@@ -227,8 +258,21 @@ def keep(
 
 
 def scenario_of(id: str) -> Scenario:
-    return scenario_copy(db.session.scalars(select(Game.scenario).where(Game.id == id)).one())
+    return loading.find(id).scenario
 
 
 def utc_now() -> datetime:
     return datetime.now(UTC).replace(tzinfo=None)
+
+
+def _run(rows: int, work: Callable[[], T]) -> T:
+    """Do some work on this many rows: at once if they are few, and otherwise on the worker thread."""
+    result: T = work() if rows <= _FEW_ROWS else worker_thread.run(work)
+    return result
+
+
+def _time_limit() -> Callable[[], None]:
+    """Return a function that raises Refused once this thread has spent too long on a check."""
+    end = time.thread_time() + LONGEST_CHECK_SECONDS
+    reason = f"Checking it takes longer than the limit of {LONGEST_CHECK_SECONDS} seconds."
+    return lambda: require(time.thread_time() < end, reason)

@@ -1,4 +1,4 @@
-"""The tables. Changing one takes a migration in `migrations/versions`."""
+"""The database's tables for games and seats. Changing one takes a migration in `migrations/versions`."""
 
 from collections.abc import Callable
 from datetime import UTC, datetime
@@ -11,7 +11,7 @@ from sqlalchemy.orm import DeclarativeBase, Mapped, mapped_column
 
 
 class _TimeAsText(sqlite.DATETIME):
-    """One that is damaged reads as now. Otherwise it would fail every list that its row is in."""
+    """A time that reads as the present if it is damaged, so that it fails no list that its row is in."""
 
     def result_processor(self, dialect: Dialect, coltype: object) -> Callable[[Any], datetime | None]:
         def read(text: Any) -> datetime | None:
@@ -43,8 +43,10 @@ class Game(Model):
     __tablename__ = "games"
     id: Mapped[str] = mapped_column(String(16), primary_key=True)
     name: Mapped[str] = mapped_column(Text)
+    # The version of its head, its rows and its scenario's copy: see `engine/history/migrations.py`.
+    version: Mapped[int] = mapped_column(server_default="1")
     scenario: Mapped[str] = mapped_column(ForeignKey("scenario_copies.digest"))
-    seed: Mapped[str | None] = mapped_column(Text)  # with the history, all that rebuilding the head takes
+    seed: Mapped[str | None] = mapped_column(Text)  # kept apart so that a damaged head can be rebuilt
     rev: Mapped[int]
     played_at: Mapped[datetime]
     deleted_at: Mapped[datetime | None]
@@ -80,11 +82,11 @@ class Seat(Model):
 
 
 class Holding(Model):
-    """A browser's seat. One cookie names the browser, however many seats it holds."""
+    """A seat that a browser holds. One cookie names the browser, however many seats it holds."""
 
     __tablename__ = "holdings"
     browser: Mapped[str] = mapped_column(String(64), primary_key=True)
     token: Mapped[str] = mapped_column(
         ForeignKey("seats.token", ondelete="CASCADE", onupdate="CASCADE"), primary_key=True, index=True
     )
-    owner: Mapped[bool]  # it started the game, which counts where there is no referee
+    owner: Mapped[bool]  # this browser started the game, which counts where there is no referee

@@ -1,4 +1,4 @@
-"""Scenario data as games began with it. A copy is named by its digest, so any damage shows."""
+"""Stores the scenario data that games began with. A copy is named by its digest, so any damage shows."""
 
 import hashlib
 import json
@@ -9,16 +9,20 @@ from sqlalchemy import insert, select, update
 
 from companion import scenario_files
 from companion.engine.errors import Damaged
+from companion.engine.history import migrations
 from companion.engine.scenario import Scenario
 
 from .models import ScenarioCopy, db
 
 
 def keep_copy(scenario: Scenario) -> str:
-    """Its digest. Not committed. A damaged copy is mended, for the games that share it."""
+    """Store a scenario's data, without committing, and return its digest.
+
+    If a damaged copy has that digest it is replaced, which repairs the games that share it.
+    """
     text = _text(scenario)
     digest = _digest(text)
-    if (kept := _kept(digest)) is None:
+    if (kept := _stored_text(digest)) is None:
         db.session.execute(insert(ScenarioCopy).values(digest=digest, data=text))
     elif kept != text:
         db.session.execute(update(ScenarioCopy).where(ScenarioCopy.digest == digest).values(data=text))
@@ -26,11 +30,11 @@ def keep_copy(scenario: Scenario) -> str:
 
 
 @lru_cache(maxsize=64)
-def scenario_copy(digest: str) -> Scenario:
-    """Raises Damaged."""
-    kept = _kept(digest)
+def scenario_copy(digest: str, version: int) -> Scenario:
+    """Return the scenario of a game that is stored in this version. Raises Damaged."""
+    kept = _stored_text(digest)
     if isinstance(kept, str) and _digest(kept) == digest:
-        return scenario_files.from_data(json.loads(kept))
+        return scenario_files.from_data(migrations.migrate_scenario(version, json.loads(kept)))
     for scenario in scenario_files.installed().values():
         if _digest(_text(scenario)) == digest:
             return scenario
@@ -38,16 +42,16 @@ def scenario_copy(digest: str) -> Scenario:
 
 
 def from_a_file(data: dict[str, Any]) -> Scenario:
-    """As `packs.from_data`, which is slow: an event's file has the same data for many tables."""
-    return _read(json.dumps(data))
+    """Return an imported game's scenario. It is cached, since an event's file repeats it for each table."""
+    return _from_text(json.dumps(data))
 
 
 @lru_cache(maxsize=8)
-def _read(text: str) -> Scenario:
+def _from_text(text: str) -> Scenario:
     return scenario_files.from_data(json.loads(text))
 
 
-def _kept(digest: str) -> str | None:
+def _stored_text(digest: str) -> str | None:
     return db.session.scalar(select(ScenarioCopy.data).where(ScenarioCopy.digest == digest))
 
 

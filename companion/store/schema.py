@@ -1,4 +1,4 @@
-"""Which version of the tables a database has, and migrating it."""
+"""Finds which version of the tables a database has, and migrates them with Alembic."""
 
 from pathlib import Path
 
@@ -11,12 +11,13 @@ VERSION_TABLE = "alembic_version"
 
 
 def known() -> list[str]:
-    """Oldest first. By the files' names, since Alembic takes a while to import and is seldom needed."""
+    """Return the versions, oldest first."""
+    # The files' names tell them. Alembic takes a while to import, and is seldom needed.
     return sorted(file.name.partition("_")[0] for file in _MIGRATIONS.glob("versions/[0-9]*.py"))
 
 
 def version(connection: Connection, name: str) -> str | None:
-    """None for a database with no tables yet. Raises StoreError for one from a newer Companion."""
+    """Return the database's version, or None if it is empty. Raises StoreError if it is too new."""
     if not inspect(connection).has_table(VERSION_TABLE):
         return None
     found: str | None = connection.exec_driver_sql(f"SELECT version_num FROM {VERSION_TABLE}").scalar()
@@ -26,7 +27,7 @@ def version(connection: Connection, name: str) -> str | None:
 
 
 def migrate(engine: Engine, to: str = "head") -> None:
-    """All the way, or not at all."""
+    """Migrate the tables in one transaction, so that a failure changes nothing."""
     from alembic import command
     from alembic.config import Config
 

@@ -9,8 +9,8 @@ from flask_wtf.csrf import generate_csrf
 
 from companion.engine import permissions
 from companion.engine.errors import Damaged, NotYourSeat
-from companion.engine.history import forks
-from companion.engine.history.saved import GAME_NAME, VERSION
+from companion.engine.history import forks, migrations
+from companion.engine.history.saved import GAME_NAME
 from companion.pages.forms import Unreadable
 from companion.store import game_list, games
 from companion.store.conventions import table_details
@@ -20,15 +20,17 @@ from . import browser, home, host, request_body, streams
 routes = Blueprint("sync", __name__)
 
 _POSITION = re.compile(r"0|([1-9][0-9]{0,8}) ([0-9a-f]{16})")
-_PARTS = {"has": str, "rows": list, "file": str, "changed": dict}
+_PARTS = {"has": str, "rows": list, "file": str, "changed": dict, "version": int}
 
 
 @routes.post("/games/<id>/<seat>/sync")
 def exchange(id: str, seat: str) -> Response:
+    """Take what a phone has played or changed, and reply with what it lacks."""
     message, me = _message(), browser.identity()
     changed = message.get("changed", {})
     name = GAME_NAME.read(changed["name"]) if "name" in changed else None
-    if "file" in message and not games.is_taken(id):
+    is_new = "file" in message and not games.is_taken(id)
+    if is_new:
         if not re.fullmatch(r"[0-9a-f]{12}", id):
             raise Unreadable("That is not a game's address.")
         host.require_leave_to_create()
@@ -44,8 +46,14 @@ def exchange(id: str, seat: str) -> Response:
         return _reply({"deleted": True, "changed": changed} if taken else {"unknown": True})
     if not _may_hold(game):
         raise NotYourSeat("Only the referee's phone keeps a copy of the game.")
-    if message.get("rows") and not _news(game, message["has"])["rows"]:
-        game.take(message["rows"])
+    if (
+        message.get("rows")
+        and message.get("version", migrations.FIRST_VERSION) != migrations.current_version()
+    ):
+        # Old rows can only be migrated along with those before them. This reply makes a phone send them all.
+        return _reply({"unknown": True})
+    if not is_new and (rows := _rows_to_append(game, message)):
+        game.append_from_phone(rows)
         streams.announce(id, game.head.rev)
     if name and game_list.rename(me, id, name):
         game.name = name
@@ -58,7 +66,7 @@ def exchange(id: str, seat: str) -> Response:
 
 
 def with_news(game: games.OpenGame, html: str, status: int) -> Response:
-    """A page, with the rows that the phone lacks in front: it stores them before it shows the page."""
+    """Return a page preceded by the rows that the phone lacks, which it stores before it shows the page."""
     has = request.headers.get("X-Phone-Has", "")
     if not _POSITION.fullmatch(has) or not _may_hold(game):
         return Response(html, status)
@@ -69,8 +77,16 @@ def with_news(game: games.OpenGame, html: str, status: int) -> Response:
     return Response(news + b"\n" + html.encode(), status, {"X-News": "1"})
 
 
+def _rows_to_append(game: games.OpenGame, message: dict[str, Any]) -> list[Any]:
+    """Return the phone's new rows, unless the server has gone on too. The phone settles such a fork."""
+    if "file" in message:
+        return game.rows_beyond(message["file"].encode(errors="replace"))
+    rows: list[Any] = message.get("rows", [])
+    return rows if rows and not _news(game, message["has"])["rows"] else []
+
+
 def _may_hold(game: games.OpenGame) -> bool:
-    """A copy holds every secret, so only a browser that can see them all gets one."""
+    """Return whether this browser may have a copy of the game. A copy holds every seat's secrets."""
     return game.view().may_hold or {
         *permissions.seats_that_see_everything(game.scenario, game.head.state)
     } <= {*game.seats()}
@@ -93,7 +109,10 @@ def _message() -> dict[str, Any]:
 
 
 def _news(game: games.OpenGame, position: str) -> dict[str, Any]:
-    """The rows after those that both have. All of them, if ours differ, as after going back to a backup."""
+    """Return the rows after those that both have, with the game's settings.
+
+    If the phone's last row is not the server's, as after going back to a backup, return every row.
+    """
     count, _, mark = position.partition(" ")
     first = int(count)
     rows = game.rows(first - 1, game.head.rev)
@@ -102,7 +121,7 @@ def _news(game: games.OpenGame, position: str) -> dict[str, Any]:
     elif first:
         first, rows = 0, game.rows(0, game.head.rev)
     news = {"first": first, "rows": rows, "name": game.name, "real_dice": session.get("real_dice", False)}
-    news["version"] = VERSION
+    news["version"] = migrations.current_version()
     if hall := table_details.of_game(game.id):
         news["hall"] = hall
     if not first:

@@ -1,44 +1,19 @@
 """What each release stored still opens whole, and play goes on. `make.py` wrote the folders here."""
 
-import gzip
 import json
+import tomllib
 from pathlib import Path
 
 import pytest
 
 from companion import scenario_files
-from companion.store import connections, schema
+from companion.store import connections
 from companion.store.backup import backups
 from tests.editor.writing import Writer
 from tests.formats.make import as_seen
-from tests.phone.fake_phone import FakePhone
+from tests.formats.releases import RELEASES, as_the_browser_of_then, unzipped, updated_phone
 from tests.web.clients import API, Seat, Server, ok, primary
 from tests.web.conventions.event_client import Event
-
-RELEASES = sorted(file.parent for file in Path(__file__).parent.glob("*/expected.json.gz"))
-
-
-def unzipped(file):
-    return gzip.decompress(file.read_bytes())
-
-
-@pytest.fixture(params=RELEASES, ids=lambda folder: folder.name)
-def release(request):
-    return request.param
-
-
-@pytest.fixture
-def expected(release):
-    return json.loads(unzipped(release / "expected.json.gz"))
-
-
-@pytest.fixture
-def server_of_then(release, tmp_path):
-    (tmp_path / "then").mkdir()
-    (tmp_path / "then" / connections.FILE_NAME).write_bytes(unzipped(release / f"{connections.FILE_NAME}.gz"))
-    server = Server(tmp_path / "then")
-    yield server
-    server.stop()
 
 
 def without_additions(now, then):
@@ -77,13 +52,6 @@ def play_on(seats):
     assert view["rev"] > before["rev"]
 
 
-def as_the_browser_of_then(server, expected):
-    browser = Writer(server)
-    with browser.client.session_transaction() as cookie:
-        cookie["browser"] = expected["browser"]
-    return browser
-
-
 def everything_is_there(server, release, expected):
     browser = as_the_browser_of_then(server, expected)
     assert browser.texts() == [(release / f"{name}.toml").read_text("utf-8") for name in ("own", "variant")]
@@ -95,10 +63,13 @@ def everything_is_there(server, release, expected):
         play_on(is_whole(server, game))
 
 
-def test_the_newest_release_has_every_scenario_and_the_latest_tables():
+def test_the_last_release_has_a_folder_with_every_scenario():
     newest = json.loads(unzipped(RELEASES[-1] / "expected.json.gz"))
     assert newest["games"].keys() >= scenario_files.installed().keys()
-    assert newest["migration"] == schema.known()[-1], "Run make.py for this release."
+    version = tomllib.loads((Path(__file__).parents[2] / "pyproject.toml").read_text("utf-8"))["project"][
+        "version"
+    ]
+    assert ".dev" in version or RELEASES[-1].name == version, "Run make.py for this release."
 
 
 def test_the_database(server_of_then, release, expected):
@@ -140,12 +111,12 @@ def test_a_scenario_file(server, release, name):
 
 
 def test_the_phones_storage(server_of_then, release, expected):
-    phone = FakePhone(as_the_browser_of_then(server_of_then, expected).client)
-    phone.disk = json.loads(unzipped(release / "phone.json.gz"))
+    phone = updated_phone(server_of_then, release, expected)
     assert "The short way" in phone.page("")["text"]
     assert phone.games.keys() == expected["phone"].keys()
     for id, history in expected["phone"].items():
-        assert without_additions(phone.file(id)["history"], history) == history
+        then = [{key: value for key, value in row.items() if key != "delta"} for row in history]
+        assert without_additions(phone.file(id)["history"], then) == then
         assert phone.do(id, "undo")["status"] == 200
         phone.sync(id)
         assert len(phone.servers_file(id)["history"]) == len(history) + 1

@@ -29,7 +29,9 @@ def test_a_graft_keeps_their_rows_and_ends_in_our_state(seed):
     start = Head(None, "salt")
     rows = forks.graft(start, theirs.rows, ours.rows, fork, "")
     assert rows[: len(theirs.rows)] == theirs.rows
-    checked = saved.go_on(ours.scenario, theirs.head, rows[len(theirs.rows) :], rows.__getitem__, chance)
+    checked = saved.check_later_rows(
+        ours.scenario, theirs.head, rows[len(theirs.rows) :], rows.__getitem__, chance
+    )
     assert checked.state == forks.follow(start, rows).state == ours.state
     assert [row["delta"] for row in forks.standing(rows)] == [
         row["delta"] for row in forks.standing(ours.rows)

@@ -207,10 +207,10 @@ def test_a_phone_alone_has_the_same_pre_rolled_drop_and_its_own_report(phone, ga
         assert phone.page(f"games/{game.id}/referee/{page}")["text"].count("lands at point") == 12
 
 
-def test_news_from_a_newer_server_is_refused_and_nothing_is_stored(phone, game, monkeypatch):
+def test_news_from_a_newer_server_is_refused_and_nothing_is_stored(phone, game):
     game.referee.do("disperse")
-    monkeypatch.setattr("companion.web.sync.VERSION", 2)
-    news = {"call": "news", "id": game.id, "seat": "referee", "text": phone.send(game.id).text}
+    later = phone.send(game.id).json | {"version": 99}
+    news = {"call": "news", "id": game.id, "seat": "referee", "text": json.dumps(later)}
     reply = json.loads(phone._phone.call(json.dumps(news)))
     assert list(reply) == ["error"]
     assert "newer Companion" in reply["error"]

@@ -1,7 +1,7 @@
 """The difference between two states, which can be applied in either direction.
 
-A change is `[path, old, new]`. `old` and `new` are runs of values: for a key, none or one; for a
-list index, the items cut out and put in there.
+A delta is a list of changes, each `[path, old, new]`. `old` and `new` are lists. For a dict's key they hold
+no value or one, and for a list's index they hold the items that are cut out and put in there.
 """
 
 from typing import Any
@@ -13,7 +13,7 @@ Delta = list[list[Any]]
 
 
 def between(old: Any, new: Any, path: tuple[str | int, ...] = ()) -> Delta:
-    """What turns one dict, or one list, into another."""
+    """Return the changes that turn one dict, or one list, into another."""
     if isinstance(old, dict):
         return _between_dicts(old, new, path)
     return _between_lists(old, new, path)
@@ -24,14 +24,14 @@ def reverse(delta: Delta) -> Delta:
 
 
 def apply(state: State, delta: Delta) -> State:
-    """A changed copy of the state. Raises Damaged if the delta was made from another one."""
+    """Return a changed copy of the state. Raises Damaged if the delta was made from another state."""
     state = copy(state)
     change(state, delta)
     return state
 
 
 def change(state: State, delta: Delta) -> None:
-    """As `apply`, in place."""
+    """Apply a delta to the state itself. Raises Damaged if it was made from another state."""
     try:
         for (*parents, last), old, new in copy(delta):
             holder: Any = state
@@ -52,7 +52,7 @@ def _replace(holder: Any, at: Any, old: list[Any], new: list[Any]) -> None:
             (holder[at],) = new
     else:
         raise TypeError(at)
-    # So exact that whatever can be applied can also be reversed.
+    # The check is this strict so that whatever can be applied can also be reversed.
     if type(old) is not list or type(new) is not list or between(found, old):
         raise ValueError(at)
 

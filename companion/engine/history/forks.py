@@ -1,6 +1,6 @@
-"""Two copies of one history: where they part, and how one goes on from the other.
+"""Compares two copies of one history, and joins them where they have parted.
 
-Nothing here runs a rule. Rows hold results, so what a table has seen stays as it was.
+Nothing here runs a rule. Rows hold results, so what the players have seen stays as it was.
 """
 
 import hashlib
@@ -14,12 +14,14 @@ from .rows import BEGIN, REDO, TALK, UNDO, Head, Request, Row
 
 
 def mark(row: Row) -> str:
-    """Equal for one action with one result, wherever and whenever it was written down."""
-    return hashlib.sha256(json.dumps({**row, "at": ""}, sort_keys=True).encode()).hexdigest()[:16]
+    """Return a hash that is equal for one action with one result, wherever and whenever it was recorded."""
+    # The first row gains any key that the rules begin to keep, and the server may add it before the phone.
+    ignored = {"at": "", "delta": []} if row["action"] == BEGIN else {"at": ""}
+    return hashlib.sha256(json.dumps({**row, **ignored}, sort_keys=True).encode()).hexdigest()[:16]
 
 
 def follow(head: Head, rows: Sequence[Row], earlier: Callable[[int], Row] | None = None) -> Head:
-    """The head after trusted rows that go on from `head`. `earlier` finds any row before them."""
+    """Return the head after some trusted rows that follow `head`. `earlier` finds any row before them."""
     first = head.rev + 1
     for row in rows:
         source = None
@@ -31,7 +33,7 @@ def follow(head: Head, rows: Sequence[Row], earlier: Callable[[int], Row] | None
 
 
 def standing(rows: Sequence[Row]) -> list[Row]:
-    """The actions that are not undone, oldest first."""
+    """Return the actions that are not undone, oldest first."""
     stack: list[Row] = []
     for row in rows:
         if row["action"] == UNDO:
@@ -42,13 +44,13 @@ def standing(rows: Sequence[Row]) -> list[Row]:
 
 
 def left_out(loser: Sequence[Row], winner: Sequence[Row], fork: int) -> list[Row]:
-    """The actions that only the loser has. `fork` is the first revision at which they differ."""
+    """Return the actions that only the history given up has. They first differ at revision `fork`."""
     done = {row["key"] for row in winner[fork:]} - {None}
     return [row for row in standing(loser) if row["rev"] >= fork and row["key"] not in done]
 
 
 def graft(start: Head, theirs: Sequence[Row], ours: Sequence[Row], fork: int, now: str) -> list[Row]:
-    """Their history, then undos back to the fork, then our rows. `start` is the head before row 0."""
+    """Return their history, then undos back to the fork, then our rows. `start` is the head before row 0."""
     rows = list(theirs)
     head = follow(start, rows)
     keys = {row["key"] for row in rows}

@@ -1,7 +1,7 @@
-"""A game's history: rows that hold results and are only ever appended, undo and redo included.
+"""Turns each request into the next row of a game's history. Even an undo appends a row.
 
 Undo and redo are two stacks threaded through the rows. The head marks the top of each, and a row
-marks what lay below it, so a step costs the same at any length of game.
+marks what lay below it, so an undo costs the same at any length of game.
 """
 
 from collections.abc import Callable, Iterable, Mapping
@@ -50,7 +50,7 @@ def start(
     starter: str = REFEREE,
     fate: str | None = None,
 ) -> tuple[Head, Row]:
-    """Row 0 of a new game. Raises Refused for a bad option."""
+    """Return the head and row 0 of a new game. Raises Refused for a bad option."""
     head = new_head(seed, chance)
     outcome = gate.begin(scenario, options, earlier, starter=starter, fate=fate)
     row = _row(head, Request(REFEREE, BEGIN, head.rev, args=options), outcome, now)
@@ -66,7 +66,7 @@ def play(
     chance: Random,
     now: str,
 ) -> tuple[Head, Row]:
-    """The next row, and the head after it. Raises Refused. The caller stores both, then shows them."""
+    """Run a request, and return the new head and row for the caller to store. Raises Refused."""
     game = Game(scenario, head.state, request.seat)
     of_the_history = request.action in agreement.OF_THE_HISTORY
     if request.rev != head.rev and (of_the_history or not head.turned <= request.rev < head.rev):
@@ -76,39 +76,42 @@ def play(
         plain = not (request.args or request.dice or request.draws)
         require(plain, f"{request.action.capitalize()} takes no arguments and no dice.")
 
-    def done(wish: Request) -> tuple[State, Row, Row | None]:
-        if wish.action not in (UNDO, REDO):
-            return *_acted(scenario, head, wish, chance, now), None
-        source = row_at(agreement.top(head, wish.action)["rev"])
-        row = reversal(head, wish, source, now)
+    def carry_out(wanted: Request) -> tuple[State, Row, Row | None]:
+        """Return the new state, the new row, and the row that it reverses if it is an undo or a redo."""
+        if wanted.action not in (UNDO, REDO):
+            return *_run_action(scenario, head, wanted, chance, now), None
+        source = row_at(agreement.top(head, wanted.action)["rev"])
+        row = reversal(head, wanted, source, now)
         return delta.apply(head.state, row["delta"]), row, source
 
     name, source, state = scenario.seats[request.seat].name, None, head.state
     if request.action in (AGREE, DECLINE):
         asked = agreement.pending(head)
-        row = _said(head, request, f"{name} {agreement.answer(game, asked, request.action)}.", now)
+        row = _log_only_row(head, request, f"{name} {agreement.answer(game, asked, request.action)}.", now)
         if request.action == AGREE and asked["action"] != EXPORT:
             yes = row["entries"]
-            state, row, source = done(
+            state, row, source = carry_out(
                 Request(asked["seat"], asked["action"], head.rev, request.key, asked["args"])
             )
             row["entries"], row["guarded"] = yes + row["entries"], True
     elif agreement.is_needed(game, head, request.action):
-        tried = None if request.action == EXPORT else done(replace(request, dice=None, draws=()))[1]
+        tried = None if request.action == EXPORT else carry_out(replace(request, dice=None, draws=()))[1]
         text = f"{name} asks: {agreement.question(game, head, tried)}"
         asked = Asked(seat=request.seat, action=request.action, args=dict(request.args), text=text)
-        row = _said(head, Request(request.seat, ASK, head.rev, request.key, asked), text, now)
+        row = _log_only_row(head, Request(request.seat, ASK, head.rev, request.key, asked), text, now)
     else:
-        state, row, source = done(request)
+        state, row, source = carry_out(request)
     return advanced(head, row, state, source), row
 
 
-def _said(head: Head, request: Request, text: str, now: str) -> Row:
+def _log_only_row(head: Head, request: Request, text: str, now: str) -> Row:
     entry = Entry(turn=head.state["turn"], text=text, rolls=[], audience=None, kind="event")
     return _row(head, request, gate.Outcome(head.state, [entry], "", was_primary=False), now)
 
 
-def _acted(scenario: Scenario, head: Head, request: Request, chance: Random, now: str) -> tuple[State, Row]:
+def _run_action(
+    scenario: Scenario, head: Head, request: Request, chance: Random, now: str
+) -> tuple[State, Row]:
     dice = Dice(
         roller=lambda: chance if head.seed is None else Random(f"roll {head.chances} {head.seed}"),
         drawer=lambda: Random(f"draw {head.chances} {head.salt if head.seed is None else head.seed}"),
@@ -124,7 +127,7 @@ def _acted(scenario: Scenario, head: Head, request: Request, chance: Random, now
 
 
 def reversal(head: Head, request: Request, source: Row, now: str) -> Row:
-    """The row that reverses `source`: an undo of an action or a redo, or a redo of an undo."""
+    """Return the row that reverses `source`: an undo of an action or a redo, or a redo of an undo."""
     undoing = request.action == UNDO
     # The label may name a secret, so it goes only to those who could read all of the source.
     entry = Entry(
@@ -143,7 +146,7 @@ def reversal(head: Head, request: Request, source: Row, now: str) -> Row:
 
 
 def advanced(head: Head, row: Row, state: State, source: Row | None = None) -> Head:
-    """The head after a row. `source` is the row that an undo or a redo reversed."""
+    """Return the head after a row. `source` is the row that an undo or a redo reversed."""
     spent = clock.ticked(head, row)
     if row["action"] in TALK:
         asked: Any = row["args"] if row["action"] == ASK else None
@@ -171,7 +174,10 @@ def advanced(head: Head, row: Row, state: State, source: Row | None = None) -> H
 
 
 def lines(seat: str, rows: Iterable[Row], reversals: Iterable[tuple[int, str]]) -> list[LogLine]:
-    """The log of these rows. `reversals` is (about, action) for later undos and redos, oldest first."""
+    """Return the log of these rows as a seat may read it.
+
+    `reversals` holds `(about, action)` for each undo and redo of them, oldest first.
+    """
     last = dict(reversals)
     return [
         LogLine(

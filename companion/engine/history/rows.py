@@ -1,4 +1,7 @@
-"""What a game's history is made of."""
+"""The types of a game's history: its rows, its head, and the request that makes a new row.
+
+The keys of a row and the fields of the head are stored, so changing one takes a migration.
+"""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
@@ -11,27 +14,29 @@ from ..state import State
 from .delta import Delta
 
 BEGIN, UNDO, REDO = "begin", "undo", "redo"
-# With no referee, one side asks and the other answers. These rows are on neither stack.
+# In a game with no referee, one side asks and the other answers. These rows cannot be undone or redone.
 ASK, AGREE, DECLINE = "ask", "agree", "decline"
 TALK = (ASK, AGREE, DECLINE)
 EXPORT = "ask_to_export"
 
 
 class Mark(TypedDict):
-    """A row that an undo or a redo could reverse."""
+    """Points to a row that an undo or a redo could reverse."""
 
     rev: int
     label: str
-    readers: list[str] | None  # who may know the label
+    readers: list[str] | None  # the seats that may know the label; None is everyone
     seat: str
     guarded: bool
 
 
 class Row(TypedDict):
-    rev: int
+    """One action with its results."""
+
+    rev: int  # its place in the history, from 0
     at: str
     seat: str
-    key: str | None
+    key: str | None  # sent with the tap, so that sending it twice counts once
     action: str
     args: dict[str, Any]
     dice: list[int]
@@ -39,17 +44,16 @@ class Row(TypedDict):
     draws: list[str]
     entries: list[Entry]
     delta: Delta
-    label: str
-    turning: bool  # screens from before this row are stale
-    guarded: (
-        bool  # it rolled, drew, showed a secret or was agreed: taking it back could gain a player something
-    )
-    below: Mark | None
+    label: str  # what Undo calls it
+    turning: bool  # it moved play on, so a tap from an earlier screen is refused
+    # It rolled, drew, showed a secret or was agreed, so taking it back could gain a player something.
+    guarded: bool
+    below: Mark | None  # the row under this one on its stack
     about: int | None  # for an undo or a redo: the row of the action itself
 
 
 class Asked(TypedDict):
-    """What one side waits for the other to agree to."""
+    """An action that one side has asked for, and the other has yet to agree to."""
 
     seat: str
     action: str
@@ -58,40 +62,42 @@ class Asked(TypedDict):
 
 
 class Spent(TypedDict):
-    """The clock, in seconds."""
+    """The time that play has taken, in seconds."""
 
-    last: int  # since 1970: the time up to which it has counted
+    last: int  # the time up to which it has counted, since 1970
     turns: dict[str, int]
-    steps: dict[str, int]  # by id, with the side after a space where they take turns within it
+    steps: dict[str, int]  # by the step's id, or by its id and side where sides take turns within it
 
 
 @dataclass(frozen=True)
 class Head:
-    """The game as it stands. It is JSON, and opening a game reads nothing else."""
+    """The game as it stands after its last row. It is stored as JSON, and opening a game reads no row."""
 
     seed: str | None
-    salt: str  # secret; fixes the blind draws while an action is run again for its dice
+    salt: str  # a secret that keeps blind draws the same when an action is run again with typed dice
     rev: int = -1
     state: State = field(default_factory=dict)
     undo: Mark | None = None
     redo: Mark | None = None
-    turned: int = 0  # the last turning row
-    chances: int = 0  # rows that rolled or drew
-    asked: Asked | None = None  # lapses with the next row
-    export_agreed: bool = False  # so does this
+    turned: int = 0  # the revision of the last row that moved play on
+    chances: int = 0  # how many rows have rolled or drawn
+    asked: Asked | None = None  # the next row clears this
+    export_agreed: bool = False  # and this
     clock: Spent | None = None  # None until the first action
 
 
 @dataclass(frozen=True)
 class Request:
+    """A seat's request to do an action, made from a screen that showed revision `rev`."""
+
     seat: str
     action: str
     rev: int
     key: str | None = None
     args: Mapping[str, Any] = field(default_factory=dict)
-    dice: Sequence[int] | None = None  # None: the app rolls
+    dice: Sequence[int] | None = None  # the faces of real dice; with None the app rolls
     draws: Sequence[str] = ()
-    can_be_asked: bool = False  # for what came out of a real cup; otherwise the app draws
+    can_be_asked: bool = False  # whether the user can be asked what a real cup gave; if not, the app draws
 
 
 class LogLine(TypedDict):
@@ -108,12 +114,12 @@ class LogLine(TypedDict):
 
 
 def stamp(utc: datetime) -> str:
-    """A row's time."""
+    """Return a time as a row holds it."""
     return f"{utc:%Y-%m-%dT%H:%M:%S}Z"
 
 
 def readers_of(entries: Sequence[Entry]) -> list[str] | None:
-    """Who may know an action's label: those who may read all of its entries."""
+    """Return the seats that may know an action's label: those that may read all of its entries."""
     # Everyone sees the game move on. A hidden label would say that something secret came with it.
     if any(entry["kind"] == "step" for entry in entries):
         return None

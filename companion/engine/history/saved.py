@@ -1,8 +1,12 @@
-"""A whole game as one file, and back. Reading trusts nothing, and takes the results as they were saved."""
+"""Writes a whole game as one file, and reads such a file back.
+
+Reading checks everything, but takes each action's result as it was saved and runs no rule again.
+"""
 
 import hashlib
 import json
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass
 from random import Random
 from typing import Any, TypedDict
@@ -13,21 +17,21 @@ from ..fields import Text
 from ..scenario import MOST_TURNS, Scenario
 from ..state import size
 from ..type_checks import DEEPEST, LARGEST_NUMBER, is_shallow, matcher
-from . import delta, recording
+from . import delta, migrations, recording
 from .rows import ASK, BEGIN, REDO, TALK, UNDO, Asked, Head, Request, Row
 
 FORMAT = "companion-game"
-VERSION = 1
 LARGEST_FILE = 16 * 1024 * 1024
 LARGEST_STATE = 1024 * 1024
 LONGEST_KEY = 200
 GAME_NAME = Text("name", "The game's name")
 
-_sound: set[str] = set()  # checksums of scenarios, and of games not yet begun: trying one out is slow
+# The checksums of scenarios, and of games not yet begun, that have passed the slow smoke check.
+_sound: set[str] = set()
 
 
 class NotAGame(Damaged):
-    """Not a saved game at all, as against one with a fault inside."""
+    """The file is no saved game at all, rather than one with a fault inside."""
 
 
 class _File(TypedDict):
@@ -50,7 +54,7 @@ class Saved:
 def write(game: Saved) -> bytes:
     file = _File(
         format=FORMAT,
-        version=VERSION,
+        version=migrations.current_version(),
         name=game.name,
         seed=game.head.seed,
         scenario=dict(game.scenario.data),
@@ -63,33 +67,48 @@ def read(
     content: bytes,
     scenario_from: Callable[[dict[str, Any]], Scenario],
     chance: Random,
-    in_time: Callable[[], None] = lambda: None,
+    check_time: Callable[[], None] = lambda: None,
 ) -> Saved:
-    """Raises Damaged. `scenario_from` checks the game's own copy of its scenario, or raises Refused.
+    """Return the game in a file, migrated and checked. Raises Damaged.
 
-    `in_time` is called for each row, and may raise Refused too.
+    `scenario_from` checks the game's own copy of its scenario, and `check_time` is called for each row.
+    Either may raise Refused.
     """
     file = _parse(content)
-    try:
-        scenario = scenario_from(file["scenario"])
+    with _refusing("That game cannot be opened.", "It does not fit its scenario's rules."):
+        scenario = scenario_from(migrations.migrate_scenario(file["version"], file["scenario"]))
         name = GAME_NAME.read(file["name"])
         if file["seed"] is not None and not _is_short_text(file["seed"]):
             raise Damaged("Its seed is not one that a game can have.")
         start = recording.new_head(file["seed"], chance)
-        head = _walk(scenario, start, file["history"], file["history"].__getitem__, in_time)
-        _try_out(scenario, head, chance)
+        rows = migrations.migrate_rows(scenario, file["version"], file["history"], check_time=check_time)
+        head = _check_rows(scenario, start, rows, rows.__getitem__, check_time)
+        _smoke_check(scenario, head, chance)
+    return Saved(name, scenario, head, rows)
+
+
+def read_rows(content: bytes, scenario: Scenario, check_time: Callable[[], None] = lambda: None) -> list[Row]:
+    """Return a file's rows, migrated but not checked against the rules. Raises Damaged."""
+    file = _parse(content)
+    with _refusing("That game cannot be opened.", "It does not fit its scenario's rules."):
+        return migrations.migrate_rows(scenario, file["version"], file["history"], check_time=check_time)
+
+
+@contextmanager
+def _refusing(what_failed: str, unknown_reason: str) -> Iterator[None]:
+    """Turn any error into Damaged. A file made by hand can pass every check and still crash a rule."""
+    try:
+        yield
     except Refused as refusal:
-        raise Damaged(f"That game cannot be opened. {refusal.message}") from refusal
+        raise Damaged(f"{what_failed} {refusal.message}") from refusal
     except Exception as error:
-        # A file made by hand can pass every check and still trip a rule. Better here than in play.
-        raise Damaged("That game cannot be opened. It does not fit its scenario's rules.") from error
-    return Saved(name, scenario, head, file["history"])
+        raise Damaged(f"{what_failed} {unknown_reason}") from error
 
 
-def _try_out(scenario: Scenario, head: Head, chance: Random) -> None:
+def _smoke_check(scenario: Scenario, head: Head, chance: Random) -> None:
     rules = _checksum(scenario.data)
-    # An event's tables begin alike, but for the seed of their pre-rolled dice.
-    start = None if head.rev else _checksum([rules, {**head.state, "fate": head.state["fate"] is None}])
+    # An event's tables begin alike but for their pre-roll codes, so one check serves them all.
+    start = None if head.rev else _checksum([rules, {**head.state, "preroll": bool(head.state["preroll"])}])
     if start not in _sound:
         smoke_check.try_game(scenario, head, chance)
     if rules not in _sound:
@@ -97,25 +116,21 @@ def _try_out(scenario: Scenario, head: Head, chance: Random) -> None:
     _sound.update(filter(None, (rules, start)))
 
 
-def go_on(
+def check_later_rows(
     scenario: Scenario,
     head: Head,
     rows: Any,
     row_at: Callable[[int], Row],
     chance: Random,
-    in_time: Callable[[], None] = lambda: None,
+    check_time: Callable[[], None] = lambda: None,
 ) -> Head:
-    """The head after rows from elsewhere, checked as those of a file are. Raises Damaged."""
-    try:
+    """Check rows from a phone as a file's are checked, and return the head after them. Raises Damaged."""
+    with _refusing("Those actions cannot be added.", "They do not fit the scenario's rules."):
         if not (is_shallow(rows) and matcher(list[Row])(rows)):
             raise Damaged("They are not a game's history.")
         _checksum(rows)
-        head = _walk(scenario, head, rows, row_at, in_time)
+        head = _check_rows(scenario, head, rows, row_at, check_time)
         smoke_check.try_game(scenario, head, chance)
-    except Refused as refusal:
-        raise Damaged(f"Those actions cannot be added. {refusal.message}") from refusal
-    except Exception as error:
-        raise Damaged("Those actions cannot be added. They do not fit the scenario's rules.") from error
     return head
 
 
@@ -129,18 +144,18 @@ def _parse(content: bytes) -> _File:
         raise NotAGame("That file is not a saved game, or it was cut short.") from None
     if not isinstance(file, dict) or file.get("format") != FORMAT:
         raise NotAGame("That file is not a game saved by Companion.")
-    if type(file.get("version")) is int and file["version"] > VERSION:
-        raise Damaged("That game was saved by a newer Companion. Update this one to open it.")
+    if type(file.get("version")) is int:
+        migrations.refuse_newer(file["version"])
     if not is_shallow(file):
         raise Damaged(f"That game cannot be opened. It is nested more than {DEEPEST} deep.")
     claimed = file.pop("checksum", None)
-    if not matcher(_File)(file) or file["version"] != VERSION or claimed != _checksum(file):
+    if not matcher(_File)(file) or file["version"] < migrations.FIRST_VERSION or claimed != _checksum(file):
         raise Damaged("That file was changed or damaged after it was saved. Export the game again.")
     return file  # type: ignore[return-value]
 
 
 def _checksum(file: Any) -> str:
-    """Of the content, not the bytes: spacing, key order and encoding may change on the way."""
+    """Return a checksum that ignores spacing, key order and encoding, which may change in transit."""
     try:
         text = json.dumps(file, sort_keys=True, separators=(",", ":"), ensure_ascii=False, allow_nan=False)
         return hashlib.sha256(text.encode()).hexdigest()
@@ -148,20 +163,20 @@ def _checksum(file: Any) -> str:
         raise Damaged("That file holds something that no saved game does.") from None
 
 
-def _walk(
+def _check_rows(
     scenario: Scenario,
     head: Head,
     rows: Sequence[Row],
     earlier: Callable[[int], Row],
-    in_time: Callable[[], None],
+    check_time: Callable[[], None],
 ) -> Head:
-    """Checks every state on the way, since undo can bring any of them back."""
+    """Return the head after these rows. Every state on the way is checked, since Undo can bring it back."""
     keys = [row["key"] for row in rows if row["key"] is not None]
     if not rows or len(set(keys)) < len(keys):
         raise Damaged("Its history is empty, or holds an action twice.")
     first = head.rev + 1
     for row in rows:
-        in_time()
+        check_time()
         source = None
         expected: list[Any] = [head.undo, None, row["delta"]]
         if row["action"] in (UNDO, REDO):
@@ -195,7 +210,7 @@ def _walk(
 
 
 def _has_sane_numbers(data: Any) -> bool:
-    """For the parts of a row that have no declared shape."""
+    """Return whether every whole number in some JSON data fits a database column."""
     if type(data) in (dict, list):
         return all(map(_has_sane_numbers, data.values() if type(data) is dict else data))
     return type(data) is not int or abs(data) <= LARGEST_NUMBER

@@ -1,4 +1,4 @@
-"""Looking back over a game: how each turn ended, and what happened in it.
+"""Works out how each turn of a game ended, and what happened in it, for the report.
 
 It follows the rows' deltas and runs no rule. What was undone is left out.
 """
@@ -15,13 +15,13 @@ from .rows import Head, Row
 
 
 class StoryEntry(NamedTuple):
-    step: str  # its name
+    step: str  # the step's name
     action: str
     entry: Entry
 
 
 class TurnSummaries:
-    """Once the game is over, every seat looks back with the referee's eyes. Notes stay private."""
+    """A game's past as one seat may see it. After the end every seat sees all but others' notes."""
 
     def __init__(self, scenario: Scenario, head: Head, seat: str, rows: Sequence[Row]) -> None:
         self._seat = seat
@@ -31,7 +31,7 @@ class TurnSummaries:
 
     @cached_property
     def turns(self) -> dict[int, Game]:
-        """The game at the end of each turn that was played. At 0 it is as play began, set-up being secret."""
+        """The game at the end of each turn. Set-up is secret, so turn 0 has the game as play began."""
         if not self.game.turn:
             return {}
         ends: dict[int, State] = {}
@@ -52,6 +52,7 @@ class TurnSummaries:
 
     @cached_property
     def story(self) -> list[StoryEntry]:
+        """The log entries that the seat may read, each with the step in which it happened."""
         told, step = [], ""
         for row in self._rows:
             for entry in row["entries"]:

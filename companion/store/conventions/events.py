@@ -1,4 +1,4 @@
-"""Reading events: their slots and tables, and who organises them."""
+"""Reads events from the database: their slots and tables, and who organises them."""
 
 import json
 from collections.abc import Sequence
@@ -14,10 +14,10 @@ from sqlalchemy import delete, func, select
 
 from companion.engine.scenario import REFEREE, Scenario
 
+from .. import loading
 from ..errors import past_damage
 from ..games import utc_now
 from ..models import Game, Holding, Seat, db
-from ..scenario_copies import scenario_copy
 from .models import EventRow, Organiser, SlotRow, TableRow
 
 
@@ -26,7 +26,7 @@ class Slot(NamedTuple):
     name: str  # may be empty
     starts: datetime | None  # at the venue, with its offset from UTC
     ends: datetime | None
-    fate: str  # secret
+    fate: str  # the secret pre-roll code, used where every table gets the same dice
     removed_at: datetime | None
 
     @property
@@ -36,7 +36,7 @@ class Slot(NamedTuple):
 
 @dataclass(frozen=True)
 class Table:
-    id: str  # its game's
+    id: str  # its game's id
     number: int  # within its slot
     slot: Slot
     label: str  # "Table 3", with the slot where that tells tables apart
@@ -44,14 +44,13 @@ class Table:
     called_at: datetime | None  # when its referee called for help, in UTC
     call: str
     removed: bool  # by the organiser
-    deleted: bool  # its game is: also by its referee
+    deleted: bool  # its game is deleted, by the organiser or by its referee
     played_at: datetime
-    digest: str
-    packed_head: bytes
+    game: loading.StoredGame
 
     @property
     def scenario(self) -> Scenario:
-        return scenario_copy(self.digest)
+        return self.game.scenario
 
 
 class Keys(NamedTuple):
@@ -72,7 +71,7 @@ class Event:
 
     @cached_property
     def every_slot(self) -> list[Slot]:
-        """Those that were removed too."""
+        """The slots, including those that were removed."""
         query = select(SlotRow.__table__).where(SlotRow.event_id == self.id).order_by(SlotRow.number)
         return [
             Slot(row.number, row.name, _time(row.starts), _time(row.ends), row.fate, row.removed_at)
@@ -81,12 +80,12 @@ class Event:
 
     @cached_property
     def slots(self) -> list[Slot]:
-        """In the order in which they were added."""
+        """The slots in use, in the order in which they were added."""
         return [slot for slot in self.every_slot if not slot.removed_at]
 
     @cached_property
     def every_table(self) -> list[Table]:
-        """Those that were removed too."""
+        """The tables, including those that were removed."""
         slots = {slot.number: slot for slot in self.every_slot}
         return [
             Table(
@@ -100,8 +99,7 @@ class Event:
                 row.removed,
                 row.deleted_at is not None,
                 row.played_at,
-                row.scenario,
-                row.head,
+                loading.stored_game(row),
             )
             for row in _table_rows(self.id)
         ]
@@ -111,12 +109,12 @@ class Event:
 
     @cached_property
     def tables(self) -> list[Table]:
-        """By slot, then by number."""
+        """The tables in use, ordered by slot and then by number."""
         return [table for table in self.every_table if not table.removed]
 
     @cached_property
     def keys(self) -> dict[str, dict[str, Keys]]:
-        """By game, then by seat."""
+        """Every seat's token and code, by game and then by seat."""
         query = select(Seat.game_id, Seat.seat, Seat.token, Seat.code)
         query = query.join(TableRow, TableRow.game_id == Seat.game_id).where(TableRow.event_id == self.id)
         keys: dict[str, dict[str, Keys]] = {}
@@ -133,7 +131,7 @@ class Listed(NamedTuple):
 
 
 def find(id: str) -> Event | None:
-    """A deleted one too."""
+    """Return the event with this id, even if it is deleted."""
     row = db.session.execute(select(EventRow.__table__).where(EventRow.id == id)).first()
     if row is None:
         return None
@@ -147,12 +145,12 @@ def by_token(token: str) -> Event | None:
 
 
 def refereed_with(token: str) -> str | None:
-    """The game whose referee has this token."""
+    """Return the id of the game whose referee has this token."""
     return db.session.scalar(select(Seat.game_id).where(Seat.token == token, Seat.seat == REFEREE))
 
 
 def refereed(id: str) -> set[str]:
-    """The event's games whose referee's seat is on some phone."""
+    """Return the ids of an event's games whose referee's seat is on some phone."""
     query = select(Seat.game_id).join(Holding).join(TableRow, TableRow.game_id == Seat.game_id)
     return set(db.session.scalars(query.where(TableRow.event_id == id, Seat.seat == REFEREE)))
 
@@ -162,18 +160,19 @@ def is_organiser(browser: str, id: str) -> bool:
 
 
 def admit(browser: str, id: str) -> None:
+    """Make a browser an organiser of an event."""
     if not is_organiser(browser, id):
         db.session.add(Organiser(browser=browser, event_id=id))
         db.session.commit()
 
 
 def shut_others_out(browser: str, id: str) -> None:
-    """Not committed."""
+    """Make a browser the only organiser of an event, without committing."""
     db.session.execute(delete(Organiser).where(Organiser.event_id == id, Organiser.browser != browser))
 
 
 def listed(browser: str | None) -> list[Listed]:
-    """A browser's events, or with None every one. The newest comes first."""
+    """Return a browser's events, newest first. With None, return every event."""
     tables = select(func.count()).where(TableRow.event_id == EventRow.id, ~TableRow.removed).scalar_subquery()
     query = select(EventRow.id, EventRow.name, tables, EventRow.deleted_at.is_not(None))
     if browser is not None:
@@ -182,28 +181,28 @@ def listed(browser: str | None) -> list[Listed]:
 
 
 def at_the_venue(time: datetime, zone: str, like: datetime | None) -> datetime:
-    """An event with no zone goes by a time of its slot, or failing that by the server's own zone."""
+    """Return a time in the venue's zone. With no zone, use that of `like`, or else the server's."""
     return time.astimezone(ZoneInfo(zone) if zone else like.tzinfo if like else None)
 
 
 def _table_rows(event: str) -> Sequence[Any]:
     places = select(TableRow.__table__).where(TableRow.event_id == event)
     places = places.order_by(TableRow.slot, TableRow.number)
-    query = places.add_columns(Game.deleted_at, Game.played_at, Game.scenario, Game.head).join(Game)
+    query = places.add_columns(Game.deleted_at, Game.played_at, *loading.COLUMNS).join(Game)
     with past_damage():
         return db.session.execute(query).all()
-    # Table by table. A game on the bad page comes with no scenario, which marks it as damaged.
+    # The file has a bad page, so read table by table. A game on that page gets no scenario: it is damaged.
     rows: list[Any] = []
     for place in db.session.execute(places).all():
-        lost = {"deleted_at": None, "played_at": utc_now(), "scenario": "", "head": b""}
-        rows.append(SimpleNamespace(**place._asdict(), **lost))
+        lost = {"id": place.game_id, "rev": 0, "version": 0, "scenario": "", "head": b""}
+        rows.append(SimpleNamespace(**place._asdict(), **lost, deleted_at=None, played_at=utc_now()))
         with past_damage():
             rows[-1] = db.session.execute(query.where(Game.id == place.game_id)).one()
     return rows
 
 
 def players_from(text: str) -> dict[str, str]:
-    """Names that are damaged are lost, and take neither their game nor the desk with them."""
+    """Return the players' names by seat. Damaged names are dropped, so that their game still opens."""
     with suppress(ValueError, TypeError):
         if isinstance(players := json.loads(text), dict):
             return players

@@ -1,6 +1,6 @@
-"""A whole event as one file: writing it, and reading it with no trust.
+"""Writes a whole event as one file, and reads and checks such a file.
 
-It is a ZIP archive of `event.json` and each table's saved game. It holds every token and code, so that
+The file is a ZIP archive of `event.json` and each table's saved game. It holds every token and code, so that
 what was printed goes on working on another computer.
 """
 
@@ -12,18 +12,16 @@ from io import BytesIO
 from typing import Any, TypedDict
 from zipfile import ZIP_DEFLATED, BadZipFile, ZipFile
 
-from sqlalchemy import literal, select
 from sqlalchemy.exc import OperationalError
 
 from companion.engine import clock, permissions
 from companion.engine.errors import Damaged, Refused
 from companion.engine.history import saved
 from companion.engine.history.rows import Row, stamp
-from companion.engine.scenario import REFEREE
+from companion.engine.scenario import REFEREE, Scenario
 from companion.engine.type_checks import matcher
 
 from .. import games, seats
-from ..models import Game, db
 from . import plans
 from .batches import give_way
 from .events import Event
@@ -42,7 +40,7 @@ _CHANGED = "That file was changed or damaged after it was saved. Nothing was res
 
 
 class NotAnEvent(Damaged):
-    """Not an event's file at all, as against one with a fault inside."""
+    """The file is no event's file at all, rather than one with a fault inside."""
 
 
 class _Keys(TypedDict):
@@ -82,14 +80,15 @@ class Index(TypedDict):
 
 
 def write(event: Event) -> bytes:
+    """Return an event's file. A table whose game is damaged is left out, and named in the index."""
     file, tables, left_out = BytesIO(), [], []
     with ZipFile(file, "w", ZIP_DEFLATED) as archive:
         for table in event.tables:
             give_way()
             try:
-                content = _exported(table.id)
+                content = games.as_referee(table.id).export()
             except OperationalError:
-                raise  # the game may be sound
+                raise  # the database is in trouble, and the game may be sound
             except Exception:
                 _log.exception("Game %s cannot be read.", table.id)
                 left_out.append(table.label)
@@ -134,12 +133,6 @@ def write(event: Event) -> bytes:
     return file.getvalue()
 
 
-def _exported(id: str) -> bytes:
-    """Also a game that its referee has deleted, which no seat can open."""
-    query = select(Game.id, Game.name, Game.scenario, Game.head, literal(REFEREE).label("seat"))
-    return games.OpenGame(db.session.execute(query.where(Game.id == id)).one()).export()
-
-
 def _member(table: Listed) -> str:
     return f"slot-{table['slot']}-table-{table['number']}.json"
 
@@ -163,6 +156,7 @@ def opened(content: bytes) -> ZipFile:
 
 
 def read_index(archive: ZipFile) -> Index:
+    """Return the checked contents of `event.json`. Raises Refused."""
     if INDEX not in archive.namelist():
         raise NotAnEvent("That is not an event saved by Companion.")
     try:
@@ -207,7 +201,10 @@ def _is_sound(index: Index) -> bool:
 
 
 def read_game(archive: ZipFile, table: Listed) -> saved.Saved:
-    """Checked, and without its rows: the histories of 200 games at once would fill a small computer."""
+    """Return a table's checked game, without its rows. Raises Damaged.
+
+    The histories of 200 games at once would fill a small computer's memory.
+    """
     content = _unpacked(archive, _member(table))
     try:
         game = games.read_file(content)
@@ -219,7 +216,6 @@ def read_game(archive: ZipFile, table: Listed) -> saved.Saved:
     return saved.Saved(game.name, game.scenario, game.head, ())
 
 
-def read_rows(archive: ZipFile, table: Listed) -> list[Row]:
-    """Of a game that has been checked."""
-    rows: list[Row] = json.loads(_unpacked(archive, _member(table)))["history"]
-    return rows
+def read_rows(archive: ZipFile, table: Listed, scenario: Scenario) -> list[Row]:
+    """Return the rows of a game that `read_game` has checked."""
+    return saved.read_rows(_unpacked(archive, _member(table)), scenario)

@@ -1,4 +1,4 @@
-"""Fair play: which of an event's tables have pre-rolled dice, and which share them."""
+"""Sets which of an event's tables have pre-rolled dice, and which share them."""
 
 from sqlalchemy import select, update
 
@@ -9,7 +9,8 @@ from companion.engine.history.rows import stamp
 from companion.engine.scenario import REFEREE
 
 from .. import games
-from ..encoding import pack_head, pack_row, read_head, whole_rows
+from ..encoding import pack_head, pack_row
+from ..loading import load_head
 from ..models import Game, HistoryRow, Holding, Seat, db
 from . import standings
 from .batches import give_way, whole
@@ -20,11 +21,15 @@ AT_THE_TABLE, EACH, SAME = DICE = ("table", "each", "same")
 
 
 def fate_for(dice: str, of_the_slot: str) -> str | None:
+    """Return a new table's pre-roll code, or None if its dice are rolled at the table."""
     return {SAME: of_the_slot, EACH: preroll.new(games.CHANCE)}.get(dice)
 
 
 def change(event: Event, dice: str) -> tuple[list[Table], list[Table]]:
-    """The tables that got new dice, and those that had to keep their own. Asking again tries those again."""
+    """Change how an event's dice are rolled.
+
+    Return the tables that got new dice, and those that had to keep their own. Asking again retries those.
+    """
     require(dice in DICE, "Choose how the dice are rolled.", "dice")
     changed: list[Table] = []
     kept: list[Table] = []
@@ -32,8 +37,8 @@ def change(event: Event, dice: str) -> tuple[list[Table], list[Table]]:
     with whole():
         db.session.execute(update(EventRow).where(EventRow.id == event.id).values(dice=dice))
     for table in tables:
-        now = read_head(table.id, table.scenario, table.packed_head).state["fate"]
-        has = AT_THE_TABLE if now is None else SAME if now == table.slot.fate else EACH
+        code = load_head(table.game).state["preroll"]
+        has = AT_THE_TABLE if code is None else SAME if code == table.slot.fate else EACH
         if has == dice or not preroll.what(table.scenario):
             continue
         is_free = _is_untouched(table)
@@ -46,23 +51,24 @@ def change(event: Event, dice: str) -> tuple[list[Table], list[Table]]:
 
 
 def _is_untouched(table: Table) -> bool:
-    """A referee's phone has a copy of the game, and would go on with the old dice."""
+    """Return whether a table's game has no action yet, and is on no referee's phone."""
+    # A referee's phone has a copy of the game, and would go on with the old dice.
     on_a_phone = select(Seat.token).join(Holding).where(Seat.game_id == table.id, Seat.seat == REFEREE)
     untouched = select(Game.id).where(Game.id == table.id, Game.rev == 0, ~on_a_phone.exists())
     return db.session.scalar(untouched) is not None
 
 
 def _begin_again(table: Table, new_fate: str | None) -> None:
-    """With the same options, forces and codes."""
+    """Start a table's game afresh with other dice, but the same options, forces and seats' codes."""
+    game = games.as_referee(table.id)
     its_row = (HistoryRow.game_id == table.id) & (HistoryRow.rev == 0)
-    (old,) = whole_rows(db.session.scalars(select(HistoryRow.body).where(its_row)).all(), 0, 0)
     head, row = recording.start(
-        table.scenario,
-        options=old["args"],
+        game.scenario,
+        options=game.rows(0, 0)[0]["args"],
         seed=None,
         chance=games.CHANCE,
         now=stamp(games.utc_now()),
-        earlier=read_head(table.id, table.scenario, table.packed_head).state,
+        earlier=game.head.state,
         fate=new_fate,
     )
     with whole():

@@ -1,4 +1,4 @@
-"""Putting an event back from its file."""
+"""Restores an event from its file."""
 
 import secrets
 from collections.abc import Callable, Sequence
@@ -28,7 +28,7 @@ class Restored(NamedTuple):
 
 
 def restore(content: bytes, progress: Callable[[int, int], None] = lambda done, of: None) -> Restored:
-    """All of it, or raises Refused and keeps nothing. It never replaces an event that is in use."""
+    """Restore the whole event, or raise Refused and keep nothing. An event in use is never replaced."""
     with files.opened(content) as archive:
         index = files.read_index(archive)
         tables = index["tables"]
@@ -40,10 +40,10 @@ def restore(content: bytes, progress: Callable[[int, int], None] = lambda done, 
             places = []
             for table, game in zip(tables, found, strict=True):
                 players = plans.checked_players(game.scenario, table["players"])
-                id = batch.add(_keep_game(table, game, files.read_rows(archive, table)))
+                id = batch.add(_keep_game(table, game, files.read_rows(archive, table, game.scenario)))
                 places.append(Place(id, table["slot"], table["number"], players))
             # No other request runs from here on, so what is free now stays free.
-            if same_codes := _make_room(index):
+            if same_codes := _free_codes(index):
                 _set_keys(
                     [
                         {"game": place.game_id, "which": seat, **keys}
@@ -67,14 +67,14 @@ def _keep_game(table: Listed, game: saved.Saved, rows: Sequence[Row]) -> str:
 
 
 def _set_keys(keys: Sequence[dict[str, object]]) -> None:
-    """Each names a `game` and `which` seat, and has its `token` and `code`."""
+    """Set seats' keys. Each item names a `game` and `which` seat, and has its `token` and `code`."""
     its = (Seat.game_id == bindparam("game")) & (Seat.seat == bindparam("which"))
     if keys:
         db.session.execute(update(Model.metadata.tables[Seat.__tablename__]).where(its), keys)
 
 
-def _make_room(index: Index) -> bool:
-    """Whether the file's tokens and codes can be kept. The same event, if deleted, gives its own up."""
+def _free_codes(index: Index) -> bool:
+    """Return whether the file's tokens and codes are free. A deleted copy of the event is given new ones."""
     old = events.by_token(index["token"])
     if old and old.deleted:
         db.session.execute(

@@ -1,4 +1,4 @@
-"""How an event's tables stand, as anyone in the hall may know it."""
+"""Reads how an event's tables stand, leaving out whatever is secret."""
 
 import logging
 from dataclasses import dataclass, replace
@@ -14,8 +14,7 @@ from companion.engine.history.rows import Head
 from companion.engine.rules import Result
 from companion.engine.scenario import TABLE, Scenario, Step
 
-from ..encoding import read_head
-from ..scenario_copies import scenario_copy
+from ..loading import StoredGame, load_head
 from .events import Event, Table
 
 _log = logging.getLogger(__name__)
@@ -33,21 +32,21 @@ class Standing:
 
 class _Public(NamedTuple):
     scenario: Scenario
-    head: Head  # with only what the clock needs of the state
+    head: Head  # its state holds only what the clock needs
     score: dict[str, float] | None
 
 
 def of(event: Event, now: datetime) -> list[tuple[Table, Standing | None]]:
-    """None is a damaged game, which must not take the others with it."""
+    """Return each table with its standing. A damaged game has None, and the others are still shown."""
     return [(table, standing(table, now)) for table in event.tables]
 
 
 def is_readable(table: Table) -> bool:
-    return _public(table.id, table.digest, table.packed_head) is not None
+    return _public(table.game) is not None
 
 
 def standing(table: Table, now: datetime) -> Standing | None:
-    public = _public(table.id, table.digest, table.packed_head)
+    public = _public(table.game)
     if public is None:
         return None
     scenario, head, score = public
@@ -58,16 +57,15 @@ def standing(table: Table, now: datetime) -> Standing | None:
 
 # A desk asks every few seconds, and few tables have moved since.
 @lru_cache(maxsize=2048)
-def _public(id: str, digest: str, packed: bytes) -> _Public | None:
+def _public(game: StoredGame) -> _Public | None:
     try:
-        scenario = scenario_copy(digest)
-        head = read_head(id, scenario, packed)
+        scenario, head = game.scenario, load_head(game)
         score = scenario.rules.facts.get("score")
         small = replace(head, state={key: head.state[key] for key in ("turn", "step", "result", "clock")})
         clock.read(scenario, small, datetime.now().astimezone())
         return _Public(scenario, small, score(Game(scenario, head.state, TABLE)) if score else None)
     except OperationalError:
-        raise  # the game may be sound
+        raise  # the database is in trouble, and the game may be sound
     except Exception:
-        _log.exception("Game %s cannot be read.", id)
+        _log.exception("Game %s cannot be read.", game.id)
         return None

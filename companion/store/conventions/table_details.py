@@ -1,54 +1,54 @@
-"""What an event tells one of its tables."""
+"""Reads what an event tells each of its tables: the players' names, the slot's end and any notice."""
 
 from datetime import UTC, datetime
 from typing import Any
 
+from sqlalchemy import bindparam, select
+
 from companion.engine.convention_table import ConventionTable
 
-from .. import direct
+from ..models import db
 from .events import at_the_venue, players_from
+from .models import EventRow, SlotRow, TableRow
 
-# Every page of every game asks. Times come as text, which is all that SQLite has.
-_HALLS = """
-    SELECT game_id, events.id, events.name, tables.number, players, ends, zone,
-        notice, CAST(notice_at AS TEXT), call, CAST(called_at AS TEXT)
-    FROM event_tables AS tables
-    JOIN events ON events.id = tables.event_id
-    JOIN event_slots AS slots ON slots.event_id = events.id AND slots.number = tables.slot
-    WHERE NOT removed AND deleted_at IS NULL"""
-_OF_A_GAME, _OF_AN_EVENT = f"{_HALLS} AND game_id = :id", f"{_HALLS} AND events.id = :id"
+_TABLES = (
+    select(
+        TableRow.__table__, EventRow.name, EventRow.zone, EventRow.notice, EventRow.notice_at, SlotRow.ends
+    )
+    .join_from(TableRow, EventRow)
+    .join(SlotRow, (SlotRow.event_id == EventRow.id) & (SlotRow.number == TableRow.slot))
+    .where(~TableRow.removed, EventRow.deleted_at.is_(None))
+)
+# Every page of every game runs this, so it is built once.
+_OF_A_GAME = _TABLES.where(TableRow.game_id == bindparam("id"))
 
 
 def of_game(id: str) -> ConventionTable | None:
-    found = direct.line().read(_OF_A_GAME, id=id)
-    return _hall(found[0]) if found else None
+    """Return a game's details, or None if it is in no event."""
+    found = db.session.execute(_OF_A_GAME, {"id": id}).first()
+    return _details(found) if found else None
 
 
 def of_event(id: str) -> dict[str, ConventionTable]:
-    """By game."""
-    return {row[0]: _hall(row) for row in direct.line().read(_OF_AN_EVENT, id=id)}
+    """Return the details of an event's tables, by the id of their game."""
+    return {row.game_id: _details(row) for row in db.session.execute(_TABLES.where(EventRow.id == id))}
 
 
-def _hall(row: tuple[Any, ...]) -> ConventionTable:
-    _, event_id, event, number, players, ends, zone, notice, notice_at, call, called_at = row
+def _details(row: Any) -> ConventionTable:
+    slot_end = datetime.fromisoformat(row.ends) if row.ends else None
 
-    def on_the_wall(utc: str | None) -> str:
-        like = datetime.fromisoformat(ends) if ends else None
-        return (
-            f"{at_the_venue(datetime.fromisoformat(utc).replace(tzinfo=UTC), zone, like):%H:%M}"
-            if utc
-            else ""
-        )
+    def venue_time(utc: datetime | None) -> str:
+        return f"{at_the_venue(utc.replace(tzinfo=UTC), row.zone, slot_end):%H:%M}" if utc else ""
 
     return ConventionTable(
-        event_id=event_id,
-        event=event,
-        table=f"Table {number}",
-        players=players_from(players),
-        ends=ends,
-        notice=notice,
-        notice_id=datetime.fromisoformat(notice_at).isoformat() if notice_at else "",
-        notice_at=on_the_wall(notice_at),
-        called_at=on_the_wall(called_at),
-        call=call,
+        event_id=row.event_id,
+        event=row.name,
+        table=f"Table {row.number}",
+        players=players_from(row.players),
+        ends=row.ends,
+        notice=row.notice,
+        notice_id=row.notice_at.isoformat() if row.notice_at else "",
+        notice_at=venue_time(row.notice_at),
+        called_at=venue_time(row.called_at),
+        call=row.call,
     )

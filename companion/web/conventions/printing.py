@@ -14,7 +14,7 @@ from companion.printing import Part, pdf_process, print_pack, qr
 from companion.store.conventions import standings
 from companion.store.conventions.batches import give_way
 from companion.store.conventions.events import Event, Table
-from companion.store.encoding import read_head
+from companion.store.loading import load_head
 
 from .. import browser, downloads, joining
 from . import access, progress, responses
@@ -122,7 +122,7 @@ def pack_pdf(id: str) -> Response:
         report(0, len(tables))
         parts = []
         for table, pack_table in tables:
-            head = read_head(table.id, pack_table.scenario, table.packed_head)
+            head = load_head(table.game)
             views = (
                 View(pack_table.scenario, head, seat, id=table.id, name=table.label)
                 for seat in (REFEREE, TABLE)
