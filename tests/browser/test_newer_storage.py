@@ -5,7 +5,7 @@ from playwright.sync_api import expect
 from tests.browser.offline_profile import Profile
 
 KEEP = """() => new Promise((resolve) => {
-  const request = indexedDB.open("companion /", 2);
+  const request = indexedDB.open("companion /", 99);
   request.onupgradeneeded = () => request.result.createObjectStore("texts").put("from the future", "games/a");
   request.onsuccess = () => resolve(request.result.close());
 })"""
@@ -27,6 +27,6 @@ def test_its_games_are_refused_untouched_and_play_with_the_server_goes_on(chromi
         phone.join(server.new_game())
         expect(phone.find("#notices")).to_contain_text("kept by a newer Companion")
         phone.press()
-        assert phone.page.evaluate(READ) == [2, ["from the future"]]
+        assert phone.page.evaluate(READ) == [99, ["from the future"]]
     finally:
         profile.close()

@@ -1,7 +1,7 @@
 // The worker's IndexedDB: `texts` for games, and `files` for Python and the compiled app.
 
 // Raise this number with any change to what is stored. The browser then keeps an older Companion from opening it.
-const FORMAT = 1;
+const FORMAT = 2;
 const STAMP = "stamp"; // the key of a count of writes, by which a tab notices that another has written
 
 export class StorageError extends Error {}
@@ -18,7 +18,10 @@ function open() {
   opened ??= new Promise((resolve, reject) => {
     // Each path has its own database, since a host may have several copies of the site.
     const request = indexedDB.open(`companion ${new URL("../../../../", import.meta.url).pathname}`, FORMAT);
-    request.onupgradeneeded = () => ["texts", "files"].forEach((name) => request.result.createObjectStore(name));
+    // An older database keeps its stores. Python migrates each game in them when it is first opened.
+    request.onupgradeneeded = ({ oldVersion }) => {
+      if (!oldVersion) for (const name of ["texts", "files"]) request.result.createObjectStore(name);
+    };
     request.onerror = () => reject(request.error);
     request.onsuccess = () => {
       request.result.onclose = () => (opened = null);

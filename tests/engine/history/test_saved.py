@@ -129,7 +129,7 @@ def test_what_json_should_not_hold_is_refused(content, value):
         (["seed"], 7, "damaged"),
         (["scenario", "turns"], 0, "fault. turns"),
         (["history"], [], "history is empty"),
-        (["history"], lambda rows: rows[1:], "out of order"),
+        (["history"], lambda rows: rows[1:], "does not fit together"),
         (["history"], lambda rows: rows[:3] + rows[4:], "out of order"),
         (["history"], lambda rows: [row | {"key": "same"} for row in rows], "an action twice"),
         (["history", 0, "delta"], [], "missing"),
