@@ -43,5 +43,5 @@ def _files(python: runtime.Runtime) -> dict[str, bytes]:
             for name in python["sizes"]
         },
         "manifest.webmanifest": release.manifest(),
-        "index.html": render("away.html", visit=context).encode(),
+        "index.html": render("away.html", context=context).encode(),
     }

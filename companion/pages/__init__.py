@@ -1,1 +1,4 @@
-"""From a seat's view to HTML, and from a posted form to an action. Knows no web framework."""
+"""The pages that the server and the phone both serve. Nothing here knows a web framework.
+
+Start at `routes.py`, which gives the function that answers each address.
+"""

@@ -1,19 +1,9 @@
-"""The game clock, in words."""
+"""Puts a reading of the game clock into words."""
 
-from datetime import timedelta
-from typing import TYPE_CHECKING, Any, Literal, NamedTuple
+from typing import Literal, NamedTuple
 
-from companion.engine.clock import BREAK, Reading, local_time_text, moment
-from companion.engine.history.rows import stamp
+from companion.engine.clock import Reading, local_time_text, moment
 from companion.engine.words import count
-
-from .forms import Posted
-
-if TYPE_CHECKING:
-    from .game import Table
-    from .rendering import Page
-
-HOURS_OFFERED = (1, 2, 3, 4)
 
 
 class Outlook(NamedTuple):
@@ -25,24 +15,25 @@ class Outlook(NamedTuple):
 
 
 def length(seconds: float) -> str:
-    """With spaces that do not break."""
+    """Return a length of time such as "1 h 20 min", with spaces that do not break."""
     if 0 < seconds < 60:
         return f"{round(seconds)}\u00a0s"
     hours, minutes = divmod(round(seconds / 60), 60)
     if hours >= 48:
         return f"{hours // 24}\u00a0days"
-    return "\u00a0".join(
-        [f"{hours}\u00a0h"] * bool(hours) + [f"{minutes}\u00a0min"] * (bool(minutes) or not hours)
-    )
+    if not hours:
+        return f"{minutes}\u00a0min"
+    return f"{hours}\u00a0h\u00a0{minutes}\u00a0min" if minutes else f"{hours}\u00a0h"
 
 
 def end_of(clock: Reading) -> str:
+    """Return the time of day at which the game is to end, or "" if none is set."""
     end = moment(clock.ends)
     return local_time_text(end, clock.ends) if end and clock.ends else ""
 
 
 def outlook(clock: Reading) -> Outlook:
-    """For a game that is not over."""
+    """Return the outlook of a game that is not over."""
     tone, verdict, detail = _running(clock)
     return Outlook("warn", "Paused", detail) if clock.paused else Outlook(tone, verdict, detail)
 
@@ -60,7 +51,7 @@ def _running(clock: Reading) -> Outlook:
         if spare < 0:
             return Outlook("bad", "Running late", f"{at}, {_minutes(-spare)} over")
         return Outlook("good", "On time", f"{at}, {_minutes(spare)} to spare")
-    # A pace of a few seconds is someone trying the buttons.
+    # A turn of under a minute means that someone is only trying the buttons.
     if clock.pace is not None and clock.pace >= 60:
         return Outlook("", "", f"{_minutes(left)} left: about {count(round(left / clock.pace), 'turn')}")
     return Outlook("", "", f"{_minutes(left)} left, until {end_of(clock)}")
@@ -68,14 +59,3 @@ def _running(clock: Reading) -> Outlook:
 
 def _minutes(seconds: float) -> str:
     return length(max(seconds, 60))
-
-
-def page(table: "Table", page: "Page", asked: Posted) -> dict[str, Any]:
-    clock = page.clock
-    return {
-        "clock": clock,
-        "end": end_of(clock),
-        "finish": clock.finish and stamp(clock.finish),
-        "offered": [(hours, stamp(clock.now + timedelta(hours=hours))) for hours in HOURS_OFFERED],
-        "long_break": length(BREAK.total_seconds()),
-    }

@@ -1,26 +1,22 @@
-"""Writing scenarios: the list of a referee's own, and the page on which one is edited.
-
-Every `go_to` here is relative to the home page.
-"""
+"""The scenario editor's pages: the list of a referee's own scenarios, and the page that edits one."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
 from companion import scenario_files
-from companion.editor import drafts as owning
-from companion.editor import rewriting, starting
+from companion.editor import drafts, rewriting, starting
 from companion.editor.drafts import ScenarioDraft
 from companion.editor.outline import Outline
 from companion.editor.pasting import inserting
-from companion.editor.starting import starting_text
 from companion.engine.errors import Refused, require
 from companion.engine.game_summary import KEPT_AFTER_DELETING
 from companion.engine.history.saved import FORMAT
 from companion.engine.scenario import REFEREE
 
 from . import home, key_list
-from .game import NoSuchPage, Reply
-from .rendering import RequestContext, render
+from .messages import Download, NoSuchPage, PageRequest, Reply, redirect
+from .protocols import GameList
+from .rendering import render
 
 LOCKED = "Saving a scenario on this server takes its host key. Enter it on the home page."
 MOST_NUMBERED_LINES = 5000
@@ -38,52 +34,52 @@ Form = Mapping[str, str]
 
 @dataclass
 class _Outcome:
-    """What the last tap came to."""
+    """The result of the last tap, for the page to show."""
 
     said: str = ""
     error: str = ""
     bad_field: str | None = None
     tab: str = "text"
-    line: int | None = None  # to go to
-    played: bool = False
-    set_aside: ScenarioDraft | None = None
-    before_paste: str | None = None
-    edition: str | None = None  # with a text that was not saved: the one that it was made from
-    typed: Form = field(default_factory=dict)  # the paste that is not done with
+    line: int | None = None  # the line to scroll to
+    played: bool = False  # the check includes playing the scenario at random
+    set_aside: ScenarioDraft | None = None  # a copy, made because the text was also changed elsewhere
+    before_paste: str | None = None  # the text that undoing the paste brings back
+    edition: str | None = None  # if the text was not saved, the edition that it was made from
+    typed: Form = field(default_factory=dict)  # what to fill the paste form with
 
 
-def index(
-    shelf: home.GameList, visit: RequestContext, *, just_deleted: str | None = None, error: str = ""
-) -> Reply:
+def index(request: PageRequest, *, error: str = "") -> Reply:
     html = render(
         "editor/index.html",
-        visit=visit,
-        mine=home.checker(shelf).every(),
-        deleted=shelf.scenarios.deleted(),
+        context=request.context,
+        mine=home.checker(request.game_list).every(),
+        deleted=request.game_list.scenarios.deleted(),
         installed=scenario_files.installed().values(),
-        just_deleted=just_deleted,
+        just_deleted=request.parameters.get("deleted"),
         error=error,
         days_kept=KEPT_AFTER_DELETING.days,
-        most=owning.MOST,
+        most=drafts.MOST,
         largest=scenario_files.LARGEST_SCENARIO,
     )
-    return Reply(422 if error else 200, html)
+    return Reply(422, html, shown_at="/editor/") if error else Reply(200, html)
 
 
-def begin(shelf: home.GameList, visit: RequestContext, form: Form) -> Reply:
+def begin(request: PageRequest) -> Reply:
+    """Start a new scenario, from the template or from another scenario."""
     try:
-        require(visit.may_create, LOCKED)
-        own = shelf.scenarios.add_as_new(_starting_text(shelf, form.get("from"), whole="whole" in form))
+        require(request.context.may_create, LOCKED)
+        text = _starting_text(request.game_list, request.fields.get("from"), whole="whole" in request.fields)
+        own = request.game_list.scenarios.add_as_new(text)
     except Refused as refusal:
-        return _not_done(shelf, visit, refusal)
-    return Reply(303, go_to=f"editor/{own.key}")
+        return _refused(request, refusal)
+    return redirect(f"/editor/{own.key}")
 
 
-def upload(shelf: home.GameList, visit: RequestContext, content: bytes | None) -> Reply:
+def upload(request: PageRequest) -> Reply:
     try:
-        require(visit.may_create, LOCKED)
-        require(content is not None, "Choose a scenario’s file first.")
-        text = scenario_files.decode(content or b"")
+        require(request.context.may_create, LOCKED)
+        require(request.file is not None, "Choose a scenario’s file first.")
+        text = scenario_files.decode(request.file or b"")
         require(text.strip(), "That file is empty.")
         require(
             f'"{FORMAT}"' not in text[:100],
@@ -94,70 +90,72 @@ def upload(shelf: home.GameList, visit: RequestContext, content: bytes | None) -
             'That is not a scenario, whose lines look like title = "The ford". To bring in a spreadsheet’s '
             "table or roster, open a scenario and tap Paste.",
         )
-        own, how = shelf.scenarios.upload(text)
+        own, how = request.game_list.scenarios.upload(text)
     except scenario_files.BadScenario as unreadable:
-        return index(shelf, visit, error=unreadable.problems[0].message)
+        return index(request, error=unreadable.problems[0].message)
     except Refused as refusal:
-        return _not_done(shelf, visit, refusal)
-    return Reply(303, go_to=f"editor/{own.key}?{how}")
+        return _refused(request, refusal)
+    return redirect(f"/editor/{own.key}?{how}")
 
 
-def restore(shelf: home.GameList, visit: RequestContext, key: str) -> Reply:
+def restore(request: PageRequest, key: str) -> Reply:
     try:
-        require(visit.may_create, LOCKED)
-        shelf.scenarios.set_deleted(_find(shelf, key, even_deleted=True), False)
+        require(request.context.may_create, LOCKED)
+        request.game_list.scenarios.set_deleted(_find(request.game_list, key, even_deleted=True), False)
     except Refused as refusal:
-        return _not_done(shelf, visit, refusal)
-    return Reply(303, go_to="editor/")
+        return _refused(request, refusal)
+    return redirect("/editor/")
 
 
-def file(shelf: home.GameList, key: str) -> tuple[str, str]:
-    """Its name and its text."""
-    own = _find(shelf, key, even_deleted=True)
-    return _file_name(own), own.text
+def download(request: PageRequest, key: str) -> Reply:
+    own = _find(request.game_list, key, even_deleted=True)
+    file = Download(_file_name(own), "application/toml; charset=utf-8", own.text.encode())
+    return Reply(200, download=file)
 
 
-def show(shelf: home.GameList, visit: RequestContext, key: str, query: str = "") -> Reply:
-    said = _ON_ARRIVING.get(query, "")
-    return _page(shelf, visit, _find(shelf, key), _Outcome(said, played=bool(said)))
+def show(request: PageRequest, key: str) -> Reply:
+    said = _ON_ARRIVING.get(next(iter(request.parameters), ""), "")
+    return _page(request, _find(request.game_list, key), _Outcome(said, played=bool(said)))
 
 
-def answer(shelf: home.GameList, visit: RequestContext, key: str, form: Form) -> Reply:
-    """Whichever button was tapped, the text is saved first."""
-    if not owning.KEY.fullmatch(key) or "text" not in form:
+def answer(request: PageRequest, key: str) -> Reply:
+    """Save the posted text, and then do what the tapped button asks for."""
+    game_list, form = request.game_list, request.fields
+    if not drafts.KEY.fullmatch(key) or "text" not in form:
         raise NoSuchPage
     do, edition = form.get("do", "check"), form.get("edition", "")
     text = form.get("before_paste", form["text"]) if do == "unpaste" else form["text"]
     outcome = _Outcome(typed=form)
     try:
-        require(visit.may_create, LOCKED)
-        own, outcome.set_aside = shelf.scenarios.save(key, text, edition)
+        require(request.context.may_create, LOCKED)
+        own, outcome.set_aside = game_list.scenarios.save(key, text, edition)
     except Refused as refusal:
         outcome.error, outcome.edition = f"Not saved. {refusal.message}", edition
-        return _page(shelf, visit, ScenarioDraft(key, owning.as_typed(text), shelf.scenarios.now()), outcome)
+        return _page(request, ScenarioDraft(key, drafts.as_typed(text), game_list.scenarios.now()), outcome)
 
     if do == "delete":
-        shelf.scenarios.set_deleted(own, True)
-        return Reply(303, go_to=f"editor/?deleted={key}")
+        game_list.scenarios.set_deleted(own, True)
+        return redirect(f"/editor/?deleted={key}")
     if do == "download":
-        return Reply(303, go_to=f"editor/{key}/file")
+        return redirect(f"/editor/{key}/file")
     if do == "paste":
-        own = _paste(shelf, own, form, outcome)
+        own = _paste(game_list, own, form, outcome)
     elif do == "unpaste":
         outcome.said = "Took the paste back."
     elif do == "try" and not outcome.set_aside:
-        if scenario := home.checker(shelf).check(own, play=True).scenario:
-            return home.to_game(shelf.create(scenario, None, REFEREE))
+        if scenario := home.checker(game_list).check(own, play=True).scenario:
+            return home.redirect_to_new(game_list.create(scenario, None, REFEREE))
         outcome.said = "Saved as a draft. It can be tried once its problems are mended."
     else:
         outcome.played = True
-    return _page(shelf, visit, own, outcome)
+    return _page(request, own, outcome)
 
 
-def _paste(shelf: home.GameList, own: ScenarioDraft, form: Form, outcome: _Outcome) -> ScenarioDraft:
-    outline, cells = home.checker(shelf).outline(own), form.get("cells", "")
+def _paste(game_list: GameList, own: ScenarioDraft, form: Form, outcome: _Outcome) -> ScenarioDraft:
+    """Put a spreadsheet's cells into the text, note the result in `outcome`, and return the scenario."""
+    outline, cells = home.checker(game_list).outline(own), form.get("cells", "")
 
-    def put() -> inserting.Pasted:
+    def insert() -> inserting.Pasted:
         if form.get("kind") == "roster":
             return inserting.roster(own.text, outline, cells, side=form.get("side", ""))
         title, dice, id = (form.get(name, "") for name in ("title", "dice", "table"))
@@ -165,27 +163,27 @@ def _paste(shelf: home.GameList, own: ScenarioDraft, form: Form, outcome: _Outco
         return inserting.table(own.text, outline, cells, title=title, dice=dice, id=id, steps=steps)
 
     try:
-        pasted: inserting.Pasted = shelf.run(put)
-        # The text may have been saved from elsewhere while that ran.
-        changed, set_aside = shelf.scenarios.save(own.key, pasted.text, own.edition)
+        pasted: inserting.Pasted = game_list.run(insert)
+        # The text may have been saved from elsewhere while the paste was read.
+        changed, set_aside = game_list.scenarios.save(own.key, pasted.text, own.edition)
     except Refused as refusal:
         outcome.error, outcome.bad_field, outcome.tab = refusal.message, refusal.field or "cells", "paste"
         return own
     outcome.said, outcome.line, outcome.before_paste = pasted.said, pasted.line, own.text
-    outcome.played = True  # a variant's Python rules may rely on what was replaced
+    outcome.played = True  # A variant's Python rules may rely on what was replaced.
     outcome.typed, outcome.set_aside = {"kind": form.get("kind", "")}, set_aside or outcome.set_aside
     return changed
 
 
-def _page(shelf: home.GameList, visit: RequestContext, own: ScenarioDraft, outcome: _Outcome) -> Reply:
+def _page(request: PageRequest, own: ScenarioDraft, outcome: _Outcome) -> Reply:
     saved = outcome.edition is None
-    checker = home.checker(shelf)
+    checker = home.checker(request.game_list)
     checked = checker.check(own, play=outcome.played) if saved else None
     problems: Sequence[scenario_files.Problem] = checked.problems if checked else ()
     lines = own.text.split("\n")
     html = render(
         "editor/edit.html",
-        visit=visit,
+        context=request.context,
         own=own,
         outcome=replace(outcome, edition=own.edition) if saved else outcome,
         saved=saved,
@@ -198,25 +196,28 @@ def _page(shelf: home.GameList, visit: RequestContext, own: ScenarioDraft, outco
         file_name=_file_name(own),
         days_kept=KEPT_AFTER_DELETING.days,
     )
-    return Reply(200 if not outcome.error else 422 if visit.may_create else 403, html)
+    return Reply(_refusal_status(request) if outcome.error else 200, html)
 
 
-def _not_done(shelf: home.GameList, visit: RequestContext, refusal: Refused) -> Reply:
-    reply = index(shelf, visit, error=refusal.message)
-    return reply if visit.may_create else replace(reply, status=403)
+def _refused(request: PageRequest, refusal: Refused) -> Reply:
+    return replace(index(request, error=refusal.message), status=_refusal_status(request))
 
 
-def _starting_text(shelf: home.GameList, id: str | None, *, whole: bool) -> str:
+def _refusal_status(request: PageRequest) -> int:
+    return 422 if request.context.may_create else 403
+
+
+def _starting_text(game_list: GameList, id: str | None, *, whole: bool) -> str:
     if not id or id in scenario_files.installed():
-        return starting_text(id or None, whole=whole)
-    for own, scenario, *_ in home.checker(shelf).every():
+        return starting.starting_text(id or None, whole=whole)
+    for own, scenario, *_ in home.checker(game_list).every():
         if scenario and scenario.id == id:
             return own.text if whole else starting.house_rules(scenario, own.text)
     raise Refused("There is no such scenario.")
 
 
-def _find(shelf: home.GameList, key: str, *, even_deleted: bool = False) -> ScenarioDraft:
-    own = shelf.scenarios.find(key)
+def _find(game_list: GameList, key: str, *, even_deleted: bool = False) -> ScenarioDraft:
+    own = game_list.scenarios.find(key)
     if own is None or (own.deleted_at and not even_deleted):
         raise NoSuchPage(_NOT_HERE)
     return own

@@ -1,4 +1,4 @@
-"""What a form posts.
+"""Reads what a game's form posts, and writes the same notation for buttons and links.
 
 `_do` names the action, and may carry arguments as a query string, so that one button can be a whole
 request. Other names that start with `_` are about the request. The rest are arguments; `name[]` is a list.
@@ -10,7 +10,7 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from itertools import takewhile
 from typing import Any
-from urllib.parse import parse_qsl, quote_plus, urlencode
+from urllib.parse import parse_qsl, urlencode
 
 from companion.engine.errors import Refused
 from companion.engine.history.rows import Request
@@ -21,11 +21,13 @@ _NUMBER = re.compile(r"[0-9]{1,9}")
 
 
 class Unreadable(Refused):
-    """Not something that one of our forms would post."""
+    """The request is not one that the app's own pages would send."""
 
 
 @dataclass
 class Posted:
+    """A form's values, sorted by what they are for."""
+
     action: str = ""
     args: dict[str, Any] = field(default_factory=dict)
     typed_dice: list[str] = field(default_factory=list)
@@ -43,15 +45,16 @@ class Posted:
 
     @property
     def has_gaps(self) -> bool:
+        """Whether a die or a draw was left blank or cannot be read."""
         return len(self.faces) < len(self.typed_dice) or len(self.draws) < len(self.typed_draws)
 
     @property
-    def dice_habit(self) -> bool | None:
+    def dice_to_remember(self) -> bool | None:
         """Whether the browser is to use real dice from now on, if the form says."""
         return self.about.get("dice") == "real" if "remember" in self.about else None
 
     def attempt(self, seat: str, rev: int, key: str | None, *, real_dice: bool) -> Request:
-        """`real_dice` is the browser's habit, which this one form may depart from."""
+        """Return the form as a request. `real_dice` is the browser's setting, which a form may override."""
         real = self.about.get("dice", "real" if real_dice else "app") == "real"
         by_hand = self.about.get("draws") != "app"
         return Request(
@@ -59,14 +62,16 @@ class Posted:
         )
 
     def number(self, name: str) -> int | None:
+        """Return the value of `_name` if it is a whole number."""
         text = self.about.get(name, "")
         return int(text) if _NUMBER.fullmatch(text) else None
 
     def request(self, seat: str, *, real_dice: bool) -> Request:
+        """Return the form as a request with its own revision and key. Raises Unreadable."""
         rev, key = self.number("rev"), self.about.get("key", "")
         if not self.action or rev is None or not re.fullmatch(r"[\w-]{1,64}", key, re.ASCII):
             raise Unreadable("That form could not be read. Reload the page and try again.")
-        # Without JavaScript all of a page's forms share a key, so what is asked is part of it.
+        # Without JavaScript all of a page's forms share a key, so the action is added to tell them apart.
         asked = zlib.crc32(ascii((self.action, self.args)).encode())
         return self.attempt(seat, rev, f"{key}.{asked:x}", real_dice=real_dice)
 
@@ -87,13 +92,15 @@ def read(pairs: Pairs) -> Posted:
             # An empty item lets a form post an empty list.
             if not isinstance(posted.args.get(name[:-2]), list):
                 posted.args[name[:-2]] = []
-            posted.args[name[:-2]] += [value] * bool(value)
+            if value:
+                posted.args[name[:-2]].append(value)
         elif name != "csrf_token":
             posted.args[name] = value
     return posted
 
 
 def as_pairs(args: Mapping[str, Any]) -> list[tuple[str, str]]:
+    """Return an action's arguments as a form would post them."""
     pairs = []
     for name, value in args.items():
         if isinstance(value, list):
@@ -104,13 +111,10 @@ def as_pairs(args: Mapping[str, Any]) -> list[tuple[str, str]]:
 
 
 def do(action: str, /, **args: Any) -> str:
-    """The value of a button that is a whole request."""
-    query = "&".join(
-        f"{name}={value if value.isalnum() else quote_plus(value)}" for name, value in as_pairs(args)
-    )
-    return f"{action}?{query}" if args else action
+    """Return the `_do` value of a button that posts an action with these arguments."""
+    return f"{action}?{urlencode(as_pairs(args))}" if args else action
 
 
 def address(page: str, action: str, back: str, args: Mapping[str, Any]) -> str:
-    """The address of a page that asks for the rest of an action."""
+    """Return the address of a page that asks for the rest of an action."""
     return f"{page}?{urlencode([('_do', action), *as_pairs(args), ('_back', back)])}"

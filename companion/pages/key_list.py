@@ -1,4 +1,4 @@
-"""The editor's list of every key."""
+"""Renders the editor's reference of every key that a scenario file can have."""
 
 from functools import cache
 
@@ -9,7 +9,8 @@ from companion.scenario_files.reference import Entry
 
 from .rendering import render
 
-_Holders = dict[str | None, list[tuple[str, Entry]]]  # by a part's id: the parts and keys that hold it
+# For each part's id, the keys whose value is such a part, each with the id of the part that it is in.
+_Holders = dict[str | None, list[tuple[str, Entry]]]
 
 
 @cache
@@ -23,15 +24,15 @@ def html() -> Markup:
 
 
 def _heading(id: str, holders: _Holders) -> str:
-    """How a part is written in the file: under a heading near the top, and otherwise between braces."""
-    forms, in_braces = [], set()
+    """Return how a part is written in a file: as a [heading], or in braces where it is nested deeper."""
+    spellings, in_braces = [], set()
     for holder, key in holders.get(id, []):
         above = "{" if len(holders.get(holder, [])) > 1 else _heading(holder, holders)
         is_list = "list" in key.takes
         if above.startswith("[[") or "{" in above:
-            forms.append(f"{key.name} = [{{ … }}]" if is_list else f"{key.name} = {{ … }}")
+            spellings.append(f"{key.name} = [{{ … }}]" if is_list else f"{key.name} = {{ … }}")
             in_braces.add(key.name)
         elif key.name not in in_braces:
             path = f"{above.strip('[]')}.{key.name}".lstrip(".")
-            forms.append(f"[[{path}]]" if is_list else f"[{path}]")
-    return ", ".join(dict.fromkeys(forms))
+            spellings.append(f"[[{path}]]" if is_list else f"[{path}]")
+    return ", ".join(dict.fromkeys(spellings))

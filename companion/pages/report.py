@@ -1,7 +1,7 @@
-"""The after-action report as a page of the game."""
+"""The after-action report as a page of the game, and the credits that an event adds to it."""
 
 from dataclasses import replace
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from companion.engine import clock
 from companion.engine.convention_table import ConventionTable
@@ -10,45 +10,43 @@ from companion.engine.scenario import Scenario
 from companion.mechanics.scoring.report import sheet
 from companion.printing.print_page import HELPERS
 
-from .forms import Posted
+from .page import Page
+from .protocols import OpenGame
 
-if TYPE_CHECKING:
-    from .game import Table
-    from .rendering import Page
-
-STORY_PAGE = 400  # events
+STORY_LINES_PER_PAGE = 400
 
 
-def report(table: "Table", page: "Page", asked: Posted) -> dict[str, Any]:
+def report_page(game: OpenGame, page: Page) -> dict[str, Any]:
     past = page.view.turn_summaries()
-    story, hall = sheet.story(past), page.visit.hall
-    first = min(asked.number("from") or 0, max(len(story) - 1, 0))
-    last = first + STORY_PAGE
+    story, table = sheet.story(past), page.context.convention_table
+    first = min(page.asked.number("from") or 0, max(len(story) - 1, 0))
+    last = first + STORY_LINES_PER_PAGE
     return {
         "headline": sheet.headline(past.game),
         "lead": sheet.lead(past),
-        "credits": [_occasion(hall), *_players(page.view.scenario, hall)] if hall else [],
+        "credits": [_occasion(table), *_players(page.view.scenario, table)] if table else [],
         "blocks": [] if first else sheet.summary(past),
         "chapters": sheet.chapters(past.game, story[first:last]),
-        "earlier": max(first - STORY_PAGE, 0) if first else None,
+        "earlier": max(first - STORY_LINES_PER_PAGE, 0) if first else None,
         "later": last if last < len(story) else None,
         **HELPERS,
     }
 
 
-def at_an_event(paper: Sheet, scenario: Scenario, hall: ConventionTable) -> Sheet:
-    """With where it was played and by whom, which the event knows and the game does not."""
-    result, *rest = paper.blocks
-    players = [Lines("", names)] if (names := _players(scenario, hall)) else []
-    return replace(paper, subtitle=_occasion(hall), blocks=[result, *players, *rest])
+def with_credits(report: Sheet, scenario: Scenario, table: ConventionTable) -> Sheet:
+    """Add where the game was played and by whom, which the event knows and the game does not."""
+    result, *rest = report.blocks
+    players = [Lines("", names)] if (names := _players(scenario, table)) else []
+    return replace(report, subtitle=_occasion(table), blocks=[result, *players, *rest])
 
 
-def _occasion(hall: ConventionTable) -> str:
-    day = [f"{ends.day} {ends:%B %Y}"] if (ends := clock.moment(hall["ends"])) else []
-    return " · ".join([hall["table"], hall["event"], *day])
+def _occasion(table: ConventionTable) -> str:
+    day = [f"{ends.day} {ends:%B %Y}"] if (ends := clock.moment(table["ends"])) else []
+    return " · ".join([table["table"], table["event"], *day])
 
 
-def _players(scenario: Scenario, hall: ConventionTable) -> list[str]:
-    names = hall["players"]
+def _players(scenario: Scenario, table: ConventionTable) -> list[str]:
+    """Return one line that names the players, or no line if none has a name."""
+    names = table["players"]
     named = [f"{seat.name}: {names[id]}" for id, seat in scenario.seats.items() if id in names]
-    return [" · ".join(named)] * bool(named)
+    return [" · ".join(named)] if named else []

@@ -1,4 +1,4 @@
-"""A game's sheets and files."""
+"""A game's sheets as pages to print, and its saved file."""
 
 import re
 from collections.abc import Callable
@@ -9,38 +9,59 @@ from companion.engine.view import View
 from companion.mechanics.scoring.report.sheet import NAME as REPORT
 from companion.printing.print_page import for_print
 
-from . import report
-from .game import NoSuchPage
+from . import home, report
+from .messages import Download, NoSuchPage, PageRequest, Reply
+from .protocols import OpenGame
 from .rendering import RequestContext, render
 
 
-def sheet(view: View, name: str, hall: ConventionTable | None) -> Sheet:
+def show(request: PageRequest, game: OpenGame, name: str) -> Reply:
+    return _show(game.view(), request.context, name, back="../")
+
+
+def show_blank(request: PageRequest, id: str, name: str) -> Reply:
+    """Show a scenario's sheet as it is before any game."""
+    return _show(home.unplayed(request.game_list, id), request.context, name, back=request.context.root)
+
+
+def export(request: PageRequest, game: OpenGame) -> Reply:
+    return Reply(200, download=saved_file(game))
+
+
+def saved_file(game: OpenGame) -> Download:
+    """Return the game as a file that can be imported. Raises Refused if the seat may not have it."""
+    view = game.view()
+    view.require_leave_to_export()
+    return Download(file_name(view.name, "json"), "application/json", game.export())
+
+
+def sheet(view: View, name: str, table: ConventionTable | None) -> Sheet:
     if name not in view.scenario.rules.sheets:
         raise NoSuchPage(
             f"{view.scenario.title} has no sheet of that name. It has: {', '.join(view.sheets())}."
         )
-    paper = view.sheet(name)
-    return report.at_an_event(paper, view.scenario, hall) if hall and name == REPORT else paper
+    found = view.sheet(name)
+    return report.with_credits(found, view.scenario, table) if table and name == REPORT else found
 
 
-def show(view: View, visit: RequestContext, name: str, *, back: str) -> str:
+def _show(view: View, context: RequestContext, name: str, *, back: str) -> Reply:
     # Only the server can write a PDF.
-    pdf = None if visit.on_phone else f"{name}.pdf"
-    return print_page(sheet(view, name, visit.hall), visit, back=back, pdf=pdf)
+    pdf = None if context.on_phone else f"{name}.pdf"
+    return Reply(200, print_page(sheet(view, name, context.convention_table), context, back=back, pdf=pdf))
 
 
 def print_page(
     sheet: Sheet,
-    visit: RequestContext,
+    context: RequestContext,
     *,
     back: str,
     pdf: str | None,
     qr_code: Callable[[str], tuple[int, str]] | None = None,
 ) -> str:
-    """`back` and `pdf` are the addresses of the toolbar's links. `qr_code` is as a door's."""
+    """Render a sheet. `back` and `pdf` are the toolbar's links, and `qr_code` is `SeatInvites.qr_code`."""
     return render(
         "print.html",
-        static=visit.static,
+        static=context.static,
         back=back,
         pdf=f"{pdf}{'&' if '?' in pdf else '?'}paper=" if pdf else None,
         qr_code=qr_code,

@@ -65,9 +65,11 @@ class Phone:
 
     def _page(self, address: str, form: routes.Form | None = None, file: str | None = None) -> dict[str, Any]:
         real = games.real_dice(self._storage)
-        visit = RequestContext(*self._site, "", secrets.token_hex(8), real, on_phone=True, alone=self._alone)
+        context = RequestContext(
+            *self._site, "", secrets.token_hex(8), real, on_phone=True, alone=self._alone
+        )
         content = None if file is None else base64.b64decode(file)
-        return vars(routes.answer(self._storage, visit, address, form, content))
+        return vars(routes.answer(self._storage, context, address, form, content))
 
     def _outgoing(self, id: str) -> str:
         return games.dump(sync.outgoing(games.find(self._storage, id)))

@@ -1,12 +1,15 @@
-"""The page on which the referee chooses between two histories, and redoes what the other one had."""
+"""The page for a game whose history on the phone differs from the server's.
+
+The referee chooses which history to keep, and may then redo actions from the other one.
+"""
 
 from companion.engine.errors import Refused, require
 from companion.engine.history import forks, recording
 from companion.engine.history.rows import LogLine, Request, Row
 from companion.engine.view import View
-from companion.pages.forms import Posted
-from companion.pages.game import Reply, status_of
-from companion.pages.rendering import Page, RequestContext, render
+from companion.pages import forms
+from companion.pages.messages import PageRequest, Reply, status_of
+from companion.pages.page import Page
 
 from . import sync
 from .games import PhoneGame
@@ -14,40 +17,39 @@ from .games import PhoneGame
 NAME = "histories"
 
 
-def respond(game: PhoneGame, visit: RequestContext, posted: Posted | None) -> Reply:
+def respond(request: PageRequest, game: PhoneGame) -> Reply:
     said, error, status = "", "", 200
     try:
-        said = _do(game, posted) if posted else ""
+        said = "" if request.form is None else _do(game, forms.read(request.form))
     except Refused as refusal:
         error, status = refusal.message, status_of(refusal)
-    view, record = game.view(), game.record
-    html = render(
-        "game/histories.html",
-        view.scenario,
-        page=Page(view, visit, NAME, NAME, NAME, said=said, error=error),
-        view=view,
-        visit=visit,
+    record = game.record
+    html = Page(game.view(), request.context, NAME, NAME, NAME, said=said, error=error).render(
+        NAME,
         fork=_fork(game) if record.theirs else None,
-        to_redo=[(row["label"], _said(game, [row]), forks.mark(row)) for row in record.to_redo],
+        to_redo=[(row["label"], _log_lines(game, [row]), forks.mark(row)) for row in record.to_redo],
     )
     return Reply(status, html)
 
 
-def _do(game: PhoneGame, posted: Posted) -> str:
+def _do(game: PhoneGame, posted: forms.Posted) -> str:
+    """Do what the page posted, and return what to tell the referee."""
     record = game.record
     if posted.action in ("keep_ours", "keep_theirs"):
         require(record.theirs, "That has been settled already.")
         require(
             posted.args.get("end") == forks.mark(record.theirs[-1]), "The server's has grown. Look again."
         )
-        (sync.keep_ours if posted.action == "keep_ours" else sync.keep_theirs)(game)
+        keep = sync.keep_ours if posted.action == "keep_ours" else sync.keep_theirs
+        keep(game)
         return "Play goes on from the history that you kept."
     if posted.action == "leave_out":
         record.to_redo = []
         game.save()
         return ""
     if posted.action != "again":
-        row = game.play(posted.request(game.seat, real_dice=False))  # the dock's undo and redo
+        # Undo and Redo are on every page of a game, and so on this one.
+        row = game.play(posted.request(game.seat, real_dice=False))
         return row["entries"][-1]["text"] if row and row["entries"] else ""
     row = next((each for each in record.to_redo if forks.mark(each) == posted.args.get("row")), None)
     if row is None:
@@ -65,16 +67,20 @@ def _do(game: PhoneGame, posted: Posted) -> str:
 
 
 def _fork(game: PhoneGame) -> dict[str, object]:
+    """Describe where the two histories part, and what each holds from there on."""
     fork = game.record.sent
     ours, theirs = sync.both(game)
     their_head = forks.follow(game.start, theirs)
     return {
         "after": ours[fork - 1]["label"],
         "end": forks.mark(theirs[-1]),
-        "ours": (game.view(), _said(game, ours[fork:])),
-        "theirs": (View(game.scenario, their_head, game.seat, id="", name=""), _said(game, theirs[fork:])),
+        "ours": (game.view(), _log_lines(game, ours[fork:])),
+        "theirs": (
+            View(game.scenario, their_head, game.seat, id="", name=""),
+            _log_lines(game, theirs[fork:]),
+        ),
     }
 
 
-def _said(game: PhoneGame, rows: list[Row]) -> list[LogLine]:
+def _log_lines(game: PhoneGame, rows: list[Row]) -> list[LogLine]:
     return recording.lines(game.seat, rows, [(row["about"], row["action"]) for row in rows if row["about"]])

@@ -43,6 +43,9 @@ class PhoneGameList:
                 )
         return sorted(summaries, key=lambda each: each.idle)
 
+    def events(self) -> Sequence[object]:
+        return ()
+
     def create(self, scenario: Scenario, earlier: State | None, starter: str) -> PhoneGame:
         require(
             starter in (REFEREE, ONE_PHONE), "A second phone needs the server. Share this one, or referee."

@@ -1,4 +1,4 @@
-"""Templates are compiled once for each version. The worker keeps the result for later starts."""
+"""Compiles the templates once for each version of the app. The worker keeps the result for later starts."""
 
 from jinja2 import FileSystemBytecodeCache
 
@@ -11,7 +11,7 @@ _COMPILED = TEMPLATES.with_name("compiled")
 
 def use_compiled_templates() -> None:
     _COMPILED.mkdir(exist_ok=True)
-    rendering.keep_compiled_in(FileSystemBytecodeCache(str(_COMPILED)))
+    rendering.use_bytecode_cache(FileSystemBytecodeCache(str(_COMPILED)))
 
 
 def compile_templates() -> None:

@@ -1,4 +1,4 @@
-"""The app factory."""
+"""Builds the Flask app, and adds security headers and compression to every response."""
 
 import hashlib
 import zlib
@@ -13,7 +13,7 @@ from companion import scenario_files, store
 from companion.offline import release
 from companion.store import data_folder
 
-from . import assets, editor, errors, home, host, joining, limits, play, streams, sync
+from . import assets, editor, errors, home, host, joining, limits, page_routes, play, streams, sync
 from .api import event_routes, game_routes, openapi
 from .conventions import creation, desk, players, printing, settings_pages
 from .settings import Settings
@@ -25,13 +25,13 @@ HEADERS = {
     "Referrer-Policy": "same-origin",
     "X-Content-Type-Options": "nosniff",
 }
-# Only the worker may compile WebAssembly.
+# Only the phone's Python worker may compile WebAssembly.
 WORKER_POLICY = "default-src 'self'; script-src 'self' 'wasm-unsafe-eval'"
 _COMPRESSIBLE = {"text/html", "application/json"}
 
 
 def create_app(data: Path, settings: Settings | None = None) -> Flask:
-    """Raises StoreError, whose message is meant for the user."""
+    """Return the app for a data folder. Raises StoreError, whose message is meant for the user."""
     data_folder.prepare(data)
     key = data_folder.secret_key(data)
     app = Flask(__name__, static_folder=None, template_folder=None)
@@ -40,27 +40,30 @@ def create_app(data: Path, settings: Settings | None = None) -> Flask:
         app.wsgi_app = ProxyFix(app.wsgi_app, x_for=1, x_proto=1)  # type: ignore[method-assign]
     app.config.update(
         SESSION_COOKIE_SECURE=settings.https or (settings.public_url or "").startswith("https:"),
-        WTF_CSRF_SSL_STRICT=False,  # the token is enough, and a proxy may rewrite the host that it compares
+        # The token is enough, and a proxy may rewrite the host that the strict check compares.
+        WTF_CSRF_SSL_STRICT=False,
         SECRET_KEY=key,
         # Cookies ignore the port, so two servers on one laptop need a name each.
         SESSION_COOKIE_NAME=f"companion_{hashlib.sha256(key.encode()).hexdigest()[:8]}",
         SESSION_COOKIE_SAMESITE="Lax",
         SESSION_REFRESH_EACH_REQUEST=False,
         PERMANENT_SESSION_LIFETIME=timedelta(days=400),  # the longest that browsers allow
-        WTF_CSRF_TIME_LIMIT=None,  # a page may stay open through a whole game
+        WTF_CSRF_TIME_LIMIT=None,  # A page may stay open through a whole game.
     )
     store.attach(app, data, settings.database_url)
-    scenario_files.installed()
+    scenario_files.installed()  # Loading them here spares the first request the wait.
 
     limits.attach(app)
     csrf = CSRFProtect(app)
+    # Programs send a bearer token and phones send JSON, neither of which another site's form can do.
     csrf.exempt(game_routes.routes)
     csrf.exempt(event_routes.routes)
     csrf.exempt(sync.routes)
     csrf.exempt(editor.exchange)
-    app.after_request(_finish)
+    app.after_request(_add_headers_and_compress)
     streams.attach(app)
     errors.attach(app)
+    page_routes.attach(app)
     for routes in (
         game_routes.routes,
         event_routes.routes,
@@ -82,7 +85,7 @@ def create_app(data: Path, settings: Settings | None = None) -> Flask:
     return app
 
 
-def _finish(response: Response) -> Response:
+def _add_headers_and_compress(response: Response) -> Response:
     headers, kind = response.headers, response.mimetype
     if "Cache-Control" not in headers:
         headers.add("Cache-Control", "no-store")
@@ -91,10 +94,10 @@ def _finish(response: Response) -> Response:
         headers["Content-Security-Policy"] = WORKER_POLICY
     if (
         kind in _COMPRESSIBLE
-        and "gzip" in request.environ.get("HTTP_ACCEPT_ENCODING", "")
+        and "gzip" in request.headers.get("Accept-Encoding", "")
         and "Content-Encoding" not in headers
         and len(content := response.get_data()) > 1000
     ):
-        response.set_data(zlib.compress(content, 1, wbits=31))  # 31 is gzip
+        response.set_data(zlib.compress(content, 1, wbits=31))  # 31 selects the gzip format.
         headers.extend([("Content-Encoding", "gzip"), ("Vary", "Accept-Encoding")])
     return response

@@ -1,4 +1,4 @@
-"""Styles, scripts and icons, the manifest, the service worker, and Python for phones."""
+"""Serves the static files, the manifest, the service worker, and the Python runtime for phones."""
 
 import gzip
 from functools import cache
@@ -18,13 +18,13 @@ def _compressed(content: bytes) -> bytes:
     return gzip.compress(content, 6, mtime=0)
 
 
-def _file(name: str, content: bytes, *, for_good: bool) -> Response:
+def _file(name: str, content: bytes, *, immutable: bool) -> Response:
     response = Response(content, mimetype=TYPES[Path(name).suffix])
     if not name.endswith((".png", ".bin")) and "gzip" in request.headers.get("Accept-Encoding", ""):
         response.set_data(_compressed(content))
         response.headers["Content-Encoding"] = "gzip"
     response.vary.add("Accept-Encoding")
-    if for_good:
+    if immutable:
         response.headers["Cache-Control"] = "public, max-age=31536000, immutable"
     return response
 
@@ -33,7 +33,7 @@ def _file(name: str, content: bytes, *, for_good: bool) -> Response:
 def static(version: str, name: str) -> Response:
     if name not in release.files():
         abort(404)
-    return _file(name, release.files()[name], for_good=version == release.version())
+    return _file(name, release.files()[name], immutable=version == release.version())
 
 
 @routes.get("/runtime/<digest>/<name>")
@@ -41,12 +41,12 @@ def python(digest: str, name: str) -> Response:
     found = release.python()
     if not found or digest != found["digest"] or name not in found["sizes"]:
         abort(404)
-    return _file(name, (runtime.FOLDER / name).read_bytes(), for_good=True)
+    return _file(name, (runtime.FOLDER / name).read_bytes(), immutable=True)
 
 
 @routes.get("/service-worker.js")
 def service_worker() -> Response:
-    """At the root, since a worker controls only the pages below it."""
+    """Serve the service worker. It is at the root, since a worker controls only the pages below it."""
     return Response(release.service_worker(alone=False), mimetype=TYPES[".js"])
 
 

@@ -1,4 +1,4 @@
-"""What the cookie remembers: which browser this is, and whether it uses real dice."""
+"""Reads and writes what the cookie remembers: which browser this is, and whether it uses real dice."""
 
 import secrets
 
@@ -10,6 +10,7 @@ from companion.pages.rendering import RequestContext
 
 
 def identity() -> str:
+    """Return this browser's id, and give it one if it has none."""
     if "browser" not in session:
         session["browser"] = secrets.token_urlsafe(18)
         session.permanent = True
@@ -21,7 +22,7 @@ def remember_dice(real: bool) -> None:
     session["real_dice"] = real
 
 
-def visit() -> RequestContext:
+def context() -> RequestContext:
     root, version = f"{request.script_root}/", release.version()
     return RequestContext(
         root=root,

@@ -1,4 +1,4 @@
-"""Without JavaScript nothing stops a second tap on Start. It gets the first one's answer."""
+"""Keeps a second tap on Start from starting a second game in a browser without JavaScript."""
 
 import time
 from collections.abc import Callable
@@ -9,22 +9,24 @@ from werkzeug.wrappers import Response
 
 from . import browser
 
-# Later than this, whoever sends the same form again has gone back for another game.
+# Whoever sends the same form again later than this has gone back to start another game.
 SECONDS = 20
 
 
-def counted(view: Callable[..., Response]) -> Callable[..., Response]:
+def once(view: Callable[..., Response]) -> Callable[..., Response]:
+    """Wrap a view that starts a game, so that a repeat of its form is redirected to the same game."""
+
     @wraps(view)
-    def answer(**names: str) -> Response:
+    def answer(**parts: str) -> Response:
         if "_key" not in request.form:
-            return view(**names)
+            return view(**parts)
         now, form = time.monotonic(), hash((browser.identity(), request.path, *request.form.items()))
-        recent: dict[int, tuple[float, str]] = current_app.extensions.setdefault("sent", {})
-        for old in [each for each, (at, _) in recent.items() if at + SECONDS <= now]:
+        recent: dict[int, tuple[float, str]] = current_app.extensions.setdefault("recent_forms", {})
+        for old in [each for each, (sent_at, _) in recent.items() if sent_at + SECONDS <= now]:
             del recent[old]
         if form in recent:
             return redirect(recent[form][1], 303)
-        response = view(**names)
+        response = view(**parts)
         if "/games/" in (response.location or ""):
             recent[form] = (now, response.location)
         return response

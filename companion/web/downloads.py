@@ -1,4 +1,4 @@
-"""A game's files: PDF sheets and the export."""
+"""Sends files: PDF sheets, saved games and the like."""
 
 from collections.abc import Callable, Sequence
 from io import BytesIO
@@ -12,20 +12,23 @@ from companion.engine.errors import require
 from companion.engine.paper import Beside, Block, Grid, Lines
 from companion.engine.view import View
 from companion.pages import sheets
+from companion.pages.messages import Download
 from companion.printing import PAPERS, Part, pdf_process
 from companion.store.conventions import table_details
 from companion.store.games import OpenGame
 from companion.store.models import db
 
-LONG_SHEET = 150  # rows and paragraphs: writing more would hold up every game for a tenth of a second
-# Being made, or waiting to be. Every table of a hall may want its report as the slot ends.
+# Writing a sheet of more rows and paragraphs than this would hold up every game for a tenth of a second.
+LONG_SHEET = 150
+# So many may be in progress or waiting. Every table of an event may want its report as the slot ends.
 MOST_LONG_SHEETS, MOST_PACKS = 500, 20
 
-_presses = BoundedSemaphore(2)  # each is a process
+_processes = BoundedSemaphore(2)
 _sheets, _packs = BoundedSemaphore(MOST_LONG_SHEETS), BoundedSemaphore(MOST_PACKS)
 
 
 def paper() -> str:
+    """Return the paper size that the request asks for."""
     asked = request.args.get("paper", "a4").lower()
     require(asked in PAPERS, f"The paper is {' or '.join(PAPERS)}.", "paper")
     return asked
@@ -42,38 +45,42 @@ def pdf(view: View, name: str) -> Response:
 
 
 def _length(blocks: Sequence[Block]) -> int:
-    def of(block: Block) -> int:
+    def length_of(block: Block) -> int:
         if isinstance(block, Beside):
             return _length([*block.left, *block.right])
         if isinstance(block, Lines):
             return len(block.lines)
         return len(block.rows) if isinstance(block, Grid) else 1
 
-    return sum(map(of, blocks))
+    return sum(map(length_of, blocks))
 
 
 def long_pdf(
     title: str, parts: Sequence[bytes], paper: str, progress: Callable[[int], object] = lambda done: None
 ) -> Response:
-    """Other requests are served meanwhile. `parts` come from `press.packed`."""
+    """Send a PDF that another process writes, so that play goes on. `pdf_process.packed` makes a part."""
     db.session.close()
     queue = _packs if len(parts) > 1 else _sheets
     if queue.locked():
         raise TooManyRequests("The server is busy with other long PDFs. Try again shortly.", retry_after=10)
-    with queue, _presses:
+    with queue, _processes:
         content = gevent.get_hub().threadpool.apply(pdf_process.run, (title, parts, paper, progress))
     return file(content, "application/pdf", title, "pdf", attached=False)
 
 
 def export(game: OpenGame) -> Response:
-    game.view().require_leave_to_export()
-    return file(game.export(), "application/json", game.name, "json", attached=True)
+    return send(sheets.saved_file(game))
 
 
 def file(content: bytes, mimetype: str, title: str, ending: str, *, attached: bool) -> Response:
+    return send(Download(sheets.file_name(title, ending), mimetype, content), attached=attached)
+
+
+def send(download: Download, *, attached: bool = True) -> Response:
+    """Send a file. A browser saves one that is `attached`, and shows any other."""
     response = send_file(
-        BytesIO(content), mimetype, attached, sheets.file_name(title, ending), conditional=False
+        BytesIO(download.content), download.mimetype, attached, download.name, conditional=False
     )
-    response.direct_passthrough = False  # so that it can be compressed
+    response.direct_passthrough = False  # This lets the response be compressed.
     response.headers["Cache-Control"] = "no-store"
     return response

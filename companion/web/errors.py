@@ -10,7 +10,7 @@ from werkzeug.exceptions import HTTPException, default_exceptions
 
 from companion.engine.dice import NeedDice
 from companion.engine.errors import Refused
-from companion.pages.game import NoSuchPage, status_of
+from companion.pages.messages import NoSuchPage, status_of
 from companion.pages.rendering import render
 from companion.store.errors import trouble
 
@@ -37,7 +37,7 @@ def _reply(status: int, message: str, **details: Any) -> Response:
     if request.path.startswith("/api/"):
         response = jsonify(error={"message": message, **details})
     else:
-        response = Response(render("problem.html", visit=browser.visit(), message=message))
+        response = Response(render("problem.html", context=browser.context(), message=message))
     response.status_code = status
     if status == 401:
         response.headers["WWW-Authenticate"] = "Bearer"

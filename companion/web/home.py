@@ -1,8 +1,8 @@
-"""The home page's addresses, and the stored games behind it."""
+"""A browser's games as the server stores them, and the home page's addresses that need a server."""
 
-from dataclasses import replace
+from collections.abc import Sequence
 
-from flask import Blueprint, Response, abort, redirect, request, session
+from flask import Blueprint, Response, abort, redirect, request
 from werkzeug.wrappers import Response as AnyResponse
 
 from companion.editor.draft_checks import Runner
@@ -11,19 +11,20 @@ from companion.engine import permissions
 from companion.engine.game_summary import GameSummary
 from companion.engine.scenario import REFEREE, TABLE, Scenario
 from companion.engine.state import State
-from companion.pages import home, sheets
-from companion.pages.game import Reply
+from companion.pages import home
 from companion.pages.rendering import render
 from companion.store import game_list, games, seats, worker_thread
 from companion.store.conventions import events
 from companion.store.draft_folder import StoredFolder
 
-from . import browser, double_submit, downloads, host
+from . import browser, downloads, host
 
 routes = Blueprint("home", __name__)
 
 
 class BrowserGameList:
+    """The server's `GameList`, for the browser that sent the request."""
+
     def __init__(self) -> None:
         self._browser = browser.identity()
         self.scenarios = Drafts(StoredFolder(self._browser), games.utc_now)
@@ -31,6 +32,9 @@ class BrowserGameList:
 
     def held(self) -> list[GameSummary]:
         return game_list.held_by(self._browser)
+
+    def events(self) -> Sequence[object]:
+        return [each for each in events.listed(self._browser) if not each.deleted]
 
     def create(self, scenario: Scenario, earlier: State | None, starter: str) -> games.OpenGame:
         host.require_leave_to_create()
@@ -54,63 +58,25 @@ class BrowserGameList:
 
 
 def seat_the_owner(id: str, tokens: dict[str, str], only: str | None = None) -> games.OpenGame:
-    """This browser takes one seat of a new game, or all that it needs to have the whole of it."""
-    me = browser.identity()
+    """Seat this browser as a new game's owner: in the seat `only`, or else in enough seats to see all."""
+    identity = browser.identity()
     new = games.by_token(id, tokens[TABLE]) or abort(404)
     taken = [only] if only else permissions.seats_that_see_everything(new.scenario, new.head.state)
     for seat in taken:
-        seats.take(me, tokens[seat], owner=True)
-    return games.by_browser(id, taken[0], me) or abort(404)
-
-
-def sent(reply: Reply) -> AnyResponse:
-    if reply.go_to:
-        return redirect(f"{request.script_root}/{reply.go_to.removeprefix('./')}", reply.status)
-    return Response(reply.html, reply.status)
-
-
-@routes.get("/")
-def index() -> AnyResponse:
-    session.modified = True  # each visit renews the cookie that holds the seats
-    visit = replace(browser.visit(), may_create=host.may_create())
-    visit.events = [each for each in events.listed(browser.identity()) if not each.deleted]
-    return sent(home.show(BrowserGameList(), visit, just_deleted=request.args.get("deleted")))
+        seats.take(identity, tokens[seat], owner=True)
+    return games.by_browser(id, taken[0], identity) or abort(404)
 
 
 @routes.get("/away")
 def away() -> str:
-    """What the service worker shows when the server cannot be reached."""
-    return render("away.html", visit=browser.visit())
-
-
-@routes.post("/games")
-@double_submit.counted
-def start() -> AnyResponse:
-    return sent(home.start(BrowserGameList(), request.form))
-
-
-@routes.post("/import")
-def import_game() -> AnyResponse:
-    file = request.files.get("file")
-    return sent(home.import_game(BrowserGameList(), browser.visit(), file.read() if file else None))
-
-
-@routes.post("/shelf/<id>/<any(again, rename, delete, restore):what>")
-@double_submit.counted
-def change(id: str, what: str) -> AnyResponse:
-    return sent(home.change(BrowserGameList(), browser.visit(), id, what, request.form))
+    """Render the page that the service worker shows when the server cannot be reached."""
+    return render("away.html", context=browser.context())
 
 
 @routes.post("/shelf/<id>/leave")
 def leave(id: str) -> AnyResponse:
     seats.leave(browser.identity(), id, request.form.get("seat", ""))
-    return sent(Reply(303, go_to="./"))
-
-
-@routes.get("/scenarios/<id>/<name>")
-def print_blank(id: str, name: str) -> str:
-    visit = browser.visit()
-    return sheets.show(home.unplayed(BrowserGameList(), id), visit, name, back=visit.root)
+    return redirect(f"{request.script_root}/", 303)
 
 
 @routes.get("/scenarios/<id>/<name>.pdf")

@@ -74,7 +74,12 @@ def _page(error: str = "") -> Response:
     has_key = bool(settings.current().host_key)
     return Response(
         render(
-            "host.html", visit=browser.visit(), games=games, events=live_events, has_key=has_key, error=error
+            "host.html",
+            context=browser.context(),
+            games=games,
+            events=live_events,
+            has_key=has_key,
+            error=error,
         ),
         403 if error else 200,
     )

@@ -1,4 +1,4 @@
-"""Getting a seat: by link or short code, and the links and codes themselves."""
+"""Seats a browser that brings a link or a short code, and provides those links and codes."""
 
 from ipaddress import ip_address
 from urllib.parse import urlsplit
@@ -6,8 +6,8 @@ from urllib.parse import urlsplit
 from flask import Blueprint, Response, abort, redirect, request
 from werkzeug.wrappers import Response as AnyResponse
 
+from companion.pages.protocols import Invitation
 from companion.pages.rendering import render
-from companion.pages.seating import Invitation
 from companion.printing import qr
 from companion.store import games, seats
 
@@ -29,16 +29,16 @@ class SeatInvites:
         server = settings.current()
         if server.public_url:
             return [server.public_url]
-        # Looked up each time: a laptop's address changes with the network.
+        # The addresses are looked up each time, since a laptop's change with the network.
         found = [
             address.url(each.ip, server.port, https=server.https) for each in address.for_phones(server.bound)
         ]
-        # The one that this phone came in by is known to work.
+        # The address that this phone used is known to work, so it comes first.
         proven = [] if is_local(urlsplit(request.host_url).hostname or "") else [request.url_root]
         return list(dict.fromkeys(proven + found))
 
     def invitations(self, id: str, address: str | None) -> list[Invitation]:
-        game = games.scenario_of(id)
+        scenario = games.scenario_of(id)
         issued = seats.issued(id)
         return [
             Invitation(
@@ -47,7 +47,7 @@ class SeatInvites:
                 f"{each.code[:4]}-{each.code[4:]}",
                 each.browsers,
             )
-            for seat in game.seats
+            for seat in scenario.seats
             if (each := issued.get(seat))
         ]
 
@@ -60,7 +60,7 @@ class SeatInvites:
 
 
 def seated(token: str) -> AnyResponse:
-    """A redirect, so that the token leaves the address bar and is never a referrer."""
+    """Seat this browser and redirect it, so that the token leaves the address bar and is no referrer."""
     seat = seats.take(browser.identity(), token) or abort(
         404, "That link is not for any seat here. Ask for a new one."
     )
@@ -77,7 +77,7 @@ def by_link(token: str) -> AnyResponse:
 @routes.get("/join")
 def ask_for_code() -> str:
     browser.identity()
-    return render("join.html", visit=browser.visit(), typed="", error="")
+    return render("join.html", context=browser.context(), typed="", error="")
 
 
 @routes.post("/join")
@@ -87,9 +87,4 @@ def by_code() -> AnyResponse:
     if token := seats.token_for(typed):
         return seated(token)
     error = "No seat has that code. It has 8 letters and digits, and never 0, 1, I, L, O or U."
-    return Response(render("join.html", visit=browser.visit(), typed=typed[:40], error=error), 404)
-
-
-@routes.get("/help")
-def cannot_connect() -> str:
-    return render("help.html", visit=browser.visit())
+    return Response(render("join.html", context=browser.context(), typed=typed[:40], error=error), 404)

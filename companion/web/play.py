@@ -1,21 +1,24 @@
-"""A game's addresses in a browser. The seat is in the address, so two seats never share a page."""
+"""Opens a game for a browser, and serves the game's addresses that need a server: its stream and PDFs."""
 
 from dataclasses import replace
 
-from flask import Blueprint, Response, abort, redirect, request
+from flask import Blueprint, Response, abort
 from werkzeug.exceptions import HTTPException
-from werkzeug.wrappers import Response as AnyResponse
 
-from companion.pages import convention_table, forms, game, sheets
+from companion.pages import convention_table, game
+from companion.pages.page import PLAY
+from companion.pages.routes import GAME
 from companion.store import games
+from companion.store.conventions import table_details
 
-from . import browser, downloads, joining, streams, sync
+from . import browser, downloads, streams
 from .conventions import table_pages
 
-routes = Blueprint("play", __name__, url_prefix="/games/<id>/<seat>")
+routes = Blueprint("play", __name__, url_prefix=GAME)
 
 
-def _open(id: str, seat: str) -> games.OpenGame:
+def open_game(id: str, seat: str) -> games.OpenGame:
+    """Open a game as a seat that this browser holds, or abort with 403 or 404."""
     opened = games.by_browser(id, seat, browser.identity())
     if not opened and not games.exists(id):
         abort(404, "This game is not here. If you deleted it, the home page can bring it back.")
@@ -24,62 +27,31 @@ def _open(id: str, seat: str) -> games.OpenGame:
     )
 
 
-@routes.route("/", methods=["GET", "POST"], defaults={"name": game.PLAY})
-@routes.route("/<name>", methods=["GET", "POST"])
-def page(id: str, seat: str, name: str) -> AnyResponse:
-    posted = forms.read(request.form.items(multi=True))
-    opened, address = _open(id, seat), f"{name}?{request.query_string.decode(errors='replace')}"
-    if (real := posted.dice_habit) is not None:
-        browser.remember_dice(real)
-    sent = posted if request.method == "POST" else None
-    visit = table_pages.brief(browser.visit(), id)
-    visit.door = joining.SeatInvites()
-    reply = game.respond(opened, visit, address, sent, redirect="X-In-Page" not in request.headers)
-    streams.announce(id, opened.head.rev)
-    if reply.go_to:
-        return redirect(browser.game_address(id, seat) + reply.go_to.removeprefix("./"), reply.status)
-    return sync.with_news(opened, reply.html, reply.status)
-
-
-@routes.post("/preview")
-def preview(id: str, seat: str) -> str:
-    posted = forms.read(request.form.items(multi=True))
-    return game.preview(_open(id, seat), browser.visit(), posted)
-
-
 @routes.get("/stream")
 def stream(id: str, seat: str) -> Response:
     try:
-        opened = _open(id, seat)
+        opened = open_game(id, seat)
     except HTTPException as refusal:
-        # A page cannot read why a stream was refused, so it is told in one.
+        # A page's script cannot read why a stream was refused, so the reason is sent as a stream.
         return streams.farewell(refusal.description or "")
-    # Shared between browsers, so it holds no one's CSRF token. The page's script adds its own.
-    me, visit = browser.identity(), replace(browser.visit(), csrf="")
+    # Several browsers get the same page, so it holds no CSRF token. Each page's script adds its own.
+    identity, context = browser.identity(), replace(browser.context(), csrf="")
 
     def play_page() -> str | None:
-        now = games.by_browser(id, seat, me)
-        return game.show(now, table_pages.brief(visit, id), game.PLAY).html if now else None
+        current = games.by_browser(id, seat, identity)
+        if current is None:
+            return None
+        table_pages.add_table(context, id)
+        return game.show(current, context, PLAY).html
 
-    # With no referee the page depends on which other seats the browser holds.
+    # In a game with no referee, the page depends on the browser's other seats and cannot be shared.
     view = opened.view()
-    follows = view.has_referee and not view.may_hold
-    follower = streams.Follower((seat, visit.real_dice), play_page) if follows else None
-    told = convention_table.mark(table_pages.brief(visit, id).hall)
-    return streams.stream(id, opened.head.rev, for_page=True, follower=follower, hall=told)
-
-
-@routes.get("/print/<name>")
-def print_sheet(id: str, seat: str, name: str) -> str:
-    view = _open(id, seat).view()
-    return sheets.show(view, table_pages.brief(browser.visit(), id), name, back="../")
+    gets_pages = view.has_referee and not view.may_hold
+    follower = streams.Follower((seat, context.real_dice), play_page) if gets_pages else None
+    checksum = convention_table.checksum(table_details.of_game(id))
+    return streams.stream(id, opened.head.rev, for_page=True, follower=follower, table_checksum=checksum)
 
 
 @routes.get("/print/<name>.pdf")
 def pdf(id: str, seat: str, name: str) -> Response:
-    return downloads.pdf(_open(id, seat).view(), name)
-
-
-@routes.get("/export")
-def export(id: str, seat: str) -> Response:
-    return downloads.export(_open(id, seat))
+    return downloads.pdf(open_game(id, seat).view(), name)

@@ -33,7 +33,7 @@ class _Channel:
 
     def __init__(self, rev: int) -> None:
         self.rev = rev
-        self.table_mark = ""  # It changes with the table's details from its convention event.
+        self.table_checksum = ""  # It changes with the table's details from its convention event.
         self.changed = Event()
         self.open = True
         self.page_events: dict[Hashable, bytes] = {}  # those of this revision, by `Follower.page_key`
@@ -56,11 +56,11 @@ def announce(id: str, rev: int) -> None:
         channel.wake()
 
 
-def tell(id: str, table_mark: str) -> None:
-    """Tell the game's pages that their details from the event have changed, if the mark is a new one."""
+def tell(id: str, table_checksum: str) -> None:
+    """Tell the game's pages that their details from the event have changed, if the checksum is new."""
     channel: _Channel | None = current_app.extensions["live"].get(id)
-    if channel and table_mark != channel.table_mark:
-        channel.table_mark = table_mark
+    if channel and table_checksum != channel.table_checksum:
+        channel.table_checksum = table_checksum
         channel.wake()
 
 
@@ -77,17 +77,17 @@ def farewell(reason: str) -> Response:
 
 
 def stream(
-    id: str, rev: int, *, for_page: bool, follower: Follower | None = None, hall: str = ""
+    id: str, rev: int, *, for_page: bool, follower: Follower | None = None, table_checksum: str = ""
 ) -> Response:
     """Return a stream that starts at the present revision, so a reconnecting client misses nothing."""
     channel: _Channel = current_app.extensions["live"].setdefault(id, _Channel(rev))
     announce(id, rev)
     in_context = current_app.app_context
     if for_page:
-        tell(id, hall)
+        tell(id, table_checksum)
 
     def status() -> dict[str, Any]:
-        page_only = {"version": release.version(), "hall": channel.table_mark} if for_page else {}
+        page_only = {"version": release.version(), "hall": channel.table_checksum} if for_page else {}
         return {"rev": channel.rev, **page_only}
 
     def event(**more: str | None) -> bytes:

@@ -116,10 +116,10 @@ def board(id: str) -> str:
         del cached[old]
     key = (id, request.args.get("slot"))
     if key not in cached or "X-Again" not in request.headers:
-        context = replace(browser.visit(), csrf="")
+        context = replace(browser.context(), csrf="")
         cached[key] = (
             now,
-            render("event/board.html", visit=context, event=event, desk=None, **_overview(event)),
+            render("event/board.html", context=context, event=event, desk=None, **_overview(event)),
         )
     return cached[key][1]
 

@@ -143,7 +143,7 @@ def codes_page(id: str) -> str:
     sheet = _codes_sheet(access.for_organiser(id))
     query = urlencode({key: request.args[key] for key in ("only", "address") if key in request.args})
     pdf = f"codes.pdf?{query}" if query else "codes.pdf"
-    return print_page(sheet, browser.visit(), back="pack", pdf=pdf, qr_code=qr_code)
+    return print_page(sheet, browser.context(), back="pack", pdf=pdf, qr_code=qr_code)
 
 
 @routes.get("/events/<id>/codes.pdf")

@@ -34,7 +34,7 @@ def page(name: str, event: Event | None, refusal: Refused | None = None, **conte
     """Render one of the event templates. After a refusal, it shows the reason and what was typed."""
     html = render(
         f"event/{name}.html",
-        visit=browser.visit(),
+        context=browser.context(),
         event=event,
         desk=event and access.desk_address(event.id),
         # A page that only refreshes itself must not take another tab's message.

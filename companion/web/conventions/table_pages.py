@@ -1,4 +1,4 @@
-"""Between an event's desk and its tables' pages."""
+"""Carries news from an event's desk to its tables' pages, and calls from those pages to the desk."""
 
 from datetime import UTC, datetime
 
@@ -10,20 +10,21 @@ from companion.store.conventions import changes, table_details
 from .. import streams
 
 
-def brief(visit: RequestContext, id: str) -> RequestContext:
-    """Gives a game's page the time and, if it is an event's table, the desk."""
+def add_table(context: RequestContext, game_id: str) -> None:
+    """Bring a page's context up to date with the time, and with the game's table if it is at an event."""
 
-    def desk(call: str | None) -> ConventionTable | None:
-        changes.set_call(id, call)
-        now = table_details.of_game(id)
-        streams.tell(id, convention_table.mark(now))
-        return now
+    def call_desk(text: str | None) -> ConventionTable | None:
+        changes.set_call(game_id, text)
+        table = table_details.of_game(game_id)
+        streams.tell(game_id, convention_table.checksum(table))
+        return table
 
-    visit.now, visit.hall, visit.desk = datetime.now(UTC), table_details.of_game(id), desk
-    return visit
+    context.now = datetime.now(UTC)
+    context.convention_table = table_details.of_game(game_id)
+    context.call_desk = call_desk
 
 
 def tell_all(event_id: str) -> None:
-    """Only pages for which something has changed hear of it."""
-    for id, now in table_details.of_event(event_id).items():
-        streams.tell(id, convention_table.mark(now))
+    """Tell the open pages of each of an event's tables whose details have changed."""
+    for game_id, table in table_details.of_event(event_id).items():
+        streams.tell(game_id, convention_table.checksum(table))

@@ -7,7 +7,7 @@ from companion.engine.errors import Refused
 from companion.engine.history import recording
 from companion.engine.history.rows import Request
 from companion.pages import forms
-from companion.pages import game as pages
+from companion.pages.page import PLAY, Page
 from tests.engine.seats.seated_players import VISIT, page, page_names
 
 
@@ -49,7 +49,7 @@ def _tried(table, seat, name, args):
 
 def _preview(table, seat, name, args):
     before, table.seat = table.seat, seat
-    shown = pages.preview(table, VISIT, forms.Posted(name, args))
+    shown = Page(table.view(), VISIT, PLAY, "", PLAY).preview(name, args)
     table.seat = before
     return shown
 

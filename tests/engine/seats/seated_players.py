@@ -2,11 +2,12 @@
 
 from companion import scenario_files
 from companion.pages import game as pages
+from companion.pages import game_pages
 from companion.pages.rendering import RequestContext
 from tests.support.table import Table
 
 VISIT = RequestContext(root="/", static="/static/", version="test", csrf="", nonce="n", real_dice=False)
-PAGES = [name for name in pages._PAGES if name not in ("form", "dice")]
+PAGES = [name for name in game_pages.PAGES if name not in ("form", "dice")]
 
 
 def players(scenario):

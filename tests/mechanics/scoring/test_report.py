@@ -176,7 +176,7 @@ def test_the_hawk_roll_is_revealed_and_the_wind_to_come_is_not():
 
 
 def test_a_long_story_comes_a_page_at_a_time(monkeypatch):
-    monkeypatch.setattr(report, "STORY_PAGE", 4)
+    monkeypatch.setattr(report, "STORY_LINES_PER_PAGE", 4)
     table = Table(tiny(""))
     for number in range(9):
         table.do("note", text=f"n{number}")

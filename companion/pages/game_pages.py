@@ -1,0 +1,136 @@
+"""The pages of a game, and the variables that each one's template needs."""
+
+from collections.abc import Callable
+from datetime import timedelta
+from typing import Any
+
+from companion.engine.clock import BREAK
+from companion.engine.dice import DiceTrouble, Die
+from companion.engine.errors import Refused
+from companion.engine.history.rows import LogLine, stamp
+from companion.engine.scenario_data import PageData
+from companion.engine.view import View
+
+from . import clock, convention_table, report, seating
+from .page import PLAY, Page
+from .protocols import OpenGame
+
+REVISIONS_PER_LOG_PAGE = 150
+HOURS_OFFERED = (1, 2, 3, 4)  # for a game's length
+
+Variables = dict[str, Any]
+
+
+class Outdated(Exception):
+    """The page asks about an action that can no longer be done."""
+
+
+def exists(view: View, name: str) -> bool:
+    return name in PAGES or _scenario_page(view, name) is not None
+
+
+def html(game: OpenGame, page: Page) -> str:
+    """Render a page that exists. Raises Outdated."""
+    if page.name not in PAGES:
+        return page.render("own", own=_scenario_page(page.view, page.name))
+    variables = PAGES[page.name](game, page)
+    return page.render(variables.pop("template", page.name or "play"), **variables)
+
+
+def _scenario_page(view: View, name: str) -> PageData | None:
+    return next((page for page in view.scenario.data["pages"] if name == f"page-{page['id']}"), None)
+
+
+def _plain(game: OpenGame, page: Page) -> Variables:
+    return {}
+
+
+def _clock(game: OpenGame, page: Page) -> Variables:
+    reading = page.clock
+    return {
+        "clock": reading,
+        "end": clock.end_of(reading),
+        "finish": reading.finish and stamp(reading.finish),
+        "offered": [(hours, stamp(reading.now + timedelta(hours=hours))) for hours in HOURS_OFFERED],
+        "long_break": clock.length(BREAK.total_seconds()),
+    }
+
+
+def _event(game: OpenGame, page: Page) -> Variables:
+    return {"what_for": convention_table.WHAT_FOR}
+
+
+def _log(game: OpenGame, page: Page) -> Variables:
+    """List the log's lines newest first, under the step in which each happened."""
+    before = page.asked.number("before")
+    last = page.view.rev if before is None else min(before, page.view.rev)
+    first = max(0, last - REVISIONS_PER_LOG_PAGE + 1)
+    steps: list[tuple[LogLine | None, list[LogLine]]] = [(None, [])]
+    for line in game.lines(first, last):
+        if line["kind"] == "step":
+            steps.append((line, []))
+        else:
+            steps[-1][1].append(line)
+    return {"steps": [(step, lines[::-1]) for step, lines in reversed(steps) if lines], "older": first - 1}
+
+
+def _tray(game: OpenGame, page: Page) -> Variables:
+    recent = game.lines(page.view.rev - 20, page.view.rev)
+    return {"recent": [line for line in reversed(recent) if line["rolls"]][:5]}
+
+
+def _form(game: OpenGame, page: Page) -> Variables:
+    offer = page.view.offer(page.asked.action, **page.asked.args)
+    if offer is None:
+        raise Outdated
+    return {"offer": offer, "given": page.asked.args, "back": page.back or "./"}
+
+
+def _dice(game: OpenGame, page: Page) -> Variables:
+    """Find which dice and draws to ask for, by running the action on those typed so far."""
+    asked = page.asked
+    attempt = asked.attempt(page.view.seat, page.view.rev, None, real_dice=True)
+    try:
+        game.rehearse(attempt)
+    except DiceTrouble as trouble:
+        faces = iter(asked.typed_dice or _faces_just_undone(game, page.view, trouble))
+        draws = iter(asked.typed_draws)
+        wanted = [each for each in trouble.asked if attempt.dice is not None or not isinstance(each, Die)]
+        return _form(game, page) | {
+            "dice": [(each, next(faces, "")) for each in wanted if isinstance(each, Die)],
+            "draws": [(each, next(draws, "")) for each in wanted if not isinstance(each, Die)],
+            "attempt": attempt,
+        }
+    except Refused:
+        pass
+    raise Outdated
+
+
+def _faces_just_undone(game: OpenGame, view: View, trouble: DiceTrouble) -> list[str]:
+    """Return the same roll's real dice if it was just undone, so that one wrong die need not cost all."""
+    rolls = [
+        roll
+        for line in game.lines(view.rev - 1, view.rev - 1)
+        if line["undone"] and line["real_dice"]
+        for roll in line["rolls"]
+    ]
+    wanted = [each.label for each in trouble.asked if isinstance(each, Die)]
+    is_same_roll = [roll["label"] for roll in rolls] == wanted
+    return [str(roll["face"]) for roll in rolls] if is_same_roll and len(rolls) > 2 else []
+
+
+# A page renders the template of its own name, unless its variables name another as "template".
+PAGES: dict[str, Callable[[OpenGame, Page], Variables]] = {
+    **dict.fromkeys(("forces", "roster", "tables", "briefings", "rulings", "corrections", "plots"), _plain),
+    PLAY: seating.play_page,
+    "more": seating.more_page,
+    "seats": seating.seats_page,
+    "curtain": seating.curtain_page,
+    "clock": _clock,
+    "event": _event,
+    "log": _log,
+    "report": report.report_page,
+    "tray": _tray,
+    "form": _form,
+    "dice": _dice,
+}

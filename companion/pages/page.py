@@ -1,0 +1,104 @@
+"""The `page` that a game's templates and a scenario's panels are given."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any
+
+from markupsafe import Markup, escape
+
+from companion.engine.clock import Reading
+from companion.engine.errors import Refused, Unfinished
+from companion.engine.fields import Choice, Field
+from companion.engine.view import View
+
+from . import convention_table, forms
+from .clock import Outlook, outlook
+from .rendering import RequestContext, render
+
+PLAY = ""  # the Play page's name
+
+
+@dataclass
+class Page:
+    """One page of a game, as it is being rendered."""
+
+    view: View
+    context: RequestContext
+    name: str
+    address: str  # relative to the game, with any query
+    back: str  # the name of the page that a form leads to when it is done
+    asked: forms.Posted = field(default_factory=forms.Posted)  # the address's query, read as a form
+    said: str = ""  # the result of the last action
+    said_quietly: bool = False  # only screen readers get `said`, since the page itself shows the result
+    error: str = ""
+    refused: forms.Posted = field(default_factory=forms.Posted)  # the form to fill in again
+    bad_field: str | None = None
+    _choices: dict[str, dict[str, set[str]]] = field(default_factory=dict)
+
+    @property
+    def task_form(self) -> str:
+        """The id of the big button's form. Each step has its own, so typing stays out of the next step."""
+        return f"task-{self.view.turn}-{self.view.step.id}"
+
+    @property
+    def convention_checksum(self) -> str:
+        return convention_table.checksum(self.context.convention_table)
+
+    @cached_property
+    def clock(self) -> Reading:
+        table = self.context.convention_table
+        return self.view.clock(self.context.now, table["ends"] if table else None)
+
+    @property
+    def outlook(self) -> Outlook:
+        return outlook(self.clock)
+
+    def render(self, template: str, /, **variables: Any) -> str:
+        """Render the whole page from a template in `templates/game`."""
+        variables |= {"page": self, "view": self.view, "context": self.context}
+        return render(f"game/{template}.html", self.view.scenario, **variables)
+
+    def panels(self, names: Iterable[str]) -> Markup:
+        """Render those of the named panels that have something to show."""
+        sections = []
+        for name in names:
+            if (shown := self.view.panel(name)) is not None:
+                template = f"panels/{name.partition(':')[0]}.html"
+                html = render(template, self.view.scenario, page=self, view=self.view, it=shown)
+                sections.append(f'<section id="panel-{name}" class="panel">{html}</section>')
+        return Markup("".join(sections))
+
+    def preview(self, action: str, args: dict[str, Any]) -> Markup:
+        """Render what an action would do with these arguments, or why it would be refused."""
+        try:
+            outcome = self.view.preview(action, args)
+        except Refused as refusal:
+            # An unfinished form is no mistake, so it gets a hint and not an error.
+            tone = "hint" if isinstance(refusal, Unfinished) else "refused"
+            return Markup('<span class="{}">{}</span>').format(tone, refusal.message)
+        if isinstance(outcome, str):
+            return escape(outcome)
+        return Markup(render(f"panels/{action}_preview.html", self.view.scenario, it=outcome))
+
+    def value(self, action: str, field: Field) -> Any:
+        """Return the value that a control starts with: its default, or after a refusal what was typed."""
+        if action == self.refused.action:
+            return self.refused.args.get(field.name, field.default)
+        return field.default
+
+    def may(self, action: str, /, **args: Any) -> bool:
+        """Return whether this seat may do an action with these arguments, such as to this very stand."""
+        if not self.view.can(action) or self.view.is_referee:
+            return self.view.can(action)
+        if action not in self._choices:
+            self._choices[action] = {
+                each.name: {option.value for option in each.options}
+                for each in self.view.insist_on(action, {}).fields
+                if isinstance(each, Choice) and each.narrowed
+            }
+        return all(args[name] in allowed for name, allowed in self._choices[action].items() if name in args)
+
+    def form_for(self, action: str, /, **args: Any) -> str:
+        """Return the address of the page that asks for an action's other arguments."""
+        return forms.address("form", action, self.back, args)

@@ -1,0 +1,71 @@
+"""Serves the addresses of `pages/routes.py` with Flask."""
+
+from flask import Flask, Response, redirect, request, session
+from werkzeug.wrappers import Response as AnyResponse
+
+from companion.pages import game as game_pages
+from companion.pages import home
+from companion.pages.messages import PageRequest, Reply
+from companion.pages.routes import ROUTES, Route
+
+from . import browser, double_submit, downloads, host, joining, play, streams, sync
+from .conventions import table_pages
+from .home import BrowserGameList
+
+
+def _endpoint(route: Route) -> str:
+    """Return a name such as "home.import_game", by which `limits.py` knows the route."""
+    return f"{route.handler.__module__.rpartition('.')[2]}.{route.handler.__name__}"
+
+
+_HANDLERS = {_endpoint(route): route.handler for route in ROUTES}
+
+
+def attach(app: Flask) -> None:
+    for route in ROUTES:
+        view = _answer_for_game if "<seat>" in route.path else _answer
+        if route.handler in (home.start, home.play_again):
+            view = double_submit.once(view)
+        app.add_url_rule(route.path, _endpoint(route), view, methods=route.methods)
+
+
+def _answer(**parts: str) -> AnyResponse:
+    handler, page_request = _HANDLERS[request.endpoint or ""], _page_request()
+    if handler is home.show:
+        session.modified = True  # This renews the cookie, by which the browser holds its seats.
+    page_request.context.may_create = host.may_create()
+    return _response(handler(page_request, **parts))
+
+
+def _answer_for_game(**parts: str) -> AnyResponse:
+    handler, page_request = _HANDLERS[request.endpoint or ""], _page_request()
+    game = play.open_game(parts.pop("id"), parts.pop("seat"))
+    table_pages.add_table(page_request.context, game.id)
+    page_request.context.invites = joining.SeatInvites()
+    reply = handler(page_request, game, **parts)
+    if reply.real_dice is not None:
+        browser.remember_dice(reply.real_dice)
+    streams.announce(game.id, game.head.rev)
+    if handler is game_pages.respond and not reply.redirect_to:
+        return sync.with_news(game, reply.html, reply.status)
+    return _response(reply)
+
+
+def _page_request() -> PageRequest:
+    file = request.files.get("file")
+    return PageRequest(
+        browser.context(),
+        BrowserGameList(),
+        query=request.query_string.decode(errors="replace"),
+        form=list(request.form.items(multi=True)) if request.method == "POST" else None,
+        file=file.read() if file else None,
+        from_script="X-In-Page" in request.headers,
+    )
+
+
+def _response(reply: Reply) -> AnyResponse:
+    if reply.redirect_to:
+        return redirect(request.script_root + reply.redirect_to, reply.status)
+    if reply.download:
+        return downloads.send(reply.download)
+    return Response(reply.html, reply.status)
