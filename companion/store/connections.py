@@ -14,7 +14,7 @@ from typing import Any
 from sqlalchemy import URL, Engine, create_engine, event, make_url
 from sqlalchemy.exc import ArgumentError, DBAPIError
 
-from .errors import DAMAGED, StoreError, trouble
+from .errors import DAMAGED, StoreError, failure_reason
 
 FILE_NAME = "companion.sqlite3"
 SERVER_NAME = "companion serve"  # as PostgreSQL lists its connections
@@ -110,7 +110,7 @@ def cannot_use(url: URL, error: DBAPIError) -> str:
     why = str(error.orig).strip().partition("\n")[0]
     if not is_file(url):
         advice = "Check DATABASE_URL, and that PostgreSQL is running."
-    elif (reason := trouble(error)) not in (None, DAMAGED):
+    elif (reason := failure_reason(error)) not in (None, DAMAGED):
         advice = f"It seems that {reason}."  # a restore would only lose the latest play
     else:
         advice = (

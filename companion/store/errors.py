@@ -25,7 +25,7 @@ _SQLITE = {
 _POSTGRESQL = {"53100": FULL, "55P03": _LOCKED, "25006": _UNWRITABLE, "57014": "it took too long"}
 
 
-def trouble(error: BaseException | None) -> str | None:
+def failure_reason(error: BaseException | None) -> str | None:
     """Return why the database failed, or None if it is not one of the usual reasons.
 
     The driver's own message is never used, because it can name the database's host.
@@ -37,10 +37,10 @@ def trouble(error: BaseException | None) -> str | None:
 
 
 @contextmanager
-def past_damage() -> Iterator[None]:
+def suppress_damage() -> Iterator[None]:
     """Leave the block quietly if it meets a bad page of the SQLite file, which may affect only one game."""
     try:
         yield
     except DBAPIError as error:
-        if trouble(error) != DAMAGED:
+        if failure_reason(error) != DAMAGED:
             raise

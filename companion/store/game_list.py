@@ -14,7 +14,7 @@ from companion.engine.view import View
 
 from . import loading
 from .conventions.models import EventRow, TableRow
-from .errors import past_damage
+from .errors import suppress_damage
 from .games import utc_now
 from .models import Game, Holding, ScenarioCopy, Seat, db
 from .scenario_copies import scenario_copy
@@ -26,14 +26,14 @@ _OWNS = Holding.owner | (Seat.seat == REFEREE)
 def held_by(browser: str) -> list[GameSummary]:
     """Return a summary for each seat that a browser holds, with the game played last first."""
     purge_deleted()  # a club's server may run for months
-    with past_damage():
+    with suppress_damage():
         return _summaries(Holding.browser == browser)
     # The file has a bad page. Reading game by game loses only those that are on it.
     listed = []
     held = select(Seat.game_id, Seat.seat, Seat.token, _OWNS).join(Holding).where(Holding.browser == browser)
     for id, seat, token, owned in db.session.execute(held).all():
         found = [GameSummary(id, "A damaged game", seat, False, timedelta(), None, bool(owned))]
-        with past_damage():
+        with suppress_damage():
             found = _summaries((Holding.browser == browser) & (Seat.token == token))
         listed += found
     return listed
@@ -61,12 +61,12 @@ def every_game() -> list[tuple[str, str, list[tuple[str, str]]]]:
     columns = (Game.id, Game.name, Game.scenario, Game.version, Seat.seat)
     query = select(*columns).join(Seat).where(Game.deleted_at.is_(None))
     found: list[Row[Any]] | None = None
-    with past_damage():
+    with suppress_damage():
         found = list(db.session.execute(query.order_by(Game.played_at.desc(), Game.id)))
     if found is None:
         found = []
         for id in db.session.scalars(select(Game.id)).all():  # this reads only the index
-            with past_damage():
+            with suppress_damage():
                 found += db.session.execute(query.where(Game.id == id)).all()
     listed = []
     for (id, name, digest, version), rows in groupby(found, lambda row: row[:4]):
@@ -93,7 +93,7 @@ def set_deleted(browser: str, id: str, deleted: bool) -> bool:
     return _as_owner(browser, id, deleted_at=utc_now() if deleted else None)
 
 
-@past_damage()
+@suppress_damage()
 def purge_deleted() -> None:
     """Erase the games and events that were deleted too long ago to be brought back."""
     long_ago = utc_now() - KEPT_AFTER_DELETING

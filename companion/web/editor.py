@@ -31,7 +31,7 @@ def require_playable(id: str) -> None:
 @routes.post("/sync")
 def exchange() -> Response:
     """Take a phone's changed scenarios, and reply with those that it lacks."""
-    message: Any = request_body.from_a_phone()
+    message: Any = request_body.phone_json()
     if (
         not matcher(draft_sync.Message)(message)
         or len(message["changed"]) > 2 * drafts.MOST

@@ -12,7 +12,7 @@ from companion.engine.dice import NeedDice
 from companion.engine.errors import Refused
 from companion.pages.messages import NoSuchPage, status_of
 from companion.pages.rendering import render
-from companion.store.errors import trouble
+from companion.store.errors import failure_reason
 
 from . import browser
 
@@ -70,7 +70,7 @@ def _http_error(error: HTTPException) -> Response:
 
 
 def _database_error(error: DBAPIError) -> Response:
-    why = trouble(error)
+    why = failure_reason(error)
     if not why and not isinstance(error, OperationalError):
         return _crash(error)
     _log.error("The database failed: %s", error.orig)

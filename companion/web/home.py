@@ -37,12 +37,12 @@ class BrowserGameList:
         return [each for each in events.listed(self._browser) if not each.deleted]
 
     def create(self, scenario: Scenario, earlier: State | None, starter: str) -> games.OpenGame:
-        host.require_leave_to_create()
+        host.require_permission_to_create()
         made = games.create(scenario, earlier=earlier, starter=starter)
         return seat_the_owner(*made, only=starter if starter in scenario.seats else None)
 
     def import_file(self, content: bytes) -> games.OpenGame:
-        host.require_leave_to_create()
+        host.require_permission_to_create()
         return seat_the_owner(*games.import_file(content))
 
     def owned(self, id: str) -> tuple[Scenario, State, str] | None:

@@ -58,7 +58,7 @@ def may_create() -> bool:
     return not settings.current().host_key or is_host()
 
 
-def require_leave_to_create() -> None:
+def require_permission_to_create() -> None:
     """Abort unless the caller may start a game, and count it against the limit on new games."""
     if not may_create():
         if not request.path.startswith("/api/"):

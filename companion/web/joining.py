@@ -56,7 +56,7 @@ class SeatInvites:
 
     def reissue(self, id: str, seat: str) -> None:
         seats.reissue(id, seat, keeping=browser.identity())
-        streams.hang_up(id)
+        streams.close_all(id)
 
 
 def seated(token: str) -> AnyResponse:

@@ -33,7 +33,7 @@ def stream(id: str, seat: str) -> Response:
         opened = open_game(id, seat)
     except HTTPException as refusal:
         # A page's script cannot read why a stream was refused, so the reason is sent as a stream.
-        return streams.farewell(refusal.description or "")
+        return streams.refusal(refusal.description or "")
     # Several browsers get the same page, so it holds no CSRF token. Each page's script adds its own.
     identity, context = browser.identity(), replace(browser.context(), csrf="")
 

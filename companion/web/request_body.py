@@ -34,7 +34,7 @@ def json_body() -> dict[str, Any]:
     return given
 
 
-def from_a_phone() -> dict[str, Any]:
+def phone_json() -> dict[str, Any]:
     """Return the JSON that a phone sends when it syncs.
 
     A page that was rendered on the phone has no CSRF token. The JSON content type protects the request

@@ -56,7 +56,7 @@ def announce(id: str, rev: int) -> None:
         channel.wake()
 
 
-def tell(id: str, table_checksum: str) -> None:
+def announce_table_details(id: str, table_checksum: str) -> None:
     """Tell the game's pages that their details from the event have changed, if the checksum is new."""
     channel: _Channel | None = current_app.extensions["live"].get(id)
     if channel and table_checksum != channel.table_checksum:
@@ -64,14 +64,14 @@ def tell(id: str, table_checksum: str) -> None:
         channel.wake()
 
 
-def hang_up(id: str) -> None:
+def close_all(id: str) -> None:
     """End the game's streams. Clients that still have a seat connect again."""
     if channel := current_app.extensions["live"].pop(id, None):
         channel.open = False
         channel.changed.set()
 
 
-def farewell(reason: str) -> Response:
+def refusal(reason: str) -> Response:
     """Return a stream that only says why it was refused, since a page cannot read an error reply."""
     return Response(f"event: refused\ndata: {reason}\n\n", mimetype="text/event-stream")
 
@@ -84,7 +84,7 @@ def stream(
     announce(id, rev)
     in_context = current_app.app_context
     if for_page:
-        tell(id, table_checksum)
+        announce_table_details(id, table_checksum)
 
     def status() -> dict[str, Any]:
         page_only = {"version": release.version(), "hall": channel.table_checksum} if for_page else {}

@@ -33,7 +33,7 @@ def exchange(id: str, seat: str) -> Response:
     if is_new:
         if not re.fullmatch(r"[0-9a-f]{12}", id):
             raise Unreadable("That is not a game's address.")
-        host.require_leave_to_create()
+        host.require_permission_to_create()
         home.seat_the_owner(*games.import_file(message["file"].encode(errors="replace"), id))
     if changed.get("deleted") is False or message.get("rows") or "file" in message:
         game_list.set_deleted(me, id, False)  # someone played on, so it is wanted after all
@@ -93,7 +93,7 @@ def _may_hold(game: games.OpenGame) -> bool:
 
 
 def _message() -> dict[str, Any]:
-    message = request_body.from_a_phone()
+    message = request_body.phone_json()
     if (
         any(type(value) is not _PARTS.get(name) for name, value in message.items())
         or not _POSITION.fullmatch(message.get("has", ""))

@@ -21,7 +21,7 @@ from sqlalchemy import URL, Connection, MetaData, func, select, text
 from .. import connections, data_folder, schema
 from ..connections import FILE_NAME
 from ..data_folder import KEY_FILE
-from ..errors import DAMAGED, FULL, StoreError, trouble
+from ..errors import DAMAGED, FULL, StoreError, failure_reason
 from . import salvage
 
 FOLDER = "backups"
@@ -60,7 +60,7 @@ def write_salvaged(url: URL, data: Path, target: Path) -> None:
 
 def is_damage(error: StoreError) -> bool:
     """Return whether the error was caused by a damaged database."""
-    return trouble(error.__cause__) == DAMAGED
+    return failure_reason(error.__cause__) == DAMAGED
 
 
 def _write(copy: Callable[[URL, Path], None], url: URL, data: Path, target: Path) -> None:
@@ -70,7 +70,7 @@ def _write(copy: Callable[[URL, Path], None], url: URL, data: Path, target: Path
         try:
             copy(url, temporary / FILE_NAME)
         except StoreError as error:
-            if trouble(error.__cause__) == FULL:
+            if failure_reason(error.__cause__) == FULL:
                 raise StoreError(f"{failure} ({FULL}). Give a file on another disk.") from error
             raise
         _zip([temporary / FILE_NAME, data / KEY_FILE], target)

@@ -37,13 +37,13 @@ class Batch:
             )
             db.session.commit()
             self.hidden += self._uncommitted
-            give_way()
+            let_others_run()
             self._uncommitted, self._since = [], monotonic()
         return id
 
 
 @contextmanager
-def whole() -> Iterator[Batch]:
+def all_or_nothing() -> Iterator[Batch]:
     """Commit everything that the block writes, or nothing if it raises.
 
     Rows other than the games must be written after the last `Batch.add`.
@@ -62,7 +62,7 @@ def whole() -> Iterator[Batch]:
         raise
 
 
-def give_way() -> None:
+def let_others_run() -> None:
     """Let other requests run. This closes the session, so nothing may be waiting to be committed."""
     db.session.close()
     gevent.sleep(0.001)  # With 0, gevent might not poll the waiting sockets.

@@ -13,7 +13,7 @@ from companion.engine.fields import Text
 from ..games import utc_now
 from ..models import Game, db
 from . import plans
-from .batches import whole
+from .batches import all_or_nothing
 from .events import Event, Slot, Table, shut_others_out
 from .models import EventRow, SlotRow, TableRow
 from .plans import SlotPlan, game_name
@@ -25,7 +25,7 @@ def change_event(event: Event, typed_name: str, zone: str) -> None:
     """Set the event's name and time zone. In a new zone, the slots keep their times of day."""
     name = plans.EVENT_NAME.read(typed_name)
     plans.zone_named(zone)
-    with whole():
+    with all_or_nothing():
         _update_event(event, name=name, zone=zone)
         for slot in event.every_slot if zone != event.zone else ():
             starts, ends = (each and each.replace(tzinfo=None) for each in (slot.starts, slot.ends))
@@ -43,7 +43,7 @@ def change_slot(event: Event, slot: Slot, plan: SlotPlan) -> None:
         starts, ends = (each and each.replace(tzinfo=old_time.tzinfo) for each in (plan.starts, plan.ends))
         plan = SlotPlan(plan.name, starts, ends)
     values = plans.slot_values(plan, event.zone)
-    with whole():
+    with all_or_nothing():
         _update_slot(event, slot, values)
         for table in event.every_table:
             if table.slot == slot:
@@ -53,14 +53,14 @@ def change_slot(event: Event, slot: Slot, plan: SlotPlan) -> None:
 def post_notice(event: Event, typed: str | None) -> None:
     """Set the notice that every table sees. None takes it down."""
     notice = "" if typed is None else NOTICE.read(typed)
-    with whole():
+    with all_or_nothing():
         _update_event(event, notice=notice, notice_at=utc_now() if notice else None)
 
 
 def set_call(id: str, text: str | None) -> None:
     """Set a table's call for help, or clear it with None. Calling again keeps its place in the queue."""
     since = db.session.scalar(select(TableRow.called_at).where(TableRow.game_id == id)) or utc_now()
-    with whole():
+    with all_or_nothing():
         _update_table(id, call=text or "", called_at=None if text is None else since)
 
 
@@ -69,7 +69,7 @@ def seat_players(event: Event, players: Mapping[str, Mapping[str, str]]) -> None
 
     A seat that is left out keeps its player, and an empty name frees a seat.
     """
-    with whole():
+    with all_or_nothing():
         for table in event.tables:
             if table.id in players:
                 names = plans.checked_players(table.scenario, {**table.players, **players[table.id]})
@@ -79,7 +79,7 @@ def seat_players(event: Event, players: Mapping[str, Mapping[str, str]]) -> None
 def set_removed(event: Event, table: Table, removed: bool) -> None:
     """Remove a table and delete its game, or bring both back while the deleted game is still kept."""
     if removed:
-        with whole():
+        with all_or_nothing():
             _set_removed_at([table.id], utc_now())
     else:
         _bring_back(event, table.slot, [table])
@@ -89,7 +89,7 @@ def remove_slot(event: Event, slot: Slot) -> None:
     """Remove a slot and its tables."""
     require(len(event.slots) > 1, "An event needs a slot. Add another first, or delete the event.")
     at = utc_now()
-    with whole():
+    with all_or_nothing():
         _update_slot(event, slot, {"removed_at": at})
         _set_removed_at([table.id for table in event.tables if table.slot == slot], at)
 
@@ -107,7 +107,7 @@ def bring_back_slot(event: Event, slot: Slot) -> None:
 def _bring_back(event: Event, slot: Slot, tables: Sequence[Table]) -> None:
     returning = sum(table.removed for table in tables)
     plans.check_size(len(event.slots) + (1 if slot.removed_at else 0), len(event.tables) + returning)
-    with whole():
+    with all_or_nothing():
         _update_slot(event, slot, {"removed_at": None})
         _set_removed_at([table.id for table in tables], None)
 
@@ -122,7 +122,7 @@ def _set_removed_at(ids: Sequence[str], at: datetime | None) -> None:
 def set_deleted(event: Event, deleted: bool) -> None:
     """Delete the event and its games, or bring them back."""
     at = utc_now() if deleted else None
-    with whole():
+    with all_or_nothing():
         _update_event(event, deleted_at=at)
         db.session.execute(
             update(Game).where(Game.id.in_([each.id for each in event.tables])).values(deleted_at=at)
@@ -131,7 +131,7 @@ def set_deleted(event: Event, deleted: bool) -> None:
 
 def replace_token(event: Event, *, keeping: str) -> None:
     """Give the event a new organiser's link, and take the event from every browser except `keeping`."""
-    with whole():
+    with all_or_nothing():
         shut_others_out(keeping, event.id)
         _update_event(event, token=secrets.token_urlsafe(18))
 

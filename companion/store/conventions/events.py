@@ -15,7 +15,7 @@ from sqlalchemy import delete, func, select
 from companion.engine.scenario import REFEREE, Scenario
 
 from .. import loading
-from ..errors import past_damage
+from ..errors import suppress_damage
 from ..games import utc_now
 from ..models import Game, Holding, Seat, db
 from .models import EventRow, Organiser, SlotRow, TableRow
@@ -189,14 +189,14 @@ def _table_rows(event: str) -> Sequence[Any]:
     places = select(TableRow.__table__).where(TableRow.event_id == event)
     places = places.order_by(TableRow.slot, TableRow.number)
     query = places.add_columns(Game.deleted_at, Game.played_at, *loading.COLUMNS).join(Game)
-    with past_damage():
+    with suppress_damage():
         return db.session.execute(query).all()
     # The file has a bad page, so read table by table. A game on that page gets no scenario: it is damaged.
     rows: list[Any] = []
     for place in db.session.execute(places).all():
         lost = {"id": place.game_id, "rev": 0, "version": 0, "scenario": "", "head": b""}
         rows.append(SimpleNamespace(**place._asdict(), **lost, deleted_at=None, played_at=utc_now()))
-        with past_damage():
+        with suppress_damage():
             rows[-1] = db.session.execute(query.where(Game.id == place.game_id)).one()
     return rows
 

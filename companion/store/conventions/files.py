@@ -23,7 +23,7 @@ from companion.engine.type_checks import matcher
 
 from .. import games, seats
 from . import plans
-from .batches import give_way
+from .batches import let_others_run
 from .events import Event
 from .prerolls import DICE
 
@@ -84,7 +84,7 @@ def write(event: Event) -> bytes:
     file, tables, left_out = BytesIO(), [], []
     with ZipFile(file, "w", ZIP_DEFLATED) as archive:
         for table in event.tables:
-            give_way()
+            let_others_run()
             try:
                 content = games.as_referee(table.id).export()
             except OperationalError:

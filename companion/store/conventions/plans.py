@@ -19,7 +19,7 @@ from companion.engine.state import State
 from .. import games
 from ..models import db
 from . import events
-from .batches import Batch, whole
+from .batches import Batch, all_or_nothing
 from .events import Event, Slot
 from .models import EventRow, SlotRow, TableRow
 from .prerolls import AT_THE_TABLE, fate_for
@@ -63,7 +63,7 @@ def create(name: str, slots: Sequence[SlotPlan], *, zone: str = "", dice: str = 
     check_size(len(slots), sum(len(slot.tables) for slot in slots))
     zone_named(zone)
     rows = [_slot_row(id, number, slot, zone) for number, slot in enumerate(slots, 1)]
-    with whole() as batch:
+    with all_or_nothing() as batch:
         places = [
             place
             for row, slot in zip(rows, slots, strict=True)
@@ -72,30 +72,30 @@ def create(name: str, slots: Sequence[SlotPlan], *, zone: str = "", dice: str = 
         event = {"id": id, "token": secrets.token_urlsafe(18), "name": name, "zone": zone, "dice": dice}
         db.session.execute(insert(EventRow).values(**event, notice="", created_at=games.utc_now()))
         db.session.execute(insert(SlotRow), rows)
-        keep_places(id, places)
+        insert_places(id, places)
     return id
 
 
 def add_slot(event: Event, slot: SlotPlan) -> None:
     check_size(len(event.slots) + 1, len(event.tables) + len(slot.tables))
     row = _slot_row(event.id, event.every_slot[-1].number + 1, slot, event.zone)
-    with whole() as batch:
+    with all_or_nothing() as batch:
         places = _make_games(batch, event.name, event.dice, row, slot.tables)
         _require_unchanged(event)
         db.session.execute(insert(SlotRow), [row])
-        keep_places(event.id, places)
+        insert_places(event.id, places)
 
 
 def add_tables(event: Event, slot: Slot, tables: Sequence[TablePlan]) -> None:
     check_size(len(event.slots), len(event.tables) + len(tables))
     last = max((table.number for table in event.every_table if table.slot == slot), default=0)
-    with whole() as batch:
+    with all_or_nothing() as batch:
         places = _make_games(batch, event.name, event.dice, slot._asdict(), tables, last + 1)
         _require_unchanged(event)
-        keep_places(event.id, places)
+        insert_places(event.id, places)
 
 
-def keep_places(event: str, places: Sequence[Place]) -> None:
+def insert_places(event: str, places: Sequence[Place]) -> None:
     """Record these games as the event's tables. The caller commits."""
     common = {"event_id": event, "call": "", "removed": False}
     if rows := [{**place._asdict(), "players": json.dumps(place.players), **common} for place in places]:

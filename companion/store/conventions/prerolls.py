@@ -13,7 +13,7 @@ from ..encoding import pack_head, pack_row
 from ..loading import load_head
 from ..models import Game, HistoryRow, Holding, Seat, db
 from . import standings
-from .batches import give_way, whole
+from .batches import all_or_nothing, let_others_run
 from .events import Event, Table
 from .models import EventRow
 
@@ -34,7 +34,7 @@ def change(event: Event, dice: str) -> tuple[list[Table], list[Table]]:
     changed: list[Table] = []
     kept: list[Table] = []
     tables = [table for table in event.every_table if standings.is_readable(table)]
-    with whole():
+    with all_or_nothing():
         db.session.execute(update(EventRow).where(EventRow.id == event.id).values(dice=dice))
     for table in tables:
         code = load_head(table.game).state["preroll"]
@@ -46,7 +46,7 @@ def change(event: Event, dice: str) -> tuple[list[Table], list[Table]]:
             _begin_again(table, fate_for(dice, table.slot.fate))
         if not table.removed:
             (changed if is_free else kept).append(table)
-        give_way()
+        let_others_run()
     return changed, kept
 
 
@@ -71,6 +71,6 @@ def _begin_again(table: Table, new_fate: str | None) -> None:
         earlier=game.head.state,
         fate=new_fate,
     )
-    with whole():
+    with all_or_nothing():
         db.session.execute(update(HistoryRow).where(its_row).values(pack_row(table.id, row)))
         db.session.execute(update(Game).where(Game.id == table.id).values(head=pack_head(head)))

@@ -14,7 +14,7 @@ from companion.engine.history.rows import Row
 from .. import games, seats
 from ..models import Game, Model, Seat, db
 from . import events, files, plans
-from .batches import whole
+from .batches import all_or_nothing
 from .changes import NOTICE
 from .files import Index, Listed
 from .models import EventRow, SlotRow
@@ -36,7 +36,7 @@ def restore(content: bytes, progress: Callable[[int, int], None] = lambda done, 
         for table in tables:
             found.append(files.read_game(archive, table))
             progress(len(found), len(tables))
-        with whole() as batch:
+        with all_or_nothing() as batch:
             places = []
             for table, game in zip(tables, found, strict=True):
                 players = plans.checked_players(game.scenario, table["players"])
@@ -52,7 +52,7 @@ def restore(content: bytes, progress: Callable[[int, int], None] = lambda done, 
                     ]
                 )
             id = _keep_event(index, same_codes)
-            plans.keep_places(id, places)
+            plans.insert_places(id, places)
     return Restored(id, same_codes, index["left_out"])
 
 

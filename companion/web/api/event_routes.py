@@ -28,7 +28,7 @@ _NEW_EVENT = event_bodies.NewEvent()
 @routes.post("")
 @wrong_guesses.limited
 def create() -> tuple[Response, int]:
-    host.require_leave_to_create()
+    host.require_permission_to_create()
     body = request_body.body_of(_NEW_EVENT)
     slots = body.get("slots") or [{"name": "", "starts": None, "ends": None}]
     tables = [slot.get("tables", body.get("tables", [])) for slot in slots]
@@ -61,7 +61,7 @@ def export(id: str) -> Response:
 @routes.post("/import")
 @wrong_guesses.limited
 def import_event() -> tuple[Response, int]:
-    host.require_leave_to_create()
+    host.require_permission_to_create()
     try:
         restored = restoring.restore(request_body.raw_body())
     except files.NotAnEvent as refusal:

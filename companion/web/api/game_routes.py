@@ -61,7 +61,7 @@ def scenarios() -> Response:
 @routes.post("/games")
 @wrong_guesses.limited
 def create_game() -> Response:
-    host.require_leave_to_create()
+    host.require_permission_to_create()
     body, known = body_of(_NEW_GAME), scenario_files.installed()
     require(
         body["scenario"] in known, f"There is no such scenario. There is: {', '.join(known)}.", "scenario"
@@ -79,7 +79,7 @@ def create_game() -> Response:
 @routes.post("/games/import")
 @wrong_guesses.limited
 def import_game() -> Response:
-    host.require_leave_to_create()
+    host.require_permission_to_create()
     try:
         id, seats = games.import_file(raw_body())
     except NotAGame as refusal:

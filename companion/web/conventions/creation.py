@@ -55,7 +55,7 @@ def take_over(id: str) -> AnyResponse:
 def plan(id: str | None = None) -> AnyResponse:
     """Show and handle the form for a new event, a new slot, or more tables in a slot."""
     event = access.for_organiser(id) if id else None
-    host.require_leave_to_create()
+    host.require_permission_to_create()
     slot = responses.slot_numbered(event, request.args["slot"]) if event and "slot" in request.args else None
     form, refusal = PlanForm.read(forms.read(request.form.items(multi=True)).args), None
     if "change" in request.form:
@@ -96,7 +96,7 @@ def _carry_out(form: PlanForm, event: Event | None, slot: Slot | None) -> AnyRes
 
 @routes.post("/events/import")
 def import_event() -> AnyResponse:
-    host.require_leave_to_create()
+    host.require_permission_to_create()
     file = request.files.get("file")
     try:
         with progress.tracked("import") as report:

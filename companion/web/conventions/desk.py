@@ -139,12 +139,12 @@ def table(id: str, game: str) -> AnyResponse:
         if "removed" in request.form:
             removed = request.form["removed"] == "yes"
             changes.set_removed(event, table, removed)
-            streams.hang_up(game)
+            streams.close_all(game)
             return f"{table.label} is {'removed' if removed else 'back'}."
         name = PLAYER.read(request.form.get("referee", ""))
         changes.seat_players(event, {game: {REFEREE: name}})
         seats.reissue(game, REFEREE, keeping="")
-        streams.hang_up(game)
+        streams.close_all(game)
         return f"Show this code to {name or 'the new referee'}. The old code and the old phone are shut out."
 
     return responses.apply_change(event, change, show) if request.method == "POST" else show()

@@ -12,7 +12,7 @@ from companion.engine.view import View
 from companion.pages.sheets import print_page
 from companion.printing import Part, pdf_process, print_pack, qr
 from companion.store.conventions import standings
-from companion.store.conventions.batches import give_way
+from companion.store.conventions.batches import let_others_run
 from companion.store.conventions.events import Event, Table
 from companion.store.loading import load_head
 
@@ -128,7 +128,7 @@ def pack_pdf(id: str) -> Response:
                 for seat in (REFEREE, TABLE)
             )
             parts.append(pdf_process.packed(print_pack.table_sheets(venue, pack_table, *views)))
-            give_way()
+            let_others_run()
         return downloads.long_pdf(
             f"{event.name} print pack", parts, paper, lambda done: report(done, len(tables))
         )
@@ -137,7 +137,7 @@ def pack_pdf(id: str) -> Response:
 @routes.get("/events/<id>/codes")
 def codes_page(id: str) -> str:
     def qr_code(link: str) -> tuple[int, str]:
-        give_way()
+        let_others_run()
         return qr.svg_path(link)
 
     sheet = _codes_sheet(access.for_organiser(id))

@@ -71,7 +71,7 @@ def _remove_slot(event: Event, slot: Slot) -> str:
     changes.remove_slot(event, slot)
     for table in event.tables:
         if table.slot == slot:
-            streams.hang_up(table.id)
+            streams.close_all(table.id)
     return f"{slot.label} is removed, with its tables."
 
 
@@ -93,7 +93,7 @@ def delete(id: str, what: str) -> AnyResponse:
     if what == "undelete":
         return responses.admit_to_desk(id, "The event is back, with its tables.")
     for table in event.tables:
-        streams.hang_up(table.id)
+        streams.close_all(table.id)
     return responses.redirect_with(f"{request.script_root}/events/", f"Deleted “{event.name}”.")
 
 

@@ -16,7 +16,7 @@ def add_table(context: RequestContext, game_id: str) -> None:
     def call_desk(text: str | None) -> ConventionTable | None:
         changes.set_call(game_id, text)
         table = table_details.of_game(game_id)
-        streams.tell(game_id, convention_table.checksum(table))
+        streams.announce_table_details(game_id, convention_table.checksum(table))
         return table
 
     context.now = datetime.now(UTC)
@@ -27,4 +27,4 @@ def add_table(context: RequestContext, game_id: str) -> None:
 def tell_all(event_id: str) -> None:
     """Tell the open pages of each of an event's tables whose details have changed."""
     for game_id, table in table_details.of_event(event_id).items():
-        streams.tell(game_id, convention_table.checksum(table))
+        streams.announce_table_details(game_id, convention_table.checksum(table))
