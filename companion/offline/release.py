@@ -28,7 +28,7 @@ APP = "app.bin"  # `sources()` as JSON. It is gzipped here, because a static hos
 
 _PACKAGE = Path(__file__).parents[1]
 _PHONE_PACKAGES = ("engine", "mechanics", "scenario_files", "editor", "printing", "pages", "phone")
-_LIBRARIES = ("jinja2", "markupsafe", "marshmallow")
+_LIBRARIES = ("charset_normalizer", "jinja2", "markupsafe", "marshmallow")
 
 
 @cache
@@ -109,6 +109,8 @@ def sources() -> dict[str, str]:
         for file in sorted(folder.rglob("*")):
             if file.suffix in (".py", ".html", ".toml"):
                 found[f"{path}/{file.relative_to(folder).as_posix()}"] = file
-    found |= {f"{path}/{scenario_files.folders.FILE_NAME}": file for path, file in scenarios.items()}
-    # A club's files come in whatever encoding its members saved them in.
-    return {name: scenario_files.decode(file.read_bytes()) for name, file in found.items()}
+    # Python and Jinja read UTF-8, so a file of a club's that is anything else is one that they do not use.
+    texts = {name: file.read_text(encoding="utf-8", errors="replace") for name, file in found.items()}
+    for path, file in scenarios.items():
+        texts[f"{path}/{scenario_files.folders.FILE_NAME}"] = scenario_files.folders.text_of(file)
+    return texts

@@ -38,7 +38,10 @@ def python_beside(file: Path) -> Path | None:
 
 
 def text_of(file: Path) -> str:
-    """Raises BadScenario."""
+    """Return the text of a scenario file. Raises BadScenario."""
+    if sys.platform == "emscripten":
+        # The server decoded the phone's files as it bundled them.
+        return file.read_text(encoding="utf-8")
     try:
         with file.open("rb") as opened:
             return decode(opened.read(1 << 20))

@@ -1,6 +1,5 @@
 """From a file as people save it to TOML's data, with the line that each key stands on."""
 
-import codecs
 import re
 import tomllib
 import unicodedata
@@ -14,6 +13,8 @@ from .problems import BadScenario, Problem, Trail, quoted
 LARGEST_SCENARIO = 256 * 1024
 DEEPEST = 16
 
+# Without "ascii" in this list, charset_normalizer lets Windows-1252 compete with text that is good UTF-8.
+_ENCODINGS = ["ascii", "utf_8", "utf_16", "utf_16_le", "utf_16_be", "cp1252"]
 _NOT_PLAIN_TEXT = {
     b"PK\x03\x04": "a Word, spreadsheet or ZIP file",
     b"{\\rtf": "rich text",
@@ -30,26 +31,22 @@ _TOKEN = re.compile(
 
 
 def decode(content: bytes) -> str:
-    """Raises BadScenario."""
+    """Return the text of a file that a user saved, with plain line ends. Raises BadScenario."""
+    # The import is here so that the phone loads the library only when a file is uploaded.
+    from charset_normalizer import from_bytes
+
     if len(content) > 2 * LARGEST_SCENARIO:
         _too_big()
     for start, kind in _NOT_PLAIN_TEXT.items():
         if content.startswith(start):
             _refuse(f"That is {kind}. Save the scenario as plain text, with a name that ends in .toml.")
-    try:
-        text = content.decode(_encoding(content))
-    except UnicodeDecodeError:
-        text = content.decode("cp1252", errors="replace")
-    if "\x00" in text:
+    # The library judges the whole file, because a sample that is dense with signs can make UTF-8 look wrong.
+    match = from_bytes(
+        content, cp_isolation=_ENCODINGS, threshold=1.0, chunk_size=len(content), preemptive_behaviour=False
+    ).best()
+    if match is None or "\x00" in str(match):
         _refuse("That is not a text file. Save the scenario as plain text, in UTF-8.")
-    return text.replace("\r\n", "\n").replace("\r", "\n").removeprefix("\ufeff")
-
-
-def _encoding(content: bytes) -> str:
-    if content.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        return "utf-16"
-    # With no mark to say so, UTF-16 shows in the zero beside a first letter.
-    return "utf-16-be" if content[:1] == b"\0" else "utf-16-le" if content[1:2] == b"\0" else "utf-8"
+    return str(match).replace("\r\n", "\n").replace("\r", "\n")
 
 
 class Source:

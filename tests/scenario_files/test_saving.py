@@ -20,19 +20,29 @@ CLEAN = text(table(["1–3", "4–6"]), top='credit = "Zoë Müller’s “Ford�
         CLEAN.replace("\n", "\r\n").encode("utf-16"),
         codecs.BOM_UTF16_BE + CLEAN.encode("utf-16-be"),
         CLEAN.encode("utf-16-le"),
+        CLEAN.encode("utf-16-be"),
         CLEAN.encode("cp1252"),
+        f"# charset: windows-1252\n{CLEAN}".encode(),
         f"```toml\n{CLEAN}```\n".replace("turns = 4", 'turns = "4"').encode(),
         CLEAN.replace(" = ", "\xa0=\xa0").encode(),
         CLEAN.replace("ë", "e\u0308").encode(),
         CLEAN.replace("1–3", " 1 - 3 ").replace("4–6", "4 to 6").replace("D6", "1d6").encode(),
     ],
-    ids=range(11),
+    ids=range(13),
 )
 def test_it_reads_the_same(saved):
     data = scenario_files.parse(scenario_files.decode(saved)).data
     assert data["credit"] == "Zoë Müller’s “Ford”"
     assert data["tables"][0]["dice"] == "D6"
     assert [row["range"] for row in data["tables"][0]["rows"]] == [[1, 3], [4, 6]]
+
+
+@pytest.mark.parametrize("file", scenario_files.folders.files().values(), ids=lambda file: file.parent.name)
+@pytest.mark.parametrize("line_end", ["\n", "\r\n"], ids=["LF", "CRLF"])
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-le"])
+def test_a_long_file_with_few_accents_keeps_them(file, line_end, encoding):
+    written = "# Sainte-Mère-Église\n" + file.read_text(encoding="utf-8")
+    assert scenario_files.decode(written.replace("\n", line_end).encode(encoding)) == written
 
 
 @pytest.mark.parametrize(
