@@ -104,3 +104,20 @@ def test_a_scenario_goes_from_the_server_to_a_phone_alone_and_back(chromium, tmp
         assert phone.problems == []
     finally:
         profile.close()
+
+
+def test_a_phone_alone_reads_a_file_that_was_saved_on_windows(chromium, tmp_path, network):
+    written = f"# Sainte-Mère-Église\n{RAID}"
+    profile = Profile(chromium, tmp_path)
+    try:
+        phone = profile.open(f"http://localhost:{network.port}")
+        begin(phone)
+        ready(phone)
+        network.fault = "cut"
+        phone.page.goto(f"http://localhost:{network.port}/editor")
+        file = {"name": "raid.toml", "mimeType": "text/plain", "buffer": written.encode("cp1252")}
+        phone.find("[type=file]").set_input_files(file)
+        phone.tap("Upload")
+        expect(phone.find("#text")).to_have_value(written)
+    finally:
+        profile.close()
