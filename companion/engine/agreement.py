@@ -8,29 +8,29 @@ from itertools import takewhile
 from . import permissions
 from .errors import NotYourSeat, Refused, require
 from .game import Game
-from .history.rows import AGREE, DECLINE, EXPORT, REDO, UNDO, Asked, Head, Mark, Row, readers_of
+from .history.rows import AGREE, DECLINE, EXPORT, REDO, UNDO, Asked, Head, Row, StackTop, readers_of
 from .offers import Offer
 from .scenario import REFEREE
 
-OF_THE_HISTORY = (UNDO, REDO, AGREE, DECLINE, EXPORT)
+HISTORY_ACTIONS = (UNDO, REDO, AGREE, DECLINE, EXPORT)
 _SOMETHING_HIDDEN = "something that only one side can see"
 
 
-def top(head: Head, action: str) -> Mark:
+def action_to_reverse(head: Head, action: str) -> StackTop:
     """Return the action that an undo or a redo would reverse. Raise Refused if there is none."""
-    mark = head.undo if action == UNDO else head.redo
-    if mark is None:
+    top = head.undo if action == UNDO else head.redo
+    if top is None:
         raise Refused(f"There is nothing to {action}.")
-    return mark
+    return top
 
 
 def _is_on_my_side(game: Game, seat: str) -> bool:
     return game.scenario.seats[seat].side == game.side
 
 
-def label_of(game: Game, mark: Mark) -> str:
+def label_of(game: Game, top: StackTop) -> str:
     """Return what this seat may be told about the action that an undo or a redo would reverse."""
-    return mark["label"] if game.sees(mark["readers"]) else "a hidden action"
+    return top["label"] if game.sees(top["readers"]) else "a hidden action"
 
 
 def is_needed(game: Game, head: Head, action: str) -> bool:
@@ -38,7 +38,8 @@ def is_needed(game: Game, head: Head, action: str) -> bool:
     if game.seat == REFEREE or game.has_referee or action in (AGREE, DECLINE):
         return False
     if action in (UNDO, REDO):
-        return top(head, action)["guarded"] or not _is_on_my_side(game, top(head, action)["seat"])
+        top = action_to_reverse(head, action)
+        return top["guarded"] or not _is_on_my_side(game, top["seat"])
     return action == EXPORT or permissions.needs_agreement(game, action)
 
 
@@ -51,11 +52,11 @@ def question(game: Game, head: Head, tried: Row | None) -> str:
     if tried is None:
         return "may the game be saved as a file? It shows every secret."
     if tried["action"] in (UNDO, REDO):
-        mark = top(head, tried["action"])
-        is_open = mark["readers"] is None
+        top = action_to_reverse(head, tried["action"])
+        is_open = top["readers"] is None
         # The asker must not learn what kind of thing the other side did in secret.
-        warn = mark["guarded"] and (is_open or _is_on_my_side(game, mark["seat"]))
-        what = mark["label"] if is_open else _SOMETHING_HIDDEN
+        warn = top["guarded"] and (is_open or _is_on_my_side(game, top["seat"]))
+        what = top["label"] if is_open else _SOMETHING_HIDDEN
         warning = " It was a roll, a reveal or something agreed." if warn else ""
         return f"{tried['action']} {what}?{warning}"
     # The entries of a later step are left out, because entering a step can reveal hidden things.
@@ -90,11 +91,11 @@ def may_export(game: Game, head: Head) -> bool:
 
 
 def offer(game: Game, head: Head, action: str) -> Offer:
-    """Return the offer of an action in OF_THE_HISTORY. Raise Refused if this seat cannot take it now."""
+    """Return the offer of an action in HISTORY_ACTIONS. Raise Refused if this seat cannot take it now."""
     if game.has_referee or game.side is None:
         permissions.referee_only(game.seat)
     if action in (UNDO, REDO):
-        return Offer(action, f"{action.capitalize()} {label_of(game, top(head, action))}")
+        return Offer(action, f"{action.capitalize()} {label_of(game, action_to_reverse(head, action))}")
     if action == EXPORT:
         require(not may_export(game, head), "The game can be saved as it is.")
         return Offer(action, "Ask to save the game as a file")

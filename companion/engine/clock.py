@@ -16,7 +16,7 @@ from .rules import ANY_SIDE, Rules
 from .scenario import Scenario
 
 # A longer gap between actions is not counted: the players left for the night with the clock running.
-BREAK = timedelta(hours=3)
+LONGEST_GAP = timedelta(hours=3)
 # The pace is estimated only after this fraction of a turn has been played.
 _TURNS_NEEDED_FOR_A_PACE = 0.5
 
@@ -55,7 +55,7 @@ def _moving_on_ends_a_pause(game: Game) -> None:
     fields=lambda game: [Text("ends", "The end, such as 2030-05-18T18:00+01:00", "", may_be_empty=True)],
 )
 def set_end(game: Game, ends: str) -> str:
-    time = moment(ends)
+    time = parse_time(ends)
     if ends and not time:
         raise Refused("Give the end with its day and offset, such as 2030-05-18T18:00+01:00.", "ends")
     require((ends or None) != game.state["clock"]["ends"], "Nothing was changed.")
@@ -64,13 +64,13 @@ def set_end(game: Game, ends: str) -> str:
     return "the end time"
 
 
-def note_the_side(game: Game) -> None:
+def store_acting_side(game: Game) -> None:
     """Store which side is acting. It is in the state because the history is read without the rules."""
     for whose in game.scenario.rules.whose_time:
         game.state["clock"]["side"] = whose(game)
 
 
-def moment(text: str | None) -> datetime | None:
+def parse_time(text: str | None) -> datetime | None:
     """Parse an ISO time. Return None unless it has an offset from UTC and a plausible year."""
     try:
         time = datetime.fromisoformat(text or "")
@@ -84,17 +84,17 @@ def local_time_text(time: datetime, like: str) -> str:
 
     A time that ends in Z does not say where the players are, so the result is then labelled UTC.
     """
-    there = moment(like)
+    there = parse_time(like)
     text = f"{time.astimezone(there.tzinfo if there else UTC):%H:%M}"
     return f"{text} UTC" if like.endswith("Z") else text
 
 
-def ticked(head: Head, row: Row) -> Spent | None:
+def spent_after(head: Head, row: Row) -> Spent | None:
     """Return the time spent once `row` is added to the history.
 
     The clock starts with the first action, because a convention's games are created the night before.
     """
-    at = moment(row["at"])
+    at = parse_time(row["at"])
     return _spent_until(head, at) if row["rev"] and at else head.clock
 
 
@@ -103,7 +103,7 @@ def _spent_until(head: Head, at: datetime) -> Spent:
     if spent is None:
         return Spent(last=now, turns={}, steps={})
     gap = now - spent["last"]
-    if abs(gap) > BREAK.total_seconds() or state["result"] or state["clock"]["paused"]:
+    if abs(gap) > LONGEST_GAP.total_seconds() or state["result"] or state["clock"]["paused"]:
         return Spent(last=now, turns=spent["turns"], steps=spent["steps"])
     gap = max(gap, 0)  # A phone's clock can be behind the server's.
     turn, step = str(state["turn"]), state["step"]
@@ -141,7 +141,7 @@ class Reading:
     @property
     def left(self) -> float | None:
         """The time until the agreed end. It is negative after the end."""
-        end = moment(self.ends)
+        end = parse_time(self.ends)
         return (end - self.now).total_seconds() if end else None
 
     @property
@@ -178,6 +178,6 @@ def read(scenario: Scenario, head: Head, now: datetime, ends: str | None = None)
     elif pace is not None and not scenario.open_ended:
         to_go = pace * (scenario.turns - game.turn + 1 - part_of_this_turn)
     own: Settings = head.state["clock"]
-    ends = next((each for each in (ends, own["ends"]) if moment(each)), None)
+    ends = next((each for each in (ends, own["ends"]) if parse_time(each)), None)
     paused = own["paused"] and not game.over
     return Reading(now, head.clock is not None, paused, dict(sorted(turns.items())), sides, pace, to_go, ends)

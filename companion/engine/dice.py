@@ -29,7 +29,7 @@ class Roll(TypedDict):
     label: str
 
 
-class DiceTrouble(Refused):
+class DiceRefused(Refused):
     """A refusal of the dice or draws that were entered. `asked` lists all that the action has asked for."""
 
     def __init__(self, message: str, asked: Sequence[Die | Draw], field: str = "dice") -> None:
@@ -37,7 +37,7 @@ class DiceTrouble(Refused):
         self.asked = list(asked)
 
 
-class NeedMore(DiceTrouble):
+class NeedMore(DiceRefused):
     """The dice and draws entered so far are valid, but the action needs more."""
 
 
@@ -91,7 +91,7 @@ class Dice:
         if len(self.drawn) < len(self._named):
             drawn = self._named[len(self.drawn)]
             if drawn not in among:
-                raise DiceTrouble(f"“{drawn[:60]}” cannot be drawn for {label}.", self.asked, "draws")
+                raise DiceRefused(f"“{drawn[:60]}” cannot be drawn for {label}.", self.asked, "draws")
         else:
             self._drawer = self._drawer or self._make_drawer()
             drawn = among[_random_below(self._drawer, len(among))]
@@ -126,7 +126,7 @@ class Dice:
             face = self._faces[len(self.rolled)]
             if not 1 <= face <= die.sides:
                 reason = f"A D{die.sides} shows 1 to {die.sides}, not {face} ({die.label})."
-                raise DiceTrouble(reason, self.asked)
+                raise DiceRefused(reason, self.asked)
         self.rolled.append(face)
         return face
 

@@ -254,19 +254,19 @@ def declared(declaration: AnyValueData, value: Any) -> Field:
     return Several(name, label, value, options, most=declaration["most"])
 
 
-def unfolded(declared_fields: Sequence[Field], args: Mapping[str, Any]) -> Iterator[Field]:
+def with_opened_fields(declared_fields: Sequence[Field], args: Mapping[str, Any]) -> Iterator[Field]:
     """Yield each field, followed by any fields that its choice in `args`, or its default, opens."""
     for field in declared_fields:
         yield field
         chosen = args.get(field.name, field.default)
         if isinstance(field, Choice) and field.then and chosen is not None:
-            yield from unfolded(field.then(field.read(chosen)), args)
+            yield from with_opened_fields(field.then(field.read(chosen)), args)
 
 
 def read_all(declared_fields: Sequence[Field], args: Mapping[str, Any]) -> dict[str, Any]:
     """Return the checked arguments, with defaults for those left out. Raise Refused for a bad one."""
     values = {}
-    for field in unfolded(declared_fields, args):
+    for field in with_opened_fields(declared_fields, args):
         given = args.get(field.name, field.default)
         if given is None:
             raise field.missing()

@@ -40,7 +40,7 @@ def begin(
 ) -> Outcome:
     """Return a new game's first state. `earlier` is a game whose options and forces are used again."""
     game = Game(scenario, {key: copy(kept.start) for key, kept in scenario.rules.kept.items()})
-    permissions.open_table(game, starter)
+    permissions.set_seating(game, starter)
     if fate is not None and scenario.rules.pre_rolls:
         game.state["preroll"] = fate
         game.log(f"Pre-rolled for this game: {preroll.what(scenario)}.")
@@ -68,7 +68,7 @@ def act(
     was_primary = could_be and name == primary(Game(scenario, state) if game.has_referee else game)
     label = action.run(game, **read_all(permissions.fields_of(game, name), args))
     dice.check_all_used()
-    clock.note_the_side(game)
+    clock.store_acting_side(game)
     _run_after_action_hooks(game)
     return Outcome(game.state, game.entries, label, was_primary, game.has_revealed)
 

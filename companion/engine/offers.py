@@ -6,7 +6,7 @@ from typing import Any
 
 from . import permissions
 from .errors import Refused, require
-from .fields import NAME_LENGTH, Field, unfolded
+from .fields import NAME_LENGTH, Field, with_opened_fields
 from .game import Game
 from .rules import Action
 from .scenario import REFEREE
@@ -46,7 +46,7 @@ def allowed(game: Game, name: str) -> Action:
 def offer(game: Game, name: str, args: Mapping[str, Any]) -> Offer:
     """Return an action's offer, with any fields that the choices in `args` open. Raise Refused if barred."""
     action = allowed(game, name)
-    fields = list(unfolded(permissions.fields_of(game, name), args))
+    fields = list(with_opened_fields(permissions.fields_of(game, name), args))
     for field in fields:
         if not field.can_be_filled():
             raise field.missing()
@@ -93,12 +93,12 @@ def task_on_offer(game: Game) -> Offer | None:
 
 def primary(game: Game) -> str | None:
     """Return the name of the action on this seat's big button, or None if it has no big button."""
-    if game.over or not leads(game):
+    if game.over or not has_big_button(game):
         return None
     return task_due(game) or NEXT
 
 
-def leads(game: Game) -> bool:
+def has_big_button(game: Game) -> bool:
     """Return whether this seat moves the game on. The referee does, or else the side whose step it is."""
     if game.seat == REFEREE or game.has_referee:
         return game.seat == REFEREE

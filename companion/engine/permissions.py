@@ -50,7 +50,7 @@ def _players_act(game: Game) -> bool:
     return bool(game.state["table"]["players_act"])
 
 
-def open_table(game: Game, starter: str) -> None:
+def set_seating(game: Game, starter: str) -> None:
     """Record whether a new game has a referee. It has one only if the referee's seat starts it."""
     sides = {id: seat.side for id, seat in game.scenario.seats.items() if seat.side}
     # In a step of a side with no seat, nobody would have the big button.

@@ -6,7 +6,7 @@ from itertools import takewhile
 from .errors import Refused, require
 from .fields import Choice, Option, Whole, read_all
 from .game import Game
-from .offers import NEXT, Offer, allowed, is_decided, leads, offer, primary, task_due, why_not
+from .offers import NEXT, Offer, allowed, has_big_button, is_decided, offer, primary, task_due, why_not
 from .rules import NOBODY, WHOSE_STEP, Action, Check, Correction, Reminder, Result, Rules
 from .scenario import Position
 
@@ -104,7 +104,7 @@ def nothing_comes_before(task: str) -> Check:
     """
 
     def check(game: Game) -> None:
-        if leads(game) and not game.step.optional and not is_decided(game):
+        if has_big_button(game) and not game.step.optional and not is_decided(game):
             for earlier in takewhile(lambda each: each != task, game.step.tasks):
                 if not why_not(game, earlier) and allowed(game, earlier).due(game):
                     raise _comes_first(game, earlier)
@@ -212,7 +212,9 @@ def _task(game: Game) -> list[Offer]:
     For the seat that has it, the panel is empty, and marks where the big button's fields go.
     """
     return (
-        [] if leads(game) else [offer(game, task, {}) for task in game.step.tasks if not why_not(game, task)]
+        []
+        if has_big_button(game)
+        else [offer(game, task, {}) for task in game.step.tasks if not why_not(game, task)]
     )
 
 

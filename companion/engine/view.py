@@ -46,7 +46,7 @@ class View:
         self.seats = permissions.seats_in(scenario, head.state)
         self.one_phone: bool = head.state["table"]["one_phone"]
         # This says whether the seat may keep a copy for playing offline, which holds every secret.
-        self.may_hold = self.is_referee or (self.one_phone and self.side is not None)
+        self.may_play_offline = self.is_referee or (self.one_phone and self.side is not None)
         self.may_export = agreement.may_export(self._game, head)
         self.asked = head.asked["text"] if head.asked else None
         self.rev = head.rev
@@ -57,13 +57,13 @@ class View:
     @cached_property
     def primary(self) -> Offer | None:
         """The action on this seat's big button."""
-        if self.over or not offers.leads(self._game):
+        if self.over or not offers.has_big_button(self._game):
             return None
         return offers.task_on_offer(self._game) or self.offer(offers.NEXT)
 
-    def insist_on(self, name: str, args: Mapping[str, Any]) -> Offer:
+    def require_offer(self, name: str, args: Mapping[str, Any]) -> Offer:
         """Return an action's offer, as `offer` does, but raise Refused if it is not on offer."""
-        if name in agreement.OF_THE_HISTORY:
+        if name in agreement.HISTORY_ACTIONS:
             return agreement.offer(self._game, self._head, name)
         return offers.offer(self._game, name, args)
 
@@ -75,7 +75,7 @@ class View:
         if not args and name in self._on_offer:
             return self._on_offer[name]
         try:
-            found = self.insist_on(name, args)
+            found = self.require_offer(name, args)
         except Refused:
             found = None
         if not args:
@@ -90,17 +90,23 @@ class View:
 
     def offers(self) -> list[Offer]:
         return [
-            offer for name in (*self._rules.actions, *agreement.OF_THE_HISTORY) if (offer := self.offer(name))
+            offer
+            for name in (*self._rules.actions, *agreement.HISTORY_ACTIONS)
+            if (offer := self.offer(name))
         ]
 
-    def takes_back(self, name: str) -> str | None:
+    def reversal_label(self, name: str) -> str | None:
         """Return the label of the action that an undo or a redo would reverse, if that is on offer."""
-        return agreement.label_of(self._game, agreement.top(self._head, name)) if self.can(name) else None
+        return (
+            agreement.label_of(self._game, agreement.action_to_reverse(self._head, name))
+            if self.can(name)
+            else None
+        )
 
     def needs_agreement(self, name: str) -> bool:
         return self.can(name) and agreement.is_needed(self._game, self._head, name)
 
-    def require_leave_to_export(self) -> None:
+    def require_may_export(self) -> None:
         """Raise NotYourSeat unless this seat may save the game as a file."""
         if self.may_export:
             return

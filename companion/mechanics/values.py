@@ -9,7 +9,7 @@ from companion.engine import sequence
 from companion.engine.errors import require
 from companion.engine.fields import Choice, Field, Option, changes, declared
 from companion.engine.game import Game, shared_by
-from companion.engine.offers import leads
+from companion.engine.offers import has_big_button
 from companion.engine.paper import Block, Lines
 from companion.engine.referee import declarations
 from companion.engine.rules import ANY_SIDE, WHOSE_STEP, Correction, Rules
@@ -141,7 +141,7 @@ def _plot_fields(game: Game) -> list[Field]:
 
 
 def _plot_label(game: Game) -> str:
-    return sequence.next_label(game) if leads(game) else "Save the plans"
+    return sequence.next_label(game) if has_big_button(game) else "Save the plans"
 
 
 @rules.action(
@@ -156,7 +156,7 @@ def plot(game: Game, /, **plots: Any) -> str:
         for change in changes([_field(game, secret)], plots):
             game.log(f"Plotted. {change}.", audience=_current_audience(game, secret))
     game.state["values"] |= plots
-    if leads(game):
+    if has_big_button(game):
         return sequence.next_step(game)
     # This is logged even if nothing changed. Otherwise an undo's audience would show which plans had changed.
     game.log("The plans are saved.", audience=[game.seat])

@@ -2,7 +2,7 @@
 
 from typing import Literal, NamedTuple
 
-from companion.engine.clock import Reading, local_time_text, moment
+from companion.engine.clock import Reading, local_time_text, parse_time
 from companion.engine.words import count
 
 
@@ -28,7 +28,7 @@ def length(seconds: float) -> str:
 
 def end_of(clock: Reading) -> str:
     """Return the time of day at which the game is to end, or "" if none is set."""
-    end = moment(clock.ends)
+    end = parse_time(clock.ends)
     return local_time_text(end, clock.ends) if end and clock.ends else ""
 
 

@@ -4,8 +4,8 @@ from collections.abc import Callable
 from datetime import timedelta
 from typing import Any
 
-from companion.engine.clock import BREAK
-from companion.engine.dice import DiceTrouble, Die
+from companion.engine.clock import LONGEST_GAP
+from companion.engine.dice import DiceRefused, Die
 from companion.engine.errors import Refused
 from companion.engine.history.rows import LogLine, stamp
 from companion.engine.scenario_data import PageData
@@ -52,7 +52,7 @@ def _clock(game: OpenGame, page: Page) -> Variables:
         "end": clock.end_of(reading),
         "finish": reading.finish and stamp(reading.finish),
         "offered": [(hours, stamp(reading.now + timedelta(hours=hours))) for hours in HOURS_OFFERED],
-        "long_break": clock.length(BREAK.total_seconds()),
+        "long_break": clock.length(LONGEST_GAP.total_seconds()),
     }
 
 
@@ -92,7 +92,7 @@ def _dice(game: OpenGame, page: Page) -> Variables:
     attempt = asked.attempt(page.view.seat, page.view.rev, None, real_dice=True)
     try:
         game.rehearse(attempt)
-    except DiceTrouble as trouble:
+    except DiceRefused as trouble:
         faces = iter(asked.typed_dice or _faces_just_undone(game, page.view, trouble))
         draws = iter(asked.typed_draws)
         wanted = [each for each in trouble.asked if attempt.dice is not None or not isinstance(each, Die)]
@@ -106,7 +106,7 @@ def _dice(game: OpenGame, page: Page) -> Variables:
     raise Outdated
 
 
-def _faces_just_undone(game: OpenGame, view: View, trouble: DiceTrouble) -> list[str]:
+def _faces_just_undone(game: OpenGame, view: View, trouble: DiceRefused) -> list[str]:
     """Return the same roll's real dice if it was just undone, so that one wrong die need not cost all."""
     rolls = [
         roll

@@ -94,7 +94,7 @@ class Page:
         if action not in self._choices:
             self._choices[action] = {
                 each.name: {option.value for option in each.options}
-                for each in self.view.insist_on(action, {}).fields
+                for each in self.view.require_offer(action, {}).fields
                 if isinstance(each, Choice) and each.narrowed
             }
         return all(args[name] in allowed for name, allowed in self._choices[action].items() if name in args)

@@ -41,7 +41,7 @@ def with_credits(report: Sheet, scenario: Scenario, table: ConventionTable) -> S
 
 
 def _occasion(table: ConventionTable) -> str:
-    day = [f"{ends.day} {ends:%B %Y}"] if (ends := clock.moment(table["ends"])) else []
+    day = [f"{ends.day} {ends:%B %Y}"] if (ends := clock.parse_time(table["ends"])) else []
     return " · ".join([table["table"], table["event"], *day])
 
 

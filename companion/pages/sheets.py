@@ -31,7 +31,7 @@ def export(request: PageRequest, game: OpenGame) -> Reply:
 def saved_file(game: OpenGame) -> Download:
     """Return the game as a file that can be imported. Raises Refused if the seat may not have it."""
     view = game.view()
-    view.require_leave_to_export()
+    view.require_may_export()
     return Download(file_name(view.name, "json"), "application/json", game.export())
 
 

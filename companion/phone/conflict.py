@@ -27,7 +27,7 @@ def respond(request: PageRequest, game: PhoneGame) -> Reply:
     html = Page(game.view(), request.context, NAME, NAME, NAME, said=said, error=error).render(
         NAME,
         fork=_fork(game) if record.theirs else None,
-        to_redo=[(row["label"], _log_lines(game, [row]), forks.mark(row)) for row in record.to_redo],
+        to_redo=[(row["label"], _log_lines(game, [row]), forks.fingerprint(row)) for row in record.to_redo],
     )
     return Reply(status, html)
 
@@ -38,7 +38,8 @@ def _do(game: PhoneGame, posted: forms.Posted) -> str:
     if posted.action in ("keep_ours", "keep_theirs"):
         require(record.theirs, "That has been settled already.")
         require(
-            posted.args.get("end") == forks.mark(record.theirs[-1]), "The server's has grown. Look again."
+            posted.args.get("end") == forks.fingerprint(record.theirs[-1]),
+            "The server's has grown. Look again.",
         )
         keep = sync.keep_ours if posted.action == "keep_ours" else sync.keep_theirs
         keep(game)
@@ -51,7 +52,7 @@ def _do(game: PhoneGame, posted: forms.Posted) -> str:
         # Undo and Redo are on every page of a game, and so on this one.
         row = game.play(posted.request(game.seat, real_dice=False))
         return row["entries"][-1]["text"] if row and row["entries"] else ""
-    row = next((each for each in record.to_redo if forks.mark(each) == posted.args.get("row")), None)
+    row = next((each for each in record.to_redo if forks.fingerprint(each) == posted.args.get("row")), None)
     if row is None:
         raise Refused("That has been redone already.")
     request = Request(
@@ -73,7 +74,7 @@ def _fork(game: PhoneGame) -> dict[str, object]:
     their_head = forks.follow(game.start, theirs)
     return {
         "after": ours[fork - 1]["label"],
-        "end": forks.mark(theirs[-1]),
+        "end": forks.fingerprint(theirs[-1]),
         "ours": (game.view(), _log_lines(game, ours[fork:])),
         "theirs": (
             View(game.scenario, their_head, game.seat, id="", name=""),

@@ -133,7 +133,7 @@ class PhoneGame:
     def agree_on(self, sent: int, theirs: Sequence[Row] = ()) -> None:
         """Record that the server has our first `sent` rows, and then `theirs`."""
         self.record.sent, self.record.theirs = sent, list(theirs)
-        self.record.position = f"{sent} {forks.mark(self.row_at(sent - 1))}" if sent else "0"
+        self.record.position = f"{sent} {forks.fingerprint(self.row_at(sent - 1))}" if sent else "0"
         self.save()
 
     def save(self) -> None:

@@ -71,7 +71,7 @@ def _compare(game: PhoneGame, first: int, rows: list[Row]) -> None:
         return
     same = 0
     for ours, theirs in zip(game.rows(first), rows, strict=False):
-        if forks.mark(ours) != forks.mark(theirs):
+        if forks.fingerprint(ours) != forks.fingerprint(theirs):
             break
         same += 1
     # The server's copies differ at most in their time.
@@ -101,7 +101,7 @@ def keep_ours(game: PhoneGame) -> None:
     """Settle a fork in the phone's favour. The server's actions stay in the log, undone."""
     record, fork = game.record, game.record.sent
     ours, theirs = both(game)
-    rows = forks.graft(game.start, theirs, ours, fork, games.now())
+    rows = forks.join(game.start, theirs, ours, fork, games.now())
     record.to_redo += forks.left_out(theirs, ours, fork)
     game.keep(forks.follow(game.start, rows), rows[fork:])
     game.agree_on(len(theirs))

@@ -7,7 +7,7 @@ from typing import Any
 from companion.engine import gate, offers, smoke_check
 from companion.engine.dice import Dice
 from companion.engine.errors import Refused
-from companion.engine.fields import unfolded
+from companion.engine.fields import with_opened_fields
 from companion.engine.game import Game
 from companion.engine.history import recording
 from companion.engine.history.rows import Head
@@ -123,7 +123,7 @@ class _Tester:
         try:
             action = offers.allowed(game, name)
             offers.offer(game, name, {})
-            args = arguments_for(lambda given: list(unfolded(action.fields(game), given)), chance)
+            args = arguments_for(lambda given: list(with_opened_fields(action.fields(game), given)), chance)
             if action.preview:
                 gate.preview(game, name, args)
             return self._act(state, name, args, chance)

@@ -107,7 +107,9 @@ class OpenGame:
         """
         rows: list[Row] = worker_thread.run(lambda: saved.read_rows(file, self.scenario, _time_limit()))
         rev = self.head.rev
-        is_ahead = len(rows) > rev + 1 and forks.mark(rows[rev]) == forks.mark(self._row_at(rev))
+        is_ahead = len(rows) > rev + 1 and forks.fingerprint(rows[rev]) == forks.fingerprint(
+            self._row_at(rev)
+        )
         return rows[rev + 1 :] if is_ahead else []
 
     def lines(self, first: int, last: int) -> list[LogLine]:

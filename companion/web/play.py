@@ -46,7 +46,7 @@ def stream(id: str, seat: str) -> Response:
 
     # In a game with no referee, the page depends on the browser's other seats and cannot be shared.
     view = opened.view()
-    gets_pages = view.has_referee and not view.may_hold
+    gets_pages = view.has_referee and not view.may_play_offline
     follower = streams.Follower((seat, context.real_dice), play_page) if gets_pages else None
     checksum = convention_table.checksum(table_details.of_game(id))
     return streams.stream(id, opened.head.rev, for_page=True, follower=follower, table_checksum=checksum)

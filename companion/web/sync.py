@@ -44,7 +44,7 @@ def exchange(id: str, seat: str) -> Response:
             abort(403, "This browser has lost its seat in this game. Open the game by its link.")
         taken = games.is_taken(id)
         return _reply({"deleted": True, "changed": changed} if taken else {"unknown": True})
-    if not _may_hold(game):
+    if not _may_keep_a_copy(game):
         raise NotYourSeat("Only the referee's phone keeps a copy of the game.")
     if (
         message.get("rows")
@@ -68,7 +68,7 @@ def exchange(id: str, seat: str) -> Response:
 def with_news(game: games.OpenGame, html: str, status: int) -> Response:
     """Return a page preceded by the rows that the phone lacks, which it stores before it shows the page."""
     has = request.headers.get("X-Phone-Has", "")
-    if not _POSITION.fullmatch(has) or not _may_hold(game):
+    if not _POSITION.fullmatch(has) or not _may_keep_a_copy(game):
         return Response(html, status)
     try:
         news = orjson.dumps(_news(game, has))
@@ -85,9 +85,9 @@ def _rows_to_append(game: games.OpenGame, message: dict[str, Any]) -> list[Any]:
     return rows if rows and not _news(game, message["has"])["rows"] else []
 
 
-def _may_hold(game: games.OpenGame) -> bool:
+def _may_keep_a_copy(game: games.OpenGame) -> bool:
     """Return whether this browser may have a copy of the game. A copy holds every seat's secrets."""
-    return game.view().may_hold or {
+    return game.view().may_play_offline or {
         *permissions.seats_that_see_everything(game.scenario, game.head.state)
     } <= {*game.seats()}
 
@@ -116,7 +116,7 @@ def _news(game: games.OpenGame, position: str) -> dict[str, Any]:
     count, _, mark = position.partition(" ")
     first = int(count)
     rows = game.rows(first - 1, game.head.rev)
-    if first and rows and forks.mark(rows[0]) == mark:
+    if first and rows and forks.fingerprint(rows[0]) == mark:
         del rows[0]
     elif first:
         first, rows = 0, game.rows(0, game.head.rev)

@@ -109,7 +109,7 @@ def presses_with_a_copy(referee: Referee) -> Callable[[], Reply]:
         reply = referee.press()
         news, _, referee.page = reply.text.partition("\n")
         last = json.loads(news)["rows"][-1]
-        position = f"{last['rev'] + 1} {forks.mark(last)}"
+        position = f"{last['rev'] + 1} {forks.fingerprint(last)}"
         return reply
 
     return press

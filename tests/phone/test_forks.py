@@ -27,12 +27,12 @@ def test_a_graft_keeps_their_rows_and_ends_in_our_state(seed):
     wander(theirs, chance, 6)
 
     start = Head(None, "salt")
-    rows = forks.graft(start, theirs.rows, ours.rows, fork, "")
+    rows = forks.join(start, theirs.rows, ours.rows, fork, "")
     assert rows[: len(theirs.rows)] == theirs.rows
     checked = saved.check_later_rows(
         ours.scenario, theirs.head, rows[len(theirs.rows) :], rows.__getitem__, chance
     )
     assert checked.state == forks.follow(start, rows).state == ours.state
-    assert [row["delta"] for row in forks.standing(rows)] == [
-        row["delta"] for row in forks.standing(ours.rows)
+    assert [row["delta"] for row in forks.not_undone(rows)] == [
+        row["delta"] for row in forks.not_undone(ours.rows)
     ]

@@ -1,7 +1,7 @@
 """Plays any scenario knowing only what the view offers."""
 
 from companion.engine import random_player
-from companion.engine.agreement import OF_THE_HISTORY
+from companion.engine.agreement import HISTORY_ACTIONS
 from companion.engine.dice import NeedDice
 from companion.engine.errors import NotYourSeat, Refused
 from companion.engine.history.rows import Request
@@ -21,7 +21,9 @@ RARE = {
 
 
 def arguments_for(view, name, chance):
-    return random_player.arguments_for(lambda args: view.insist_on(name, args).fields, chance, AWKWARD_TEXTS)
+    return random_player.arguments_for(
+        lambda args: view.require_offer(name, args).fields, chance, AWKWARD_TEXTS
+    )
 
 
 def take_a_turn(table, chance, seat="referee", rare=RARE):
@@ -41,12 +43,12 @@ def take_a_turn(table, chance, seat="referee", rare=RARE):
         return _play(table, seat, name, args, chance)
     except Refused as refusal:
         assert not isinstance(refusal, NotYourSeat), f"{name} is offered to {seat}, yet {refusal.message}"
-        assert view.insist_on(name, args).fields, f"{name} is offered, yet refused: {refusal.message}"
+        assert view.require_offer(name, args).fields, f"{name} is offered, yet refused: {refusal.message}"
         return None
 
 
 def _play(table, seat, name, args, chance):
-    faces = [] if chance.random() < 0.5 and name not in OF_THE_HISTORY else None
+    faces = [] if chance.random() < 0.5 and name not in HISTORY_ACTIONS else None
     while True:
         try:
             return table.play(Request(seat, name, table.head.rev, args=args, dice=faces))

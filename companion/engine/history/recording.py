@@ -18,19 +18,19 @@ from ..state import State
 from . import delta
 from .rows import (
     AGREE,
+    AGREEMENT_ACTIONS,
     ASK,
     BEGIN,
     DECLINE,
     EXPORT,
     REDO,
-    TALK,
     UNDO,
     Asked,
     Head,
     LogLine,
-    Mark,
     Request,
     Row,
+    StackTop,
     readers_of,
 )
 
@@ -54,7 +54,7 @@ def start(
     head = new_head(seed, chance)
     outcome = gate.begin(scenario, options, earlier, starter=starter, fate=fate)
     row = _row(head, Request(REFEREE, BEGIN, head.rev, args=options), outcome, now)
-    return advanced(head, row, outcome.state), row
+    return head_after(head, row, outcome.state), row
 
 
 def play(
@@ -68,10 +68,10 @@ def play(
 ) -> tuple[Head, Row]:
     """Run a request, and return the new head and row for the caller to store. Raises Refused."""
     game = Game(scenario, head.state, request.seat)
-    of_the_history = request.action in agreement.OF_THE_HISTORY
-    if request.rev != head.rev and (of_the_history or not head.turned <= request.rev < head.rev):
+    is_history_action = request.action in agreement.HISTORY_ACTIONS
+    if request.rev != head.rev and (is_history_action or not head.turned <= request.rev < head.rev):
         raise Stale("The game has moved on since that screen, so nothing was done.")
-    if of_the_history:
+    if is_history_action:
         agreement.offer(game, head, request.action)
         plain = not (request.args or request.dice or request.draws)
         require(plain, f"{request.action.capitalize()} takes no arguments and no dice.")
@@ -80,7 +80,7 @@ def play(
         """Return the new state, the new row, and the row that it reverses if it is an undo or a redo."""
         if wanted.action not in (UNDO, REDO):
             return *_run_action(scenario, head, wanted, chance, now), None
-        source = row_at(agreement.top(head, wanted.action)["rev"])
+        source = row_at(agreement.action_to_reverse(head, wanted.action)["rev"])
         row = reversal(head, wanted, source, now)
         return delta.apply(head.state, row["delta"]), row, source
 
@@ -101,7 +101,7 @@ def play(
         row = _log_only_row(head, Request(request.seat, ASK, head.rev, request.key, asked), text, now)
     else:
         state, row, source = carry_out(request)
-    return advanced(head, row, state, source), row
+    return head_after(head, row, state, source), row
 
 
 def _log_only_row(head: Head, request: Request, text: str, now: str) -> Row:
@@ -145,15 +145,17 @@ def reversal(head: Head, request: Request, source: Row, now: str) -> Row:
     return row
 
 
-def advanced(head: Head, row: Row, state: State, source: Row | None = None) -> Head:
+def head_after(head: Head, row: Row, state: State, source: Row | None = None) -> Head:
     """Return the head after a row. `source` is the row that an undo or a redo reversed."""
-    spent = clock.ticked(head, row)
-    if row["action"] in TALK:
+    spent = clock.spent_after(head, row)
+    if row["action"] in AGREEMENT_ACTIONS:
         asked: Any = row["args"] if row["action"] == ASK else None
         return replace(head, rev=row["rev"], asked=asked, export_agreed=row["action"] == AGREE, clock=spent)
     readers = readers_of(row["entries"])
     mark = (
-        Mark(rev=row["rev"], label=row["label"], readers=readers, seat=row["seat"], guarded=row["guarded"])
+        StackTop(
+            rev=row["rev"], label=row["label"], readers=readers, seat=row["seat"], guarded=row["guarded"]
+        )
         if row["rev"]
         else None
     )

@@ -16,11 +16,11 @@ from .delta import Delta
 BEGIN, UNDO, REDO = "begin", "undo", "redo"
 # In a game with no referee, one side asks and the other answers. These rows cannot be undone or redone.
 ASK, AGREE, DECLINE = "ask", "agree", "decline"
-TALK = (ASK, AGREE, DECLINE)
+AGREEMENT_ACTIONS = (ASK, AGREE, DECLINE)
 EXPORT = "ask_to_export"
 
 
-class Mark(TypedDict):
+class StackTop(TypedDict):
     """Points to a row that an undo or a redo could reverse."""
 
     rev: int
@@ -48,7 +48,7 @@ class Row(TypedDict):
     turning: bool  # it moved play on, so a tap from an earlier screen is refused
     # It rolled, drew, showed a secret or was agreed, so taking it back could gain a player something.
     guarded: bool
-    below: Mark | None  # the row under this one on its stack
+    below: StackTop | None  # the row under this one on its stack
     about: int | None  # for an undo or a redo: the row of the action itself
 
 
@@ -77,8 +77,8 @@ class Head:
     salt: str  # a secret that keeps blind draws the same when an action is run again with typed dice
     rev: int = -1
     state: State = field(default_factory=dict)
-    undo: Mark | None = None
-    redo: Mark | None = None
+    undo: StackTop | None = None
+    redo: StackTop | None = None
     turned: int = 0  # the revision of the last row that moved play on
     chances: int = 0  # how many rows have rolled or drawn
     asked: Asked | None = None  # the next row clears this

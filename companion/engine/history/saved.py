@@ -18,7 +18,7 @@ from ..scenario import MOST_TURNS, Scenario
 from ..state import size
 from ..type_checks import DEEPEST, LARGEST_NUMBER, is_shallow, matcher
 from . import delta, migrations, recording
-from .rows import ASK, BEGIN, REDO, TALK, UNDO, Asked, Head, Request, Row
+from .rows import AGREEMENT_ACTIONS, ASK, BEGIN, REDO, UNDO, Asked, Head, Request, Row
 
 FORMAT = "companion-game"
 LARGEST_FILE = 16 * 1024 * 1024
@@ -180,7 +180,7 @@ def _check_rows(
         source = None
         expected: list[Any] = [head.undo, None, row["delta"]]
         if row["action"] in (UNDO, REDO):
-            rev = agreement.top(head, row["action"])["rev"]
+            rev = agreement.action_to_reverse(head, row["action"])["rev"]
             source = earlier(rev) if rev < first else rows[rev - first]
             due = recording.reversal(head, Request(row["seat"], row["action"], head.rev), source, row["at"])
             expected = [due["below"], due["about"], due["delta"]]
@@ -191,7 +191,7 @@ def _check_rows(
         sound_question = row["action"] != ASK or matcher(Asked)(row["args"])
         if (
             not sound_question
-            or (row["action"] in TALK and row["delta"])
+            or (row["action"] in AGREEMENT_ACTIONS and row["delta"])
             or not (_is_short_text(row["key"] or "") and _is_short_text(row["action"]))
             or not all(0 <= entry["turn"] <= MOST_TURNS for entry in row["entries"])
             or not _has_sane_numbers([row["args"], row["delta"]])
@@ -199,7 +199,7 @@ def _check_rows(
         ):
             raise Damaged("Its history holds something that no seat could have done.")
         state = delta.apply(head.state, row["delta"]) if row["delta"] else head.state
-        head = recording.advanced(head, row, state, source)
+        head = recording.head_after(head, row, state, source)
         # An undo or a redo leads to a state that has been checked.
         if not source and (row["delta"] or not state):
             if size(state) > LARGEST_STATE:

@@ -26,7 +26,7 @@ class TurnSummaries:
     def __init__(self, scenario: Scenario, head: Head, seat: str, rows: Sequence[Row]) -> None:
         self._seat = seat
         self.seconds = sum(head.clock["turns"].values()) if head.clock else 0
-        self._rows = [*rows[:1], *forks.standing(rows)]
+        self._rows = [*rows[:1], *forks.not_undone(rows)]
         self.game = Game(scenario, head.state, REFEREE if head.state["result"] else seat)
 
     @cached_property

@@ -195,7 +195,7 @@ def _is_sound(index: Index) -> bool:
         and all(map(_CODE.fullmatch, codes))
         and all(table["slot"] in numbers for table in tables)
         and all(1 <= each < 10_000 for each in (*numbers, *(table["number"] for table in tables)))
-        and all(time is None or clock.moment(time) for time in times)
+        and all(time is None or clock.parse_time(time) for time in times)
         and all(text.isprintable() for text in (*index["left_out"], *(slot["fate"] for slot in slots)))
     )
 

@@ -22,7 +22,7 @@ from . import events
 from .batches import Batch, all_or_nothing
 from .events import Event, Slot
 from .models import EventRow, SlotRow, TableRow
-from .prerolls import AT_THE_TABLE, fate_for
+from .prerolls import AT_THE_TABLE, code_for
 
 MOST_TABLES, MOST_SLOTS = 600, 20  # enough for 200 tables in each of three slots
 
@@ -171,7 +171,7 @@ def _make_games(
             game_name(event, slot["name"], number),
             options=plan.options,
             earlier=plan.earlier,
-            fate=fate_for(dice, slot["fate"]),
+            fate=code_for(dice, slot["fate"]),
             commit=False,
         )
         places.append(Place(batch.add(game), slot["number"], number, players))

@@ -20,7 +20,7 @@ from .models import EventRow
 AT_THE_TABLE, EACH, SAME = DICE = ("table", "each", "same")
 
 
-def fate_for(dice: str, of_the_slot: str) -> str | None:
+def code_for(dice: str, of_the_slot: str) -> str | None:
     """Return a new table's pre-roll code, or None if its dice are rolled at the table."""
     return {SAME: of_the_slot, EACH: preroll.new(games.CHANCE)}.get(dice)
 
@@ -43,7 +43,7 @@ def change(event: Event, dice: str) -> tuple[list[Table], list[Table]]:
             continue
         is_free = _is_untouched(table)
         if is_free:
-            _begin_again(table, fate_for(dice, table.slot.fate))
+            _begin_again(table, code_for(dice, table.slot.fate))
         if not table.removed:
             (changed if is_free else kept).append(table)
         let_others_run()

@@ -60,7 +60,7 @@ def _keep_game(table: Listed, game: saved.Saved, rows: Sequence[Row]) -> str:
     # With its own id, a referee's phone that has played on meanwhile can bring its actions in.
     wanted = None if games.is_taken(table["id"]) else table["id"]
     id, _ = games.keep(game.name, game.scenario, game.head, rows, wanted, commit=False)
-    if played := clock.moment(rows[-1]["at"]):
+    if played := clock.parse_time(rows[-1]["at"]):
         at = min(_in_utc(played), games.utc_now())
         db.session.execute(update(Game).where(Game.id == id).values(played_at=at))
     return id
@@ -93,7 +93,7 @@ def _free_codes(index: Index) -> bool:
 def _keep_event(index: Index, same_codes: bool) -> str:
     id, name = secrets.token_hex(6) if events.find(index["id"]) else index["id"], index["name"]
     plans.zone_named(index["zone"])
-    notice_at = clock.moment(index["notice_at"])
+    notice_at = clock.parse_time(index["notice_at"])
     db.session.execute(
         insert(EventRow).values(
             id=id,
@@ -107,7 +107,7 @@ def _keep_event(index: Index, same_codes: bool) -> str:
         )
     )
     for slot in index["slots"]:
-        plan = SlotPlan(slot["name"], clock.moment(slot["starts"]), clock.moment(slot["ends"]))
+        plan = SlotPlan(slot["name"], clock.parse_time(slot["starts"]), clock.parse_time(slot["ends"]))
         values = plans.slot_values(plan, index["zone"])
         same = {"event_id": id, "number": slot["number"], "fate": slot["fate"]}
         db.session.execute(insert(SlotRow).values(**same, **values))

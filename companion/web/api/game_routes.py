@@ -110,7 +110,7 @@ def act(id: str) -> Response:
 @routes.get("/games/<id>/actions/<name>")
 def action(id: str, name: str) -> Response:
     view = _open(id).view()
-    return _json(view.describe(view.insist_on(name, request.args.to_dict())))
+    return _json(view.describe(view.require_offer(name, request.args.to_dict())))
 
 
 @routes.get("/games/<id>/log")

@@ -71,7 +71,7 @@ def test_a_line_is_struck_through_on_a_page_of_the_log_that_ends_before_the_undo
 def test_undo_and_redo_name_what_they_would_reverse(table):
     table.do("lose_stand", stand=stand(table, "Guard"))
     assert table.view().offer("undo").label == "Undo loss of Guard"
-    assert table.view("red").takes_back("undo") is None
+    assert table.view("red").reversal_label("undo") is None
     table.do("undo")
     assert table.view().offer("redo").label == "Redo loss of Guard"
 

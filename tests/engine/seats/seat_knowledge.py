@@ -21,7 +21,7 @@ def _outcome(attempt, *args):
 def guesses(twins):
     """Return arguments to try for each action, above all the options that only one of the games has."""
     found = {}
-    for name in (*twins[0].scenario.rules.actions, *agreement.OF_THE_HISTORY):
+    for name in (*twins[0].scenario.rules.actions, *agreement.HISTORY_ACTIONS):
         offers = [table.view("referee").offer(name) for table in twins]
         picks = [
             {
@@ -63,7 +63,7 @@ def findings(table, seat, guessed):
         yield f"/{name}", page(table, seat, name)
     for name in table.scenario.rules.sheets:
         yield f"sheet {name}", _outcome(view.sheet, name)
-    yield "export", _outcome(view.require_leave_to_export)
+    yield "export", _outcome(view.require_may_export)
     for name, tries in guessed.items():
         offer = view.offer(name)
         for args in tries:
@@ -74,7 +74,7 @@ def findings(table, seat, guessed):
                 f"the pages of {name} {args}",
                 offer
                 and (
-                    _outcome(lambda name, args: view.describe(view.insist_on(name, args)), name, args),
+                    _outcome(lambda name, args: view.describe(view.require_offer(name, args)), name, args),
                     [page(table, seat, forms.address(kind, name, "", args)) for kind in asking],
                     offer.previews and _preview(table, seat, name, args),
                 ),

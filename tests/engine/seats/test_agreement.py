@@ -147,5 +147,5 @@ def test_two_histories_with_requests_in_them_are_joined(table):
     act(ours, "us", "undo")
     ask_to_correct(ours)
     start = recording.new_head(None, table.chance)
-    head = forks.follow(start, forks.graft(start, table.rows, ours.rows, fork, ""))
+    head = forks.follow(start, forks.join(start, table.rows, ours.rows, fork, ""))
     assert (head.state, head.asked) == (ours.state, ours.head.asked)

@@ -8,7 +8,7 @@ from companion import scenario_files
 from companion.engine import agreement, gate
 from companion.engine.errors import Refused
 from companion.engine.history import saved
-from companion.engine.history.rows import TALK, Request
+from companion.engine.history.rows import AGREEMENT_ACTIONS, Request
 from tests.engine.seats.seated_players import (
     TWO_SIDED,
     act,
@@ -35,7 +35,7 @@ def look(table, seat, chance):
 
 
 def what_is_not_offered_is_refused(table, seat):
-    for name in {*table.scenario.rules.actions, *agreement.OF_THE_HISTORY} - table.offered(seat):
+    for name in {*table.scenario.rules.actions, *agreement.HISTORY_ACTIONS} - table.offered(seat):
         with pytest.raises(Refused):
             table.rehearse(Request(seat, name, table.head.rev))
 
@@ -65,7 +65,7 @@ def test_a_game_with_no_referee_ends_travels_and_undoes_to_its_start(scenario, s
         leading = [seat for seat in table.view().seats if table.view(seat).primary]
         assert leading == (table.scenario.seats_of(side) if side else seats)
         before, row = table.state, one_action(table, chance)
-        if row is None or row["action"] in TALK:
+        if row is None or row["action"] in AGREEMENT_ACTIONS:
             assert table.state == before
         elif row["action"] == "undo":
             states.pop()
