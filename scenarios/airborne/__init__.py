@@ -10,10 +10,10 @@ from . import (
     drop,
     hawks,
     landings,
-    limits,
     loading,
     missions,
     on_landing,
+    own_figures,
     seats,
     sheets,
     targets,
@@ -23,7 +23,7 @@ from . import (
 )
 
 rules = Rules.of(
-    limits.rules,
+    own_figures.rules,
     units.rules,
     wind.rules,
     hawks.rules,

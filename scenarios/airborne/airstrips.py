@@ -1,4 +1,4 @@
-"""Who holds each airstrip, and what it can do for them."""
+"""Who holds each airstrip, and whether the US can refuel or rearm there."""
 
 from collections.abc import Iterator
 from functools import partial
@@ -11,8 +11,10 @@ from companion.engine.paper import Block, Lines
 from companion.engine.rules import Correction, Rules
 from companion.engine.sequence import in_play
 
+from .own_figures import own
+
 Holding = Literal["koni", "captured", "supplied"]
-SAID = {
+HOLDING_WORDS = {
     "koni": "Koni's",
     "captured": "US: refuels, and rearms once a C-130 has landed",
     "supplied": "US: refuels and rearms",
@@ -24,7 +26,8 @@ rules.keeps("airstrips", dict[str, Holding], {})
 
 
 def names(game: Game) -> dict[str, str]:
-    return {each["id"]: each["name"] for each in game.data["own"]["airstrips"]}
+    """Return the airstrips' names by id."""
+    return {each["id"]: each["name"] for each in own(game)["airstrips"]}
 
 
 def holding(game: Game, airstrip: str) -> Holding:
@@ -32,15 +35,15 @@ def holding(game: Game, airstrip: str) -> Holding:
     return held
 
 
-def one_is_captured(game: Game) -> None:
+def require_one_captured(game: Game) -> None:
     require(any(holding(game, id) != "koni" for id in names(game)), NEEDED)
 
 
-def _field(game: Game) -> list[Field]:
+def _airstrip_fields(game: Game) -> list[Field]:
     return [Choice("airstrip", "Airstrip", options=[Option(id, name) for id, name in names(game).items()])]
 
 
-@rules.action("It changes hands", fields=_field, when=[in_play])
+@rules.action("It changes hands", fields=_airstrip_fields, when=[in_play])
 def capture_airstrip(game: Game, airstrip: str) -> str:
     by_us = holding(game, airstrip) == "koni"
     game.state["airstrips"][airstrip] = "captured" if by_us else "koni"
@@ -49,27 +52,32 @@ def capture_airstrip(game: Game, airstrip: str) -> str:
 
 
 @rules.panel("airstrips")
-def _panel(game: Game) -> list[dict[str, Any]]:
+def _airstrips_panel(game: Game) -> list[dict[str, Any]]:
     return [
-        {"id": id, "name": name, "is_us": holding(game, id) != "koni", "text": SAID[holding(game, id)]}
+        {
+            "id": id,
+            "name": name,
+            "is_us": holding(game, id) != "koni",
+            "text": HOLDING_WORDS[holding(game, id)],
+        }
         for id, name in names(game).items()
     ]
 
 
 @rules.panel("lost_airstrips")
-def _lost_by_koni(game: Game) -> list[dict[str, Any]] | None:
-    return [each for each in _panel(game) if each["is_us"]] or None
+def _lost_airstrips_panel(game: Game) -> list[dict[str, Any]] | None:
+    return [each for each in _airstrips_panel(game) if each["is_us"]] or None
 
 
 @rules.on_paper
-def _on_paper(game: Game) -> Iterator[Block]:
-    yield Lines("", [" ".join(f"{each['name']}: {each['text']}." for each in _panel(game))])
+def _position_sheet(game: Game) -> Iterator[Block]:
+    yield Lines("", [" ".join(f"{each['name']}: {each['text']}." for each in _airstrips_panel(game))])
 
 
 @rules.corrections
 def _corrections(game: Game) -> Iterator[Correction]:
     def fields(id: str) -> list[Field]:
-        return [Choice("held", "It is", holding(game, id), [Option(*each) for each in SAID.items()])]
+        return [Choice("held", "It is", holding(game, id), [Option(*each) for each in HOLDING_WORDS.items()])]
 
     def overrule(id: str, held: Holding) -> None:
         game.state["airstrips"][id] = held

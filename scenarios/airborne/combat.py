@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import Any, TypedDict
 
-from companion.engine import odds as chance
+from companion.engine import odds
 from companion.engine.errors import Refused, require
 from companion.engine.fields import Choice, Field, Option, Several, Toggle, Whole
 from companion.engine.game import Game
@@ -13,21 +13,22 @@ from companion.mechanics import tables
 from companion.mechanics.forces.roster import Roster, Stand
 
 from . import cargo, missions, weapons
-from .drop import over_the_route
+from .combat_odds import SUGGESTED, Assessment, assess, attack_strength, best_defender, defence_value
+from .drop import require_ready_to_drop
 from .hawks import is_out_of_order
-from .odds import SUGGESTED, Assessment, assess, best_defender, defence_value, strength
+from .own_figures import own
 from .targets import (
-    INTERCEPTING,
+    INTERCEPTION_STEPS,
     attacker_options,
     attacking_side,
-    committed,
+    committed_attack,
     target_options,
     transports_in_reach,
 )
 from .units import TARGETS, face_up, type_of
 
 LONGEST_ROUTE = 99
-MOST_KEYS = 12  # for a die's faces, on the calculator itself
+MOST_FACE_BUTTONS = 12  # The calculator has a button for each face of a die up to this size.
 
 
 class Attack(TypedDict):
@@ -44,8 +45,8 @@ rules = Rules()
 rules.keeps("last_attack", Attack | None, None)
 
 
-def _a_phase_for_it(game: Game) -> None:
-    if game.step.id in INTERCEPTING:
+def _require_time_to_attack(game: Game) -> None:
+    if game.step.id in INTERCEPTION_STEPS:
         require(game.turn > 1, "Nobody attacks the transports on turn 1.")
         require(transports_in_reach(game), "No transport is flying.")
     else:
@@ -57,30 +58,34 @@ def _a_phase_for_it(game: Game) -> None:
 
 def _unit_fields(game: Game) -> list[Field]:
     if game.step.id == "koni_landing":
-        return []  # Koni names them as it commits
+        return []  # Koni names the units when it commits to the attack.
     attackers = attacker_options(game)
     targets = target_options(game, face_up(game, "koni" if attacking_side(game) == "us" else "us"))
-    first = transports_in_reach(game)[:1] if game.step.id in INTERCEPTING else []
+    first = transports_in_reach(game)[:1] if game.step.id in INTERCEPTION_STEPS else []
     return [
         Several("attackers", "Attackers", [], attackers),
         Several("targets", "Target", first, targets, least=len(first), most=len(first) or None),
     ]
 
 
-def _route_being_flown(game: Game) -> int:
-    """Its length, if the planes can drop now."""
+def _drop_route_length(game: Game) -> int:
+    """Return the length of the drop route, or 0 if the planes cannot drop now."""
     try:
         missions.AIR_PHASE(game)
-        over_the_route(game)
+        require_ready_to_drop(game)
     except Refused:
         return 0
     return cargo.route_hexes(game, [each["load"] for each in missions.flying(game, "approach", "drop")])
 
 
-def _route_as_known(game: Game) -> int:
-    """Its length would tell Koni the loads, and its absence that the mission is an airlift."""
+def _route_length_for_seat(game: Game) -> int:
+    """Return the route length to put in this seat's form.
+
+    Koni always gets the longest, since the true length would give away the loads, and no length at all would
+    give away an airlift.
+    """
     if game.is_on_side("us"):
-        return _route_being_flown(game)
+        return _drop_route_length(game)
     coming = game.step.id == "us_air" and missions.flying(game, "approach")
     return LONGEST_ROUTE if coming else 0
 
@@ -94,7 +99,7 @@ def _column_fields(game: Game) -> list[Field]:
 
 
 def _strength_fields(attack: int = 0, defence: int = 0) -> list[Field]:
-    """A 0 takes the strength of the units that are picked."""
+    """Return the fields for both strengths. A strength left at 0 is taken from the units that are picked."""
     return [
         Whole("attack", "Attack strength", attack, min(attack, 1), 99),
         Whole("defence", "Defence", defence, min(defence, 1), 99),
@@ -102,18 +107,21 @@ def _strength_fields(attack: int = 0, defence: int = 0) -> list[Field]:
 
 
 def _committed_fields(game: Game, attackers: list[Stand], targets: list[Stand]) -> list[Field]:
-    """The big button rolls this attack, so a strength that the units do not give starts at 1."""
+    """Return the fields for the attack that Koni has committed to.
+
+    The big button rolls this attack, so a strength that the units do not give starts at 1.
+    """
     defender = best_defender(game, targets)
-    attack = strength(game, attackers, type_of(game, defender).target)
+    attack = attack_strength(game, attackers, type_of(game, defender).target)
     return [
         *_strength_fields(min(attack, 99) or 1, defence_value(game, defender) or 1),
         *_column_fields(game),
     ]
 
 
-def _fields(game: Game) -> list[Field]:
-    if sworn := committed(game):
-        return _committed_fields(game, *sworn)
+def _attack_fields(game: Game) -> list[Field]:
+    if commitment := committed_attack(game):
+        return _committed_fields(game, *commitment)
     kinds = [Option(each, each.capitalize()) for each in TARGETS]
     fields = [
         *_unit_fields(game),
@@ -121,18 +129,22 @@ def _fields(game: Game) -> list[Field]:
         Choice("against", "With no target picked, it is", "soft", kinds),
         *_column_fields(game),
     ]
-    if attacking_side(game) == "koni" and game.step.id not in INTERCEPTING:
+    if attacking_side(game) == "koni" and game.step.id not in INTERCEPTION_STEPS:
         fields.append(Toggle("trees", "The target is in the trees"))
-    if hexes := _route_as_known(game):
+    if hexes := _route_length_for_seat(game):
         fields.append(Whole("route_hex", "Hexes of its drop route flown so far", 0, 0, hexes))
     return fields
 
 
-def _assessed(
+def _assess_attack(
     game: Game, attackers: Sequence[str] = (), targets: Sequence[str] = (), **details: Any
 ) -> tuple[list[Stand], list[Stand], Assessment]:
+    """Return the attacking units, the defending units and the assessment."""
     roster = Roster(game)
-    attacking, defending = committed(game) or ([*map(roster.stand, attackers)], [*map(roster.stand, targets)])
+    attacking, defending = committed_attack(game) or (
+        [*map(roster.stand, attackers)],
+        [*map(roster.stand, targets)],
+    )
     return attacking, defending, assess(game, attacking_side(game), attacking, defending, **details)
 
 
@@ -142,12 +154,12 @@ def _meaning(game: Game, result: str) -> str:
 
 
 def _preview(game: Game, route_hex: int = 0, **details: Any) -> dict[str, Any]:
-    assessment = _assessed(game, **details)[2]
+    assessment = _assess_attack(game, **details)[2]
     results = tables.chances(game, "combat", assessment.column, assessment.modifiers)
     return {
         **assessment._asdict(),
         "results": [
-            (result, _meaning(game, result), chance.percent(share), round(share * 6))
+            (result, _meaning(game, result), odds.percent(share), round(share * 6))
             for result, share in results.items()
         ],
     }
@@ -155,24 +167,27 @@ def _preview(game: Game, route_hex: int = 0, **details: Any) -> dict[str, Any]:
 
 @rules.action(
     "Roll the attack",
-    fields=_fields,
-    when=[_a_phase_for_it],
+    fields=_attack_fields,
+    when=[_require_time_to_attack],
     rolls=lambda game: True,
-    due=lambda game: bool(committed(game)),
+    due=lambda game: bool(committed_attack(game)),
     preview=_preview,
 )
 def attack(game: Game, route_hex: int = 0, **details: Any) -> str:
-    attacking, defending, assessment = _assessed(game, **details)
-    # Not until the roll: both players may be looking at the choices and the odds.
+    attacking, defending, assessment = _assess_attack(game, **details)
+    # A broken Hawk is refused only at the roll, since both players may be looking at the form and the odds.
     broken = any(is_out_of_order(game, unit) for unit in attacking)
     require(not broken, "Those units cannot make this attack.", "attackers")
-    side, route_hex = attacking_side(game), min(route_hex, _route_being_flown(game))
+    side, route_hex = attacking_side(game), min(route_hex, _drop_route_length(game))
     reading = tables.read(game, "combat", game.dice, "the attack", assessment.column, assessment.modifiers)
     for unit in attacking:
-        weapons.spend(game, unit, assessment.target)
-    destroys = game.data["own"]["destroys"]
-    destroyed = attacking * (reading.result in destroys["attackers"])
-    destroyed += defending * (reading.result in destroys["defenders"])
+        weapons.spend_ammunition(game, unit, assessment.target)
+    destroys = own(game)["destroys"]
+    destroyed: list[Stand] = []
+    if reading.result in destroys["attackers"]:
+        destroyed += attacking
+    if reading.result in destroys["defenders"]:
+        destroyed += defending
     destroyed += weapons.pallets_with(game, destroyed)
     for unit in destroyed:
         unit["lost"] = True
@@ -200,21 +215,22 @@ def attack(game: Game, route_hex: int = 0, **details: Any) -> str:
 
 
 @rules.fact("last_attack")
-def _last_attack(game: Game) -> dict[str, Any] | None:
+def _last_attack_fact(game: Game) -> dict[str, Any] | None:
     last = game.state["last_attack"]
-    return last and {key: last[key] for key in ("turn", "side", "column", "result")}
+    return {key: last[key] for key in ("turn", "side", "column", "result")} if last else None
 
 
 @rules.panel("combat")
-def latest(game: Game) -> dict[str, Any]:
+def combat_panel(game: Game) -> dict[str, Any]:
     last = game.state["last_attack"]
     dice, sides, _ = tables.throw_of(game, "combat")
     return {
         "last": dict(last) if last and (last["turn"], last["step"]) == (game.turn, game.step.id) else None,
-        "one_die": sides if dice == 1 and sides <= MOST_KEYS else None,
+        "one_die": sides if dice == 1 and sides <= MOST_FACE_BUTTONS else None,
     }
 
 
 @rules.panel("interception")
-def _interception(game: Game) -> dict[str, Any] | None:
-    return latest(game) if latest(game)["last"] or (game.turn > 1 and transports_in_reach(game)) else None
+def _interception_panel(game: Game) -> dict[str, Any] | None:
+    panel = combat_panel(game)
+    return panel if panel["last"] or (game.turn > 1 and transports_in_reach(game)) else None

@@ -1,4 +1,4 @@
-"""Where a unit came down: trees, water, a town, a boat, off the map or in a bad stack."""
+"""What happens to a unit that lands in trees, water, a town or a bad stack, on a boat, or off the map."""
 
 from collections.abc import Iterator
 from typing import Any, TypedDict
@@ -14,8 +14,8 @@ from companion.mechanics import recurring
 from companion.mechanics.forces.roster import Roster, Stand
 
 from . import boats
-from .drop import MOVEMENT, Ground, Nearness, entry_of, landing_field, shown, still_landing
-from .units import face_up, in_play, type_of
+from .drop import MOVEMENT, Ground, KoniContact, drop_entry, face_down_units, landing_field, visible_drop
+from .units import face_up, type_of, units_in_play
 from .wind import Wind, drift
 
 GROUNDS: dict[Ground, str] = {
@@ -28,7 +28,7 @@ GROUNDS: dict[Ground, str] = {
     "off_map": "Off the map",
     "stack": "A bad stack with no way out",
 }
-NEARNESS: dict[Nearness, str] = {"no": "No", "next": "Next to one", "on": "On top of one"}
+KONI_CONTACTS: dict[KoniContact, str] = {"no": "No", "next": "Next to one", "on": "On top of one"}
 
 
 class Swimmer(TypedDict):
@@ -45,9 +45,9 @@ def _is_fatal(sort: str, ground: Ground) -> bool:
     return ground == "off_map" or wet or (ground == "town" and sort == "pallet")
 
 
-def _unsettled(game: Game, id: str) -> None:
-    """Takes back what an earlier answer did, so that another can be given."""
-    entry, unit = entry_of(game, id), Roster(game).stand(id)
+def _take_back_landing(game: Game, id: str) -> None:
+    """Undo the effects of an earlier answer to where a unit came down, so that another can be given."""
+    entry, unit = drop_entry(game, id), Roster(game).stand(id)
     sort = type_of(game, unit).sort
     boarded = entry["ground"] == "boat" and sort == "personnel" and id not in game.state["boarding"]
     rolled_for = entry["attacked"] or boarded
@@ -64,7 +64,7 @@ def _unsettled(game: Game, id: str) -> None:
 
 def _landing_fields(game: Game) -> list[Field]:
     def details(id: str) -> list[Field]:
-        entry, is_pallet = entry_of(game, id), type_of(game, Roster(game).stand(id)).sort == "pallet"
+        entry, is_pallet = drop_entry(game, id), type_of(game, Roster(game).stand(id)).sort == "pallet"
         grounds = [Option(*each) for each in GROUNDS.items() if is_pallet or each[0] != "town_guarded"]
         return [
             Choice("ground", "Where it came down", entry["ground"], grounds),
@@ -72,7 +72,7 @@ def _landing_fields(game: Game) -> list[Field]:
                 "koni",
                 "On or next to a Koni unit?",
                 entry["koni"],
-                [Option(*each) for each in NEARNESS.items()],
+                [Option(*each) for each in KONI_CONTACTS.items()],
             ),
         ]
 
@@ -80,9 +80,9 @@ def _landing_fields(game: Game) -> list[Field]:
 
 
 @rules.action("It came down there", fields=_landing_fields, opposite="scatter_again")
-def come_down(game: Game, unit: str, ground: Ground, koni: Nearness) -> str:
-    _unsettled(game, unit)
-    entry, landed = entry_of(game, unit), Roster(game).stand(unit)
+def come_down(game: Game, unit: str, ground: Ground, koni: KoniContact) -> str:
+    _take_back_landing(game, unit)
+    entry, landed = drop_entry(game, unit), Roster(game).stand(unit)
     entry["ground"], entry["koni"], entry["placed"] = ground, koni, True
     sort, where = type_of(game, landed).sort, f"The unit from {entry['place']}"
     if _is_fatal(sort, ground):
@@ -95,11 +95,11 @@ def come_down(game: Game, unit: str, ground: Ground, koni: Nearness) -> str:
         game.state["swimmers"].append(Swimmer(unit=unit, direction=None))
         game.log(f"{where} is in the water, and swims for it in the next US movement phase.")
     elif ground == "boat":
-        boats.land_on_one(game, landed)
+        boats.land_on_boat(game, landed)
         game.log(f"{where} comes down on a patrol boat, and has to roll for it.")
     else:
         near = {"no": "", "next": ", next to Koni", "on": ", on top of Koni"}[koni]
-        # Only a pallet is asked who is next to it, so that answer would show Koni what it is.
+        # Only a pallet can have the answer "town_guarded", so logging it would tell Koni what the unit is.
         game.log(f"{where} is down: {GROUNDS['town' if ground == 'town_guarded' else ground].lower()}{near}.")
     return "the landing"
 
@@ -108,8 +108,8 @@ def come_down(game: Game, unit: str, ground: Ground, koni: Nearness) -> str:
     "A bad stack: scatter it again", fields=lambda game: [landing_field(game)], rolls=lambda game: True
 )
 def scatter_again(game: Game, unit: str) -> str:
-    _unsettled(game, unit)
-    entry = entry_of(game, unit)
+    _take_back_landing(game, unit)
+    entry = drop_entry(game, unit)
     roll = game.dice.roll(6, entry["place"])
     hexes = drift(Wind(*game.state["drop"]["wind"]), roll["face"])
     entry.update(
@@ -124,20 +124,21 @@ def scatter_again(game: Game, unit: str) -> str:
 
 
 def _swimmers(game: Game, *, rolled: bool) -> list[tuple[Swimmer, Stand]]:
+    """Return the units in the water that have, or have not, rolled their direction."""
     if not game.state["swimmers"]:
         return []
-    # One that bails out during US movement stays face down, and waits for the next.
-    units = face_up(game, "us") if game.step.id == "us_movement" else in_play(game, "us")
+    # A unit that bails out during US movement stays face down, and swims in the next US movement phase.
+    units = face_up(game, "us") if game.step.id == "us_movement" else units_in_play(game, "us")
     alive = {unit["id"]: unit for unit in units}
     found = [each for each in game.state["swimmers"] if (each["direction"] is not None) == rolled]
     return [(each, alive[each["unit"]]) for each in found if each["unit"] in alive]
 
 
-def _someone_is_in_the_water(game: Game) -> None:
+def _require_someone_in_water(game: Game) -> None:
     require(_swimmers(game, rolled=False), "Nobody is waiting to swim.")
 
 
-@rules.action("Roll for the swimmers", when=[MOVEMENT, _someone_is_in_the_water], rolls=lambda game: True)
+@rules.action("Roll for the swimmers", when=[MOVEMENT, _require_someone_in_water], rolls=lambda game: True)
 def swim(game: Game) -> str:
     swimmers = _swimmers(game, rolled=False)
     rolls = game.dice.roll_all([Die(6, f"{unit['name']}'s swim") for _, unit in swimmers])
@@ -147,11 +148,11 @@ def swim(game: Game) -> str:
     return "the swim"
 
 
-def _someone_has_swum(game: Game) -> None:
+def _require_someone_swam(game: Game) -> None:
     require(_swimmers(game, rolled=True), "Nobody has swum.")
 
 
-def _shore_field(game: Game) -> list[Field]:
+def _shore_fields(game: Game) -> list[Field]:
     options = [
         Option(unit["id"], f"{unit['name']}, toward {each['direction']}")
         for each, unit in _swimmers(game, rolled=True)
@@ -159,7 +160,7 @@ def _shore_field(game: Game) -> list[Field]:
     return [Several("drowned", "Pick any that find water or Koni there, and drown", [], options)]
 
 
-@rules.action("The rest are ashore", fields=_shore_field, when=[MOVEMENT, _someone_has_swum])
+@rules.action("The rest are ashore", fields=_shore_fields, when=[MOVEMENT, _require_someone_swam])
 def reach_shore(game: Game, drowned: list[str]) -> str:
     for swimmer, unit in _swimmers(game, rolled=True):
         game.state["swimmers"].remove(swimmer)
@@ -173,8 +174,8 @@ def _swimmers_panel(game: Game) -> list[str] | None:
     return [unit["name"] for _, unit in _swimmers(game, rolled=False)] or None
 
 
-def plight(game: Game, unit: Stand) -> str | None:
-    """What keeps a unit from attacking, if anything."""
+def where_stuck(game: Game, unit: Stand) -> str | None:
+    """Return where a unit is stuck and cannot attack from, such as "in the trees", or None if it is free."""
     if recurring.is_owed(game, unit["id"]):
         return "in the trees"
     if any(each["unit"] == unit["id"] for each in game.state["swimmers"]):
@@ -183,19 +184,19 @@ def plight(game: Game, unit: Stand) -> str | None:
 
 
 @rules.stand_notes
-def _notes(game: Game, unit: Stand) -> Iterator[str]:
-    if unit["side"] == "us" and (where := plight(game, unit)):
+def _stand_notes(game: Game, unit: Stand) -> Iterator[str]:
+    if unit["side"] == "us" and (where := where_stuck(game, unit)):
         yield where
 
 
 @rules.panel("drop")
-def _drop(game: Game) -> dict[str, Any] | None:
-    if not still_landing(game):
+def _drop_panel(game: Game) -> dict[str, Any] | None:
+    if not face_down_units(game):
         return None
-    units = [each for each in shown(game) if each["face_down"]]
+    units = [each for each in visible_drop(game) if each["face_down"]]
     return {
         "units": [
-            (e["unit"], e["name"], e["place"], _outcome(e), e["placed"], e["direction"], e["hexes"])
+            (e["unit"], e["name"], e["place"], _describe_outcome(e), e["placed"], e["direction"], e["hexes"])
             for e in units
         ],
         "to_place": sum(not each["placed"] for each in units),
@@ -203,15 +204,16 @@ def _drop(game: Game) -> dict[str, Any] | None:
     }
 
 
-def _outcome(landed: dict[str, Any]) -> str:
+def _describe_outcome(landed: dict[str, Any]) -> str:
     if (landed["ground"], landed["koni"], landed["lost"]) == ("clear", "no", False):
         return ""
     ground = {**GROUNDS, "clear": "", "town_guarded": "A town", "stack": "Overstacked"}[landed["ground"]]
     near = {"no": "", "next": "next to Koni", "on": "on Koni"}[landed["koni"]]
-    return ", ".join(filter(None, [ground.lower(), near, "lost" * landed["lost"]]))
+    parts = [ground.lower(), near, "lost" if landed["lost"] else ""]
+    return ", ".join(part for part in parts if part)
 
 
 @rules.on_paper
-def _on_paper(game: Game) -> Iterator[Block]:
+def _position_sheet(game: Game) -> Iterator[Block]:
     if game.is_on_side("us") and (swimming := _swimmers_panel(game)):
         yield Lines("", [f"In the water: {listed(swimming)}."])

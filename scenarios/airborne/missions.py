@@ -1,4 +1,4 @@
-"""Planes over the map: setting out, the one mission a night, and flying home."""
+"""The transport planes' missions: setting out, the limit of one mission a night, and flying home."""
 
 from collections import Counter
 from collections.abc import Iterator
@@ -17,18 +17,18 @@ from companion.mechanics.forces.roster import Stand
 
 from . import airstrips, cargo
 from .cargo import Load
-from .loading import OVERRULE, Kind, Plan, check_loads
-from .units import CUP, in_play
+from .loading import MAY_OVERRULE, MissionKind, Plan, check_loads
+from .units import CUP, units_in_play
 from .wind import is_night, opposite, wind
 
 Leg = Literal["approach", "ground", "exit"]
-LEGS = {"approach": "On its way in", "ground": "On the ground", "exit": "On its way out"}
+LEG_WORDS = {"approach": "On its way in", "ground": "On the ground", "exit": "On its way out"}
 
 
 class Flight(TypedDict):
     plane: str  # a C-130's id in the roster. C-17s are never at risk, so they are not in it.
     name: str
-    kind: Kind
+    kind: MissionKind
     leg: Leg
     since: int  # the turn in which the leg began
     load: Load
@@ -39,7 +39,7 @@ class Flight(TypedDict):
 
 rules = Rules()
 rules.keeps("flights", list[Flight], [])
-rules.keeps("mission_turns", list[int], [])  # of each drop or landing after the first drop
+rules.keeps("mission_turns", list[int], [])  # the turn of each drop or landing but the first drop
 
 AIR_PHASE = at("us_air", reason="Transports fly in the US air drop phase.")
 
@@ -49,23 +49,25 @@ def flights(game: Game) -> list[Flight]:
     return found
 
 
-def is_opening(flight: Flight) -> bool:
+def is_c17(flight: Flight) -> bool:
     return flight["plane"].startswith("c17")
 
 
-def is_down(game: Game, flight: Flight) -> bool:
-    return not is_opening(flight) and all(unit["id"] != flight["plane"] for unit in in_play(game, "us"))
+def is_shot_down(game: Game, flight: Flight) -> bool:
+    return not is_c17(flight) and all(unit["id"] != flight["plane"] for unit in units_in_play(game, "us"))
 
 
-def flying(game: Game, leg: Leg | None = None, kind: Kind | None = None) -> list[Flight]:
+def flying(game: Game, leg: Leg | None = None, kind: MissionKind | None = None) -> list[Flight]:
+    """Return the flights that are not shot down, or only those on one leg or one kind of mission."""
     return [
         each
         for each in flights(game)
-        if leg in (None, each["leg"]) and kind in (None, each["kind"]) and not is_down(game, each)
+        if leg in (None, each["leg"]) and kind in (None, each["kind"]) and not is_shot_down(game, each)
     ]
 
 
 def _set_out(game: Game, planes: list[tuple[str, str]]) -> None:
+    """Start the planned mission with these planes, each given as (id, name), and clear the plan."""
     plan: Plan = game.state["plan"]
     for (id, name), load in zip(planes, plan["loads"], strict=True):
         flight = Flight(
@@ -86,41 +88,38 @@ def _set_out(game: Game, planes: list[tuple[str, str]]) -> None:
 
 
 def _move_chosen_lgops(game: Game, load: Load, to_the_cup: int) -> None:
+    """Put a load's chosen LGOPs back in the cup (+1), or take them out of it (-1)."""
     for id, number in load.items():
-        if kind := cargo.parts(id)[1]:
+        if kind := cargo.type_and_kind(id)[1]:
             cups.kinds(game, CUP)[kind]["left"] += to_the_cup * number
 
 
 def fly_home(game: Game, gone: list[Flight]) -> None:
-    """Whatever is still aboard can be loaded again."""
+    """End these flights. Whatever is still aboard can be loaded again."""
     for flight in gone:
         _move_chosen_lgops(game, flight["load"], +1)
         flights(game).remove(flight)
 
 
 @rules.on_step
-def _the_c17s_come_and_go(game: Game) -> None:
+def _update_flights(game: Game) -> None:
+    """Send the C-17s out as turn 1 begins and home after their phase, and clear away empty wrecks."""
     if game.turn and game.state["plan"]["plane"] == "c17":
-        _set_out(
-            game,
-            [
-                (f"c17_{number}", f"C-17 no. {number}")
-                for number in range(1, len(game.state["plan"]["loads"]) + 1)
-            ],
-        )
+        numbers = range(1, len(game.state["plan"]["loads"]) + 1)
+        _set_out(game, [(f"c17_{number}", f"C-17 no. {number}") for number in numbers])
     if (game.turn, game.step.id) != (1, "us_air"):
-        fly_home(game, [flight for flight in flights(game) if is_opening(flight)])
+        fly_home(game, [flight for flight in flights(game) if is_c17(flight)])
     for flight in flights(game):
         flight["down_at"] = 0
-    fly_home(game, [flight for flight in flights(game) if not flight["load"] and is_down(game, flight)])
+    fly_home(game, [flight for flight in flights(game) if not flight["load"] and is_shot_down(game, flight)])
 
 
 def _at_base(game: Game) -> list[Stand]:
     away = {flight["plane"] for flight in flights(game)}
-    return [unit for unit in in_play(game, "us") if unit["home"] == "c130" and unit["id"] not in away]
+    return [unit for unit in units_in_play(game, "us") if unit["home"] == "c130" and unit["id"] not in away]
 
 
-def _ready_to_launch(game: Game) -> None:
+def _require_ready_to_launch(game: Game) -> None:
     plan: Plan = game.state["plan"]
     require(not flying(game, "approach"), "Another mission is still on its way in.")
     require(all(plan["loads"]), "Load every plane of the mission first.")
@@ -130,11 +129,11 @@ def _ready_to_launch(game: Game) -> None:
         f"That takes {count(len(plan['loads']), 'C-130')}, and the base has {at_base}.",
     )
     if plan["kind"] == "airlift":
-        airstrips.one_is_captured(game)
+        airstrips.require_one_captured(game)
     check_loads(game, plan["loads"])
 
 
-@rules.action("The planes enter the map", when=[AIR_PHASE, _ready_to_launch])
+@rules.action("The planes enter the map", when=[AIR_PHASE, _require_ready_to_launch])
 def launch(game: Game) -> str:
     planes = _at_base(game)[: len(game.state["plan"]["loads"])]
     _set_out(game, [(unit["id"], unit["name"]) for unit in planes])
@@ -142,29 +141,32 @@ def launch(game: Game) -> str:
     return "the launch"
 
 
-def _flown(game: Game) -> list[int]:
-    return [*[1] * game.value("first_drop_counts"), *game.state["mission_turns"]]
+def _mission_turns(game: Game) -> list[int]:
+    """Return the turns whose night has been used up by a drop or a landing."""
+    first_drop = [1] if game.value("first_drop_counts") else []
+    return [*first_drop, *game.state["mission_turns"]]
 
 
-def _obstacle(game: Game) -> tuple[str, str] | None:
-    """What forbids a drop or a landing now: the flag that overrules it, and the reason."""
+def _night_restriction(game: Game) -> tuple[str, str] | None:
+    """Return what forbids a drop or a landing now, as (the flag that overrules it, the reason)."""
     if not is_night(game) and not game.value("allow_daylight"):
         return "allow_daylight", "Drops and landings happen only at night."
     tonight = next((night for night in track.runs(game, "night") if game.turn in night), range(0))
-    earlier = [turn for turn in _flown(game) if turn in tonight]
+    earlier = [turn for turn in _mission_turns(game) if turn in tonight]
     if earlier and not game.value("allow_second_mission"):
         reason = f"There is one mission a night, and tonight's came in on turn {min(earlier)}."
         return "allow_second_mission", reason
     return None
 
 
-def may_fly_tonight(game: Game) -> None:
-    """For a drop or a landing, other than the first."""
-    if obstacle := _obstacle(game):
-        raise Refused(f"{obstacle[1]} {OVERRULE}")
+def require_may_fly_tonight(game: Game) -> None:
+    """Refuse a drop or a landing by day, or a second one in a night. The first drop is not checked."""
+    if restriction := _night_restriction(game):
+        raise Refused(f"{restriction[1]} {MAY_OVERRULE}")
 
 
-def use_the_night(game: Game) -> None:
+def record_tonights_mission(game: Game) -> None:
+    """Use up tonight's mission, along with any permission that the referee gave for it."""
     game.state["mission_turns"].append(game.turn)
     game.state["values"] |= {"allow_daylight": False, "allow_second_mission": False}
 
@@ -174,14 +176,14 @@ def begin_leg(game: Game, moved: list[Flight], leg: Leg) -> None:
         flight["leg"], flight["since"] = leg, game.turn
 
 
-def _a_mission_is_coming(game: Game) -> None:
+def _require_mission_coming(game: Game) -> None:
     require(
-        [each for each in flying(game, "approach") if not is_opening(each)],
+        [each for each in flying(game, "approach") if not is_c17(each)],
         "No later mission is on its way in.",
     )
 
 
-@rules.action("Call the mission off", when=[AIR_PHASE, _a_mission_is_coming])
+@rules.action("Call the mission off", when=[AIR_PHASE, _require_mission_coming])
 def turn_back(game: Game) -> str:
     begin_leg(game, flying(game, "approach"), "exit")
     game.log("The mission is called off, and the planes head for the edge.")
@@ -194,7 +196,10 @@ def planes_field(label: str, eligible: list[Flight], default: list[Flight]) -> l
 
 
 def _leaving(game: Game) -> list[Flight]:
-    """Planes that have dropped fly on in a later air drop phase; an airlift's as soon as they are up."""
+    """Return the planes that may leave the map now.
+
+    Planes that have dropped leave in a later air drop phase. An airlift's may leave as soon as they take off.
+    """
     if game.step.id == "us_movement":
         return [each for each in flying(game, "exit", "airlift") if each["since"] == game.turn]
     return [each for each in flying(game, "exit") if each["since"] < game.turn and game.step.id == "us_air"]
@@ -211,28 +216,29 @@ def leave_map(game: Game, planes: list[str]) -> str:
 
 
 @rules.stand_notes
-def _where_it_is(game: Game, unit: Stand) -> Iterator[str]:
+def _stand_notes(game: Game, unit: Stand) -> Iterator[str]:
     if unit["home"] == "c130":
         yield next(
-            (LEGS[each["leg"]].lower() for each in flights(game) if each["plane"] == unit["id"]), "at base"
+            (LEG_WORDS[each["leg"]].lower() for each in flights(game) if each["plane"] == unit["id"]),
+            "at base",
         )
 
 
 @rules.panel("flights")
-def _flights(game: Game) -> dict[str, Any] | None:
+def _flights_panel(game: Game) -> dict[str, Any] | None:
     if not flights(game):
         return None
     ours, coming = game.is_on_side("us"), flying(game, "approach")
     kind = coming[0]["kind"] if coming and ours else None
-    obstacle = _obstacle(game) if coming and not is_opening(coming[0]) else None
+    restriction = _night_restriction(game) if coming and not is_c17(coming[0]) else None
     return {
-        "correction": f"value:{obstacle[0]}" if obstacle else f"cup:{CUP}",
+        "correction": f"value:{restriction[0]}" if restriction else f"cup:{CUP}",
         "planes": [
             {
                 "name": flight["name"],
-                "leg": "Shot down" if is_down(game, flight) else LEGS[flight["leg"]],
+                "leg": "Shot down" if is_shot_down(game, flight) else LEG_WORDS[flight["leg"]],
                 "down_at": flight["down_at"] if flight["leg"] == "approach" else 0,
-                "load": cargo.described(game, flight["load"]) if ours else None,
+                "load": cargo.describe_load(game, flight["load"]) if ours else None,
             }
             for flight in flights(game)
         ],
@@ -243,19 +249,19 @@ def _flights(game: Game) -> dict[str, Any] | None:
 
 
 @rules.panel("next_mission")
-def _next_mission(game: Game) -> dict[str, Any] | None:
+def _next_mission_panel(game: Game) -> dict[str, Any] | None:
     if not game.is_on_side("us") or any(flight["leg"] == "approach" for flight in flights(game)):
         return None
     plan: Plan = game.state["plan"]
     nights = [night for night in track.runs(game, "night") if night[-1] >= game.turn]
-    free = next((night for night in nights if not any(turn in night for turn in _flown(game))), None)
-    loads = [cargo.described(game, load) for load in plan["loads"] if load]
-    return {"night": free and (free[0], free[-1]), "kind": plan["kind"], "loads": loads}
+    free = next((night for night in nights if not any(turn in night for turn in _mission_turns(game))), None)
+    loads = [cargo.describe_load(game, load) for load in plan["loads"] if load]
+    return {"night": (free[0], free[-1]) if free else None, "kind": plan["kind"], "loads": loads}
 
 
 @rules.on_paper
-def _on_paper(game: Game) -> Iterator[Block]:
-    if shown := _flights(game):
+def _position_sheet(game: Game) -> Iterator[Block]:
+    if shown := _flights_panel(game):
         lines = [
             f"{each['name']}: {each['leg'].lower()}" + (f", with {each['load']}." if each["load"] else ".")
             for each in shown["planes"]
@@ -267,7 +273,7 @@ def _on_paper(game: Game) -> Iterator[Block]:
 def _corrections(game: Game) -> Iterator[Correction]:
     def fields(flight: Flight) -> list[Field]:
         return [
-            Choice("leg", "It is", flight["leg"], [Option(*each) for each in LEGS.items()]),
+            Choice("leg", "It is", flight["leg"], [Option(*each) for each in LEG_WORDS.items()]),
             Whole("since", "Since turn", flight["since"], 0, game.scenario.turns),
         ]
 
@@ -276,7 +282,7 @@ def _corrections(game: Game) -> Iterator[Correction]:
         flight["leg"], flight["since"] = leg, since
 
     for each in flights(game):
-        if not is_opening(each):
+        if not is_c17(each):
             yield Correction(
                 f"flight:{each['plane']}",
                 "Transports",
@@ -288,11 +294,11 @@ def _corrections(game: Game) -> Iterator[Correction]:
 
 
 @rules.invariants
-def _every_lgop_is_somewhere(game: Game) -> bool:
-    """In the cup, chosen for an airlift, or on the roster."""
+def _every_lgop_is_accounted_for(game: Game) -> bool:
+    """Return whether each LGOP is in the cup, chosen for an airlift, or on the roster."""
     out = Counter(lgop["kind"] for lgop in game.state["lgops"].values())
     for flight in flights(game):
-        if not cargo.is_sound(game, flight["load"]):
+        if not cargo.is_valid_load(game, flight["load"]):
             return False
-        out.update({cargo.parts(id)[1]: number for id, number in flight["load"].items()})
+        out.update({cargo.type_and_kind(id)[1]: number for id, number in flight["load"].items()})
     return all(kind["count"] == kind["left"] + out[id] for id, kind in cups.kinds(game, CUP).items())

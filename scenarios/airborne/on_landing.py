@@ -10,24 +10,25 @@ from companion.engine.sequence import at
 from companion.engine.words import listed
 from companion.mechanics.forces.roster import Roster, Stand
 
-from .combat import latest
-from .drop import Dropped, entry_of, shown, still_landing
-from .odds import best_defender
-from .targets import Commitment, attacker_options, committed
+from .combat import combat_panel
+from .combat_odds import best_defender
+from .drop import DroppedUnit, drop_entry, face_down_units, visible_drop
+from .targets import Commitment, attacker_options, committed_attack
 from .units import type_of
 
 rules = Rules()
 
 
-def _in_reach(game: Game) -> list[tuple[Dropped, Stand]]:
-    return [(each, unit) for each, unit in still_landing(game) if each["koni"] != "no" and not unit["lost"]]
+def _in_reach(game: Game) -> list[tuple[DroppedUnit, Stand]]:
+    """Return the face-down units that came down on or next to a Koni unit."""
+    return [(each, unit) for each, unit in face_down_units(game) if each["koni"] != "no" and not unit["lost"]]
 
 
-def _none_is_pending(game: Game) -> None:
-    require(not committed(game), "Koni has committed to an attack, which is rolled first.")
+def _require_no_commitment(game: Game) -> None:
+    require(not committed_attack(game), "Koni has committed to an attack, which is rolled first.")
 
 
-def _fields(game: Game) -> list[Field]:
+def _commit_fields(game: Game) -> list[Field]:
     targets = [Option(unit["id"], each["place"].capitalize()) for each, unit in _in_reach(game)]
     return [
         Several("targets", "The face-down unit or stack", options=targets, least=1),
@@ -37,17 +38,17 @@ def _fields(game: Game) -> list[Field]:
 
 @rules.action(
     "Commit, and turn it over",
-    fields=_fields,
+    fields=_commit_fields,
     when=[
         at("koni_landing", reason="Koni commits to such attacks in the on-landing combat phase."),
-        _none_is_pending,
+        _require_no_commitment,
     ],
 )
 def commit_attack(game: Game, targets: list[str], attackers: list[str]) -> str:
     roster = Roster(game)
     stack = [roster.stand(id) for id in targets]
     for id in targets:
-        entry_of(game, id)["attacked"] = game.has_revealed = True
+        drop_entry(game, id)["attacked"] = game.has_revealed = True
     found = f"Koni commits, and finds {listed(unit['name'] for unit in stack)}."
     fighters = [unit for unit in stack if type_of(game, unit).sort != "pallet"]
     if not fighters:
@@ -57,18 +58,18 @@ def commit_attack(game: Game, targets: list[str], attackers: list[str]) -> str:
         return "the commitment"
     game.state["committed"] = Commitment(attackers=attackers, targets=[unit["id"] for unit in fighters])
     kind = type_of(game, best_defender(game, fighters)).target
-    game.log(found if committed(game) else f"{found} Its attackers cannot harm {kind} targets.")
+    game.log(found if committed_attack(game) else f"{found} Its attackers cannot harm {kind} targets.")
     return "the commitment"
 
 
 @rules.panel("on_landing")
-def _panel(game: Game) -> dict[str, Any]:
+def _on_landing_panel(game: Game) -> dict[str, Any]:
     near = {each["unit"] for each, _ in _in_reach(game)}
-    sworn = committed(game)
-    units = [each for each in shown(game) if each["unit"] in near]
+    commitment = committed_attack(game)
+    units = [each for each in visible_drop(game) if each["unit"] in near]
     return {
-        **latest(game),
-        # Both players may be looking at this screen, so even the referee's names only what is turned over.
+        **combat_panel(game),
+        # Both players may be looking at this screen, so even the referee's panel hides face-down units.
         "units": [each | {"name": each["name"] if each["attacked"] else "Face-down unit"} for each in units],
-        "committed": sworn and [listed(unit["name"] for unit in side) for side in sworn],
+        "committed": [listed(unit["name"] for unit in side) for side in commitment] if commitment else None,
     }

@@ -1,4 +1,4 @@
-"""The loading sheet and the drop record, and the unit tables for the quick reference."""
+"""The printed loading sheet, drop record and pre-rolled wind, and the unit tables of the quick reference."""
 
 from collections.abc import Iterator
 from typing import Any
@@ -12,12 +12,12 @@ from companion.engine.words import count
 
 from . import cargo, missions
 from .landings import GROUNDS
-from .loading import plane_type, planner
-from .units import types, unit_tables
+from .loading import plane_type, planner_panel
+from .units import unit_tables, unit_types
 
 rules = Rules()
 
-BLANK_ROWS = 52  # two full C-17s
+BLANK_ROWS = 52  # enough for two full C-17s
 
 
 def _is_us(game: Game) -> bool:
@@ -25,18 +25,18 @@ def _is_us(game: Game) -> bool:
 
 
 @rules.panel("loading_sheet")
-def _loads(game: Game) -> dict[str, Any] | None:
-    """The mission on its way in or, with none, the one being planned."""
-    plan = planner(game)
+def _loading_sheet_panel(game: Game) -> dict[str, Any] | None:
+    """Return the loads of the mission on its way in or, if there is none, of the one being planned."""
+    plan = planner_panel(game)
     if plan is None:
         return None
     coming = missions.flying(game, "approach")
     loads = [each["load"] for each in coming] or game.state["plan"]["loads"]
     kind = coming[0]["kind"] if coming else plan["kind"]
-    plane = types(game)["c17" if missions.is_opening(coming[0]) else "c130"] if coming else plane_type(game)
+    plane = unit_types(game)["c17" if missions.is_c17(coming[0]) else "c130"] if coming else plane_type(game)
     left = cargo.counters_left(game, game.state["plan"]["loads"])
-    listed = [id for id, *_ in plan["units"]]
-    units = cargo.in_order(game, dict.fromkeys([*listed, *(id for load in loads for id in load)], 1))
+    loadable = [id for id, *_ in plan["units"]]
+    units = cargo.in_order(game, dict.fromkeys([*loadable, *(id for load in loads for id in load)], 1))
     return {
         "title": f"{'A drop' if kind == 'drop' else 'An airlift'} by {len(loads)} × {plane.name}",
         "route": cargo.route_hexes(game, loads) if kind == "drop" else None,
@@ -44,7 +44,7 @@ def _loads(game: Game) -> dict[str, Any] | None:
         "rows": [
             (
                 cargo.name_of(game, id),
-                cargo.type_in(game, id).spaces,
+                cargo.cargo_type(game, id).spaces,
                 [load.get(id) for load in loads],
                 left[id],
             )
@@ -57,7 +57,7 @@ def _loads(game: Game) -> dict[str, Any] | None:
     }
 
 
-def _loading(view: View) -> Sheet:
+def _loading_sheet(view: View) -> Sheet:
     loads = view.panel("loading_sheet")
     planes = [Column(f"Plane {number}", 1, "center") for number in range(1, len(loads["totals"]) + 1)]
     rows: list[list[Cell]] = [
@@ -89,26 +89,22 @@ def _loading(view: View) -> Sheet:
     )
 
 
+def _drop_record_row(entry: dict[str, Any]) -> list[Cell]:
+    place = entry["place"].replace("plane ", "").replace(", hex ", "/").replace(",", "")
+    name = entry["name"]
+    if entry["ground"] != "clear":
+        name += f" ({GROUNDS[entry['ground']].lower().replace(' us ', ' US ')})"
+    if entry["lost"]:
+        name += ", lost"
+    tick = Boxes(["✓" if entry["placed"] else ""])
+    return [tick, place, name, str(entry["direction"]), Strong(str(entry["hexes"]))]
+
+
 def _drop_record(view: View) -> Sheet:
     drop = view.panel("drop_record")
     rows: list[list[Cell]] = [[Boxes([""]), "", "", "", ""] for _ in range(BLANK_ROWS)]
     if drop:
-        rows = [
-            [
-                Boxes(["✓" * each["placed"]]),
-                each["place"].replace("plane ", "").replace(", hex ", "/").replace(",", ""),
-                each["name"]
-                + (
-                    f" ({GROUNDS[each['ground']].lower().replace(' us ', ' US ')})"
-                    if each["ground"] != "clear"
-                    else ""
-                )
-                + ", lost" * each["lost"],
-                str(each["direction"]),
-                Strong(str(each["hexes"])),
-            ]
-            for each in drop["units"]
-        ]
+        rows = [_drop_record_row(entry) for entry in drop["units"]]
     columns = [
         Column("", 0.8),
         Column("Plane/hex", 3.1),
@@ -132,7 +128,7 @@ def _drop_record(view: View) -> Sheet:
     )
 
 
-def _winds(view: View) -> Sheet:
+def _wind_sheet(view: View) -> Sheet:
     rows: list[list[Cell]] = [
         [
             view.scenario.turn_name(turn),
@@ -156,7 +152,7 @@ def _winds(view: View) -> Sheet:
 
 
 @rules.on_reference
-def _unit_tables(game: Game) -> Iterator[Block]:
+def _quick_reference(game: Game) -> Iterator[Block]:
     def grid(table: dict[str, Any]) -> Grid:
         first, *others = table["heading"]
         return Grid(
@@ -169,6 +165,6 @@ def _unit_tables(game: Game) -> Iterator[Block]:
     yield Beside([grid(us)], [grid(koni), Lines("", ["Attack: soft / armored / air. A: armored."])])
 
 
-rules.sheets["loading"] = Printable("Loading sheet", _loading, open_to=_is_us)
-rules.sheets[preroll.SHEET] = Printable("Pre-rolled wind", _winds, open_to=preroll.may_foresee)
+rules.sheets["loading"] = Printable("Loading sheet", _loading_sheet, open_to=_is_us)
+rules.sheets[preroll.SHEET] = Printable("Pre-rolled wind", _wind_sheet, open_to=preroll.may_foresee)
 rules.sheets["drop"] = Printable("Drop record", _drop_record, open_to=_is_us)

@@ -1,6 +1,7 @@
 """Who may attack whom, and the attack that Koni has committed to."""
 
-from typing import Any, TypedDict
+from collections.abc import Sequence
+from typing import TypedDict
 
 from companion.engine.fields import Option
 from companion.engine.game import Game
@@ -8,12 +9,13 @@ from companion.engine.rules import Rules
 from companion.mechanics.forces.roster import Stand
 
 from . import missions, weapons
-from .landings import plight
-from .odds import attack_values, best_defender, can_harm, defence_value
-from .units import TARGETS, face_up, figures, in_play, type_of
+from .combat_odds import attack_values, best_defender, can_harm, defence_value
+from .landings import where_stuck
+from .units import TARGETS, describe_attack, face_up, type_of, units_in_play
 from .wind import is_night
 
-INTERCEPTING = ("us_air", "us_movement")
+# In these US phases Koni may fire, but only at transports as they fly.
+INTERCEPTION_STEPS = ("us_air", "us_movement")
 
 
 class Commitment(TypedDict):
@@ -22,7 +24,7 @@ class Commitment(TypedDict):
 
 
 rules = Rules()
-rules.keeps("committed", Commitment | None, None)  # to an attack on landing
+rules.keeps("committed", Commitment | None, None)  # Koni's on-landing attack, until it is rolled
 
 
 def attacking_side(game: Game) -> str:
@@ -30,7 +32,7 @@ def attacking_side(game: Game) -> str:
 
 
 def transports_in_reach(game: Game) -> list[str]:
-    """In the US's own phases Koni fires only at planes as they fly."""
+    """Return the ids of the planes that Koni can fire at. In US phases these are only the moving ones."""
     planes = missions.flying(game)
     if game.step.id == "us_movement":
         planes = [
@@ -44,26 +46,26 @@ def transports_in_reach(game: Game) -> list[str]:
 
 
 def _label(game: Game, unit: Stand, values: str) -> str:
-    """The same for counters that are alike, so that a form can show them as one."""
-    notes = [
-        *weapons.notes(game, unit),
-        *filter(None, [plight(game, unit) if unit["side"] == "us" else None]),
-    ]
-    # It matters which plane, or which Hawk battery, is meant.
+    """Return a unit's label. Counters that are alike get the same one, so that a form can group them."""
+    notes = list(weapons.notes(game, unit))
+    if unit["side"] == "us" and (where := where_stuck(game, unit)):
+        notes.append(where)
+    # Planes and Hawk batteries keep their numbers, because it matters which one is meant.
     name = unit["name"] if unit["home"] in ("c130", "hawk") else unit["name"].rstrip("0123456789 ")
     return ", ".join([f"{name} {values}".strip(), *notes])
 
 
-def _why_not_attack(game: Game, unit: Stand, values: Any) -> str | None:
+def _why_not_attack(game: Game, unit: Stand, values: Sequence[int] | None) -> str | None:
     sort = type_of(game, unit).sort
     if sort == "pallet" or (values and not any(values)):
         return f"{unit['name']} has nothing to attack with."
-    if game.step.id in INTERCEPTING and values and not values[TARGETS.index("air")]:
+    if game.step.id in INTERCEPTION_STEPS and values and not values[TARGETS.index("air")]:
         return f"{unit['name']} cannot attack air targets."
     if game.step.id == "koni_landing" and values and not any(values[: TARGETS.index("air")]):
         return f"{unit['name']} can attack only air targets."
     if unit["side"] == "us":
-        return (where := plight(game, unit)) and f"{unit['name']} is {where}, and cannot attack."
+        where = where_stuck(game, unit)
+        return f"{unit['name']} is {where}, and cannot attack." if where else None
     return "Koni aircraft cannot attack at night." if sort == "aircraft" and is_night(game) else None
 
 
@@ -71,7 +73,7 @@ def attacker_options(game: Game) -> list[Option]:
     options = []
     for unit in face_up(game, attacking_side(game)):
         values = attack_values(game, unit)
-        label = _label(game, unit, figures(values) if values else "")
+        label = _label(game, unit, describe_attack(values) if values else "")
         options.append(Option(unit["id"], label, _why_not_attack(game, unit, values)))
     return options
 
@@ -86,33 +88,34 @@ def target_options(game: Game, units: list[Stand]) -> list[Option]:
             if game.turn == 1:
                 return "Nobody attacks the transports on turn 1."
             return None if unit["id"] in in_reach else f"{unit['name']} is not in reach."
-        return "Now Koni can fire only at transports." if game.step.id in INTERCEPTING else None
+        return "Now Koni can fire only at transports." if game.step.id in INTERCEPTION_STEPS else None
 
-    return [
-        Option(
-            unit["id"],
-            _label(game, unit, f"({defence_value(game, unit)}{'A' * type_of(game, unit).armored})"),
-            why_not(unit),
-        )
-        for unit in units
-    ]
+    def label(unit: Stand) -> str:
+        armored = "A" if type_of(game, unit).armored else ""
+        return _label(game, unit, f"({defence_value(game, unit)}{armored})")
+
+    return [Option(unit["id"], label(unit), why_not(unit)) for unit in units]
 
 
-def committed(game: Game) -> tuple[list[Stand], list[Stand]] | None:
-    """The attackers and the targets, for as long as that attack can be made."""
-    sworn: Commitment | None = game.state["committed"]
-    targets = [unit for unit in in_play(game, "us") if unit["id"] in sworn["targets"]] if sworn else []
-    if not sworn or not targets:
+def committed_attack(game: Game) -> tuple[list[Stand], list[Stand]] | None:
+    """Return the attackers and the targets that Koni has committed to, if that attack can still be made."""
+    commitment: Commitment | None = game.state["committed"]
+    targets = (
+        [unit for unit in units_in_play(game, "us") if unit["id"] in commitment["targets"]]
+        if commitment
+        else []
+    )
+    if not commitment or not targets:
         return None
     kind = type_of(game, best_defender(game, targets)).target
     attackers = [
         unit
-        for unit in in_play(game, "koni")
-        if unit["id"] in sworn["attackers"] and can_harm(game, unit, kind)
+        for unit in units_in_play(game, "koni")
+        if unit["id"] in commitment["attackers"] and can_harm(game, unit, kind)
     ]
-    return (attackers, targets) if attackers or not sworn["attackers"] else None
+    return (attackers, targets) if attackers or not commitment["attackers"] else None
 
 
 @rules.on_step
-def _commitments_lapse(game: Game) -> None:
+def _clear_commitment(game: Game) -> None:
     game.state["committed"] = None

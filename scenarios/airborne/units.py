@@ -1,4 +1,8 @@
-"""The counters: their types and values, and bringing them onto the map."""
+"""The counters: their types and values, and how they are brought onto the map.
+
+A counter is a stand of the roster, and its `home` is the id of its type. An LGOP ("little group of
+paratroopers") also has a kind, such as rifle or Javelin, which is drawn from the cup.
+"""
 
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
@@ -10,6 +14,8 @@ from companion.engine.rules import Remark, Rules
 from companion.engine.scenario import Scenario
 from companion.mechanics import cups
 from companion.mechanics.forces.roster import Element, Roster, Stand
+
+from .own_figures import own
 
 CUP = "lgops"
 LGOP = "lgop"
@@ -26,20 +32,23 @@ class UnitType(NamedTuple):
     sort: str  # personnel, vehicle, pallet, aircraft, transport or boat
     range: int = 1
     move: int = 1
-    attack: Sequence[int] | None = None  # None: it varies
+    attack: Sequence[int] | None = None  # None where it varies by counter or marker
     defence: int | None = None
     armored: bool = False
-    spaces: int = 0  # what it takes up or, for a transport, what it holds
+    spaces: int = 0  # the spaces that it takes in a plane or, for a transport, that it holds
 
     @property
     def target(self) -> str:
-        return "air" if self.sort in ("aircraft", "transport") else "armored" if self.armored else "soft"
+        """Return what kind of target the unit is: soft, armored or air."""
+        if self.sort in ("aircraft", "transport"):
+            return "air"
+        return "armored" if self.armored else "soft"
 
 
 class Lgop(TypedDict):
     kind: str
-    fired: bool  # its one missile
-    pallet: str | None
+    fired: bool  # whether it has fired its one missile
+    pallet: str | None  # the id of the pallet that it has joined
 
 
 rules = Rules()
@@ -47,27 +56,28 @@ rules.keeps("lgops", dict[str, Lgop], {})
 
 
 @lru_cache(maxsize=8)
-def _types(scenario: Scenario) -> dict[str, UnitType]:
+def _read_unit_types(scenario: Scenario) -> dict[str, UnitType]:
     own = scenario.data["own"]
-    types = {
+    unit_types = {
         each["id"]: UnitType(side=side, **each) for side in ("us", "koni") for each in own[f"{side}_units"]
     }
-    if boat := types.get(PATROL_BOAT):
-        types[CAPTURED_BOAT] = boat._replace(
+    if boat := unit_types.get(PATROL_BOAT):
+        unit_types[CAPTURED_BOAT] = boat._replace(
             id=CAPTURED_BOAT, name=f"Captured {boat.name}", side="us", counters=0
         )
-    return types
+    return unit_types
 
 
-def types(game: Game) -> dict[str, UnitType]:
-    return _types(game.scenario)
+def unit_types(game: Game) -> dict[str, UnitType]:
+    return _read_unit_types(game.scenario)
 
 
 def type_of(game: Game, unit: Stand) -> UnitType:
-    return _types(game.scenario)[unit["home"] or ""]
+    return _read_unit_types(game.scenario)[unit["home"] or ""]
 
 
-def in_play(game: Game, side: str) -> list[Stand]:
+def units_in_play(game: Game, side: str) -> list[Stand]:
+    """Return the side's units that have come into the game and are not lost."""
     return [
         each
         for each in Roster.stands_of(game)
@@ -76,11 +86,11 @@ def in_play(game: Game, side: str) -> list[Stand]:
 
 
 def face_up(game: Game, side: str) -> list[Stand]:
-    return [unit for unit in in_play(game, side) if unit["element"] != FACE_DOWN]
+    return [unit for unit in units_in_play(game, side) if unit["element"] != FACE_DOWN]
 
 
-def printed_values(game: Game, unit: Stand) -> dict[str, Any] | None:
-    """An LGOP's own values, from its kind in the cup."""
+def lgop_values(game: Game, unit: Stand) -> dict[str, Any] | None:
+    """Return the values printed on an LGOP's counter, or None for any other unit."""
     lgop = game.state["lgops"].get(unit["id"])
     return cups.kinds(game, CUP)[lgop["kind"]]["values"] if lgop else None
 
@@ -88,8 +98,8 @@ def printed_values(game: Game, unit: Stand) -> dict[str, Any] | None:
 def bring_on(
     game: Game, roster: Roster, cargo: Sequence[tuple[str, str | None]], *, face_down: bool
 ) -> list[Stand]:
-    """New units, each from its type and, for an LGOP, its kind."""
-    known, kinds = types(game), cups.kinds(game, CUP)
+    """Add units to the roster, and return them. `cargo` has each one's type and, for an LGOP, its kind."""
+    known, kinds = unit_types(game), cups.kinds(game, CUP)
     units = []
     for id, alike in groupby(cargo, lambda each: each[0]):
         home = roster.ensure({"id": id, "name": known[id].name, "side": known[id].side})
@@ -110,7 +120,8 @@ def bring_on(
 
 @rules.on_begin
 def _deploy(game: Game, earlier: Game | None) -> None:
-    starting = [each for each in types(game).values() if each.side == "koni" or each.id == "c130"]
+    """Bring on all of Koni's units, and the C-130s at their base."""
+    starting = [each for each in unit_types(game).values() if each.side == "koni" or each.id == "c130"]
     bring_on(
         game,
         Roster(game),
@@ -121,6 +132,7 @@ def _deploy(game: Game, earlier: Game | None) -> None:
 
 @rules.on_step
 def _turn_face_up(game: Game) -> None:
+    """Turn the dropped units face up as the US movement phase begins."""
     values = game.state["values"]
     values["just_turned_up"] = False
     if game.step.id == "us_movement":
@@ -131,55 +143,57 @@ def _turn_face_up(game: Game) -> None:
             values["just_turned_up"] = game.has_revealed = True
 
 
-def figures(attack: Sequence[int] | None) -> str:
+def describe_attack(attack: Sequence[int] | None) -> str:
     return "/".join(map(str, attack)) if attack else "varies"
 
 
-def _defence_figure(unit_type: UnitType) -> str:
-    return "varies" if unit_type.defence is None else f"{unit_type.defence}{'A' * unit_type.armored}"
+def _describe_defence(unit_type: UnitType) -> str:
+    if unit_type.defence is None:
+        return "varies"
+    return f"{unit_type.defence}A" if unit_type.armored else str(unit_type.defence)
 
 
 @rules.remarks
-def _values(game: Game, element: Element) -> Iterator[Remark]:
-    known = types(game).get(element.id)
+def _remarks(game: Game, element: Element) -> Iterator[Remark]:
+    known = unit_types(game).get(element.id)
     if known and element.id != LGOP:
-        yield Remark(f"attack {figures(known.attack)}, defence {_defence_figure(known)}, move {known.move}")
+        yield Remark(
+            f"attack {describe_attack(known.attack)}, defence {_describe_defence(known)}, move {known.move}"
+        )
 
 
 @rules.panel("unit_tables")
 def unit_tables(game: Game) -> list[dict[str, Any]]:
-    def row(each: UnitType) -> list[str]:
-        spaces = [f"({each.spaces})" if each.sort == "transport" else str(each.spaces)] * (each.side == "us")
-        return [
-            each.name,
-            str(each.counters),
-            figures(each.attack),
-            str(each.range),
-            _defence_figure(each),
-            str(each.move),
-            *spaces,
-        ]
+    """Return each side's table of unit types. Only the US table has a column for spaces."""
 
+    def row(each: UnitType) -> list[str]:
+        cells = [each.name, str(each.counters), describe_attack(each.attack), str(each.range)]
+        cells += [_describe_defence(each), str(each.move)]
+        if each.side == "us":
+            cells.append(f"({each.spaces})" if each.sort == "transport" else str(each.spaces))
+        return cells
+
+    heading = ["Unit", "Count", "Attack", "Range", "Def.", "Move"]
     return [
         {
             "title": f"{name} units",
-            "heading": ["Unit", "Count", "Attack", "Range", "Def.", "Move", *["Space"] * (side == "us")],
-            "rows": [row(each) for each in types(game).values() if each.side == side and each.counters],
+            "heading": [*heading, "Space"] if side == "us" else heading,
+            "rows": [row(each) for each in unit_types(game).values() if each.side == side and each.counters],
         }
         for side, name in game.scenario.sides.items()
     ]
 
 
 @rules.panel("maps")
-def _maps(game: Game) -> list[str]:
-    return list(game.data["own"]["maps"])
+def _maps_panel(game: Game) -> list[str]:
+    return list(own(game)["maps"])
 
 
 @rules.invariants
 def _units_have_types(game: Game) -> bool:
     stands, kinds = Roster.stands_of(game), cups.kinds(game, CUP)
     return (
-        all(unit["home"] in types(game) for unit in stands)
+        all(unit["home"] in unit_types(game) for unit in stands)
         and game.state["lgops"].keys() == {unit["id"] for unit in stands if unit["home"] == LGOP}
         and all(lgop["kind"] in kinds for lgop in game.state["lgops"].values())
     )

@@ -1,9 +1,9 @@
-"""What runs out: an LGOP's one missile, the pallets that restock it, and air-attack markers."""
+"""Ammunition: an LGOP's one missile, the pallets that restock it, and the aircraft's attack markers."""
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from functools import partial
-from typing import Any
+from typing import Any, NamedTuple
 
 from companion.engine.fields import Choice, Field, Option, Toggle, Whole
 from companion.engine.game import Game
@@ -12,10 +12,17 @@ from companion.mechanics import recurring
 from companion.mechanics.forces.roster import Roster, Stand
 
 from . import airstrips
-from .units import Lgop, face_up, in_play, printed_values, type_of
+from .own_figures import own
+from .units import Lgop, face_up, lgop_values, type_of, units_in_play
 
-MISSILES = {"Javelin": ("armored", "javelin_pallet"), "Stinger": ("air", "stinger_pallet")}
-GUN_POD = "gun pod"  # against soft targets, and never spent
+
+class Missile(NamedTuple):
+    target: str  # the kind of target that it is fired at
+    pallet: str  # the type of pallet that restocks it
+
+
+MISSILES = {"Javelin": Missile("armored", "javelin_pallet"), "Stinger": Missile("air", "stinger_pallet")}
+GUN_POD = "gun pod"  # This marker attacks soft targets, and is never spent.
 MARKER_NAMES = {"soft": "ground", "armored": "armor", "air": "air", GUN_POD: "gun pod"}
 
 rules = Rules()
@@ -26,12 +33,12 @@ rules.keeps("markers", dict[str, list[str]], {})
 
 
 def missile_of(game: Game, unit: Stand) -> str | None:
-    values = printed_values(game, unit)
+    values = lgop_values(game, unit)
     return values["missile"] if values and values["missile"] in MISSILES else None
 
 
 def _has_pallet(game: Game, lgop: Lgop) -> bool:
-    return bool(lgop["pallet"]) and any(unit["id"] == lgop["pallet"] for unit in in_play(game, "us"))
+    return bool(lgop["pallet"]) and any(unit["id"] == lgop["pallet"] for unit in units_in_play(game, "us"))
 
 
 def has_a_shot(game: Game, unit: Stand) -> bool:
@@ -39,12 +46,15 @@ def has_a_shot(game: Game, unit: Stand) -> bool:
     return not lgop["fired"] or _has_pallet(game, lgop)
 
 
-def _shots(game: Game, unit: Stand) -> str:
+def _describe_shots(game: Game, unit: Stand) -> str:
     lgop: Lgop = game.state["lgops"][unit["id"]]
-    return "unlimited shots" if _has_pallet(game, lgop) else "no shot left" if lgop["fired"] else "1 shot"
+    if _has_pallet(game, lgop):
+        return "unlimited shots"
+    return "no shot left" if lgop["fired"] else "1 shot"
 
 
 def _loose_pallets(game: Game) -> list[Stand]:
+    """Return the pallets on the map that no LGOP has joined."""
     taken = {lgop["pallet"] for lgop in game.state["lgops"].values()}
     return [
         unit
@@ -54,13 +64,15 @@ def _loose_pallets(game: Game) -> list[Stand]:
 
 
 def pallets_with(game: Game, units: Sequence[Stand]) -> list[Stand]:
+    """Return the pallets that these units have joined."""
     lgops = game.state["lgops"]
     held = {lgops[unit["id"]]["pallet"] for unit in units if unit["id"] in lgops}
-    return [unit for unit in in_play(game, "us") if unit["id"] in held]
+    return [unit for unit in units_in_play(game, "us") if unit["id"] in held]
 
 
 def _pallet_for(game: Game, unit: Stand, loose: Sequence[Stand]) -> Stand | None:
-    wanted = MISSILES[missile_of(game, unit) or ""][1]
+    """Return a loose pallet of the LGOP's kind of missile that is not caught in the trees."""
+    wanted = MISSILES[missile_of(game, unit) or ""].pallet
     return next(
         (each for each in loose if each["home"] == wanted and not recurring.is_owed(game, each["id"])), None
     )
@@ -94,7 +106,7 @@ def join_pallet(game: Game, unit: str) -> str:
     return "joining the pallet"
 
 
-def _pallet_field(game: Game) -> list[Field]:
+def _destroy_pallet_fields(game: Game) -> list[Field]:
     return [
         Choice(
             "pallet", "Pallet", options=[Option(unit["id"], unit["name"]) for unit in _loose_pallets(game)]
@@ -102,7 +114,7 @@ def _pallet_field(game: Game) -> list[Field]:
     ]
 
 
-@rules.action("Destroyed", fields=_pallet_field)
+@rules.action("Destroyed", fields=_destroy_pallet_fields)
 def destroy_pallet(game: Game, pallet: str) -> str:
     destroyed = Roster(game).stand(pallet)
     destroyed["lost"] = True
@@ -111,13 +123,13 @@ def destroy_pallet(game: Game, pallet: str) -> str:
 
 
 @rules.panel("missiles")
-def _missiles(game: Game) -> list[dict[str, Any]] | None:
+def _missiles_panel(game: Game) -> list[dict[str, Any]] | None:
     can_join = {option.value for option in _join_options(game) if not option.barred}
     return [
         {
             "id": unit["id"],
             "name": unit["name"],
-            "shots": _shots(game, unit),
+            "shots": _describe_shots(game, unit),
             "range": game.value("javelin_range")
             if missile_of(game, unit) == "Javelin"
             else type_of(game, unit).range,
@@ -128,7 +140,7 @@ def _missiles(game: Game) -> list[dict[str, Any]] | None:
 
 
 @rules.panel("pallets")
-def _pallets(game: Game) -> list[dict[str, str]] | None:
+def _pallets_panel(game: Game) -> list[dict[str, str]] | None:
     return [{"id": unit["id"], "name": unit["name"]} for unit in _loose_pallets(game)] or None
 
 
@@ -136,20 +148,20 @@ def _pallets(game: Game) -> list[dict[str, str]] | None:
 
 
 def _loadouts(game: Game, unit: Stand) -> list[list[str]]:
-    loadouts: list[list[str]] = game.data["own"]["loadouts"].get(unit["home"], [])
-    return loadouts
+    """Return the sets of markers that an aircraft can carry. It starts with the first."""
+    return own(game)["loadouts"].get(unit["home"] or "", [])
 
 
-def arm_new(game: Game, units: Sequence[Stand]) -> None:
+def arm_new_aircraft(game: Game, units: Sequence[Stand]) -> None:
     game.state["markers"] |= {
         unit["id"]: list(loadouts[0]) for unit in units if (loadouts := _loadouts(game, unit))
     }
 
 
-rules.on_begin(lambda game, earlier: arm_new(game, Roster.stands_of(game)))
+rules.on_begin(lambda game, earlier: arm_new_aircraft(game, Roster.stands_of(game)))
 
 
-def _markers_said(markers: Sequence[str]) -> str:
+def _describe_markers(markers: Sequence[str]) -> str:
     return (
         " + ".join(f"{number} {MARKER_NAMES[marker]}" for marker, number in Counter(markers).items())
         or "no markers"
@@ -157,22 +169,27 @@ def _markers_said(markers: Sequence[str]) -> str:
 
 
 def marker_against(game: Game, unit: Stand, target: str) -> str | None:
-    """The marker that an attack would use: the gun pod if it will do, since that costs nothing."""
+    """Return the marker that an attack would use. A gun pod is preferred, since it is never spent."""
     aboard = game.state["markers"].get(unit["id"], [])
-    return GUN_POD if target == "soft" and GUN_POD in aboard else target if target in aboard else None
+    if target == "soft" and GUN_POD in aboard:
+        return GUN_POD
+    return target if target in aboard else None
 
 
-def spend(game: Game, unit: Stand, target: str) -> None:
-    """Whatever one attack on this kind of target uses up."""
+def spend_ammunition(game: Game, unit: Stand, target: str) -> None:
+    """Use up the marker or the missile that one attack on this kind of target takes."""
     if (marker := marker_against(game, unit, target)) and marker != GUN_POD:
         game.state["markers"][unit["id"]].remove(marker)
-    if (missile := missile_of(game, unit)) and MISSILES[missile][0] == target:
+    if (missile := missile_of(game, unit)) and MISSILES[missile].target == target:
         game.state["lgops"][unit["id"]]["fired"] = True
 
 
 def _armed_aircraft(game: Game) -> list[Stand]:
     return [
-        unit for side in ("us", "koni") for unit in in_play(game, side) if unit["id"] in game.state["markers"]
+        unit
+        for side in ("us", "koni")
+        for unit in units_in_play(game, side)
+        if unit["id"] in game.state["markers"]
     ]
 
 
@@ -192,12 +209,12 @@ def _rearm_fields(game: Game) -> list[Field]:
 
     def loadouts(id: str) -> list[Field]:
         out = sum(game.state["markers"][other].count(GUN_POD) for other in aircraft if other != id)
-        pods = game.data["own"]["gun_pods"]
+        pods = own(game)["gun_pods"]
         short = f"There are only {pods} gun pods."
         options = [
             Option(
                 str(number),
-                _markers_said(markers),
+                _describe_markers(markers),
                 short if GUN_POD in markers and out + markers.count(GUN_POD) > pods else None,
             )
             for number, markers in enumerate(_loadouts(game, aircraft[id]), 1)
@@ -212,13 +229,13 @@ def _rearm_fields(game: Game) -> list[Field]:
 def rearm(game: Game, unit: str, markers: str) -> str:
     aircraft = Roster(game).stand(unit)
     game.state["markers"][unit] = list(_loadouts(game, aircraft)[int(markers) - 1])
-    game.log(f"{aircraft['name']} is armed with {_markers_said(game.state['markers'][unit])}.")
+    game.log(f"{aircraft['name']} is armed with {_describe_markers(game.state['markers'][unit])}.")
     return "the rearming"
 
 
 @rules.panel("markers")
-def _markers(game: Game, side: str | None = None) -> list[dict[str, Any]] | None:
-    """For one side, only the aircraft that have spent a marker."""
+def _markers_panel(game: Game, side: str | None = None) -> list[dict[str, Any]] | None:
+    """Return every aircraft's markers. Given a side, return only its aircraft that have spent a marker."""
 
     def has_spent(unit: Stand) -> bool:
         return sorted(game.state["markers"][unit["id"]]) not in map(sorted, _loadouts(game, unit))
@@ -227,7 +244,7 @@ def _markers(game: Game, side: str | None = None) -> list[dict[str, Any]] | None
         {
             "id": unit["id"],
             "name": unit["name"],
-            "markers": _markers_said(game.state["markers"][unit["id"]]),
+            "markers": _describe_markers(game.state["markers"][unit["id"]]),
             "can_rearm": not _why_not_rearm(game, unit),
         }
         for unit in _armed_aircraft(game)
@@ -238,18 +255,16 @@ def _markers(game: Game, side: str | None = None) -> list[dict[str, Any]] | None
 @rules.stand_notes
 def notes(game: Game, unit: Stand) -> Iterator[str]:
     if unit["id"] in game.state["markers"]:
-        yield _markers_said(game.state["markers"][unit["id"]])
+        yield _describe_markers(game.state["markers"][unit["id"]])
     elif missile_of(game, unit):
-        yield _shots(game, unit)
+        yield _describe_shots(game, unit)
 
 
 @rules.corrections
 def _corrections(game: Game) -> Iterator[Correction]:
     def missile_fields(lgop: Lgop) -> list[Field]:
-        return [
-            Toggle("fired", "Its own missile is fired", lgop["fired"]),
-            *[Toggle("pallet", "It has its pallet", True)] * bool(lgop["pallet"]),
-        ]
+        fired = Toggle("fired", "Its own missile is fired", lgop["fired"])
+        return [fired, Toggle("pallet", "It has its pallet", True)] if lgop["pallet"] else [fired]
 
     def overrule_missile(lgop: Lgop, fired: bool, pallet: bool = False) -> None:
         lgop["fired"], lgop["pallet"] = fired, lgop["pallet"] if pallet else None

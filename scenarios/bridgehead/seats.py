@@ -1,4 +1,4 @@
-"""What the players may do themselves."""
+"""The actions that a player may take."""
 
 from companion.engine.rules import WHOSE_STEP, Rules
 

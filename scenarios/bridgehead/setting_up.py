@@ -20,52 +20,52 @@ class Player(TypedDict):
 
 
 rules = Rules()
-rules.keeps("roll_off", list[Player], [])  # the latest try, the higher first
+rules.keeps("roll_off", list[Player], [])  # the latest attempt, with the higher roll first
 rules.guard(in_play, "lose_stand")
 
 
 @rules.on_begin
-def _figures_make_sense(game: Game, earlier: Game | None) -> None:
+def _check_limits(game: Game, earlier: Game | None) -> None:
     require_within(game.data["own"], response_percent=(0, 100), morale_over_percent=(0, 100))
 
 
-def _is_settled(game: Game) -> bool:
+def _has_winner(game: Game) -> bool:
     return len({player["face"] for player in game.state["roll_off"]}) > 1
 
 
-def _not_settled(game: Game) -> None:
-    require(not _is_settled(game), "The roll-off has a winner.")
+def _require_no_winner(game: Game) -> None:
+    require(not _has_winner(game), "The roll-off has a winner.")
 
 
-def _names(game: Game) -> list[Field]:
+def _roll_off_fields(game: Game) -> list[Field]:
     first, second = [player["name"] for player in game.state["roll_off"]] or ["Player 1", "Player 2"]
     return [Text("first", "One player", first), Text("second", "The other", second)]
 
 
 @rules.action(
     lambda game: "A tie: roll again" if game.state["roll_off"] else "Roll off",
-    fields=_names,
-    when=[at("roll_off", reason="The roll-off opens the set-up."), _not_settled],
+    fields=_roll_off_fields,
+    when=[at("roll_off", reason="The roll-off opens the set-up."), _require_no_winner],
     rolls=lambda game: True,
 )
 def roll_off(game: Game, first: str, second: str) -> str:
     rolls = game.dice.roll_all([Die(6, first), Die(6, second)])
     players = [Player(name=roll["label"], face=roll["face"]) for roll in rolls]
     winner, loser = game.state["roll_off"] = sorted(players, key=lambda player: -player["face"])
-    if _is_settled(game):
+    if _has_winner(game):
         for element in Roster(game).elements:
             element.record["player"] = (winner if element.side == "attacker" else loser)["name"]
     game.log(
-        f"{winner['name']} attacks, and {loser['name']} defends." if _is_settled(game) else "A tie.", *rolls
+        f"{winner['name']} attacks, and {loser['name']} defends." if _has_winner(game) else "A tie.", *rolls
     )
     return "the roll-off"
 
 
 @rules.panel("roll_off")
-def _roll_off(game: Game) -> dict[str, Any] | None:
-    return (
-        {"players": game.state["roll_off"], "settled": _is_settled(game)} if game.state["roll_off"] else None
-    )
+def _roll_off_panel(game: Game) -> dict[str, Any] | None:
+    if not game.state["roll_off"]:
+        return None
+    return {"players": game.state["roll_off"], "settled": _has_winner(game)}
 
 
 def units_of(game: Game, side: str) -> list[Stand]:
@@ -76,7 +76,7 @@ def _response_size(game: Game) -> int:
     return len(units_of(game, "defender")) * int(game.data["own"]["response_percent"]) // 100
 
 
-def _response_field(game: Game) -> list[Field]:
+def _response_fields(game: Game) -> list[Field]:
     units = [arrivals.as_option(game, unit) for unit in units_of(game, "defender")]
     size = _response_size(game)
     label = f"Pick {count(size, 'unit')} of {len(units)}"
@@ -85,7 +85,7 @@ def _response_field(game: Game) -> list[Field]:
 
 @rules.action(
     "These are the response force",
-    fields=_response_field,
+    fields=_response_fields,
     when=[
         at("response", reason="The response force is picked during set-up."),
         once("response", "It is picked."),
@@ -100,7 +100,7 @@ def choose_response_force(game: Game, units: list[str]) -> str:
 
 
 @rules.panel("response_force")
-def _response_force(game: Game) -> dict[str, list[str]] | None:
+def _response_force_panel(game: Game) -> dict[str, list[str]] | None:
     pools = {
         pool: [unit["name"] for unit in arrivals.waiting(game, pool)] for pool in ("response", "reserves")
     }
@@ -108,11 +108,12 @@ def _response_force(game: Game) -> dict[str, list[str]] | None:
 
 
 @rules.fact("reserves")
-def _reserves(game: Game) -> dict[str, int]:
+def _reserves_fact(game: Game) -> dict[str, int]:
     waiting, units = len(arrivals.waiting(game, "reserves")), len(units_of(game, "defender"))
-    # Until the response force is picked, all wait together.
-    unpicked = game.turn == 0 and waiting == units
+    if game.turn == 0 and waiting == units:
+        # Until the response force is picked, its units wait among the reserves.
+        waiting -= _response_size(game)
     return {
         "dice": sum(arrivals.dice_this_turn(game, each) for each in game.data["arrivals"]),
-        "waiting": waiting - _response_size(game) * unpicked,
+        "waiting": waiting,
     }

@@ -8,7 +8,7 @@ from . import (
     drop,
     fire_support,
     german_reinforcements,
-    limits,
+    own_figures,
     pre_rolled,
     record,
     reorganizing,
@@ -20,7 +20,7 @@ from . import (
 )
 
 rules = Rules.of(
-    limits.rules,
+    own_figures.rules,
     rubble.rules,
     sticks.rules,
     drop.rules,

@@ -15,29 +15,30 @@ from companion.mechanics import tables
 from companion.mechanics.forces.panels import acting, card, chips
 from companion.mechanics.forces.roster import MOST_STANDS, Element, Roster, has_mark
 
+from .drop_losses import Status, drop_losses, landing_statuses
+from .own_figures import own
 from .sticks import has_dropped, intact_company, planned_sticks
-from .toll import Status, fates, toll
 
 
-class Jumper(TypedDict):
+class LandedStand(TypedDict):
     id: str
     name: str
     commander: bool
     status: Status
 
 
-class Landed(TypedDict):
+class LandedStick(TypedDict):
     company: str
     name: str
     d8: int
     d20: int
-    stands: list[Jumper]
+    stands: list[LandedStand]
 
 
-class Slot(NamedTuple):
-    """A stick as a fate knows it: by numbers, since the intact company is not chosen yet."""
+class StickNumber(NamedTuple):
+    """Identifies a stick in a pre-rolled drop, which is rolled before the intact company is chosen."""
 
-    company: int  # among those that jump, from 1
+    company: int  # counted from 1, among the companies that scatter
     stick: int
 
     @property
@@ -46,53 +47,61 @@ class Slot(NamedTuple):
 
 
 rules = Rules()
-rules.keeps("sticks", list[Landed] | None, None)
-rules.keeps("groups", dict[str, str], {})  # the element formed at each drop point
-rules.keeps("intact_size", int, 0)  # as it landed, whatever becomes of it
+rules.keeps("sticks", list[LandedStick] | None, None)
+rules.keeps("groups", dict[str, str], {})  # the id of the element formed at each drop point
+rules.keeps("intact_size", int, 0)  # the intact company's size when it landed
 rules.pre_rolls.append(PreRoll("the drop", has_dropped))
 
 
-def slots(companies: Sequence[str]) -> list[Slot]:
-    """`companies` has the company of each stick."""
+def stick_numbers(companies: Sequence[str]) -> list[StickNumber]:
+    """Return the number of each stick, given the id of each stick's company."""
     jumping = list(dict.fromkeys(companies))
-    return [Slot(jumping.index(id) + 1, companies[:at].count(id) + 1) for at, id in enumerate(companies)]
+    return [
+        StickNumber(jumping.index(id) + 1, companies[:at].count(id) + 1) for at, id in enumerate(companies)
+    ]
 
 
-def dice_of(game: Game, stick: str) -> list[Die]:
+def stick_dice(game: Game, stick: str) -> list[Die]:
     landing = tables.throw_of(game, "dispersal").dice(f"{stick}'s landing")
-    return [*landing, Die(game.data["own"]["drop_points"], f"{stick}'s drop point")]
+    return [*landing, Die(own(game)["drop_points"], f"{stick}'s drop point")]
 
 
 def landing_and_point(game: Game, rolls: list[Roll]) -> tuple[int, int]:
-    """The record calls them the D8 and the D20, whatever dice a variant rolls."""
+    """Return a stick's landing roll and its drop point.
+
+    The state calls them `d8` and `d20`, whatever dice a variant rolls.
+    """
     return tables.throw_of(game, "dispersal").total(rolls[:-1]), rolls[-1]["face"]
 
 
 def dice_names(game: Game) -> tuple[str, str]:
-    return str(tables.throw_of(game, "dispersal")), f"D{game.data['own']['drop_points']}"
+    return str(tables.throw_of(game, "dispersal")), f"D{own(game)['drop_points']}"
 
 
-def order_of_hits(game: Game, slot: Slot, size: int) -> list[int]:
-    """The places in a pre-rolled stick, from the one that fares worst."""
-    return preroll.order(game, f"{slot.name} hits", size)
+def order_of_hits(game: Game, number: StickNumber, size: int) -> list[int]:
+    """Return the places in a pre-rolled stick, starting with that of the stand that fares worst."""
+    return preroll.order(game, f"{number.name} hits", size)
 
 
-def _roll(game: Game, names: list[str], places: list[Slot]) -> list[list[Roll]]:
-    """Each stick's dice."""
-    dice = [dice_of(game, name) for name in names]
+def _roll_sticks(game: Game, names: list[str], numbers: list[StickNumber]) -> list[list[Roll]]:
+    """Return each stick's rolls. Real dice are asked for all at once."""
+    dice_by_stick = [stick_dice(game, name) for name in names]
     if preroll.is_fixed(game):
-        return [preroll.dice(game, slot.name).roll_all(its) for its, slot in zip(dice, places, strict=True)]
-    rolls = iter(game.dice.roll_all([die for its in dice for die in its]))
-    return [[next(rolls) for _ in its] for its in dice]
+        return [
+            preroll.dice(game, number.name).roll_all(dice)
+            for dice, number in zip(dice_by_stick, numbers, strict=True)
+        ]
+    rolls = iter(game.dice.roll_all([die for dice in dice_by_stick for die in dice]))
+    return [[next(rolls) for _ in dice] for dice in dice_by_stick]
 
 
-def _not_dropped_yet(game: Game) -> None:
+def _require_not_dropped(game: Game) -> None:
     require(not has_dropped(game), "The drop is rolled already. Undo it to roll again.")
 
 
 @rules.action(
     lambda game: "Reveal the drop" if preroll.is_fixed(game) else "Roll the drop",
-    when=[_not_dropped_yet, at("drop", reason="The drop is rolled in its own step of set-up.")],
+    when=[_require_not_dropped, at("drop", reason="The drop is rolled in its own step of set-up.")],
     rolls=lambda game: not preroll.is_fixed(game),
 )
 def disperse(game: Game) -> str:
@@ -100,53 +109,58 @@ def disperse(game: Game) -> str:
     sticks = planned_sticks(game, roster)
     if intact := intact_company(game, roster):
         game.state["intact"], game.state["intact_size"] = intact.id, len(intact.stands)
-    rolls = _roll(game, [stick.name for stick in sticks], slots([stick.company.id for stick in sticks]))
+    rolls = _roll_sticks(
+        game, [stick.name for stick in sticks], stick_numbers([stick.company.id for stick in sticks])
+    )
 
     game.state["sticks"] = []
-    for stick, its_rolls in zip(sticks, rolls, strict=True):
-        d8, d20 = landing_and_point(game, its_rolls)
-        jumpers = [
-            Jumper(id=stand["id"], name=stand["name"], commander=has_mark(stand, "commander"), status="good")
+    for stick, stick_rolls in zip(sticks, rolls, strict=True):
+        d8, d20 = landing_and_point(game, stick_rolls)
+        stands = [
+            LandedStand(
+                id=stand["id"], name=stand["name"], commander=has_mark(stand, "commander"), status="good"
+            )
             for stand in stick.stands
         ]
-        landed = Landed(company=stick.company.id, name=stick.name, d8=d8, d20=d20, stands=jumpers)
+        landed = LandedStick(company=stick.company.id, name=stick.name, d8=d8, d20=d20, stands=stands)
         game.state["sticks"].append(landed)
-        _deal_fates(game, landed)
-        game.log(_told(game, landed), *its_rolls, audience=["us"])
+        _assign_statuses(game, landed)
+        game.log(_describe_landing(game, landed), *stick_rolls, audience=["us"])
     for landed in sorted(game.state["sticks"], key=lambda each: each["d20"]):
-        _gather(game, roster, landed)
-    game.log(str(toll(game)), audience=["us"])
+        _form_group(game, roster, landed)
+    game.log(str(drop_losses(game)), audience=["us"])
     return "the drop"
 
 
-def _deal_fates(game: Game, stick: Landed) -> None:
-    """Who gets which is drawn blind, worst first, until all who are left fare alike."""
-    waiting = {jumper["id"]: jumper for jumper in stick["stands"]}
-    due = fates(game, stick["d8"], len(waiting))
+def _assign_statuses(game: Game, stick: LandedStick) -> None:
+    """Decide which stand gets which result. They are drawn blind, worst first, until the rest fare alike."""
+    waiting = {stand["id"]: stand for stand in stick["stands"]}
+    statuses = landing_statuses(game, stick["d8"], len(waiting))
     if preroll.is_fixed(game):
         sticks = game.state["sticks"]
-        its_slot = slots([each["company"] for each in sticks])[sticks.index(stick)]
-        for place, status in zip(order_of_hits(game, its_slot, len(due)), due, strict=True):
+        number = stick_numbers([each["company"] for each in sticks])[sticks.index(stick)]
+        for place, status in zip(order_of_hits(game, number, len(statuses)), statuses, strict=True):
             stick["stands"][place]["status"] = status
         return
-    for status in due:
-        by_lot = status != due[-1]
-        id = (
-            game.dice.draw(list(waiting), f"who is {status} in {stick['name']}")
-            if by_lot
-            else next(iter(waiting))
-        )
+    for status in statuses:
+        if status == statuses[-1]:
+            id = next(iter(waiting))
+        else:
+            id = game.dice.draw(list(waiting), f"who is {status} in {stick['name']}")
         waiting.pop(id)["status"] = status
 
 
-def _gather(game: Game, roster: Roster, stick: Landed) -> None:
-    """Survivors join the group at their drop point. The dead leave the game, and are no one's losses."""
-    fate_of = {jumper["id"]: jumper["status"] for jumper in stick["stands"]}
-    for stand in [stand for stand in roster.stands if stand["id"] in fate_of]:
-        if fate_of[stand["id"]] == "killed":
+def _form_group(game: Game, roster: Roster, stick: LandedStick) -> None:
+    """Move a stick's survivors into the provisional maneuver element at their drop point.
+
+    Stands killed in the drop leave the game, and count neither as losses nor as starting strength.
+    """
+    status_of = {each["id"]: each["status"] for each in stick["stands"]}
+    for stand in [stand for stand in roster.stands if stand["id"] in status_of]:
+        if status_of[stand["id"]] == "killed":
             roster.move([stand], None)
         else:
-            stand["status"] = fate_of[stand["id"]]
+            stand["status"] = status_of[stand["id"]]
             group = _group_at(game, roster, stick["d20"])
             group.record["player"] = (
                 group.record["player"] or roster[stand["element"] or group.id].record["player"]
@@ -155,6 +169,7 @@ def _gather(game: Game, roster: Roster, stick: Landed) -> None:
 
 
 def _group_at(game: Game, roster: Roster, point: int) -> Element:
+    """Return the element at a drop point, creating it for the first stands that land there."""
     group = roster.find(game.state["groups"].get(str(point), ""))
     if group is None:
         group = roster.muster({"name": f"Point {point}", "side": "us", "traits": ["paratroops"]})
@@ -162,10 +177,10 @@ def _group_at(game: Game, roster: Roster, point: int) -> Element:
     return group
 
 
-def _told(game: Game, stick: Landed) -> str:
-    said = {"good": "in good order"}
+def _describe_landing(game: Game, stick: LandedStick) -> str:
+    words = {"good": "in good order"}
     stands = ", ".join(
-        f"{each['name']} {said.get(each['status'], each['status'])}" for each in stick["stands"]
+        f"{each['name']} {words.get(each['status'], each['status'])}" for each in stick["stands"]
     )
     modified = tables.table(game, "dispersal")["modifiers"]
     working = f" {tables.reading_of(game, 'dispersal', stick['d8']).working}." if modified else ""
@@ -173,18 +188,19 @@ def _told(game: Game, stick: Landed) -> str:
 
 
 def may_see_the_drop(game: Game) -> bool:
+    """Return whether the seat may see the drop. The Germans deploy without seeing it."""
     return game.is_on_side("us") or (game.turn > 0 and has_dropped(game))
 
 
-def _something_has_landed(game: Game) -> None:
+def _require_dropped(game: Game) -> None:
     require(game.turn > 0 or has_dropped(game), "The fighting starts after the drop.")
 
 
-rules.guard(_something_has_landed, "lose_stand", "set_status", "take_command", "tick_element")
+rules.guard(_require_dropped, "lose_stand", "set_status", "take_command", "tick_element")
 
 
 @rules.fact("sticks")
-def _sticks(game: Game) -> list[dict[str, Any]]:
+def _sticks_fact(game: Game) -> list[dict[str, Any]]:
     return [
         {**stick, "stands": [{"id": each["id"], "status": each["status"]} for each in stick["stands"]]}
         for stick in (game.state["sticks"] if has_dropped(game) and may_see_the_drop(game) else [])
@@ -192,7 +208,7 @@ def _sticks(game: Game) -> list[dict[str, Any]]:
 
 
 @rules.panel("drop")
-def _drop(game: Game) -> dict[str, Any] | None:
+def _drop_panel(game: Game) -> dict[str, Any] | None:
     if not may_see_the_drop(game):
         return None
     roster = Roster(game)
@@ -213,19 +229,19 @@ def _drop(game: Game) -> dict[str, Any] | None:
         for stick in game.state["sticks"]
     ]
     alive = {stick["d20"] for stick in sticks if any(each["status"] != "killed" for each in stick["stands"])}
-    night = toll(game)
+    losses = drop_losses(game)
     return {
         "intact": intact and intact.name,
         "sticks": sticks,
         "groups": len(alive),
-        "comparison": str(night),
-        "unlucky": night.unlucky,
+        "comparison": str(losses),
+        "unlucky": losses.unlucky,
         "dice": dice_names(game),
     }
 
 
 @rules.panel("placing")
-def _placing(game: Game) -> list[dict[str, Any]] | None:
+def _placing_panel(game: Game) -> list[dict[str, Any]] | None:
     return [
         {
             "card": card(game, group),
@@ -243,25 +259,25 @@ def _intact_company_fits_a_roster(game: Game) -> bool:
 
 @rules.corrections
 def _corrections(game: Game) -> Iterator[Correction]:
-    def fields(stick: Landed) -> list[Field]:
+    def fields(stick: LandedStick) -> list[Field]:
         throw = tables.throw_of(game, "dispersal")
         return [
             Whole("d8", str(throw), stick["d8"], throw.results()[0], throw.results()[-1]),
-            Whole("d20", "Drop point", stick["d20"], 1, game.data["own"]["drop_points"]),
+            Whole("d20", "Drop point", stick["d20"], 1, own(game)["drop_points"]),
         ]
 
-    def land_again(stick: Landed, d8: int, d20: int) -> None:
+    def land_again(stick: LandedStick, d8: int, d20: int) -> None:
         require(d8 in tables.throw_of(game, "dispersal").results(), "Those dice cannot roll that.", "d8")
         stick["d20"] = d20
         if d8 != stick["d8"]:
             stick["d8"] = d8
-            _deal_fates(game, stick)
+            _assign_statuses(game, stick)
         # Once play has begun the stands have moved on, and only the record changes.
         if game.turn == 0:
             roster = Roster(game)
-            _gather(game, roster, stick)
+            _form_group(game, roster, stick)
             roster.tidy()
-        game.log(_told(game, stick), audience=["us"])
+        game.log(_describe_landing(game, stick), audience=["us"])
 
     for number, stick in enumerate(game.state["sticks"] or []):
         label = stick["name"] if game.turn == 0 else f"{stick['name']} (the record only)"

@@ -1,4 +1,4 @@
-"""The US battery, the German barrage, and smoke rounds. The calls themselves are the rulebook's."""
+"""The US battery, the German barrage, and smoke rounds. Rolls to call for fire are left to the rulebook."""
 
 from collections.abc import Iterator
 from functools import partial
@@ -15,9 +15,11 @@ from companion.engine.words import count, signed
 from companion.mechanics.forces.roster import Element, Roster, Stand, why_not_in_action
 from companion.mechanics.tables import look_up
 
+from .own_figures import own
+
 rules = Rules()
 rules.keeps("smoke_fired", dict[str, int], {})
-rules.keeps("barrage_called", int | None, None)  # the first of its turns
+rules.keeps("barrage_called", int | None, None)  # the turn of the call
 rules.keeps("barrage_stopped", int | None, None)  # the last turn in which it falls, after a cease-fire
 
 
@@ -31,21 +33,21 @@ def artillery_modifier(game: Game) -> int:
 
 
 def _smoke_carried(game: Game, stand: Stand) -> int:
-    rounds: dict[str, int] = game.data["own"]["smoke_rounds"].get(stand["side"], {})
-    return max(rounds.get(mark, 0) for mark in stand["marks"]) if stand["marks"] else 0
+    rounds_by_mark = own(game)["smoke_rounds"].get(stand["side"], {})
+    return max((rounds_by_mark.get(mark, 0) for mark in stand["marks"]), default=0)
 
 
 def _smoke_left(game: Game, stand: Stand) -> int:
     return max(0, _smoke_carried(game, stand) - int(game.state["smoke_fired"].get(stand["id"], 0)))
 
 
-def _tubes(game: Game, side: str) -> list[Stand]:
+def _stands_with_smoke(game: Game, side: str) -> list[Stand]:
     return [
         stand for each in Roster(game).on_table(side) for stand in each.active if _smoke_carried(game, stand)
     ]
 
 
-def _smoke_field(game: Game) -> list[Field]:
+def _smoke_fields(game: Game) -> list[Field]:
     def why_not(element: Element, stand: Stand) -> str | None:
         if not _smoke_carried(game, stand):
             return f"{stand['name']} carries no smoke."
@@ -56,7 +58,7 @@ def _smoke_field(game: Game) -> list[Field]:
     return [Choice("stand", "Who fires", options=Roster(game).stand_options(why_not))]
 
 
-@rules.action("Fire smoke", fields=_smoke_field, when=[in_play])
+@rules.action("Fire smoke", fields=_smoke_fields, when=[in_play])
 def fire_smoke(game: Game, stand: str) -> str:
     firing = Roster(game).stand(stand)
     game.state["smoke_fired"][stand] = game.state["smoke_fired"].get(stand, 0) + 1
@@ -68,50 +70,54 @@ def fire_smoke(game: Game, stand: str) -> str:
 
 
 def _barrage_turns(game: Game) -> range:
-    called = game.state["barrage_called"]
-    if called is None:
+    first = game.state["barrage_called"]
+    if first is None:
         return range(0)
-    return range(
-        called, (game.state["barrage_stopped"] or called + game.data["own"]["barrage_turns"] - 1) + 1
-    )
+    last = game.state["barrage_stopped"] or first + own(game)["barrage_turns"] - 1
+    return range(first, last + 1)
 
 
-def _falls_in(game: Game, turn: int) -> bool:
+def _barrage_falls_in(game: Game, turn: int) -> bool:
     return turn in _barrage_turns(game)
 
 
-def _how_long(game: Game) -> str:
+def _barrage_duration(game: Game) -> str:
     more = _barrage_turns(game)[-1] - game.turn
-    return "this turn" + (" only" if not more else " and the next" if more == 1 else f" and {more} more")
+    if more == 0:
+        return "this turn only"
+    return "this turn and the next" if more == 1 else f"this turn and {more} more"
 
 
-def _barrage_unused(game: Game) -> None:
+def _require_barrage_unused(game: Game) -> None:
     require(game.state["barrage_called"] is None, "The barrage fires once a game, and has been called.")
 
 
-@rules.action("The call succeeded: start the barrage", when=[in_play, _barrage_unused])
+@rules.action("The call succeeded: start the barrage", when=[in_play, _require_barrage_unused])
 def call_barrage(game: Game) -> str:
     game.state["barrage_called"] = game.turn
-    game.log(f"The 120mm barrage falls on its registered point, {_how_long(game)}.")
+    game.log(f"The 120mm barrage falls on its registered point, {_barrage_duration(game)}.")
     return "the barrage"
 
 
-def _last_fallen(game: Game) -> int:
-    """After the turn of the call, it has fallen once the German indirect fire is over."""
-    order = [step.id for step in game.scenario.phases]
-    to_come = game.step.id in order[: order.index("german_indirect_fire") + 1]
-    return int(max(game.state["barrage_called"], game.turn - to_come))
+def _last_turn_fallen(game: Game) -> int:
+    """Return the last turn in which the barrage has already fallen.
+
+    In the turn of the call it falls at once. In later turns it falls in the German indirect fire phase.
+    """
+    phases = [step.id for step in game.scenario.phases]
+    yet_to_fall = game.step.id in phases[: phases.index("german_indirect_fire") + 1]
+    return int(max(game.state["barrage_called"], game.turn - 1 if yet_to_fall else game.turn))
 
 
-def _more_is_to_fall(game: Game) -> None:
+def _require_barrage_running(game: Game) -> None:
     require(game.state["barrage_called"] is not None, "The barrage has not been called.")
     require(game.state["barrage_stopped"] is None, "The barrage has been stopped already.")
-    require(_falls_in(game, _last_fallen(game) + 1), "The barrage has run its course.")
+    require(_barrage_falls_in(game, _last_turn_fallen(game) + 1), "The barrage has run its course.")
 
 
-@rules.action("A cease-fire call succeeded", when=[_more_is_to_fall])
+@rules.action("A cease-fire call succeeded", when=[_require_barrage_running])
 def cease_fire(game: Game) -> str:
-    game.state["barrage_stopped"] = _last_fallen(game)
+    game.state["barrage_stopped"] = _last_turn_fallen(game)
     game.log("Cease fire: the barrage has no further turn, and cannot be called again.")
     return "the cease-fire"
 
@@ -119,48 +125,48 @@ def cease_fire(game: Game) -> str:
 def _barrage_status(game: Game) -> str:
     if game.state["barrage_called"] is None:
         return "Ready, once a game"
-    if not _falls_in(game, game.turn):
+    if not _barrage_falls_in(game, game.turn):
         return "Spent"
     last_of_several = game.state["barrage_called"] < game.turn == _barrage_turns(game)[-1]
-    return "Falls this turn, for the last time" if last_of_several else f"Falls {_how_long(game)}"
+    return "Falls this turn, for the last time" if last_of_several else f"Falls {_barrage_duration(game)}"
 
 
 @rules.stops
-def _barrage_falls(game: Game, position: Position) -> bool:
-    return position.step.id == "german_indirect_fire" and _falls_in(game, position.turn)
+def _stop_for_barrage(game: Game, position: Position) -> bool:
+    return position.step.id == "german_indirect_fire" and _barrage_falls_in(game, position.turn)
 
 
-# What is shown
+# Panels, reminders, the position sheet and corrections
 
 
-def _smoke(game: Game, side: str) -> list[dict[str, Any]]:
+def _smoke_rows(game: Game, side: str) -> list[dict[str, Any]]:
     return [
         {"id": each["id"], "name": each["name"], "left": _smoke_left(game, each)}
-        for each in _tubes(game, side)
+        for each in _stands_with_smoke(game, side)
     ]
 
 
 @rules.panel("us_support")
-def _us_support(game: Game) -> dict[str, Any] | None:
+def _us_support_panel(game: Game) -> dict[str, Any] | None:
     if not game.is_on_side("us"):
         return None
     return {
         "modifier": artillery_modifier(game),
         "batteries": game.value("batteries"),
-        "smoke": _smoke(game, "us"),
+        "smoke": _smoke_rows(game, "us"),
     }
 
 
 @rules.panel("german_support")
-def _german_support(game: Game) -> dict[str, Any] | None:
+def _german_support_panel(game: Game) -> dict[str, Any] | None:
     if not game.is_on_side("german"):
         return None
     points = {"120mm barrage": "barrage_point", "80mm mortar": "mortar_point", "75mm gun": "gun_point"}
     return {
         "barrage": _barrage_status(game),
-        "falling": _falls_in(game, game.turn),
+        "falling": _barrage_falls_in(game, game.turn),
         "points": [(name, point) for name, id in points.items() if (point := game.state["values"].get(id))],
-        "smoke": _smoke(game, "german"),
+        "smoke": _smoke_rows(game, "german"),
     }
 
 
@@ -168,21 +174,21 @@ def _german_support(game: Game) -> dict[str, Any] | None:
 def _reminders(game: Game) -> Iterator[Reminder]:
     if game.step.id == "us_start" and (modifier := artillery_modifier(game)):
         yield Reminder("This turn", f"Calls to the 105mm battery are at {signed(modifier)}.")
-    if game.step.id in ("us_maneuver", "german_maneuver") and _falls_in(game, game.turn):
+    if game.step.id in ("us_maneuver", "german_maneuver") and _barrage_falls_in(game, game.turn):
         yield Reminder("120mm barrage", "It is in effect this turn.")
 
 
 @rules.on_paper
-def _on_paper(game: Game) -> Iterator[Block]:
+def _position_sheet(game: Game) -> Iterator[Block]:
     lines = []
-    if us := _us_support(game):
+    if us := _us_support_panel(game):
         batteries = count(us["batteries"], "US 105mm battery", "US 105mm batteries")
         lines.append(f"{batteries}, now called at {signed(us['modifier'])}.")
-    if german := _german_support(game):
+    if german := _german_support_panel(game):
         lines.append(f"120mm barrage: {german['barrage'].lower()}.")
-    tubes = [tube for side in (us, german) if side for tube in side["smoke"]]
-    if tubes and game.turn:
-        lines.append(f"Smoke rounds left: {', '.join('{name} {left}'.format(**tube) for tube in tubes)}.")
+    smoke = [f"{row['name']} {row['left']}" for side in (us, german) if side for row in side["smoke"]]
+    if smoke and game.turn:
+        lines.append(f"Smoke rounds left: {', '.join(smoke)}.")
     if lines:
         yield Lines("Fire support", [" ".join(lines)])
 

@@ -1,6 +1,10 @@
-"""A pre-rolled drop on paper. It has the dice and who is hit, by place: the names come later."""
+"""The printed record of a pre-rolled drop.
+
+It is printed before the sticks are filled, so it says who is hit by place in the stick, and not by name.
+"""
 
 from collections import defaultdict
+from string import ascii_uppercase
 from typing import Any
 
 from companion.engine import preroll
@@ -12,8 +16,8 @@ from companion.engine.words import listed
 from companion.mechanics.forces.roster import Roster
 
 from . import drop, record
-from .sticks import companies, has_dropped, planned_sticks, sticks_in_a_company
-from .toll import fates
+from .drop_losses import landing_statuses
+from .sticks import companies, has_dropped, planned_sticks, stick_size
 
 rules = Rules()
 
@@ -26,27 +30,28 @@ HIT_COLUMNS = [
 
 
 @rules.panel("pre_rolled")
-def _foreseen(game: Game) -> dict[str, Any] | None:
+def _pre_rolled_panel(game: Game) -> dict[str, Any] | None:
+    """Return the drop that is to come. Only the referee sees it, and only until it is revealed."""
     if not preroll.may_foresee(game) or has_dropped(game):
         return None
     roster = Roster(game)
     largest = max((len(company.active) for company in companies(roster)), default=0)
     planned = planned_sticks(game, roster)
     sticks: list[dict[str, Any]] = []
-    for stick, slot in zip(planned, drop.slots([each.company.id for each in planned]), strict=True):
+    for stick, number in zip(planned, drop.stick_numbers([each.company.id for each in planned]), strict=True):
         d8, d20 = drop.landing_and_point(
-            game, preroll.foreseen(game, slot.name).roll_all(drop.dice_of(game, ""))
+            game, preroll.foreseen(game, number.name).roll_all(drop.stick_dice(game, ""))
         )
         size = len(stick.stands)
-        hits = zip(drop.order_of_hits(game, slot, size), fates(game, d8, size), strict=True)
-        # For as many places as this stick can have, whichever company lands intact.
-        most = largest // sticks_in_a_company(game) + (slot.stick <= largest % sticks_in_a_company(game))
+        hits = zip(drop.order_of_hits(game, number, size), landing_statuses(game, d8, size), strict=True)
+        # The order of hits covers the largest size that this stick can have, whichever company lands intact.
+        most = stick_size(game, largest, number.stick)
         sticks.append(
             {
-                "name": f"{chr(ord('A') + (slot.company - 1) % 26)}{slot.stick}",
+                "name": f"{ascii_uppercase[(number.company - 1) % 26]}{number.stick}",
                 "d8": d8,
                 "d20": d20,
-                "order": [place + 1 for place in drop.order_of_hits(game, slot, most)],
+                "order": [place + 1 for place in drop.order_of_hits(game, number, most)],
                 "fates": [status for _, status in sorted(hits)],
             }
         )
@@ -59,51 +64,48 @@ def _foreseen(game: Game) -> dict[str, Any] | None:
         "even": len({len(company.active) for company in companies(roster)}) <= 1,
         "sticks": sticks,
         "groups": [
-            (point, who, record.band_marks(game, sum(who.values()))) for point, who in sorted(alive.items())
+            (point, who, record.loss_boxes(game, sum(who.values()))) for point, who in sorted(alive.items())
         ],
     }
 
 
-def _places(statuses: list[str]) -> list[Cell]:
-    said = record.in_three([f"{record.SAID[status]}:" for status in statuses])
-    return [Strong(text) if text.startswith(record.SAID["killed"]) else text for text in said]
+def _place_cells(statuses: list[str]) -> list[Cell]:
+    texts = record.in_three_columns([f"{record.STATUS_WORDS[status]}:" for status in statuses])
+    return [Strong(text) if text.startswith(record.STATUS_WORDS["killed"]) else text for text in texts]
 
 
-def _build(view: View) -> Sheet:
-    night, figures = view.panel("pre_rolled"), view.panel("record")
-    if night is None:
-        return record.filled_in(view)
+def _pre_rolled_record(view: View) -> Sheet:
+    rolled, figures = view.panel("pre_rolled"), view.panel("record")
+    if rolled is None:
+        return record.filled_in_record(view)
     sticks = [
         [
-            Strong(s["name"]),
-            str(s["d8"]),
-            Strong(str(s["d20"])),
-            ", ".join(map(str, s["order"])),
-            *_places(s["fates"]),
+            Strong(stick["name"]),
+            str(stick["d8"]),
+            Strong(str(stick["d20"])),
+            ", ".join(map(str, stick["order"])),
+            *_place_cells(stick["fates"]),
         ]
-        for s in night["sticks"]
+        for stick in rolled["sticks"]
     ]
     size = figures["intact_size"]
     groups: list[list[Cell]] = [
         [Strong("Intact"), "Company: ______________", str(size), Boxes(figures["boxes"].get(size, []))]
     ]
-    for point, who, marks in night["groups"]:
+    for point, who, marks in rolled["groups"]:
         there = listed(f"{left} from stick {name}" for name, left in who.items())
         groups.append([Strong(str(point)), there, str(len(marks)), Boxes(marks)])
     lead = [
         "The US player chooses the intact company and fills the sticks before seeing this. "
-        f"The companies that jump are A, B and so on, in this order: {', '.join(night['companies'])}.",
-        *(
-            []
-            if night["even"]
-            else [
-                "The companies differ in size. Where a stick is not of the size shown, deal the table's "
-                "results, worst first, in the order of hits, passing over any empty place."
-            ]
-        ),
-        *preroll.how_to_use(view.panel("fate")),
+        f"The companies that jump are A, B and so on, in this order: {', '.join(rolled['companies'])}.",
     ]
-    return record.sheet(
+    if not rolled["even"]:
+        lead.append(
+            "The companies differ in size. Where a stick is not of the size shown, deal the table's "
+            "results, worst first, in the order of hits, passing over any empty place."
+        )
+    lead += preroll.how_to_use(view.panel("fate"))
+    return record.record_sheet(
         view,
         f"Pre-rolled · {view.name}",
         Grid(
@@ -118,4 +120,6 @@ def _build(view: View) -> Sheet:
     )
 
 
-rules.sheets[preroll.SHEET] = Printable("Pre-rolled dispersal record", _build, open_to=preroll.may_foresee)
+rules.sheets[preroll.SHEET] = Printable(
+    "Pre-rolled dispersal record", _pre_rolled_record, open_to=preroll.may_foresee
+)

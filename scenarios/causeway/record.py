@@ -1,4 +1,4 @@
-"""The dispersal record on paper, filled in or blank."""
+"""The printed dispersal record, filled in or blank."""
 
 from itertools import pairwise
 from typing import Any
@@ -11,18 +11,24 @@ from companion.engine.words import signed
 from companion.mechanics.forces.roster import Roster
 from companion.mechanics.tables import printed
 
-from .casualties import band, bands
+from .casualties import band_reached, bands
 from .drop import dice_names, may_see_the_drop
-from .sticks import has_dropped, intact_company, sticks_in_a_company
+from .own_figures import own
+from .sticks import has_dropped, intact_company
 
 rules = Rules()
 
-BLANK_ROWS = 12  # for groups
+BLANK_GROUP_ROWS = 12
 BLANK_BOXES = 13
-KEEP = "Keep this from the German player until the Germans have deployed."
-SAID = {"killed": "KILLED", "disordered": "disordered", "suppressed": "suppressed", "good": "good order"}
+SECRECY_WARNING = "Keep this from the German player until the Germans have deployed."
+STATUS_WORDS = {
+    "killed": "KILLED",
+    "disordered": "disordered",
+    "suppressed": "suppressed",
+    "good": "good order",
+}
 
-FATE_COLUMNS = [Column("Stands and their fate", 3.4), Column("", 3.4), Column("", 3.2)]
+STAND_COLUMNS = [Column("Stands and their fate", 3.4), Column("", 3.4), Column("", 3.2)]
 GROUP_COLUMNS = [
     Column("Point", 0.9, "center"),
     Column("Who is there", 5.2),
@@ -32,8 +38,8 @@ GROUP_COLUMNS = [
 
 
 @rules.panel("record")
-def _figures(game: Game) -> dict[str, Any] | None:
-    """What the record needs besides the drop itself."""
+def _record_panel(game: Game) -> dict[str, Any] | None:
+    """Return what the record needs besides the drop itself."""
     if not may_see_the_drop(game):
         return None
     if has_dropped(game):
@@ -45,16 +51,16 @@ def _figures(game: Game) -> dict[str, Any] | None:
     return {
         "intact_size": size,
         "dice": dice_names(game),
-        "sticks_each": sticks_in_a_company(game),
+        "sticks_each": own(game)["sticks_in_a_company"],
         "table": printed(game, "dispersal"),
         "bands": bands(game),
-        "boxes": {stands: band_marks(game, stands) for stands in sizes},
+        "boxes": {stands: loss_boxes(game, stands) for stands in sizes},
     }
 
 
-def band_marks(game: Game, stands: int) -> list[str]:
-    """A box for each loss. The one that reaches a new band shows its modifier."""
-    reached = [band(game, losses, stands) for losses in range(stands + 1)]
+def loss_boxes(game: Game, stands: int) -> list[str]:
+    """Return the text in a group's boxes, one for each loss. A box that starts a band has its modifier."""
+    reached = [band_reached(game, losses, stands) for losses in range(stands + 1)]
     return [signed(now.modifier) if now and now != before else "" for before, now in pairwise(reached)]
 
 
@@ -62,32 +68,40 @@ def dice_columns(view: View) -> list[Column]:
     return [Column(name, 0.6, "center") for name in view.panel("record")["dice"]]
 
 
-def _named(name: str, commander: bool) -> str:
+def _starred_name(name: str, commander: bool) -> str:
     return f"{name}\N{NO-BREAK SPACE}★" if commander else name
 
 
-def _fates(jumpers: list[dict[str, Any]]) -> list[Cell]:
-    """A column each, so that the dead stand out. Any beyond the third share its column."""
-    said = [f"{_named(each['name'], each['commander'])}: {SAID[each['status']]}" for each in jumpers]
-    return [Strong(text) if text.endswith(SAID["killed"]) else text for text in in_three(said)]
+def _stand_cells(stands: list[dict[str, Any]]) -> list[Cell]:
+    """Return a cell for each stand of a stick, with the killed ones in bold."""
+    texts = [
+        f"{_starred_name(each['name'], each['commander'])}: {STATUS_WORDS[each['status']]}" for each in stands
+    ]
+    return [
+        Strong(text) if text.endswith(STATUS_WORDS["killed"]) else text for text in in_three_columns(texts)
+    ]
 
 
-def in_three(stands: list[str]) -> list[str]:
+def in_three_columns(stands: list[str]) -> list[str]:
+    """Return a stick's stands as cells. Any beyond the third share the third column."""
     return [*stands[:2], ";  ".join(stands[2:])]
 
 
-def _survivors(jumpers: list[dict[str, Any]]) -> str:
+def _describe_survivors(stands: list[dict[str, Any]]) -> str:
     state = {"disordered": "\N{NO-BREAK SPACE}(D)", "suppressed": "\N{NO-BREAK SPACE}(S)", "good": ""}
-    return ", ".join(_named(each["name"], each["commander"]) + state[each["status"]] for each in jumpers)
+    return ", ".join(
+        _starred_name(each["name"], each["commander"]) + state[each["status"]] for each in stands
+    )
 
 
 def _empty_groups() -> list[list[Cell]]:
-    return [["", "", "", Boxes([""] * BLANK_BOXES)] for _ in range(BLANK_ROWS)]
+    return [["", "", "", Boxes([""] * BLANK_BOXES)] for _ in range(BLANK_GROUP_ROWS)]
 
 
-def sheet(
-    view: View, subtitle: str, sticks: Grid, groups: Grid, lead: list[Block], warning: str = KEEP
+def record_sheet(
+    view: View, subtitle: str, sticks: Grid, groups: Grid, lead: list[Block], warning: str = SECRECY_WARNING
 ) -> Sheet:
+    """Return a dispersal record: `lead`, the sticks, the groups, and the dispersal table with its notes."""
     figures = view.panel("record")
     modifiers = " and ".join(f"{signed(each.modifier)} from {each.percent}%" for each in figures["bands"])
     table = Grid(
@@ -108,12 +122,12 @@ def sheet(
     )
 
 
-def _blank(view: View) -> Sheet:
-    each = view.panel("record")["sticks_each"]
-    sticks = [[str(row % each + 1), *[""] * 5] for row in range(2 * each)]
-    columns = [Column("Company, stick", 2.2), *dice_columns(view), *FATE_COLUMNS]
+def _blank_record(view: View) -> Sheet:
+    in_a_company = view.panel("record")["sticks_each"]
+    sticks = [[str(row % in_a_company + 1), "", "", "", "", ""] for row in range(2 * in_a_company)]
+    columns = [Column("Company, stick", 2.2), *dice_columns(view), *STAND_COLUMNS]
     groups: list[list[Cell]] = [["Intact", "", "", Boxes([""] * BLANK_BOXES)], *_empty_groups()]
-    return sheet(
+    return record_sheet(
         view,
         "Game: ______________________________",
         Grid("The sticks", columns, sticks, roomy=True),
@@ -122,7 +136,8 @@ def _blank(view: View) -> Sheet:
     )
 
 
-def filled_in(view: View) -> Sheet:
+def filled_in_record(view: View) -> Sheet:
+    """Return the game's record. Before the drop it lists the sticks, and leaves the dice empty."""
     drop, figures = view.panel("drop"), view.panel("record")
     groups: list[list[Cell]] = []
     if size := figures["intact_size"]:
@@ -136,7 +151,7 @@ def filled_in(view: View) -> Sheet:
                 Strong(stick["name"]),
                 "",
                 "",
-                *in_three([f"{each.name} {each.marks}".strip() for each in stick["stands"]]),
+                *in_three_columns([f"{each.name} {each.marks}".strip() for each in stick["stands"]]),
             ]
             for company in view.panel("sticks").values()
             for stick in company
@@ -145,8 +160,13 @@ def filled_in(view: View) -> Sheet:
         lead: list[Block] = []
     else:
         sticks = [
-            [Strong(s["name"]), str(s["d8"]), Strong(str(s["d20"])), *_fates(s["stands"])]
-            for s in drop["sticks"]
+            [
+                Strong(stick["name"]),
+                str(stick["d8"]),
+                Strong(str(stick["d20"])),
+                *_stand_cells(stick["stands"]),
+            ]
+            for stick in drop["sticks"]
         ]
         for point in sorted({stick["d20"] for stick in drop["sticks"]}):
             here = [each for stick in drop["sticks"] if stick["d20"] == point for each in stick["stands"]]
@@ -154,7 +174,7 @@ def filled_in(view: View) -> Sheet:
                 groups.append(
                     [
                         Strong(str(point)),
-                        _survivors(alive),
+                        _describe_survivors(alive),
                         str(len(alive)),
                         Boxes(figures["boxes"][len(alive)]),
                     ]
@@ -162,18 +182,21 @@ def filled_in(view: View) -> Sheet:
         lead = [Lines("", [drop["comparison"]])]
 
     to_fill_in = drop["sticks"] is None
-    return sheet(
+    return record_sheet(
         view,
         view.name,
         Grid(
-            "The sticks", [Column("Stick", 1.7), *dice_columns(view), *FATE_COLUMNS], sticks, roomy=to_fill_in
+            "The sticks",
+            [Column("Stick", 1.7), *dice_columns(view), *STAND_COLUMNS],
+            sticks,
+            roomy=to_fill_in,
         ),
         Grid("The groups on the ground", GROUP_COLUMNS, groups, roomy=to_fill_in),
         lead,
     )
 
 
-rules.sheets["dispersal"] = Printable("Dispersal record", filled_in, open_to=may_see_the_drop)
+rules.sheets["dispersal"] = Printable("Dispersal record", filled_in_record, open_to=may_see_the_drop)
 rules.sheets["dispersal_blank"] = Printable(
-    "Blank dispersal record", _blank, open_to=may_see_the_drop, blank=True
+    "Blank dispersal record", _blank_record, open_to=may_see_the_drop, blank=True
 )

@@ -1,4 +1,4 @@
-"""What the players may do themselves."""
+"""The actions that a player may take, with a referee and without one."""
 
 from companion.engine.rules import ANY_SIDE, OWN_UNITS, Rules
 

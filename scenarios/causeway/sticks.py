@@ -1,4 +1,4 @@
-"""Before the drop: the intact company, the attached stands, and who jumps with whom."""
+"""The US plan before the drop: the intact company, the attached stands, and who jumps in which stick."""
 
 from itertools import islice
 from typing import Any, NamedTuple
@@ -11,9 +11,11 @@ from companion.engine.scenario import REFEREE
 from companion.mechanics.forces.panels import card, chips
 from companion.mechanics.forces.roster import Element, Roster, Stand, has_mark
 
+from .own_figures import own
+
 rules = Rules()
 rules.keeps("intact", str, "easy")
-# The order in which stands jump. Sticks are cut from it, so they follow any change to the roster.
+# Sticks are cut from this order of stands and are not stored, so they follow any change to the roster.
 rules.keeps("jump_order", list[str], [])
 
 
@@ -36,15 +38,18 @@ def companies(roster: Roster) -> list[Element]:
 
 
 def intact_company(game: Game, roster: Roster) -> Element | None:
-    """The one chosen or, if that has left the roster, the first."""
+    """Return the company chosen to land intact. If it has left the roster, return the first company."""
     return min(companies(roster), key=lambda company: company.id != game.state["intact"], default=None)
 
 
-def sticks_in_a_company(game: Game) -> int:
-    return int(game.data["own"]["sticks_in_a_company"])
+def stick_size(game: Game, company_size: int, number: int) -> int:
+    """Return the size of a company's stick, counted from 1. The first sticks take any spare stands."""
+    size, spare = divmod(company_size, own(game)["sticks_in_a_company"])
+    return size + 1 if number <= spare else size
 
 
 def planned_sticks(game: Game, roster: Roster) -> list[Stick]:
+    """Return the sticks of every company but the intact one."""
     place = {id: number for number, id in enumerate(game.state["jump_order"])}
     intact = intact_company(game, roster)
     sticks = []
@@ -52,18 +57,17 @@ def planned_sticks(game: Game, roster: Roster) -> list[Stick]:
         if company is intact:
             continue
         queue = iter(sorted(company.active, key=lambda stand: place.get(stand["id"], len(place))))
-        size, spare = divmod(len(company.active), sticks_in_a_company(game))
-        for number in range(1, sticks_in_a_company(game) + 1):
-            if stands := list(islice(queue, size + (number <= spare))):
+        for number in range(1, own(game)["sticks_in_a_company"] + 1):
+            if stands := list(islice(queue, stick_size(game, len(company.active), number))):
                 sticks.append(Stick(company, f"{company.name.removesuffix(' Company')} {number}", stands))
     return sticks
 
 
-def _before_the_drop(game: Game) -> None:
+def _require_before_the_drop(game: Game) -> None:
     require(game.turn == 0 and not has_dropped(game), "That is settled before the drop is rolled.")
 
 
-def _company_field(game: Game) -> list[Field]:
+def _intact_fields(game: Game) -> list[Field]:
     roster = Roster(game)
     intact = intact_company(game, roster)
     options = [
@@ -73,19 +77,19 @@ def _company_field(game: Game) -> list[Field]:
     return [Choice("company", "Lands intact", options=options)]
 
 
-@rules.action("Land it intact", fields=_company_field, when=[_before_the_drop])
+@rules.action("Land it intact", fields=_intact_fields, when=[_require_before_the_drop])
 def keep_intact(game: Game, company: str) -> str:
     game.state["intact"] = company
     game.log(f"{Roster(game)[company].name} will land intact.", audience=["us"])
     return "the intact company"
 
 
-def _two_of(stands: list[Stand]) -> list[Field]:
+def _pick_two(stands: list[Stand]) -> list[Field]:
     options = [Option(stand["id"], stand["name"]) for stand in stands]
     return [Several("stands", "Stands to swap", options=options, least=2, most=2)]
 
 
-def _trade_places(game: Game, one: Stand, other: Stand) -> str:
+def _swap_in_jump_order(game: Game, one: Stand, other: Stand) -> str:
     known = game.state["jump_order"]
     order = known + [stand["id"] for stand in Roster.stands_of(game) if stand["id"] not in known]
     swapped = {one["id"]: other["id"], other["id"]: one["id"]}
@@ -94,35 +98,35 @@ def _trade_places(game: Game, one: Stand, other: Stand) -> str:
     return "the swap"
 
 
-def _attached(game: Game) -> list[Field]:
-    return _two_of([stand for company in companies(Roster(game)) for stand in company.marked("attached")])
+def _swap_attached_fields(game: Game) -> list[Field]:
+    return _pick_two([stand for company in companies(Roster(game)) for stand in company.marked("attached")])
 
 
-@rules.action("Swap the two", fields=_attached, when=[_before_the_drop])
+@rules.action("Swap the two", fields=_swap_attached_fields, when=[_require_before_the_drop])
 def swap_attached(game: Game, stands: list[str]) -> str:
     one, other = map(Roster(game).stand, stands)
     require(one["element"] != other["element"], "Pick stands of two different companies.", "stands")
     one["element"], other["element"] = other["element"], one["element"]
     one["home"], other["home"] = other["home"], one["home"]
-    return _trade_places(game, one, other)
+    return _swap_in_jump_order(game, one, other)
 
 
-def _jumping(game: Game) -> list[Field]:
-    return _two_of([stand for stick in planned_sticks(game, Roster(game)) for stand in stick.stands])
+def _swap_in_sticks_fields(game: Game) -> list[Field]:
+    return _pick_two([stand for stick in planned_sticks(game, Roster(game)) for stand in stick.stands])
 
 
-@rules.action("Swap the two", fields=_jumping, when=[_before_the_drop])
+@rules.action("Swap the two", fields=_swap_in_sticks_fields, when=[_require_before_the_drop])
 def swap_in_sticks(game: Game, stands: list[str]) -> str:
     roster = Roster(game)
     one, other = map(roster.stand, stands)
     together = any(one in stick.stands and other in stick.stands for stick in planned_sticks(game, roster))
     require(one["element"] == other["element"], "Stands change sticks only within their company.", "stands")
     require(not together, "Those two are in the same stick.", "stands")
-    return _trade_places(game, one, other)
+    return _swap_in_jump_order(game, one, other)
 
 
 @rules.panel("companies")
-def _companies(game: Game) -> list[dict[str, Any]] | None:
+def _companies_panel(game: Game) -> list[dict[str, Any]] | None:
     if has_dropped(game) or not game.is_on_side("us"):
         return None
     roster = Roster(game)
@@ -137,8 +141,8 @@ def _companies(game: Game) -> list[dict[str, Any]] | None:
 
 
 @rules.panel("sticks")
-def plan(game: Game) -> dict[str, list[dict[str, Any]]] | None:
-    """The sticks of each company, by its id."""
+def _sticks_panel(game: Game) -> dict[str, list[dict[str, Any]]] | None:
+    """Return the planned sticks by their company's id."""
     if has_dropped(game) or not game.is_on_side("us"):
         return None
     by_company: dict[str, list[dict[str, Any]]] = {}
@@ -149,6 +153,6 @@ def plan(game: Game) -> dict[str, list[dict[str, Any]]] | None:
 
 
 @rules.panel("order_of_battle")
-def _order_of_battle(game: Game) -> dict[str, int] | None:
+def _order_of_battle_panel(game: Game) -> dict[str, int] | None:
     placeholders = sum(element.record["placeholder"] for element in Roster(game).elements)
     return {"placeholders": placeholders} if game.seat == REFEREE else None

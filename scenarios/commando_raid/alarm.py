@@ -1,4 +1,4 @@
-"""Contact, and the reinforcements that it brings."""
+"""Contact, which is the first shot or melee, and the German reinforcements that follow it."""
 
 from collections.abc import Iterator
 from typing import Any
@@ -13,15 +13,18 @@ from companion.mechanics import tables, triggers
 from companion.mechanics.forces.roster import MOST_STANDS, Roster
 
 rules = Rules()
-rules.keeps("contact", int | None, None)  # its turn
+rules.keeps("contact", int | None, None)  # the turn in which contact was made
 
 
 def first_arrival(game: Game) -> int | None:
+    """Return the turn in which the first reinforcement arrives, or None before contact."""
     turn: int | None = game.state["contact"]
-    return turn and turn + (not game.value("arrive_at_once"))
+    if not turn or game.value("arrive_at_once"):
+        return turn
+    return turn + 1
 
 
-def _one_is_due(game: Game) -> bool:
+def _reinforcement_is_due(game: Game) -> bool:
     first = first_arrival(game)
     return first is not None and game.turn >= first
 
@@ -31,13 +34,14 @@ def _roster_is_full(game: Game) -> bool:
 
 
 @rules.on_step
-def _raise_the_alarm(game: Game) -> None:
-    game.state["values"]["alarm"] = _one_is_due(game) and not _roster_is_full(game)
+def _update_alarm(game: Game) -> None:
+    """Set the flag on which the scenario file's arrival event depends."""
+    game.state["values"]["alarm"] = _reinforcement_is_due(game) and not _roster_is_full(game)
 
 
 @rules.reminders
-def _no_room(game: Game) -> Iterator[Reminder]:
-    if _one_is_due(game) and _roster_is_full(game) and game.step is not game.scenario.verdict:
+def _remind_roster_is_full(game: Game) -> Iterator[Reminder]:
+    if _reinforcement_is_due(game) and _roster_is_full(game) and game.step is not game.scenario.verdict:
         yield Reminder(
             "No more reinforcements",
             f"The roster is full, at {MOST_STANDS} units. To make room, remove some under Forces.",
@@ -47,29 +51,29 @@ def _no_room(game: Game) -> Iterator[Reminder]:
 def make_contact(game: Game) -> None:
     if game.state["contact"] is None:
         game.state["contact"] = game.turn
-        _raise_the_alarm(game)
+        _update_alarm(game)
         game.log(f"Contact. Reinforcements arrive from turn {first_arrival(game)}.")
 
 
-def _all_is_quiet(game: Game) -> None:
+def _require_no_contact(game: Game) -> None:
     require(game.state["contact"] is None, "Contact has been made already.")
 
 
-@rules.action("A shot or a melee: contact", when=[in_play, _all_is_quiet])
+@rules.action("A shot or a melee: contact", when=[in_play, _require_no_contact])
 def contact(game: Game) -> str:
     make_contact(game)
     return "the contact"
 
 
 @rules.reminders
-def _a_loss_in_silence(game: Game) -> Iterator[Reminder]:
+def _remind_of_contact(game: Game) -> Iterator[Reminder]:
     quiet = game.state["contact"] is None and game.step is not game.scenario.verdict
     if quiet and any(unit["lost"] for unit in Roster.stands_of(game)):
         yield Reminder("Was that contact?", "A unit is destroyed. If a shot or a melee did it, tap contact.")
 
 
 @rules.fact("arrivals")
-def _arrivals(game: Game) -> list[dict[str, Any]]:
+def _arrivals_fact(game: Game) -> list[dict[str, Any]]:
     return [
         {
             "turn": each["turn"],
@@ -81,12 +85,12 @@ def _arrivals(game: Game) -> list[dict[str, Any]]:
 
 
 @rules.panel("contact")
-def _panel(game: Game) -> dict[str, Any]:
+def _contact_panel(game: Game) -> dict[str, Any]:
     return {"turn": game.state["contact"], "first_arrival": first_arrival(game)}
 
 
 @rules.on_paper
-def _on_paper(game: Game) -> Iterator[Block]:
+def _position_sheet(game: Game) -> Iterator[Block]:
     first = first_arrival(game)
     yield Lines(
         "", [f"A German unit arrives in every turn from turn {first}." if first else "No contact yet."]
@@ -94,7 +98,7 @@ def _on_paper(game: Game) -> Iterator[Block]:
 
 
 @rules.corrections
-def _correction(game: Game) -> Iterator[Correction]:
+def _corrections(game: Game) -> Iterator[Correction]:
     def fields() -> list[Field]:
         return [
             Whole("turn", "Made in turn (0 is not yet)", game.state["contact"] or 0, 0, game.scenario.turns)
@@ -102,6 +106,6 @@ def _correction(game: Game) -> Iterator[Correction]:
 
     def overrule(turn: int) -> None:
         game.state["contact"] = turn or None
-        _raise_the_alarm(game)
+        _update_alarm(game)
 
     yield Correction("contact", "The game", "Contact", fields, overrule)

@@ -1,4 +1,4 @@
-"""The app as the opponent: each German unit's order, after one question."""
+"""The app plays the Germans: it asks one question about each unit, and gives the unit its order."""
 
 from collections.abc import Iterator
 from functools import partial
@@ -28,15 +28,15 @@ MOVING = ("close_in", "leave_road", "follow_road")
 
 rules = Rules()
 rules.keeps("off_road", list[str], [])
-rules.keeps("orders", list[list[str]], [])  # this turn's, each a unit and its order
-rules.keeps("orders_read", int, 0)  # how many came before the latest answer
-rules.keeps("actions", dict[str, int], {})  # this turn's, with the option
+rules.keeps("orders", list[list[str]], [])  # this turn's orders, each as [unit id, order]
+rules.keeps("orders_read", int, 0)  # how many of them came before the latest answer
+rules.keeps("actions", dict[str, int], {})  # each unit's actions this turn, if they are rolled for
 
 GERMAN_TURN = at("germans", reason="The Germans get their orders in their own turn.")
 
 
 def _order_for(*, in_range: bool, off_road: bool, blocked: bool) -> Order:
-    """The first line that applies decides."""
+    """Return an infantry unit's order. The first line that applies decides."""
     if in_range:
         return "shoot"
     if off_road:
@@ -45,7 +45,7 @@ def _order_for(*, in_range: bool, off_road: bool, blocked: bool) -> Order:
 
 
 @rules.on_step
-def _start_afresh(game: Game) -> None:
+def _clear_orders(game: Game) -> None:
     game.state["orders"], game.state["orders_read"], game.state["actions"] = [], 0, {}
 
 
@@ -55,11 +55,11 @@ def _without_orders(game: Game, *, pillboxes: bool) -> list[Stand]:
     return [unit for element in elements for unit in element.active if unit["id"] not in ordered]
 
 
-def _turn_over(game: Game) -> None:
+def _mark_orders_read(game: Game) -> None:
     game.state["orders_read"] = len(game.state["orders"])
 
 
-def _issue(game: Game, unit: Stand, order: Order) -> None:
+def _record_order(game: Game, unit: Stand, order: Order) -> None:
     game.state["orders"].append([unit["id"], order])
     if order == "shoot":
         make_contact(game)
@@ -73,30 +73,30 @@ def _yet_to_roll(game: Game) -> list[Stand]:
     return [unit for unit in units if unit["id"] not in game.state["actions"]]
 
 
-def _dice_are_due(game: Game) -> None:
+def _require_dice_due(game: Game) -> None:
     require(_yet_to_roll(game), "No unit has to roll for its actions.")
 
 
-@rules.action("Roll for their actions", when=[GERMAN_TURN, _dice_are_due], rolls=lambda game: True)
+@rules.action("Roll for their actions", when=[GERMAN_TURN, _require_dice_due], rolls=lambda game: True)
 def roll_actions(game: Game) -> str:
     units = _yet_to_roll(game)
     throw = tables.throw_of(game, "actions")
     dice = [throw.dice(f"{unit['name']}'s actions") for unit in units]
-    rolls = iter(game.dice.roll_all([die for its in dice for die in its]))
-    for unit, its in zip(units, dice, strict=True):
-        its_rolls = [next(rolls) for _ in its]
-        row = tables.reading_of(game, "actions", throw.total(its_rolls)).row
+    rolls = iter(game.dice.roll_all([die for unit_dice in dice for die in unit_dice]))
+    for unit, unit_dice in zip(units, dice, strict=True):
+        unit_rolls = [next(rolls) for _ in unit_dice]
+        row = tables.reading_of(game, "actions", throw.total(unit_rolls)).row
         game.state["actions"][unit["id"]] = row["gives"]["actions"]
-        game.log(f"{unit['name']}: {row['text'].lower()}.", *its_rolls)
+        game.log(f"{unit['name']}: {row['text'].lower()}.", *unit_rolls)
         if not row["gives"]["actions"]:
-            _issue(game, unit, "idle")
+            _record_order(game, unit, "idle")
     return "the action dice"
 
 
 # Infantry
 
 
-def _a_unit_is_waiting(game: Game) -> None:
+def _require_unit_waiting(game: Game) -> None:
     require(_without_orders(game, pillboxes=False), "Every infantry unit has its order.")
     require(not _yet_to_roll(game), "The units roll for their actions first.")
 
@@ -109,82 +109,83 @@ def _is_off_road(game: Game, unit: Stand) -> bool:
     return unit["id"] in game.state["off_road"]
 
 
-def _question(game: Game) -> list[Field]:
+def _situation_fields(game: Game) -> list[Field]:
     unit = _next_unit(game)
     # The road no longer matters to a unit that has left it, so it is not asked about.
-    pointless = f"{unit['name']} has left the road already." if _is_off_road(game, unit) else None
+    why_not_blocked = f"{unit['name']} has left the road already." if _is_off_road(game, unit) else None
     answers = [
-        Option("clear", "Nobody in range" if pointless else "Nobody in range, road clear"),
+        Option("clear", "Nobody in range" if why_not_blocked else "Nobody in range, road clear"),
         Option("in_range", "Commandos are in range"),
-        Option("blocked", "Nobody in range, road blocked", pointless),
+        Option("blocked", "Nobody in range, road blocked", why_not_blocked),
     ]
     return [Choice("situation", unit["name"], "clear", answers, as_buttons=True)]
 
 
 @rules.action(
     lambda game: f"{_next_unit(game)['name']}: nobody in range",
-    fields=_question,
-    when=[GERMAN_TURN, _a_unit_is_waiting],
+    fields=_situation_fields,
+    when=[GERMAN_TURN, _require_unit_waiting],
 )
 def give_order(game: Game, situation: str) -> str:
     unit = _next_unit(game)
-    _turn_over(game)
-    game.log(f"{unit['name']}: {ORDERS[_decide(game, unit, situation)].lower()}.")
+    _mark_orders_read(game)
+    game.log(f"{unit['name']}: {ORDERS[_order_infantry(game, unit, situation)].lower()}.")
     return f"order to {unit['name']}"
 
 
-def _decide(game: Game, unit: Stand, situation: str) -> Order:
+def _order_infantry(game: Game, unit: Stand, situation: str) -> Order:
+    """Give a unit the order for its situation, and return that order."""
     order = _order_for(
         in_range=situation == "in_range", off_road=_is_off_road(game, unit), blocked=situation == "blocked"
     )
     if order == "leave_road":
         game.state["off_road"].append(unit["id"])
-    _issue(game, unit, order)
+    _record_order(game, unit, order)
     return order
 
 
-@rules.action("All the rest: nobody in range, roads clear", when=[GERMAN_TURN, _a_unit_is_waiting])
+@rules.action("All the rest: nobody in range, roads clear", when=[GERMAN_TURN, _require_unit_waiting])
 def order_the_rest(game: Game) -> str:
-    """Most turns of a raid are quiet, and then one answer does for every unit and pillbox."""
-    _turn_over(game)
+    """Give one answer for every unit and pillbox that is left, since most turns of a raid are quiet."""
+    _mark_orders_read(game)
     for unit in _without_orders(game, pillboxes=False):
-        _decide(game, unit, "clear")
+        _order_infantry(game, unit, "clear")
     for pillbox in _without_orders(game, pillboxes=True):
-        _issue(game, pillbox, "watch")
+        _record_order(game, pillbox, "watch")
     game.log("Nobody else is in range or blocked. Each unit closes in, by road unless it has left the road.")
     return "the other orders"
 
 
 @rules.panel("the_rest")
-def _the_rest(game: Game) -> bool | None:
-    return bool(_without_orders(game, pillboxes=False)) or None
+def _the_rest_panel(game: Game) -> bool | None:
+    return True if _without_orders(game, pillboxes=False) else None
 
 
 # Pillboxes
 
 
-def _pillboxes_are_waiting(game: Game) -> None:
+def _require_pillbox_waiting(game: Game) -> None:
     require(_without_orders(game, pillboxes=True), "No pillbox is waiting for its order.")
 
 
-def _pillbox_field(game: Game) -> list[Field]:
+def _pillbox_fields(game: Game) -> list[Field]:
     options = [Option(unit["id"], unit["name"]) for unit in _without_orders(game, pillboxes=True)]
     return [Several("in_range", "Which pillboxes have commandos in range, if any?", [], options)]
 
 
-@rules.action("Order the pillboxes", fields=_pillbox_field, when=[GERMAN_TURN, _pillboxes_are_waiting])
+@rules.action("Order the pillboxes", fields=_pillbox_fields, when=[GERMAN_TURN, _require_pillbox_waiting])
 def fire_pillboxes(game: Game, in_range: list[str]) -> str:
     pillboxes = _without_orders(game, pillboxes=True)
-    _turn_over(game)
+    _mark_orders_read(game)
     for pillbox in pillboxes:
-        _issue(game, pillbox, "shoot" if pillbox["id"] in in_range else "watch")
+        _record_order(game, pillbox, "shoot" if pillbox["id"] in in_range else "watch")
     firing = listed(each["name"] for each in pillboxes if each["id"] in in_range)
     game.log(f"{firing}: shoot at the closest commandos." if firing else "The pillboxes hold their fire.")
     return "the pillboxes' orders"
 
 
-def _grouped(game: Game, orders: list[list[str]]) -> list[dict[str, Any]] | None:
-    """Units with the same order share a line."""
+def _group_by_order(game: Game, orders: list[list[str]]) -> list[dict[str, Any]] | None:
+    """Return a line for each order, with the units that have it."""
     names = {unit["id"]: unit["name"] for unit in Roster.stands_of(game)}
     groups: dict[str, list[str]] = {order: [] for order in ORDERS}
     for id, order in orders:
@@ -199,17 +200,17 @@ def _grouped(game: Game, orders: list[list[str]]) -> list[dict[str, Any]] | None
 
 
 @rules.panel("orders")
-def _latest_orders(game: Game) -> list[dict[str, Any]] | None:
-    return _grouped(game, game.state["orders"][game.state["orders_read"] :])
+def _orders_panel(game: Game) -> list[dict[str, Any]] | None:
+    return _group_by_order(game, game.state["orders"][game.state["orders_read"] :])
 
 
 @rules.panel("earlier_orders")
-def _earlier_orders(game: Game) -> list[dict[str, Any]] | None:
-    return _grouped(game, game.state["orders"][: game.state["orders_read"]])
+def _earlier_orders_panel(game: Game) -> list[dict[str, Any]] | None:
+    return _group_by_order(game, game.state["orders"][: game.state["orders_read"]])
 
 
 @rules.stand_notes
-def _notes(game: Game, unit: Stand) -> Iterator[str]:
+def _stand_notes(game: Game, unit: Stand) -> Iterator[str]:
     if _is_off_road(game, unit):
         yield "off the road"
 
@@ -220,10 +221,13 @@ def _corrections(game: Game) -> Iterator[Correction]:
         return [Toggle("off_road", "It has left the road", _is_off_road(game, unit))]
 
     def overrule(unit: Stand, off_road: bool) -> None:
-        game.state["off_road"] = sorted({*game.state["off_road"]} ^ {unit["id"]})
+        others = set(game.state["off_road"]) - {unit["id"]}
+        game.state["off_road"] = sorted(others | {unit["id"]} if off_road else others)
 
     for element in Roster(game).on_table("germans"):
-        for unit in [] if element.has("pillboxes") else element.active:
+        if element.has("pillboxes"):
+            continue
+        for unit in element.active:
             yield Correction(
                 f"road:{unit['id']}",
                 "Who has left the road",

@@ -29,35 +29,39 @@ rules.keeps("objectives", list[Objective], [])
 rules.guard(in_play, "lose_stand")
 
 
-def _add(game: Game, name: str) -> None:
+def _append_objective(game: Game, name: str) -> None:
     objectives = game.state["objectives"]
     taken = {each["id"] for each in objectives}
-    id = next(id for number in range(1, len(taken) + 2) if (id := f"o{number}") not in taken)
-    objectives.append(Objective(id=id, name=name, done=False))
+    number = 1
+    while f"o{number}" in taken:
+        number += 1
+    objectives.append(Objective(id=f"o{number}", name=name, done=False))
 
 
 @rules.on_begin
 def _first_objectives(game: Game, earlier: Game | None) -> None:
-    for name in (
+    """Start with the scenario's objectives or, when playing again, with those of the earlier game."""
+    names = (
         [each["name"] for each in earlier.state["objectives"]] if earlier else game.data["own"]["objectives"]
-    ):
-        _add(game, name)
+    )
+    for name in names:
+        _append_objective(game, name)
 
 
-def _room_for_one_more(game: Game) -> None:
+def _require_room(game: Game) -> None:
     require(
         len(game.state["objectives"]) < MOST_OBJECTIVES, f"A raid has at most {MOST_OBJECTIVES} objectives."
     )
 
 
-@rules.action("Add it", fields=lambda game: [Text("name", "Another objective")], when=[_room_for_one_more])
+@rules.action("Add it", fields=lambda game: [Text("name", "Another objective")], when=[_require_room])
 def add_objective(game: Game, name: str) -> str:
-    _add(game, name)
+    _append_objective(game, name)
     game.log(f"New objective: {name}.")
     return "the objective"
 
 
-def _pick(game: Game) -> Field:
+def _objective_field(game: Game) -> Field:
     return Choice(
         "objective",
         "Objective",
@@ -65,21 +69,23 @@ def _pick(game: Game) -> Field:
     )
 
 
-def _find(game: Game, id: str) -> Objective:
+def _find_objective(game: Game, id: str) -> Objective:
     objectives: list[Objective] = game.state["objectives"]
     return next(each for each in objectives if each["id"] == id)
 
 
-@rules.action("Remove", fields=lambda game: [_pick(game)])
+@rules.action("Remove", fields=lambda game: [_objective_field(game)])
 def remove_objective(game: Game, objective: str) -> str:
-    game.log(f"No longer an objective: {_find(game, objective)['name']}.")
-    game.state["objectives"].remove(_find(game, objective))
+    game.log(f"No longer an objective: {_find_objective(game, objective)['name']}.")
+    game.state["objectives"].remove(_find_objective(game, objective))
     return "removing it"
 
 
-@rules.action("Tick off", fields=lambda game: [_pick(game), Toggle("done", "Achieved", True)], when=[in_play])
+@rules.action(
+    "Tick off", fields=lambda game: [_objective_field(game), Toggle("done", "Achieved", True)], when=[in_play]
+)
 def tick_objective(game: Game, objective: str, done: bool) -> str:
-    ticked = _find(game, objective)
+    ticked = _find_objective(game, objective)
     require_a_change(ticked["done"], done)
     ticked["done"] = done
     game.log(f"{'Achieved' if done else 'Not achieved after all'}: {ticked['name']}.")
@@ -87,7 +93,7 @@ def tick_objective(game: Game, objective: str, done: bool) -> str:
 
 
 @rules.panel("objectives")
-def _objectives(game: Game) -> list[Objective]:
+def _objectives_panel(game: Game) -> list[Objective]:
     return [each.copy() for each in game.state["objectives"]]
 
 
@@ -96,17 +102,17 @@ def _germans(game: Game) -> list[Stand]:
 
 
 @rules.panel("garrison")
-def _garrison(game: Game) -> list[Chip] | None:
+def _garrison_panel(game: Game) -> list[Chip] | None:
     return chips(game, _germans(game)) or None
 
 
 @rules.panel("withdraw")
-def _withdraw(game: Game) -> bool | None:
-    return game.turn > 0 or None
+def _withdraw_panel(game: Game) -> bool | None:
+    return True if game.turn > 0 else None
 
 
 @rules.panel("summary")
-def _summary(game: Game) -> dict[str, int | None]:
+def _summary_panel(game: Game) -> dict[str, int | None]:
     return {
         "achieved": sum(each["done"] for each in game.state["objectives"]),
         "objectives": len(game.state["objectives"]),
@@ -118,18 +124,19 @@ def _summary(game: Game) -> dict[str, int | None]:
 
 
 @rules.verdicts
-def _no_winner_but_a_summary(game: Game) -> Result:
-    raid: dict[str, Any] = _summary(game)
+def _verdict(game: Game) -> Result:
+    """Return a summary with no winner, since the raid has no victory rule."""
+    raid: dict[str, Any] = _summary_panel(game)
     achieved = f"{raid['achieved']} of {count(raid['objectives'], 'objective')}"
     return Result(winner=None, text=f"{achieved} in {count(raid['turns'], 'turn')}")
 
 
 @rules.on_report
 @rules.on_paper
-def _on_paper(game: Game) -> Iterator[Block]:
+def _objectives_on_paper(game: Game) -> Iterator[Block]:
     if objectives := game.state["objectives"]:
         yield Grid(
             "Objectives",
             [Column(""), Column("", 15)],
-            [[Boxes(["✓" * each["done"]]), each["name"]] for each in objectives],
+            [[Boxes(["✓" if each["done"] else ""]), each["name"]] for each in objectives],
         )

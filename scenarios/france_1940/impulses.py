@@ -18,16 +18,18 @@ IN_AN_IMPULSE = at("impulses", reason="That happens during the impulses.")
 
 
 @rules.on_step
-def _count_afresh(game: Game) -> None:
+def _reset_impulse(game: Game) -> None:
     game.state["impulse"] = 1
 
 
 @rules.stops
-def _every_step_needs_the_referee(game: Game, position: Position) -> bool:
+def _stop_at_every_step(game: Game, position: Position) -> bool:
+    """Let no step be skipped, since each needs the referee."""
     return True
 
 
 def side_to_move(game: Game, later: int = 0) -> str:
+    """Return the side whose impulse it is, now or `later` impulses from now."""
     first, second = ("axis", "allies") if game.value("first_impulse") == "Axis" else ("allies", "axis")
     return first if (game.state["impulse"] + later) % 2 else second
 
@@ -46,45 +48,45 @@ def next_impulse(game: Game) -> str:
     return f"impulse {game.state['impulse']}"
 
 
-def _italy_is_neutral(game: Game) -> None:
+def _require_italy_neutral(game: Game) -> None:
     require(game.value("italy") == "Neutral", "Italy is no longer neutral.")
 
 
-def _declaration(game: Game) -> str:
+def _describe_declaration(game: Game) -> str:
     return "Italy declares war" if side_to_move(game) == "axis" else "The Allies declare war on Italy"
 
 
-@rules.action(_declaration, when=[IN_AN_IMPULSE, _italy_is_neutral])
+@rules.action(_describe_declaration, when=[IN_AN_IMPULSE, _require_italy_neutral])
 def declare_war(game: Game) -> str:
     game.state["values"]["italy"] = "Fighting"
-    game.log(f"{_declaration(game)}. Roll for US Entry from the rulebook.")
+    game.log(f"{_describe_declaration(game)}. Roll for US Entry from the rulebook.")
     return "the declaration"
 
 
 @rules.panel("italy")
-def _italy(game: Game) -> dict[str, str]:
+def _italy_panel(game: Game) -> dict[str, str]:
     return {"italy": game.value("italy")}
 
 
 @rules.panel("impulses")
-def _impulses(game: Game) -> dict[str, Any]:
+def _impulses_panel(game: Game) -> dict[str, Any]:
     side = side_to_move(game)
     return {
         "number": game.state["impulse"],
         "side": game.scenario.sides[side],
         "side_number": game.scenario.side_number(side),
-        **_italy(game),
+        **_italy_panel(game),
     }
 
 
 @rules.on_paper
-def _on_paper(game: Game) -> Iterator[Block]:
+def _position_sheet(game: Game) -> Iterator[Block]:
     if game.step.id == "impulses":
-        yield Lines("", ["Impulse {number}: {side}.".format(**_impulses(game))])
+        yield Lines("", ["Impulse {number}: {side}.".format(**_impulses_panel(game))])
 
 
 @rules.corrections
-def _correction(game: Game) -> Iterator[Correction]:
+def _corrections(game: Game) -> Iterator[Correction]:
     def fields() -> list[Field]:
         return [Whole("impulse", "Impulse", game.state["impulse"], 1, 999)]
 

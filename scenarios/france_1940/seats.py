@@ -1,4 +1,4 @@
-"""What the players may do themselves."""
+"""The actions that a player may take, with a referee and without one."""
 
 from companion.engine.game import Game
 from companion.engine.rules import ANY_SIDE, OWN_UNITS, Owner, Rules
@@ -15,5 +15,6 @@ rules.let_without_referee(side_to_move, "next_impulse")
 
 @rules.owners
 def _owners(game: Game) -> dict[str, Owner]:
+    """Return the side of each power and each tally, which limits what a player may pick."""
     powers = {id: Owner(seat.side, seen=True) for id, seat in game.scenario.seats.items() if seat.side}
     return powers | {each["id"]: Owner(each["side"], seen=True) for each in game.ledger_data["tallies"]}

@@ -1,4 +1,4 @@
-"""An attack before the die: the strengths, the column and the modifiers."""
+"""Works out an attack before the die is rolled: the strengths, the column and the modifiers."""
 
 import math
 import re
@@ -12,42 +12,46 @@ from companion.mechanics import recurring, tables
 from companion.mechanics.forces.roster import Stand
 
 from . import weapons
-from .units import LGOP, TARGETS, printed_values, type_of
+from .units import LGOP, TARGETS, lgop_values, type_of
 
 SUGGESTED = "suggested"
-UNPICKED = "Pick units on both sides, enter their strengths, or pick the column."
+NOTHING_PICKED = "Pick units on both sides, enter their strengths, or pick the column."
 
 
 class Assessment(NamedTuple):
-    target: str  # the kind
-    strengths: str  # "4 against 2", where they are known
+    target: str  # soft, armored or air
+    strengths: str  # such as "4 against 2", or empty if they are not known
     column: str
-    suggested: bool
+    suggested: bool  # whether the app chose the column
     modifiers: Sum
 
 
 def attack_values(game: Game, unit: Stand) -> Sequence[int] | None:
-    """Against soft, armored and air targets. None for an aircraft, whose markers have the values."""
-    printed = printed_values(game, unit)
+    """Return the unit's attack against soft, armored and air targets.
+
+    Return None for an aircraft, whose values are on its markers.
+    """
+    printed = lgop_values(game, unit)
     if printed is None:
         return type_of(game, unit).attack
     missile = weapons.missile_of(game, unit)
-    spent = weapons.MISSILES[missile][0] if missile and not weapons.has_a_shot(game, unit) else None
+    spent = weapons.MISSILES[missile].target if missile and not weapons.has_a_shot(game, unit) else None
     return [0 if target == spent else printed[target] for target in TARGETS]
 
 
-def strength(game: Game, attackers: Sequence[Stand], against: str) -> int:
-    """0 if any of theirs is not known."""
+def attack_strength(game: Game, attackers: Sequence[Stand], against: str) -> int:
+    """Return the attackers' total against a kind of target, or 0 if any one's value is not known."""
     values = [attack_values(game, unit) for unit in attackers]
     return 0 if None in values else sum(each[TARGETS.index(against)] for each in values if each)
 
 
 def defence_value(game: Game, unit: Stand) -> int:
-    printed = printed_values(game, unit)
+    printed = lgop_values(game, unit)
     return int(printed["defence"] if printed else type_of(game, unit).defence or 0)
 
 
 def best_defender(game: Game, stack: Sequence[Stand]) -> Stand:
+    """Return the unit that a stack defends with."""
     return max(stack, key=lambda unit: (defence_value(game, unit), type_of(game, unit).armored))
 
 
@@ -57,9 +61,11 @@ def can_harm(game: Game, unit: Stand, target: str) -> bool:
 
 
 def _lowest_odds(column: str) -> float:
-    """Of a column such as "2" or ">5". Any other, such as "<-3", takes what is left."""
+    """Return the lowest odds in a column: 2 for "2", 6 for ">5", and minus infinity for one such as "<-3"."""
     found = re.fullmatch(r"(>?) *(-?[0-9]+)", column.replace("−", "-"))
-    return int(found[2]) + bool(found[1]) if found else -math.inf
+    if not found:
+        return -math.inf
+    return int(found[2]) + 1 if found[1] else int(found[2])
 
 
 def _suggested_column(game: Game, attack: int, defence: int) -> str:
@@ -81,28 +87,28 @@ def assess(
     against: str = "soft",
     trees: bool = False,
 ) -> Assessment:
-    """Numbers that are entered, and a column that is picked, come before what the units say."""
+    """Return the attack's column and modifiers. Entered strengths or a picked column overrule the units'."""
     suggested = column == SUGGESTED
     if suggested and not (targets or defence):
-        raise Unfinished(UNPICKED, "column")
+        raise Unfinished(NOTHING_PICKED, "column")
     if targets:
         defender = best_defender(game, targets)
         against, defence = type_of(game, defender).target, defence or defence_value(game, defender)
     for unit in attackers:
-        # An LGOP's real values may differ from the cup's, so entered numbers are believed.
-        believed = unit["home"] == LGOP and attack
+        # An LGOP's real values may differ from the cup's, so an entered strength is trusted.
+        is_overruled = unit["home"] == LGOP and attack
         lacks = "has no marker for" if unit["id"] in game.state["markers"] else "cannot attack"
         require(
-            believed or can_harm(game, unit, against),
+            is_overruled or can_harm(game, unit, against),
             f"{unit['name']} {lacks} {against} targets.",
             "attackers",
         )
-    attack = attack or strength(game, attackers, against)
+    attack = attack or attack_strength(game, attackers, against)
 
     if suggested and not attack and attackers:
         raise Unfinished("An aircraft's strength is on its marker. Enter it, or pick the column.", "attack")
     if suggested and not (attack and defence):
-        raise Unfinished(UNPICKED, "column")
+        raise Unfinished(NOTHING_PICKED, "column")
     if suggested:
         column = _suggested_column(game, attack, defence)
 
