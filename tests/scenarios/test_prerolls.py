@@ -1,4 +1,4 @@
-"""Games that share a fate get the same drop or the same wind, and no player can see it coming."""
+"""Games with the same pre-rolled dice get the same drop or wind, and no player can see it coming."""
 
 from collections import Counter
 from random import Random

@@ -10,8 +10,8 @@ from companion.editor.starting import starting_text
 from companion.engine import gate
 from companion.engine.history import saved
 from companion.pages import game as pages
-from companion.pages.rendering import RequestContext
 from companion.pages.sheets import print_page
+from tests.support.playing import CONTEXT
 from tests.support.random_player import take_a_turn
 from tests.support.table import Table
 
@@ -22,7 +22,6 @@ SCENARIOS = scenario_files.installed() | {
 }
 SEEDS = range(2)
 MOST_ACTIONS = 4000
-VISIT = RequestContext(root="/", static="/static/", version="test", csrf="", nonce="n", real_dice=False)
 PAGES = ["more", "tables", "briefings", "rulings", "corrections", "log", "tray", "report"]
 
 # The only ways in which a stand comes into a game, and in which one leaves it.
@@ -49,7 +48,7 @@ def show_a_page(table, chance):
     table.seat = chance.choice(["referee", *table.scenario.seats])
     own = [f"page-{page['id']}" for page in table.scenario.data["pages"]]
     for name in ("", chance.choice(PAGES + own + ["forces", "roster"] * bool(table.scenario.data["roster"]))):
-        reply = pages.show(table, VISIT, name)
+        reply = pages.show(table, CONTEXT, name)
         assert reply.status == 200
         assert "<script>" not in reply.html and "<b>bold" not in reply.html
     table.view().as_json()
@@ -85,7 +84,7 @@ def test_a_random_game_ends_and_undoes_to_its_start(scenario, seed):
             show_a_page(table, chance)
 
     for name in table.view().sheets():
-        assert "<script>" not in print_page(table.view().sheet(name), VISIT, back="/", pdf="/")
+        assert "<script>" not in print_page(table.view().sheet(name), CONTEXT, back="/", pdf="/")
     file = saved.write(saved.Saved("A game", table.scenario, table.head, table.rows))
     assert saved.read(file, scenario_files.from_data, chance).head.state == table.state
 
@@ -100,7 +99,7 @@ def test_a_random_game_ends_and_undoes_to_its_start(scenario, seed):
 
 @pytest.mark.parametrize("scenario", SCENARIOS)
 def test_a_game_saved_at_any_step_can_be_imported(scenario):
-    """An import shows every panel, also those that the step never would."""
+    """An import renders every panel, even those that the saved step would never show."""
     table, seen = Table(SCENARIOS[scenario]), set()
     while table.view().turn < 3:
         if table.view().step.id not in seen:

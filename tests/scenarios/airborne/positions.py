@@ -1,17 +1,15 @@
-"""Small Airborne! positions, reached by the actions that a referee has."""
+"""Builds small Airborne! positions, using only the actions that a referee has."""
 
 from html import unescape
 
-from companion.pages import game as pages
-from companion.pages.rendering import RequestContext
+from tests.support.playing import html, jump
 from tests.support.table import Table
 
-VISIT = RequestContext(root="/", static="/static/", version="test", csrf="", nonce="n", real_dice=False)
 STRENGTH_DIE = {0: 1, 1: 2, 2: 5}
 
 
 def loading(hawk=6, table=None, **start):
-    """Both C-17s are empty."""
+    """Return a game at the loading step, with both C-17s empty."""
     table = table or Table("airborne", **start)
     table.go_to(0, "hawks")
     table.do("roll_hawks", dice=[hawk])
@@ -29,7 +27,7 @@ def put_aboard(table, *loads):
 
 
 def flying_in(*loads, wind=(1, 1), table=None, **start):
-    """Turn 1, before the drop."""
+    """Return a game in turn 1, just before the drop."""
     table = put_aboard(table or loading(**start), *loads)
     table.do("plot")
     table.do("roll_wind", dice=[wind[0], STRENGTH_DIE[wind[1]]])
@@ -38,15 +36,10 @@ def flying_in(*loads, wind=(1, 1), table=None, **start):
 
 
 def dropped(*loads, draws=None, dice=None, **start):
-    """LGOPs are riflemen unless `draws` says otherwise."""
+    """Return a game just after the first drop. LGOPs are riflemen unless `draws` says otherwise."""
     table = flying_in(*loads, **start)
     riflemen = ["rifle"] * sum(load.get("lgop", 0) for load in loads)
     table.do("drop", dice=dice, draws=riflemen if draws is None else draws)
-    return table
-
-
-def jump(table, turn, step):
-    table.do("correct", what="position", turn=turn, step=step)
     return table
 
 
@@ -63,12 +56,12 @@ def launch(table, kind, *loads):
 
 
 def on_the_way(*loads, turn=9, **start):
-    """A later drop that entered in the turn before."""
+    """Return a game in which the planes of a later drop entered the map in the turn before."""
     return jump(launch(playing(turn - 1, "us_air", **start), "drop", *loads), turn, "us_air")
 
 
 def airlift(*loads, turn=9, **start):
-    """On its way in to the north airstrip."""
+    """Return a game with an airlift on its way in to the north airstrip."""
     table = playing(turn, "us_air", **start)
     table.do("capture_airstrip", airstrip="north")
     return launch(table, "airlift", *loads)
@@ -85,7 +78,7 @@ def overrule(table, flag):
 
 
 def units(table, type):
-    """Those of a type that have come into the game, lost or not."""
+    """Return the ids of the units of a type that have come into the game, lost or not."""
     return [each["id"] for each in table.state["stands"] if each["home"] == type]
 
 
@@ -104,8 +97,6 @@ def last_said(table):
 def screen(table, page="", seat="referee"):
     table.seat = seat
     try:
-        reply = pages.show(table, VISIT, page)
+        return unescape(" ".join(html(table, page).split()))
     finally:
         table.seat = "referee"
-    assert reply.status == 200
-    return unescape(" ".join(reply.html.split()))

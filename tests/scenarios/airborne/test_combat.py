@@ -4,7 +4,8 @@ from itertools import product
 
 import pytest
 
-from tests.scenarios.airborne.positions import jump, landed, lost, on_the_way, playing, screen, unit, units
+from tests.scenarios.airborne.positions import landed, lost, on_the_way, playing, screen, unit, units
+from tests.support.playing import jump
 
 COLUMNS = ["<-3", "-3", "-2", "-1", "1", "2", "3", "4", "5", ">5"]
 RESULTS = """AX AX AX AX AX AR2 AR1 none DR1 DR2

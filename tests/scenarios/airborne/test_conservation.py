@@ -5,14 +5,15 @@ from contextlib import suppress
 from random import Random
 
 from companion.engine.errors import Refused
-from tests.scenarios.airborne.positions import dropped, jump, put_aboard
+from tests.scenarios.airborne.positions import dropped, put_aboard
+from tests.support.playing import jump
 from tests.support.random_player import take_a_turn
 
 MIX = {"rifle": 24, "at4": 12, "javelin": 6, "stinger": 6}
 
 
 def census(table):
-    """In the cup, chosen for an airlift, or on the roster, lost or not."""
+    """Count the LGOPs that are in the cup, chosen for an airlift, or on the roster, lost or not."""
     (cup,) = table.view().panel("cups")
     found = Counter({kind["id"]: kind["left"] for kind in cup["kinds"]})
     for flight in table.state["flights"]:
@@ -23,7 +24,7 @@ def census(table):
 
 
 def send_a_mission(table, chance):
-    """Left to itself, the random player hardly ever gets a plane loaded and on its way."""
+    """Load and launch a mission, which the random player hardly ever manages by itself."""
     kind = chance.choice(["drop", "airlift"])
     lgop = "lgop" if kind == "drop" else f"lgop:{chance.choice(list(MIX))}"
     with suppress(Refused):

@@ -3,7 +3,6 @@
 from tests.scenarios.airborne.positions import (
     airlift,
     dropped,
-    jump,
     loading,
     lost,
     on_the_way,
@@ -13,6 +12,7 @@ from tests.scenarios.airborne.positions import (
     units,
 )
 from tests.support.house_rules import data_of, one, playing_by, remove
+from tests.support.playing import jump
 
 
 def with_own(hawk=6, **figures):

@@ -2,7 +2,8 @@
 
 import pytest
 
-from tests.scenarios.airborne.positions import dropped, jump, last_said, lost, screen, unit, units
+from tests.scenarios.airborne.positions import dropped, last_said, lost, screen, unit, units
+from tests.support.playing import jump
 
 
 def down(type, ground="clear", koni="no", dice=None, **start):

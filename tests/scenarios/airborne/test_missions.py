@@ -4,7 +4,6 @@ import pytest
 
 from tests.scenarios.airborne.positions import (
     airlift,
-    jump,
     landed,
     last_said,
     launch,
@@ -17,6 +16,7 @@ from tests.scenarios.airborne.positions import (
     unit,
     units,
 )
+from tests.support.playing import jump
 
 
 def legs(table):

@@ -6,7 +6,6 @@ from companion.engine.errors import NotYourSeat
 from tests.scenarios.airborne.positions import (
     dropped,
     flying_in,
-    jump,
     launch,
     loading,
     on_the_way,
@@ -15,6 +14,7 @@ from tests.scenarios.airborne.positions import (
     screen,
     unit,
 )
+from tests.support.playing import jump
 
 PAGES = ["", "forces", "roster", "more", "tables", "briefings", "rulings", "log"]
 
@@ -31,7 +31,7 @@ def everything(table, seat):
 
 
 def who_can_tell(one, other):
-    """For each seat that sees a difference, where."""
+    """Return, for each seat that can tell two games apart, where it sees a difference."""
     found = {}
     for seat in ("us", "koni", "table"):
         first, second = everything(one, seat), everything(other, seat)

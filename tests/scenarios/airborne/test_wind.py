@@ -7,17 +7,18 @@ from itertools import product
 import pytest
 
 from companion.engine.history.rows import Request
-from tests.scenarios.airborne.positions import dropped, flying_in, jump, loading, playing, screen
+from tests.scenarios.airborne.positions import dropped, flying_in, loading, playing, screen
+from tests.support.playing import jump
 
 WINDS = list(product(range(1, 7), range(3)))
 OPPOSITE = {1: 4, 2: 5, 3: 6, 4: 1, 5: 2, 6: 3}
-# By strength: with the wind, across it, against it.
+# For each strength: the drift with the wind, across it, and against it.
 HEXES = {0: (1, 0, 0), 1: (2, 1, 0), 2: (3, 2, 1)}
 COMBINED = {2: (5, 10), 3: (5, 4), 11: (9, 4), 12: (9, 10)}
 
 
 def adjusted(direction, strength, roll):
-    """As the designer's table has it, where the ends combine two other rows."""
+    """Return the adjusted wind by the designer's table, whose first and last rows combine two others."""
     for row in COMBINED.get(roll, [roll]):
         if row == 5:
             direction = direction - 1 or 6
@@ -105,7 +106,7 @@ def test_the_nights_are_an_option():
 def test_the_night_and_the_wind_are_in_view_on_every_page(seat):
     table = playing(9, "koni_movement", wind=(5, 2))
     for page in ("", "forces", "log"):
-        # The table's own page is all header: it shows these large, in its body.
+        # The table seat's page shows these in large type in its body, and not in its header.
         header = screen(table, page, seat).partition(
             "</main>" if (seat, page) == ("table", "") else "</header>"
         )[0]

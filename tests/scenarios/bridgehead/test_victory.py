@@ -9,7 +9,7 @@ EITHER_SIDE = pytest.mark.parametrize(("side", "other"), [("attacker", "defender
 
 
 def after_losses(side, numbers, units=6):
-    """In that side's Starting phase of turn 2."""
+    """Return a game in that side's Starting phase of turn 2."""
     table = at(1, "defender_action", **{f"{side}_units": units})
     for each in table.state["stands"]:
         if each["side"] == side and each["pool"]:

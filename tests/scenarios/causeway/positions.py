@@ -1,13 +1,12 @@
-"""Small Causeway positions, reached by the actions that a referee has."""
+"""Builds small Causeway positions, using only the actions that a referee has."""
 
 from html import unescape
 
 from companion.pages import game as pages
-from companion.pages.rendering import RequestContext
+from tests.support.playing import CONTEXT
 from tests.support.table import Table
 
 PLAYERS = ["us", "german", "german_352", "table"]
-VISIT = RequestContext(root="/", static="/static/", version="test", csrf="", nonce="n", real_dice=False)
 
 
 def before_the_drop(table=None, **start):
@@ -17,7 +16,10 @@ def before_the_drop(table=None, **start):
 
 
 def drop_dice(*rolls, sticks=12):
-    """(D8, D20) for the first sticks. The rest land unhurt, each at the point of its own number."""
+    """Return the faces for a drop, given (D8, D20) for the first sticks.
+
+    The other sticks land unhurt, each at the point of its own number.
+    """
     rest = [(8, number) for number in range(len(rolls) + 1, sticks + 1)]
     return [face for pair in (*rolls, *rest) for face in pair]
 
@@ -39,7 +41,7 @@ def playing(turn=1, step="us_start", **start):
 
 
 def elements(table, side=None, seat=None):
-    """Those on the table, by name."""
+    """Return the elements on the table, by name."""
     shown = table.view(seat).facts()["elements"]
     return {each["name"]: each for each in shown if side in (None, each["side"])}
 
@@ -57,7 +59,7 @@ def stand(table, name):
 
 
 def strength(table, name):
-    """(active stands, losses)"""
+    """Return an element's (active stands, losses)."""
     found = element(table, name)
     return len(found["stands"]), found["losses"]
 
@@ -71,13 +73,13 @@ def modifier(table, name):
 
 
 def lose(table, name, how_many=1):
-    """From the back, where the commanders are not."""
+    """Lose an element's last stands, which spares its commanders."""
     for each in element(table, name)["stands"][::-1][:how_many]:
         table.do("lose_stand", stand=each["id"])
 
 
 def group(table, name, active, losses=0, leaders=0, side="us", traits=("paratroops",)):
-    """Puts a new element on the table, and gives its id."""
+    """Put a new element on the table, and return its id."""
     table.do("add_element", name=name, side=side, stands=active + losses, traits=list(traits))
     lose(table, name, losses)
     for each in element(table, name)["stands"][:leaders]:
@@ -90,7 +92,7 @@ def bring_on(table, element_id):
 
 
 def forces(table, seat=None):
-    """Each element's card and stands by its name, reinforcements included."""
+    """Return each element's card and stands by its name, reinforcements included."""
     sides = table.view(seat).panel("forces")["sides"]
     return {card.name: (card, chips) for _, _, shown in sides for card, chips in shown}
 
@@ -105,6 +107,6 @@ def log(table, seat=None):
 
 def screen(table, page="", seat="referee"):
     before, table.seat = table.seat, seat
-    reply = pages.show(table, VISIT, page)
+    reply = pages.show(table, CONTEXT, page)
     table.seat = before
     return unescape(" ".join(reply.html.split()))

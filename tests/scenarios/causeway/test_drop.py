@@ -23,7 +23,7 @@ from tests.support.table import Table
 
 FATES = {"K": "killed", "D": "disordered", "S": "suppressed", "G": "good"}
 
-# D8: a stick of three, a stick of two.
+# For each face of the D8: the statuses in a stick of three, and in a stick of two.
 ROWS = {
     1: ("KKD", "KK"),
     2: ("KDD", "KD"),
@@ -145,7 +145,7 @@ def test_no_one_is_lost_before_the_drop():
 
 
 def chance_of(killed, sticks):
-    """Counted, not rolled: a 1 kills two, a 2 kills one, and six faces kill none."""
+    """Count the chance of so many dead: a 1 kills two, a 2 kills one, and six faces kill none."""
     ways = sum(
         comb(sticks, ones) * comb(sticks - ones, twos) * 6 ** (sticks - ones - twos)
         for ones in range(sticks + 1)

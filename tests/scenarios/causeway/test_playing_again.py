@@ -37,7 +37,7 @@ def test_nothing_that_happened_in_play_is_kept():
     jump(table, 10, "german_start").do("combine", elements=["exit_sentry", "schultz"])
     table.do("call_german")
     table.do("end_game")
-    # Ids are never given twice, so their counter alone runs on.
+    # Ids are never given twice, so their counter is the one thing that carries over.
     assert again(table).state | {"last_id": 0} == Table("causeway").state | {"last_id": 0}
 
 

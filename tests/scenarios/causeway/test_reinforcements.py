@@ -16,7 +16,7 @@ def calling(side, turn):
 
 
 def has_come(table, side):
-    """By the time that either side's would have."""
+    """Return whether a side's reinforcement is on the table by the time it should be."""
     jump(table, table.view().turn + 1, "german_maneuver")
     return FIRST_TO_COME[side] in elements(table)
 

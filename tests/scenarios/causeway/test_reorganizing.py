@@ -24,7 +24,7 @@ def table():
 
 
 def split(table, name, **args):
-    """The name of the new half."""
+    """Split a group, and return the name of the new half."""
     before = elements(table).keys()
     table.do("split", element=element(table, name)["id"], **args)
     (new,) = elements(table).keys() - before

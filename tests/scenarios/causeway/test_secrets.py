@@ -21,7 +21,7 @@ PAGES = ["", "forces", "roster", "tables", "briefings", "rulings", "log"]
 
 
 def everything(table, seat):
-    """All that a seat can get at: its view, its pages, its log and its sheets."""
+    """Return all that a seat can read: its view, its pages, its log and its sheets."""
     view = table.view(seat)
     own = [f"page-{page['id']}" for page in table.scenario.data["pages"]]
     pages = [screen(table, page, seat) for page in PAGES + own]
@@ -30,7 +30,7 @@ def everything(table, seat):
 
 
 def knowing(table, *secrets):
-    """The seats that can find each of these words."""
+    """Return the seats that can find each of these words."""
     seen = {seat: everything(table, seat) for seat in PLAYERS}
     assert all(words in everything(table, "referee") for words in secrets)
     return [{seat for seat in PLAYERS if words in seen[seat]} for words in secrets]

@@ -24,7 +24,7 @@ def table():
 
 
 def sticks(table):
-    """The names in each planned stick, by company."""
+    """Return the names in each planned stick, by company."""
     plan = table.view().panel("sticks")
     return {id: [[chip.name for chip in stick["stands"]] for stick in each] for id, each in plan.items()}
 

@@ -51,7 +51,7 @@ def paper(request):
 
 @pytest.fixture
 def landed():
-    """Dog 1 loses its leader and shares point 20 with Dog 2. Dog 3 is wiped out."""
+    """Return a drop: Dog 1 loses its leader and shares point 20 with Dog 2, and Dog 3 is wiped out."""
     table = before_the_drop()
     table.do("disperse", dice=drop_dice((2, 20), (5, 20), (1, 19)), draws=[stand(table, "Dog leader")])
     return table

@@ -96,7 +96,7 @@ def test_each_side_pays_for_its_own_armored_vehicles(table):
     bring_on(table, "german_tanks")
     lose(table, "Sherman platoon", 2)
     assert score(table) == (-2, 0)
-    # One for the tank, and one for a third of its platoon.
+    # The tank costs one point, and losing a third of its platoon costs another.
     lose(table, "352nd tank platoon")
     assert score(table) == (-2, -2)
 

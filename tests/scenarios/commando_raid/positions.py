@@ -13,5 +13,5 @@ def on_to(table, turn, step):
 
 
 def orders(table):
-    """Those that the latest answer gave."""
+    """Return the orders that the latest answer gave, by who has them."""
     return {each["who"]: each["text"] for each in table.view().panel("orders")}

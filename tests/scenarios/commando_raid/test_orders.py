@@ -13,7 +13,7 @@ HOLD = "Hold fire: nobody is in range"
 
 
 def off_the_road():
-    """The gun guard left the road in turn 1."""
+    """Return a game in which the gun guard left the road in turn 1."""
     table = at(1, "germans")
     table.do("give_order", situation="blocked")
     return on_to(table, 2, "germans")
