@@ -9,7 +9,7 @@ from random import Random
 
 from companion import scenario_files
 from companion.pages import forms
-from companion.pages.rendering import Page
+from companion.pages.page import Page
 from companion.pages.sheets import print_page
 from tests.support.playing import CONTEXT, html
 from tests.support.random_player import RARE, take_a_turn

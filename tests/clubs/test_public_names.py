@@ -16,7 +16,7 @@ from companion.engine.dice import Dice
 from companion.engine.game import Game
 from companion.engine.rules import Rules
 from companion.files import TEMPLATES
-from companion.pages.rendering import Page
+from companion.pages.page import Page
 from tests.clubs.archive import texts
 from tests.support.playing import CONTEXT
 from tests.support.table import Table
