@@ -21,7 +21,7 @@ Mode = Literal["online", "online with no copy", "offline"]
 SLOWDOWN, LATENCY_MS, TARGET_MS = 4, 40, 100
 # The page ignores a second tap on the same spot within 550 ms.
 BETWEEN_TAPS_MS = 600
-PARTS = ("network", "server", "python", "storage", "patching", "paint", "other")
+PARTS = ("input", "network", "server", "python", "storage", "patching", "paint", "other")
 HERE = Path(__file__).parent
 DECLINE_OFFLINE = """try { localStorage.setItem("offline /", '"declined"') } catch {}"""
 
@@ -92,10 +92,13 @@ class SlowPhone:
     def _parts(self, times: dict[str, float]) -> dict[str, float]:
         """Divide a tap's time between the parts. The worker counts only while the page waits for it."""
         parts = dict.fromkeys(PARTS, 0.0)
-        waiting_since = times.get("received", times["tapped"])
-        if "received" in times:
-            parts["server"] = sum(self._relay.server_ms[:1])
-            parts["network"] = times["received"] - times["requested"] - parts["server"]
+        if self._mode == "offline":
+            sent = waiting_since = times["calledWorker"]
+        else:
+            sent, waiting_since = times["requested"], times["received"]
+            parts["server"] = self._relay.server_ms[0]
+            parts["network"] = times["received"] - sent - parts["server"]
+        parts["input"] = sent - times["tapped"]
         for worker in self.page.workers:
             for span in worker.evaluate("() => self.spans.splice(0)"):
                 overlap = min(span["end"], times["parsing"]) - max(span["start"], waiting_since)

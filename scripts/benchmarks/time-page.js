@@ -19,6 +19,12 @@
     return reply;
   };
 
+  const { postMessage } = Worker.prototype;
+  Worker.prototype.postMessage = function (...details) {
+    note("calledWorker");
+    postMessage.apply(this, details);
+  };
+
   const { text } = Response.prototype;
   Response.prototype.text = async function () {
     const body = await text.call(this);
