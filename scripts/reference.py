@@ -11,7 +11,8 @@ TOP = """\
 # Every key of a scenario file
 
 [Writing scenarios](writing-scenarios.md) explains how the parts work together. Where a key takes a list,
-one item by itself will do. `scripts/reference` writes this page and the
+a single item can be written without the list's brackets.
+`scripts/reference` writes this page and the
 [JSON Schema](scenario.schema.json).
 """
 

@@ -1,1 +1,1 @@
-"""A referee's own scenarios: keeping drafts, checking them, and changing their text."""
+"""Keeps, checks and edits the scenarios that a referee writes in the app."""

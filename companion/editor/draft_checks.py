@@ -1,4 +1,4 @@
-"""Which of a referee's own scenarios can be played, and what is wrong with the others."""
+"""Finds which of a referee's own scenarios can be played, and what is wrong with the others."""
 
 import traceback
 from collections.abc import Callable, Sequence
@@ -14,18 +14,20 @@ from . import rewriting
 from .drafts import ScenarioDraft
 from .outline import Outline, outline_of
 
-# Runs slow work. A server has games to answer meanwhile.
+# A runner does slow work and returns its result. The server's uses a thread, to keep answering games.
 Runner = Callable[[Callable[[], Any]], Any]
 
-_BEYOND_US = "Companion could not make sense of this scenario. Take back your last change, and check again."
+_UNEXPECTED_ERROR = (
+    "Companion could not make sense of this scenario. Take back your last change, and check again."
+)
 
-# What random play found, for as long as the parsed scenario is remembered.
-_played: WeakKeyDictionary[Scenario, Sequence[Problem]] = WeakKeyDictionary()
+# This keeps what random play found, for as long as the parsed scenario stays cached.
+_playtest_results: WeakKeyDictionary[Scenario, Sequence[Problem]] = WeakKeyDictionary()
 
 
 class Checked(NamedTuple):
     own: ScenarioDraft
-    scenario: Scenario | None  # None: a draft
+    scenario: Scenario | None  # This is None if the draft has problems.
     problems: Sequence[Problem]
     played: bool = False
 
@@ -35,16 +37,19 @@ def at_once(work: Callable[[], Any]) -> Any:
 
 
 class Checker:
+    """Checks one referee's drafts. Where two share an id, the id belongs to the first."""
+
     def __init__(self, kept: Sequence[ScenarioDraft], run: Runner) -> None:
-        """Of several with one id, the first has it."""
         self._kept, self._run = kept, run
-        self._by_id = {own.id: own for own in reversed(kept) if own.id not in scenario_files.installed()}
+        self._by_id = {
+            draft.id: draft for draft in reversed(kept) if draft.id not in scenario_files.installed()
+        }
 
     def every(self) -> list[Checked]:
-        return [self.check(own) for own in self._kept]
+        return [self.check(draft) for draft in self._kept]
 
     def offered(self) -> dict[str, Scenario]:
-        """Own scenarios come first."""
+        """Return the scenarios that can be played, by id, with the referee's own first."""
         ready = {each.scenario.id: each.scenario for each in self.every() if each.scenario}
         return ready | scenario_files.installed()
 
@@ -54,51 +59,62 @@ class Checker:
         )
 
     def unplayable(self, id: str) -> ScenarioDraft | None:
-        """Asked before a game begins, since a game cannot be mended by editing its scenario."""
-        own = self._by_id.get(id)
-        return own if own and not self.check(own, play=True).scenario else None
+        """Return the draft with this id if it fails the checks or random play.
 
-    def check(self, own: ScenarioDraft, *, play: bool = False) -> Checked:
-        """With `play`, it is also played at random, which is too slow for a list of them."""
-        scenario, problems = _parsed(
-            own.text, tuple((each.id, each.text) for each in self._bases(own)), self._run
+        This is called before a game begins, because editing a scenario does not change its games.
+        """
+        draft = self._by_id.get(id)
+        return draft if draft and not self.check(draft, play=True).scenario else None
+
+    def check(self, draft: ScenarioDraft, *, play: bool = False) -> Checked:
+        """Check a draft. With `play`, also play it at random, which is too slow to do for a whole list."""
+        scenario, problems = _parse(
+            draft.text, tuple((each.id, each.text) for each in self._bases(draft)), self._run
         )
-        if clash := self._clash(own, scenario):
-            line = rewriting.line_of(own.text, "id")
+        if id_problem := self._id_problem(draft, scenario):
+            line = rewriting.line_of(draft.text, "id")
             return Checked(
-                own, None, [Problem("id", clash, line), *(each for each in problems if each.place != "id")]
+                draft,
+                None,
+                [Problem("id", id_problem, line), *(each for each in problems if each.place != "id")],
             )
-        if scenario and play and scenario not in _played:
-            _played[scenario] = self._run(lambda: scenario_files.playtest(scenario))
-        if scenario and scenario in _played:
-            return Checked(own, None if _played[scenario] else scenario, _played[scenario], played=True)
-        return Checked(own, scenario, problems)
+        if scenario and play and scenario not in _playtest_results:
+            _playtest_results[scenario] = self._run(lambda: scenario_files.playtest(scenario))
+        if scenario and scenario in _playtest_results:
+            return Checked(
+                draft,
+                None if _playtest_results[scenario] else scenario,
+                _playtest_results[scenario],
+                played=True,
+            )
+        return Checked(draft, scenario, problems)
 
-    def outline(self, own: ScenarioDraft) -> Outline:
-        return _outline(tuple(each.text for each in (own, *self._bases(own))), self._run)
+    def outline(self, draft: ScenarioDraft) -> Outline:
+        return _outline(tuple(each.text for each in (draft, *self._bases(draft))), self._run)
 
-    def _bases(self, own: ScenarioDraft) -> list[ScenarioDraft]:
-        """The referee's other scenarios that this one extends, nearest first."""
-        chain = [own]
+    def _bases(self, draft: ScenarioDraft) -> list[ScenarioDraft]:
+        """Return the referee's other scenarios that this one extends, nearest first."""
+        chain = [draft]
         while (id := rewriting.top_key(chain[-1].text, "extends")) in self._by_id and id:
             if self._by_id[id] in chain[1:]:
                 break
             chain.append(self._by_id[id])
         return chain[1:]
 
-    def _clash(self, own: ScenarioDraft, scenario: Scenario | None) -> str:
-        id = scenario.id if scenario else own.id
+    def _id_problem(self, draft: ScenarioDraft, scenario: Scenario | None) -> str:
+        """Return why the draft cannot have its id, or "" if it can."""
+        id = scenario.id if scenario else draft.id
         holder = scenario_files.installed().get(id) or self._by_id.get(id)
-        if scenario and id != own.id:
+        if scenario and id != draft.id:
             return 'Give it an id of its own, near the top, in this form: id = "my_scenario".'
-        if not id or not holder or (isinstance(holder, ScenarioDraft) and holder.key == own.key):
+        if not id or not holder or (isinstance(holder, ScenarioDraft) and holder.key == draft.key):
             return ""
         free = rewriting.new_id(id, {*scenario_files.installed(), *self._by_id}, "scenario")
         return f'“{holder.title}” has this id already. Give this scenario another, such as id = "{free}".'
 
 
 @lru_cache(maxsize=128)
-def _parsed(
+def _parse(
     text: str, others: tuple[tuple[str, str], ...], run: Runner
 ) -> tuple[Scenario | None, Sequence[Problem]]:
     def parse() -> tuple[Scenario | None, Sequence[Problem]]:
@@ -107,9 +123,9 @@ def _parsed(
         except scenario_files.BadScenario as bad:
             return None, bad.problems
         except Exception:
-            # One text must not take the home page with it.
+            # The home page checks every draft, and one bad text must not break it.
             traceback.print_exc()
-            return None, [Problem("", _BEYOND_US, None)]
+            return None, [Problem("", _UNEXPECTED_ERROR, None)]
 
     parsed: tuple[Scenario | None, Sequence[Problem]] = run(parse)
     return parsed

@@ -1,7 +1,8 @@
-"""Keeping own scenarios the same on the server and the phone: what the two say, and the server's part.
+"""Defines the messages that keep drafts the same on the server and the phone, and answers them on the server.
 
-Each side knows a scenario by its mark. The phone names the marks that it last had from the server, and sends
-the scenarios that it has changed since. The server replies with those whose mark is now another.
+A draft's mark is a hash of its text, with a suffix if it is deleted. The phone sends the marks that it last
+had from the server, and the drafts that it has changed since. The server replies with the drafts whose marks
+differ from the phone's.
 """
 
 from typing import TypedDict
@@ -19,7 +20,9 @@ class Change(TypedDict):
 
 
 class Message(TypedDict):
-    has: dict[str, str]  # marks by key
+    """What the phone sends."""
+
+    has: dict[str, str]  # These are the marks that the phone last had from the server, by key.
     changed: dict[str, Change]
 
 
@@ -30,8 +33,10 @@ class Copy(TypedDict):
 
 
 class News(TypedDict):
-    keys: list[str]  # all that the server has
-    taken: dict[str, str]  # the marks of the changes that it took
+    """What the server replies."""
+
+    keys: list[str]  # These are the keys of all the drafts that the server has.
+    taken: dict[str, str]  # These are the marks of the changes that the server saved, by key.
     copies: dict[str, Copy]
     refused: str
 
@@ -40,31 +45,35 @@ def mark(text: str, deleted: object) -> str:
     return edition_of(text) + (_DELETED if deleted else "")
 
 
-def copy_of(own: ScenarioDraft) -> Copy:
-    deleted_at = own.deleted_at.isoformat() if own.deleted_at else None
-    return Copy(text=own.text, made_at=own.made_at.isoformat(), deleted_at=deleted_at)
+def copy_of(draft: ScenarioDraft) -> Copy:
+    deleted_at = draft.deleted_at.isoformat() if draft.deleted_at else None
+    return Copy(text=draft.text, made_at=draft.made_at.isoformat(), deleted_at=deleted_at)
 
 
-def answer(mine: Drafts, message: Message, barred: str) -> News:
-    """`barred` is why this browser may not save, or ""."""
+def answer(drafts: Drafts, message: Message, barred: str) -> News:
+    """Save the phone's changes and return the reply. `barred` is why this browser may not save, or ""."""
     taken, refused = {}, barred if message["changed"] else ""
     # Deletions go first, since they make room.
     for key, change in sorted(message["changed"].items(), key=lambda each: not each[1]["deleted"]):
         try:
             if not barred:
-                _take(mine, key, change, message["has"].get(key, ""))
+                _save_change(drafts, key, change, message["has"].get(key, ""))
                 taken[key] = mark(change["text"], change["deleted"])
         except Refused as refusal:
             refused = refusal.message
-    has, every = message["has"] | taken, mine.kept() + mine.deleted()
-    copies = {own.key: copy_of(own) for own in every if mark(own.text, own.deleted_at) != has.get(own.key)}
-    return News(keys=[own.key for own in every], taken=taken, copies=copies, refused=refused)
+    has, every = message["has"] | taken, drafts.kept() + drafts.deleted()
+    copies = {
+        draft.key: copy_of(draft)
+        for draft in every
+        if mark(draft.text, draft.deleted_at) != has.get(draft.key)
+    }
+    return News(keys=[draft.key for draft in every], taken=taken, copies=copies, refused=refused)
 
 
-def _take(mine: Drafts, key: str, change: Change, had: str) -> None:
-    stored = mine.find(key)
+def _save_change(drafts: Drafts, key: str, change: Change, known_mark: str) -> None:
+    stored = drafts.find(key)
     if change["deleted"] and stored is None:
-        mine.add_deleted(change["text"], key)
+        drafts.add_deleted(change["text"], key)
     elif stored is None or mark(stored.text, stored.deleted_at) != mark(change["text"], change["deleted"]):
-        own, _ = mine.save(key, change["text"], had.removesuffix(_DELETED))
-        mine.set_deleted(own, change["deleted"])
+        draft, _ = drafts.save(key, change["text"], known_mark.removesuffix(_DELETED))
+        drafts.set_deleted(draft, change["deleted"])

@@ -1,4 +1,4 @@
-"""A referee's own scenarios: texts that are kept whatever their faults, on the server and on the phone."""
+"""Keeps a referee's own scenarios as texts, whatever their faults, on the server and on the phone."""
 
 import hashlib
 import re
@@ -16,13 +16,13 @@ from companion.engine.scenario import Scenario
 
 from . import rewriting
 
-MOST = 50  # for each referee, and as many deleted ones
+MOST = 50  # Each referee may keep this many scenarios, and as many deleted ones.
 KEY = re.compile("[0-9a-f]{12}")
 
 
 @dataclass(frozen=True)
 class ScenarioDraft:
-    key: str  # its address, which stays when its id is edited
+    key: str  # This is in the page's address. It stays the same when the scenario's id is edited.
     text: str
     made_at: datetime
     deleted_at: datetime | None = None
@@ -41,10 +41,10 @@ class ScenarioDraft:
 
 
 class Folder(Protocol):
-    """One referee's, and no one else's."""
+    """The storage for one referee's drafts."""
 
     def read(self) -> list[ScenarioDraft]: ...
-    def write(self, own: ScenarioDraft) -> None: ...
+    def write(self, draft: ScenarioDraft, /) -> None: ...
     def erase(self, key: str) -> None: ...
 
 
@@ -53,91 +53,95 @@ class Drafts:
         self._folder, self.now = folder, now
 
     def every(self) -> list[ScenarioDraft]:
-        """Deleted ones too. The oldest comes first."""
-        return sorted(self._folder.read(), key=lambda own: (own.made_at, own.key))
+        """Return all of the drafts, oldest first, including deleted ones."""
+        return sorted(self._folder.read(), key=lambda draft: (draft.made_at, draft.key))
 
     def kept(self) -> list[ScenarioDraft]:
-        return [own for own in self.every() if not own.deleted_at]
+        return [draft for draft in self.every() if not draft.deleted_at]
 
     def deleted(self) -> list[ScenarioDraft]:
-        """Those that can still be brought back, the latest first. Erases the rest."""
+        """Return the deleted drafts that can still be brought back, latest first, and erase the others."""
         found = sorted(
-            ((own.deleted_at, own.key, own) for own in self.every() if own.deleted_at), reverse=True
+            ((draft.deleted_at, draft.key, draft) for draft in self.every() if draft.deleted_at), reverse=True
         )
-        left = [own for at, _, own in found[:MOST] if self.now() - at <= KEPT_AFTER_DELETING]
-        for _, key, _ in found[len(left) :]:
+        restorable = [draft for at, _, draft in found[:MOST] if self.now() - at <= KEPT_AFTER_DELETING]
+        for _, key, _ in found[len(restorable) :]:
             self._folder.erase(key)
-        return left
+        return restorable
 
     def find(self, key: str) -> ScenarioDraft | None:
-        return next((own for own in self._folder.read() if own.key == key), None)
+        return next((draft for draft in self._folder.read() if draft.key == key), None)
 
     def add(self, text: str, key: str | None = None) -> ScenarioDraft:
         self._require_room()
-        return self._written(ScenarioDraft(key or secrets.token_hex(6), _storable(text), self.now()))
+        return self._write(ScenarioDraft(key or secrets.token_hex(6), _storable(text), self.now()))
 
     def add_as_new(self, text: str) -> ScenarioDraft:
-        """Under an id that nothing else has."""
+        """Add a draft, changing its id if another scenario has that id."""
         return self.add(self._with_a_free_id(text))
 
     def save(self, key: str, text: str, edition: str) -> tuple[ScenarioDraft, ScenarioDraft | None]:
-        """`edition` is of the text that this one was made from.
+        """Save a text, and return its draft and any draft that was set aside.
 
-        If another was saved since, that one is set aside as a scenario of its own, and is returned too.
+        `edition` identifies the text that the author started from. If a different text has been saved since,
+        that text is set aside as a scenario of its own, so that neither is lost.
         """
-        text, stored, aside = _storable(text), self.find(key), None
+        text, stored, set_aside = _storable(text), self.find(key), None
         if stored is None:
             return self.add(text, key), None
         if stored.deleted_at:
             self._require_room()
         if edition_of(text) == edition:
-            text = stored.text  # nothing was typed, so nothing newer is taken back
+            text = stored.text  # Nothing was typed, so a newer text must not be overwritten.
         elif stored.edition not in (edition, edition_of(text)):
             copy = rewriting.with_top_key(
                 self._with_a_free_id(stored.text), "title", f"{stored.title[:48]} (set aside)"
             )
-            aside = self._copied(copy, deleted=len(self.kept()) >= MOST)
-        return self._written(replace(stored, text=text, deleted_at=None)), aside
+            set_aside = self._add_copy(copy, deleted=len(self.kept()) >= MOST)
+        return self._write(replace(stored, text=text, deleted_at=None)), set_aside
 
     def upload(self, text: str) -> tuple[ScenarioDraft, Literal["uploaded", "renamed", "replaced"]]:
-        """It replaces the one of its title and id, whose text is then among the deleted.
+        """Save an uploaded text, and return its draft and what was done.
 
-        An id alone says too little: everyone's first scenario has the template's.
+        It replaces a draft with the same title and id, whose text is kept as a deleted draft. The id alone
+        is not enough, because everyone's first scenario has the template's id.
         """
         new = ScenarioDraft("", _storable(text), self.now())
         # An earlier upload of it may have had a number added to its id.
         ids = re.compile(rf"{re.escape(new.id)}|{re.escape(new.id[:34])}_\d+")
-        same = [own for own in self.kept() if new.id and own.title == new.title and ids.fullmatch(own.id)]
+        same = [
+            draft for draft in self.kept() if new.id and draft.title == new.title and ids.fullmatch(draft.id)
+        ]
         if not same:
-            is_taken = new.id and any(own.id == new.id for own in self.kept())
+            is_taken = new.id and any(draft.id == new.id for draft in self.kept())
             return (self.add_as_new(new.text), "renamed") if is_taken else (self.add(new.text), "uploaded")
-        stored = min(same, key=lambda own: own.id != new.id)
+        stored = min(same, key=lambda draft: draft.id != new.id)
         text = new.text if stored.id == new.id else rewriting.with_top_key(new.text, "id", stored.id)
         if stored.text == text:
             return stored, "uploaded"
-        self._copied(stored.text, deleted=True)
-        return self._written(replace(stored, text=text)), "replaced"
+        self._add_copy(stored.text, deleted=True)
+        return self._write(replace(stored, text=text)), "replaced"
 
-    def set_deleted(self, own: ScenarioDraft, deleted: bool) -> None:
-        if deleted and not own.deleted_at:
-            self._written(replace(own, deleted_at=self.now()))
-        elif own.deleted_at and not deleted:
+    def set_deleted(self, draft: ScenarioDraft, deleted: bool) -> None:
+        if deleted and not draft.deleted_at:
+            self._write(replace(draft, deleted_at=self.now()))
+        elif draft.deleted_at and not deleted:
             self._require_room()
-            self._written(replace(own, text=self._with_a_free_id(own.text), deleted_at=None))
+            self._write(replace(draft, text=self._with_a_free_id(draft.text), deleted_at=None))
 
     def add_deleted(self, text: str, key: str) -> None:
-        self._written(ScenarioDraft(key, _storable(text), self.now(), self.now()))
+        self._write(ScenarioDraft(key, _storable(text), self.now(), self.now()))
 
-    def _copied(self, text: str, *, deleted: bool) -> ScenarioDraft:
-        return self._written(
+    def _add_copy(self, text: str, *, deleted: bool) -> ScenarioDraft:
+        return self._write(
             ScenarioDraft(secrets.token_hex(6), text, self.now(), self.now() if deleted else None)
         )
 
-    def _written(self, own: ScenarioDraft) -> ScenarioDraft:
-        self._folder.write(own)
-        if own.deleted_at:
-            self.deleted()
-        return own
+    def _write(self, draft: ScenarioDraft) -> ScenarioDraft:
+        self._folder.write(draft)
+        if draft.deleted_at:
+            self.deleted()  # This erases the oldest deleted drafts if there are too many.
+        return draft
 
     def _require_room(self) -> None:
         require(
@@ -159,11 +163,12 @@ class Drafts:
 
 
 def edition_of(text: str) -> str:
+    """Return a short hash that tells one version of a text from another."""
     return hashlib.sha256(text.encode(errors="replace")).hexdigest()[:16]
 
 
 def as_typed(text: str) -> str:
-    """Browsers send CRLF, and neither they nor PostgreSQL keep a NUL."""
+    """Return the text with plain line ends, and with no character that a browser or PostgreSQL drops."""
     return re.sub("\r\n?", "\n", text).replace("\0", "\ufffd").encode(errors="replace").decode()
 
 

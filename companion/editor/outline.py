@@ -1,4 +1,4 @@
-"""What a scenario has already, as it was written. It need not have passed the check."""
+"""Lists the sides, phases, tables and elements that a draft has, even if it does not pass the check."""
 
 from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
@@ -11,7 +11,7 @@ Data = Mapping[str, Any]
 
 
 class Outline(NamedTuple):
-    """Each by id."""
+    """A draft's side names, phase names, tables and elements, each by id."""
 
     sides: dict[str, str]
     phases: dict[str, str]
@@ -20,7 +20,7 @@ class Outline(NamedTuple):
 
     @classmethod
     def of(cls, *layers: Data) -> "Outline":
-        """Each layer extends the one before."""
+        """Return the outline of unchecked scenario data, in which each layer extends the one before."""
         sides = {id: str(side.get("name", id)) for id, side in _by_id(layers, "sides").items()}
         phases = {
             id: ": ".join(filter(None, [sides.get(str(phase.get("side"))), str(phase.get("title", id))]))
@@ -30,8 +30,8 @@ class Outline(NamedTuple):
 
 
 def outline_of(texts: Sequence[str]) -> Outline:
-    """A text, then the referee's others that it extends, nearest first."""
-    layers = [rewriting.data_in(text) for text in texts]
+    """Return a draft's outline. `texts` has its text, then those of the drafts it extends, nearest first."""
+    layers = [rewriting.parse_or_empty(text) for text in texts]
     base = rewriting.top_key(texts[-1], "extends")
     while file := folders.files().get(base):
         layers.append(folders.source_of(file).data)
@@ -40,7 +40,7 @@ def outline_of(texts: Sequence[str]) -> Outline:
 
 
 def items(value: Any) -> list[Data]:
-    """Those of a list that have keys. A list of one may be written without its brackets."""
+    """Return the dicts in a list. A single value counts as a list of one."""
     return [each for each in (value if isinstance(value, list) else [value]) if isinstance(each, dict)]
 
 

@@ -1,4 +1,4 @@
-"""What the editor starts a new scenario from."""
+"""Writes the text that a new scenario starts with in the editor."""
 
 import re
 from pathlib import Path
@@ -7,7 +7,7 @@ from companion.engine.scenario import Scenario
 from companion.scenario_files import folders
 from companion.scenario_files.library import installed
 
-from .rewriting import with_top_key, written
+from .rewriting import to_toml, with_top_key
 
 TEMPLATE = Path(__file__).with_name("template.toml")
 
@@ -23,11 +23,11 @@ extends = "{base}"
 
 # turns = {turns}
 """
-_TO_CHANGE = ("[[tables", "[[roster.elements", "[[score", "[[endings", "[ledger", "[[ledger", "[[cups")
+_OFTEN_CHANGED = ("[[tables", "[[roster.elements", "[[score", "[[endings", "[ledger", "[[ledger", "[[cups")
 
 
 def starting_text(id: str | None, *, whole: bool = False) -> str:
-    """The template or, for an installed scenario, a variant of it or a whole copy."""
+    """Return the template or, given an installed scenario's id, a variant of it or a `whole` copy."""
     if id is None:
         return TEMPLATE.read_text(encoding="utf-8")
     scenario, text = installed()[id], folders.text_of(folders.files()[id])
@@ -40,18 +40,21 @@ def starting_text(id: str | None, *, whole: bool = False) -> str:
 
 
 def house_rules(scenario: Scenario, text: str) -> str:
-    """A variant that changes nothing yet, with what is most often changed as remarks."""
+    """Return a variant that changes nothing yet, with the parts most often changed as comments."""
     new_id, new_title = _new_names(scenario)
     top = _VARIANT.format(
         id=new_id,
         title=" ".join(scenario.title.split()),
-        new_title=written(new_title),
+        new_title=to_toml(new_title),
         base=scenario.id,
         turns=10 if scenario.open_ended else scenario.turns,
     )
-    blocks = [block.split("\n") for block in re.split(r"(?m)^(?=\[)", text) if block.startswith(_TO_CHANGE)]
+    blocks = [
+        block.split("\n") for block in re.split(r"(?m)^(?=\[)", text) if block.startswith(_OFTEN_CHANGED)
+    ]
     for lines in blocks:
-        while lines[-1].strip()[:1] in ("", "#"):  # they are about what comes next
+        # The comments at the end of a block are about the next block.
+        while lines[-1].strip()[:1] in ("", "#"):
             lines.pop()
     return top + "".join("\n" + "".join(f"# {line}\n" for line in lines) for lines in blocks)
 

@@ -1,4 +1,4 @@
-"""Reads and checks scenarios."""
+"""Reads and checks scenario files, and keeps the list of installed scenarios."""
 
 from . import folders
 from .library import install, installed

@@ -1,27 +1,32 @@
-"""Puts a fault's place into words, and finds its line in what the author wrote."""
+"""Turns faults into problems: puts each one's path into words, and finds its line in the author's file."""
 
 from typing import Any
 
-from .problems import BadScenario, Fault, Faulty, Problem, Trail
+from .problems import BadScenario, Fault, FaultyData, KeyPath, Problem
 from .text import Source
 
-_NAMING = ("id", "title", "text", "mark")
+# These keys tell an item from the others in its list.
+_IDENTIFYING_KEYS = ("id", "title", "text", "mark")
 
 
-def told(faulty: Faulty, raw: Any, source: Source | None) -> BadScenario:
-    """`raw` is the data that the trails lead through. In a variant that is more than the source holds."""
-    problems = dict.fromkeys(problem(fault, raw, source) for fault in faulty.faults)
+def as_bad_scenario(error: FaultyData, raw: Any, source: Source | None) -> BadScenario:
+    """Return the exception that lists these faults for the author, in the order of their lines.
+
+    `raw` is the data that the faults' paths lead through. For a variant it includes what the variant extends,
+    so it holds more than `source` does.
+    """
+    problems = dict.fromkeys(_problem(fault, raw, source) for fault in error.faults)
     return BadScenario(sorted(problems, key=lambda each: each.line or 0))
 
 
-def problem(fault: Fault, raw: Any, source: Source | None) -> Problem:
+def _problem(fault: Fault, raw: Any, source: Source | None) -> Problem:
     words: list[str] = []
     written: Any = source.data if source else None
-    trail: Trail = ()
-    for part in fault.trail:
-        inner = _at(raw, part)
+    path: KeyPath = ()
+    for part in fault.path:
+        inner = _child(raw, part)
         if isinstance(part, int) and not isinstance(raw, list):
-            continue  # one item stands for a list
+            continue  # The author wrote a single item in place of a list.
         if isinstance(part, str):
             words.append(part[:60])
         elif isinstance(inner, dict) and isinstance(inner.get("id"), str):
@@ -31,24 +36,26 @@ def problem(fault: Fault, raw: Any, source: Source | None) -> Problem:
         if isinstance(part, int) and isinstance(written, dict):
             raw = inner
             continue
-        step = _same_item(written, raw, part) if isinstance(part, int) else part
-        raw, written = inner, None if step is None else _at(written, step)
-        trail += (step,) if step is not None and written is not None else ()
-    line = source.line_of(trail) if source else None
+        step = _written_index(written, raw, part) if isinstance(part, int) else part
+        raw, written = inner, None if step is None else _child(written, step)
+        if step is not None and written is not None:
+            path += (step,)
+    line = source.line_of(path) if source else None
     return Problem(", ".join(words), fault.message, line)
 
 
-def _at(holder: Any, part: str | int) -> Any:
-    if isinstance(holder, list) and isinstance(part, int):
-        return holder[part] if part < len(holder) else None
-    return holder.get(part) if isinstance(holder, dict) else None
+def _child(parent: Any, part: str | int) -> Any:
+    if isinstance(parent, list) and isinstance(part, int):
+        return parent[part] if part < len(parent) else None
+    return parent.get(part) if isinstance(parent, dict) else None
 
 
-def _same_item(written: Any, merged: list[Any], at: int) -> int | None:
+def _written_index(written: Any, merged: list[Any], at: int) -> int | None:
+    """Return the index, in the list that the author wrote, of an item of the merged list."""
     if not isinstance(written, list):
         return None
     if written == merged:
         return at
-    item = _at(merged, at)
-    key = next((key for key in _NAMING if isinstance(item, dict) and key in item), None)
-    return next((n for n, each in enumerate(written) if key and _at(each, key) == item[key]), None)
+    item = _child(merged, at)
+    key = next((key for key in _IDENTIFYING_KEYS if isinstance(item, dict) and key in item), None)
+    return next((n for n, each in enumerate(written) if key and _child(each, key) == item[key]), None)

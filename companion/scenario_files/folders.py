@@ -1,4 +1,4 @@
-"""Where the installed scenarios are: the app's own folders, and a club's. Only these may hold Python."""
+"""Finds the files of installed scenarios, both built in and a club's. Only these may have Python rules."""
 
 import importlib.util
 import sys
@@ -18,7 +18,7 @@ _added: dict[str, Path] = {}
 
 
 def files() -> dict[str, Path]:
-    """The file of each, by its id."""
+    """Return the file of each installed scenario, by id."""
     return _built_in() | _added
 
 
@@ -27,13 +27,13 @@ def add(id: str, file: Path) -> None:
 
 
 def files_in(folder: Path) -> list[Path]:
-    """A club keeps each scenario as a folder, or as one file of any name."""
+    """Return the scenario files in a club's folder, each of which is NAME.toml or NAME/scenario.toml."""
     found = [*folder.glob("*.toml"), *folder.glob(f"*/{FILE_NAME}")]
     return sorted(file for file in found if not file.name.startswith("."))
 
 
 def python_beside(file: Path) -> Path | None:
-    """The folder, if it has rules modules."""
+    """Return the folder of a scenario file if that folder has Python rules."""
     return file.parent.resolve() if file.name == FILE_NAME and (file.parent / PYTHON).is_file() else None
 
 
@@ -56,7 +56,7 @@ def source_of(file: Path) -> Source:
 
 @cache
 def rules_in(folder: Path) -> Rules:
-    """The `rules` of the folder's package. Loaded by path, since a folder may be anywhere."""
+    """Import a scenario's package and return its `rules`. It is loaded by path, since it may be anywhere."""
     name = f"companion_scenario_{rules_in.cache_info().misses}"
     spec = importlib.util.spec_from_file_location(name, folder / PYTHON)
     try:

@@ -1,12 +1,11 @@
-"""Puts what a file declares on screen: the seats, tasks, panels and pages that it need not spell out.
+"""Adds the seats, tasks, panels and pages that a scenario file implies but need not spell out.
 
-Doing it twice changes nothing, since a game's own copy of the data comes through here again.
+Running this twice must change nothing, because a game's stored copy of the data comes through here again.
 """
 
 from collections.abc import Iterable
-from typing import Any, cast
 
-from companion.engine.scenario_data import ScenarioData
+from companion.engine.scenario_data import CounterData, FlagData, ScenarioData, StepData
 from companion.mechanics.cups.draws import is_drawn_by_the_file
 from companion.mechanics.flags import asked_options
 from companion.mechanics.scoring.endings import DECLARED_WINNER
@@ -17,67 +16,66 @@ from .schema.values import Flag
 from .schema.victory import Ending, Score
 from .validation import walk
 
-Data = dict[str, Any]
-
-_TRACKS = "tracks"
-_LAST_TASKS = ("plot", "end_game")  # they leave the step
+_DEFAULT_GROUP = "tracks"
+_LAST_TASKS = ("plot", "end_game")  # These leave the step, so every other task must come before them.
 
 
-def _steps_of(data: Data) -> list[Data]:
+def add_implied(data: ScenarioData) -> None:
+    _add_seats(data)
+    _add_default_endings(data)
+    # A panel that the file places itself is not added anywhere else.
+    placed = {*data["top_panels"], *data["reference_panels"]}
+    placed |= {panel for step in _all_steps(data) for panel in step["panels"]}
+    placed |= {panel for page in data["pages"] for panel in page["panels"]}
+    _add_rolls_and_draws(data)
+    _add_forces(data)
+    # Tables come after those two, so that they stand below the panels that explain the big button.
+    for table in data["tables"]:
+        _add_panels(data, table["steps"], "rolls" if table["dice"] else "this_turn")
+    _add_values(data, placed)
+    _add_victory(data, placed)
+    if data["secrets"] and "secrets" not in placed:
+        _add_page(data, "secrets", "Secrets", ["secrets"])
+    if data["cups"] and "cups" not in placed:
+        draws = ["outcome", "draws:all"] if any(map(is_drawn_by_the_file, data["cups"])) else []
+        _add_page(data, "cups", "Cups", [*draws, "cups"])
+    if data["levers"] and "levers" not in placed:
+        _add_page(data, "levers", "Balance levers", ["levers"])
+    for step in _all_steps(data):
+        if step["checklist"]:
+            _add_panels(data, [step["id"]], "checklist")
+    _add_task(data, [data["verdict"]["id"]], "end_game")
+
+
+def _all_steps(data: ScenarioData) -> list[StepData]:
     return [*data["setup"], *data["phases"], data["verdict"]]
 
 
-def wire(data: Data) -> None:
-    _seats(data)
-    _a_way_to_win(data)
-    listed = {panel for each in (*_steps_of(data), *data["pages"]) for panel in each["panels"]}
-    listed |= {*data["top_panels"], *data["reference_panels"]}
-    _chance(data)
-    _forces(data)
-    _tables(data)  # below the panels that explain the big button
-    _values(data, listed)
-    _victory(data, listed)
-    for key, title, panels in (
-        ("secrets", "Secrets", ["secrets"]),
-        (
-            "cups",
-            "Cups",
-            ["outcome", "draws:all", "cups"] if any(map(is_drawn_by_the_file, data["cups"])) else ["cups"],
-        ),
-        ("levers", "Balance levers", ["levers"]),
-    ):
-        if data[key] and key not in listed:
-            _page(data, key, title, panels)
-    for step in _steps_of(data):
-        if step["checklist"]:
-            _show(data, [step["id"]], "checklist")
-    _ask(data, [data["verdict"]["id"]], "end_game")
-
-
-def _named(data: Data, ids: Iterable[str | None]) -> list[Data]:
+def _steps(data: ScenarioData, ids: Iterable[str | None]) -> list[StepData]:
     wanted = set(ids)
-    return [step for step in _steps_of(data) if step["id"] in wanted]
+    return [step for step in _all_steps(data) if step["id"] in wanted]
 
 
-def _show(data: Data, steps: Iterable[str | None], *panels: str) -> None:
-    for step in _named(data, steps):
+def _add_panels(data: ScenarioData, steps: Iterable[str | None], *panels: str) -> None:
+    for step in _steps(data, steps):
         step["panels"] += [panel for panel in panels if panel not in step["panels"]]
 
 
-def _ask(data: Data, steps: Iterable[str | None], task: str) -> None:
-    for step in _named(data, steps):
+def _add_task(data: ScenarioData, steps: Iterable[str | None], task: str) -> None:
+    for step in _steps(data, steps):
         if task not in step["tasks"]:
             step["tasks"] = sorted([*step["tasks"], task], key=lambda each: each in _LAST_TASKS)
 
 
-def _page(data: Data, id: str, title: str, panels: list[str]) -> None:
+def _add_page(data: ScenarioData, id: str, title: str, panels: list[str]) -> None:
     if all(page["id"] != id for page in data["pages"]):
         data["pages"].append(Page().load({"id": id, "title": title, "panels": panels}))
 
 
-def _seats(data: Data) -> None:
+def _add_seats(data: ScenarioData) -> None:
+    """Give each side a seat if the file lists none, and replace each side in an audience with its seats."""
     if data["seats"] is None:
-        data["seats"] = [side | {"side": side["id"]} for side in data["sides"]]
+        data["seats"] = [{**side, "side": side["id"]} for side in data["sides"]]
     seats = {
         side["id"]: [each["id"] for each in data["seats"] if each["side"] == side["id"]]
         for side in data["sides"]
@@ -89,8 +87,8 @@ def _seats(data: Data) -> None:
             record["audience"] = list(dict.fromkeys(named))
 
 
-def _a_way_to_win(data: Data) -> None:
-    """Where the file does not say who wins, the referee does."""
+def _add_default_endings(data: ScenarioData) -> None:
+    """Let the referee declare the winner, if the file gives no way to decide one."""
     if data["score"] or data["ledger"] or data["endings"] or data["rules"]:
         return
     names = {side["id"]: f"{side['name'][:50]} wins" for side in data["sides"]}
@@ -102,56 +100,54 @@ def _a_way_to_win(data: Data) -> None:
     ]
 
 
-def _chance(data: Data) -> None:
+def _add_rolls_and_draws(data: ScenarioData) -> None:
     events = [each["step"] for each in data["events"]]
     tables = [step for each in data["tables"] if each["dice"] for step in each["steps"]]
     cups = [step for each in data["cups"] for step in each["steps"]]
-    # What has just happened stands above the question that comes next.
-    for step in _named(data, [*events, *tables, *cups]):
+    # The last roll's outcome stands above the form for the next one.
+    for step in _steps(data, [*events, *tables, *cups]):
         if "outcome" not in step["panels"]:
-            step["panels"] = ["outcome", *["task"] * ("task" not in step["panels"]), *step["panels"]]
-    _ask(data, events, "resolve_event")
-    _ask(data, (step for each in data["cups"] if each["draws"] for step in each["steps"]), "draw_next")
-    _show(data, events, "events")
-    _show(data, cups, "draws")
+            task = [] if "task" in step["panels"] else ["task"]
+            step["panels"] = ["outcome", *task, *step["panels"]]
+    _add_task(data, events, "resolve_event")
+    _add_task(data, (step for each in data["cups"] if each["draws"] for step in each["steps"]), "draw_next")
+    _add_panels(data, events, "events")
+    _add_panels(data, cups, "draws")
 
 
-def _forces(data: Data) -> None:
-    coming = {id for each in data["reinforcements"] for id in each["elements"]}
+def _add_forces(data: ScenarioData) -> None:
+    arriving = {id for each in data["reinforcements"] for id in each["elements"]}
     for element in data["roster"]["elements"] if data["roster"] else ():
-        element["reinforcement"] |= element["id"] in coming
+        element["reinforcement"] |= element["id"] in arriving
     steps = [each["step"] for each in data["reinforcements"]]
-    _ask(data, steps, "reinforce")
-    _show(data, steps, "reinforcing")
+    _add_task(data, steps, "reinforce")
+    _add_panels(data, steps, "reinforcing")
     steps = [each["step"] for each in data["arrivals"]]
-    _ask(data, (each["step"] for each in data["arrivals"] if each["roll"]), "roll_arrivals")
-    _ask(data, steps, "bring_on")
-    _show(data, steps, "arrivals")
+    _add_task(data, (each["step"] for each in data["arrivals"] if each["roll"]), "roll_arrivals")
+    _add_task(data, steps, "bring_on")
+    _add_panels(data, steps, "arrivals")
 
 
-def _tables(data: Data) -> None:
-    for table in data["tables"]:
-        _show(data, table["steps"], "rolls" if table["dice"] else "this_turn")
-
-
-def _values(data: Data, listed: set[str]) -> None:
-    _ask(data, (each["step"] for each in data["secrets"]), "plot")
+def _add_values(data: ScenarioData, placed: set[str]) -> None:
+    _add_task(data, (each["step"] for each in data["secrets"]), "plot")
     in_play = [step["id"] for step in (*data["phases"], data["verdict"])]
-    for each in (*data["flags"], *data["counters"]):
-        placed = f"flags:{each['group']}" in listed or ("flags" in listed and not each["steps"])
-        if (each["asked"] or each["steps"]) and (each["group"] == _TRACKS or not placed):
-            each["group"] = each["group"] or _TRACKS
+    tracked: list[FlagData | CounterData] = [*data["flags"], *data["counters"]]
+    for each in tracked:
+        is_placed = f"flags:{each['group']}" in placed or ("flags" in placed and not each["steps"])
+        if (each["asked"] or each["steps"]) and (each["group"] == _DEFAULT_GROUP or not is_placed):
+            each["group"] = each["group"] or _DEFAULT_GROUP
             unlisted = (
-                step["id"] for step in _named(data, each["steps"] or in_play) if "flags" not in step["panels"]
+                step["id"] for step in _steps(data, each["steps"] or in_play) if "flags" not in step["panels"]
             )
-            _show(data, unlisted, f"flags:{each['group']}")
-    if "options" not in listed and asked_options(cast(ScenarioData, data)):
+            _add_panels(data, unlisted, f"flags:{each['group']}")
+    if "options" not in placed and asked_options(data):
         data["setup"] = data["setup"] or [Step().load({"id": "choose_options", "title": "Options"})]
-        _show(data, [data["setup"][0]["id"]], "options")
-        _page(data, "options", "Options", ["options"])
+        _add_panels(data, [data["setup"][0]["id"]], "options")
+        _add_page(data, "options", "Options", ["options"])
 
 
-def _hide_counters_of_hidden_points(data: Data) -> None:
+def _hide_counters_of_hidden_points(data: ScenarioData) -> None:
+    """Hide a counter of a side's points if those depend on a hidden value, which it would give away."""
     hidden = {
         each["id"]
         for kind in ("flags", "counters", "secrets")
@@ -169,20 +165,20 @@ def _hide_counters_of_hidden_points(data: Data) -> None:
                     counter["audience"] = []
 
 
-def _victory(data: Data, listed: set[str]) -> None:
+def _add_victory(data: ScenarioData, placed: set[str]) -> None:
     verdict = data["verdict"]["id"]
-    if data["endings"] and not data["rules"] and "endings" not in listed:
+    if data["endings"] and not data["rules"] and "endings" not in placed:
         data["reference_panels"].append("endings")
     if score := data["score"]:
         _hide_counters_of_hidden_points(data)
-        asked = ["questions"] * bool(score["questions"])
-        _show(data, [verdict], *asked, "score")
-        if "score" not in listed:
-            _page(data, "score", "The score", ["score", *asked])
+        asked = ["questions"] if score["questions"] else []
+        _add_panels(data, [verdict], *asked, "score")
+        if "score" not in placed:
+            _add_page(data, "score", "The score", ["score", *asked])
         if any(line["counted"] == "each turn" for line in score["lines"]):
-            _show(data, [data["phases"][-1]["id"]], "score")
-    if (ledger := data["ledger"]) and "ledger" not in listed:
+            _add_panels(data, [data["phases"][-1]["id"]], "score")
+    if (ledger := data["ledger"]) and "ledger" not in placed:
         groups = [f"{kind}:{each['group']}" for kind in ("holdings", "tallies") for each in ledger[kind]]
-        _show(data, [ledger["step"], verdict], *dict.fromkeys(groups), "ledger")
-        _page(data, "ledger", "The ledger", [*dict.fromkeys(groups), "ledger"])
+        _add_panels(data, [ledger["step"], verdict], *dict.fromkeys(groups), "ledger")
+        _add_page(data, "ledger", "The ledger", [*dict.fromkeys(groups), "ledger"])
         data["reference_panels"].append("ledger_tables")

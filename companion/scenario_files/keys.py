@@ -1,6 +1,6 @@
 """The kinds of value that the keys of `scenario.toml` take.
 
-A key is defined once, by one of these functions. The checker, the reference and the JSON Schema all read it.
+Each key is defined once, as a Key with a Kind. The checker, the reference and the JSON Schema all read it.
 """
 
 import re
@@ -20,26 +20,29 @@ from .text import DEEPEST
 
 MOST_ITEMS = 200
 ID = "[a-z][a-z0-9_]{0,39}"
-NEEDED: Any = missing  # as a default: the key must be given
+REQUIRED: Any = missing  # A key with this as its default must be given.
 
 _WHOLE = {"type": "integer"}
 
 
 @dataclass(frozen=True)
 class Kind:
-    read: Callable[[Any], Any]  # raises ValueError or ValidationError
-    takes: str  # in words, with {} where its part is named
+    """A kind of value: how to read it, and how to describe it in words and in JSON Schema."""
+
+    read: Callable[[Any], Any]  # This returns the tidied value, or raises ValueError or ValidationError.
+    takes: str  # This describes the value in words. {} marks where the name of its `part` goes.
     json: dict[str, Any]
-    names: str | None = None  # what it is the id of
-    part: type[Schema] | None = None  # whose keys it holds
+    refers_to: str | None = None  # The value is the id of one of these, such as a "side".
+    part: type[Schema] | None = None  # The value has the keys of this schema.
     is_list: bool = False
 
 
 class Key(fields.Field[Any]):
-    def __init__(self, about: str, kind: Kind, default: Any = NEEDED) -> None:
-        """A default that can be called is, each time."""
+    """A key of a scenario file, with its description. A callable default is called for each new value."""
+
+    def __init__(self, about: str, kind: Kind, default: Any = REQUIRED) -> None:
         super().__init__(
-            required=default is NEEDED,
+            required=default is REQUIRED,
             load_default=default,
             error_messages={"required": f"This is missing. {about}", "null": "Give a value."},
         )
@@ -56,9 +59,9 @@ def _read(kind: Kind, value: Any) -> Any:
         raise ValidationError(str(error)) from None
 
 
-def _expect(holds: object, complaint: str) -> None:
-    if not holds:
-        raise ValueError(complaint)
+def _expect(condition: object, message: str) -> None:
+    if not condition:
+        raise ValueError(message)
 
 
 def any_text(longest: int, *, may_be_empty: bool = True) -> Kind:
@@ -79,21 +82,21 @@ def a_name(longest: int = 60) -> Kind:
     return any_text(longest, may_be_empty=False)
 
 
-def id_of(names: str | None = None) -> Kind:
-    """A new id or, with `names`, one that the file declares elsewhere."""
+def id_of(refers_to: str | None = None) -> Kind:
+    """Accept a new id or, with `refers_to`, the id of something that the file declares elsewhere."""
 
     def read(value: Any) -> str:
         _expect(isinstance(value, str), "Give one id, in quotes.")
         plain = re.sub(r"[^a-z0-9]+", "_", value[:40].lower()).strip("_")
-        better = f': "{plain}"' if re.fullmatch(ID, plain) else ""
+        example = f': "{plain}"' if re.fullmatch(ID, plain) else ""
         _expect(
             re.fullmatch(ID, value),
-            f"An id is up to 40 small letters, digits and _, and starts with a letter{better}.",
+            f"An id is up to 40 small letters, digits and _, and starts with a letter{example}.",
         )
         return str(value)
 
-    takes = f"the id of {'an' if names[0] in 'aeiou' else 'a'} {names}" if names else "an id"
-    return Kind(read, takes, {"type": "string", "pattern": f"^{ID}$"}, names)
+    takes = f"the id of {'an' if refers_to[0] in 'aeiou' else 'a'} {refers_to}" if refers_to else "an id"
+    return Kind(read, takes, {"type": "string", "pattern": f"^{ID}$"}, refers_to)
 
 
 def panel() -> Kind:
@@ -110,7 +113,7 @@ def whole(least: int = LOWEST, most: int = HIGHEST) -> Kind:
     takes = f"a whole number from {least} to {most}" if least > LOWEST else "a whole number"
 
     def read(value: Any) -> int:
-        # Ranges need quotes, so numbers get them too.
+        # Ranges need quotes, so authors put quotes around plain numbers too.
         value = int(value) if isinstance(value, str) and re.fullmatch(r"[-+]?[0-9]{1,9}", value) else value
         _expect(
             type(value) is int and least <= value <= most,
@@ -149,7 +152,7 @@ def one_of(*words: str) -> Kind:
 
 
 def span() -> Kind:
-    """Kept as its two ends."""
+    """Accept a range such as "3-5", and store it as its two ends."""
 
     def read(value: Any) -> list[int]:
         _expect(
@@ -168,7 +171,7 @@ def span() -> Kind:
     return Kind(read, 'a range: 3, "3-5", "6+" or "1 or less"', json)
 
 
-def a_throw() -> Kind:
+def dice_roll() -> Kind:
     return Kind(
         lambda value: str(read_throw(str(value))),
         'dice: "D6", "2D6", "D66", "D100", "D10 0-9"',
@@ -179,8 +182,8 @@ def a_throw() -> Kind:
 def amount() -> Kind:
     def read(value: Any) -> int | str:
         if isinstance(value, str) and "d" in value.lower():
-            less = value.strip().startswith(("-", "−", "–"))
-            return "-" * less + str(read_throw(value.strip().lstrip("+-−–")))
+            sign = "-" if value.strip().startswith(("-", "−", "–")) else ""
+            return sign + str(read_throw(value.strip().lstrip("+-−–")))
         return int(whole().read(value))
 
     return Kind(read, 'a whole number, or dice such as "D3" or "-D6"', {"type": ["integer", "string"]})
@@ -203,12 +206,12 @@ def by_turn() -> Kind:
 
 
 def either(first: Kind, second: Kind) -> Kind:
-    """A number of the first kind, or anything else of the second."""
+    """Read a number as the first kind, and any other value as the second."""
     return Kind(
         lambda value: (first if isinstance(value, int) else second).read(value),
         f"{first.takes}, or {second.takes}",
         {"anyOf": [first.json, second.json]},
-        second.names,
+        second.refers_to,
     )
 
 
@@ -221,8 +224,8 @@ def anything(takes: str = "any value") -> Kind:
         elif isinstance(value, str):
             any_text(5000).read(value)
         else:
-            sound = value is None or (isinstance(value, int | float) and abs(value) < 1e15)
-            _expect(sound, "Give text, a number, true or false. A date goes in quotes.")
+            is_valid = value is None or (isinstance(value, int | float) and abs(value) < 1e15)
+            _expect(is_valid, "Give text, a number, true or false. A date goes in quotes.")
         return value
 
     return Kind(read, takes, {})
@@ -231,21 +234,21 @@ def anything(takes: str = "any value") -> Kind:
 def pairs(keys: Kind, values: Kind, takes: str) -> Kind:
     def read(value: Any) -> dict[str, Any]:
         _expect(isinstance(value, dict) and len(value) <= MOST_ITEMS, f"Give {takes}.")
-        return dict(_each([(key, (key, inner)) for key, inner in value.items()], read_pair))
+        return dict(_read_all([(key, (key, inner)) for key, inner in value.items()], read_pair))
 
     def read_pair(pair: tuple[str, Any]) -> tuple[str, Any]:
         return _read(keys, pair[0]), _read(values, pair[1])
 
-    return Kind(read, takes, {"type": "object", "additionalProperties": values.json}, keys.names)
+    return Kind(read, takes, {"type": "object", "additionalProperties": values.json}, keys.refers_to)
 
 
-def part(schema: type[Schema], short: Kind | None = None, spelled_out: Callable[[Any], Any] = dict) -> Kind:
-    """Keys of its own. `short` may stand for them."""
+def part(schema: type[Schema], short: Kind | None = None, expand: Callable[[Any], Any] = dict) -> Kind:
+    """Accept the keys of a schema, or a `short` value that `expand` turns into those keys."""
     loader = schema()
 
     def read(value: Any) -> Any:
         if short and not isinstance(value, dict | list):
-            value = spelled_out(short.read(value))
+            value = expand(short.read(value))
         _expect(not isinstance(value, list), "There is one of these, so its heading has [single brackets].")
         _expect(
             isinstance(value, dict), f"Give its keys between {{ and }}: {', '.join(list(loader.fields)[:4])}."
@@ -258,21 +261,21 @@ def part(schema: type[Schema], short: Kind | None = None, spelled_out: Callable[
 
 
 def many(item: Kind | type[Schema], least: int = 0, most: int = MOST_ITEMS) -> Kind:
-    """A list. One item by itself is a list of one."""
+    """Accept a list. A single item counts as a list of one."""
     kind = item if isinstance(item, Kind) else part(item)
 
     def read(value: Any) -> list[Any]:
         items = value if isinstance(value, list) else [value]
         _expect(len(items) >= least, f"Give at least {least}.")
         _expect(len(items) <= most, f"That is {len(items)}; the limit is {most}.")
-        return _each(list(enumerate(items)), lambda each: _read(kind, each))
+        return _read_all(list(enumerate(items)), lambda each: _read(kind, each))
 
     json = {"anyOf": [{"type": "array", "items": kind.json, "maxItems": most}, kind.json]}
-    return Kind(read, f"a list, each {kind.takes}", json, kind.names, kind.part, is_list=True)
+    return Kind(read, f"a list, each {kind.takes}", json, kind.refers_to, kind.part, is_list=True)
 
 
-def _each(items: Sequence[tuple[Any, Any]], read: Callable[[Any], Any]) -> list[Any]:
-    """Reads them all, so that every mistake is told at once."""
+def _read_all(items: Sequence[tuple[Any, Any]], read: Callable[[Any], Any]) -> list[Any]:
+    """Read every item before raising, so that all of the mistakes are reported together."""
     found, errors = [], {}
     for place, item in items:
         try:

@@ -1,4 +1,4 @@
-"""The scenarios that everyone is offered."""
+"""Keeps the installed scenarios, which everyone is offered."""
 
 import traceback
 from functools import cache
@@ -13,6 +13,7 @@ from .problems import BadScenario, Problem
 
 @cache
 def installed() -> dict[str, Scenario]:
+    """Return the installed scenarios by id, in the order of the home page."""
     scenarios = []
     for file in folders.files().values():
         try:
@@ -24,14 +25,14 @@ def installed() -> dict[str, Scenario]:
 
 
 def install(folder: Path) -> None:
-    """Adds a club's scenarios, and runs their Python. Raises BadScenario, whose places name the files."""
+    """Add a club's scenarios and run their Python. Raises BadScenario, with each file's name as a place."""
     if not (files := folders.files_in(folder)):
         raise BadScenario(
             [Problem(str(folder), "There is no scenario in it, as NAME.toml or NAME/scenario.toml.")]
         )
     problems = []
-    # All are named before any is read, since one may extend another.
-    for step in (_name, read):
+    # Every id is registered before any scenario is loaded, because one may extend another.
+    for step in (_register, read):
         for file in files:
             try:
                 step(file)
@@ -42,7 +43,7 @@ def install(folder: Path) -> None:
     installed.cache_clear()
 
 
-def _name(file: Path) -> None:
+def _register(file: Path) -> None:
     id = str(folders.source_of(file).data.get("id", file))
     if (taken := folders.files().get(id, file)).resolve() != file.resolve():
         raise BadScenario([Problem("id", f"“{id}” is the id of {taken} too. Give this one another.")])

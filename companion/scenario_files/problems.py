@@ -1,4 +1,4 @@
-"""What is wrong with a scenario, and where."""
+"""The types that say what is wrong with a scenario, and helpers for wording their messages."""
 
 from collections.abc import Collection, Sequence
 from difflib import get_close_matches
@@ -9,30 +9,34 @@ from companion.engine.errors import Refused
 MOST_PROBLEMS = 50
 _MOST_CHOICES_SHOWN = 12
 
-# Keys and list positions from the top of the file.
-Trail = tuple[str | int, ...]
+# A path is the keys and list indexes that lead to a value, such as ("tables", 0, "dice").
+KeyPath = tuple[str | int, ...]
 
 
 class Fault(NamedTuple):
-    """A problem in the data, before its place is put into words."""
+    """A mistake that a check found in the data. `fault_locations` turns it into a Problem for the author."""
 
-    trail: Trail
+    path: KeyPath
     message: str
 
 
 class Doubt(Fault):
-    """It cannot be what the author meant, but it plays. A stored game is never refused for one.
+    """A mistake that leaves the scenario playable. It stops a file, but never a stored game's copy of it.
 
-    So a check that is added after a release yields these, and never a Fault.
+    A check that is added after a release must yield only these, so that stored games still open.
     """
 
 
-class Faulty(Exception):
+class FaultyData(Exception):
+    """Carries faults to the loader, which raises them as a BadScenario."""
+
     def __init__(self, faults: Sequence[Fault]) -> None:
         self.faults = faults[:MOST_PROBLEMS]
 
 
 class Problem(NamedTuple):
+    """A mistake as its author reads it, with its place in words and its line in the file."""
+
     place: str
     message: str
     line: int | None = None
@@ -49,20 +53,22 @@ class BadScenario(Refused):
 
 
 def quoted(text: object) -> str:
+    """Return the text in curly quotes, cut short if it is long."""
     whole = str(text)
-    return f"“{whole[:60]}{'…' * (len(whole) > 60)}”"
+    return f"“{whole[:60]}…”" if len(whole) > 60 else f"“{whole}”"
 
 
 def nearest(word: str, known: Collection[str]) -> str | None:
+    """Return the known word that this one is probably a misspelling of, if there is one."""
     return next(iter(get_close_matches(word[:60].lower(), known, 1, 0.7)), None)
 
 
 def suggestion(word: str, known: Collection[str]) -> str:
-    """What to write in place of a word that is not known."""
+    """Return a sentence that says what to write in place of an unknown word."""
     if near := nearest(word, known):
         return f"Did you mean “{near}”?"
     choices = list(known)
-    more = ", …" * (len(choices) > _MOST_CHOICES_SHOWN)
+    more = ", …" if len(choices) > _MOST_CHOICES_SHOWN else ""
     return (
         f"Choose from: {', '.join(choices[:_MOST_CHOICES_SHOWN])}{more}." if choices else "The file has none."
     )

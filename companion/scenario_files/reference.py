@@ -1,4 +1,4 @@
-"""Every key of a scenario file, for people and as a JSON Schema, from the definitions that check it."""
+"""Describes every key of a scenario file, for people and as a JSON Schema, from the schema that checks it."""
 
 import inspect
 import json
@@ -7,21 +7,25 @@ from typing import Any, NamedTuple
 
 from marshmallow import Schema
 
-from .keys import NEEDED, Key
+from .keys import REQUIRED, Key
 from .schema import ScenarioFile
 from .validation import keys_of
-from .variants import PLACING, REPLACE, known_by
+from .variants import PLACING, REPLACE, identifying_key
 
 
 class Entry(NamedTuple):
+    """One key in the reference."""
+
     name: str
-    takes: str  # with {} where its part is named, if it has one
-    part: str | None  # the id of the part whose keys it holds
-    default: str  # "needed" if it must be given; empty if it is nothing
+    takes: str  # If the key holds a part, {} marks where that part's name goes.
+    part: str | None  # This is the id of the part that the key holds.
+    default: str  # This is "needed" for a required key, and "" if there is no default to show.
     about: str
 
 
 class Part(NamedTuple):
+    """One section of the reference: the keys of one schema class."""
+
     id: str
     title: str
     about: str
@@ -29,23 +33,28 @@ class Part(NamedTuple):
 
 
 def key_reference() -> list[Part]:
-    """The top of the file first, and each part after the first that names it."""
+    """Return the parts of a file, starting with its top. Each comes after the first part that holds it."""
     return [
         Part(
             _id(schema),
             _id(schema).replace("-", " ").capitalize(),
             inspect.cleandoc(schema.__doc__ or ""),
             [_entry(name, key) for name, key in keys_of(schema).items()]
-            + [Entry("replace", "a list of keys", None, "", REPLACE)] * (schema is ScenarioFile),
+            + ([Entry("replace", "a list of keys", None, "", REPLACE)] if schema is ScenarioFile else []),
         )
         for schema in _parts(ScenarioFile, {})
     ]
 
 
 def json_schema() -> dict[str, Any]:
-    """A variant gives only what differs, so each part has a second form in which little is needed."""
+    """Return the JSON Schema of a scenario file.
+
+    A variant gives only what differs, so each part has a second, "Changed" form with no required keys.
+    """
     parts = _parts(ScenarioFile, {})
-    placed = {key.kind.part for each in parts for name, key in keys_of(each).items() if known_by(name, key)}
+    merged_by_item = {
+        key.kind.part for each in parts for name, key in keys_of(each).items() if identifying_key(name, key)
+    }
     described: dict[str, dict[str, Any]] = {}
     for schema in parts:
         keys = keys_of(schema)
@@ -57,7 +66,7 @@ def json_schema() -> dict[str, Any]:
                     name: {"description": key.about, **_with_links(key.kind.json, prefix)}
                     for name, key in keys.items()
                 }
-                | (_PLACING if prefix and schema in placed else {}),
+                | (_PLACING if prefix and schema in merged_by_item else {}),
                 "required": [] if prefix else [name for name, key in keys.items() if key.required],
                 "additionalProperties": False,
             }
@@ -81,6 +90,7 @@ _PLACING = {
 
 
 def _parts(schema: type[Schema], found: dict[type[Schema], None]) -> dict[type[Schema], None]:
+    """Add this schema and all that it holds to `found`, which serves as an ordered set."""
     found[schema] = None
     for key in keys_of(schema).values():
         if key.kind.part and key.kind.part not in found:
@@ -94,17 +104,17 @@ def _id(schema: type[Schema]) -> str:
 
 def _entry(name: str, key: Key) -> Entry:
     default = key.load_default
-    shown = (
-        "needed"
-        if default is NEEDED
-        else ""
-        if callable(default) or default in (None, "")
-        else json.dumps(default)
-    )
+    if default is REQUIRED:
+        shown = "needed"
+    elif callable(default) or default in (None, ""):
+        shown = ""
+    else:
+        shown = json.dumps(default)
     return Entry(name, key.kind.takes, _id(key.kind.part) if key.kind.part else None, shown, key.about)
 
 
 def _with_links(described: Any, prefix: str) -> Any:
+    """Return a piece of JSON Schema with each `$ref` pointing to the definition that has this prefix."""
     if isinstance(described, list):
         return [_with_links(each, prefix) for each in described]
     if not isinstance(described, dict):

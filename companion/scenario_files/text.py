@@ -1,14 +1,14 @@
-"""From a file as people save it to TOML's data, with the line that each key stands on."""
+"""Reads the bytes of a scenario file as text and the text as TOML, and explains mistakes in the TOML."""
 
 import re
 import tomllib
 import unicodedata
-from collections.abc import Iterator
 from typing import Any, NoReturn
 
 from companion.engine.fields import UNPRINTABLE
 
-from .problems import BadScenario, Problem, Trail, quoted
+from .problems import BadScenario, KeyPath, Problem, quoted
+from .toml_tokens import key_lines, tokens
 
 LARGEST_SCENARIO = 256 * 1024
 DEEPEST = 16
@@ -21,13 +21,8 @@ _NOT_PLAIN_TEXT = {
     b"%PDF": "a PDF",
     b"\xd0\xcf\x11\xe0": "an Office document",
 }
-# Word processors and web pages leave these behind, and nobody can see them.
+# Word processors and web pages leave these invisible characters behind.
 _INVISIBLE = str.maketrans("\xa0\u202f\u2007\u2009\r", "    \n", "\ufeff\u200b\u2060\x1a")
-_TOKEN = re.compile(
-    r"""(?P<text>"{3}(?:\\.|[^\\])*?"{3,5}|'{3}.*?'{3,5}|"(?:\\.|[^"\\\n])*"|'[^'\n]*')"""
-    r"""|\#[^\n]*|(?P<sign>[\[\]{}=,.\n])|(?P<word>[^\s\[\]{}=,.#]+)""",
-    re.DOTALL,
-)
 
 
 def decode(content: bytes) -> str:
@@ -36,7 +31,7 @@ def decode(content: bytes) -> str:
     from charset_normalizer import from_bytes
 
     if len(content) > 2 * LARGEST_SCENARIO:
-        _too_big()
+        _refuse_as_too_big()
     for start, kind in _NOT_PLAIN_TEXT.items():
         if content.startswith(start):
             _refuse(f"That is {kind}. Save the scenario as plain text, with a name that ends in .toml.")
@@ -50,41 +45,40 @@ def decode(content: bytes) -> str:
 
 
 class Source:
-    """A scenario's text. Raises BadScenario unless it is TOML."""
+    """A scenario's text and the unchecked `data` in it. Raises BadScenario unless the text is TOML."""
 
     def __init__(self, text: str) -> None:
         if len(text) > LARGEST_SCENARIO:
-            _too_big()
+            _refuse_as_too_big()
         self._text = unicodedata.normalize("NFC", text.replace("\r\n", "\n").translate(_INVISIBLE))
-        # Copied from a web page or a chat, it may still be in its fence.
+        # Text that was copied from a web page or a chat may still be inside a Markdown code fence.
         self._text = re.sub(r"\A(\s*)```\w*|```\s*\Z", r"\1", self._text)
-        self._lines: dict[Trail, int] = {}
+        self._lines: dict[KeyPath, int] = {}
         if not self._text.strip():
             _refuse("The file is empty.")
-        if odd := UNPRINTABLE.search(self._text):
+        if unprintable := UNPRINTABLE.search(self._text):
             _refuse(
-                "It holds a character that cannot be shown. Type the line again.", self._line_at(odd.start())
+                "It holds a character that cannot be shown. Type the line again.",
+                self._line_at(unprintable.start()),
             )
         self._check_depth()
         try:
             self.data: dict[str, Any] = tomllib.loads(self._text)
         except ValueError as error:
-            self._explain(str(error))
+            self._refuse_syntax(str(error))
 
-    def line_of(self, trail: Trail) -> int | None:
-        """Of that key or, if it is not written out, of the nearest one around it."""
-        self._lines = self._lines or dict(reversed(list(self._keys())))
-        return next(
-            (self._lines[trail[:n]] for n in range(len(trail), 0, -1) if trail[:n] in self._lines), None
-        )
+    def line_of(self, path: KeyPath) -> int | None:
+        """Return the line of a key or, if the text leaves it out, of the nearest key that encloses it."""
+        self._lines = self._lines or dict(reversed(list(key_lines(self._text))))
+        return next((self._lines[path[:n]] for n in range(len(path), 0, -1) if path[:n] in self._lines), None)
 
     def _line_at(self, offset: int) -> int:
         return self._text.count("\n", 0, offset) + 1
 
     def _check_depth(self) -> None:
-        """Before tomllib, which recurses."""
+        """Refuse deep nesting, which would make `tomllib` overflow the stack."""
         depth = dots = 0
-        for token in _TOKEN.finditer(self._text):
+        for token in tokens(self._text):
             if sign := token["sign"]:
                 depth = max(0, depth + (sign in "[{") - (sign in "]}"))
                 dots = dots + 1 if sign == "." else 0
@@ -93,54 +87,13 @@ class Source:
                         f"Brackets or keys are nested more than {DEEPEST} deep.", self._line_at(token.start())
                     )
 
-    def _keys(self) -> Iterator[tuple[Trail, int]]:
-        """tomllib keeps no positions. This walks a text that it has accepted."""
-        line, table = 1, tuple[str | int, ...]()
-        lengths: dict[Trail, int] = {}  # of the lists that [[headings]] add to
-        inside: list[tuple[Trail, int | None]] = []  # open brackets; a list's has its place so far
-        key: list[str] = []
-        value: Trail | None = None  # what is being given a value; None while a key is read
-        heading = 0
-        for token in _TOKEN.finditer(self._text):
-            sign, word = token["sign"], token["text"] or token["word"]
-            if value is None and word:
-                key.append(word.strip("\"'"))
-            elif value is None and sign == "[":
-                heading += 1
-            elif heading and sign == "\n":
-                table = ()
-                for at, part in enumerate(key, 1):
-                    table += (part,)
-                    yield table, line
-                    if heading == 2 and at == len(key):
-                        lengths[table] = lengths.get(table, -1) + 1
-                    table += (lengths[table],) if table in lengths else ()
-                yield table, line
-                heading, key = 0, []
-            elif sign == "=":
-                value, key = (*(inside[-1][0] if inside else table), *key), []
-                yield value, line
-            elif value is not None and (word or sign in ("[", "{")):
-                yield value, line
-                if sign:
-                    inside.append((value, 0 if sign == "[" else None))
-                    value = (*value, 0) if sign == "[" else None
-            elif inside and sign == ",":
-                holder, place = inside.pop()
-                inside.append((holder, None if place is None else place + 1))
-                value = None if place is None else (*holder, place + 1)
-            elif inside and sign in ("]", "}"):
-                value = inside.pop()[0]
-            elif sign == "\n" and not inside:
-                value = None
-            line += token[0].count("\n")
-
-    def _explain(self, error: str) -> NoReturn:
+    def _refuse_syntax(self, error: str) -> NoReturn:
+        """Turn an error message from `tomllib` into a BadScenario with a line number and advice."""
         lines = self._text.split("\n")
         found = re.search(r"\(at line (\d+), column (\d+)\)", error)
         number = int(found[1]) if found else len(self._text.rstrip().split("\n"))
         line = lines[number - 1]
-        # A list whose first heading has single brackets goes wrong only at its second.
+        # If a list's first heading has single brackets, tomllib fails only at its second heading.
         if heading := re.match(r"\s*\[\[([\w.]+)\]", line):
             name, before = heading[1], [each.partition("#")[0].strip() for each in lines[: number - 1]]
             if f"[{name}]" in before:
@@ -148,14 +101,19 @@ class Source:
                     f"Each heading of a list has two brackets: [[{name}]].", before.index(f"[{name}]") + 1
                 )
         column = int(found[2]) - 1 if found else len(line)
-        _refuse(_cause(re.sub(r" \(at [^()]*\)$", "", error), line[:column], line[column:]), number)
+        _refuse(_syntax_advice(re.sub(r" \(at [^()]*\)$", "", error), line[:column], line[column:]), number)
 
 
-def _cause(error: str, before: str, after: str) -> str:
-    """A slip in the words of someone who has never seen TOML. The line is cut where reading stopped."""
+def _syntax_advice(error: str, before: str, after: str) -> str:
+    """Explain a syntax error to someone who has never seen TOML.
+
+    `before` and `after` are the parts of the line on either side of the place where `tomllib` stopped.
+    """
     value = re.split(r"[=,\[{]", before)[-1].lstrip() + re.split(r"[,\]}#]", after)[0].rstrip()
-    bare = re.sub(r'"[^"]*"', "", before + after)
-    if re.search("[“”„‘’«»″]", bare) or ("Illegal character" in error and re.search("[“”]", before)):
+    outside_quotes = re.sub(r'"[^"]*"', "", before + after)
+    if re.search("[“”„‘’«»″]", outside_quotes) or (
+        "Illegal character" in error and re.search("[“”]", before)
+    ):
         return (
             'It has curly quotes, which word processors and phones put in. Type straight ones: "like this".'
         )
@@ -190,7 +148,7 @@ def _cause(error: str, before: str, after: str) -> str:
     return f"It cannot be read as TOML: {error[:200]}."
 
 
-def _too_big() -> NoReturn:
+def _refuse_as_too_big() -> NoReturn:
     _refuse(f"A scenario has at most {LARGEST_SCENARIO // 1024} KB of text, and this has more.")
 
 

@@ -1,4 +1,4 @@
-"""Checks each key by itself, and fills in the defaults."""
+"""Checks each key of a scenario against the schema and fills in the defaults. `checks` compares keys."""
 
 from collections.abc import Iterator, Mapping
 from functools import cache
@@ -6,8 +6,10 @@ from typing import Any
 
 from marshmallow import Schema, ValidationError
 
+from companion.engine.scenario_data import ScenarioData
+
 from .keys import Key
-from .problems import Fault, Faulty, Trail, nearest, quoted, suggestion
+from .problems import Fault, FaultyData, KeyPath, nearest, quoted, suggestion
 from .schema import ScenarioFile
 
 
@@ -16,54 +18,55 @@ def keys_of(schema: type[Schema]) -> dict[str, Key]:
     return {name: key for name, key in schema().fields.items() if isinstance(key, Key)}
 
 
-def loaded(raw: Mapping[str, Any]) -> dict[str, Any]:
-    """Raises Faulty."""
+def validate(raw: Mapping[str, Any]) -> ScenarioData:
+    """Return the data with every default filled in. Raises FaultyData."""
     try:
-        data: dict[str, Any] = ScenarioFile().load(raw)
+        data: ScenarioData = ScenarioFile().load(raw)
     except ValidationError as error:
-        raise Faulty(list(_faults(error.messages, ScenarioFile, ()))) from None
+        raise FaultyData(list(_faults(error.messages, ScenarioFile, ()))) from None
     return data
 
 
 def walk(
-    record: dict[str, Any], schema: type[Schema] = ScenarioFile, trail: Trail = ()
-) -> Iterator[tuple[Trail, type[Schema], dict[str, Any]]]:
-    """Every set of keys in loaded data, with what it is."""
-    yield trail, schema, record
+    record: Any, schema: type[Schema] = ScenarioFile, path: KeyPath = ()
+) -> Iterator[tuple[KeyPath, type[Schema], Any]]:
+    """Yield the path, the schema and the dict of this validated record, and of every record inside it."""
+    yield path, schema, record
     for name, key in keys_of(schema).items():
         if key.kind.part and record[name]:
             if key.kind.is_list:
                 for at, inner in enumerate(record[name]):
-                    yield from walk(inner, key.kind.part, (*trail, name, at))
+                    yield from walk(inner, key.kind.part, (*path, name, at))
             else:
-                yield from walk(record[name], key.kind.part, (*trail, name))
+                yield from walk(record[name], key.kind.part, (*path, name))
 
 
-def _faults(messages: Any, schema: type[Schema] | None, trail: Trail) -> Iterator[Fault]:
+def _faults(messages: Any, schema: type[Schema] | None, path: KeyPath) -> Iterator[Fault]:
+    """Turn marshmallow's nested error messages into faults."""
     if not isinstance(messages, dict):
-        yield Fault(trail, " ".join(messages))
+        yield Fault(path, " ".join(messages))
         return
     known = keys_of(schema) if schema else {}
-    strangers = [
+    unknown = [
         name for name in messages if schema and isinstance(name, str) and name not in (*known, "_schema")
     ]
-    # A misspelt key is one mistake, not a strange key and a missing one.
-    meant = {nearest(name, known) for name in strangers}
+    # A misspelt key is one mistake, so the key that was meant is not also reported as missing.
+    meant = {nearest(name, known) for name in unknown}
     for name, inner in messages.items():
-        if name in strangers:
-            yield Fault((*trail, name), _not_a_key(name, known, trail))
+        if name in unknown:
+            yield Fault((*path, name), _unknown_key_message(name, known, path))
         elif name == "_schema":
-            yield from _faults(inner, None, trail)
+            yield from _faults(inner, None, path)
         elif isinstance(name, int) or not schema:
-            yield from _faults(inner, schema, (*trail, name))
+            yield from _faults(inner, schema, (*path, name))
         elif not (
             name in meant and str(inner[0] if isinstance(inner, list) else "").startswith("This is missing")
         ):
-            yield from _faults(inner, known[name].kind.part, (*trail, name))
+            yield from _faults(inner, known[name].kind.part, (*path, name))
 
 
-def _not_a_key(name: str, known: Mapping[str, Key], trail: Trail) -> str:
-    if trail and name in keys_of(ScenarioFile) and not nearest(name, known):
+def _unknown_key_message(name: str, known: Mapping[str, Key], path: KeyPath) -> str:
+    if path and name in keys_of(ScenarioFile) and not nearest(name, known):
         return (
             f"{quoted(name)} is not a key here, but it is one of the whole scenario. "
             "If you mean that one, move it to the top of the file, above the first [heading]."

@@ -1,4 +1,4 @@
-"""`extends`: a variant states only what differs from another scenario."""
+"""Merges a variant into the scenario that it `extends`. A variant states only what differs."""
 
 from copy import deepcopy
 from typing import Any
@@ -6,76 +6,80 @@ from typing import Any
 from marshmallow import Schema
 
 from . import inherited_tables
-from .keys import NEEDED, Key
-from .problems import Fault, Faulty, Trail, nearest, quoted, suggestion
+from .keys import REQUIRED, Key
+from .problems import Fault, FaultyData, KeyPath, nearest, quoted, suggestion
 from .schema import ScenarioFile
 from .schema.common import Condition
 from .validation import keys_of
 
-Data = dict[str, Any]
+RawData = dict[str, Any]
 
-# What tells an item from the others of its list. Lists of anything else are replaced whole.
-_KNOWN_BY = {
+# The items of these lists have no id, so another key tells them apart.
+_IDENTIFYING_KEYS = {
     **dict.fromkeys(("reminders", "reference", "briefings", "sections", "rulings"), "title"),
     "endings": "text",
     "losses": "mark",
 }
 _REPLACED_WHOLE = ("checklist", "modifiers")
 PLACING = {
-    "remove": "Takes this item away.",
-    "before": "Puts it before the item with this id.",
-    "after": "Puts it after the item with this id.",
+    "remove": "Removes this item.",
+    "before": "Puts this item before the item with this id.",
+    "after": "Puts this item after the item with this id.",
 }
-REPLACE = 'In a variant: lists that it gives whole, such as "phases" or "roster.elements".'
-_NOT_RULES = ("id", "title", "summary", "credit", "extends", "order", "rules", "rulings", "replace")
+REPLACE = 'In a variant, the lists that it replaces whole, such as "phases" or "roster.elements".'
+_NOT_RULE_CHANGES = ("id", "title", "summary", "credit", "extends", "order", "rules", "rulings", "replace")
 
 
-def known_by(name: str, key: Key) -> str | None:
+def identifying_key(name: str, key: Key) -> str | None:
+    """Return the key by which a variant matches the items of this list, or None if it replaces the list."""
     if not (key.kind.part and key.kind.is_list) or name in _REPLACED_WHOLE:
         return None
-    return _KNOWN_BY.get(name) or ("id" if "id" in keys_of(key.kind.part) else None)
+    return _IDENTIFYING_KEYS.get(name) or ("id" if "id" in keys_of(key.kind.part) else None)
 
 
-def merged(base: Data, variant: Data) -> Data:
-    """Both as they were written, before any default. Raises Faulty."""
+def merged(base: RawData, variant: RawData) -> RawData:
+    """Return `base` with the variant's changes. Neither has its defaults yet. Raises FaultyData."""
     for key in ("id", "title"):
         if key not in variant or (key == "id" and variant[key] == base.get(key)):
-            raise Faulty([Fault((key,), f"A variant needs its own `{key}`.")])
+            raise FaultyData([Fault((key,), f"A variant needs its own `{key}`.")])
     start, changes = deepcopy(base), dict(variant)
     start.pop("order", None)
-    for name in _listed(changes.pop("replace", [])):
+    for name in _as_list(changes.pop("replace", [])):
         _drop(start, name)
-    if faults := list(inherited_tables.faults(base, variant)):
-        raise Faulty(faults)
-    whole = _merge(start, changes, ScenarioFile, ())
-    whole["rules"] = [*_listed(base.get("rules", [])), *_listed(variant.get("rules", []))]
-    whole["rulings"] = [_house_rules(base, variant), *_listed(whole.get("rulings", []))]
-    return whole
+    if faults := list(inherited_tables.ineffective_changes(base, variant)):
+        raise FaultyData(faults)
+    result = _merge(start, changes, ScenarioFile, ())
+    result["rules"] = [*_as_list(base.get("rules", [])), *_as_list(variant.get("rules", []))]
+    result["rulings"] = [_house_rule_entry(base, variant), *_as_list(result.get("rulings", []))]
+    return result
 
 
-def _house_rules(base: Data, variant: Data) -> Data:
-    """So that a change is never taken for the designer's word."""
+def _house_rule_entry(base: RawData, variant: RawData) -> RawData:
+    """Return a ruling that lists what the variant changes, so that nobody takes it for the original."""
 
-    def told(key: str, value: Any) -> str:
+    def describe(key: str, value: Any) -> str:
         ids = [
             each["id"]
-            for each in _listed(value)
+            for each in _as_list(value)
             if isinstance(each, dict) and isinstance(each.get("id"), str)
         ]
         return (f"{key} ({', '.join(ids)})" if ids else key).replace("_", " ")
 
-    changed = "; ".join(told(key, value) for key, value in variant.items() if key not in _NOT_RULES)
+    changed = "; ".join(
+        describe(key, value) for key, value in variant.items() if key not in _NOT_RULE_CHANGES
+    )
     text = (
         f"A variant of {base.get('title')}, and not its designer's. It changes: {changed or 'nothing yet'}."
     )
     return {"kind": "house rule", "title": f"Changes to {base.get('title')}"[:200], "text": text[:2000]}
 
 
-def _listed(value: Any) -> list[Any]:
+def _as_list(value: Any) -> list[Any]:
     return value if isinstance(value, list) else [value]
 
 
-def _drop(data: Data, dotted: Any) -> None:
+def _drop(data: RawData, dotted: Any) -> None:
+    """Remove a key that the variant names under `replace`, such as "roster.elements"."""
     name, _, inner = str(dotted).partition(".")
     keys = keys_of(ScenarioFile)
     known = [
@@ -87,56 +91,55 @@ def _drop(data: Data, dotted: Any) -> None:
         ),
     ]
     if dotted not in known:
-        raise Faulty(
+        raise FaultyData(
             [Fault(("replace",), f"{quoted(dotted)} is not a key. {suggestion(str(dotted), known)}")]
         )
-    holder = data.get(name) if inner else data
-    if isinstance(holder, dict):
-        holder.pop(inner or name, None)
+    parent = data.get(name) if inner else data
+    if isinstance(parent, dict):
+        parent.pop(inner or name, None)
 
 
 def _part(key: Key) -> type[Schema]:
     return key.kind.part or Schema
 
 
-def _merge(base: Data, changes: Data, schema: type[Schema], trail: Trail) -> Data:
+def _merge(base: RawData, changes: RawData, schema: type[Schema], path: KeyPath) -> RawData:
     keys = keys_of(schema)
     if "stands" in changes:
-        base.pop("size", None)  # or an option would resize them
+        base.pop("size", None)  # Otherwise the base's option would resize the new stands.
     for name, new in changes.items():
         key, old = keys.get(name), base.get(name)
-        if key and old is not None and (by := known_by(name, key)):
-            base[name] = _merge_items(_listed(old), _listed(new), by, _part(key), (*trail, name))
+        if key and old is not None and (by := identifying_key(name, key)):
+            base[name] = _merge_items(_as_list(old), _as_list(new), by, _part(key), (*path, name))
         elif key and isinstance(old, dict) and isinstance(new, dict) and name == "own":
-            base[name] = _merge_figures(old, new, (*trail, name), may_add="rules" in changes)
+            base[name] = _merge_figures(old, new, (*path, name), may_add="rules" in changes)
         elif key and isinstance(old, dict) and isinstance(new, dict) and _is_merged(key):
-            base[name] = _merge(old, new, _part(key), (*trail, name))
+            base[name] = _merge(old, new, _part(key), (*path, name))
         else:
             base[name] = new
     return base
 
 
-def _merge_figures(old: Any, new: Any, trail: Trail, *, may_add: bool) -> Any:
-    """What Python rules read. Only more Python can have a use for a key that they do not know."""
+def _merge_figures(old: Any, new: Any, path: KeyPath, *, may_add: bool) -> Any:
+    """Merge the figures under `own`, which Python rules read.
+
+    The rules would ignore a key that they do not know, so only a variant with its own rules `may_add` one.
+    """
     if isinstance(old, dict) and isinstance(new, dict):
-        if (
-            not may_add
-            and len(trail) == 1
-            and (stranger := next((key for key in new if key not in old), None))
-        ):
-            raise _not_there((*trail, stranger), stranger, list(old))
+        if not may_add and len(path) == 1 and (unknown := next((key for key in new if key not in old), None)):
+            raise _not_in_base((*path, unknown), unknown, list(old))
         for key in new.keys() - old.keys():
             if not may_add and nearest(key, old.keys() - new.keys()):
-                raise _not_there((*trail, key), key, list(old))
+                raise _not_in_base((*path, key), key, list(old))
         return old | {
-            key: _merge_figures(old.get(key), new[key], (*trail, key), may_add=may_add) for key in new
+            key: _merge_figures(old.get(key), new[key], (*path, key), may_add=may_add) for key in new
         }
     if (
         isinstance(old, list)
         and isinstance(new, list)
         and all(isinstance(each, dict) and "id" in each for each in old)
     ):
-        return _merge_items(old, new, "id", Schema, trail) if old else new
+        return _merge_items(old, new, "id", Schema, path) if old else new
     return new
 
 
@@ -145,43 +148,45 @@ def _is_merged(key: Key) -> bool:
 
 
 def _merge_items(
-    items: list[Any], changes: list[Any], by: str, schema: type[Schema], trail: Trail
+    items: list[Any], changes: list[Any], by: str, schema: type[Schema], path: KeyPath
 ) -> list[Any]:
+    """Change, add, move and remove the items of a list, matching them by the key `by`."""
+
     def find(name: Any) -> list[int]:
         return [
             at for at, each in enumerate(items) if isinstance(each, dict) and name and each.get(by) == name
         ]
 
     names = [str(each[by]) for each in items if isinstance(each, dict) and by in each]
-    needed = [name for name, key in keys_of(schema).items() if key.load_default is NEEDED]
+    required = [name for name, key in keys_of(schema).items() if key.load_default is REQUIRED]
     for number, change in enumerate(changes):
         if not isinstance(change, dict):
             items.append(change)
             continue
         found, name = find(change.get(by)), str(change.get(by))
         body = {key: value for key, value in change.items() if key not in PLACING}
-        partial = any(key not in body for key in needed)
+        partial = any(key not in body for key in required)
         if not found and ("remove" in change or (partial and nearest(name, names))):
-            raise _not_there((*trail, number, by), name, names)
+            raise _not_in_base((*path, number, by), name, names)
         if not isinstance(change.get("remove", False), bool):
-            raise Faulty([Fault((*trail, number, "remove"), "Write true, without quotes.")])
+            raise FaultyData([Fault((*path, number, "remove"), "Write true, without quotes.")])
         if change.get("remove"):
             items = [each for at, each in enumerate(items) if at not in found]
             continue
         for at in found:
-            _merge(items[at], deepcopy(body), schema, (*trail, number))
+            _merge(items[at], deepcopy(body), schema, (*path, number))
         if not found:
             items.append(body)
         for word in ("before", "after"):
             if word in change:
                 item = items.pop(found[0] if found else -1)
                 if not (beside := find(change[word])):
-                    raise _not_there((*trail, number, word), str(change[word]), names)
-                items.insert(beside[0] + (word == "after"), item)
+                    raise _not_in_base((*path, number, word), str(change[word]), names)
+                items.insert(beside[0] + 1 if word == "after" else beside[0], item)
     return items
 
 
-def _not_there(trail: Trail, name: str, names: list[str]) -> Faulty:
-    return Faulty(
-        [Fault(trail, f"The scenario that it extends has no {quoted(name)}. {suggestion(name, names)}")]
+def _not_in_base(path: KeyPath, name: str, names: list[str]) -> FaultyData:
+    return FaultyData(
+        [Fault(path, f"The scenario that it extends has no {quoted(name)}. {suggestion(name, names)}")]
     )

@@ -5,7 +5,7 @@ from tests.editor.writing import RAID, Writer
 
 @pytest.fixture
 def writer(server):
-    """On the editor's page, with one scenario."""
+    """Return a writer who has one scenario open in the editor."""
     writer = Writer(server)
     writer.upload(RAID)
     return writer

@@ -1,4 +1,4 @@
-"""Writing, checking, trying and keeping a scenario, by plain forms."""
+"""A scenario can be written, checked, tried and kept with plain forms."""
 
 import threading
 from io import BytesIO
@@ -56,7 +56,7 @@ def test_what_fails_in_random_play_never_reaches_a_game(server, writer, how):
     if how == "try":
         writer.tap("try", broken)
     else:
-        writer.tap("download", broken)  # which saves it unplayed
+        writer.tap("download", broken)  # This saves the text without playing it at random.
         writer.start("long_way")
     assert "found by playing it at random" in writer.page.text
     assert server.sql("SELECT id FROM games") == []
@@ -64,7 +64,7 @@ def test_what_fails_in_random_play_never_reaches_a_game(server, writer, how):
     assert "is ready to play" not in writer.open(editor).text
 
 
-def test_nor_does_it_reach_an_events_tables(server, writer):
+def test_what_fails_in_random_play_never_reaches_an_events_tables(server, writer):
     writer.tap("download", f"{HOUSE}[own]\ncall_die = 1\n# {writer.key}\n")
     writer.open("/events/new")
     writer.submit("plan", name="Club night", **{"g1-source": "new.long_way"})
@@ -84,7 +84,7 @@ def test_a_stale_tab_loses_neither_text(writer):
     first, second = (writer.form("check", f"{RAID}# {name}\n") for name in ("first", "second"))
     idle = writer.form("check")
     writer.send(*first)
-    writer.send(*first)  # a reload
+    writer.send(*first)  # A reload sends the form again.
     writer.send(*idle)
     assert writer.texts() == [f"{RAID}# first\n"]
     writer.send(*second)
@@ -152,7 +152,7 @@ def test_a_pasted_table_and_roster_are_played_with_and_a_paste_can_be_undone(wri
     assert writer.text == with_table
     writer.tap("paste", kind="roster", cells="Blue\tGuards\t3")
     writer.tap("try")
-    assert "Weather" in writer.page.text  # at hand in its phase
+    assert "Weather" in writer.page.text  # The table is offered in its phase.
     assert "Guards" in writer.open("forces").text
     assert "Weather" in writer.open("tables").text
 

@@ -1,4 +1,4 @@
-"""The editor with no server, and keeping the phone's scenarios the same as the server's."""
+"""The editor works with no server, and the phone's scenarios stay the same as the server's."""
 
 import json
 
@@ -24,7 +24,7 @@ class Alone(FakePhone):
         return [self.page(f"{each['href'][1:]}/file")["text"] for each in links if each.get("class") == "row"]
 
     def ask(self):
-        """The server's reply, which the phone has not seen."""
+        """Send the phone's message and return the server's reply, without giving it to the phone."""
         return self.client.post("/editor/sync", json=json.loads(self.call("scenarios_outgoing")))
 
     def meet(self, reply=None):
@@ -82,7 +82,7 @@ def test_a_deletion_and_its_undoing_reach_the_server(writer, phone):
 def test_changes_in_both_places_are_both_kept_once(writer, phone):
     phone.tap(writer.key, "check", f"{RAID}# phone\n")
     writer.tap("check", f"{RAID}# server\n")
-    phone.ask()  # its reply is lost
+    phone.ask()  # The reply is lost.
     phone.meet()
     assert [text.split("# ")[1] for text in writer.texts()] == ["phone\n", "server\n"]
     assert (phone.texts(), phone.waiting) == (writer.texts(), {})

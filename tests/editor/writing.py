@@ -1,4 +1,4 @@
-"""A referee at the editor, with no JavaScript."""
+"""Drives the editor as a referee would with no JavaScript."""
 
 from io import BytesIO
 
@@ -17,7 +17,7 @@ HOUSE = 'id = "long_way"\ntitle = "The long way"\nextends = "causeway"\nturns = 
 
 
 def text_in(page):
-    """As a browser reads a textarea."""
+    """Return the editor's text as a browser reads it from the textarea."""
     return page.all(id="text")[0]["text"].removeprefix("\n")
 
 
@@ -59,7 +59,7 @@ class Writer(Browser):
         return self.submit("games", scenario=id)
 
     def texts(self):
-        """Of all that are listed, in order."""
+        """Return the texts of all the listed scenarios, in order."""
         self.open("/editor/")
         links = [each["href"] for each in self.page.all(tag="a") if each.get("class") == "row"]
         return [self.client.get(f"{link}/file").text for link in links]

@@ -40,7 +40,7 @@ def test_the_example_plays_as_the_tutorial_says():
         while (game.state["turn"], game.state["step"]) != (turn, step):
             game.press(dice=next(dice) if game.view().primary.rolls else None)
 
-    play_to(3, "reckoning", [6, 3], [1], [5])  # a surge takes a man; slack water; no dragoons
+    play_to(3, "reckoning", [6, 3], [1], [5])  # These are a surge, slack water and no dragoons.
     game.do("adjust", counter="carts", number=2)
     play_to(4, "reckoning", [4], [4])
     assert game.state["values"]["water"] == 2
@@ -55,7 +55,7 @@ def test_the_house_rules_in_the_manual_work():
     assert scenario_files.playtest(scenario_files.parse(written)) == []
 
 
-def test_the_written_reference_is_that_of_todays_keys():
+def test_the_written_reference_matches_the_schema():
     for file, written in runpy.run_path(str(ROOT / "scripts" / "reference.py"))["pages"]().items():
         assert file.read_text(encoding="utf-8") == written, "Run scripts/reference."
 

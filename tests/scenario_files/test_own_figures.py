@@ -1,4 +1,4 @@
-"""A variant's figures for a built-in scenario's Python rules."""
+"""The figures that a variant gives to a built-in scenario's Python rules are checked."""
 
 import pytest
 

@@ -30,7 +30,7 @@ CLEAN = text(table(["1–3", "4–6"]), top='credit = "Zoë Müller’s “Ford�
     ],
     ids=range(13),
 )
-def test_it_reads_the_same(saved):
+def test_every_way_of_saving_reads_the_same(saved):
     data = scenario_files.parse(scenario_files.decode(saved)).data
     assert data["credit"] == "Zoë Müller’s “Ford”"
     assert data["tables"][0]["dice"] == "D6"
@@ -86,7 +86,7 @@ def test_ranges(written, ends):
     ],
     ids=range(16),
 )
-def test_a_slip_is_told_by_its_cause(line, told):
+def test_a_syntax_error_is_explained(line, told):
     assert told in the_problem(text(f"{line} # here\n"))
 
 
@@ -107,7 +107,7 @@ def test_lines_are_counted_through_texts_and_lists_of_several_lines():
     ],
     ids=range(4),
 )
-def test_what_is_no_scenario_is_named(content, told):
+def test_a_file_that_is_not_plain_text_is_refused_with_its_kind(content, told):
     with pytest.raises(scenario_files.BadScenario, match=told):
         scenario_files.decode(content)
 

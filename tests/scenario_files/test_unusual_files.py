@@ -1,4 +1,4 @@
-"""Files that no built-in scenario is like. Whatever passes the check must play, and open again."""
+"""A file that passes the check plays and opens again, even if it is unlike any built-in scenario."""
 
 import json
 import re
@@ -109,7 +109,7 @@ NEARLY_TOO_MANY = [{"id": f"p{number}", "title": "Page"} for number in range(200
 @pytest.mark.parametrize(
     "top",
     [
-        f"pages = {json.dumps(NEARLY_TOO_MANY).replace(':', ' =')}\nscore = {{}}",  # which adds a page
+        f"pages = {json.dumps(NEARLY_TOO_MANY).replace(':', ' =')}\nscore = {{}}",  # This adds a page.
         f"own = {'{ a.b.c.d = ' * 10}1{' }' * 10}",
     ],
     ids=["pages", "nesting"],

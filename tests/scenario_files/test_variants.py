@@ -1,4 +1,4 @@
-"""`extends`: only what differs."""
+"""A variant states only what differs from the scenario that it extends."""
 
 import re
 

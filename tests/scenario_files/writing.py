@@ -1,4 +1,4 @@
-"""A small scenario's text, for a test to spoil or add to."""
+"""Writes a small scenario's text, for a test to break or add to."""
 
 import pytest
 
@@ -36,7 +36,7 @@ def problems(written, others={}):  # noqa: B006
 
 
 def the_problem(written, marked="# here"):
-    """The message of the only problem, which must be placed on the marked line."""
+    """Return the message of the only problem, which must be placed on the marked line."""
     (problem,) = problems(written)
     (line,) = [number for number, each in enumerate(written.split("\n"), 1) if marked in each]
     assert problem.line == line, problem
@@ -44,7 +44,7 @@ def the_problem(written, marked="# here"):
 
 
 def table(rows, dice="D6", id="morale", more=""):
-    """Rows are (range, more keys), or a bare range. One that ends in ! is marked."""
+    """Return a table's TOML. A row is a range or (range, more keys). A final ! marks the row's line."""
     lines = []
     for row in rows:
         span, keys = (row, "") if isinstance(row, str) else row

@@ -1,11 +1,14 @@
-"""A spreadsheet takes "1-3" for a date. Which range it was is never sure, so the referee is told."""
+"""Refuses cells that a spreadsheet has turned into dates.
+
+A spreadsheet takes "1-3" for a date. The original cannot be recovered for certain, so the referee is asked.
+"""
 
 import re
 from datetime import date, timedelta
 
 from companion.engine.errors import Refused
 
-# In English, German, French, Spanish, Italian and Dutch.
+# These are the starts of the months' names in English, German, French, Spanish, Italian and Dutch.
 _MONTHS = (
     "jan|jän|ene|gen", "feb|fév|fev", "mar|mär|mrz|mrt|maa", "apr|avr|abr", "may|mai|mag|mei", "jun|juin|giu",
     "jul|juil|lug", "aug|aoû|ago", "sep|set", "oct|okt|ott", "nov", "dec|dez|déc|dic",
@@ -18,7 +21,7 @@ _DATE = re.compile(
     r"(?:[ T]\d\d?:\d\d[\d:.]*Z?(?: ?[ap]m)?)?",
     re.IGNORECASE,
 )
-# A heading or a result may well be "1/2" or "6 June". These are only ever a spreadsheet's work.
+# A heading or a result may well be "1/2" or "6 June". These forms come only from a spreadsheet.
 _SURELY_CHANGED = re.compile(
     rf"\d\d?-{_MONTH}(?<![a-z]{{5}})|\d{{4}}-\d\d-\d\d(?: 00:00:00)?|\d\d?[/.]\d\d?[/.]\d{{4}}"
     r"|\d\d?:0\d(?::00)?(?: AM)?",
@@ -49,6 +52,7 @@ def refuse_as_text(cell: str, line: int) -> None:
 
 
 def _guess(cell: str) -> str:
+    """Return the end of a sentence that suggests which range the date was."""
     numbers = [int(each) for each in re.findall(r"\d+", cell)]
     month = next((at for at, names in enumerate(_MONTHS, 1) if re.search(names, cell, re.IGNORECASE)), None)
     if month:

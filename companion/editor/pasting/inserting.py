@@ -15,13 +15,13 @@ from ..outline import Data, Outline, items
 from . import rosters, tables
 
 _EFFECTS = ("then", "gives")
-_UP_OR_DOWN = [{"amount": 1, "reason": "Modifier"}, {"amount": -1, "reason": "Modifier"}]
+_PLUS_OR_MINUS_ONE = [{"amount": 1, "reason": "Modifier"}, {"amount": -1, "reason": "Modifier"}]
 
 
 class Pasted(NamedTuple):
     text: str
-    line: int  # where it went
-    said: str
+    line: int  # The table or roster starts on this line of the text.
+    said: str  # This tells the referee what was done.
 
 
 def table(
@@ -34,7 +34,10 @@ def table(
     id: str = "",
     steps: Sequence[str] = (),
 ) -> Pasted:
-    """Replaces the table of that `id`, or of the same title. A new one shows in `steps`. Raises Refused."""
+    """Put a pasted table into the text. Raises Refused.
+
+    It replaces the table with that `id` or with the same title. Otherwise it is added, and shown in `steps`.
+    """
     keys = tables.read(cells, dice)
     title_above = keys.pop("title", "")
     title = " ".join(title.split()) or title_above
@@ -56,8 +59,8 @@ def table(
     said += _keep_effects(keys["rows"], items(old.get("rows")))
     if old.get("columns"):
         keys = {"columns": []} | keys
-    if dice and not (keys.get("modifiers") or old.get("modifiers")) and _reaches_past(dice, keys["rows"]):
-        keys["modifiers"] = _UP_OR_DOWN
+    if dice and not (keys.get("modifiers") or old.get("modifiers")) and _needs_modifier(dice, keys["rows"]):
+        keys["modifiers"] = _PLUS_OR_MINUS_ONE
         said += f" Its rows reach past a {dice}, so it asks for a modifier."
     if not old and steps:
         keys = {"steps": list(steps)} | keys
@@ -65,12 +68,12 @@ def table(
         said += " In a game it is under More."
     keys = {"id": id, "title": title} | ({"dice": dice} if dice else {}) | keys
     changed, line = rewriting.with_entry(text, "tables", keys)
-    rewriting.require_unbroken(text, changed, "tables")
+    rewriting.require_still_valid(text, changed, "tables")
     return Pasted(changed, line, said)
 
 
 def _dice(keys: Data, old: Data) -> str:
-    """Empty for a table that is read by the turn."""
+    """Return the table's dice, or "" for a table that is read by the turn."""
     if "dice" in keys:
         require(
             keys["dice"] or not old.get("dice"), "That table is rolled on, but these rows go by the turn."
@@ -88,30 +91,32 @@ def _dice(keys: Data, old: Data) -> str:
     )
 
 
-def _reaches_past(dice: str, rows: Sequence[Data]) -> bool:
+def _needs_modifier(dice: str, rows: Sequence[Data]) -> bool:
+    """Return whether the rows have results that the dice can reach only with a modifier."""
     try:
         results = read_throw(dice).results()
     except ValueError:
-        return False  # the check tells of it
+        return False  # The scenario's check reports dice that cannot be read.
     ends = [end for row in rows for end in read_range(row["range"]) if LOWEST < end < HIGHEST]
-    # A D10 that is numbered from 0 does not reach past itself: it lacks its last row.
+    # Rows from 0 to 9 for a D10 need no modifier. They are told apart by having no row for the top face.
     has_the_top = max(read_range(row["range"])[1] for row in rows) >= results[-1]
     return has_the_top and any(not results[0] <= end <= results[-1] for end in ends)
 
 
 def _keep_effects(rows: list[dict[str, Any]], old_rows: Sequence[Data]) -> str:
-    """A result does what it did before, at its new rolls. Says what came of that."""
-    twins: dict[str, list[Data]] = {}
+    """Give each row the effects of the old row with the same words. Return a sentence for the referee."""
+    old_by_wording: dict[str, list[Data]] = {}
     for each in old_rows:
-        twins.setdefault(_wording(each), []).append(each)
+        old_by_wording.setdefault(_wording(each), []).append(each)
     is_read_by_rules = old_rows and all(each.get("gives") for each in old_rows)
-    acting = [each for each in old_rows if any(each.get(key) for key in _EFFECTS)]
+    with_effects = [each for each in old_rows if any(each.get(key) for key in _EFFECTS)]
     kept: set[int] = set()
     for row in rows:
-        if same := twins.get(_wording(row)):
-            twin = same.pop(0) if len(same) > 1 else same[0]  # rows with the same words go in their order
-            row |= {key: twin[key] for key in _EFFECTS if twin.get(key)}
-            kept.add(id(twin))
+        if same := old_by_wording.get(_wording(row)):
+            # Several rows with the same words are matched in order.
+            old_row = same.pop(0) if len(same) > 1 else same[0]
+            row |= {key: old_row[key] for key in _EFFECTS if old_row.get(key)}
+            kept.add(id(old_row))
         elif is_read_by_rules:
             known = "; ".join(f"“{_result(each)}”" for each in old_rows)
             raise Refused(
@@ -119,10 +124,10 @@ def _keep_effects(rows: list[dict[str, Any]], old_rows: Sequence[Data]) -> str:
                 f"Change only the rolls, and word each result as one of these: {known}. "
                 "For a new result, edit the table and its `gives` under Text."
             )
-    if lost := [f"“{_result(each)}”" for each in acting if id(each) not in kept]:
+    if lost := [f"“{_result(each)}”" for each in with_effects if id(each) not in kept]:
         named = lost if len(lost) < 3 else [lost[0], f"{len(lost) - 1} more"]
         return f" Gone, with what they did in the game: {words.listed(named)}."
-    return " Its results keep their effects on the game." if acting else ""
+    return " Its results keep their effects on the game." if with_effects else ""
 
 
 def _result(row: Data) -> str:
@@ -135,41 +140,40 @@ def _wording(row: Data) -> str:
 
 
 def roster(text: str, outline: Outline, cells: str, *, side: str = "") -> Pasted:
-    """A unit with the name and the side of one that is there takes its place. Raises Refused."""
+    """Put pasted units into the text. Each replaces any unit of its name and side. Raises Refused."""
     require(outline.sides, "A roster needs the scenario’s sides, which cannot be read. Mend the text first.")
     elements, left_out = rosters.read(cells, outline.sides, side)
     require(len(elements) <= MOST_ELEMENTS, f"That is {len(elements)} units: the limit is {MOST_ELEMENTS}.")
-    there = {
+    existing = {
         (str(each.get("side")), str(each.get("name")).casefold()): id for id, each in outline.elements.items()
     }
-    changed, taken, lines, replaced, unmarked = text, set(outline.elements), [], 0, []
+    changed, taken, lines, replaced, lost_marks = text, set(outline.elements), [], 0, []
     for element in elements:
-        id = there.pop((element["side"], element["name"].casefold()), None)
+        id = existing.pop((element["side"], element["name"].casefold()), None)
         if id:
             replaced += 1
-            unmarked += _keep_marks(element["stands"], items(outline.elements[id].get("stands")))
+            lost_marks += _keep_marks(element["stands"], items(outline.elements[id].get("stands")))
             element |= {"placeholder": False} if outline.elements[id].get("placeholder") else {}
         id = id or rewriting.new_id(element["name"], taken, "unit")
         taken.add(id)
         changed, line = rewriting.with_entry(changed, "roster.elements", {"id": id, **element})
         lines.append(line)
-    rewriting.require_unbroken(text, changed, "roster.elements")
+    rewriting.require_still_valid(text, changed, "roster.elements")
     stands = sum(kind["count"] for element in elements for kind in element["stands"])
     said = f"Put {words.count(len(elements), 'unit')} with {words.count(stands, 'stand')} in the roster"
     said += f", {replaced} in the place of a unit of the same name." if replaced else "."
-    if there:
-        said += f" It still has {words.count(len(there), 'other unit')}."
-    if unmarked:
-        said += (
-            f" Marks that no new stand has: {words.listed(f'“{each}”' for each in dict.fromkeys(unmarked))}."
-        )
+    if existing:
+        said += f" It still has {words.count(len(existing), 'other unit')}."
+    if lost_marks:
+        marks = words.listed(f"“{each}”" for each in dict.fromkeys(lost_marks))
+        said += f" Marks that no new stand has: {marks}."
     if left_out:
         said += f" Left out: {words.listed(f'“{each}”' for each in left_out)}."
     return Pasted(changed, min(lines), said)
 
 
 def _keep_marks(stands: list[dict[str, Any]], old_stands: Sequence[Data]) -> list[str]:
-    """A stand keeps its namesake's marks, such as a commander's. Gives those that none has now."""
+    """Give each stand the marks of the old stand of the same name. Return the marks that no stand gets."""
     marks = {
         str(each.get("name")).casefold(): [*map(str, given if isinstance(given, list) else [given])]
         for each in old_stands

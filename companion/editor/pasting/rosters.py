@@ -1,4 +1,4 @@
-"""A roster from a spreadsheet's cells: a line for each unit, or for each kind of stand in it."""
+"""Reads a roster from a spreadsheet's cells, with a line for each unit or for each kind of stand in it."""
 
 import re
 import unicodedata
@@ -25,26 +25,26 @@ _TIMES = re.compile(r"(?P<before>\d{1,4}) ?[x×] (?P<name>.+)|(?P<named>.+) [x×
 
 
 def read(text: str, sides: Mapping[str, str], side: str = "") -> tuple[list[dict[str, Any]], list[str]]:
-    """Elements without their ids, and the headings of columns that were left out. Raises Refused.
+    """Return the elements, without ids, and the headings of the columns that were ignored. Raises Refused.
 
-    `sides` are the names by id, and `side` is for units that name none.
+    `sides` has the sides' names by id, and `side` is the side of any unit that names none.
     """
     lines = read_lines(text)
     require(lines, "Paste the roster’s cells into the box first.")
-    known = {_plain(word): id for id, name in sides.items() for word in (id, name)}
-    heading, body = _parts(lines, known)
-    columns = _by_heading(heading, body) if heading else _by_content(body, known)
+    side_ids = {_normalise(word): id for id, name in sides.items() for word in (id, name)}
+    heading, body = _split_off_heading(lines, side_ids)
+    columns = _columns_by_heading(heading, body) if heading else _columns_by_content(body, side_ids)
     elements: dict[tuple[str, str], dict[str, Any]] = {}
     unit = ""
     for line in body:
-        cells = {role: line.cells[place] for role, place in columns.items()}
-        if alone := _side_alone(line, known):
+        cells = {role: line.cells[column] for role, column in columns.items()}
+        if alone := _side_alone(line, side_ids):
             side, unit = alone, ""
             continue
         if (heading and line.cells == heading.cells) or _is_total(line):
             continue
-        # An empty cell is a merged one: it goes on from the line above.
-        side, unit = _side(cells.get("side", ""), side, known, sides, line), cells["unit"] or unit
+        # An empty cell comes from merged cells, so it has the value of the line above.
+        side, unit = _side(cells.get("side", ""), side, side_ids, sides, line), cells["unit"] or unit
         require(unit, f"Line {line.number} names no unit.")
         dates.refuse_as_text(cells["unit"], line.number)
         name = re.sub(r"^'(?=\d)", "", unit)
@@ -53,7 +53,7 @@ def read(text: str, sides: Mapping[str, str], side: str = "") -> tuple[list[dict
             element.setdefault("note", cells["note"])
         if cells.get("stand") or cells.get("count"):
             stands = _stands(cells, name, line)
-            # Two lines that each give a whole unit are two units, and would be taken for one.
+            # Two identical lines are probably two units with one name, which would be merged silently.
             require(
                 not (cells["unit"] and stands["count"] > 1 and stands in element["stands"]),
                 f"Line {line.number}: “{name}” is there already. Give each unit a name of its own, such as "
@@ -64,66 +64,82 @@ def read(text: str, sides: Mapping[str, str], side: str = "") -> tuple[list[dict
     for element in elements.values():
         element["stands"] = element.pop("stands") or [{"name": element["name"], "count": 1}]
     unused = enumerate(heading.cells if heading else [])
-    return list(elements.values()), [cell for place, cell in unused if cell and place not in columns.values()]
+    return list(elements.values()), [
+        cell for column, cell in unused if cell and column not in columns.values()
+    ]
 
 
-def _plain(words: str) -> str:
+def _normalise(words: str) -> str:
     return re.sub("[.:]", "", unicodedata.normalize("NFKC", words).casefold())
 
 
 def _role(cell: str) -> str | None:
-    """Of a heading. "Number of stands" is a count, "Unit name" a unit and "Unit type" a kind of stand."""
-    words = _plain(cell)
+    """Return what the column under a heading holds, or None if the heading is not known.
+
+    "Number of stands" is a count, "Unit name" is a unit, and "Unit type" is a kind of stand.
+    """
+    words = _normalise(cell)
     roles = [role for role, names in _HEADINGS.items() if re.search(rf"(?<!\w)({names})s?(?!\w)", words)]
     rest = re.sub(rf"(?<!\w)({'|'.join(_HEADINGS.values())}|of)s?(?!\w)", "", words)
     first = (role for role in ("count", "stand", "side", "note", "unit") if role in roles)
     return None if rest.strip() else next(first, None)
 
 
-def _parts(lines: list[PastedLine], known: Mapping[str, str]) -> tuple[PastedLine | None, list[PastedLine]]:
-    """The line of headings, if there is one, and the units. A title is dropped."""
+def _split_off_heading(
+    lines: list[PastedLine], side_ids: Mapping[str, str]
+) -> tuple[PastedLine | None, list[PastedLine]]:
+    """Return the line of headings, if there is one, and the lines of units. A title is dropped."""
     for at, line in enumerate(lines):
         roles = [role for role in map(_role, line.cells) if role]
-        if len(roles) >= min(2, len(line.cells)) or (_plain(line.cells[0]) == "unit" and any(line.cells[1:])):
-            return line, [each for each in lines[:at] if _side_alone(each, known)] + lines[at + 1 :]
+        if len(roles) >= min(2, len(line.cells)) or (
+            _normalise(line.cells[0]) == "unit" and any(line.cells[1:])
+        ):
+            return line, [each for each in lines[:at] if _side_alone(each, side_ids)] + lines[at + 1 :]
         if sum(map(bool, line.cells)) > 1 and any(map(_NUMBER.fullmatch, line.cells)):
             break
-    if len(lines[0].cells) > 1 and sum(map(bool, lines[0].cells)) == 1 and not _side_alone(lines[0], known):
-        # It is a unit if the next line leaves that cell empty, as its stands would.
+    if (
+        len(lines[0].cells) > 1
+        and sum(map(bool, lines[0].cells)) == 1
+        and not _side_alone(lines[0], side_ids)
+    ):
+        # A first line with one cell is a title, unless the next line leaves that cell empty as a stand would.
         return None, lines[1:] if lines[1].cells[0] else lines
     return None, lines
 
 
-def _by_heading(heading: PastedLine, body: list[PastedLine]) -> dict[str, int]:
+def _columns_by_heading(heading: PastedLine, body: list[PastedLine]) -> dict[str, int]:
     columns: dict[str, int] = {}
-    for place, cell in enumerate(heading.cells):
-        role, cells = _role(cell), [line.cells[place] for line in body if line.cells[place] not in ("", cell)]
+    for column, cell in enumerate(heading.cells):
+        role, cells = (
+            _role(cell),
+            [line.cells[column] for line in body if line.cells[column] not in ("", cell)],
+        )
         if role == "stand" and cells and _NUMBER.fullmatch(cells[0]):
             role = "count"
-        if role == "unit" and role in columns:  # "Company", then "Name"
+        if role == "unit" and role in columns:  # With "Company" and then "Name", the second holds stands.
             role = "stand"
         if role:
-            columns.setdefault(role, place)
+            columns.setdefault(role, column)
     if "unit" not in columns and "stand" in columns:
         columns["unit"] = columns["stand"]
     require("unit" in columns, f"Line {heading.number}: head the column of the units’ names “Unit”.")
     return columns
 
 
-def _by_content(body: list[PastedLine], known: Mapping[str, str]) -> dict[str, int]:
-    units = [line for line in body if not _side_alone(line, known) and not _is_total(line)]
+def _columns_by_content(body: list[PastedLine], side_ids: Mapping[str, str]) -> dict[str, int]:
+    units = [line for line in body if not _side_alone(line, side_ids) and not _is_total(line)]
     require(units, "There are only headings here. Copy the units along with them.")
     columns: dict[str, int] = {}
-    for place in range(len(units[0].cells)):
-        if not (cells := [line.cells[place] for line in units if line.cells[place]]):
+    for column in range(len(units[0].cells)):
+        if not (cells := [line.cells[column] for line in units if line.cells[column]]):
             continue
-        if any(_plain(cell) in known for cell in cells):
+        if any(_normalise(cell) in side_ids for cell in cells):
             role = "side"
         elif any(map(_NUMBER.fullmatch, cells)):
             role = "count"
         else:
             role = "stand" if "unit" in columns else "unit"
-        if columns.setdefault(role, place) != place:
+        if columns.setdefault(role, column) != column:
             columns = {}
             break
     require(
@@ -133,27 +149,28 @@ def _by_content(body: list[PastedLine], known: Mapping[str, str]) -> dict[str, i
     return columns
 
 
-def _side_alone(line: PastedLine, known: Mapping[str, str]) -> str | None:
+def _side_alone(line: PastedLine, side_ids: Mapping[str, str]) -> str | None:
+    """Return the id of the side if the line holds nothing but its name."""
     first, *others = [cell for cell in line.cells if cell]
-    return None if others else known.get(_plain(first))
+    return None if others else side_ids.get(_normalise(first))
 
 
 def _is_total(line: PastedLine) -> bool:
-    return _plain(next(cell for cell in line.cells if cell)) in ("total", "totals", "sum")
+    return _normalise(next(cell for cell in line.cells if cell)) in ("total", "totals", "sum")
 
 
 def _side(
-    cell: str, otherwise: str, known: Mapping[str, str], sides: Mapping[str, str], line: PastedLine
+    cell: str, otherwise: str, side_ids: Mapping[str, str], sides: Mapping[str, str], line: PastedLine
 ) -> str:
     if not cell:
         require(otherwise in sides, "Whose units are these? Choose a side, or add a Side column.", "side")
         return otherwise
-    if _plain(cell) not in known:
+    if _normalise(cell) not in side_ids:
         raise Refused(
             f"Line {line.number}: this scenario has no side called “{cell}”. Its sides are "
             f"{listed(sides.values())}. Use one of those, or rename the side in the text first."
         )
-    return known[_plain(cell)]
+    return side_ids[_normalise(cell)]
 
 
 def _stands(cells: Mapping[str, str], unit: str, line: PastedLine) -> dict[str, Any]:

@@ -1,17 +1,17 @@
-"""What a scenario's keys cannot say alone."""
+"""Checks that the keys of a scenario agree with each other, once each is valid by itself."""
 
 from collections.abc import Collection
-from typing import Any
 
 from companion.engine.rules import Rules
+from companion.engine.scenario_data import ScenarioData
 
 from ..problems import Fault
 from . import consistency, effects, names, tables, victory
 
 
-def faults(data: dict[str, Any], rules: Rules, templates: Collection[str]) -> list[Fault]:
-    """`templates` are the panels that can be drawn."""
+def faults(data: ScenarioData, rules: Rules, templates: Collection[str]) -> list[Fault]:
+    """Return every fault that the checks find. `templates` names the panels that have a template."""
     found = list(names.faults(data, rules, templates))
-    # These would trip over a name that leads nowhere.
+    # These checks look ids up, so they run only if every id is known.
     found = found or [*consistency.faults(data), *effects.faults(data), *victory.faults(data)]
     return [*found, *tables.faults(data)]

@@ -1,55 +1,56 @@
-"""Values fit their kinds, conditions can hold, and the parts go together."""
+"""Checks that values fit their kinds, that conditions can hold, and that cups and forces are consistent."""
 
-from collections.abc import Iterator
-from typing import Any, cast
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Any
 
 from companion.engine.errors import Refused
 from companion.engine.fields import Turns, declared, turns_in
 from companion.engine.scenario import MOST_TURNS
-from companion.engine.scenario_data import AnyValueData
+from companion.engine.scenario_data import AnyValueData, ConditionData, ScenarioData
 from companion.engine.words import span
 from companion.mechanics.forces.roster import MOST_STANDS
 from companion.mechanics.tables.dice_notation import read_throw
 
-from ..problems import Doubt, Fault, Trail, quoted, suggestion
+from ..problems import Doubt, Fault, KeyPath, quoted, suggestion
 from ..schema.common import Condition
 from ..validation import walk
-from .names import VALUES, ids, values_in
-
-Data = dict[str, Any]
+from .names import VALUE_LISTS, ids, values_by_id
 
 
-def faults(data: Data) -> Iterator[Fault]:
-    values = values_in(data)
-    for kind in VALUES:
-        for at, value in enumerate(data[kind]):
-            yield from _declaration((kind, at), value)
-    for trail, schema, record in walk(data):
+def faults(data: ScenarioData) -> Iterator[Fault]:
+    values = values_by_id(data)
+    for kind in VALUE_LISTS:
+        declared_values: Sequence[AnyValueData] = data[kind]
+        for at, value in enumerate(declared_values):
+            yield from _check_declaration((kind, at), value)
+    for path, schema, record in walk(data):
         if schema is Condition:
-            yield from _condition(trail, record, values)
-            # A shorter variant leaves the later turns' doings unused.
-            first, last = (
-                (0, 0)
-                if trail[0] == "setup"
-                else (1 if trail[0] == "phases" else 0, data["turns"] or MOST_TURNS)
-            )
+            yield from _check_condition(path, record, values)
+            first = 1 if path[0] == "phases" else 0
+            last = 0 if path[0] == "setup" else data["turns"] or MOST_TURNS
+            # A variant may shorten the game, and so leave the conditions for later turns unused.
             if (turns := record["turns"]) and (turns[0] > last or turns[1] < first) and not data["extends"]:
-                yield Doubt((*trail, "turns"), f"This can never hold: here it is turn {span(first, last)}.")
-    yield from _track(data, values)
-    yield from _cups(data)
-    yield from _forces(data, values)
+                yield Doubt((*path, "turns"), f"This can never hold: here it is turn {span(first, last)}.")
+    yield from _check_marked_turns(data, values)
+    yield from _check_secrets(data)
+    yield from _check_cups(data)
+    yield from _check_forces(data, values)
 
 
-def misfit(value: Data, given: Any) -> str:
-    """Why that option, flag, counter or secret cannot hold this. Nothing if it can."""
+def value_error(value: AnyValueData, given: Any) -> str:
+    """Return why an option, flag, counter or secret cannot hold `given`, or "" if it can."""
     if value["kind"] == "choice" and given not in value["choices"]:
-        capitals = {each.lower(): each for each in value["choices"]}
-        hint = f"Did you mean “{capitals[str(given).lower()]}”?" if str(given).lower() in capitals else ""
+        by_lower_case = {each.lower(): each for each in value["choices"]}
+        hint = (
+            f"Did you mean “{by_lower_case[str(given).lower()]}”?"
+            if str(given).lower() in by_lower_case
+            else ""
+        )
         return (
             f"{quoted(given)} is not one of its choices. {hint or suggestion(str(given), value['choices'])}"
         )
     try:
-        read = declared(cast(AnyValueData, value), None).read(given)
+        read = declared(value, None).read(given)
     except Refused as refusal:
         return refusal.message
     if (read, type(read)) == (given, type(given)):
@@ -61,38 +62,42 @@ def misfit(value: Data, given: Any) -> str:
     )
 
 
-def _declaration(trail: Trail, value: Data) -> Iterator[Fault]:
-    choices = value.get("choices", [])
+def _check_declaration(path: KeyPath, value: AnyValueData) -> Iterator[Fault]:
+    keys: Mapping[str, Any] = value  # A counter has no `choices`, and a flag has no `least` or `most`.
+    choices = keys.get("choices", [])
     if (value["kind"] in ("choice", "several")) != bool(choices) or len(set(choices)) < len(choices):
-        yield Fault((*trail, "choices"), 'The kinds "choice" and "several" take `choices`, all different.')
-    elif value.get("least", 0) > value.get("most", 0):
-        yield Fault((*trail, "least"), f"It is above `most`, which is {value['most']}.")
-    elif why := misfit(value, value["default"]):
-        yield Fault((*trail, "default"), why)
+        yield Fault((*path, "choices"), 'The kinds "choice" and "several" take `choices`, all different.')
+    elif keys.get("least", 0) > keys.get("most", 0):
+        yield Fault((*path, "least"), f"It is above `most`, which is {keys['most']}.")
+    elif why := value_error(value, value["default"]):
+        yield Fault((*path, "default"), why)
 
 
-def _condition(trail: Trail, condition: Data, values: dict[str, Data]) -> Iterator[Fault]:
+def _check_condition(
+    path: KeyPath, condition: ConditionData, values: dict[str, AnyValueData]
+) -> Iterator[Fault]:
     for key in ("flag", "unless"):
         for id in condition[key]:
-            if values[id]["kind"] == "choice":
-                example = f'equals = {{ {id} = "{next(iter(values[id]["choices"]), "")}" }}'
-                yield Fault((*trail, key), f"“{id}” is a choice. Say which one: {example}.")
+            value = values[id]
+            if value["kind"] == "choice":
+                example = f'equals = {{ {id} = "{next(iter(value["choices"]), "")}" }}'
+                yield Fault((*path, key), f"“{id}” is a choice. Say which one: {example}.")
     for id in {*condition["flag"]} & {*condition["unless"]}:
-        yield Doubt(trail, f"This can never hold: “{id}” is under both `flag` and `unless`.")
+        yield Doubt(path, f"This can never hold: “{id}” is under both `flag` and `unless`.")
     for id, wanted in condition["equals"].items():
-        if why := misfit(values[id], wanted):
-            yield Fault((*trail, "equals", id), why)
+        if why := value_error(values[id], wanted):
+            yield Fault((*path, "equals", id), why)
     for id in condition["at_least"] | condition["at_most"]:
         value = values[id]
         if value["kind"] != "whole":
-            yield Fault(trail, f"“{id}” is not a number. Use `flag`, `unless` or `equals` for it.")
+            yield Fault(path, f"“{id}” is not a number. Use `flag`, `unless` or `equals` for it.")
         elif max(value["least"], condition["at_least"].get(id, value["least"])) > min(
             value["most"], condition["at_most"].get(id, value["most"])
         ):
-            yield Doubt(trail, f"This can never hold: “{id}” runs from {value['least']} to {value['most']}.")
+            yield Doubt(path, f"This can never hold: “{id}” runs from {value['least']} to {value['most']}.")
 
 
-def _track(data: Data, values: dict[str, Data]) -> Iterator[Fault]:
+def _check_marked_turns(data: ScenarioData, values: dict[str, AnyValueData]) -> Iterator[Fault]:
     for at, marked in enumerate(data["marked_turns"]):
         if marked["option"] and values[marked["option"]]["kind"] != "turns":
             yield Fault(("marked_turns", at, "option"), 'That option must have kind = "turns".')
@@ -104,11 +109,13 @@ def _track(data: Data, values: dict[str, Data]) -> Iterator[Fault]:
             yield Fault(("marked_turns", at, "turns"), refusal.message)
             continue
         turns, last = turns_in(marked["turns"]), data["turns"] or MOST_TURNS
-        # A range may run on past the end, and a shorter variant leaves the later ones unused.
-        if (late := [each for each in turns if each > last and each - 1 not in turns]) and not data[
-            "extends"
-        ]:
+        # A range may run past the last turn but not start past it, unless a variant has shortened the game.
+        late = [each for each in turns if each > last and each - 1 not in turns]
+        if late and not data["extends"]:
             yield Doubt(("marked_turns", at, "turns"), f"There is no turn {min(late)}: the last is {last}.")
+
+
+def _check_secrets(data: ScenarioData) -> Iterator[Fault]:
     for at, secret in enumerate(data["secrets"]):
         if secret["step"] == data["verdict"]["id"]:
             yield Fault(
@@ -116,15 +123,15 @@ def _track(data: Data, values: dict[str, Data]) -> Iterator[Fault]:
             )
 
 
-def _cups(data: Data) -> Iterator[Fault]:
+def _check_cups(data: ScenarioData) -> Iterator[Fault]:
     for at, cup in enumerate(data["cups"]):
         values = {value["id"]: value for value in cup["values"]}
         for number, value in enumerate(cup["values"]):
-            yield from _declaration(("cups", at, "values", number), value)
+            yield from _check_declaration(("cups", at, "values", number), value)
         for number, kind in enumerate(cup["kinds"]):
             for id, given in kind["values"].items():
-                stranger = f"The cup has no value “{id}”. {suggestion(id, values)}"
-                if why := misfit(values[id], given) if id in values else stranger:
+                unknown = f"The cup has no value “{id}”. {suggestion(id, values)}"
+                if why := value_error(values[id], given) if id in values else unknown:
                     yield Fault(("cups", at, "kinds", number, "values", id), why)
         if cup["draws"] and not cup["steps"]:
             yield Fault(("cups", at, "draws"), "Say in which `steps` they are drawn.")
@@ -135,23 +142,24 @@ def _cups(data: Data) -> Iterator[Fault]:
             )
 
 
-def _forces(data: Data, values: dict[str, Data]) -> Iterator[Fault]:
+def _check_forces(data: ScenarioData, values: dict[str, AnyValueData]) -> Iterator[Fault]:
     elements = data["roster"]["elements"] if data["roster"] else []
     if (total := sum(each["count"] for element in elements for each in element["stands"])) > MOST_STANDS:
         yield Fault(("roster", "elements"), f"That makes {total} stands; the limit is {MOST_STANDS}.")
     for at, element in enumerate(elements):
-        if element["size"] and values[element["size"]]["kind"] != "whole":
+        size = next((option for option in data["options"] if option["id"] == element["size"]), None)
+        if size and size["kind"] != "whole":
             yield Fault(("roster", "elements", at, "size"), "That option must be a number.")
-        elif element["size"] and not values[element["size"]]["at_start"]:
+        elif size and not size["at_start"]:
             yield Doubt(
                 ("roster", "elements", at, "size"),
                 "That option is read once, as a game is made. Give it at_start = true. "
                 'To change the size in set-up, give a step panels = ["sizes"].',
             )
     for at, each in enumerate(data["reinforcements"]):
-        if strangers := [id for id in each["elements"] if id not in ids(elements)]:
+        if unknown := [id for id in each["elements"] if id not in ids(elements)]:
             yield Fault(
-                ("reinforcements", at, "elements"), f"“{strangers[0]}” is not on the roster at the start."
+                ("reinforcements", at, "elements"), f"“{unknown[0]}” is not on the roster at the start."
             )
         if each["step"] not in ids(data["phases"]):
             yield Fault(("reinforcements", at, "step"), "Reinforcements come in one of the `phases`.")
@@ -160,8 +168,9 @@ def _forces(data: Data, values: dict[str, Data]) -> Iterator[Fault]:
             yield Doubt(
                 ("reinforcements", at, "needs"), f"{each['dice']} cannot roll that. Give other `dice`."
             )
-    for at, each in enumerate(data["arrivals"]):
-        if each["roll"] and values.get(each["roll"]["succeeds_from"], {"kind": "whole"})["kind"] != "whole":
+    for at, arrival in enumerate(data["arrivals"]):
+        least_face = arrival["roll"]["succeeds_from"] if arrival["roll"] else None
+        if isinstance(least_face, str) and values[least_face]["kind"] != "whole":
             yield Fault(("arrivals", at, "roll", "succeeds_from"), "That option must be a number.")
     for at, counter in enumerate(data["counters"]):
         if counter["losses_of"] and (counter["points_of"] or not data["roster"]):

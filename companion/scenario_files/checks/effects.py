@@ -1,25 +1,24 @@
-"""Each effect is whole, and every chain of rolls and draws comes to an end."""
+"""Checks that each effect is complete, and that every chain of rolls and draws can come to an end."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from math import inf
-from typing import Any, cast
+from typing import Any, Literal
 
-from companion.engine.scenario_data import AnyValueData
+from companion.engine.scenario_data import EffectData, RowData, ScenarioData
 from companion.mechanics.effects import CHANGES, LONGEST_CHAIN, rolls_or_draws
 from companion.mechanics.tables.dice_notation import read_throw
 from companion.mechanics.values import counts_by_itself
 
-from ..problems import Fault, Trail, quoted, suggestion
+from ..problems import Fault, KeyPath, quoted, suggestion
 from ..schema.chance import Effect
 from ..validation import walk
-from .consistency import misfit
-from .names import ids, values_in
+from .consistency import value_error
+from .names import ids, values_by_id
 
-Data = dict[str, Any]
-Link = tuple[str, str]  # ("tables" or "cups", its id)
+Link = tuple[Literal["tables", "cups"], str]  # A link in a chain is a table or a cup, with its id.
 
-# The keys that go with each change, and those that it cannot do without.
-_TAKES = {
+# An effect names one change. These are the other keys that may go with each.
+_KEYS_FOR_CHANGE = {
     "flag": ["to"],
     "counter": ["by", "to"],
     "loses": ["by"],
@@ -28,19 +27,19 @@ _TAKES = {
     "roll": ["column"],
     "cup": ["kind", "by"],
 }
-_UNSET: Data = {"by": 1, "to": None, "stands": [], "column": None, "kind": None}
+_DEFAULTS: dict[str, Any] = {"by": 1, "to": None, "stands": [], "column": None, "kind": None}
 
 
-def faults(data: Data) -> Iterator[Fault]:
+def faults(data: ScenarioData) -> Iterator[Fault]:
     found = [
         fault
-        for trail, schema, each in walk(data)
+        for path, schema, each in walk(data)
         if schema is Effect
-        for fault in _effect(trail, each, data)
+        for fault in _check_effect(path, each, data)
     ]
     for at, event in enumerate(data["events"]):
         if event["table"]:
-            found += _roll(("events", at), event["table"], event["column"], data)
+            found += _check_roll(("events", at), event["table"], event["column"], data)
         if event["automatic"] and (event["table"] or rolls_or_draws(event["then"])):
             found.append(Fault(("events", at, "automatic"), "An event that rolls or draws needs its tap."))
     for at, lever in enumerate(data["levers"]):
@@ -50,14 +49,14 @@ def faults(data: Data) -> Iterator[Fault]:
             found.append(
                 Fault(("levers", at), "Its variants' stands need `joins` or `element` in its `then`.")
             )
-    yield from found or _chains(data)
+    yield from found or _check_chains(data)
 
 
-def _effect(trail: Trail, effect: Data, data: Data) -> Iterator[Fault]:
+def _check_effect(path: KeyPath, effect: Mapping[str, Any], data: ScenarioData) -> Iterator[Fault]:
     changes = [key for key in CHANGES if effect[key]]
     if len(changes) != 1:
         yield Fault(
-            trail,
+            path,
             f"It names both `{changes[0]}` and `{changes[1]}`. Make it a list: then = [{{ … }}, {{ … }}]."
             if changes
             else f"Say what it changes, with one of: {', '.join(CHANGES)}.",
@@ -65,99 +64,110 @@ def _effect(trail: Trail, effect: Data, data: Data) -> Iterator[Fault]:
         return
     (change,) = changes
     if effect["result"]:
-        cells = data["tables"][trail[1]]["rows"][trail[3]]["cells"] if trail[0] == "tables" else []
+        cells = data["tables"][int(path[1])]["rows"][int(path[3])]["cells"] if path[0] == "tables" else []
         if effect["result"] not in cells:
             yield Fault(
-                (*trail, "result"), f"It is not a cell of this row. {suggestion(effect['result'], cells)}"
+                (*path, "result"), f"It is not a cell of this row. {suggestion(effect['result'], cells)}"
             )
-    for key, unset in _UNSET.items():
-        if effect[key] != unset and key not in _TAKES.get(change, ()):
-            yield Fault((*trail, key), f"`{key}` does not go with `{change}`.")
+    for key, default in _DEFAULTS.items():
+        if effect[key] != default and key not in _KEYS_FOR_CHANGE.get(change, ()):
+            yield Fault((*path, key), f"`{key}` does not go with `{change}`.")
     if change in ("flag", "counter"):
-        value = values_in(data)[effect[change]]
+        value = values_by_id(data)[effect[change]]
         to = True if change == "flag" and effect["to"] is None else effect["to"]
-        if counts_by_itself(cast(AnyValueData, value)):
-            yield Fault((*trail, change), "That counter counts by itself, so nothing can change it.")
+        if counts_by_itself(value):
+            yield Fault((*path, change), "That counter counts by itself, so nothing can change it.")
         elif to is not None and effect["by"] != 1:
-            yield Fault(trail, "Give `by` or `to`, not both.")
-        elif to is not None and (why := misfit(value, to)):
-            yield Fault((*trail, "to"), why)
+            yield Fault(path, "Give `by` or `to`, not both.")
+        elif to is not None and (why := value_error(value, to)):
+            yield Fault((*path, "to"), why)
     elif change == "loses" and str(effect["by"]).startswith("-"):
-        yield Fault((*trail, "by"), "Give how many stands it loses, without a minus.")
+        yield Fault((*path, "by"), "Give how many stands it loses, without a minus.")
     elif change in ("joins", "element"):
-        from_a_variant = trail[0] == "levers" and data["levers"][trail[1]]["variants"]
+        from_a_variant = path[0] == "levers" and data["levers"][int(path[1])]["variants"]
         if not data["roster"]:
-            yield Fault(trail, "New stands need a [roster], if only an empty one.")
+            yield Fault(path, "New stands need a [roster], if only an empty one.")
         elif change == "joins" and not (effect["stands"] or from_a_variant):
-            yield Fault(trail, 'Say who joins, such as stands = [{ name = "Scout" }].')
+            yield Fault(path, 'Say who joins, such as stands = [{ name = "Scout" }].')
     elif change == "roll":
-        yield from _roll(trail, effect["roll"], effect["column"], data)
+        yield from _check_roll(path, effect["roll"], effect["column"], data)
     elif change == "cup":
         kinds = ids(next(cup for cup in data["cups"] if cup["id"] == effect["cup"])["kinds"])
         if effect["kind"] not in kinds:
             yield Fault(
-                (*trail, "kind"), f"Name one of the cup's kinds. {suggestion(effect['kind'] or '', kinds)}"
+                (*path, "kind"), f"Name one of the cup's kinds. {suggestion(effect['kind'] or '', kinds)}"
             )
 
 
-def _roll(trail: Trail, id: str, column: str | None, data: Data) -> Iterator[Fault]:
+def _check_roll(path: KeyPath, id: str, column: str | None, data: ScenarioData) -> Iterator[Fault]:
     table = next(each for each in data["tables"] if each["id"] == id)
     if not table["dice"]:
-        yield Fault(trail, f"The table “{id}” has no `dice` to roll.")
-    elif column not in (table["columns"] or [None]):
+        yield Fault(path, f"The table “{id}” has no `dice` to roll.")
+    elif (column or table["columns"]) and column not in table["columns"]:
         wrong = f"It has no column {quoted(column)}." if column else f"Say which `column` of “{id}” is read."
-        yield Fault((*trail, "column"), f"{wrong} {suggestion(column or '', table['columns'])}")
+        yield Fault((*path, "column"), f"{wrong} {suggestion(column or '', table['columns'])}")
 
 
-def _links(effects: list[Data]) -> list[Link]:
+def _links(effects: list[EffectData]) -> list[Link]:
+    """Return the tables and cups that these effects are certain to roll on or draw from."""
     return [
-        ("tables", each["roll"]) if each["roll"] else ("cups", each["draw"])
+        ("tables", each["roll"]) if each["roll"] else ("cups", each["draw"] or "")
         for each in effects
         if (each["roll"] or each["draw"]) and not each["when"]
     ]
 
 
-def _can_come_up(table: Data, row: Data) -> bool:
-    results = read_throw(table["dice"]).results()
-    return bool(table["modifiers"]) or any(row["range"][0] <= each <= row["range"][1] for each in results)
+def _can_be_rolled(dice: str, row: RowData) -> bool:
+    results = read_throw(dice).results()
+    return any(row["range"][0] <= each <= row["range"][1] for each in results)
 
 
-def _chains(data: Data) -> Iterator[Fault]:
-    """“Roll again” is a usual result, so a loop is a fault only if nothing leads out of it."""
-    ways: dict[Link, list[list[Link]]] = {
-        ("tables", table["id"]): [_links(row["then"]) for row in table["rows"] if _can_come_up(table, row)]
+def _check_chains(data: ScenarioData) -> Iterator[Fault]:
+    """Yield a fault for each chain that cannot end, or that is always longer than the limit.
+
+    "Roll again" is a common result, so a loop is a fault only if no result leads out of it.
+    """
+    # For each table and cup, this lists where each of its results leads.
+    leads_to: dict[Link, list[list[Link]]] = {
+        ("tables", table["id"]): [
+            _links(row["then"])
+            for row in table["rows"]
+            if table["modifiers"] or _can_be_rolled(table["dice"], row)
+        ]
         for table in data["tables"]
         if table["dice"]
     }
     for cup in data["cups"]:
-        runs_dry = not cup["replace"] and cup["refill"] != "when empty"
-        ways["cups", cup["id"]] = [_links(kind["then"]) for kind in cup["kinds"]] + [[]] * runs_dry
-    ways = {
-        link: [list(each) for each in dict.fromkeys(map(tuple, results))] for link, results in ways.items()
+        leads_to["cups", cup["id"]] = [_links(kind["then"]) for kind in cup["kinds"]]
+        if not cup["replace"] and cup["refill"] != "when empty":
+            leads_to["cups", cup["id"]].append([])  # The cup can run out, which ends the chain.
+    leads_to = {
+        link: [list(each) for each in dict.fromkeys(map(tuple, results))]
+        for link, results in leads_to.items()
     }
 
-    # The fewest rolls and draws in which each can be over.
-    shortest, settled = dict.fromkeys(ways, inf), False
+    # This finds the fewest rolls and draws in which the chain from each link can end.
+    shortest, settled = dict.fromkeys(leads_to, inf), False
     while not settled:
         before = dict(shortest)
-        for link, results in ways.items():
+        for link, results in leads_to.items():
             fewest = min((1 + sum(shortest[each] for each in result) for result in results), default=1)
             shortest[link] = fewest if fewest == inf else min(fewest, LONGEST_CHAIN + 1)
         settled = before == shortest
 
-    told: set[Link] = set()
+    reported: set[Link] = set()
     for link, fewest in shortest.items():
-        trail = (link[0], ids(data[link[0]]).index(link[1]))
-        if fewest == inf and link not in told:
+        path = (link[0], ids(data[link[0]]).index(link[1]))
+        if fewest == inf and link not in reported:
             loop = [link]
             while loop.count(loop[-1]) < 2:
-                loop.append(next(each for each in ways[loop[-1]][0] if shortest[each] == inf))
-            told.update(loop)
+                loop.append(next(each for each in leads_to[loop[-1]][0] if shortest[each] == inf))
+            reported.update(loop)
             chain = " → ".join(id for _, id in loop)
             yield Fault(
-                trail, f"The chain {chain} never ends. Give one of them a result that leads no further."
+                path, f"The chain {chain} never ends. Give one of them a result that leads no further."
             )
         elif LONGEST_CHAIN < fewest < inf:
             yield Fault(
-                trail, f"Its chain takes more than {LONGEST_CHAIN} rolls and draws, which is the limit."
+                path, f"Its chain takes more than {LONGEST_CHAIN} rolls and draws, which is the limit."
             )

@@ -1,18 +1,18 @@
-"""A table's rows cover every roll once."""
+"""Checks that a table's rows cover every roll exactly once, and have a cell for each column."""
 
 from collections.abc import Iterator
-from typing import Any
 
+from companion.engine.scenario_data import ScenarioData, TableData
 from companion.mechanics.ranges import HIGHEST, LOWEST, shown
 from companion.mechanics.tables.dice_notation import read_throw
 
-from ..problems import Doubt, Fault, Trail
+from ..problems import Doubt, Fault, KeyPath
 
 
-def faults(data: dict[str, Any]) -> Iterator[Fault]:
+def faults(data: ScenarioData) -> Iterator[Fault]:
     for at, table in enumerate(data["tables"]):
-        yield from _cells(("tables", at), table)
-        yield from _ranges(("tables", at), table, data)
+        yield from _check_cells(("tables", at), table)
+        yield from _check_ranges(("tables", at), table, data)
         if not table["dice"] and (table["modifiers"] or any(row["then"] for row in table["rows"])):
             yield Fault(
                 ("tables", at),
@@ -20,43 +20,41 @@ def faults(data: dict[str, Any]) -> Iterator[Fault]:
             )
 
 
-def _cells(trail: Trail, table: dict[str, Any]) -> Iterator[Fault]:
+def _check_cells(path: KeyPath, table: TableData) -> Iterator[Fault]:
     columns = table["columns"]
     if len(set(columns)) < len(columns):
-        yield Fault((*trail, "columns"), "Two columns have the same heading.")
+        yield Fault((*path, "columns"), "Two columns have the same heading.")
     for at, row in enumerate(table["rows"]):
         if len(row["cells"]) != len(columns):
             yield Fault(
-                (*trail, "rows", at),
+                (*path, "rows", at),
                 f"The table has {len(columns)} `columns`, and this row has {len(row['cells'])} `cells`. "
                 "Give it one for each.",
             )
         elif not (columns or row["text"].strip() or row["then"] or row["gives"]):
             yield Doubt(
-                (*trail, "rows", at), 'The row has no result. Give it one, such as text = "No effect".'
+                (*path, "rows", at), 'The row has no result. Give it one, such as text = "No effect".'
             )
 
 
-def _ranges(trail: Trail, table: dict[str, Any], data: dict[str, Any]) -> Iterator[Fault]:
+def _check_ranges(path: KeyPath, table: TableData, data: ScenarioData) -> Iterator[Fault]:
     rows = [row["range"] for row in table["rows"]]
     results = (
         read_throw(table["dice"]).results() if table["dice"] else list(range(1, (data["turns"] or 1) + 1))
     )
-    on_a_d66 = table["dice"] == "D66"
+    is_d66 = table["dice"] == "D66"
 
     def gap(at: int, low: int, high: int) -> Iterator[Fault]:
-        if (
-            left_out := [each for each in results if low <= each <= high]
-            if on_a_d66
-            else range(low, high + 1)
-        ):
+        # A D66 cannot roll 17 to 20 and their like, so its rows need not cover those.
+        left_out = [each for each in results if low <= each <= high] if is_d66 else range(low, high + 1)
+        if left_out:
             what = f"{'' if table['dice'] else 'turn '}{shown(left_out[0], left_out[-1])}"
-            yield Fault((*trail, "rows", at), f"No row covers {what}. Add one, or widen this row's range.")
+            yield Fault((*path, "rows", at), f"No row covers {what}. Add one, or widen this row's range.")
 
     if rows != sorted(rows):
         at = next(at for at in range(1, len(rows)) if rows[at] < rows[at - 1])
         yield Fault(
-            (*trail, "rows", at), f"The row {shown(*rows[at])} is out of order. Put the lowest row first."
+            (*path, "rows", at), f"The row {shown(*rows[at])} is out of order. Put the lowest row first."
         )
         return
     reached = min(results[0], rows[0][0]) - 1
@@ -64,11 +62,11 @@ def _ranges(trail: Trail, table: dict[str, Any], data: dict[str, Any]) -> Iterat
         if low <= reached:
             both = shown(low, min(high, reached))
             yield Fault(
-                (*trail, "rows", at), f"This row overlaps the one before: both cover {both}. Narrow one."
+                (*path, "rows", at), f"This row overlaps the one before: both cover {both}. Narrow one."
             )
         yield from gap(at, reached + 1, low - 1)
         reached = max(reached, high)
-    # A variant that only adds turns keeps the last row for them.
+    # A variant may add turns without adding rows. The last row then covers them.
     if table["dice"] or not data["extends"]:
         yield from gap(len(rows) - 1, reached + 1, results[-1])
     if table["dice"] and not table["modifiers"]:
@@ -79,4 +77,4 @@ def _ranges(trail: Trail, table: dict[str, Any], data: dict[str, Any]) -> Iterat
                 advice = "Change the range, or add `modifiers`."
                 if (table["dice"], beyond[0]) == ("D10", 0):
                     advice = 'For a die that is read from 0, write dice = "D10 0-9".'
-                yield Doubt((*trail, "rows", at), f"{table['dice']} cannot roll {beyond[0]}. {advice}")
+                yield Doubt((*path, "rows", at), f"{table['dice']} cannot roll {beyond[0]}. {advice}")

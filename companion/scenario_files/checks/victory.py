@@ -1,21 +1,19 @@
-"""Points can be scored, and can decide the game."""
+"""Checks that a scenario's points can be scored, and that its points and endings can decide the game."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from itertools import pairwise
-from typing import Any
 
+from companion.engine.scenario_data import BandData, MarginData, ScenarioData, ScoreLineData
 from companion.mechanics import ranges
 from companion.mechanics.values import named_in
 
-from ..problems import Doubt, Fault, Trail
+from ..problems import Doubt, Fault, KeyPath
 from ..validation import walk
-from .names import values_in
-
-Data = dict[str, Any]
+from .names import values_by_id
 
 
-def faults(data: Data) -> Iterator[Fault]:
-    values = values_in(data)
+def faults(data: ScenarioData) -> Iterator[Fault]:
+    values = values_by_id(data)
     score, ledger = data["score"], data["ledger"]
     if ledger and score:
         yield Fault(
@@ -24,7 +22,7 @@ def faults(data: Data) -> Iterator[Fault]:
     if ledger and (len(data["sides"]) != 2 or data["turns"] is None):
         yield Fault(("ledger",), "It needs two sides and a fixed number of `turns`.")
     if ledger:
-        yield from _bands(("ledger", "bands"), ledger["bands"])
+        yield from _check_bands(("ledger", "bands"), ledger["bands"])
         for at, tally in enumerate(ledger["tallies"]):
             if tally["start"] > tally["most"]:
                 yield Fault(
@@ -52,40 +50,40 @@ def faults(data: Data) -> Iterator[Fault]:
     for at, line in enumerate(score["lines"]):
         if why := _why_it_miscounts(line, data):
             yield Doubt(("score", "lines", at), why)
-    for trail, _, record in walk(data):
-        named = named_in(record.get("when"), record.get("per")) if trail[:1] == ("score",) else []
+    for path, _, record in walk(data):
+        named = named_in(record.get("when"), record.get("per")) if path[:1] == ("score",) else []
         if circular := [id for id in named if values[id].get("points_of")]:
-            yield Fault(trail, f"Points cannot depend on “{circular[0]}”, which counts points.")
+            yield Fault(path, f"Points cannot depend on “{circular[0]}”, which counts points.")
     if score["bands"] and (score["margins"] or len(data["sides"]) > 2):
         yield Fault(("score", "bands"), "Bands are for one or two sides, and cannot go with `margins`.")
-    yield from _bands(("score", "bands"), score["bands"])
-    yield from _falling(("score", "margins"), score["margins"])
+    yield from _check_bands(("score", "bands"), score["bands"])
+    yield from _check_highest_first(("score", "margins"), score["margins"])
 
 
-def _why_it_miscounts(line: Data, data: Data) -> str:
-    when = line["when"] or {"side": None, "turns": None}
+def _why_it_miscounts(line: ScoreLineData, data: ScenarioData) -> str:
+    """Return why a score line will not count as its author expects, or "" if it will."""
     if line["counted"] == "once" and line["per"]:
         return 'Counted "once", it would stop at the first one. Leave `counted` out.'
     if line["counted"] != "at the end":
         return ""
+    side, turns = (line["when"]["side"], line["when"]["turns"]) if line["when"] else (None, None)
     last, ends_early = data["turns"], any(each["sudden"] for each in data["endings"])
-    too_early = last and (
-        (when["turns"] or [0, last])[1] < last or ranges.in_turn(line["points"], last) is None
-    )
-    if when["side"] or (too_early and not ends_early):
+    too_early = last and ((turns or [0, last])[1] < last or ranges.in_turn(line["points"], last) is None)
+    if side or (too_early and not ends_early):
         return 'It is counted at the end, when it cannot hold. Add counted = "once" or counted = "each turn".'
     return ""
 
 
-def _bands(trail: Trail, bands: list[Data]) -> Iterator[Fault]:
+def _check_bands(path: KeyPath, bands: list[BandData]) -> Iterator[Fault]:
     for at, band in enumerate(bands):
         if (band["least"] is None) != (band is bands[-1]):
-            yield Fault((*trail, at), "Every band has `least` but the last, which takes all that is lower.")
+            yield Fault((*path, at), "Every band has `least` but the last, which takes all that is lower.")
             return
-    yield from _falling(trail, bands[:-1])
+    yield from _check_highest_first(path, bands[:-1])
 
 
-def _falling(trail: Trail, bands: list[Data]) -> Iterator[Fault]:
-    for at, (before, band) in enumerate(pairwise(bands), 1):
-        if band["least"] >= before["least"]:
-            yield Doubt((*trail, at), "It can never be reached. Put the highest `least` first.")
+def _check_highest_first(path: KeyPath, bands: Sequence[BandData | MarginData]) -> Iterator[Fault]:
+    leasts = [band["least"] for band in bands if band["least"] is not None]
+    for at, (before, least) in enumerate(pairwise(leasts), 1):
+        if least >= before:
+            yield Doubt((*path, at), "It can never be reached. Put the highest `least` first.")

@@ -1,4 +1,7 @@
-"""The keys of `scenario.toml`. Loading fills in every default, and loading its own output changes nothing."""
+"""Defines the keys of `scenario.toml`. The docstrings and descriptions here become the key reference.
+
+Loading fills in every default. Loading the result again must change nothing, because games store it.
+"""
 
 from marshmallow import Schema
 
@@ -16,47 +19,55 @@ MOST_SIDES = 8
 
 
 class ScenarioFile(Schema):
-    """The top of the file. Its plain keys stand before the first heading."""
+    """The top of the file. Keys with no heading of their own must come before the first heading."""
 
     id = Key("A short name that no other scenario has.", id_of())
     title = Key("What the home page calls it.", a_name())
     summary = prose("A line or two for the home page.")
     credit = prose("Who designed it.")
-    extends = Key("The scenario that this is a variant of.", id_of(), None)
-    turns = Key("How many turns. Left out, the game is open-ended.", whole(1, MOST_TURNS), None)
+    extends = Key("The id of the scenario that this is a variant of.", id_of(), None)
+    turns = Key("How many turns the game has. If left out, there is no limit.", whole(1, MOST_TURNS), None)
     turn_names = Key("Names for the first turns, such as hours or months.", many(a_name(20)), list)
-    marked_turns = Key("Turns that differ.", many(MarkedTurns, most=20), list)
+    marked_turns = Key("Special turns, such as night turns.", many(MarkedTurns, most=20), list)
     sides = Key(
-        "Who is at war. The first is shown in blue, and the second in red.",
+        "The opposing sides. The first is shown in blue, and the second in red.",
         many(Side, least=1, most=MOST_SIDES),
     )
-    seats = Key("The players. Left out, one for each side.", many(Seat, most=24), None)
+    seats = Key("The players' seats. If left out, each side has one.", many(Seat, most=24), None)
     briefings = Key("What each side is told.", many(Briefing), list)
     setup = Key("The steps before turn 1.", many(Step), list)
     phases = Key("The steps of every turn, in order.", many(Step, least=1))
     verdict = Key("The step after the last turn.", part(Verdict), lambda: Verdict().load({}))
-    reminders = Key("Notes for certain steps.", many(Reminder), list)
-    options = Key("What the referee chooses.", many(Option), list)
-    flags = Key("What is ticked in play.", many(Flag), list)
-    counters = Key("What is counted in play.", many(Counter), list)
-    secrets = Key("What is written down and hidden.", many(Secret), list)
-    tables = Key("What is rolled on.", many(Table), list)
-    cups = Key("What is drawn from.", many(Cup, most=20), list)
-    events = Key("What happens in its turn.", many(Event), list)
+    reminders = Key("Notes that are shown in certain steps.", many(Reminder), list)
+    options = Key("Choices that the referee makes in set-up.", many(Option), list)
+    flags = Key("Things that are ticked or chosen during play.", many(Flag), list)
+    counters = Key("Numbers that are tracked during play.", many(Counter), list)
+    secrets = Key("Choices that are hidden from the other side.", many(Secret), list)
+    tables = Key("Tables to roll on, or to read by the turn.", many(Table), list)
+    cups = Key("Cups, bags and decks to draw from.", many(Cup, most=20), list)
+    events = Key("Things that happen in a certain step or turn.", many(Event), list)
     roster = Key("The forces.", part(Roster), None)
-    reinforcements = Key("Elements that come later.", many(Reinforcement), list)
-    arrivals = Key("Stands that come one at a time.", many(Arrival), list)
-    levers = Key("Help for the weaker side.", many(Lever), list)
+    reinforcements = Key("Elements that arrive during the game.", many(Reinforcement), list)
+    arrivals = Key("Stands that arrive one at a time.", many(Arrival), list)
+    levers = Key("Help that the referee can give the weaker side.", many(Lever), list)
     score = Key("Victory points.", part(Score), None)
-    ledger = Key("Victory points, turn by turn.", part(Ledger), None)
-    endings = Key("Results by a condition.", many(Ending), list)
+    ledger = Key("Victory points that are recorded turn by turn, in place of `score`.", part(Ledger), None)
+    endings = Key("Results of the game that a condition decides.", many(Ending), list)
     reference = Key("Rules to look up.", many(Section), list)
-    rulings = Key("What is not the designer's word.", many(Ruling), list)
-    pages = Key("Pages of its own.", many(Page), list)
-    top_panels = Key("Panels that are always in view, beside the track.", many(panel()), list)
+    rulings = Key("Rulings, assumptions and house rules that are not the designer's.", many(Ruling), list)
+    pages = Key("Extra pages under More.", many(Page), list)
+    top_panels = Key("Panels that are always in view, beside the turn track.", many(panel()), list)
     reference_panels = Key("Panels for the Tables page.", many(panel()), list)
-    quick_start = Key("A set-up step that one tap can go to, by the defaults.", id_of("set-up step"), None)
-    order = Key("Its place on the home page.", whole(1, 999), 999)
+    quick_start = Key(
+        "A set-up step that one tap can jump to, taking the defaults for the steps before it.",
+        id_of("set-up step"),
+        None,
+    )
+    order = Key("Its position in the home page's list. Lower numbers come first.", whole(1, 999), 999)
     rules = Key("Installed scenarios whose Python rules it uses.", many(id_of(), most=8), list)
-    recurring = Key("For Python rules: rolls that a stand can owe.", many(RecurringRoll), list)
-    own = Key("For Python rules: figures of their own.", pairs(a_name(), anything(), "any keys"), dict)
+    recurring = Key(
+        "For Python rules: rolls that a stand repeats until it succeeds.", many(RecurringRoll), list
+    )
+    own = Key(
+        "For Python rules: any other figures that they read.", pairs(a_name(), anything(), "any keys"), dict
+    )

@@ -1,4 +1,4 @@
-"""Tables, cups and events, and what they change."""
+"""Defines the keys of tables, cups, events and levers, and of their effects."""
 
 from typing import Any
 
@@ -7,10 +7,10 @@ from marshmallow import Schema, post_load
 from ..keys import (
     Key,
     a_name,
-    a_throw,
     amount,
     any_text,
     anything,
+    dice_roll,
     either,
     id_of,
     many,
@@ -27,25 +27,25 @@ from .values import Value
 
 
 class Effect(Schema):
-    """`then`. Each changes one thing: list several to change more."""
+    """The value of a `then`. An effect changes one thing, so list several to change more."""
 
     flag = Key("Ticks this flag, or sets it `to` something.", id_of("flag"), None)
     counter = Key("Changes this counter `by` an amount, or sets it `to` a number.", id_of("counter"), None)
     loses = Key("This element loses its last stand, or as many as `by` says.", id_of("element"), None)
-    arrives = Key("This element comes on, if it is still off the table.", id_of("element"), None)
+    arrives = Key("This element arrives, if it is still off the table.", id_of("element"), None)
     joins = Key("The `stands` join this element.", id_of("element"), None)
-    element = Key("The `stands` come as this new element.", part(Element), None)
+    element = Key("The `stands` arrive as this new element.", part(Element), None)
     roll = Key("Rolls on this table, in its `column` if it has several.", id_of("table"), None)
     draw = Key("Draws a counter from this cup.", id_of("cup"), None)
     cup = Key("This cup grows or shrinks `by` so many counters of one `kind`.", id_of("cup"), None)
     refill = Key("Puts all of this cup's counters back.", id_of("cup"), None)
-    by = Key("How much.", amount(), 1)
-    to = Key("The new value.", anything("true, false, a number or a choice"), None)
-    stands = Key("New stands, for this game only.", many(Stands), list)
-    column = Key("The column to read.", a_name(), None)
-    kind = Key("The kind of counter.", id_of(), None)
-    result = Key("In a row with `cells`: only if this cell is the result.", a_name(), None)
-    when = when("It has this effect only if this holds.")
+    by = Key("The amount, for `counter`, `loses` or `cup`.", amount(), 1)
+    to = Key("The new value, for `flag` or `counter`.", anything("true, false, a number or a choice"), None)
+    stands = Key("The new stands, for `joins` or `element`.", many(Stands), list)
+    column = Key("The column of the table to read.", a_name(), None)
+    kind = Key("The kind of counter, for `cup`.", id_of(), None)
+    result = Key("In a row with `cells`, the effect applies only if this cell is the result.", a_name(), None)
+    when = when("The effect applies only if this holds.")
 
 
 def then(about: str) -> Key:
@@ -53,30 +53,38 @@ def then(about: str) -> Key:
 
 
 def _on_request(verb: str) -> Key:
-    return Key(f"The referee can {verb} at any time. Otherwise only effects and rules do.", yes_or_no(), True)
+    return Key(
+        f"The referee can {verb} at any time. If false, only effects and rules can.", yes_or_no(), True
+    )
 
 
 class Row(Schema):
-    """A row of a table. Rows rise, with no gap and no overlap."""
+    """A row of a table. Rows go from lowest to highest, with no gap and no overlap."""
 
     range = Key("The rolls, or the turns, that it covers.", span())
     text = Key("The result.", any_text(500), "")
     cells = Key("In place of `text`, a result for each column.", many(any_text(60), most=30), list)
-    then = then("What it changes.")
-    gives = Key("Figures for Python rules.", pairs(a_name(), anything(), "any keys"), dict)
+    then = then("The effects of this result.")
+    gives = Key(
+        "For Python rules: the figures that this result gives them.",
+        pairs(a_name(), anything(), "any keys"),
+        dict,
+    )
 
 
 class Modifier(Schema):
     """Something added to a table's roll."""
 
-    amount = Key("How much. It may be negative.", whole(-99, 99))
+    amount = Key("What is added to the roll. It may be negative.", whole(-99, 99))
     reason = Key("What it is for, as the sum will show it.", a_name(200))
     when = when("It applies only while this holds.")
     per = Key("The amount counts once for each point of this counter.", id_of("number"), None)
     asked = Key(
-        "The referee ticks it when it applies. Left out, so unless it has `when` or `per`.", yes_or_no(), None
+        "The referee ticks it when it applies. If left out, this is true unless it has `when` or `per`.",
+        yes_or_no(),
+        None,
     )
-    id = Key("The name that the API and Python rules know it by.", id_of(), None)
+    id = Key("The name by which the API and Python rules refer to it.", id_of(), None)
 
 
 class Table(Schema):
@@ -85,16 +93,20 @@ class Table(Schema):
     id = an_id()
     title = Key("Its heading.", a_name(200))
     text = prose("A note under it.")
-    dice = Key("What is rolled. Left out, the table is read by the turn.", a_throw(), None)
+    dice = Key("The dice to roll. If left out, the table is read by the turn.", dice_roll(), None)
     columns = Key("The headings, if it has several results side by side.", many(a_name(), most=30), list)
     rows = Key("Its results.", many(Row, least=1))
     modifiers = Key(
-        "What can change the roll. Past either end, the end row applies.", many(Modifier, most=40), list
+        "What can change the roll. A roll past either end of the table reads the row at that end.",
+        many(Modifier, most=40),
+        list,
     )
     meanings = Key(
-        "What the cells stand for.", pairs(a_name(), a_name(200), '{ DR = "Defender retreats" }'), dict
+        "What the abbreviations in the cells stand for.",
+        pairs(a_name(), a_name(200), '{ DR = "Defender retreats" }'),
+        dict,
     )
-    steps = steps("Where it is at hand on the Play page. It is always under More.")
+    steps = steps("The steps in which the Play page offers it. It is always under More.")
     when = when("It is offered only while this holds.")
     audience = audience("Who sees it and its results")
     on_request = _on_request("roll on it")
@@ -112,10 +124,14 @@ class CupKind(Schema):
 
     id = an_id()
     name = Key("What one is called.", a_name(40))
-    count = Key("How many at the start.", whole(0, 200), 1)
+    count = Key("How many of them the cup starts with.", whole(0, 200), 1)
     then = then("What drawing one changes.")
     last = Key("Drawing one ends the step's draws.", yes_or_no(), False)
-    values = Key("What is printed on it.", pairs(id_of(), anything(), "a value for each of the cup's"), dict)
+    values = Key(
+        "What is printed on it, for each of the cup's `values`.",
+        pairs(id_of(), anything(), "a value for each of the cup's"),
+        dict,
+    )
 
 
 class Cup(Schema):
@@ -124,49 +140,55 @@ class Cup(Schema):
     id = an_id()
     label = Key("What it is called.", a_name())
     text = prose("A note under it.")
-    kinds = Key("What is in it.", many(CupKind, least=1, most=40))
-    steps = steps("Where it is at hand on the Play page. It is always under More.")
+    kinds = Key("The kinds of counter in it.", many(CupKind, least=1, most=40))
+    steps = steps("The steps in which the Play page offers it. It is always under More.")
     draws = Key(
-        "How many the big button draws, one by one, in each of those steps.",
+        "How many the big button draws, one by one, in each of its `steps`.",
         either(whole(0, 200), one_of("all")),
         0,
     )
     replace = Key("A counter goes straight back once it is drawn.", yes_or_no(), False)
-    refill = Key("When all that was drawn goes back.", one_of("never", "each turn", "when empty"), "never")
+    refill = Key("When the drawn counters go back in.", one_of("never", "each turn", "when empty"), "never")
     when = when("It is offered only while this holds.")
     audience = audience("Who knows what is in it and what comes out")
     on_request = _on_request("draw from it")
-    values = Key("What each kind has printed on it.", many(Value, most=20), list)
-    placeholder = Key("Its mix is shown as a guess, for the referee to replace.", yes_or_no(), False)
+    values = Key(
+        "The things that are printed on each counter, such as its strength.", many(Value, most=20), list
+    )
+    placeholder = Key("Its contents are shown as a guess, for the referee to replace.", yes_or_no(), False)
 
 
 class Event(Schema):
     """Something that happens in its step, in every turn in which its condition holds."""
 
     id = an_id()
-    label = Key("What the big button says, and the log.", a_name())
-    text = prose("What the table is told when it happens.")
-    step = Key("Where it happens.", id_of("step"))
+    label = Key("What the big button and the log call it.", a_name())
+    text = prose("What the players are told when it happens.")
+    step = Key("The step in which it happens.", id_of("step"))
     when = when("It happens only if this holds.")
-    every = Key("Only in every so many turns, from the first of `when`.", whole(1, 999), 1)
-    once = Key("Only the first time.", yes_or_no(), False)
+    every = Key(
+        "It happens once in this many turns, counting from the first turn of `when`.", whole(1, 999), 1
+    )
+    once = Key("It happens only once in a game.", yes_or_no(), False)
     table = Key("A table that it rolls on.", id_of("table"), None)
-    column = Key("The column to read.", a_name(), None)
+    column = Key("The column of the table to read.", a_name(), None)
     then = then("What it changes, before any roll.")
     automatic = Key("It happens with no tap as the step begins. It cannot roll or draw.", yes_or_no(), False)
     audience = audience("Who learns of it")
 
 
 class RecurringRoll(Schema):
-    """For Python rules: a roll that they make a stand owe, turn after turn, until it succeeds."""
+    """For Python rules: a roll that a stand must make, turn after turn, until it succeeds."""
 
     id = an_id()
-    step = Key("Where it comes up.", id_of("step"))
-    sides = Key("The sides of the die.", whole(2, 100), 6)
+    step = Key("The step in which it is rolled.", id_of("step"))
+    sides = Key("How many sides the die has.", whole(2, 100), 6)
     succeeds = Key("The faces that succeed.", span())
-    success = Key("What the stand then does.", a_name(200))
-    failure = Key("What it does otherwise.", a_name(200))
-    only_if = Key("With this, the roll waits for the referee to ask for it.", any_text(200), "")
+    success = Key("What the stand does on a success.", a_name(200))
+    failure = Key("What the stand does on a failure.", a_name(200))
+    only_if = Key(
+        "A condition in words. If given, the roll waits until the referee asks for it.", any_text(200), ""
+    )
 
 
 class Variant(Schema):
@@ -174,16 +196,16 @@ class Variant(Schema):
 
     id = an_id()
     label = Key("What its button says.", a_name())
-    stands = Key("The `stands` of the lever's effect.", many(Stands, least=1))
+    stands = Key("The stands that the lever's `joins` or `element` adds.", many(Stands, least=1))
 
 
 class Lever(Schema):
     """Help that the referee can give a side at any time, to balance the game."""
 
     id = an_id()
-    side = Key("Whom it helps.", id_of("side"))
+    side = Key("The side that it helps.", id_of("side"))
     label = Key("What it is called.", a_name())
     text = prose("What it does.")
-    most = Key("How often it can be given.", whole(1, 99), 1)
+    most = Key("How many times it can be given.", whole(1, 99), 1)
     then = then("What it changes. It cannot roll or draw.")
-    variants = Key("Stands to choose between.", many(Variant), list)
+    variants = Key("Sets of stands, of which the referee chooses one.", many(Variant), list)

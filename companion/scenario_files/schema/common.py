@@ -1,4 +1,4 @@
-"""What many parts of a file have: an id, a condition, an audience."""
+"""Defines the keys that many parts of a file have, such as an id, a condition and an audience."""
 
 from marshmallow import Schema
 
@@ -6,22 +6,22 @@ from ..keys import Key, any_text, anything, id_of, many, pairs, part, span, whol
 
 
 class Condition(Schema):
-    """`when`. It holds if all of its keys do."""
+    """The value of a `when`. The condition holds if all of its keys do."""
 
-    turns = Key("In these turns. Set-up is turn 0.", span(), None)
-    marked = Key("In the turns with this mark.", id_of("mark of the track"), None)
-    side = Key("In this side's steps.", id_of("side"), None)
-    flag = Key("These are ticked, or not 0.", many(id_of("value")), list)
-    unless = Key("None of these is.", many(id_of("value")), list)
+    turns = Key("It holds in these turns. Set-up is turn 0.", span(), None)
+    marked = Key("It holds in the `marked_turns` with this id.", id_of("mark of the track"), None)
+    side = Key("It holds in this side's steps.", id_of("side"), None)
+    flag = Key("All of these values are ticked, or are not 0.", many(id_of("value")), list)
+    unless = Key("All of these values are unticked, or are 0.", many(id_of("value")), list)
     equals = Key(
-        "These have exactly this value.", pairs(id_of("value"), anything(), '{ weather = "Rain" }'), dict
+        "Each value is exactly as given.", pairs(id_of("value"), anything(), '{ weather = "Rain" }'), dict
     )
-    at_least = Key("These are this or more.", pairs(id_of("value"), whole(), "{ alarm = 3 }"), dict)
-    at_most = Key("These are this or less.", pairs(id_of("value"), whole(), "{ ammo = 0 }"), dict)
+    at_least = Key("Each number is at least as given.", pairs(id_of("value"), whole(), "{ alarm = 3 }"), dict)
+    at_most = Key("Each number is at most as given.", pairs(id_of("value"), whole(), "{ ammo = 0 }"), dict)
 
 
 def an_id() -> Key:
-    return Key("The name that the rest of the file knows it by.", id_of())
+    return Key("The short name by which the rest of the file refers to it.", id_of())
 
 
 def when(about: str) -> Key:
@@ -34,7 +34,9 @@ def prose(about: str) -> Key:
 
 def audience(about: str) -> Key:
     return Key(
-        f"{about} besides the referee, as seats or sides. Left out, everyone.", many(id_of("seat")), None
+        f"{about} besides the referee, as seats or sides. If left out, everyone does.",
+        many(id_of("seat")),
+        None,
     )
 
 

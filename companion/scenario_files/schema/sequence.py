@@ -1,4 +1,4 @@
-"""Who plays, the turn track, and what the referee is told at each step."""
+"""Defines the keys of sides, seats and steps, and of the texts that players read."""
 
 from typing import Any
 
@@ -22,19 +22,19 @@ class Seat(Side):
 
 
 class MarkedTurns(Schema):
-    """Turns that differ, such as night or mud. The track shows them."""
+    """Special turns, such as night or mud. The turn track shows them."""
 
     id = an_id()
     label = Key("What such a turn is called.", a_name(20))
     otherwise = Key("What the other turns are called.", any_text(20), "")
-    turns = Key('Which they are, such as "1-4, 9-12".', any_text(200), "")
+    turns = Key('The turns that are marked, such as "1-4, 9-12".', any_text(200), "")
     option = Key('An option of the kind "turns", in place of `turns`.', id_of("option"), None)
 
 
 class ChecklistItem(Schema):
     """Something to tick off. Ticks never hold up play."""
 
-    id = Key("The name that the API knows it by.", id_of(), None)
+    id = Key("The name by which the API refers to it.", id_of(), None)
     text = Key("What is to be done.", a_name(500))
     when = when("It is listed only while this holds.")
 
@@ -45,15 +45,21 @@ class Step(Schema):
     id = an_id()
     title = Key("Its heading.", a_name())
     text = prose("What happens in it.")
-    side = Key("Whose step it is. Left out, everyone's.", id_of("side"), None)
+    side = Key("The side whose step it is. If left out, it is everyone's.", id_of("side"), None)
     checklist = Key(
         "Things to tick off.", many(part(ChecklistItem, a_name(500), lambda said: {"text": said})), list
     )
-    when = when("It is passed over unless this holds.")
+    when = when("The step is skipped unless this holds.")
     optional = Key("The referee may go on while a roll or a draw is still due.", yes_or_no(), False)
-    button = Key("What the big button says on the way here, if not the title.", a_name(), None)
+    button = Key(
+        "What the big button says on the way to this step. If left out, it says the title.", a_name(), None
+    )
     panels = Key("Panels to show, besides those that the rest of the file calls for.", many(panel()), list)
-    tasks = Key("Actions of Python rules that take the big button while due.", many(id_of("action")), list)
+    tasks = Key(
+        "For Python rules: actions that take over the big button while they are due.",
+        many(id_of("action")),
+        list,
+    )
 
     @post_load
     def _number_the_checklist(self, step: dict[str, Any], **_: Any) -> dict[str, Any]:
@@ -63,11 +69,11 @@ class Step(Schema):
 
 
 class Verdict(Step):
-    """The last screen. It has the keys of a step, and needs none."""
+    """The last screen. It has the keys of a step, all of them optional."""
 
-    id = Key("The name that the rest of the file knows it by.", id_of(), "verdict")
+    id = Key("The short name by which the rest of the file refers to it.", id_of(), "verdict")
     title = Key("Its heading.", a_name(), "The verdict")
-    when = when("It has no effect here: the verdict is never passed over.")
+    when = when("It has no effect here: the verdict is never skipped.")
 
 
 class Reminder(Schema):
@@ -75,7 +81,7 @@ class Reminder(Schema):
 
     title = Key("Its first words, in bold.", any_text(60), "")
     text = Key("What to remember.", a_name(1000))
-    steps = Key("Where it shows.", many(id_of("step"), least=1))
+    steps = Key("The steps in which it shows.", many(id_of("step"), least=1))
     when = when("It shows only while this holds.")
     audience = audience("Who reads it")
 
@@ -85,8 +91,8 @@ class Page(Schema):
 
     id = an_id()
     title = Key("Its heading.", a_name())
-    text = prose("What stands at its top.")
-    panels = Key("What it shows.", many(panel()), list)
+    text = prose("The text at its top.")
+    panels = Key("The panels that it shows.", many(panel()), list)
 
 
 class Section(Schema):
@@ -94,7 +100,9 @@ class Section(Schema):
 
     title = Key("Its heading.", any_text(200))
     lines = Key("Its points.", many(a_name(2000), least=1))
-    on_sheet = Key("Of `reference`: it is on the printed quick reference too.", yes_or_no(), True)
+    on_sheet = Key(
+        "Under `reference`, the section is also on the printed quick reference.", yes_or_no(), True
+    )
 
 
 class Briefing(Schema):
@@ -115,13 +123,13 @@ class Briefing(Schema):
 
 
 class Ruling(Schema):
-    """An entry on the Rulings page: something that is not the designer's word."""
+    """An entry on the Rulings page: something that the scenario's designer did not write."""
 
     kind = Key(
-        "It settles what was left open, fills in for what is missing, or changes a rule.",
+        "Whether it settles what was left open, fills in what was missing, or changes a rule.",
         one_of("ruling", "assumed", "house rule"),
         "ruling",
     )
     title = Key("What it is about.", a_name(200))
     text = Key("What was decided.", a_name(2000))
-    options = Key("Options that change it.", many(id_of("option")), list)
+    options = Key("Options that let the referee decide it differently.", many(id_of("option")), list)

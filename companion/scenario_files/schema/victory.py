@@ -1,4 +1,4 @@
-"""Points, bands and endings."""
+"""Defines the keys that decide who wins: the score, the ledger and the endings."""
 
 from marshmallow import Schema
 
@@ -9,23 +9,23 @@ from .common import an_id, prose, when
 class Points(Schema):
     """Victory points for one side."""
 
-    side = Key("Who gets them.", id_of("side"))
-    points = Key("How many. They may be negative.", whole())
+    side = Key("The side that gets the points.", id_of("side"))
+    points = Key("How many points. They may be negative.", whole())
     reason = Key("What they are for, as the sum will show it.", a_name(200))
     when = when("They count only if this holds.")
 
 
 class ScoreLine(Schema):
-    """Points that the app counts by itself. Those that rest on a secret are hidden until the verdict."""
+    """Points that the app counts by itself. Points that depend on a secret are hidden until the verdict."""
 
     id = an_id()
-    side = Key("Who gets them.", id_of("side"))
-    points = Key("How many. They may be negative.", by_turn())
+    side = Key("The side that gets the points.", id_of("side"))
+    points = Key("How many points. They may be negative.", by_turn())
     reason = Key("What they are for, as the sum will show it.", a_name(200))
     when = when("They are scored only if this holds.")
     per = Key("They count once for each point of this counter.", id_of("number"), None)
     counted = Key(
-        "As things stand at the end; for good, the first time; or as things stand in each turn's last phase.",
+        "When they count: at the end of the game, once and for good, or in each turn's last phase.",
         one_of("at the end", "once", "each turn"),
         "at the end",
     )
@@ -40,34 +40,36 @@ class Answer(Schema):
 
 
 class Question(Schema):
-    """Either-or points: the referee picks one answer. Until then the first stands."""
+    """A question whose answers are worth points. The first answer counts until the referee picks one."""
 
     id = an_id()
     label = Key("The question.", a_name(200))
     text = prose("How to judge it.")
-    answers = Key("What can be answered.", many(Answer, least=2))
+    answers = Key("The possible answers.", many(Answer, least=2))
 
 
 class LossCost(Schema):
     """Points for a side for each of its own stands that is lost."""
 
-    mark = Key("The stands that count.", id_of("mark"))
-    points = Key("How many: negative, for a cost.", whole())
+    mark = Key("Lost stands count if they have this mark.", id_of("mark"))
+    points = Key("The points for each lost stand. A cost is negative.", whole())
     reason = Key("What they are for, as the sum will show it.", a_name(200))
 
 
 class Band(Schema):
-    """A result by the first side's points less the second's. The highest band comes first."""
+    """A result that depends on the first side's points minus the second's. The highest band comes first."""
 
-    least = Key("The least difference. Left out of the last band.", whole(), None)
-    winner = Key("Left out, it is a draw.", id_of("side"), None)
+    least = Key(
+        "The smallest difference that gives this result. Leave it out of the last band.", whole(), None
+    )
+    winner = Key("The side that wins. If left out, it is a draw.", id_of("side"), None)
     text = Key("The result.", a_name(200))
 
 
 class Margin(Schema):
-    """A result by how far any side leads the next. The widest comes first; below the last it is a draw."""
+    """A result that depends on the winner's lead. List the widest first. A lead below the last is a draw."""
 
-    least = Key("The least lead.", whole(1))
+    least = Key("The smallest lead that gives this result.", whole(1))
     text = Key('What follows the winner\'s name, such as "major victory".', a_name(200))
 
 
@@ -75,18 +77,18 @@ class Score(Schema):
     """Victory by points. With neither `bands` nor `margins`, the most points win."""
 
     lines = Key("Points for what the app tracks.", many(ScoreLine), list)
-    questions = Key("Points for what only the table shows.", many(Question), list)
+    questions = Key("Points for what the referee must judge from the tabletop.", many(Question), list)
     losses = Key("Points for a side's own losses.", many(LossCost), list)
     margins = Key("Results that are the same for every side.", many(Margin), list)
     bands = Key("Results that differ between two sides.", many(Band), list)
 
 
 class Ending(Schema):
-    """A result by a condition, which goes before any by points. Of several that hold, the first decides."""
+    """A result that a condition decides, whatever the points are. If several hold, the first decides."""
 
     text = Key("The result.", a_name(200))
-    winner = Key("Left out, nobody wins.", id_of("side"), None)
-    when = when("Left out, it is the result if no other ending holds.")
+    winner = Key("The side that wins. If left out, nobody does.", id_of("side"), None)
+    when = when("The condition. If left out, this is the result when no other ending holds.")
     sudden = Key("Sudden death: the verdict comes next as soon as it holds.", yes_or_no(), False)
     by_points = Key("It only stops the game, and the points decide.", yes_or_no(), False)
 
@@ -96,7 +98,7 @@ class Holding(Schema):
 
     id = an_id()
     label = Key("What it is called.", a_name())
-    group = Key("The list that it stands in.", id_of(), "places")
+    group = Key("The list in which it is shown.", id_of(), "places")
     holder = Key("Who holds it at the start.", id_of("side"), None)
     points = Key("What it scores in a turn.", decimal(), 0.0)
 
@@ -106,8 +108,8 @@ class Tally(Schema):
 
     id = an_id()
     label = Key("What is counted.", a_name(200))
-    group = Key("The list that it stands in.", id_of(), "counts")
-    side = Key("Who scores.", id_of("side"))
+    group = Key("The list in which it is shown.", id_of(), "counts")
+    side = Key("The side that scores.", id_of("side"))
     points = Key("What each one scores.", decimal(), 0.0)
     start = Key("How many a turn starts with.", whole(0, 999), 0)
     most = Key("The most there can be.", whole(1, 999), 99)
@@ -115,9 +117,9 @@ class Tally(Schema):
 
 
 class Ledger(Schema):
-    """In place of `score`, for two sides and a fixed length: a page for each turn, with fractions."""
+    """A record of each turn's points, which may be fractions. It needs two sides and fixed `turns`."""
 
     step = Key("The phase in which a turn is scored.", id_of("phase"))
-    holdings = Key("What can be held.", many(Holding), list)
+    holdings = Key("The places that can be held.", many(Holding), list)
     tallies = Key("What is counted.", many(Tally), list)
-    bands = Key("The results.", many(Band, least=1))
+    bands = Key("The possible results of the game.", many(Band, least=1))

@@ -66,7 +66,7 @@ def test_points_are_not_taken_for_stands():
         ("Side\tUnit", "only headings"),
     ],
 )
-def test_doubt_is_never_guessed_at(text, message):
+def test_an_ambiguous_roster_is_refused(text, message):
     with pytest.raises(Refused) as refused:
         read(text, SIDES)
     assert message in refused.value.message

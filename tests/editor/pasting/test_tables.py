@@ -1,4 +1,4 @@
-"""A table reads the same however it was typed, and what is in doubt is said."""
+"""A table reads the same however it was typed, and an ambiguous one is refused with a reason."""
 
 import tomllib
 
@@ -66,7 +66,7 @@ def test_dice_are_inferred_where_the_rolls_settle_them(first, last, dice):
 
 
 @pytest.mark.parametrize("last", ["4+", "4-7"])
-def test_otherwise_they_are_asked_for(last):
+def test_dice_are_asked_for_where_the_rolls_do_not_settle_them(last):
     with pytest.raises(Refused, match="Which dice") as refused:
         added(f"1-3\tA\n{last}\tB")
     assert refused.value.field == "dice"
@@ -103,7 +103,7 @@ def test_a_range_that_became_a_date_is_named(date):
         ("D6+1\tResult\n2-7\tDry", "has a modifier"),
     ],
 )
-def test_doubt_is_never_guessed_at(text, message):
+def test_an_ambiguous_table_is_refused(text, message):
     with pytest.raises(Refused) as refused:
         read(text)
     assert message in refused.value.message
