@@ -132,6 +132,11 @@ def _next_stop(game: Game) -> Position:
     return stop
 
 
+def _nothing_is_due(game: Game) -> None:
+    """Refuse while any seat has a task in this step. In an optional step, only `next` goes on without it."""
+    require(not task_due(Game(game.scenario, game.state)), "Something is still due in this step.")
+
+
 def _worth_skipping(game: Game) -> None:
     require(_next_stop(game).step is not _destination(game).step, "The very next step needs the referee.")
 
@@ -145,7 +150,7 @@ def _skip_label(game: Game) -> str:
     return "Skip to the verdict" if step is game.scenario.verdict else f"Skip to {step.button or step.title}"
 
 
-@rules.action(_skip_label, when=[in_play, _may_move_on, _worth_skipping])
+@rules.action(_skip_label, when=[in_play, _may_move_on, _nothing_is_due, _worth_skipping])
 def skip(game: Game) -> str:
     left = game.step
     move_to(game, _next_stop(game))

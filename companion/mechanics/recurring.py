@@ -10,6 +10,7 @@ from companion.engine.fields import Choice, Field, Option, Toggle
 from companion.engine.game import Game
 from companion.engine.paper import Block, Lines
 from companion.engine.rules import Correction, Rules
+from companion.engine.scenario import Position
 from companion.engine.scenario_data import RecurringRollData
 from companion.engine.words import span
 
@@ -64,15 +65,23 @@ def is_owed(game: Game, subject: str) -> bool:
     return any(each["subject"] == subject and not each["succeeded"] for each in game.state["owed"])
 
 
-def _due(game: Game, *, on_request: bool) -> list[Owed]:
+def _due_at(game: Game, position: Position) -> list[Owed]:
     declared = _declared(game)
     return [
         each
         for each in _outstanding(game)
-        if declared[each["roll"]]["step"] == game.step.id
-        and each["turn"] != game.turn
-        and bool(declared[each["roll"]]["only_if"]) == on_request
+        if declared[each["roll"]]["step"] == position.step.id and each["turn"] != position.turn
     ]
+
+
+def _due(game: Game, *, on_request: bool) -> list[Owed]:
+    declared, due = _declared(game), _due_at(game, game.position)
+    return [each for each in due if bool(declared[each["roll"]]["only_if"]) == on_request]
+
+
+# A roll that is made on request is no step's task, so the sequence of play would not wait for it.
+rules.stops(lambda game, position: bool(_due_at(game, position)))
+rules.guard(lambda game: require(not _due_at(game, game.position), "A roll is still owed here."), "skip")
 
 
 @rules.on_step

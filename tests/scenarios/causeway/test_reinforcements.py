@@ -136,7 +136,9 @@ def test_the_chosen_german_element_enters_in_the_next_turns_maneuver_phase(id, n
 def test_skipping_ahead_stops_where_germans_enter():
     table = calling("german", 10)
     table.do("call_german")
-    jump(table, 11, "german_start").do("skip")
+    assert "still due" in jump(table, 11, "german_start").refusal("skip")
+    table.do("call_german")
+    table.do("skip")
     assert table.view().step.id == "german_maneuver"
 
 
