@@ -1,4 +1,4 @@
-"""Decides when a seat is offered undo, redo and export, and when the opponent must agree first.
+"""Decides when a seat is offered undo, redo, mending and export, and when the opponent must agree first.
 
 Agreement applies only to a game with no referee. There a player asks, and the other side says yes or no.
 """
@@ -8,12 +8,32 @@ from itertools import takewhile
 from . import permissions
 from .errors import NotYourSeat, Refused, require
 from .game import Game
-from .history.rows import AGREE, DECLINE, EXPORT, REDO, UNDO, Asked, Head, Row, StackTop, readers_of
+from .history import mending
+from .history.rows import (
+    AGREE,
+    DECLINE,
+    ENTER_LATE,
+    EXPORT,
+    MENDS,
+    REDO,
+    UNDO,
+    Asked,
+    Head,
+    Row,
+    StackTop,
+    readers_of,
+)
 from .offers import Offer
-from .scenario import REFEREE
+from .scenario import REFEREE, Scenario
 
-HISTORY_ACTIONS = (UNDO, REDO, AGREE, DECLINE, EXPORT)
+HISTORY_ACTIONS = (UNDO, REDO, AGREE, DECLINE, EXPORT, *MENDS)
+_MEND_LABELS = dict(zip(MENDS, ("Change this", "Strike this", "Enter something forgotten"), strict=True))
 _SOMETHING_HIDDEN = "something that only one side can see"
+
+
+def is_history_action(scenario: Scenario, name: str) -> bool:
+    """Return whether a name is one of HISTORY_ACTIONS. A club's own action called "strike" keeps its name."""
+    return name in HISTORY_ACTIONS and not (name in MENDS and name in scenario.rules.actions)
 
 
 def action_to_reverse(head: Head, action: str) -> StackTop:
@@ -40,7 +60,7 @@ def is_needed(game: Game, head: Head, action: str) -> bool:
     if action in (UNDO, REDO):
         top = action_to_reverse(head, action)
         return top["guarded"] or not _is_on_my_side(game, top["seat"])
-    return action == EXPORT or permissions.needs_agreement(game, action)
+    return is_history_action(game.scenario, action) or permissions.needs_agreement(game, action)
 
 
 def question(game: Game, head: Head, tried: Row | None) -> str:
@@ -96,6 +116,9 @@ def offer(game: Game, head: Head, action: str) -> Offer:
         permissions.referee_only(game.seat)
     if action in (UNDO, REDO):
         return Offer(action, f"{action.capitalize()} {label_of(game, action_to_reverse(head, action))}")
+    if action in MENDS:
+        require(head.undo or action == ENTER_LATE, "Nothing has been done yet.")
+        return Offer(action, _MEND_LABELS[action], mending.fields(head, action))
     if action == EXPORT:
         require(not may_export(game, head), "The game can be saved as it is.")
         return Offer(action, "Ask to save the game as a file")

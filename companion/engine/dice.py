@@ -74,6 +74,7 @@ class Dice:
         self.asked: list[Die | Draw] = []
         self.rolled: list[int] = []
         self.drawn: list[str] = []
+        self.draw_labels: list[str] = []
 
     def roll(self, sides: int, label: str) -> Roll:
         return self.roll_all([Die(sides, label)])[0]
@@ -93,9 +94,9 @@ class Dice:
             if drawn not in among:
                 raise DiceRefused(f"“{drawn[:60]}” cannot be drawn for {label}.", self.asked, "draws")
         else:
-            self._drawer = self._drawer or self._make_drawer()
-            drawn = among[_random_below(self._drawer, len(among))]
+            drawn = self._blind_draw(among, label)
         self.drawn.append(drawn)
+        self.draw_labels.append(label)
         return drawn
 
     def expect_real_draws(self, draws: Sequence[Draw]) -> None:
@@ -116,10 +117,14 @@ class Dice:
         given, used = len(self._named), len(self.drawn)
         require(given <= used, f"That takes {count(used, 'draw')}, not {given}.", "draws")
 
+    def _blind_draw(self, among: Sequence[str], label: str) -> str:
+        self._drawer = self._drawer or self._make_drawer()
+        return among[random_below(self._drawer, len(among))]
+
     def _face(self, die: Die, still_needed: Sequence[Die]) -> int:
         if self._faces is None:
             self._roller = self._roller or self._make_roller()
-            face = _random_below(self._roller, die.sides) + 1
+            face = random_below(self._roller, die.sides) + 1
         elif len(self.rolled) == len(self._faces):
             raise NeedDice(still_needed, self.asked)
         else:
@@ -131,6 +136,6 @@ class Dice:
         return face
 
 
-def _random_below(source: Random, limit: int) -> int:
+def random_below(source: Random, limit: int) -> int:
     # random() is the one method whose sequence for a seed Python promises to keep.
     return int(source.random() * limit)

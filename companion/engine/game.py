@@ -1,10 +1,12 @@
 """The `Game` that every rule, check and panel is given, and the audiences that keep secrets."""
 
 from collections.abc import Iterable, Sequence
+from functools import cached_property
 from typing import Any, Literal, TypedDict, cast
 
 from .dice import Dice, Roll
 from .fields import turns_in
+from .ids import Ids
 from .scenario import REFEREE, Position, Scenario, Step
 from .scenario_data import ConditionData, LedgerData, RosterData, ScoreData
 from .state import State
@@ -36,6 +38,11 @@ class Game:
         self.side = scenario.seats[seat].side
         self.entries: list[Entry] = []
         self.has_revealed = False  # An action sets this when it shows a side something new.
+
+    @cached_property
+    def ids(self) -> Ids:
+        """The source of ids for whatever this action makes."""
+        return Ids()
 
     @property
     def roster_data(self) -> RosterData:

@@ -1,10 +1,10 @@
 """Runs an action: a state, a seat, arguments and dice give the next state, or a refusal.
 
-Pages, the API, the phone and the tests all change a game through `act`, and in no other way.
+Pages, the API, the phone and the tests all change a game through here, and in no other way.
 """
 
 from collections.abc import Container, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 from . import clock, permissions, preroll, referee, sequence
@@ -12,6 +12,7 @@ from .dice import Dice
 from .errors import Damaged, Refused
 from .fields import Field, read_all
 from .game import Entry, Game
+from .ids import Ids
 from .offers import NEXT, allowed, primary
 from .rules import Rules
 from .scenario import REFEREE, Scenario
@@ -60,17 +61,28 @@ def act(
 
     Raises Refused, or its subclass NeedDice if more real dice must be typed in.
     """
-    game = Game(scenario, copy(state), seat)
-    game.dice = dice
+    outcome = run(scenario, copy(state), seat, name, args, dice, Ids())
+    return replace(outcome, was_primary=is_primary(Game(scenario, state, seat), name))
+
+
+def run(
+    scenario: Scenario, state: State, seat: str, name: str, args: Mapping[str, Any], dice: Dice, ids: Ids
+) -> Outcome:
+    """Run an action on the state itself, which a refusal may leave half changed. A replay calls this."""
+    game = Game(scenario, state, seat)
+    game.dice, game.ids = dice, ids
     action = allowed(game, name)
-    # A player's action counts as primary too if it was on the referee's big button, which then changes.
-    could_be = name == NEXT or name in game.step.tasks
-    was_primary = could_be and name == primary(Game(scenario, state) if game.has_referee else game)
     label = action.run(game, **read_all(permissions.fields_of(game, name), args))
     dice.check_all_used()
     clock.store_acting_side(game)
     _run_after_action_hooks(game)
-    return Outcome(game.state, game.entries, label, was_primary, game.has_revealed)
+    return Outcome(game.state, game.entries, label, False, game.has_revealed)
+
+
+def is_primary(game: Game, name: str) -> bool:
+    """Return whether an action is on the big button. With a referee, that is the referee's button."""
+    could_be = name == NEXT or name in game.step.tasks
+    return could_be and name == primary(Game(game.scenario, game.state) if game.has_referee else game)
 
 
 def _run_after_action_hooks(game: Game) -> None:

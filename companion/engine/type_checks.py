@@ -30,10 +30,11 @@ def matcher(shape: Any) -> Callable[[Any], bool]:
         return lambda value: True
     if is_typeddict(shape):
         keys = {key: matcher(part) for key, part in get_type_hints(shape).items()}
+        required = shape.__required_keys__
         return lambda value: (
             type(value) is dict
-            and value.keys() == keys.keys()
-            and all(fits(value[key]) for key, fits in keys.items())
+            and required <= value.keys() <= keys.keys()
+            and all(keys[key](part) for key, part in value.items())
         )
     if origin is Literal:
         return lambda value: value in parts

@@ -12,6 +12,7 @@ from . import agreement, clock, gate, offers, permissions
 from .errors import NotYourSeat, Refused
 from .fields import Choice
 from .game import Game
+from .history import notices
 from .history.rows import Head, Row
 from .history.turn_summaries import TurnSummaries
 from .offers import Offer
@@ -49,6 +50,7 @@ class View:
         self.may_play_offline = self.is_referee or (self.one_phone and self.side is not None)
         self.may_export = agreement.may_export(self._game, head)
         self.asked = head.asked["text"] if head.asked else None
+        self.notices = notices.unread(head, seat)
         self.rev = head.rev
         self.turn, self.step = self._game.position
         self.over = self._game.over
@@ -63,7 +65,7 @@ class View:
 
     def require_offer(self, name: str, args: Mapping[str, Any]) -> Offer:
         """Return an action's offer, as `offer` does, but raise Refused if it is not on offer."""
-        if name in agreement.HISTORY_ACTIONS:
+        if agreement.is_history_action(self.scenario, name):
             return agreement.offer(self._game, self._head, name)
         return offers.offer(self._game, name, args)
 
@@ -91,7 +93,7 @@ class View:
     def offers(self) -> list[Offer]:
         return [
             offer
-            for name in (*self._rules.actions, *agreement.HISTORY_ACTIONS)
+            for name in dict.fromkeys((*self._rules.actions, *agreement.HISTORY_ACTIONS))
             if (offer := self.offer(name))
         ]
 

@@ -8,7 +8,7 @@ from urllib.parse import parse_qsl, urlencode
 
 from companion.engine.dice import NeedMore
 from companion.engine.errors import Refused
-from companion.engine.history import recording
+from companion.engine.history import log
 from companion.engine.history.rows import LogLine, Request
 from companion.engine.view import View
 
@@ -91,7 +91,7 @@ def _answer(
     if not from_script:
         return redirect_within(view, f"{page.back}?_said={row['rev']}" if row else page.back)
     next_page = _page(game, context, address if page.back == page.name else page.back)
-    _announce(next_page, recording.lines(view.seat, [row] if row else [], []))
+    _announce(next_page, log.lines(view.scenario, view.seat, [row] if row else []))
     return Reply(200, game_pages.html(game, next_page))
 
 

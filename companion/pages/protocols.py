@@ -5,6 +5,7 @@ from typing import NamedTuple, Protocol
 
 from companion.editor.draft_checks import Runner
 from companion.editor.drafts import Drafts
+from companion.engine.errors import Refused
 from companion.engine.game_summary import GameSummary
 from companion.engine.history.rows import LogLine, Request, Row
 from companion.engine.scenario import Scenario
@@ -25,6 +26,9 @@ class OpenGame(Protocol):
 
     def rehearse(self, request: Request) -> object:
         """Run an action without storing it, to see what it raises."""
+
+    def give_notice(self, request: Request, refusal: Refused) -> bool:
+        """Store a notice of a tap that was refused only because it came late, and return whether it was."""
 
     def lines(self, first: int, last: int) -> list[LogLine]:
         """Return the seat's log from one revision to another."""

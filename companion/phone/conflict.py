@@ -1,18 +1,19 @@
-"""The page for a game whose history on the phone differs from the server's.
+"""The page for a game in which actions on the phone clash with actions on the server.
 
-The referee chooses which history to keep, and may then redo actions from the other one.
+The referee chooses whose count, and may then do by hand what was set aside. All else is kept either way.
 """
 
 from companion.engine.errors import Refused, require
-from companion.engine.history import forks, recording
+from companion.engine.game import Game
+from companion.engine.history import forks, log, mending, merging
 from companion.engine.history.rows import LogLine, Request, Row
-from companion.engine.view import View
 from companion.pages import forms
 from companion.pages.messages import PageRequest, Reply, status_of
 from companion.pages.page import Page
 
 from . import sync
-from .games import PhoneGame
+from .game_list import PhoneGameList
+from .games import PhoneGame, now
 
 NAME = "histories"
 
@@ -26,7 +27,7 @@ def respond(request: PageRequest, game: PhoneGame) -> Reply:
     record = game.record
     html = Page(game.view(), request.context, NAME, NAME, NAME, said=said, error=error).render(
         NAME,
-        fork=_fork(game) if record.theirs else None,
+        fork=_choices(game) if record.theirs else None,
         to_redo=[(row["label"], _log_lines(game, [row]), forks.fingerprint(row)) for row in record.to_redo],
     )
     return Reply(status, html)
@@ -41,9 +42,8 @@ def _do(game: PhoneGame, posted: forms.Posted) -> str:
             posted.args.get("end") == forks.fingerprint(record.theirs[-1]),
             "The server's has grown. Look again.",
         )
-        keep = sync.keep_ours if posted.action == "keep_ours" else sync.keep_theirs
-        keep(game)
-        return "Play goes on from the history that you kept."
+        _settle(game, prefers_ours=posted.action == "keep_ours")
+        return "The two are merged, and play goes on."
     if posted.action == "leave_out":
         record.to_redo = []
         game.save()
@@ -67,21 +67,31 @@ def _do(game: PhoneGame, posted: forms.Posted) -> str:
     return f"Redone: {row['label']}."
 
 
-def _fork(game: PhoneGame) -> dict[str, object]:
-    """Describe where the two histories part, and what each holds from there on."""
-    fork = game.record.sent
-    ours, theirs = sync.both(game)
-    their_head = forks.follow(game.start, theirs)
-    return {
-        "after": ours[fork - 1]["label"],
-        "end": forks.fingerprint(theirs[-1]),
-        "ours": (game.view(), _log_lines(game, ours[fork:])),
-        "theirs": (
-            View(game.scenario, their_head, game.seat, id="", name=""),
-            _log_lines(game, theirs[fork:]),
-        ),
-    }
+def _settle(game: PhoneGame, *, prefers_ours: bool) -> None:
+    fork = sync.fork_of(game)
+    if prefers_ours:
+        return sync.settle(game, merging.ours_first(fork, now()))
+    # The server has never seen what the phone gives up, so it is kept as a game of its own.
+    PhoneGameList(game.storage).keep(
+        f"{game.record.name[:48]} (set aside)", game.scenario, game.head, fork.ours
+    )
+    return sync.settle(game, merging.theirs_first(fork, now()))
+
+
+def _choices(game: PhoneGame) -> dict[str, object]:
+    """Describe what each choice would set aside or change, by turn."""
+    fork, referee = sync.fork_of(game), Game(game.scenario, game.head.state)
+
+    def clashes(merged: merging.Merged) -> list[mending.Described]:
+        return [mending.describe(each, referee) for each in merged.clashes]
+
+    ours, theirs = clashes(merging.theirs_first(fork, now())), clashes(merging.ours_first(fork, now()))
+    turns = [
+        (turn, [each for each in ours if each.turn == turn], [each for each in theirs if each.turn == turn])
+        for turn in sorted({each.turn for each in ours + theirs})
+    ]
+    return {"end": forks.fingerprint(fork.theirs[-1]), "turns": turns}
 
 
 def _log_lines(game: PhoneGame, rows: list[Row]) -> list[LogLine]:
-    return recording.lines(game.seat, rows, [(row["about"], row["action"]) for row in rows if row["about"]])
+    return log.whole(game.scenario, game.seat, rows)

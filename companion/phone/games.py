@@ -10,7 +10,8 @@ from typing import Any
 
 from companion import scenario_files
 from companion.engine.convention_table import ConventionTable
-from companion.engine.history import forks, migrations, recording, saved
+from companion.engine.errors import Refused
+from companion.engine.history import forks, log, migrations, recording, saved
 from companion.engine.history.rows import Head, LogLine, Request, Row, stamp
 from companion.engine.scenario import Scenario
 from companion.engine.view import View
@@ -93,7 +94,7 @@ class PhoneGame:
         return self.record.seats
 
     def rehearse(self, request: Request) -> tuple[Head, Row]:
-        return recording.play(self.scenario, self.head, request, row_at=self.row_at, chance=CHANCE, now=now())
+        return recording.play(self.scenario, self.head, request, rows=self.rows, chance=CHANCE, now=now())
 
     def play(self, request: Request) -> Row | None:
         """Run an action, store it and return its row. Return None if its key has been used before."""
@@ -103,10 +104,15 @@ class PhoneGame:
         self.keep(head, [row])
         return row
 
+    def give_notice(self, request: Request, refusal: Refused) -> bool:
+        """Store a notice of a tap that was refused only because it came late, and return whether it was."""
+        done = recording.refused_late(self.scenario, self.head, request, refusal, rows=self.rows, now=now())
+        if done:
+            self.keep(done[0], [done[1]])
+        return done is not None
+
     def lines(self, first: int, last: int) -> list[LogLine]:
-        rows = self.rows(first)
-        reversals = [(row["about"], row["action"]) for row in rows if row["about"]]
-        return recording.lines(self.seat, [row for row in rows if row["rev"] <= last], reversals)
+        return log.whole(self.scenario, self.seat, self.rows(first), last)
 
     def export(self) -> bytes:
         return saved.write(saved.Saved(self.record.name, self.scenario, self.head, self.rows()))
@@ -115,8 +121,9 @@ class PhoneGame:
         row: Row = json.loads(self._texts[str(rev)])
         return row
 
-    def rows(self, first: int = 0) -> list[Row]:
-        return [self.row_at(rev) for rev in range(max(first, 0), self.record.length)]
+    def rows(self, first: int = 0, last: int | None = None) -> list[Row]:
+        end = self.record.length if last is None else min(last + 1, self.record.length)
+        return [self.row_at(rev) for rev in range(max(first, 0), end)]
 
     def keep(self, head: Head, rows: Sequence[Row]) -> None:
         """Store `head` as the game's end, with `rows` in the place of any at their revisions."""

@@ -8,11 +8,11 @@ from typing import Any
 
 from companion.engine import permissions
 from companion.engine.errors import Damaged
-from companion.engine.history import forks, migrations
+from companion.engine.history import forks, merging, migrations
+from companion.engine.history.replay import MOVES
 from companion.engine.history.rows import Head, Row
 
 from . import games
-from .game_list import PhoneGameList
 from .games import PhoneGame, Record
 from .storage import Storage
 
@@ -65,7 +65,7 @@ def incoming(storage: Storage, id: str, seat: str, news: dict[str, Any]) -> None
 
 
 def _compare(game: PhoneGame, first: int, rows: list[Row]) -> None:
-    """Compare the server's rows from revision `first` with the phone's, and take them or note the fork."""
+    """Compare the server's rows from revision `first` with the phone's, and take or merge them."""
     record = game.record
     if first > record.length:
         return
@@ -86,32 +86,20 @@ def _compare(game: PhoneGame, first: int, rows: list[Row]) -> None:
         game.agree_on(record.length)
     else:
         game.agree_on(fork, rest)
-        if len(rest) == 1 and rest[0]["key"] and rest[0]["key"] == game.row_at(fork)["key"]:
-            # One tap reached both, and the server's reply was lost. The table saw the phone's dice.
-            keep_ours(game)
+        if merged := merging.without_a_clash(fork_of(game), games.now()):
+            settle(game, merged)
 
 
-def both(game: PhoneGame) -> tuple[list[Row], list[Row]]:
-    """Return the phone's whole history, and the server's."""
-    ours = game.rows()
-    return ours, ours[: game.record.sent] + game.record.theirs
+def fork_of(game: PhoneGame) -> merging.Fork:
+    """Return the phone's and the server's histories of a game in which they have parted."""
+    ours, record = game.rows(), game.record
+    return merging.Fork(game.scenario, game.start, ours, ours[: record.sent] + record.theirs, record.sent)
 
 
-def keep_ours(game: PhoneGame) -> None:
-    """Settle a fork in the phone's favour. The server's actions stay in the log, undone."""
-    record, fork = game.record, game.record.sent
-    ours, theirs = both(game)
-    rows = forks.join(game.start, theirs, ours, fork, games.now())
-    record.to_redo += forks.left_out(theirs, ours, fork)
-    game.keep(forks.follow(game.start, rows), rows[fork:])
-    game.agree_on(len(theirs))
-
-
-def keep_theirs(game: PhoneGame) -> None:
-    """Settle a fork in the server's favour. The phone's history becomes a game of its own."""
-    record, fork = game.record, game.record.sent
-    ours, theirs = both(game)
-    PhoneGameList(game.storage).keep(f"{record.name[:48]} (set aside)", game.scenario, game.head, ours)
-    record.to_redo += forks.left_out(ours, theirs, fork)
-    game.keep(forks.follow(game.start, theirs), theirs[fork:])
-    game.agree_on(len(theirs))
+def settle(game: PhoneGame, merged: merging.Merged) -> None:
+    """Go on from a merged history. What it set aside is listed, to be done again by hand."""
+    record = game.record
+    on_the_server = record.sent + len(record.theirs)
+    record.to_redo += [row for row in merged.set_aside if row["action"] not in MOVES]
+    game.keep(merged.head, merged.rows[record.sent :])
+    game.agree_on(on_the_server)

@@ -14,8 +14,8 @@ from sqlalchemy.exc import IntegrityError
 from companion.engine import permissions
 from companion.engine.errors import Damaged, Refused, Stale, require
 from companion.engine.game_summary import name_for
-from companion.engine.history import forks, migrations, recording, saved
-from companion.engine.history.rows import Head, LogLine, Request, Row, stamp
+from companion.engine.history import forks, log, migrations, recording, saved
+from companion.engine.history.rows import MENDS, Head, LogLine, Request, Row, stamp
 from companion.engine.scenario import REFEREE, Scenario
 from companion.engine.state import State
 from companion.engine.view import View
@@ -43,8 +43,13 @@ _BY_BROWSER = _SEATS.join(Holding).where(
 )
 _REVERSALS = (
     select(HistoryRow.about, HistoryRow.action)
-    .where(HistoryRow.game_id == bindparam("id"))
-    .where(HistoryRow.about.between(bindparam("first"), bindparam("last")))
+    .where(HistoryRow.game_id == bindparam("id"), HistoryRow.about >= bindparam("first"))
+    .order_by(HistoryRow.rev)
+)
+_MENDS = (
+    select(HistoryRow.body)
+    .where(HistoryRow.game_id == bindparam("id"), HistoryRow.rev >= bindparam("first"))
+    .where(HistoryRow.action.in_(MENDS))
     .order_by(HistoryRow.rev)
 )
 _ADVANCE = update(Game).where(Game.id == bindparam("game"), Game.rev == bindparam("before"))
@@ -74,7 +79,7 @@ class OpenGame:
     def rehearse(self, request: Request) -> tuple[Head, Row]:
         """Run an action and return its result, without storing it."""
         return recording.play(
-            self.scenario, self.head, request, row_at=self._row_at, chance=CHANCE, now=stamp(utc_now())
+            self.scenario, self.head, request, rows=self.rows, chance=CHANCE, now=stamp(utc_now())
         )
 
     def play(self, request: Request) -> Row | None:
@@ -88,6 +93,14 @@ class OpenGame:
                 raise
             return None
         return row
+
+    def give_notice(self, request: Request, refusal: Refused) -> bool:
+        """Store a notice of a tap that was refused only because it came late, and return whether it was."""
+        now = stamp(utc_now())
+        done = recording.refused_late(self.scenario, self.head, request, refusal, rows=self.rows, now=now)
+        if done:
+            self._append(done[0], [done[1]])
+        return done is not None
 
     def append_from_phone(self, rows: list[Any]) -> None:
         """Check the rows that a phone made offline, and append all or none of them. Raises Refused."""
@@ -114,10 +127,12 @@ class OpenGame:
 
     def lines(self, first: int, last: int) -> list[LogLine]:
         """Return the log of these revisions, both included, as this seat may read it."""
-        reversals: Any = db.session.execute(_REVERSALS, {"id": self.id, "first": first, "last": last}).all()
+        since = {"id": self.id, "first": first}
+        reversals: Any = db.session.execute(_REVERSALS, since).all()
+        mends = filter(None, map(read_row, db.session.scalars(_MENDS, since).all()))
         # A damaged row leaves a gap in the log.
         sound = filter(None, map(read_row, loading.row_bodies(self.id, first, last)))
-        return recording.lines(self.seat, sound, reversals)
+        return log.lines(self.scenario, self.seat, list(sound), reversals, mends)
 
     def export(self) -> bytes:
         bodies = loading.row_bodies(self.id, 0, self.head.rev)

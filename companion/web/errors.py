@@ -10,6 +10,7 @@ from werkzeug.exceptions import HTTPException, default_exceptions
 
 from companion.engine.dice import NeedDice
 from companion.engine.errors import Refused
+from companion.engine.history.mending import WouldChange
 from companion.pages.messages import NoSuchPage, status_of
 from companion.pages.rendering import render
 from companion.store.errors import failure_reason
@@ -48,6 +49,8 @@ def _refused(refusal: Refused) -> Response:
     details: dict[str, Any] = {"field": refusal.field} if refusal.field else {}
     if isinstance(refusal, NeedDice):
         details["need"] = [vars(die) for die in refusal.need]
+    if isinstance(refusal, WouldChange):
+        details["changes"] = [{"rev": each.rev, "text": each.text} for each in refusal.changes]
     return _reply(status_of(refusal), refusal.message, **details)
 
 

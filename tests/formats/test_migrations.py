@@ -6,7 +6,7 @@ import json
 import pytest
 
 from companion.engine import gate
-from companion.engine.history import delta, migrations
+from companion.engine.history import delta, migrations, timeline
 from companion.engine.rules import Kept
 from companion.phone import games as phone_games
 from companion.store import scenario_copies, worker_thread
@@ -199,6 +199,32 @@ def test_migrations_follow_one_another_and_cover_the_scenarios_copy(
     assert found[-1]["turn"] == 3 and "fate" not in found[-1]
 
 
+def test_a_mend_is_migrated_with_the_actions_that_it_revised(server, request):
+    referee = server.new_game().referee
+    move = referee.go_to_turn(1)["rev"]
+    referee.go_to_turn(2)
+    referee.do("strike", {"of": move + 1, "accept": True})
+    request.getfixturevalue("later_version")
+
+    state, turns = {}, set()
+    for played in timeline.actions(file_of(imported(server, referee.export()))["history"]):
+        delta.change(state, played["delta"])
+        turns.add(state["turn"])
+        assert state["phase"]["turns"] == list(range(state["turn"]))
+    assert turns == {0, 1}
+
+
+@pytest.mark.parametrize("name", SAVED)
+def test_a_game_of_then_can_be_mended(server_of_then, release, expected, name):
+    referee = referee_of(server_of_then, expected, name)
+    facts, history = referee.view["facts"], file_of(referee)["history"]
+    first = next(row for row in timeline.not_undone(history) if not timeline.moves_on(row))
+    assert referee.do("amend", {"of": first["rev"]}, key="same")["facts"] == facts
+    reply = referee.send("strike", {"of": first["rev"], "accept": True}, key="strike")
+    assert reply.status_code == 200 or "Correct something" in error(reply, 422)["message"]
+    imported(server_of_then, referee.export())
+
+
 def test_a_newly_kept_key_gets_its_starting_value(server, monkeypatch, forget_scenarios):
     game = server.new_game()
     game.referee.go_to_turn(1)
@@ -254,7 +280,9 @@ def test_a_game_begun_on_a_phone_that_is_not_yet_updated_arrives(server_of_then,
     assert states(phone.servers_file(id)["history"]) == as_of_today(expected["phone"][id])
 
 
-def test_an_old_phones_history_does_not_overwrite_play_on_the_server(server_of_then, release, expected):
+def test_an_old_phones_actions_are_merged_with_the_servers_once_it_is_updated(
+    server_of_then, release, expected
+):
     phone, id = updated_phone(server_of_then, release, expected), expected["games"]["causeway"]["id"]
     referee_of(server_of_then, expected, "causeway").do("note", {"text": "Meanwhile"}, key="meanwhile")
     before = phone.servers_file(id)
@@ -262,13 +290,17 @@ def test_an_old_phones_history_does_not_overwrite_play_on_the_server(server_of_t
     assert phone.servers_file(id) == before
 
     phone.sync(id)
-    assert (phone.games[id]["parted"], phone.games[id]["waiting"]) == (True, 2)
+    phone.sync(id)
+    assert phone.file(id) == phone.servers_file(id)
+    notes = [row["args"]["text"] for row in phone.file(id)["history"] if row["action"] == "note"]
+    assert notes[-2:] == ["Meanwhile", "Written offline"]
 
 
-def test_a_fork_that_was_open_on_the_phone_is_migrated_on_both_sides(server, forget_scenarios, request):
+def test_a_fork_that_was_open_on_the_phone_is_migrated_on_both_sides(server, request):
     game = server.new_game()
     phone = referees_phone(server, game)
-    phone.do(game.id, "note?text=Offline")
+    for action in ("quick_start", "disperse"):
+        phone.do(game.id, action)
     game.referee.go_to_turn(1)
     phone.sync(game.id)
     request.getfixturevalue("later_version")

@@ -85,41 +85,60 @@ def test_the_same_form_twice_counts_once(phone, game):
     assert phone.games[game.id]["waiting"] == 1
 
 
-def test_keeping_the_servers_history_sets_the_phones_aside_and_redoes_with_its_dice(phone, game):
+def test_actions_that_do_not_clash_are_merged_with_no_question(phone, game):
     phone.do(game.id, "disperse")
     ours = phone.file(game.id)["history"]
     elsewhere(phone, game.id, "note?text=Elsewhere")
     phone.sync(game.id)
-    assert phone.games[game.id]["parted"]
-    assert actions(phone.servers_file(game.id))[2:] == ["note"]
-    tap(phone, game.id, "Keep the server's")
-    [aside] = set(phone.games) - {game.id}
-    phone.sync(aside)
-    assert phone.servers_file(aside)["history"] == ours
-    tap(phone, game.id, "Do it again")
+    assert not phone.games[game.id]["parted"]
     phone.sync(game.id)
     file = phone.servers_file(game.id)
     assert actions(file)[2:] == ["note", "disperse"]
-    assert file["history"][-1]["dice"] == ours[-1]["dice"]
+    assert (file["history"][-1]["dice"], file["history"][-1]["draws"]) == (
+        ours[-1]["dice"],
+        ours[-1]["draws"],
+    )
+    assert file == phone.file(game.id)
 
 
-def test_a_redo_that_the_rules_refuse_stays_on_the_list(phone, game):
+def test_giving_way_in_a_clash_keeps_the_phones_history_as_a_game_and_the_rest_of_its_actions(phone, game):
+    phone.do(game.id, "disperse")
+    phone.do(game.id, "note?text=Mine")
+    ours = phone.file(game.id)["history"]
+    elsewhere(phone, game.id, "disperse")
+    phone.sync(game.id)
+    assert phone.games[game.id]["parted"]
+    page = phone.page(f"games/{game.id}/referee/histories")["text"]
+    assert page.count("Dog 1 lands") == 2 and "Mine" not in page
+    tap(phone, game.id, "Keep the others'")
+    [aside] = set(phone.games) - {game.id}
+    for id in (aside, game.id):
+        phone.sync(id)
+    assert phone.servers_file(aside)["history"] == ours
+    assert actions(phone.servers_file(game.id))[2:] == ["disperse", "note"]
+
+
+def test_what_was_set_aside_is_done_again_with_its_dice_once_the_rules_allow(phone, game):
     phone.do(game.id, "disperse")
     elsewhere(phone, game.id, "disperse")
+    theirs = phone.servers_file(game.id)["history"][-1]
     phone.sync(game.id)
     tap(phone, game.id, "Keep this phone's")
     assert tap(phone, game.id, "Do it again")["status"] == 422
     assert phone.games[game.id]["toRedo"] == 1
+    phone.do(game.id, "undo")
+    tap(phone, game.id, "Do it again")
+    assert phone.file(game.id)["history"][-1]["dice"] == theirs["dice"]
 
 
-def test_moving_on_is_not_redone_from_another_step(phone, game):
+def test_a_move_that_both_made_counts_once(phone, game):
     phone.do(game.id, "disperse")
     phone.sync(game.id)
     phone.do(game.id, "next")
     elsewhere(phone, game.id, "next")
     phone.sync(game.id)
-    tap(phone, game.id, "Keep the server's")
-    assert "another step" in tap(phone, game.id, "Do it again")["text"]
+    assert actions(phone.file(game.id))[2:] == ["disperse", "next"]
+    assert not (phone.games[game.id]["parted"] or phone.games[game.id]["ahead"])
 
 
 def test_a_game_begun_renamed_and_deleted_on_the_phone_follows_on_the_server(phone):

@@ -74,10 +74,10 @@ def test_a_random_game_ends_and_undoes_to_its_start(scenario, seed):
         else:
             states.append(table.state)
         gate.check_state(table.scenario, table.state)
-        assert sorted(roll["face"] for entry in row["entries"] for roll in entry["rolls"]) == sorted(
-            row["dice"]
-        )
-        if row["action"] not in ("undo", "redo"):
+        if row["action"] not in ("undo", "redo", "amend", "strike"):
+            assert sorted(roll["face"] for entry in row["entries"] for roll in entry["rolls"]) == sorted(
+                row["dice"]
+            )
             assert row["action"] in BRINGS_STANDS or stand_ids(table.state) <= stand_ids(before)
             assert row["action"] in REMOVES_STANDS or stand_ids(table.state) >= stand_ids(before)
         if chance.random() < 0.25:

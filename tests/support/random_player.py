@@ -17,6 +17,8 @@ RARE = {
     "remove_element": 0.1,
     "skip": 0.5,
     "undo": 0.5,
+    "amend": 0.1,
+    "strike": 0.1,
 }
 
 
@@ -32,7 +34,7 @@ def take_a_turn(table, chance, seat="referee", rare=RARE):
     if chance.random() < 0.4 and view.primary:
         # The big button always works, with its defaults.
         return _play(table, seat, view.primary.name, {}, chance)
-    names = [offer.name for offer in view.offers()]
+    names = [offer.name for offer in view.offers() if offer.name != "enter_late"]
     # An open-ended game has to be called off.
     weights = rare | {"end_game": 3} if view.scenario.open_ended and view.turn > 8 else rare
     (name,) = chance.choices(names, [weights.get(name, 1) for name in names])

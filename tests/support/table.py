@@ -7,7 +7,7 @@ import pytest
 
 from companion import scenario_files
 from companion.engine.errors import Refused
-from companion.engine.history import recording
+from companion.engine.history import log, recording
 from companion.engine.history.rows import Head, Request
 from companion.engine.view import View
 
@@ -47,23 +47,32 @@ class Table:
     def seats(self):
         return [self.seat]
 
+    def rows_between(self, first, last):
+        return self.rows[first : last + 1]
+
     def rehearse(self, request):
         return recording.play(
-            self.scenario, self.head, request, row_at=self.rows.__getitem__, chance=self.chance, now=""
+            self.scenario, self.head, request, rows=self.rows_between, chance=self.chance, now=""
         )
 
     def play(self, request):
-        head, row = self.rehearse(request)
+        return self._store(*self.rehearse(request))
+
+    def _store(self, head, row):
         # The head and the row pass through JSON, as they do in a database.
         stored, row = json.loads(json.dumps([vars(head), row]))
         self.head = Head(**stored)
         self.rows.append(row)
         return row
 
+    def give_notice(self, request, refusal):
+        done = recording.refused_late(
+            self.scenario, self.head, request, refusal, rows=self.rows_between, now=""
+        )
+        return bool(done and self._store(*done))
+
     def lines(self, first=0, last=None, seat=None):
-        reversals = [(row["about"], row["action"]) for row in self.rows if row["about"]]
-        rows = self.rows[max(first, 0) : None if last is None else last + 1]
-        return recording.lines(seat or self.seat, rows, reversals)
+        return log.whole(self.scenario, seat or self.seat, self.rows[max(first, 0) :], last)
 
     def do(self, action, /, *, dice=None, draws=(), by="referee", **args):
         return self.play(Request(by, action, self.head.rev, args=args, dice=dice, draws=draws))

@@ -4,19 +4,25 @@ A delta is a list of changes, each `[path, old, new]`. `old` and `new` are lists
 no value or one, and for a list's index they hold the items that are cut out and put in there.
 """
 
+from collections.abc import Callable
 from typing import Any
 
 from ..errors import Damaged
 from ..state import State, copy, differ
 
 Delta = list[list[Any]]
+Path = tuple[str | int, ...]
+Differ = Callable[[Any, Any], bool]
 
 
-def between(old: Any, new: Any, path: tuple[str | int, ...] = ()) -> Delta:
-    """Return the changes that turn one dict, or one list, into another."""
+def between(old: Any, new: Any, path: Path = (), differ: Differ = differ) -> Delta:
+    """Return the changes that turn one dict, or one list, into another.
+
+    `operator.ne` is a much quicker `differ`, but takes 1 and True for the same.
+    """
     if isinstance(old, dict):
-        return _between_dicts(old, new, path)
-    return _between_lists(old, new, path)
+        return _between_dicts(old, new, path, differ)
+    return _between_lists(old, new, path, differ)
 
 
 def reverse(delta: Delta) -> Delta:
@@ -57,26 +63,28 @@ def _replace(holder: Any, at: Any, old: list[Any], new: list[Any]) -> None:
         raise ValueError(at)
 
 
-def _change(old: Any, new: Any, path: tuple[str | int, ...]) -> Delta:
+def _change(old: Any, new: Any, path: Path, differ: Differ) -> Delta:
     if type(old) is type(new) and isinstance(old, dict | list):
-        return between(old, new, path)
+        return between(old, new, path, differ)
     return [[list(path), [old], [new]]]
 
 
-def _between_dicts(old: State, new: State, path: tuple[str | int, ...]) -> Delta:
+def _between_dicts(old: State, new: State, path: Path, differ: Differ) -> Delta:
     delta: Delta = [[[*path, key], [old[key]], []] for key in old if key not in new]
     for key, value in new.items():
         if key not in old:
             delta.append([[*path, key], [], [value]])
         elif differ(old[key], value):
-            delta += _change(old[key], value, (*path, key))
+            delta += _change(old[key], value, (*path, key), differ)
     return delta
 
 
-def _between_lists(old: list[Any], new: list[Any], path: tuple[str | int, ...]) -> Delta:
+def _between_lists(old: list[Any], new: list[Any], path: Path, differ: Differ) -> Delta:
     if len(old) == len(new):
         pairs = enumerate(zip(old, new, strict=True))
-        return [change for at, (a, b) in pairs if differ(a, b) for change in _change(a, b, (*path, at))]
+        return [
+            change for at, (a, b) in pairs if differ(a, b) for change in _change(a, b, (*path, at), differ)
+        ]
     shorter = min(len(old), len(new))
     head = next((at for at in range(shorter) if differ(old[at], new[at])), shorter)
     tail = next((at for at in range(shorter - head) if differ(old[~at], new[~at])), shorter - head)

@@ -12,8 +12,8 @@ from typing import Any
 from ..errors import Damaged
 from ..scenario import Scenario
 from ..state import State, copy
-from . import delta
-from .rows import UNDO, Row
+from . import delta, timeline
+from .rows import UNDO, Played, Row, only_played
 
 FIRST_VERSION = 1
 
@@ -94,6 +94,8 @@ def migrate_rows(
     # A newly kept key never changes in an old game, so only the first row needs to gain it.
     for index, row in enumerate(rows if _since(version) else rows[:1]):
         check_time()
+        if "revised" in row and rows[0]["rev"] == 0:
+            result[index] = {**row, "revised": _migrate_mend(rows[: index + 1], result[:index], migrated)}
         if not row["delta"]:
             continue
         delta.change(stored, row["delta"])
@@ -103,8 +105,26 @@ def migrate_rows(
         # An undo must be the exact reverse of the action that it takes back.
         is_undo = row["action"] == UNDO
         changes = delta.reverse(delta.between(after, before)) if is_undo else delta.between(before, after)
-        result[index], before = {**row, "delta": changes}, after
+        result[index], before = {**result[index], "delta": changes}, after
     return result
+
+
+def _migrate_mend(
+    rows: Sequence[Row], done: Sequence[Row], migrated: Callable[[State], State]
+) -> list[Played]:
+    """Return the actions that the last of these rows revises. `done` holds the others, already migrated."""
+    unmended = {each["rev"]: each["delta"] for each in timeline.actions(done)}
+    listed = {each["rev"] for each in rows[-1]["revised"]}
+    revised: list[Played] = []
+    stored, before = State(), State()
+    for played in timeline.actions(rows):
+        delta.change(stored, played["delta"])
+        after = migrated(stored)
+        changes, before = delta.between(before, after), after
+        # A migration can make an action's delta depend on what the mend changed, where it did not before.
+        if played["rev"] in listed or changes != unmended[played["rev"]]:
+            revised.append({**only_played(played), "delta": changes})
+    return revised
 
 
 def _since(version: int) -> list[Migration]:

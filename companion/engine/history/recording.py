@@ -4,32 +4,38 @@ Undo and redo are two stacks threaded through the rows. The head marks the top o
 marks what lay below it, so an undo costs the same at any length of game.
 """
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from random import Random
-from typing import Any
+from typing import Any, NamedTuple
 
 from .. import agreement, clock, gate
 from ..dice import Dice
-from ..errors import Stale, require
-from ..game import Entry, Game, may_see
+from ..errors import Refused, require
+from ..game import Entry, Game
 from ..scenario import REFEREE, Scenario
 from ..state import State
-from . import delta
+from . import delta, mending, notices, staleness
+from .replay import Change, Replay
+from .replay_dice import Chances, ReplayDice
 from .rows import (
     AGREE,
     AGREEMENT_ACTIONS,
     ASK,
     BEGIN,
     DECLINE,
+    DISMISS,
     EXPORT,
+    MENDS,
+    NOT_COUNTED,
     REDO,
     UNDO,
     Asked,
     Head,
-    LogLine,
+    Notice,
     Request,
     Row,
+    Rows,
     StackTop,
     readers_of,
 )
@@ -58,72 +64,163 @@ def start(
 
 
 def play(
-    scenario: Scenario,
-    head: Head,
-    request: Request,
-    *,
-    row_at: Callable[[int], Row],
-    chance: Random,
-    now: str,
+    scenario: Scenario, head: Head, request: Request, *, rows: Rows, chance: Random, now: str
 ) -> tuple[Head, Row]:
     """Run a request, and return the new head and row for the caller to store. Raises Refused."""
     game = Game(scenario, head.state, request.seat)
-    is_history_action = request.action in agreement.HISTORY_ACTIONS
-    if request.rev != head.rev and (is_history_action or not head.turned <= request.rev < head.rev):
-        raise Stale("The game has moved on since that screen, so nothing was done.")
+    is_history_action = agreement.is_history_action(scenario, request.action)
+    rows_since = staleness.check_before(game, head, request, rows)
+    if request.action == DISMISS:
+        notices.require_unread(head, request.seat, request.args.get("notice"))
+        row = _log_only_row(head, replace(request, args={"notice": request.args["notice"]}), [], now)
+        return head_after(head, row, head.state), row
     if is_history_action:
         agreement.offer(game, head, request.action)
-        plain = not (request.args or request.dice or request.draws)
+        plain = request.action in MENDS or not (request.args or request.dice or request.draws)
         require(plain, f"{request.action.capitalize()} takes no arguments and no dice.")
 
-    def carry_out(wanted: Request) -> tuple[State, Row, Row | None]:
-        """Return the new state, the new row, and the row that it reverses if it is an undo or a redo."""
-        if wanted.action not in (UNDO, REDO):
-            return *_run_action(scenario, head, wanted, chance, now), None
-        source = row_at(agreement.action_to_reverse(head, wanted.action)["rev"])
-        row = reversal(head, wanted, source, now)
-        return delta.apply(head.state, row["delta"]), row, source
+    def carry_out(wanted: Request) -> _Done:
+        if wanted.action in (UNDO, REDO):
+            rev = agreement.action_to_reverse(head, wanted.action)["rev"]
+            (source,) = rows(rev, rev)
+            row = reversal(head, wanted, source, now)
+            return _Done(delta.apply(head.state, row["delta"]), row, source)
+        if agreement.is_history_action(scenario, wanted.action):
+            return _mend(scenario, head, wanted, rows, now)
+        return _run_action(scenario, head, wanted, rows, chance, now)
 
-    name, source, state = scenario.seats[request.seat].name, None, head.state
     if request.action in (AGREE, DECLINE):
-        asked = agreement.pending(head)
-        row = _log_only_row(head, request, f"{name} {agreement.answer(game, asked, request.action)}.", now)
-        if request.action == AGREE and asked["action"] != EXPORT:
-            yes = row["entries"]
-            state, row, source = carry_out(
-                Request(asked["seat"], asked["action"], head.rev, request.key, asked["args"])
-            )
-            row["entries"], row["guarded"] = yes + row["entries"], True
+        done = _answer(game, head, request, carry_out, now)
     elif agreement.is_needed(game, head, request.action):
-        tried = None if request.action == EXPORT else carry_out(replace(request, dice=None, draws=()))[1]
-        text = f"{name} asks: {agreement.question(game, head, tried)}"
-        asked = Asked(seat=request.seat, action=request.action, args=dict(request.args), text=text)
-        row = _log_only_row(head, Request(request.seat, ASK, head.rev, request.key, asked), text, now)
+        done = _ask(game, head, request, carry_out, now)
     else:
-        state, row, source = carry_out(request)
-    return head_after(head, row, state, source), row
+        done = carry_out(request)
+        staleness.check_after(done.row, rows_since)
+    return head_after(head, done.row, done.state, done.source), done.row
 
 
-def _log_only_row(head: Head, request: Request, text: str, now: str) -> Row:
-    entry = Entry(turn=head.state["turn"], text=text, rolls=[], audience=None, kind="event")
-    return _row(head, request, gate.Outcome(head.state, [entry], "", was_primary=False), now)
+def refused_late(
+    scenario: Scenario, head: Head, request: Request, refusal: Refused, *, rows: Rows, now: str
+) -> tuple[Head, Row] | None:
+    """Return the head and row that give notice of a tap which was refused only because it came late."""
+    notice = staleness.notice_of(Game(scenario, head.state, request.seat), head, request, refusal, rows)
+    return not_counted(scenario, head, request.key, [notice], now) if notice else None
+
+
+def not_counted(
+    scenario: Scenario, head: Head, key: str | None, found: Sequence[Notice], now: str
+) -> tuple[Head, Row]:
+    """Return the head and row that record that some actions did not count."""
+    entries = notices.entries_for(Game(scenario, head.state), found)
+    row = _log_only_row(head, Request(found[0]["seat"], NOT_COUNTED, head.rev, key), entries, now)
+    row["notices"] = list(found)
+    return head_after(head, row, head.state), row
+
+
+class _Done(NamedTuple):
+    state: State
+    row: Row
+    source: Row | None = None  # the row that an undo or a redo reverses
+    changes: Sequence[Change] = ()  # what a mend does to later actions
+
+
+def _ask(game: Game, head: Head, request: Request, carry_out: Callable[[Request], _Done], now: str) -> _Done:
+    """Record a request for the opponent's agreement, if a trial shows that the rules allow it."""
+    is_mend = agreement.is_history_action(game.scenario, request.action) and request.action in MENDS
+    # The dice of anything else are rolled once it is agreed.
+    trial = request if is_mend else replace(request, dice=None, draws=())
+    tried = None if request.action == EXPORT else carry_out(trial)
+    question = agreement.question(game, head, tried.row if tried else None)
+    text = f"{game.scenario.seats[request.seat].name} asks: {question}"
+    asked = Asked(seat=request.seat, action=request.action, args=dict(request.args), text=text)
+    if is_mend:
+        asked["args"]["accept"], asked["dice"] = True, list(request.dice or ())
+    warnings = [
+        _entry(head, f"If agreed, this would change: {entry['text']}", entry["audience"])
+        for change in (tried.changes if tried else ())
+        for entry in change.lines()[0]
+    ]
+    if any(entry["audience"] is None for entry in warnings):
+        asked["text"] = text = f"{text} It changes later results, which the log lists."
+    asking = Request(request.seat, ASK, head.rev, request.key, asked)
+    return _Done(head.state, _log_only_row(head, asking, [*warnings, _entry(head, text)], now))
+
+
+def _answer(
+    game: Game, head: Head, request: Request, carry_out: Callable[[Request], _Done], now: str
+) -> _Done:
+    asked = agreement.pending(head)
+    said = _entry(
+        head, f"{game.scenario.seats[request.seat].name} {agreement.answer(game, asked, request.action)}."
+    )
+    if request.action == DECLINE or asked["action"] == EXPORT:
+        return _Done(head.state, _log_only_row(head, request, [said], now))
+    done = carry_out(
+        Request(
+            asked["seat"], asked["action"], head.rev, request.key, asked["args"], asked.get("dice") or None
+        )
+    )
+    done.row["entries"], done.row["guarded"] = [said, *done.row["entries"]], True
+    return done
+
+
+def _entry(head: Head, text: str, audience: list[str] | None = None) -> Entry:
+    return Entry(turn=head.state["turn"], text=text, rolls=[], audience=audience, kind="event")
+
+
+def _log_only_row(head: Head, request: Request, entries: list[Entry], now: str) -> Row:
+    return _row(
+        head, replace(request, dice=None), gate.Outcome(head.state, entries, "", was_primary=False), now
+    )
+
+
+def _mend(scenario: Scenario, head: Head, request: Request, rows: Rows, now: str) -> _Done:
+    mend = mending.mend(scenario, head, request, rows(0, head.rev))
+    found = notices.of_changes(mend.changes, "It no longer fitted once something earlier was changed.")
+    entries = [*notices.entries_for(Game(scenario, head.state), found), *mend.entries]
+    outcome = gate.Outcome(mend.state, entries, mend.label, False, mend.has_new_results)
+    row = _row(head, replace(request, args=mend.args), outcome, now)
+    row["revised"] = mend.revised
+    if found:
+        row["notices"] = found
+    return _Done(mend.state, row, changes=mend.changes)
 
 
 def _run_action(
-    scenario: Scenario, head: Head, request: Request, chance: Random, now: str
-) -> tuple[State, Row]:
-    dice = Dice(
-        roller=lambda: chance if head.seed is None else Random(f"roll {head.chances} {head.seed}"),
-        drawer=lambda: Random(f"draw {head.chances} {head.salt if head.seed is None else head.seed}"),
-        faces=request.dice,
-        named=request.draws,
-        can_be_asked=request.can_be_asked,
-    )
+    scenario: Scenario, head: Head, request: Request, rows: Rows, chance: Random, now: str
+) -> _Done:
+    secret = head.salt if head.seed is None else head.seed
+    if draws := _draws_just_undone(scenario, head, request, rows):
+        earlier = Chances(draws=draws)
+        dice: Dice = ReplayDice(
+            f"{secret} {head.chances}", earlier, request.dice, request.draws, request.can_be_asked
+        )
+    else:
+        dice = Dice(
+            roller=lambda: chance if head.seed is None else Random(f"roll {head.chances} {head.seed}"),
+            drawer=lambda: Random(f"draw {head.chances} {secret}"),
+            faces=request.dice,
+            named=request.draws,
+            can_be_asked=request.can_be_asked,
+        )
     outcome = gate.act(scenario, head.state, request.seat, request.action, request.args, dice)
     row = _row(head, request, outcome, now)
     row["dice"], row["draws"] = dice.rolled, dice.drawn
     row["guarded"] |= bool(dice.rolled or dice.drawn)
-    return outcome.state, row
+    return _Done(outcome.state, row)
+
+
+def _draws_just_undone(
+    scenario: Scenario, head: Head, request: Request, rows: Rows
+) -> Sequence[tuple[str | None, str]]:
+    """Return the blind draws of a roll that was undone and is being typed in again. They still stand."""
+    if request.dice is None or head.redo is None:
+        return ()
+    (undo,) = rows(head.redo["rev"], head.redo["rev"])
+    (undone,) = rows(undo["about"] or 0, undo["about"] or 0)
+    if undone["action"] != request.action or not (undone["dice"] and undone["draws"]):
+        return ()
+    return Replay(scenario, head.state, "", 0).original(undone, head.state).chances.draws
 
 
 def reversal(head: Head, request: Request, source: Row, now: str) -> Row:
@@ -148,6 +245,10 @@ def reversal(head: Head, request: Request, source: Row, now: str) -> Row:
 def head_after(head: Head, row: Row, state: State, source: Row | None = None) -> Head:
     """Return the head after a row. `source` is the row that an undo or a redo reversed."""
     spent = clock.spent_after(head, row)
+    if row["action"] == DISMISS or "notices" in row:
+        head = replace(head, notices=notices.after(head, row))
+    if row["action"] in (NOT_COUNTED, DISMISS):
+        return replace(head, rev=row["rev"], clock=spent)
     if row["action"] in AGREEMENT_ACTIONS:
         asked: Any = row["args"] if row["action"] == ASK else None
         return replace(head, rev=row["rev"], asked=asked, export_agreed=row["action"] == AGREE, clock=spent)
@@ -173,29 +274,6 @@ def head_after(head: Head, row: Row, state: State, source: Row | None = None) ->
         export_agreed=False,
         clock=spent,
     )
-
-
-def lines(seat: str, rows: Iterable[Row], reversals: Iterable[tuple[int, str]]) -> list[LogLine]:
-    """Return the log of these rows as a seat may read it.
-
-    `reversals` holds `(about, action)` for each undo and redo of them, oldest first.
-    """
-    last = dict(reversals)
-    return [
-        LogLine(
-            rev=row["rev"],
-            at=row["at"],
-            turn=entry["turn"],
-            text=entry["text"],
-            rolls=entry["rolls"],
-            real_dice=row["real_dice"],
-            kind=entry["kind"],
-            undone=last.get(row["rev"]) == UNDO,
-        )
-        for row in rows
-        for entry in row["entries"]
-        if may_see(seat, entry["audience"])
-    ]
 
 
 def _row(head: Head, request: Request, outcome: gate.Outcome, now: str) -> Row:

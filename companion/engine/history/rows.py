@@ -3,10 +3,10 @@
 The keys of a row and the fields of the head are stored, so changing one takes a migration.
 """
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import datetime
-from typing import Any, TypedDict
+from typing import Any, NotRequired, TypedDict, cast
 
 from ..dice import Roll
 from ..game import Entry, shared_by
@@ -14,10 +14,13 @@ from ..state import State
 from .delta import Delta
 
 BEGIN, UNDO, REDO = "begin", "undo", "redo"
-# In a game with no referee, one side asks and the other answers. These rows cannot be undone or redone.
+# In a game with no referee, one side asks and the other answers.
 ASK, AGREE, DECLINE = "ask", "agree", "decline"
 AGREEMENT_ACTIONS = (ASK, AGREE, DECLINE)
 EXPORT = "ask_to_export"
+AMEND, STRIKE, ENTER_LATE = MENDS = ("amend", "strike", "enter_late")
+NOT_COUNTED, DISMISS = "not_counted", "dismiss_notice"
+LOG_ONLY_ACTIONS = (*AGREEMENT_ACTIONS, NOT_COUNTED, DISMISS)  # these change no state, and cannot be undone
 
 
 class StackTop(TypedDict):
@@ -30,13 +33,11 @@ class StackTop(TypedDict):
     guarded: bool
 
 
-class Row(TypedDict):
+class Played(TypedDict):
     """One action with its results."""
 
-    rev: int  # its place in the history, from 0
-    at: str
+    rev: int  # the number of the row that recorded it, from 0
     seat: str
-    key: str | None  # sent with the tap, so that sending it twice counts once
     action: str
     args: dict[str, Any]
     dice: list[int]
@@ -46,10 +47,34 @@ class Row(TypedDict):
     delta: Delta
     label: str  # what Undo calls it
     turning: bool  # it moved play on, so a tap from an earlier screen is refused
+    struck: NotRequired[bool]  # a mend has taken it out of the game
+
+
+class Notice(TypedDict):
+    """Word that a seat's action did not count."""
+
+    id: str
+    seat: str
+    text: str
+    unread: list[str]  # the seats that have yet to dismiss it
+
+
+class Row(Played):
+    """One entry of a game's history: an action, an undo or a redo, a mend, or only a line for the log."""
+
+    at: str
+    key: str | None  # sent with the tap, so that sending it twice counts once
     # It rolled, drew, showed a secret or was agreed, so taking it back could gain a player something.
     guarded: bool
     below: StackTop | None  # the row under this one on its stack
     about: int | None  # for an undo or a redo: the row of the action itself
+    revised: NotRequired[list[Played]]  # for a mend: the earlier actions that it changed, as they now are
+    notices: NotRequired[list[Notice]]
+
+
+Rows = Callable[
+    [int, int], Sequence[Row]
+]  # returns a game's rows from one revision to another, both included
 
 
 class Asked(TypedDict):
@@ -59,6 +84,7 @@ class Asked(TypedDict):
     action: str
     args: dict[str, Any]
     text: str  # as the other side may read it
+    dice: NotRequired[list[int]]  # for a mend, the faces as they should have been
 
 
 class Spent(TypedDict):
@@ -84,6 +110,7 @@ class Head:
     asked: Asked | None = None  # the next row clears this
     export_agreed: bool = False  # and this
     clock: Spent | None = None  # None until the first action
+    notices: list[Notice] = field(default_factory=list)
 
 
 @dataclass(frozen=True)
@@ -98,6 +125,7 @@ class Request:
     dice: Sequence[int] | None = None  # the faces of real dice; with None the app rolls
     draws: Sequence[str] = ()
     can_be_asked: bool = False  # whether the user can be asked what a real cup gave; if not, the app draws
+    late: bool = False  # judge it on the present state however old its `rev`, unless it moves play on
 
 
 class LogLine(TypedDict):
@@ -106,11 +134,17 @@ class LogLine(TypedDict):
     rev: int
     at: str
     turn: int
+    step: str  # the name of the step, or "" if the rows at hand do not tell
     text: str
     rolls: list[Roll]
     real_dice: bool
     kind: str
     undone: bool
+
+
+def only_played(played: Played) -> Played:
+    """Return an action without the keys that only a row has."""
+    return cast(Played, {key: value for key, value in played.items() if key in Played.__annotations__})
 
 
 def stamp(utc: datetime) -> str:

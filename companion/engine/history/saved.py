@@ -15,10 +15,10 @@ from .. import agreement, gate, smoke_check
 from ..errors import Damaged, Refused
 from ..fields import Text
 from ..scenario import MOST_TURNS, Scenario
-from ..state import size
+from ..state import State, size
 from ..type_checks import DEEPEST, LARGEST_NUMBER, is_shallow, matcher
-from . import delta, migrations, recording
-from .rows import AGREEMENT_ACTIONS, ASK, BEGIN, REDO, UNDO, Asked, Head, Request, Row
+from . import delta, migrations, recording, timeline
+from .rows import ASK, BEGIN, LOG_ONLY_ACTIONS, MENDS, REDO, UNDO, Asked, Head, Request, Row
 
 FORMAT = "companion-game"
 LARGEST_FILE = 16 * 1024 * 1024
@@ -189,12 +189,17 @@ def _check_rows(
             raise Damaged("Its history is out of order.")
         seats = [row["seat"], row["args"].get("seat") if row["action"] == ASK else row["seat"]]
         sound_question = row["action"] != ASK or matcher(Asked)(row["args"])
+        seats += [each["seat"] for each in row.get("notices", ())]
+        seats += [each["seat"] for each in row.get("revised", ())]
+        entries = [entry for each in (row, *row.get("revised", ())) for entry in each["entries"]]
         if (
             not sound_question
-            or (row["action"] in AGREEMENT_ACTIONS and row["delta"])
+            or "struck" in row
+            or ("revised" in row and row["action"] not in MENDS)
+            or (row["action"] in LOG_ONLY_ACTIONS and row["delta"])
             or not (_is_short_text(row["key"] or "") and _is_short_text(row["action"]))
-            or not all(0 <= entry["turn"] <= MOST_TURNS for entry in row["entries"])
-            or not _has_sane_numbers([row["args"], row["delta"]])
+            or not all(0 <= entry["turn"] <= MOST_TURNS for entry in entries)
+            or not _has_sane_numbers([row["args"], row["delta"], row.get("revised")])
             or not {*seats} <= scenario.seats.keys()
         ):
             raise Damaged("Its history holds something that no seat could have done.")
@@ -206,7 +211,20 @@ def _check_rows(
                 raise Damaged(f"What it has on the table is over the limit of {LARGEST_STATE // 2**20} MB.")
             gate.check_state(scenario, state, {path[0] for path, _, _ in row["delta"]})
             smoke_check.as_referee(scenario, head).facts()
+        if "revised" in row:
+            _check_mend(scenario, [*map(earlier, range(first)), *rows[: row["rev"] + 1 - first]], state)
     return head
+
+
+def _check_mend(scenario: Scenario, rows: Sequence[Row], end: State) -> None:
+    """Raise Damaged unless the game, as the last of these rows mends it, leads to the state `end`."""
+    revised, state = {each["rev"] for each in rows[-1]["revised"]}, State()
+    for played in timeline.actions(rows):
+        delta.change(state, played["delta"])
+        if played["rev"] in revised:
+            gate.check_state(scenario, state)
+    if delta.between(state, end):
+        raise Damaged("Its history does not fit together.")
 
 
 def _has_sane_numbers(data: Any) -> bool:

@@ -1,6 +1,6 @@
 """Works out how each turn of a game ended, and what happened in it, for the report.
 
-It follows the rows' deltas and runs no rule. What was undone is left out.
+It follows the rows' deltas and runs no rule. What was undone or struck is left out.
 """
 
 from collections.abc import Sequence
@@ -10,7 +10,7 @@ from typing import NamedTuple
 from ..game import Entry, Game, may_see
 from ..scenario import REFEREE, Scenario
 from ..state import State, copy
-from . import delta, forks
+from . import delta, timeline
 from .rows import Head, Row
 
 
@@ -26,7 +26,7 @@ class TurnSummaries:
     def __init__(self, scenario: Scenario, head: Head, seat: str, rows: Sequence[Row]) -> None:
         self._seat = seat
         self.seconds = sum(head.clock["turns"].values()) if head.clock else 0
-        self._rows = [*rows[:1], *forks.not_undone(rows)]
+        self._rows = [each for each in timeline.actions(rows) if not each.get("struck")] if rows else []
         self.game = Game(scenario, head.state, REFEREE if head.state["result"] else seat)
 
     @cached_property

@@ -159,10 +159,10 @@ class Roster:
         `declared` needs "name" and "side". It may have any other key of an ElementRecord except "arrived".
         """
         require(len(self._all) < MOST_ELEMENTS, f"A roster holds at most {MOST_ELEMENTS} elements.")
-        wanted = declared.get("id")
+        wanted, name = declared.get("id"), declared["name"][:NAME_LENGTH]
         record = ElementRecord(
-            id=wanted if wanted and wanted not in self._all else self._new_id("e"),
-            name=declared["name"][:NAME_LENGTH],
+            id=wanted if wanted and wanted not in self._all else self._new_id("e", name),
+            name=name,
             side=declared["side"],
             traits=list(declared.get("traits", ())),
             note=declared.get("note", ""),
@@ -196,9 +196,10 @@ class Roster:
                 total <= MOST_STANDS, f"That would make {total} stands in all; the limit is {MOST_STANDS}."
             )
             for _ in range(group["count"]):
+                name = namer.unique(group["name"], numbered=group.get("numbered") or group["count"] > 1)
                 stand = Stand(
-                    id=self._new_id("s"),
-                    name=namer.unique(group["name"], numbered=group.get("numbered") or group["count"] > 1),
+                    id=self._new_id("s", name),
+                    name=name,
                     side=element.side,
                     element=element.id,
                     home=element.id if for_good else None,
@@ -234,11 +235,11 @@ class Roster:
         self._all = {id: element for id, element in self._all.items() if id in needed}
         self._game.state["elements"] = [element.record for element in self._all.values()]
 
-    def _new_id(self, prefix: str) -> str:
-        while True:
-            self._game.state["last_id"] += 1
-            if (id := f"{prefix}{self._game.state['last_id']}") not in self._all:
-                return id
+    def _new_id(self, letter: str, name: str) -> str:
+        def is_taken(id: str) -> bool:
+            return id in self._all or any(stand["id"] == id for stand in self.stands)
+
+        return self._game.ids.new(self._game.state, letter, name, is_taken)
 
 
 class _Namer:

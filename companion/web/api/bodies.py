@@ -53,6 +53,10 @@ class ActionRequest(Schema):
         validate=[validate.Length(1, 200), _check_printable],
         **described("Unique to this action. Sent again, it changes nothing.", required=True),
     )
+    late = fields.Boolean(
+        load_default=False,
+        **described("Judge it on the present state, however old its `rev`, unless it moves the step."),
+    )
 
 
 class Seats(Schema):
@@ -127,11 +131,12 @@ class Entry(Schema):
     at = fields.String(**described("The time, in UTC.", required=True))
     rev = fields.Integer(required=True)
     turn = fields.Integer(required=True)
+    step = fields.String(**described("The step's name. Empty if this page does not tell.", required=True))
     text = fields.String(required=True)
     rolls = fields.List(fields.Nested(Roll), required=True)
     kind = fields.String(required=True, validate=validate.OneOf(["event", "step", "note"]))
     real_dice = fields.Boolean(**described("The rolls were typed in, not made by the app.", required=True))
-    undone = fields.Boolean(required=True)
+    undone = fields.Boolean(**described("It was undone, or a mend struck or replaced it.", required=True))
 
 
 class Log(Schema):
@@ -151,10 +156,16 @@ class Scenarios(Schema):
     scenarios = fields.List(fields.Nested(Scenario), required=True)
 
 
+class Change(Schema):
+    rev = fields.Integer(required=True)
+    text = fields.String(required=True)
+
+
 class Problem(Schema):
     message = fields.String(required=True)
     field = fields.String()
     need = fields.List(fields.Nested(Die), **described("The dice that are still missing."))
+    changes = fields.List(fields.Nested(Change), **described("The later actions that a mend would change."))
 
 
 class Error(Schema):

@@ -98,10 +98,9 @@ def act(id: str) -> Response:
     game, body = _open(id), body_of(_ACTION)
     dice = body["dice"]
     require(all(map(_IS_WHOLE, dice or ())), "A die's face is a whole number that the die can show.", "dice")
+    args, draws = body["args"] or {}, body["draws"] or ()
     game.play(
-        Request(
-            game.seat, body["action"], body["rev"], body["key"], body["args"] or {}, dice, body["draws"] or ()
-        )
+        Request(game.seat, body["action"], body["rev"], body["key"], args, dice, draws, late=body["late"])
     )
     streams.announce(id, game.head.rev)
     return _json(game.view().as_json())

@@ -84,9 +84,9 @@ function showNotices(open, game) {
 
   const canLink = game && open.page !== "histories";
   const show = () => visit("histories");
-  setNotice("parted", canLink && game.parted && "This game also moved on elsewhere.", { Compare: show });
+  setNotice("parted", canLink && game.parted && "Some actions clash with what was done elsewhere.", { Compare: show });
   const toRedo = canLink && !game.parted && game.toRedo;
-  setNotice("redo", toRedo && `${actions(toRedo)} from the other history to redo.`, { Show: show });
+  setNotice("redo", toRedo && `${actions(toRedo)} set aside.`, { Show: show });
 }
 
 function helpText() {

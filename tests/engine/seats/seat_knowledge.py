@@ -4,7 +4,7 @@ from random import Random
 
 from companion.engine import agreement
 from companion.engine.errors import Refused
-from companion.engine.history import recording
+from companion.engine.history import log, recording
 from companion.engine.history.rows import Request
 from companion.pages import forms
 from companion.pages.page import PLAY, Page
@@ -41,10 +41,10 @@ def _tried(table, seat, name, args):
     """Return what the seat would read if it took the action."""
     request = Request(seat, name, table.head.rev, args=args)
     _, row = recording.play(
-        table.scenario, table.head, request, row_at=table.rows.__getitem__, chance=Random(0), now=""
+        table.scenario, table.head, request, rows=table.rows_between, chance=Random(0), now=""
     )
     # A reveal is not a leak, so long as it cannot be undone without the other side's knowing.
-    return "revealed" if row["guarded"] and not row["dice"] else recording.lines(seat, [row], [])
+    return "revealed" if row["guarded"] and not row["dice"] else log.lines(table.scenario, seat, [row])
 
 
 def _preview(table, seat, name, args):

@@ -22,8 +22,8 @@ class Timed(Table):
         self.now = datetime(2030, 5, 18, 9, tzinfo=UTC)
 
     def rehearse(self, request):
-        row_at, now = self.rows.__getitem__, stamp(self.now)
-        return recording.play(self.scenario, self.head, request, row_at=row_at, chance=self.chance, now=now)
+        rows, now = self.rows_between, stamp(self.now)
+        return recording.play(self.scenario, self.head, request, rows=rows, chance=self.chance, now=now)
 
     def wait(self, minutes):
         self.now += timedelta(minutes=minutes)

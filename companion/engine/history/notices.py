@@ -1,0 +1,74 @@
+"""Notices that an action did not count. Its player and the referee each see one until they dismiss it."""
+
+from collections.abc import Iterable, Sequence
+
+from ..errors import require
+from ..game import Entry, Game, may_see
+from ..scenario import REFEREE
+from .replay import MOVES, Change
+from .rows import DISMISS, Head, Notice, Row
+
+MOST_KEPT = 20  # The log has any older ones.
+LONGEST_TEXT = 600
+
+
+def of_changes(changes: Iterable[Change], why: str) -> list[Notice]:
+    """Return a notice for each player's action that a replay has set aside."""
+    return [
+        notice(
+            each.before["seat"],
+            what_it_was(each.before["seat"], each.before["entries"], each.before["label"]),
+            why,
+        )
+        for each in changes
+        if each.after is None and each.before["seat"] != REFEREE and each.before["action"] not in MOVES
+    ]
+
+
+def notice(seat: str, what: str, why: str) -> Notice:
+    return Notice(id="", seat=seat, text=f"{what[:LONGEST_TEXT]} {why}", unread=sorted({seat, REFEREE}))
+
+
+def what_it_was(seat: str, entries: Sequence[Entry], label: str) -> str:
+    """Return an action in the words of the log, as far as its own seat may read them."""
+    said = [each["text"] for each in entries if each["kind"] != "step" and may_see(seat, each["audience"])]
+    return f"“{' '.join(said)}”" if said else f"“{label[:1].upper()}{label[1:]}.”"
+
+
+def entries_for(game: Game, notices: Iterable[Notice]) -> list[Entry]:
+    return [
+        Entry(
+            turn=game.turn,
+            text=f"Not counted ({game.scenario.seats[each['seat']].name}): {each['text']}",
+            rolls=[],
+            audience=[each["seat"]],
+            kind="event",
+        )
+        for each in notices
+    ]
+
+
+def unread(head: Head, seat: str) -> list[Notice]:
+    return [each for each in head.notices if seat in each["unread"]]
+
+
+def require_unread(head: Head, seat: str, id: object) -> None:
+    require(
+        any(each["id"] == id for each in unread(head, seat)), "That notice is dismissed already.", "notice"
+    )
+
+
+def after(head: Head, row: Row) -> list[Notice]:
+    """Return the notices that still wait to be read once a row is added."""
+    kept = head.notices
+    if row["action"] == DISMISS:
+        kept = [
+            {**each, "unread": [seat for seat in each["unread"] if seat != row["seat"]]}
+            if each["id"] == row["args"].get("notice")
+            else each
+            for each in kept
+        ]
+    added: list[Notice] = [
+        {**each, "id": f"{row['rev']}.{number}"} for number, each in enumerate(row.get("notices", ()))
+    ]
+    return [each for each in (*kept, *added) if each["unread"]][-MOST_KEPT:]
