@@ -32,7 +32,7 @@ def test_a_game_goes_from_loading_to_the_verdict(new_phone, server):
     places, rolled_for_trees = [], False
     while phone.heading.text_content() != "The verdict":
         places.append(phone.find("#game").get_attribute("data-place").split()[:2])
-        rolled_for_trees |= phone.big.text_content().startswith("Roll for")
+        rolled_for_trees |= phone.big.inner_text().startswith("Roll for")
         skip = phone.find("[value=skip]")
         phone.act(skip if places[-1][0] != "1" and skip.count() else phone.big)
     assert rolled_for_trees
