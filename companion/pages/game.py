@@ -6,10 +6,11 @@ An `address` here is relative to the game: a page's name, with any query.
 from dataclasses import replace
 from urllib.parse import parse_qsl, urlencode
 
+from companion.engine import agreement
 from companion.engine.dice import NeedMore
-from companion.engine.errors import Refused
+from companion.engine.errors import Refused, Stale
 from companion.engine.history import log
-from companion.engine.history.rows import LogLine, Request
+from companion.engine.history.rows import DISMISS, LogLine, Request, Row
 from companion.engine.view import View
 
 from . import convention_table, forms, game_pages, seating
@@ -51,8 +52,11 @@ def show(game: OpenGame, context: RequestContext, address: str) -> Reply:
     if (rev := page.asked.number("said")) is not None:
         _announce(page, game.lines(rev, rev))
     try:
+        if page.name == "dice":
+            attempt = page.asked.attempt(page.view.seat, page.view.rev, None, real_dice=True)
+            _check_dice_would_count(game, _as_late(page, attempt))
         return Reply(200, game_pages.html(game, page))
-    except Outdated:
+    except (Outdated, Stale):
         return redirect_within(page.view, page.back)
 
 
@@ -77,8 +81,8 @@ def _answer(
         if posted.action in convention_table.ACTIONS:
             page.said = convention_table.call(view, context, posted)
             return _show_again(game, page, 200) if from_script else redirect_within(view, page.address)
-        attempt = posted.request(view.seat, real_dice=context.real_dice)
-        row = game.play(attempt)
+        attempt = _as_late(page, posted.request(view.seat, real_dice=context.real_dice))
+        row = _play(game, attempt)
     except Refused as refusal:
         if isinstance(refusal, NeedMore) and not posted.has_gaps:
             dice_page = _dice_address(posted, attempt, page.back)
@@ -86,8 +90,13 @@ def _answer(
                 return Reply(202, show(game, context, dice_page).html)
             return redirect_within(view, dice_page)
         page.asked.typed_dice, page.asked.typed_draws = posted.typed_dice, posted.typed_draws
-        page.error, page.refused, page.bad_field = refusal.message, posted, refusal.field
+        page.error, page.bad_field = refusal.message, refusal.field
+        # An old screen's values would hide newer ones, and the next tap would put them back.
+        if not isinstance(refusal, Stale) or agreement.is_history_action(view.scenario, posted.action):
+            page.refused = posted
         return _show_again(game, page, status_of(refusal))
+    if posted.action == DISMISS:  # A form that is being filled in stays open.
+        return show(game, context, address) if from_script else redirect_within(view, page.address)
     if not from_script:
         return redirect_within(view, f"{page.back}?_said={row['rev']}" if row else page.back)
     next_page = _page(game, context, address if page.back == page.name else page.back)
@@ -95,9 +104,45 @@ def _answer(
     return Reply(200, game_pages.html(game, next_page))
 
 
+def _as_late(page: Page, attempt: Request) -> Request:
+    """Return a tap as one that may count late. Typed dice are as old as the tap that asked for them."""
+    since = page.asked.number("since")
+    is_mend = agreement.is_history_action(page.view.scenario, attempt.action)
+    if since is not None and attempt.action == page.asked.action and not is_mend:
+        attempt = replace(attempt, rev=min(since, attempt.rev))
+    return replace(attempt, late=True)
+
+
+def _play(game: OpenGame, attempt: Request) -> Row | None:
+    """Do an action and return its row. If it is refused only for being late, store a notice instead."""
+    try:
+        try:
+            return game.play(attempt)
+        except NeedMore:
+            _check_dice_would_count(game, attempt)
+            raise
+    except Refused as refusal:
+        if not game.give_notice(attempt, refusal):
+            raise
+        return None
+
+
+def _check_dice_would_count(game: OpenGame, attempt: Request) -> None:
+    """Raise Stale if a roll is too late to count, which a trial with the app's dice shows."""
+    if attempt.rev == game.view().rev:
+        return
+    try:
+        game.rehearse(replace(attempt, dice=None, draws=(), can_be_asked=False))
+    except Stale:
+        raise
+    except Refused:
+        pass  # The real dice may come out differently.
+
+
 def _dice_address(posted: Posted, attempt: Request, back: str) -> str:
     """Return the address of the page that asks for more dice or draws. It holds those typed so far."""
     so_far = {"_dice": "app" if attempt.dice is None else "real", "_die": posted.faces, "_draw": posted.draws}
+    so_far["_since"] = str(attempt.rev)
     if not attempt.can_be_asked:
         so_far["_draws"] = "app"
     return f"{forms.address('dice', posted.action, back, posted.args)}&{urlencode(so_far, doseq=True)}"

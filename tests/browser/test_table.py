@@ -88,7 +88,6 @@ def test_a_players_losses_arrive_while_the_referee_types_and_no_phone_undoes_ano
 ):
     referee = new_phone(host=INSECURE).join(game)
     player = new_phone(host=INSECURE, through=network).join(game, "us")
-    player.allow("status of 409")
     referee.tab("Log")
     note = referee.find("textarea")
     referee.tap(note)
@@ -110,8 +109,7 @@ def test_a_players_losses_arrive_while_the_referee_types_and_no_phone_undoes_ano
     referee.tab("Play")
     referee.press()
     player.act("Easy para 2")
-    expect(player.error).to_contain_text("moved on")
-    player.act("Easy para 2")
+    expect(player.error).to_be_empty()
     player.set_hidden(False)
     assert (game.view()["step"]["title"], game.facts["elements"][0]["losses"]) == ("Indirect fire", 2)
 

@@ -65,12 +65,10 @@ def test_a_refusal_keeps_what_was_typed(phone, referee):
     assert referee.view["rev"] == 0
 
 
-def test_a_stale_form_keeps_what_was_typed_and_can_be_sent_again(phone, referee):
+def test_a_note_from_an_earlier_step_counts(phone, referee):
     phone.open("log")
     referee.do("next")
-    assert phone.submit("note", text="worth keeping").status_code == 409
-    assert "moved on" in phone.error
-    ok(phone.submit("note"))
+    ok(phone.submit("note", text="worth keeping"))
     assert "worth keeping" in referee.log[-1]["text"]
 
 

@@ -9,7 +9,7 @@ from .replay import MOVES, Change
 from .rows import DISMISS, Head, Notice, Row
 
 MOST_KEPT = 20  # The log has any older ones.
-LONGEST_TEXT = 600
+LONGEST_TEXT = 3000  # A step's secret plans fit, since the referee enters them from the notice.
 
 
 def of_changes(changes: Iterable[Change], why: str) -> list[Notice]:
