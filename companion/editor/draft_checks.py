@@ -26,7 +26,7 @@ _playtest_results: WeakKeyDictionary[Scenario, Sequence[Problem]] = WeakKeyDicti
 
 
 class Checked(NamedTuple):
-    own: ScenarioDraft
+    draft: ScenarioDraft
     scenario: Scenario | None  # This is None if the draft has problems.
     problems: Sequence[Problem]
     played: bool = False
@@ -45,12 +45,12 @@ class Checker:
             draft.id: draft for draft in reversed(kept) if draft.id not in scenario_files.installed()
         }
 
-    def every(self) -> list[Checked]:
+    def check_all(self) -> list[Checked]:
         return [self.check(draft) for draft in self._kept]
 
     def offered(self) -> dict[str, Scenario]:
         """Return the scenarios that can be played, by id, with the referee's own first."""
-        ready = {each.scenario.id: each.scenario for each in self.every() if each.scenario}
+        ready = {each.scenario.id: each.scenario for each in self.check_all() if each.scenario}
         return ready | scenario_files.installed()
 
     def find(self, id: str) -> Scenario | None:

@@ -16,7 +16,7 @@ from companion.engine.scenario import Scenario
 
 from . import rewriting
 
-MOST = 50  # Each referee may keep this many scenarios, and as many deleted ones.
+MOST_DRAFTS = 50  # Each referee may keep this many scenarios, and as many deleted ones.
 KEY = re.compile("[0-9a-f]{12}")
 
 
@@ -64,7 +64,7 @@ class Drafts:
         found = sorted(
             ((draft.deleted_at, draft.key, draft) for draft in self.every() if draft.deleted_at), reverse=True
         )
-        restorable = [draft for at, _, draft in found[:MOST] if self.now() - at <= KEPT_AFTER_DELETING]
+        restorable = [draft for at, _, draft in found[:MOST_DRAFTS] if self.now() - at <= KEPT_AFTER_DELETING]
         for _, key, _ in found[len(restorable) :]:
             self._folder.erase(key)
         return restorable
@@ -97,7 +97,7 @@ class Drafts:
             copy = rewriting.with_top_key(
                 self._with_a_free_id(stored.text), "title", f"{stored.title[:48]} (set aside)"
             )
-            set_aside = self._add_copy(copy, deleted=len(self.kept()) >= MOST)
+            set_aside = self._add_copy(copy, deleted=len(self.kept()) >= MOST_DRAFTS)
         return self._write(replace(stored, text=text, deleted_at=None)), set_aside
 
     def upload(self, text: str) -> tuple[ScenarioDraft, Literal["uploaded", "renamed", "replaced"]]:
@@ -145,8 +145,8 @@ class Drafts:
 
     def _require_room(self) -> None:
         require(
-            len(self.kept()) < MOST,
-            f"You have {MOST} scenarios, which is the limit. Download one and delete it to make room.",
+            len(self.kept()) < MOST_DRAFTS,
+            f"You have {MOST_DRAFTS} scenarios, which is the limit. Download one and delete it to make room.",
         )
 
     def _with_a_free_id(self, text: str) -> str:

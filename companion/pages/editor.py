@@ -52,13 +52,13 @@ def index(request: PageRequest, *, error: str = "") -> Reply:
     html = render(
         "editor/index.html",
         context=request.context,
-        mine=home.checker(request.game_list).every(),
+        mine=home.checker(request.game_list).check_all(),
         deleted=request.game_list.scenarios.deleted(),
         installed=scenario_files.installed().values(),
         just_deleted=request.parameters.get("deleted"),
         error=error,
         days_kept=KEPT_AFTER_DELETING.days,
-        most=drafts.MOST,
+        most=drafts.MOST_DRAFTS,
         largest=scenario_files.LARGEST_SCENARIO,
     )
     return Reply(422, html, shown_at="/editor/") if error else Reply(200, html)
@@ -210,7 +210,7 @@ def _refusal_status(request: PageRequest) -> int:
 def _starting_text(game_list: GameList, id: str | None, *, whole: bool) -> str:
     if not id or id in scenario_files.installed():
         return starting.starting_text(id or None, whole=whole)
-    for own, scenario, *_ in home.checker(game_list).every():
+    for own, scenario, *_ in home.checker(game_list).check_all():
         if scenario and scenario.id == id:
             return own.text if whole else starting.house_rules(scenario, own.text)
     raise Refused("There is no such scenario.")

@@ -15,7 +15,7 @@ from companion.engine import permissions
 from companion.engine.errors import Damaged, Refused, Stale, require
 from companion.engine.game_summary import name_for
 from companion.engine.history import forks, log, migrations, recording, saved
-from companion.engine.history.rows import MENDS, Head, LogLine, Request, Row, stamp
+from companion.engine.history.rows import MENDS, Head, LogLine, Request, Row, Rows, stamp
 from companion.engine.scenario import REFEREE, Scenario
 from companion.engine.state import State
 from companion.engine.view import View
@@ -78,9 +78,11 @@ class OpenGame:
 
     def rehearse(self, request: Request) -> tuple[Head, Row]:
         """Run an action and return its result, without storing it."""
-        return recording.play(
-            self.scenario, self.head, request, rows=self.rows, chance=CHANCE, now=stamp(utc_now())
-        )
+        play = partial(recording.play, self.scenario, self.head, request, chance=CHANCE, now=stamp(utc_now()))
+        if request.action not in MENDS:
+            return play(rows=self.rows)
+        rows = self._rows_for_the_worker()
+        return _run(self.head.rev, lambda: play(rows=rows))
 
     def play(self, request: Request) -> Row | None:
         """Run an action, commit it and return its row. Return None if its key has been used before."""
@@ -104,14 +106,11 @@ class OpenGame:
 
     def append_from_phone(self, rows: list[Any]) -> None:
         """Check the rows that a phone made offline, and append all or none of them. Raises Refused."""
-        # The worker thread cannot query, and an undo among the rows may reverse any earlier one.
-        bodies = loading.row_bodies(self.id, 0, self.head.rev)
-
-        def row_at(rev: int) -> Row:
-            return whole_rows(bodies[rev : rev + 1], rev, rev)[0]
-
-        check = partial(saved.check_later_rows, self.scenario, self.head, rows, row_at, CHANCE)
-        self._append(_run(len(rows), lambda: check(_time_limit())), rows)
+        earlier = self._rows_for_the_worker()
+        check = partial(
+            saved.check_later_rows, self.scenario, self.head, rows, lambda rev: earlier(rev, rev)[0]
+        )
+        self._append(_run(len(rows), lambda: check(CHANCE, _time_limit())), rows)
 
     def rows_beyond(self, file: bytes) -> list[Row]:
         """Return the unchecked rows by which a saved copy of this game is ahead. Raises Damaged.
@@ -135,17 +134,17 @@ class OpenGame:
         return log.lines(self.scenario, self.seat, list(sound), reversals, mends)
 
     def export(self) -> bytes:
-        bodies = loading.row_bodies(self.id, 0, self.head.rev)
-
-        def write() -> bytes:
-            rows = whole_rows(bodies, 0, self.head.rev)
-            return saved.write(saved.Saved(self.name, self.scenario, self.head, rows))
-
-        return _run(len(bodies), write)
+        rows, rev = self._rows_for_the_worker(), self.head.rev
+        return _run(rev, lambda: saved.write(saved.Saved(self.name, self.scenario, self.head, rows(0, rev))))
 
     def rows(self, first: int, last: int) -> list[Row]:
         """Return the rows of these revisions, both included. Raises Damaged."""
         return whole_rows(loading.row_bodies(self.id, first, last), max(first, 0), min(last, self.head.rev))
+
+    def _rows_for_the_worker(self) -> Rows:
+        """Return a function like `rows` that needs no database, since the worker thread has none."""
+        bodies = loading.row_bodies(self.id, 0, self.head.rev)
+        return lambda first, last: whole_rows(bodies[first : last + 1], first, last)
 
     def _row_at(self, rev: int) -> Row:
         return self.rows(rev, rev)[0]

@@ -34,7 +34,7 @@ def exchange() -> Response:
     message: Any = request_body.phone_json()
     if (
         not matcher(draft_sync.Message)(message)
-        or len(message["changed"]) > 2 * drafts.MOST
+        or len(message["changed"]) > 2 * drafts.MOST_DRAFTS
         or not all(map(drafts.KEY.fullmatch, message["changed"]))
     ):
         raise Unreadable("That is not what a phone sends to sync its scenarios.")

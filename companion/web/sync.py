@@ -122,8 +122,8 @@ def _news(game: games.OpenGame, position: str) -> dict[str, Any]:
         first, rows = 0, game.rows(0, game.head.rev)
     news = {"first": first, "rows": rows, "name": game.name, "real_dice": session.get("real_dice", False)}
     news["version"] = migrations.current_version()
-    if hall := table_details.of_game(game.id):
-        news["hall"] = hall
+    if convention_table := table_details.of_game(game.id):
+        news["hall"] = convention_table
     if not first:
         news |= {"scenario": game.scenario.data, "seed": game.head.seed, "salt": game.head.salt}
     return news

@@ -5,12 +5,13 @@ import json
 from collections.abc import Callable
 from functools import partial
 
-from . import actions, desk, growth, hall, offline, pack, taps, weight
+from . import actions, desk, growth, hall, mending, offline, pack, taps, weight
 from .figures import Figures
 
 BENCHMARKS: dict[str, Callable[[], Figures]] = {
     "actions": actions.measure,
     "growth": growth.measure,
+    "mending": mending.measure,
     "taps-online": partial(taps.measure, "online"),
     "taps-no-copy": partial(taps.measure, "online with no copy"),
     "taps-offline": partial(taps.measure, "offline"),

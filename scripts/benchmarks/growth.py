@@ -15,8 +15,8 @@ from .figures import Figures, percentile_95, target
 
 TARGET_TIMES_EARLY = 1.2
 
-# These actions would end a game, or take it back to its start.
-_AVOIDED = ("end_game", "call_time", "correct", "remove_element")
+# These actions would end a game, or take much of it back.
+_AVOIDED = ("end_game", "call_time", "correct", "remove_element", "amend", "strike", "enter_late")
 
 
 def _argument(field: dict[str, Any], chance: Random) -> Any:

@@ -122,7 +122,7 @@ def test_a_text_that_cannot_be_saved_stays_in_the_box(writer, monkeypatch):
     big = RAID + "# é\n" * 60_000
     assert writer.tap("check", big).status_code == 422
     assert ("the limit is 256 KB" in writer.error, writer.text) == (True, big)
-    monkeypatch.setattr(drafts, "MOST", 1)
+    monkeypatch.setattr(drafts, "MOST_DRAFTS", 1)
     writer.upload(HOUSE)
     assert "which is the limit" in writer.error
     assert writer.texts() == [RAID]

@@ -108,7 +108,7 @@ def test_what_the_server_lost_goes_up_again(server, writer, phone):
 def test_what_the_server_refuses_stays_on_the_phone(writer, phone, monkeypatch):
     phone.upload(HOUSE)
     with monkeypatch.context() as patch:
-        patch.setattr(drafts, "MOST", 1)
+        patch.setattr(drafts, "MOST_DRAFTS", 1)
         phone.meet(reply := phone.ask())
     assert "the limit" in reply.json["refused"]
     assert (phone.texts(), writer.texts()) == ([RAID, HOUSE], [RAID])

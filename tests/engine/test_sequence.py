@@ -50,10 +50,10 @@ def test_a_reminder_keeps_to_its_step_its_turns_and_its_audience():
     assert [table.reminders(seat) for seat in ("red", "blue")] == ["Dusk: Halve ranges.", ""]
 
 
-def test_a_finished_game_takes_only_notes_rolls_and_undo():
+def test_a_finished_game_takes_only_notes_rolls_undo_and_mends():
     table = in_play()
     table.do("end_game")
-    assert table.offered() == {"note", "roll_dice", "undo"}
+    assert table.offered() == {"note", "roll_dice", "undo", "amend", "strike", "enter_late"}
     assert "The game is over" in table.refusal("next")
     table.do("undo")
     assert (where(table), table.view().result) == ((1, "red_move"), None)

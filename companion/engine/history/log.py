@@ -33,6 +33,7 @@ def lines(
                 line = LogLine(
                     rev=row["rev"],
                     at=row["at"],
+                    seat=row["seat"],
                     turn=entry["turn"],
                     step=step,
                     text=entry["text"],

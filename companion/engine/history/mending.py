@@ -16,7 +16,7 @@ from . import delta, timeline
 from .replay import MOVES, Change, Replay, not_among
 from .rows import AMEND, ENTER_LATE, STRIKE, Head, Played, Request, Row, only_played, readers_of
 
-_NO_SUCH_ACTION = "There is no action there that can be changed."
+_NO_SUCH_ACTION = "There is no action there that you can change."
 
 
 class WouldChange(Refused):
@@ -77,7 +77,7 @@ def find(game: Game, rows: Sequence[Row], rev: int) -> Past:
     """Return the action that this revision's log entries tell of. Raises Refused if the seat may not."""
     require(rev > 0, _NO_SUCH_ACTION, "of")
     past = _past(game, rows, rev)
-    require(all(game.sees(entry["audience"]) for entry in past.played["entries"]), _NO_SUCH_ACTION, "of")
+    require(may_mend(game, past.played["seat"]), _NO_SUCH_ACTION, "of")
     return past
 
 
@@ -87,14 +87,16 @@ def state_after(game: Game, rows: Sequence[Row], rev: int) -> State:
     return delta.apply(past.state, past.played["delta"])
 
 
-def may_change_arguments(game: Game, played: Played) -> bool:
-    """Return whether a seat may see an action's fields, which can list the other side's secrets."""
-    return game.seat == REFEREE or game.scenario.seats[played["seat"]].side == game.side
+def may_mend(game: Game, doer: str) -> bool:
+    """Return whether this seat may mend what another did. The other side's fields would show its secrets."""
+    return game.seat == REFEREE or game.scenario.seats[doer].side == game.side
 
 
-def dice_of(scenario: Scenario, past: Past) -> list[tuple[Die | None, int]]:
-    """Return each die that an action rolled, with its face."""
-    return list(Replay(scenario, past.state, "", 0).original(past.played, past.state).chances.rolls)
+def dice_of(game: Game, past: Past) -> list[tuple[Die | None, int]]:
+    """Return each die that an action rolled, with its face. There are none if any is hidden from the seat."""
+    if any(entry["rolls"] and not game.sees(entry["audience"]) for entry in past.played["entries"]):
+        return []
+    return list(Replay(game.scenario, past.state, "", 0).original(past.played, past.state).chances.rolls)
 
 
 def mend(scenario: Scenario, head: Head, request: Request, rows: Sequence[Row]) -> Mend:
@@ -178,7 +180,6 @@ def _changed(game: Game, replay: Replay, past: Past, given: dict[str, Any], requ
     old = past.played
     args = old["args"]
     if given:
-        require(may_change_arguments(game, old), "Only the side that did that can change its details.")
         args = {**args, **given}
         if args.keys() - given.keys():
             # A changed choice can close fields that the old one had opened.

@@ -145,7 +145,7 @@ def _is_the_same(row: Row, other: Row) -> bool:
 
 
 def _undo_of(row: Row, history: Sequence[Row]) -> Row:
-    return next(each for each in reversed(history) if each["about"] == row["rev"])
+    return [each for each in history if each["about"] == row["rev"]][-1]
 
 
 def _renumbered(row: Row, new_revs: dict[int, int]) -> Row:

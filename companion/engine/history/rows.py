@@ -133,6 +133,7 @@ class LogLine(TypedDict):
 
     rev: int
     at: str
+    seat: str  # who did it
     turn: int
     step: str  # the name of the step, or "" if the rows at hand do not tell
     text: str

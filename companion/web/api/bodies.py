@@ -131,7 +131,6 @@ class Entry(Schema):
     at = fields.String(**described("The time, in UTC.", required=True))
     rev = fields.Integer(required=True)
     turn = fields.Integer(required=True)
-    step = fields.String(**described("The step's name. Empty if this page does not tell.", required=True))
     text = fields.String(required=True)
     rolls = fields.List(fields.Nested(Roll), required=True)
     kind = fields.String(required=True, validate=validate.OneOf(["event", "step", "note"]))

@@ -23,6 +23,7 @@ from . import bodies
 routes = Blueprint("api", __name__, url_prefix="/api/v1")
 
 LOG_PAGE = 1000  # the revisions in one page of the log
+_ONLY_FOR_PAGES = ("seat", "step")  # of a log line
 _IS_WHOLE = matcher(int)
 _NEW_GAME, _ACTION = bodies.NewGame(), bodies.ActionRequest()
 
@@ -123,7 +124,8 @@ def log(id: str) -> Response:
     while not entries and first <= game.head.rev:
         entries = game.lines(first, first + LOG_PAGE - 1)
         first += LOG_PAGE
-    return _json({"entries": entries})
+    shown = [{key: value for key, value in line.items() if key not in _ONLY_FOR_PAGES} for line in entries]
+    return _json({"entries": shown})
 
 
 @routes.get("/games/<id>/stream")

@@ -8,7 +8,7 @@ from companion.engine.history import log, recording
 from companion.engine.history.rows import Request
 from companion.pages import forms
 from companion.pages.page import PLAY, Page
-from tests.engine.seats.seated_players import VISIT, page, page_names
+from tests.engine.seats.seated_players import CONTEXT, page, page_names
 
 
 def _outcome(attempt, *args):
@@ -49,7 +49,7 @@ def _tried(table, seat, name, args):
 
 def _preview(table, seat, name, args):
     before, table.seat = table.seat, seat
-    shown = Page(table.view(), VISIT, PLAY, "", PLAY).preview(name, args)
+    shown = Page(table.view(), CONTEXT, PLAY, "", PLAY).preview(name, args)
     table.seat = before
     return shown
 

@@ -6,7 +6,7 @@ from companion.pages import game_pages
 from companion.pages.rendering import RequestContext
 from tests.support.table import Table
 
-VISIT = RequestContext(root="/", static="/static/", version="test", csrf="", nonce="n", real_dice=False)
+CONTEXT = RequestContext(root="/", static="/static/", version="test", csrf="", nonce="n", real_dice=False)
 PAGES = [name for name in game_pages.PAGES if name not in ("form", "dice")]
 
 
@@ -72,6 +72,6 @@ def page_names(scenario):
 def page(table, seat, address):
     before, table.seat = table.seat, seat
     try:
-        return pages.show(table, VISIT, address)
+        return pages.show(table, CONTEXT, address)
     finally:
         table.seat = before

@@ -3,7 +3,7 @@
 import pytest
 
 from companion.engine.errors import NotYourSeat, Stale
-from companion.engine.history import forks, recording
+from companion.engine.history import merging, recording
 from companion.engine.history.rows import Request
 from tests.engine.seats.seated_players import act, jump, play_to, press, sit, texts
 
@@ -140,12 +140,12 @@ def test_koni_says_how_far_a_plane_had_flown_without_knowing_the_route():
     assert table.view("us").primary.name == "bail_out"  # The aircraft had not begun its route.
 
 
-def test_two_histories_with_requests_in_them_are_joined(table):
+def test_two_histories_with_requests_in_them_are_merged(table):
     ours, fork = play_to(sit("airborne"), 0, "hawks"), len(table.rows)
     act(table, "koni", "correct", what="hawks", works=False)
     press(ours)
     act(ours, "us", "undo")
     ask_to_correct(ours)
     start = recording.new_head(None, table.chance)
-    head = forks.follow(start, forks.join(start, table.rows, ours.rows, fork, ""))
-    assert (head.state, head.asked) == (ours.state, ours.head.asked)
+    head = merging.ours_first(merging.Fork(table.scenario, start, ours.rows, table.rows, fork), "").head
+    assert head.state == ours.state | {"hawk_2_works": False}
