@@ -125,7 +125,6 @@ PAGES: dict[str, Callable[[OpenGame, Page], Variables]] = {
     PLAY: seating.play_page,
     "more": seating.more_page,
     "seats": seating.seats_page,
-    "curtain": seating.curtain_page,
     "clock": _clock,
     "event": _event,
     "log": _log,

@@ -33,6 +33,7 @@ class RequestContext:
     on_phone: bool = False  # the phone itself serves the page
     alone: bool = False  # the app is a static site, with no server at all
     may_create: bool = True  # the browser may start games and save scenarios
+    curtain: str = ""  # who has a shared phone, which a request may change: see `curtain.py`
     now: datetime = field(default_factory=lambda: datetime.now(UTC))
     invites: SeatInvites | None = None
     convention_table: ConventionTable | None = None  # set if the game is one of an event's tables

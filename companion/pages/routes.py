@@ -2,7 +2,8 @@
 
 To add a page, write a function that takes a `PageRequest` and returns a `Reply`, and give it a line in
 `ROUTES`. The parts of its path in angle brackets arrive as keyword arguments. Under `GAME`, the server or
-the phone opens the game first, and passes it as `game` in the place of `id` and `seat`.
+the phone opens the game first, and passes it as `game` in the place of `id` and `seat`. It does so
+through `curtain.guard`, so no page needs to mind a shared phone's curtain.
 
 A page of a game that only shows a template takes a line in `game_pages.PAGES` instead.
 """
@@ -11,7 +12,7 @@ import re
 from collections.abc import Callable, Iterable
 from typing import NamedTuple
 
-from . import editor, game, home, sheets
+from . import curtain, editor, game, home, sheets
 from .messages import NoSuchPage, Reply
 
 GET, POST = ("GET",), ("POST",)
@@ -43,6 +44,8 @@ ROUTES = (
     Route(GET, "/editor/<key>/file", editor.download),
     Route(GET, f"{GAME}/print/<name>", sheets.show),
     Route(GET, f"{GAME}/export", sheets.export),
+    Route(GET, f"{GAME}/curtain", curtain.show),
+    Route(GET, f"{GAME}/lift", curtain.lift),
     Route(POST, f"{GAME}/preview", game.preview),
     Route(GET + POST, f"{GAME}/", game.respond),
     Route(GET + POST, f"{GAME}/<name>", game.respond),

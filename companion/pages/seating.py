@@ -1,7 +1,6 @@
 """The pages that depend on who holds which seat.
 
-They invite other phones, pass one phone between the sides, and serve as the table's shared display. The
-curtain is the page that hides the game while the phone changes hands.
+They invite other phones, offer to pass one phone between the sides, and serve as the table's shared display.
 """
 
 from collections.abc import Sequence
@@ -81,17 +80,17 @@ def seats_page(game: OpenGame, page: Page) -> dict[str, Any]:
     }
 
 
-def _other_sides(view: View, held: Sequence[str]) -> list[str]:
-    """Return the seats of other sides that this phone holds too."""
-    return [
-        seat
-        for seat in view.seats
-        if seat in held and view.scenario.seats[seat].side not in (None, view.side)
-    ]
+def next_to_hold_the_phone(game: OpenGame, view: View) -> str | None:
+    """Return a seat of the other side, if play waits for that side and this phone holds the seat too."""
+    if view.has_referee or view.over or (view.primary and (not view.asked or view.can("agree"))):
+        return None
+    held, seats = game.seats(), view.scenario.seats
+    others = (seat for seat in view.seats if seat in held and seats[seat].side not in (None, view.side))
+    return next(others, None)
 
 
 def play_page(game: OpenGame, page: Page) -> dict[str, Any]:
-    """Choose between the Play page, the table's display and the curtain."""
+    """Choose between the Play page and the table's display."""
     view = page.view
     if view.seat == TABLE:
         rolled = [
@@ -104,24 +103,9 @@ def play_page(game: OpenGame, page: Page) -> dict[str, Any]:
             "roll": rolled[-1] if rolled else None,
             "score": view.facts().get("score"),
         }
-    waiting = (
-        not view.has_referee
-        and not view.over
-        and (view.primary is None or (view.asked and not view.can("agree")))
-    )
-    pass_to = next(iter(_other_sides(view, game.seats())), None) if waiting else None
-    # A player who has just ended their step is done with their page, and the next side must not see it.
-    if pass_to and page.said_quietly:
-        return {"template": "curtain", "to": pass_to}
-    return {"pass_to": pass_to}
+    return {"pass_to": next_to_hold_the_phone(game, view)}
 
 
 def more_page(game: OpenGame, page: Page) -> dict[str, Any]:
     held = game.seats()
     return {"other_seats": [seat for seat in page.view.seats if seat in held and seat != page.view.seat]}
-
-
-def curtain_page(game: OpenGame, page: Page) -> dict[str, Any]:
-    """Name the seat to pass the phone to. With none, as when a game is reopened, the page asks who has it."""
-    held, to = game.seats(), page.asked.about.get("to")
-    return {"to": to if to in held else None, "held": [seat for seat in page.view.seats if seat in held]}

@@ -63,13 +63,17 @@ class Phone:
             {"result": result, "games": statuses, "scenarios": waiting, "writes": storage.hand_over()}
         )
 
-    def _page(self, address: str, form: routes.Form | None = None, file: str | None = None) -> dict[str, Any]:
+    def _page(
+        self, address: str, form: routes.Form | None = None, file: str | None = None, curtain: str = ""
+    ) -> dict[str, Any]:
         real = games.real_dice(self._storage)
         context = RequestContext(
-            *self._site, "", secrets.token_hex(8), real, on_phone=True, alone=self._alone
+            *self._site, "", secrets.token_hex(8), real, on_phone=True, alone=self._alone, curtain=curtain
         )
         content = None if file is None else base64.b64decode(file)
-        return vars(routes.answer(self._storage, context, address, form, content))
+        return vars(routes.answer(self._storage, context, address, form, content)) | {
+            "curtain": context.curtain
+        }
 
     def _outgoing(self, id: str) -> str:
         return games.dump(sync.outgoing(games.find(self._storage, id)))

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from companion.engine.errors import Refused
-from companion.pages import routes
+from companion.pages import curtain, routes
 from companion.pages.messages import NoSuchPage, PageRequest, Reply, status_of
 from companion.pages.rendering import RequestContext, render
 
@@ -63,7 +63,7 @@ def _dispatch(storage: Storage, request: PageRequest, path: str) -> Reply:
             "This game is not on this phone. If you deleted it, the home page can bring it back."
         )
     request.context.convention_table = game.record.hall
-    reply = route.handler(request, game, **parts)
+    reply = curtain.guard(route.handler, request, game, **parts)
     if reply.real_dice is not None:
         games.remember_dice(storage, reply.real_dice)
         game.record.changed["real_dice"] = reply.real_dice

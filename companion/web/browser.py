@@ -1,12 +1,15 @@
-"""Reads and writes what the cookie remembers: which browser this is, and whether it uses real dice."""
+"""Reads and writes what the cookies remember: which browser this is, its choice of dice, and its curtains."""
 
 import secrets
+from datetime import timedelta
 
-from flask import request, session
+from flask import Response, after_this_request, request, session
 from flask_wtf.csrf import generate_csrf
 
 from companion.offline import release
 from companion.pages.rendering import RequestContext
+
+_CURTAIN_KEPT = timedelta(days=30)
 
 
 def identity() -> str:
@@ -20,6 +23,22 @@ def identity() -> str:
 
 def remember_dice(real: bool) -> None:
     session["real_dice"] = real
+
+
+def curtain(id: str) -> str:
+    """Return the state of a game's curtain, as `pages/curtain.py` describes it."""
+    return request.cookies.get(f"curtain_{id}", "")
+
+
+def remember_curtain(id: str, state: str) -> None:
+    def set_cookie(response: Response) -> Response:
+        # It is kept apart from the session, since a script must read and write it when there is no server.
+        path = f"{request.script_root}/"
+        response.set_cookie(f"curtain_{id}", state, _CURTAIN_KEPT, path=path, samesite="Lax")
+        return response
+
+    if state != curtain(id):
+        after_this_request(set_cookie)
 
 
 def context() -> RequestContext:

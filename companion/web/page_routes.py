@@ -3,8 +3,8 @@
 from flask import Flask, Response, redirect, request, session
 from werkzeug.wrappers import Response as AnyResponse
 
+from companion.pages import curtain, home
 from companion.pages import game as game_pages
-from companion.pages import home
 from companion.pages.messages import PageRequest, Reply
 from companion.pages.routes import ROUTES, Route
 
@@ -42,7 +42,9 @@ def _answer_for_game(**parts: str) -> AnyResponse:
     game = play.open_game(parts.pop("id"), parts.pop("seat"))
     table_pages.add_table(page_request.context, game.id)
     page_request.context.invites = joining.SeatInvites()
-    reply = handler(page_request, game, **parts)
+    page_request.context.curtain = browser.curtain(game.id)
+    reply = curtain.guard(handler, page_request, game, **parts)
+    browser.remember_curtain(game.id, page_request.context.curtain)
     if reply.real_dice is not None:
         browser.remember_dice(reply.real_dice)
     streams.announce(game.id, game.head.rev)

@@ -2,10 +2,11 @@
 
 from dataclasses import replace
 
-from flask import Blueprint, Response, abort
+from flask import Blueprint, Response, abort, redirect
 from werkzeug.exceptions import HTTPException
+from werkzeug.wrappers import Response as AnyResponse
 
-from companion.pages import convention_table, game
+from companion.pages import convention_table, curtain, game
 from companion.pages.page import PLAY
 from companion.pages.routes import GAME
 from companion.store import games
@@ -53,5 +54,8 @@ def stream(id: str, seat: str) -> Response:
 
 
 @routes.get("/print/<name>.pdf")
-def pdf(id: str, seat: str, name: str) -> Response:
-    return downloads.pdf(open_game(id, seat).view(), name)
+def pdf(id: str, seat: str, name: str) -> AnyResponse:
+    opened = open_game(id, seat)
+    if curtain.hides(browser.curtain(id), seat):
+        return redirect(browser.game_address(id, seat), 303)
+    return downloads.pdf(opened.view(), name)

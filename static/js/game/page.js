@@ -9,6 +9,8 @@ import "./keypad.js";
 import "./stream.js";
 import "./save.js";
 import { gameAt } from "../common/addresses.js";
+import { getPhone } from "../common/connection.js";
+import { watchCurtain } from "../common/curtain.js";
 import { gameElement } from "../common/dom.js";
 import { forgetDraft, restoreDrafts } from "./drafts.js";
 import { storeLastView } from "./last-view.js";
@@ -24,6 +26,12 @@ function setUpPage() {
   restoreDrafts();
   if (game) resendForms();
   dispatchEvent(new Event("shown"));
+}
+
+/** Loads the whole page again, from the phone if need be. */
+async function loadAgain() {
+  if (await getPhone()) dispatchEvent(new Event("page-needed"));
+  else location.reload();
 }
 
 addEventListener("submit", (event) => {
@@ -46,8 +54,10 @@ addEventListener("click", (event) => {
 addEventListener("popstate", () => {
   const sameGame = seatAddress && location.href.startsWith(seatAddress) && !gameAt().page.includes("/");
   if (sameGame) visit(location.href, { replace: true });
-  else dispatchEvent(new Event("page-needed"));
+  else loadAgain();
 });
+
+watchCurtain(loadAgain);
 
 addEventListener("shown", storeLastView);
 addEventListener("replaced", setUpPage);

@@ -2,6 +2,7 @@
 
 import { gameAt, relativeAddress } from "../common/addresses.js";
 import { needsPhone, server } from "../common/connection.js";
+import { curtainAt, setCurtainAt } from "../common/curtain.js";
 import { shownRev } from "../common/dom.js";
 import { hideNotice, showNotice } from "../common/notices.js";
 import { recall } from "../common/storage.js";
@@ -19,7 +20,9 @@ export function copyAt(address) {
 /** Asks Python for a page, posting `form` if there is one. Resolves with `{ result }` or `{ error }`. */
 export async function askPython(address, form, file) {
   await start();
-  const reply = await call({ call: "page", address: relativeAddress(address), form, file });
+  const curtain = curtainAt(address);
+  const reply = await call({ call: "page", address: relativeAddress(address), form, file, curtain });
+  if (reply.result?.curtain && reply.result.curtain !== curtain) setCurtainAt(address, reply.result.curtain);
   if (reply.wrote) syncGames();
   if (engine.scenarios.length) syncScenarios();
   const reassurance = gameAt(address) ? " The game is as it was." : "";
