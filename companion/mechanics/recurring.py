@@ -35,13 +35,22 @@ def _declared(game: Game) -> dict[str, RecurringRollData]:
     return {each["id"]: each for each in game.data["recurring"]}
 
 
-def owe(game: Game, roll: str, subject: str, name: str, audience: Sequence[str] | None = None) -> None:
+def owe(
+    game: Game,
+    roll: str,
+    subject: str,
+    name: str,
+    audience: Sequence[str] | None = None,
+    *,
+    late: bool = False,
+) -> None:
     """Start a recurring roll for a subject. `name` is what the log calls the subject.
 
-    The roll is made at the start of its step, so one that arises during that step waits a turn.
+    The roll is made at the start of its step, so one that arises during that step waits a turn. One that is
+    entered `late` was owed before the step began, and does not wait.
     """
     readers = None if audience is None else list(audience)
-    turn = game.turn if _declared(game)[roll]["step"] == game.step.id else 0
+    turn = game.turn if _declared(game)[roll]["step"] == game.step.id and not late else 0
     game.state["owed"].append(
         Owed(roll=roll, subject=subject, name=name, audience=readers, turn=turn, face=0, succeeded=False)
     )
@@ -63,6 +72,10 @@ def _outstanding(game: Game) -> list[Owed]:
 def is_owed(game: Game, subject: str) -> bool:
     """Return whether a subject has a roll that has yet to succeed."""
     return any(each["subject"] == subject and not each["succeeded"] for each in game.state["owed"])
+
+
+def awaits_first_roll(game: Game, subject: str) -> bool:
+    return any(each["subject"] == subject and not each["face"] for each in game.state["owed"])
 
 
 def _due_at(game: Game, position: Position) -> list[Owed]:

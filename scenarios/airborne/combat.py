@@ -12,11 +12,10 @@ from companion.engine.words import listed
 from companion.mechanics import tables
 from companion.mechanics.forces.roster import Roster, Stand
 
-from . import cargo, missions, weapons
+from . import losses, missions, weapons
 from .combat_odds import SUGGESTED, Assessment, assess, attack_strength, best_defender, defence_value
 from .drop import require_ready_to_drop
 from .hawks import is_out_of_order
-from .own_figures import own
 from .targets import (
     INTERCEPTION_STEPS,
     attacker_options,
@@ -75,7 +74,7 @@ def _drop_route_length(game: Game) -> int:
         require_ready_to_drop(game)
     except Refused:
         return 0
-    return cargo.route_hexes(game, [each["load"] for each in missions.flying(game, "approach", "drop")])
+    return missions.route_hexes(game)
 
 
 def _route_length_for_seat(game: Game) -> int:
@@ -182,15 +181,7 @@ def attack(game: Game, route_hex: int = 0, **details: Any) -> str:
     reading = tables.read(game, "combat", game.dice, "the attack", assessment.column, assessment.modifiers)
     for unit in attacking:
         weapons.spend_ammunition(game, unit, assessment.target)
-    destroys = own(game)["destroys"]
-    destroyed: list[Stand] = []
-    if reading.result in destroys["attackers"]:
-        destroyed += attacking
-    if reading.result in destroys["defenders"]:
-        destroyed += defending
-    destroyed += weapons.pallets_with(game, destroyed)
-    for unit in destroyed:
-        unit["lost"] = True
+    destroyed = losses.apply_result(game, reading.result, attacking, defending)
     for flight in missions.flights(game):
         if flight["leg"] == "approach" and any(unit["id"] == flight["plane"] for unit in destroyed):
             flight["down_at"] = route_hex
@@ -226,6 +217,7 @@ def combat_panel(game: Game) -> dict[str, Any]:
     dice, sides, _ = tables.throw_of(game, "combat")
     return {
         "last": dict(last) if last and (last["turn"], last["step"]) == (game.turn, game.step.id) else None,
+        "to_mark": losses.one_of_each_kind(game),
         "one_die": sides if dice == 1 and sides <= MOST_FACE_BUTTONS else None,
     }
 

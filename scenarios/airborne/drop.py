@@ -59,12 +59,16 @@ def latest_drop(game: Game) -> list[DroppedUnit]:
     return game.state["drop"]["units"] if game.state["drop"] else []
 
 
-def face_down_units(game: Game) -> list[tuple[DroppedUnit, Stand]]:
-    """Return the units of the latest drop that are still face down, each as its entry and its stand."""
+def landed_units(game: Game) -> list[tuple[DroppedUnit, Stand]]:
+    """Return the units of the latest drop, each as its entry and its stand."""
     if not latest_drop(game):
         return []
-    down = {unit["id"]: unit for unit in Roster.stands_of(game) if unit["element"] == FACE_DOWN}
-    return [(each, down[each["unit"]]) for each in latest_drop(game) if each["unit"] in down]
+    units = {unit["id"]: unit for unit in Roster.stands_of(game) if unit["element"]}
+    return [(each, units[each["unit"]]) for each in latest_drop(game) if each["unit"] in units]
+
+
+def face_down_units(game: Game) -> list[tuple[DroppedUnit, Stand]]:
+    return [(each, unit) for each, unit in landed_units(game) if unit["element"] == FACE_DOWN]
 
 
 def _bring_on_jumpers(game: Game, jumpers: Sequence[Jumper]) -> list[Stand]:
@@ -103,12 +107,6 @@ def _scatter(game: Game, units: Sequence[Stand], places: Sequence[str]) -> list[
     return rolls
 
 
-def _dropping_planes(game: Game) -> list[Flight]:
-    """Return the planes on their way to a drop, including any shot down partway along the route."""
-    coming = [each for each in missions.flights(game) if (each["leg"], each["kind"]) == ("approach", "drop")]
-    return [each for each in coming if each["down_at"] or not missions.is_shot_down(game, each)]
-
-
 def _jumps(game: Game, flight: Flight) -> list[Jump]:
     """Return what leaves the plane. One that is shot down drops only what came before that hex."""
     jumps = cargo.jump_order(game, flight["load"])
@@ -118,7 +116,7 @@ def _jumps(game: Game, flight: Flight) -> list[Jump]:
 
 
 def require_ready_to_drop(game: Game) -> None:
-    planes = _dropping_planes(game)
+    planes = missions.dropping(game)
     require(any(flight["load"] for flight in planes), "No loaded plane is on its way to a drop.")
     if not missions.is_c17(planes[0]):
         reason = "The planes stop at the start of their route this turn, and drop in a later one."
@@ -132,7 +130,7 @@ def require_ready_to_drop(game: Game) -> None:
 
 @rules.action("Drop them", when=[missions.AIR_PHASE, require_ready_to_drop], rolls=lambda game: True)
 def drop(game: Game) -> str:
-    planes, jumpers = _dropping_planes(game), []
+    planes, jumpers = missions.dropping(game), []
     for number, flight in enumerate(planes, 1):
         for jump in _jumps(game, flight):
             jumpers.append(Jumper(jump.cargo, f"plane {number}, hex {jump.hex}, {jump.door}"))
@@ -150,7 +148,7 @@ def drop(game: Game) -> str:
 
 
 def _require_first_drop_made(game: Game) -> None:
-    waiting = [each for each in _dropping_planes(game) if missions.is_c17(each) and each["load"]]
+    waiting = [each for each in missions.dropping(game) if missions.is_c17(each) and each["load"]]
     # If the cup holds too few LGOPs, the planes may fly home instead. Otherwise the game could not go on.
     can_drop = waiting and sum(each["load"].get(LGOP, 0) for each in waiting) <= cups.left(game, CUP)
     require(not can_drop, "The C-17s drop first.")
@@ -195,8 +193,8 @@ def bail_out(game: Game) -> str:
     return "the bail-out"
 
 
-def landing_field(game: Game, **details: Any) -> Choice:
-    options = [Option(unit["id"], f"{unit['name']}: {each['place']}") for each, unit in face_down_units(game)]
+def landing_field(units: list[tuple[DroppedUnit, Stand]], **details: Any) -> Choice:
+    options = [Option(unit["id"], f"{unit['name']}: {each['place']}") for each, unit in units]
     return Choice("unit", "Unit", options=options, **details)
 
 
@@ -205,7 +203,7 @@ def drop_entry(game: Game, unit: str) -> DroppedUnit:
 
 
 def _place_fields(game: Game) -> list[Field]:
-    return [landing_field(game), Toggle("done", "On the map", True)]
+    return [landing_field(face_down_units(game)), Toggle("done", "On the map", True)]
 
 
 @rules.action("Tick off", fields=_place_fields)

@@ -7,6 +7,7 @@ from companion.engine.dice import Die
 from companion.engine.errors import require
 from companion.engine.fields import Choice, Field, Option, Several
 from companion.engine.game import Game
+from companion.engine.offers import why_not
 from companion.engine.paper import Block, Lines
 from companion.engine.rules import Rules
 from companion.engine.words import count, listed
@@ -14,8 +15,18 @@ from companion.mechanics import recurring
 from companion.mechanics.forces.roster import Roster, Stand
 
 from . import boats
-from .drop import MOVEMENT, Ground, KoniContact, drop_entry, face_down_units, landing_field, visible_drop
-from .units import face_up, type_of, units_in_play
+from .drop import (
+    MOVEMENT,
+    DroppedUnit,
+    Ground,
+    KoniContact,
+    drop_entry,
+    face_down_units,
+    landed_units,
+    landing_field,
+    visible_drop,
+)
+from .units import FACE_DOWN, face_up, type_of, units_in_play
 from .wind import Wind, drift
 
 GROUNDS: dict[Ground, str] = {
@@ -45,16 +56,30 @@ def _is_fatal(sort: str, ground: Ground) -> bool:
     return ground == "off_map" or wet or (ground == "town" and sort == "pallet")
 
 
+def _is_face_up(unit: Stand) -> bool:
+    return unit["element"] != FACE_DOWN
+
+
+def _has_been_rolled_for(game: Game, entry: DroppedUnit, unit: Stand) -> bool:
+    """Return whether dice have been rolled that rest on where a unit came down."""
+    id, ground, sort = unit["id"], entry["ground"], type_of(game, unit).sort
+    if ground == "boat" and sort == "personnel" and id not in game.state["boarding"]:
+        return True
+    if not _is_face_up(unit):
+        return entry["attacked"]
+    if ground == "water" and sort == "personnel":
+        return Swimmer(unit=id, direction=None) not in game.state["swimmers"]
+    return ground == "jungle" and not recurring.awaits_first_roll(game, id)
+
+
 def _take_back_landing(game: Game, id: str) -> None:
     """Undo the effects of an earlier answer to where a unit came down, so that another can be given."""
     entry, unit = drop_entry(game, id), Roster(game).stand(id)
-    sort = type_of(game, unit).sort
-    boarded = entry["ground"] == "boat" and sort == "personnel" and id not in game.state["boarding"]
-    rolled_for = entry["attacked"] or boarded
     require(
-        not rolled_for, "Dice have been rolled since it came down there. Undo them, or make a correction."
+        not _has_been_rolled_for(game, entry, unit),
+        "Dice have been rolled since it came down there. Undo them, or make a correction.",
     )
-    if _is_fatal(sort, entry["ground"]):
+    if _is_fatal(type_of(game, unit).sort, entry["ground"]):
         unit["lost"] = False
     require(not unit["lost"], "That unit is lost.")
     recurring.forget(game, id)
@@ -76,24 +101,28 @@ def _landing_fields(game: Game) -> list[Field]:
             ),
         ]
 
-    return [landing_field(game, then=details)]
+    return [landing_field(landed_units(game), then=details)]
 
 
 @rules.action("It came down there", fields=_landing_fields, opposite="scatter_again")
 def come_down(game: Game, unit: str, ground: Ground, koni: KoniContact) -> str:
     _take_back_landing(game, unit)
     entry, landed = drop_entry(game, unit), Roster(game).stand(unit)
+    sort, late = type_of(game, landed).sort, _is_face_up(landed)
+    where = landed["name"] if late else f"The unit from {entry['place']}"
+    if late and koni not in ("no", entry["koni"]):
+        game.log(f"{where} came down near Koni, but the time for on-landing combat has passed.")
     entry["ground"], entry["koni"], entry["placed"] = ground, koni, True
-    sort, where = type_of(game, landed).sort, f"The unit from {entry['place']}"
     if _is_fatal(sort, ground):
         landed["lost"] = True
         game.log(f"{where} is lost: {GROUNDS[ground].lower()}.")
     elif ground == "jungle":
-        recurring.owe(game, f"{sort}_in_trees", unit, landed["name"], ["us"])
+        recurring.owe(game, f"{sort}_in_trees", unit, landed["name"], None if late else ["us"], late=late)
         game.log(f"{where} is caught in the trees.")
     elif ground == "water":
         game.state["swimmers"].append(Swimmer(unit=unit, direction=None))
-        game.log(f"{where} is in the water, and swims for it in the next US movement phase.")
+        which = "this" if late and game.step.id == "us_movement" else "the next"
+        game.log(f"{where} is in the water, and swims for it in {which} US movement phase.")
     elif ground == "boat":
         boats.land_on_boat(game, landed)
         game.log(f"{where} comes down on a patrol boat, and has to roll for it.")
@@ -105,7 +134,9 @@ def come_down(game: Game, unit: str, ground: Ground, koni: KoniContact) -> str:
 
 
 @rules.action(
-    "A bad stack: scatter it again", fields=lambda game: [landing_field(game)], rolls=lambda game: True
+    "A bad stack: scatter it again",
+    fields=lambda game: [landing_field(face_down_units(game))],
+    rolls=lambda game: True,
 )
 def scatter_again(game: Game, unit: str) -> str:
     _take_back_landing(game, unit)
@@ -191,10 +222,15 @@ def _stand_notes(game: Game, unit: Stand) -> Iterator[str]:
 
 @rules.panel("drop")
 def _drop_panel(game: Game) -> dict[str, Any] | None:
-    if not face_down_units(game):
+    """Return the units to place, and the face-up ones whose landing this seat can still enter."""
+    dropped = visible_drop(game)
+    units = [each for each in dropped if each["face_down"]]
+    face_up_units = [] if why_not(game, "come_down") else [each for each in dropped if not each["face_down"]]
+    if not units and not face_up_units:
         return None
-    units = [each for each in visible_drop(game) if each["face_down"]]
     return {
+        "face_up": [(e["unit"], e["name"], e["place"], _describe_outcome(e)) for e in face_up_units],
+        "is_recent": game.turn <= game.state["drop"]["turn"] + 1,
         "units": [
             (e["unit"], e["name"], e["place"], _describe_outcome(e), e["placed"], e["direction"], e["hexes"])
             for e in units

@@ -66,6 +66,17 @@ def flying(game: Game, leg: Leg | None = None, kind: MissionKind | None = None) 
     ]
 
 
+def dropping(game: Game) -> list[Flight]:
+    """Return the planes on their way to a drop, including any shot down partway along the route."""
+    coming = [each for each in flights(game) if (each["leg"], each["kind"]) == ("approach", "drop")]
+    return [each for each in coming if each["down_at"] or not is_shot_down(game, each)]
+
+
+def route_hexes(game: Game) -> int:
+    """Return the length of the drop's route, which stays the same when a plane is shot down on it."""
+    return cargo.route_hexes(game, [flight["load"] for flight in dropping(game)])
+
+
 def _set_out(game: Game, planes: list[tuple[str, str]]) -> None:
     """Start the planned mission with these planes, each given as (id, name), and clear the plan."""
     plan: Plan = game.state["plan"]
@@ -237,13 +248,15 @@ def _flights_panel(game: Game) -> dict[str, Any] | None:
             {
                 "name": flight["name"],
                 "leg": "Shot down" if is_shot_down(game, flight) else LEG_WORDS[flight["leg"]],
-                "down_at": flight["down_at"] if flight["leg"] == "approach" else 0,
+                "down_at": flight["down_at"]
+                if flight["leg"] == "approach" and is_shot_down(game, flight)
+                else 0,
                 "load": cargo.describe_load(game, flight["load"]) if ours else None,
             }
             for flight in flights(game)
         ],
         "coming": kind,
-        "route": cargo.route_hexes(game, [flight["load"] for flight in coming]) if kind == "drop" else None,
+        "route": route_hexes(game) if ours else None,
         "upwind": opposite(wind(game).direction) if kind == "airlift" or flying(game, "ground") else None,
     }
 

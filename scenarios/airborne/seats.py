@@ -13,5 +13,5 @@ rules.let_without_referee("us", "come_down", "scatter_again", "board_boat", "lea
 # Bailing out is the US player's even in Koni's combat phase, since its draws and dice show what was aboard.
 rules.let_without_referee("us", "bail_out")
 rules.let_without_referee("koni", "destroy_pallet")
-rules.let_without_referee(attacking_side, "attack")
+rules.let_without_referee(attacking_side, "attack", "mark_destroyed")
 rules.let_without_referee(ANY_SIDE, "capture_airstrip")

@@ -11,7 +11,7 @@ from companion.engine.errors import require
 from companion.engine.fields import Field, Whole
 from companion.engine.game import Game
 from companion.engine.paper import Block, Lines
-from companion.engine.rules import Correction, PreRoll, Rules
+from companion.engine.rules import Correction, PreRoll, Reminder, Rules
 from companion.engine.sequence import at, once
 from companion.mechanics import cups, tables
 
@@ -99,8 +99,19 @@ def _roll_adjustment(game: Game, dice: Dice) -> tuple[int, list[Roll]]:
     return tables.throw_of(game, "wind_adjustment").roll(dice, "the wind adjustment")
 
 
+def _has_a_next_turn(game: Game) -> bool:
+    return game.turn < game.scenario.turns
+
+
+@rules.reminders
+def _last_turn(game: Game) -> Iterator[Reminder]:
+    if game.step.id == "wind_adjustment" and not _has_a_next_turn(game):
+        yield Reminder("No roll", "This is the last turn, so the wind needs no adjusting.")
+
+
 @rules.action(
     _button_label,
+    due=_has_a_next_turn,
     when=[
         at("wind_adjustment", reason="The wind is adjusted in its own phase, after Koni's combat."),
         once("wind", "The wind has been adjusted this turn."),
@@ -192,7 +203,7 @@ def _winds_to_come_panel(game: Game) -> list[tuple[int, list[Roll], Wind]] | Non
         return None
     now, rolls = _roll_first_wind(game, preroll.foreseen(game, "wind 0"))
     winds = [(0, rolls, now)]
-    for turn in range(1, min(game.scenario.turns, MOST_PRE_ROLLED_TURNS) + 1):
+    for turn in range(1, min(game.scenario.turns - 1, MOST_PRE_ROLLED_TURNS) + 1):
         rolled, rolls = _roll_adjustment(game, preroll.foreseen(game, f"wind {turn}"))
         now = _adjusted(game, now, rolled)
         winds.append((turn, rolls, now))

@@ -120,6 +120,23 @@ def test_the_calculator_shows_the_odds_as_units_are_picked(new_phone, server):
     assert faults(phone) == []
 
 
+def test_a_forgotten_landing_and_a_loss_by_column_are_entered_on_the_play_page(new_phone, server):
+    game = at_loading(server).play_to("us_movement")
+    phone = new_phone(viewport={"width": 320, "height": 640}).join(game)
+    phone.tap("Forgot a landing?")
+    phone.follow(phone.find("#late-landing a").first)
+    phone.tap("Jungle")
+    phone.press()
+    expect(phone.big).to_contain_text("Roll for")
+
+    game.play_to("us_combat")
+    phone.shows(game.act("attack", column=">5", dice=[6])["rev"])
+    phone.tap("Mark the loss")
+    phone.act(phone.find("#mark-loss").get_by_text("M48 Tank"))
+    expect(phone.find(".outcome")).to_contain_text("Defender destroyed: M48 Tank 1")
+    assert faults(phone) == []
+
+
 def test_the_odds_and_the_roll_come_to_the_thumb_and_leave_the_tapped_column_clear(new_phone, server):
     phone = new_phone(viewport={"width": 320, "height": 568}).join(at_loading(server).play_to("us_combat"))
     column = phone.find(".columns label").filter(has_text=">5")

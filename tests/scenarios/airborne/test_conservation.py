@@ -36,8 +36,10 @@ def send_a_mission(table, chance):
 
 
 def test_the_48_lgops_are_conserved_under_the_random_player():
-    flown = Counter()
-    for seed in range(3):
+    flown, wanted = Counter(), {"launch", "drop", "land", "unload", "bail_out"}
+    for seed in range(20):
+        if seed >= 3 and wanted <= flown.keys():
+            break
         chance, table = Random(seed), dropped({"lgop": 6}, seed=seed)
         table.do("capture_airstrip", airstrip="north")
         opening = len(table.rows)
@@ -51,4 +53,4 @@ def test_the_48_lgops_are_conserved_under_the_random_player():
                     table.do("note", text="So that it is not redone.")
                 assert census(table) == MIX
         flown.update(row["action"] for row in table.rows[opening:])
-    assert all(flown[action] for action in ("launch", "drop", "land", "unload", "bail_out")), flown
+    assert wanted <= flown.keys(), flown

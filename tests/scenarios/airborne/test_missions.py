@@ -189,6 +189,16 @@ def test_shot_down_along_its_route_a_plane_has_dropped_what_came_before():
     assert (len(table.facts["drop"]), len(lost(table)), table.facts["cup"]["left"]) == (5, 3, 40)
 
 
+@pytest.mark.parametrize("loads", [[{"lgop": 12}, {"lgop": 4}], [{"lgop": 4}, {"lgop": 12}], [{"lgop": 12}]])
+def test_the_route_keeps_its_length_when_a_plane_is_shot_down_on_it(loads):
+    table = on_the_way(*loads)
+    shoot_down(table, route_hex=4)
+    assert "The route is 6 hexes long" in screen(table) and "first 4 hexes" in screen(table)
+    assert "The route is" not in screen(table, seat="koni")
+    table.do("restore_stand", stand=lost(table)[0])
+    assert "first 4 hexes" not in screen(table)
+
+
 def test_a_plane_shot_down_on_its_way_out_never_flies_again():
     table = on_the_way({"lgop": 1})
     table.do("drop")

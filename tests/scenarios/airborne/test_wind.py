@@ -121,3 +121,14 @@ def test_the_rose_can_be_turned_by_30_degrees():
     assert angles(table) == [0, 60, 120, 180, 240, 300]
     table.do("set_options", turn_the_rose=True)
     assert angles(table) == [30, 90, 150, 210, 270, 330]
+
+
+def test_the_last_turn_asks_for_no_wind():
+    assert playing(23, "wind_adjustment").view().primary.name == "adjust_wind"
+    table = playing(24, "wind_adjustment")
+    assert table.view().primary.name == "next" and "last turn" in table.reminders()
+    assert "Roll the wind" not in screen(table)
+
+
+def test_the_pre_rolled_winds_end_with_the_one_that_blows_in_the_last_turn():
+    assert loading(fate="ABCDEFGH").view().panel("winds_to_come")[-1][0] == 23
