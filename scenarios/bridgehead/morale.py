@@ -1,7 +1,7 @@
 """The Task Force Morale Check, for a side that has lost too many of its units."""
 
 from collections.abc import Iterator
-from typing import Any
+from typing import Any, TypedDict
 
 from companion.engine.errors import require
 from companion.engine.fields import Choice, Field, Option
@@ -9,13 +9,21 @@ from companion.engine.game import Game
 from companion.engine.offers import is_decided
 from companion.engine.paper import Block, Lines
 from companion.engine.rules import Rules
-from companion.engine.sequence import at, once
+from companion.engine.scenario import Position
+from companion.engine.sequence import at, move_to, once
 from companion.mechanics.forces.panels import chips
 from companion.mechanics.forces.roster import has_mark
 
 from .setting_up import units_of
 
+
+class FailedCheck(TypedDict):
+    step: str
+    had_officer: bool
+
+
 rules = Rules()
+rules.keeps("failed_checks", dict[str, FailedCheck], {})  # by side; a correction of morale leaves no record
 
 STARTING_PHASES = ("attacker_start", "defender_start")
 
@@ -46,6 +54,10 @@ def _record_check(game: Game, passed: bool, why: str = "") -> None:
     side = game.step.side or ""
     game.state["values"][f"{side}_broken"] = not passed
     game.state["done"].append("morale")
+    if not passed:
+        game.state["failed_checks"][side] = FailedCheck(
+            step=game.step.id, had_officer=_has_an_officer(game, side)
+        )
     game.log(
         f"The {game.scenario.sides[side]} {'passes' if passed else 'fails'} its Task Force Morale Check{why}."
     )
@@ -55,6 +67,45 @@ def _record_check(game: Game, passed: bool, why: str = "") -> None:
 def _fail_without_an_officer(game: Game) -> None:
     if _check_is_due(game) and not _has_an_officer(game, game.step.side or ""):
         _record_check(game, passed=False, why=", with no officer left to take it")
+
+
+def _why_void(game: Game, side: str, check: FailedCheck) -> str | None:
+    """Return why a failed check does not stand, or None if it does."""
+    if not _must_check(game, side):
+        return "has not lost enough units for a check"
+    if _has_an_officer(game, side) and not check["had_officer"]:
+        return "has an officer to take its check"
+    return None
+
+
+@rules.after_action
+def _withdraw_void_checks(game: Game) -> None:
+    """Take back a failed check when the loss that it rests on is taken back, and let play go on."""
+    failed = game.state["failed_checks"]
+    if game.step.id in STARTING_PHASES and "morale" in game.state["done"]:
+        # A game from release 0.1.0 has no record of this step's check. One that passed is dropped below.
+        failed.setdefault(game.step.side, FailedCheck(step=game.step.id, had_officer=True))
+    for side, check in sorted(failed.items()):
+        if not game.value(f"{side}_broken"):
+            del failed[side]
+        elif why := _why_void(game, side, check):
+            del failed[side]
+            game.state["values"][f"{side}_broken"] = False
+            is_still_decided = any(ends(game) for ends in game.scenario.rules.sudden_ends)
+            if game.turn and game.step is game.scenario.verdict and not is_still_decided:
+                move_to(game, Position(game.turn, game.scenario.steps[check["step"]]))
+            elif game.step.id == check["step"]:
+                game.state["done"] = [each for each in game.state["done"] if each != "morale"]
+            game.log(f"The {game.scenario.sides[side]} {why} after all, so its morale has not failed.")
+
+
+@rules.invariants
+def _failed_checks_are_known(game: Game) -> bool:
+    phases = [step.id for step in game.scenario.phases]
+    return all(
+        side in game.scenario.sides and check["step"] in phases
+        for side, check in game.state["failed_checks"].items()
+    )
 
 
 def _require_check_due(game: Game) -> None:

@@ -76,6 +76,46 @@ def test_a_failed_check_can_be_overruled():
     assert table.state["step"] == "attacker_action"
 
 
+@pytest.mark.parametrize("at_the_verdict", [False, True])
+@pytest.mark.parametrize("side", ["attacker", "defender"])
+@pytest.mark.parametrize("losses", [[1, 2, 3, 4], [2, 3, 4, 5]], ids=["no officer", "rolled"])
+def test_taking_back_the_loss_that_forced_a_failed_check_lets_play_go_on(side, losses, at_the_verdict):
+    table = after_losses(side, losses)
+    if 1 not in losses:
+        table.do("morale_check", outcome="failed")
+    if at_the_verdict:
+        table.press()
+    table.do("restore_stand", stand=stand(table, f"{side.capitalize()} 4"))
+    assert (table.state["turn"], table.state["step"]) == (2, f"{side}_start")
+    assert table.view().primary.label == "Action" and "decided" not in table.reminders()
+
+
+def test_an_officer_who_is_not_lost_after_all_takes_the_check():
+    table = after_losses("attacker", [1, 2, 3, 4, 5])
+    table.do("restore_stand", stand=stand(table, "Attacker 1"))
+    assert table.view().primary.label == "The check is passed"
+
+
+def test_a_failed_check_stands_if_it_was_due_without_the_mistaken_loss():
+    table = after_losses("attacker", [2, 3, 4, 5, 6])
+    table.do("morale_check", outcome="failed")
+    table.do("restore_stand", stand=stand(table, "Attacker 6"))
+    assert declare(table)["winner"] == "defender"
+
+
+def test_a_defeat_stored_with_no_record_of_its_check_is_withdrawn_too():
+    table = after_losses("attacker", [1, 2, 3, 4])
+    table.state["failed_checks"] = {}
+    table.do("restore_stand", stand=stand(table, "Attacker 4"))
+    assert table.view().primary.label == "Action"
+
+
+def test_the_referee_can_break_a_side_that_has_no_losses():
+    table = at(1, "attacker_action")
+    table.do("correct", what="value:attacker_broken", attacker_broken=True)
+    assert declare(table)["winner"] == "defender"
+
+
 def test_the_defender_wins_by_either_objective_even_with_a_roll_due():
     table = jump(at(2, "attacker_start"), 3, "defender_start")
     table.do("set_flag", flag="objective")
