@@ -127,6 +127,7 @@ class Rules:
     permits_without_referee: dict[str, Whose] = field(default_factory=dict)
     guards: list[tuple[str, Check]] = field(default_factory=list)
     pre_rolls: list[PreRoll] = field(default_factory=list)
+    before_play: list[str] = field(default_factory=list)  # the ids of phases that only prepare a turn
 
     # Fills the first state. The second argument is the game being played again, if any.
     on_begin: Hooks[Callable[[_Game, _Game | None], None]] = field(default_factory=Hooks)

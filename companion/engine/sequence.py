@@ -17,6 +17,7 @@ rules.keeps("turn", int, 0)
 rules.keeps("step", str, "")
 rules.keeps("done", list[str], [])  # It lists what has been ticked off or done in this step.
 rules.keeps("result", Result | None, None)
+rules.keeps("stopped_in", str | None, None)  # It is the step from which play went early to the verdict.
 
 
 def at(*steps: str, reason: str) -> Check:
@@ -38,7 +39,7 @@ def move_to(game: Game, position: Position) -> None:
     # Leaving set-up reveals the forces that were hidden during it.
     game.has_revealed |= game.turn == 0 < position.turn
     game.state["turn"], game.state["step"] = position.turn, position.step.id
-    game.state["done"] = []
+    game.state["done"], game.state["stopped_in"] = [], None
     game.log(game.scenario.name_of(position.step), kind="step")
     for hook in game.scenario.rules.on_step:
         hook(game)
@@ -192,8 +193,17 @@ def _before_the_verdict(game: Game) -> None:
 
 @rules.action("Stop here, and go to the verdict", when=[_before_the_verdict])
 def call_time(game: Game) -> str:
+    left = game.step
     move_to(game, Position(game.turn, game.scenario.verdict))
+    game.state["stopped_in"] = left.id
     return "stopping"
+
+
+def is_before_the_turns_play(game: Game) -> bool:
+    """Return whether play stands, or was stopped, in the turn's first phase or in one that only prepares."""
+    step = game.scenario.steps[game.state["stopped_in"] or game.step.id]
+    played = (each for each in game.scenario.phases if game.holds(each.when, Position(game.turn, each)))
+    return step is next(played, None) or step.id in game.scenario.rules.before_play
 
 
 def _end_label(game: Game) -> str:
@@ -203,7 +213,8 @@ def _end_label(game: Game) -> str:
 
 @rules.action(_end_label)
 def end_game(game: Game) -> str:
-    game.state["step"] = game.scenario.verdict.id
+    if game.step is not game.scenario.verdict:
+        game.state["stopped_in"], game.state["step"] = game.step.id, game.scenario.verdict.id
     game.state["result"] = verdict(game)
     game.has_revealed = True
     game.log(f"The game is over: {game.state['result']['text']}.")
@@ -254,4 +265,8 @@ def _position(game: Game) -> Iterator[Correction]:
 @rules.invariants
 def _stands_at_a_step(game: Game) -> bool:
     winner = (game.state["result"] or {}).get("winner")
-    return game.scenario.has(game.turn, game.state["step"]) and winner in (None, *game.scenario.sides)
+    steps = (game.state["step"], game.state["stopped_in"] or game.state["step"])
+    return all(game.scenario.has(game.turn, step) for step in steps) and winner in (
+        None,
+        *game.scenario.sides,
+    )

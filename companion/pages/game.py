@@ -97,6 +97,8 @@ def _answer(
         return _show_again(game, page, status_of(refusal))
     if posted.action == DISMISS:  # A form that is being filled in stays open.
         return show(game, context, address) if from_script else redirect_within(view, page.address)
+    if row and row["action"] == "call_time":
+        page.back = PLAY  # The verdict is there.
     if not from_script:
         return redirect_within(view, f"{page.back}?_said={row['rev']}" if row else page.back)
     next_page = _page(game, context, address if page.back == page.name else page.back)

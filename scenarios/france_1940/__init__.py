@@ -2,6 +2,6 @@
 
 from companion.engine.rules import Rules
 
-from . import convoys, impulses, powers, seats
+from . import convoys, home_cities, impulses, powers, seats
 
-rules = Rules.of(powers.rules, impulses.rules, convoys.rules, seats.rules)
+rules = Rules.of(powers.rules, impulses.rules, convoys.rules, home_cities.rules, seats.rules)

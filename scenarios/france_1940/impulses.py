@@ -13,6 +13,7 @@ from companion.engine.sequence import at
 
 rules = Rules()
 rules.keeps("impulse", int, 1)
+rules.before_play += ["reinforcements", "initiative"]
 
 IN_AN_IMPULSE = at("impulses", reason="That happens during the impulses.")
 

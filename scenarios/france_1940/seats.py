@@ -9,7 +9,7 @@ rules = Rules()
 
 rules.let(OWN_UNITS, "count", "place_reinforcements", "swap_for_hq")
 rules.let(side_to_move, "declare_war")
-rules.let_without_referee(ANY_SIDE, "hold")
+rules.let_without_referee(ANY_SIDE, "hold", "settle_city")
 rules.let_without_referee(side_to_move, "next_impulse")
 
 

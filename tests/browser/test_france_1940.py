@@ -36,8 +36,8 @@ def test_a_game_goes_from_the_seating_to_the_verdict(new_phone, server):
 
     phone.press()
     pick("France", "Vichy")
-    unfold("Victory cities")
-    pick("Paris", "Axis")
+    assert faults(phone) == []
+    pick("Who holds Paris?", "Axis")
     phone.press()
     expect(main).to_contain_text("Difference +18 (exactly +17.5)")
     expect(main).to_contain_text("9 of 16, 7 lost")

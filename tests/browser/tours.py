@@ -105,7 +105,7 @@ def airborne(inspector):
     game.act("launch")
     inspector.look()
     jump(game, 8, "us_combat")
-    game.act("attack", column="2")
+    game.act("attack", column=">5", dice=[6])
     inspector.open()
     inspector.phone.find("[name=column][value='3']").check()
     expect(inspector.phone.find(".odds")).to_be_visible()
@@ -135,6 +135,7 @@ def commando_raid(inspector):
 def france_1940(inspector):
     game = inspector.start("france_1940")
     play_through(inspector, game, turns=1)
+    game.act("choose", flag="france", choice="Vichy")
     inspector.look()
     inspector.look("tables")
 

@@ -12,7 +12,7 @@ from companion.engine.fields import Choice, Field, Option, Whole
 from companion.engine.game import Game
 from companion.engine.rules import Correction, Result, Rules
 from companion.engine.scenario_data import BandData, HoldingData, TallyData
-from companion.engine.sequence import in_play
+from companion.engine.sequence import in_play, is_before_the_turns_play
 from companion.engine.words import figure, listed, plain, signed
 
 NEUTRAL = "neutral"
@@ -49,8 +49,8 @@ def exact(points: float) -> Fraction:
     return Fraction(str(points))
 
 
-def _next_page(game: Game) -> Page:
-    pages = game.state["ledger"]
+def _page_after(game: Game, pages: list[Page]) -> Page:
+    """Return the page that follows these, as it stands before anything is entered on it."""
     holders = {id: each["holder"] for id, each in declared(game, "holdings").items()}
     counts = {
         id: pages[-1]["counts"][id] if pages and each["carries"] else each["start"]
@@ -62,7 +62,7 @@ def _next_page(game: Game) -> Page:
 @rules.on_step
 def _add_pages(game: Game) -> None:
     while len(game.state["ledger"]) < max(game.turn, 1):
-        game.state["ledger"].append(_next_page(game))
+        game.state["ledger"].append(_page_after(game, game.state["ledger"]))
 
 
 def page(game: Game, turn: int | None = None) -> Page:
@@ -71,14 +71,30 @@ def page(game: Game, turn: int | None = None) -> Page:
     return found
 
 
-def turns_scored(game: Game) -> int:
-    """Return how many turns count so far.
+def _turns_played(game: Game) -> int:
+    """Return how many turns count if the game ends now.
 
-    A turn counts from its scoring step on. If the game ends early, the last turn counts as it stands.
+    The last one counts as it stands, unless its play has not begun and nothing is entered on its page.
     """
-    order = [step.id for step in (*game.scenario.phases, game.scenario.verdict)]
-    if not game.turn:
-        return 0
+    is_unplayed = (
+        game.turn > 0
+        and (game.state["stopped_in"] or game.step.id) != game.ledger_data["step"]
+        and is_before_the_turns_play(game)
+        and page(game) == _page_after(game, game.state["ledger"][: game.turn - 1])
+    )
+    return game.turn - 1 if is_unplayed else game.turn
+
+
+def turns_shown(game: Game) -> range:
+    """Return the turns that have a place in the score: those begun, but at the verdict only those played."""
+    return range(1, (_turns_played(game) if game.step is game.scenario.verdict else game.turn) + 1)
+
+
+def turns_scored(game: Game) -> int:
+    """Return how many turns count so far. A turn counts from its scoring step on."""
+    if not game.turn or game.step is game.scenario.verdict:
+        return _turns_played(game)
+    order = [step.id for step in game.scenario.phases]
     is_scored = order.index(game.step.id) >= order.index(game.ledger_data["step"])
     return game.turn if is_scored else game.turn - 1
 
@@ -145,7 +161,7 @@ def _score(game: Game) -> dict[str, int | float]:
 
 @rules.verdicts
 def _by_the_difference(game: Game) -> Result:
-    first, second = totals(game, range(1, game.turn + 1)).values()
+    first, second = totals(game, range(1, _turns_played(game) + 1)).values()
     reached = band(game, first - second)
     high, low = (first, second) if reached["winner"] == next(iter(game.scenario.sides)) else (second, first)
     return Result(winner=reached["winner"], text=f"{reached['text']}, {figure(high)} to {figure(low)}")
@@ -155,16 +171,25 @@ def holder_options(game: Game) -> list[Option]:
     return [*(Option(*side) for side in game.scenario.sides.items()), Option(NEUTRAL, "Neutral")]
 
 
-def _set_from_this_turn(
-    game: Game, kind: Literal["holders", "counts"], id: str, value: str | int | None
+def _set_from(
+    game: Game, turn: int, kind: Literal["holders", "counts"], id: str, value: str | int | None
 ) -> None:
-    """Set a value on this turn's page, and on later pages up to the first that has its own change.
-
-    Later pages exist if the referee has gone back to an earlier turn.
-    """
-    before = page(game)[kind][id]
-    for each in takewhile(lambda later: later[kind][id] == before, game.state["ledger"][game.turn - 1 :]):
+    """Set a value on a turn's page, and on later pages up to the first that has its own change."""
+    before = page(game, turn)[kind][id]
+    for each in takewhile(lambda later: later[kind][id] == before, game.state["ledger"][turn - 1 :]):
         each[kind][id] = value
+
+
+def set_holder(game: Game, turn: int, holding: str, side: str) -> None:
+    """Give a holding to a side, or to NEUTRAL, from a turn until it next changed hands."""
+    _set_from(game, turn, "holders", holding, None if side == NEUTRAL else side)
+
+
+def _set_count(game: Game, turn: int, tally: str, number: int) -> None:
+    if declared(game, "tallies")[tally]["carries"]:
+        _set_from(game, turn, "counts", tally, number)
+    else:
+        page(game, turn)["counts"][tally] = number
 
 
 def _hold_fields(game: Game) -> list[Field]:
@@ -179,7 +204,7 @@ def _hold_fields(game: Game) -> list[Field]:
 def hold(game: Game, holding: str, side: str) -> str:
     label, holders = declared(game, "holdings")[holding]["label"], page(game)["holders"]
     require((holders[holding] or NEUTRAL) != side, f"That is how {label} stands already.")
-    _set_from_this_turn(game, "holders", holding, None if side == NEUTRAL else side)
+    set_holder(game, game.turn, holding, side)
     game.log(
         f"{label} is neutral." if side == NEUTRAL else f"{label} is held by the {game.scenario.sides[side]}."
     )
@@ -201,9 +226,7 @@ def count(game: Game, tally: str, number: int) -> str:
     label, total = _tally_label(game, counted), counts[tally] + number
     reason = f"{label} is at {counts[tally]}, and runs from 0 to {counted['most']}."
     require(number and 0 <= total <= counted["most"], reason, "number")
-    if counted["carries"]:
-        _set_from_this_turn(game, "counts", tally, total)
-    counts[tally] = total
+    _set_count(game, game.turn, tally, total)
     worth = f" of {counted['start']}" if counted["start"] else ""
     worth += f" ({signed(total * exact(counted['points']))} this turn)" if counted["points"] else ""
     game.log(f"{label}: {total}{worth}.")
@@ -231,9 +254,9 @@ def _corrections(game: Game) -> Iterator[Correction]:
         for name, value in values.items():
             kind, _, id = name.partition("_")
             if kind == "held":
-                page(game, turn)["holders"][id] = None if value == NEUTRAL else value
+                set_holder(game, turn, id, value)
             else:
-                page(game, turn)["counts"][id] = value
+                _set_count(game, turn, id, value)
 
     groups = dict.fromkeys(
         each["group"] for kind in ("holdings", "tallies") for each in game.ledger_data[kind]
@@ -244,7 +267,7 @@ def _corrections(game: Game) -> Iterator[Correction]:
             label = f"{name}: {group.replace('_', ' ')}"
             yield Correction(
                 f"ledger:{turn}:{group}",
-                f"The ledger of {name} alone",
+                f"The ledger of {name}",
                 label,
                 partial(fields, turn, group),
                 partial(overrule, turn),

@@ -115,11 +115,12 @@ def _chart(game: Game, differences: list[Fraction]) -> dict[str, Any]:
 
 @rules.panel("ledger")
 def _ledger(game: Game) -> dict[str, Any]:
-    turns = [_turn(game, turn) for turn in range(1, game.turn + 1)]
+    turns = [_turn(game, turn) for turn in ledger.turns_shown(game)]
     scored = [[points for _, points, _ in turn["sides"]] for turn in turns if not turn["so_far"]]
     differences = list(accumulate((first - second for first, second in scored), initial=Fraction()))
     return {
         "turns": turns,
+        "unplayed": game.scenario.turn_name(game.turn) if len(turns) < game.turn else None,
         "totals": [
             (name, sum((turn[at] for turn in scored), Fraction()))
             for at, name in enumerate(game.scenario.sides.values())
@@ -177,7 +178,7 @@ def _standing(ledger: dict[str, Any]) -> str:
 @rules.panel("score_sheet")
 def _rows(game: Game) -> list[tuple[str, list[list[Cell]]]]:
     """Return each side's rows of the score sheet, with a cell for each turn. Future turns are blank."""
-    turns = range(1, game.turn + 1)
+    turns = ledger.turns_shown(game)
     pages = [ledger.page(game, turn) for turn in turns]
     sums = [ledger.totals(game, range(turn, turn + 1)) for turn in turns]
     holdings = [each for each in game.ledger_data["holdings"] if each["points"]]
@@ -191,7 +192,7 @@ def _rows(game: Game) -> list[tuple[str, list[list[Cell]]]]:
     ]
 
     def row(label: Cell, each: str, cells: Iterable[Cell]) -> list[Cell]:
-        return [label, each, *cells, *[""] * (game.scenario.turns - game.turn)]
+        return [label, each, *cells, *[""] * (game.scenario.turns - len(turns))]
 
     def in_bold(label: str, points: Iterable[Fraction]) -> list[Cell]:
         return row(Strong(label), "", (Strong(figure(each)) for each in points))
@@ -206,7 +207,7 @@ def _rows(game: Game) -> list[tuple[str, list[list[Cell]]]]:
                 counts = (str(page["counts"][each["id"]]) for page in pages)
                 yield row(each["label"], signed(exact(each["points"])), counts)
         for key in dict.fromkeys(key for turn in own for key in turn if key[0] == side):
-            yield row(key[1], "", (turn.get(key, "0") for turn in own[: game.turn]))
+            yield row(key[1], "", (turn.get(key, "0") for turn in own[: len(turns)]))
         yield in_bold("Points this turn", (each[side] for each in sums))
         yield in_bold("Total so far", accumulate(each[side] for each in sums))
 

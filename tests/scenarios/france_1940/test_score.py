@@ -3,7 +3,7 @@
 import pytest
 
 from tests.scenarios.france_1940.positions import at, count, on_to, score
-from tests.support.playing import PAPERS, declare, html, missing, over_http, printed, wander
+from tests.support.playing import PAPERS, choices, declare, html, missing, over_http, printed, wander
 from tests.support.table import Table
 
 
@@ -114,11 +114,61 @@ def test_vichys_convoy_costs_nothing_from_the_turn_of_its_fall(step):
     assert score(on_to(table, 4, "scoring")) == (100, 99.5)
 
 
-def test_a_past_turn_is_corrected_alone():
+def test_a_corrected_holder_carries_forward_and_a_corrected_loss_does_not():
     table = at(3, "scoring")
     table.do("correct", what="ledger:1:victory_cities", held_paris="axis")
     table.do("correct", what="ledger:2:losses", count_axis_land=1)
-    assert score(table) == (78, 70)
+    assert score(table) == (88, 60)
+
+
+def test_a_correction_carries_forward_only_up_to_the_next_change():
+    table = at(3, "scoring")
+    table.do("hold", holding="paris", side="neutral")
+    table.do("correct", what="ledger:1:victory_cities", held_paris="axis")
+    table.do("correct", what="ledger:2:resources_and_factories", count_axis_factories=2)
+    assert score(table) == (30 + 31 + 26, 20 + 20 + 20)
+
+
+@pytest.mark.parametrize("step", ["reinforcements", "initiative"])
+@pytest.mark.parametrize("actions", [["call_time", "end_game"], ["end_game"]])
+def test_a_turn_that_is_stopped_before_its_impulses_is_left_out(step, actions):
+    table = count(at(1, "impulses"), allies_land=3)
+    table.do("hold", holding="paris", side="axis")
+    on_to(table, 3, step)
+    for action in actions:
+        table.do(action)
+    assert (table.view().result["text"], score(table)) == ("Marginal Axis victory, 60 to 34", (60, 34))
+    assert "Sep/Oct was not played" in html(table)
+    assert "Axis 60 less Allies 34 is +26" in html(table, "report")
+    assert "Total so far 30 60 Allies" in printed(table, "score", "a4")
+
+
+def test_a_turn_with_an_entry_on_its_page_counts_wherever_it_is_stopped():
+    table = count(at(2, "reinforcements"), allies_land=1)
+    table.do("call_time")
+    assert score(table) == (50, 48)
+
+
+@pytest.mark.parametrize("fate", ["Vichy", "Conquered"])
+def test_the_fall_of_france_asks_who_holds_paris_and_the_answer_counts_from_that_turn(fate):
+    table = at(2, "conquest")
+    assert "Who holds" not in html(table)
+    table.do("choose", flag="france", choice=fate)
+    assert "Who holds Paris?" in html(table) and "Who holds Paris?" in html(table, "page-politics")
+    assert html(on_to(table, 3, "impulses")).count("Who holds Paris?</h2>") == 1
+    table.do("settle_city", holding="paris", side="axis")
+    assert "Who holds" not in html(table)
+    assert score(on_to(table, 4, "scoring")) == (115, 85)
+
+
+def test_each_home_city_is_asked_about_once():
+    table = at(1, "conquest")
+    table.do("choose", flag="commonwealth", choice="Conquered")
+    assert choices(table, "settle_city", "holding") == ["London", "Birmingham"]
+    table.do("settle_city", holding="birmingham", side="allies")
+    table.do("hold", holding="london", side="axis")
+    table.do("hold", holding="london", side="allies")
+    assert "settle_city" not in table.offered()
 
 
 def test_stopping_early_scores_the_turn_as_it_stands():

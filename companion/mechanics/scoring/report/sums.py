@@ -29,7 +29,7 @@ def blocks(game: Game) -> Iterator[Block]:
 
 def ledger_turns(game: Game) -> range:
     """Return the turns of the ledger that the report covers."""
-    return range(1, (game.turn if game.over else ledger.turns_scored(game)) + 1)
+    return range(1, ledger.turns_scored(game) + 1)
 
 
 def _points(game: Game) -> Beside:
