@@ -2,6 +2,9 @@
 
 `_do` names the action, and may carry arguments as a query string, so that one button can be a whole
 request. Other names that start with `_` are about the request. The rest are arguments; `name[]` is a list.
+
+A later `_do` replaces an earlier one's action. If its query has `_replaces`, it replaces only that action,
+and gives its arguments to any other.
 """
 
 import re
@@ -80,8 +83,11 @@ def read(pairs: Pairs) -> Posted:
     posted = Posted()
     for name, value in pairs:
         if name == "_do":
-            posted.action, _, query = value.partition("?")
-            posted.args |= read(pair for pair in parse_qsl(query) if pair[0] != "_do").args
+            action, _, query = value.partition("?")
+            carried = read(pair for pair in parse_qsl(query) if pair[0] != "_do")
+            if carried.about.get("replaces", posted.action) == posted.action:
+                posted.action = action
+            posted.args |= carried.args
         elif name == "_die":
             posted.typed_dice.append(value.strip())
         elif name == "_draw":

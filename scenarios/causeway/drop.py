@@ -1,15 +1,13 @@
 """The drop: a D8 and a D20 for each stick, and the groups that the survivors form."""
 
-from collections.abc import Iterator, Sequence
-from functools import partial
-from typing import Any, NamedTuple, TypedDict
+from collections.abc import Sequence
+from typing import Any, NamedTuple, TypedDict, get_args
 
 from companion.engine import preroll
 from companion.engine.dice import Die, Roll
 from companion.engine.errors import require
-from companion.engine.fields import Field, Whole
 from companion.engine.game import Game
-from companion.engine.rules import Correction, PreRoll, Rules
+from companion.engine.rules import PreRoll, Rules
 from companion.engine.sequence import at
 from companion.mechanics import tables
 from companion.mechanics.forces.panels import acting, card, chips
@@ -124,16 +122,19 @@ def disperse(game: Game) -> str:
         ]
         landed = LandedStick(company=stick.company.id, name=stick.name, d8=d8, d20=d20, stands=stands)
         game.state["sticks"].append(landed)
-        _assign_statuses(game, landed)
-        game.log(_describe_landing(game, landed), *stick_rolls, audience=["us"])
+        assign_statuses(game, landed)
+        game.log(describe_landing(game, landed), *stick_rolls, audience=["us"])
     for landed in sorted(game.state["sticks"], key=lambda each: each["d20"]):
         _form_group(game, roster, landed)
     game.log(str(drop_losses(game)), audience=["us"])
     return "the drop"
 
 
-def _assign_statuses(game: Game, stick: LandedStick) -> None:
-    """Decide which stand gets which result. They are drawn blind, worst first, until the rest fare alike."""
+def assign_statuses(game: Game, stick: LandedStick) -> None:
+    """Decide which stand gets which result. They are drawn blind, worst first, until the rest fare alike.
+
+    If the landing is corrected during play, the stands that fared worst before are hit first.
+    """
     waiting = {stand["id"]: stand for stand in stick["stands"]}
     statuses = landing_statuses(game, stick["d8"], len(waiting))
     if preroll.is_fixed(game):
@@ -146,7 +147,9 @@ def _assign_statuses(game: Game, stick: LandedStick) -> None:
         if status == statuses[-1]:
             id = next(iter(waiting))
         else:
-            id = game.dice.draw(list(waiting), f"who is {status} in {stick['name']}")
+            worst = min((each["status"] for each in waiting.values()), key=get_args(Status).index)
+            among = [id for id, each in waiting.items() if each["status"] == worst or not game.turn]
+            id = game.dice.draw(among, f"who is {status} in {stick['name']}")
         waiting.pop(id)["status"] = status
 
 
@@ -161,14 +164,14 @@ def _form_group(game: Game, roster: Roster, stick: LandedStick) -> None:
             roster.move([stand], None)
         else:
             stand["status"] = status_of[stand["id"]]
-            group = _group_at(game, roster, stick["d20"])
+            group = group_at(game, roster, stick["d20"])
             group.record["player"] = (
                 group.record["player"] or roster[stand["element"] or group.id].record["player"]
             )
             roster.move([stand], group)
 
 
-def _group_at(game: Game, roster: Roster, point: int) -> Element:
+def group_at(game: Game, roster: Roster, point: int) -> Element:
     """Return the element at a drop point, creating it for the first stands that land there."""
     group = roster.find(game.state["groups"].get(str(point), ""))
     if group is None:
@@ -177,7 +180,7 @@ def _group_at(game: Game, roster: Roster, point: int) -> Element:
     return group
 
 
-def _describe_landing(game: Game, stick: LandedStick) -> str:
+def describe_landing(game: Game, stick: LandedStick) -> str:
     words = {"good": "in good order"}
     stands = ", ".join(
         f"{each['name']} {words.get(each['status'], each['status'])}" for each in stick["stands"]
@@ -255,32 +258,3 @@ def _placing_panel(game: Game) -> list[dict[str, Any]] | None:
 @rules.invariants
 def _intact_company_fits_a_roster(game: Game) -> bool:
     return bool(0 <= game.state["intact_size"] <= MOST_STANDS)
-
-
-@rules.corrections
-def _corrections(game: Game) -> Iterator[Correction]:
-    def fields(stick: LandedStick) -> list[Field]:
-        throw = tables.throw_of(game, "dispersal")
-        return [
-            Whole("d8", str(throw), stick["d8"], throw.results()[0], throw.results()[-1]),
-            Whole("d20", "Drop point", stick["d20"], 1, own(game)["drop_points"]),
-        ]
-
-    def land_again(stick: LandedStick, d8: int, d20: int) -> None:
-        require(d8 in tables.throw_of(game, "dispersal").results(), "Those dice cannot roll that.", "d8")
-        stick["d20"] = d20
-        if d8 != stick["d8"]:
-            stick["d8"] = d8
-            _assign_statuses(game, stick)
-        # Once play has begun the stands have moved on, and only the record changes.
-        if game.turn == 0:
-            roster = Roster(game)
-            _form_group(game, roster, stick)
-            roster.tidy()
-        game.log(_describe_landing(game, stick), audience=["us"])
-
-    for number, stick in enumerate(game.state["sticks"] or []):
-        label = stick["name"] if game.turn == 0 else f"{stick['name']} (the record only)"
-        yield Correction(
-            f"stick:{number}", "The drop", label, partial(fields, stick), partial(land_again, stick), ["us"]
-        )

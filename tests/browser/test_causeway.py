@@ -12,6 +12,11 @@ def strengths(game):
     return {element["name"]: len(element["stands"]) for element in game.facts["elements"]}
 
 
+def answer_no(phone, *questions):
+    for question in questions:
+        phone.act(phone.find(f"[value^='answer?question={question}&']").first)
+
+
 def test_a_whole_game_ends_in_a_scored_result(new_phone, server):
     game = server.new_game()
     phone = new_phone(host="table.test").join(game)
@@ -23,6 +28,9 @@ def test_a_whole_game_ends_in_a_scored_result(new_phone, server):
 
     phone.act("The US, with no German both within")
     phone.act("Medium vehicles")
+    phone.tap(phone.big)
+    expect(phone.find("#question-landing_zone")).to_be_in_viewport()
+    answer_no(phone, "landing_zone", "town")
     expect(phone.find(".scores .figure")).to_have_text(["18", "0"])
     phone.press()
     result = game.view()["result"]
@@ -66,6 +74,27 @@ def test_a_casualty_takes_2_taps(new_phone, game, scripts):
         ).filter(has_text="Easy para 3")
     )
     assert strengths(game)["Easy Company"] == 13
+
+
+@with_and_without_scripts
+def test_a_lost_stand_stays_lost_when_it_is_tapped_with_another_mark(new_phone, game, scripts):
+    phone = new_phone(java_script_enabled=scripts).join(game)
+    phone.allow("status of 422")
+    phone.tab("Forces")
+    phone.act("Easy para 3")
+    for mark in ("Suppressed", "Takes command"):
+        phone.tap(phone.find(".modes label").filter(has_text=mark))
+        phone.tap(phone.find(".stand.is-lost").filter(has_text="Easy para 3"))
+        expect(phone.error).to_have_text("Easy para 3 is lost.")
+    assert strengths(game)["Easy Company"] == 12
+
+
+@with_and_without_scripts
+def test_stopping_leads_to_the_verdict(new_phone, game, scripts):
+    phone = new_phone(java_script_enabled=scripts).join(game)
+    phone.tab("More")
+    phone.act("Stop here")
+    expect(phone.heading).to_have_text("The verdict")
 
 
 def test_the_chosen_mark_lasts_from_stand_to_stand_but_not_past_a_reload(phone, game):
@@ -166,6 +195,7 @@ def test_without_scripts_a_game_goes_from_real_dice_to_a_result(new_phone, serve
     game.play_to("verdict", turn=12)
     phone.page.reload()
     phone.act("The Germans, with Panzerfausts at best")
+    answer_no(phone, "landing_zone", "town", "wrecks")
     phone.press()
     assert game.view()["result"]["winner"] == "german"
     expect(phone.heading).to_contain_text("10 to 0")

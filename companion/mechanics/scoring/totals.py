@@ -30,7 +30,7 @@ def _answers(question: QuestionData) -> dict[str, AnswerData]:
 
 
 def _given(game: Game, question: QuestionData) -> AnswerData:
-    """Return a question's current answer. It is the first one until the referee picks another."""
+    """Return a question's current answer. An unanswered question counts as its first answer."""
     return _answers(question)[game.state["answers"].get(question["id"], question["answers"][0]["id"])]
 
 
@@ -107,7 +107,7 @@ def _answer_fields(game: Game) -> list[Field]:
 @rules.action("Answer", fields=_answer_fields)
 def answer(game: Game, question: str, answer: str) -> str:
     asked = _questions(game)[question]
-    require(_given(game, asked)["id"] != answer, "That is the answer already.")
+    require(game.state["answers"].get(question) != answer, "That is the answer already.")
     game.state["answers"][question] = answer
     game.log(f"{asked['label']} {_given(game, asked)['label']}.")
     return "the answer"
@@ -132,11 +132,19 @@ def _asked(game: Game) -> list[dict[str, Any]]:
             "id": question["id"],
             "label": question["label"],
             "text": question["text"],
-            "given": _given(game, question)["id"],
+            "given": _given(game, question)["id"] if game.over else game.state["answers"].get(question["id"]),
             "answers": [{"id": a["id"], "label": a["label"], "worth": worth(a)} for a in question["answers"]],
         }
         for question in _questions(game).values()
     ]
+
+
+@rules.panel("unanswered")
+def _unanswered(game: Game) -> list[str] | None:
+    """Return the ids of the questions that the verdict waits for. An ending makes the points irrelevant."""
+    if any(judge(game) for judge in game.scenario.rules.endings):
+        return None
+    return [id for id in _questions(game) if id not in game.state["answers"]] or None
 
 
 def _line_in_words(game: Game, line: ScoreLineData) -> tuple[str, str]:

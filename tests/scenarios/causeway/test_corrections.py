@@ -1,9 +1,14 @@
 """The referee can overrule anything that Causeway tracks."""
 
+import pytest
+
 from tests.scenarios.causeway.positions import (
+    before_the_drop,
+    commanders,
     dropped,
     element,
     elements,
+    ids,
     jump,
     log,
     lose,
@@ -31,11 +36,74 @@ def test_a_misread_d8_lands_the_stick_again():
     assert "Point 20" not in elements(table)
 
 
-def test_once_play_has_begun_a_corrected_stick_changes_only_the_record():
-    table = playing()
-    before = elements(table)
-    table.do("correct", what="stick:0", d8=1, d20=20)
-    assert (table.facts["sticks"][0]["d20"], elements(table)) == (20, before)
+def in_turn_3(*rolls, **start):
+    return jump(dropped(*rolls, **start), 3, "us_start")
+
+
+def statuses(table, name):
+    return {each["id"]: each["status"] for each in element(table, name)["stands"]}
+
+
+def on_record(table, stick):
+    return {each["id"]: each["status"] for each in table.facts["sticks"][stick]["stands"]}
+
+
+@pytest.mark.parametrize("fate", [None, "ABCDEFGH"])
+def test_in_play_the_roster_follows_the_record_through_every_landing(fate):
+    table = before_the_drop(fate=fate)
+    table.do("disperse")
+    jump(table, 3, "us_start")
+    for d8, d20 in [(1, 1), (8, 2), (2, 3), (3, 3), (1, 20), (6, 1)]:
+        table.do("correct", what="stick:1", d8=d8, d20=d20)
+        expected = {}
+        for number, stick in enumerate(table.facts["sticks"]):
+            if alive := {id: status for id, status in on_record(table, number).items() if status != "killed"}:
+                expected[f"Point {stick['d20']}"] = expected.get(f"Point {stick['d20']}", {}) | alive
+        assert {name: statuses(table, name) for name in elements(table) if "Point" in name} == expected
+
+
+def test_a_corrected_stick_keeps_its_losses_states_and_commanders_from_play():
+    table = in_turn_3((8, 20))
+    first, second, third = on_record(table, 0)
+    table.do("take_command", stand=second)
+    table.do("set_status", stand=second, status="disordered")
+    table.do("lose_stand", stand=third)
+    table.do("correct", what="stick:0", d8=5, d20=19)
+    assert statuses(table, "Point 19") == {first: "suppressed", second: "disordered"}
+    assert strength(table, "Point 19") == (2, 1) and second in commanders(table, "Point 19")
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_a_stand_that_has_been_in_play_is_not_killed_in_place_of_one_that_was_dead(seed):
+    table = in_turn_3((1, 20), seed=seed)
+    (survivor,) = statuses(table, "Point 20")
+    table.do("correct", what="stick:0", d8=2)
+    assert survivor in statuses(table, "Point 20") and strength(table, "Point 20") == (2, 0)
+
+
+def test_a_stand_that_died_in_the_drop_after_all_is_no_loss():
+    table = in_turn_3((8, 20), (8, 20))
+    table.do("lose_stand", stand=next(iter(on_record(table, 1))))
+    table.do("correct", what="stick:1", d8=1)
+    assert strength(table, "Point 20") == (3, 0)
+
+
+@pytest.mark.parametrize(
+    ("other", "host", "size"), [("Easy Company", "Easy Company", 16), ("Point 2", "Point 20", 5)]
+)
+def test_a_stick_that_has_combined_stays_and_its_revived_stand_joins_it(other, host, size):
+    table = in_turn_3((2, 20))
+    table.do("combine", elements=ids(table, "Point 20", other))
+    table.do("correct", what="stick:0", d8=8, d20=19)
+    assert strength(table, host) == (size, 0) and "Point 19" not in elements(table)
+    assert f"stay with {host}" in log(table)
+
+
+def test_a_stick_joins_the_group_that_has_taken_in_its_corrected_point():
+    table = in_turn_3((8, 20))
+    table.do("combine", elements=ids(table, "Easy Company", "Point 2"))
+    table.do("correct", what="stick:0", d20=2)
+    assert strength(table, "Easy Company") == (18, 0) and "Point 20" not in elements(table)
 
 
 def test_a_stand_killed_in_the_drop_can_be_brought_back():

@@ -2,7 +2,8 @@
 
 import pytest
 
-from tests.scenarios.causeway.positions import bring_on, group, lose, playing, stand
+from tests.scenarios.causeway.positions import bring_on, group, lose, playing, screen, stand
+from tests.support.house_rules import data_of, playing_by
 
 
 @pytest.fixture
@@ -133,3 +134,26 @@ def test_most_points_wins_and_equal_is_a_draw(table, answers, winner, text):
     assert text in table.view().primary.label
     table.press()
     assert table.view().result == {"winner": winner, "text": text}
+
+
+def test_the_questions_come_first_and_unanswered_and_the_verdict_waits_for_them(table):
+    shown = screen(table)
+    assert shown.index("panel-questions") < shown.index("panel-score")
+    assert 'aria-pressed="true"' not in shown and "4 questions to answer" in shown and "Declare" not in shown
+    answer(table, exit="nobody", landing_zone="yes", wrecks="none")
+    assert 'href="#question-town"' in screen(table) and "Declare" not in screen(table)
+    answer(table, town="no")
+    assert "Declare: US victory, 10 to 0" in screen(table)
+
+
+def test_the_questions_come_first_in_a_scenario_that_lists_them_last():
+    data = data_of("causeway")
+    data["verdict"]["panels"] = ["score", "questions"]
+    shown = screen(playing(12, "verdict", table=playing_by(data)))
+    assert shown.index("panel-questions") < shown.index("panel-score")
+
+
+def test_a_script_may_declare_with_the_first_answers(table):
+    assert table.press()["action"] == "end_game"
+    assert table.view().result["text"] == "A draw, 0 to 0"
+    assert screen(table).count('aria-pressed="true"') == 4
