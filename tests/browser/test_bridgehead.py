@@ -23,7 +23,7 @@ def test_a_game_goes_from_the_roll_off_to_the_verdict(new_phone, server):
     keys = keypad()
     phone.tap(keys[2])
     phone.act(keys[5])
-    expect(phone.find(".outcome .row").first).to_contain_text("Player 2attacks")
+    expect(phone.find(".outcome .row").first).to_contain_text("Player 2 attacks")
     phone.press()
     phone.act(phone.page.get_by_label("Defending force: one more"))
     press_to("1 defender_start")

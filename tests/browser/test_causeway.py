@@ -82,7 +82,7 @@ def test_a_lost_stand_stays_lost_when_it_is_tapped_with_another_mark(new_phone, 
     phone.allow("status of 422")
     phone.tab("Forces")
     phone.act("Easy para 3")
-    for mark in ("Suppressed", "Takes command"):
+    for mark in ("Suppressed", "In command"):
         phone.tap(phone.find(".modes label").filter(has_text=mark))
         phone.tap(phone.find(".stand.is-lost").filter(has_text="Easy para 3"))
         expect(phone.error).to_have_text("Easy para 3 is lost.")

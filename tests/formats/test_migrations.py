@@ -62,9 +62,19 @@ def states(history):
     return found
 
 
+def added_to(state):
+    """Return the keys that a state of 0.1.0 gains. Each scenario is known by a key that it alone has."""
+    by_scenario = {
+        "last_attack": {"unnamed_losses": []},
+        "roll_off": {"failed_checks": {}},
+        "out_since": {"settled_cities": []},
+    }
+    return {"stopped_in": None} | next((added for key, added in by_scenario.items() if key in state), {})
+
+
 def as_of_today(history_of_then):
     """Return the states that the history must lead through now."""
-    return [{"preroll": state.pop("fate"), **state} for state in states(history_of_then)]
+    return [{"preroll": state.pop("fate"), **state, **added_to(state)} for state in states(history_of_then)]
 
 
 def referee_of(server, expected, name):
