@@ -25,6 +25,7 @@ _NOT_YOURS = "Only the game's referee can do that, or with none whoever started 
 def show(request: PageRequest, *, error: str = "", renaming: tuple[str, str] = ("", "")) -> Reply:
     """Show the home page. After a refused name, `renaming` is the game's id and what was typed."""
     scenarios = checker(request.game_list)
+    left = request.parameters.get("left", "")
     html = render(
         "home.html",
         context=request.context,
@@ -37,6 +38,7 @@ def show(request: PageRequest, *, error: str = "", renaming: tuple[str, str] = (
         days_kept=KEPT_AFTER_DELETING.days,
         largest_file=LARGEST_FILE,
         just_deleted=request.parameters.get("deleted"),
+        just_left=(left, request.game_list.just_left(left)),
         error=error,
         renaming=renaming,
     )

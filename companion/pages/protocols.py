@@ -61,6 +61,9 @@ class GameList(Protocol):
     def set_deleted(self, id: str, deleted: bool) -> bool:
         """Delete or restore a game if this browser owns it, and return whether it does."""
 
+    def just_left(self, id: str) -> str | None:
+        """Return a game's name if the seat that this browser left last is in it, and can be taken back."""
+
 
 class Invitation(NamedTuple):
     seat: str

@@ -34,6 +34,7 @@ class RequestContext:
     alone: bool = False  # the app is a static site, with no server at all
     may_create: bool = True  # the browser may start games and save scenarios
     curtain: str = ""  # who has a shared phone, which a request may change: see `curtain.py`
+    referee_silent_for: int | None = None  # in seconds, if the referee is out of touch
     now: datetime = field(default_factory=lambda: datetime.now(UTC))
     invites: SeatInvites | None = None
     convention_table: ConventionTable | None = None  # set if the game is one of an event's tables

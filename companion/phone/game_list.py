@@ -86,6 +86,9 @@ class PhoneGameList:
             game.save()
         return bool(game)
 
+    def just_left(self, id: str) -> str | None:
+        return None  # The phone owns all of its games, so it has no seat to leave.
+
 
 def _since(moment: str) -> timedelta:
     return max(datetime.now(UTC) - datetime.fromisoformat(moment), timedelta())

@@ -22,6 +22,13 @@ class Issued(NamedTuple):
     browsers: int
 
 
+class Left(NamedTuple):
+    """A seat as a browser held it before leaving."""
+
+    token: str
+    owner: bool
+
+
 def new_keys() -> dict[str, str]:
     """Return a new random token and short code."""
     code = "".join(secrets.choice(CODE_LETTERS) for _ in range(CODE_LENGTH))
@@ -39,16 +46,40 @@ def token_for(typed_code: str) -> str | None:
 def take(browser: str, token: str, *, owner: bool = False) -> Seat | None:
     """Give the browser the seat that has this token. Return the seat, or None if there is none."""
     seat = db.session.scalar(select(Seat).join(Game).where(Seat.token == token, Game.deleted_at.is_(None)))
-    if seat and db.session.get(Holding, (browser, token)) is None:
+    if seat and not holds(browser, token):
         db.session.add(Holding(browser=browser, token=token, owner=owner))
         db.session.commit()
     return seat
 
 
-def leave(browser: str, id: str, seat: str) -> None:
-    tokens = select(Seat.token).where(Seat.game_id == id, Seat.seat == seat)
-    db.session.execute(delete(Holding).where(Holding.browser == browser, Holding.token.in_(tokens)))
+def leave(browser: str, id: str, seat: str) -> Left | None:
+    """Take a seat from the browser. Return what `take` needs to give it back, or None if it was not held."""
+    query = (
+        select(Holding).join(Seat).where(Holding.browser == browser, Seat.game_id == id, Seat.seat == seat)
+    )
+    if (holding := db.session.scalar(query)) is None:
+        return None
+    left = Left(holding.token, holding.owner)
+    db.session.delete(holding)
     db.session.commit()
+    return left
+
+
+def game_name(token: str) -> str | None:
+    """Return the name of the game in which this token opens a seat, or None if it opens none."""
+    return db.session.scalar(
+        select(Game.name).join(Seat).where(Seat.token == token, Game.deleted_at.is_(None))
+    )
+
+
+def holds(browser: str, token: str) -> bool:
+    return db.session.get(Holding, (browser, token)) is not None
+
+
+def is_held(id: str, seat: str) -> bool:
+    """Return whether any browser holds this seat."""
+    query = select(Holding.browser).join(Seat).where(Seat.game_id == id, Seat.seat == seat)
+    return db.session.scalar(query.limit(1)) is not None
 
 
 def held(browser: str, id: str) -> list[str]:

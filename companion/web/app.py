@@ -13,7 +13,20 @@ from companion import scenario_files, store
 from companion.offline import release
 from companion.store import data_folder
 
-from . import assets, editor, errors, home, host, joining, limits, page_routes, play, streams, sync
+from . import (
+    assets,
+    editor,
+    errors,
+    home,
+    host,
+    joining,
+    limits,
+    page_routes,
+    play,
+    referee_contact,
+    streams,
+    sync,
+)
 from .api import event_routes, game_routes, openapi
 from .conventions import creation, desk, players, printing, settings_pages
 from .settings import Settings
@@ -62,6 +75,7 @@ def create_app(data: Path, settings: Settings | None = None) -> Flask:
     csrf.exempt(editor.exchange)
     app.after_request(_add_headers_and_compress)
     streams.attach(app)
+    referee_contact.attach(app)
     errors.attach(app)
     page_routes.attach(app)
     for routes in (

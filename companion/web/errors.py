@@ -55,6 +55,8 @@ def _refused(refusal: Refused) -> Response:
 
 
 def _http_error(error: HTTPException) -> Response:
+    if isinstance(error.response, Response):
+        return error.response
     status, message = error.code or 500, error.description or ""
     if isinstance(error, CSRFError):
         message = "That page was out of date, or this browser keeps no cookies. Reload it and try again."

@@ -1,8 +1,9 @@
 """A browser's games as the server stores them, and the home page's addresses that need a server."""
 
 from collections.abc import Sequence
+from urllib.parse import urlencode
 
-from flask import Blueprint, Response, abort, redirect, request
+from flask import Blueprint, Response, abort, redirect, request, session
 from werkzeug.wrappers import Response as AnyResponse
 
 from companion.editor.draft_checks import Runner
@@ -17,9 +18,11 @@ from companion.store import game_list, games, seats, worker_thread
 from companion.store.conventions import events
 from companion.store.draft_folder import StoredFolder
 
-from . import browser, downloads, host
+from . import browser, downloads, host, streams
 
 routes = Blueprint("home", __name__)
+
+_NOT_THE_LAST = "Only the seat that you left last can be taken back. Scan its QR code, or type its code."
 
 
 class BrowserGameList:
@@ -54,7 +57,14 @@ class BrowserGameList:
         return game_list.rename(self._browser, id, name)
 
     def set_deleted(self, id: str, deleted: bool) -> bool:
-        return game_list.set_deleted(self._browser, id, deleted)
+        is_owner = game_list.set_deleted(self._browser, id, deleted)
+        if is_owner and deleted:
+            streams.close_all(id)
+        return is_owner
+
+    def just_left(self, id: str) -> str | None:
+        left = _seat_left(id)
+        return seats.game_name(left.token) if left and not seats.holds(self._browser, left.token) else None
 
 
 def seat_the_owner(id: str, tokens: dict[str, str], only: str | None = None) -> games.OpenGame:
@@ -75,8 +85,26 @@ def away() -> str:
 
 @routes.post("/shelf/<id>/leave")
 def leave(id: str) -> AnyResponse:
-    seats.leave(browser.identity(), id, request.form.get("seat", ""))
+    if left := seats.leave(browser.identity(), id, request.form.get("seat", "")):
+        session["left"] = [id, *left]
+    return redirect(f"{request.script_root}/?{urlencode({'left': id})}", 303)
+
+
+@routes.post("/shelf/<id>/rejoin")
+def rejoin(id: str) -> AnyResponse:
+    """Take back the seat that this browser left last. Its token is of no use once the link is replaced."""
+    left = _seat_left(id)
+    if not (left and seats.take(browser.identity(), left.token, owner=left.owner)):
+        if left and games.exists(id):
+            abort(404, "That seat's link has been replaced since you left. Ask for the new one.")
+        abort(404, "This game has been deleted." if left else _NOT_THE_LAST)
     return redirect(f"{request.script_root}/", 303)
+
+
+def _seat_left(id: str) -> seats.Left | None:
+    """Return the seat that this browser left last, if it is in this game."""
+    game, token, owner = session.get("left", (None, "", False))
+    return seats.Left(token, owner) if game == id else None
 
 
 @routes.get("/scenarios/<id>/<name>.pdf")

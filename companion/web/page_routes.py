@@ -42,6 +42,9 @@ def _answer_for_game(**parts: str) -> AnyResponse:
     game = play.open_game(parts.pop("id"), parts.pop("seat"))
     table_pages.add_table(page_request.context, game.id)
     page_request.context.invites = joining.SeatInvites()
+    # A page is loaded in the same way with or without JavaScript, so only a form tells which it is.
+    checks_in = page_request.from_script or (None if page_request.form is None else False)
+    page_request.context.referee_silent_for = play.track_referee(game, checks_in=checks_in)
     page_request.context.curtain = browser.curtain(game.id)
     reply = curtain.guard(handler, page_request, game, **parts)
     browser.remember_curtain(game.id, page_request.context.curtain)

@@ -1,7 +1,7 @@
 """Streams server-sent events to open pages and to programs.
 
 Both are told when their game has a new revision. Pages are also told when what they show from their
-convention event changes, such as a notice.
+convention event changes, such as a notice, and when the referee falls out of touch.
 """
 
 from collections.abc import Callable, Hashable, Iterator
@@ -14,7 +14,7 @@ from gevent.event import Event
 
 from companion.offline import release
 
-from . import limits
+from . import limits, referee_contact
 
 # Phones drop streams without an error, so a page that misses two heartbeats reports a lost connection.
 PAGE_BEAT_SECONDS = 1
@@ -71,15 +71,22 @@ def close_all(id: str) -> None:
         channel.changed.set()
 
 
-def refusal(reason: str) -> Response:
+def refusal(reason: str, event: str = "refused") -> Response:
     """Return a stream that only says why it was refused, since a page cannot read an error reply."""
-    return Response(f"event: refused\ndata: {reason}\n\n", mimetype="text/event-stream")
+    return Response(f"event: {event}\ndata: {reason}\n\n", mimetype="text/event-stream")
 
 
 def stream(
-    id: str, rev: int, *, for_page: bool, follower: Follower | None = None, table_checksum: str = ""
+    id: str,
+    rev: int,
+    *,
+    for_page: bool,
+    follower: Follower | None = None,
+    table_checksum: str = "",
+    watches_referee: bool = False,
 ) -> Response:
     """Return a stream that starts at the present revision, so a reconnecting client misses nothing."""
+    contacts = referee_contact.current()
     channel: _Channel = current_app.extensions["live"].setdefault(id, _Channel(rev))
     announce(id, rev)
     in_context = current_app.app_context
@@ -101,11 +108,16 @@ def stream(
 
     def events() -> Iterator[bytes]:
         last_sent: dict[str, Any] | None = None
+        said_silent: bool | None = None
         while channel.open:
+            silence = contacts.silent_for(id)
             if last_sent != (now := status()):
                 is_new_revision = last_sent is not None and last_sent["rev"] != now["rev"]
                 last_sent = now
                 yield with_page(follower) if follower and is_new_revision else event()
+            elif watches_referee and said_silent != (silence is not None):
+                said_silent = silence is not None
+                yield b"event: referee\ndata: %b\n\n" % orjson.dumps(silence)
             elif not channel.changed.wait(PAGE_BEAT_SECONDS if for_page else PROGRAM_BEAT_SECONDS):
                 yield b"event: beat\ndata:\n\n" if for_page else b": beat\n\n"
 

@@ -15,7 +15,7 @@ from companion.pages.forms import Unreadable
 from companion.store import game_list, games
 from companion.store.conventions import table_details
 
-from . import browser, home, host, request_body, streams
+from . import browser, home, host, play, request_body, streams
 
 routes = Blueprint("sync", __name__)
 
@@ -46,6 +46,7 @@ def exchange(id: str, seat: str) -> Response:
         return _reply({"deleted": True, "changed": changed} if taken else {"unknown": True})
     if not _may_keep_a_copy(game):
         raise NotYourSeat("Only the referee's phone keeps a copy of the game.")
+    play.track_referee(game, checks_in=True)
     if (
         message.get("rows")
         and message.get("version", migrations.FIRST_VERSION) != migrations.current_version()
@@ -62,6 +63,7 @@ def exchange(id: str, seat: str) -> Response:
     news = _news(game, message["has"]) | {"changed": changed}
     if changed.get("deleted") is True:
         news["deleted"] = game_list.set_deleted(me, id, True)
+        streams.close_all(id)
     return _reply(news)
 
 

@@ -4,19 +4,12 @@
 import "./common/install.js";
 import "./phone/load.js";
 import { isStaticSite } from "./common/connection.js";
+import { reloadWhen } from "./common/reload.js";
 import { showLastView } from "./game/last-view.js";
 
-let replaced = false;
-addEventListener("replaced", () => (replaced = true));
-
-async function retry() {
-  if (replaced) return;
-  const reply = await fetch(location.href, { method: "HEAD", signal: AbortSignal.timeout(3000) }).catch(() => null);
-  if (reply && reply.status < 500 && !replaced) location.reload();
-  else setTimeout(retry, 1000);
-}
+const RETRY_MS = 1000;
 
 if (!isStaticSite) {
   showLastView();
-  setTimeout(retry, 1000);
+  reloadWhen(({ status }) => status < 500, RETRY_MS);
 }

@@ -82,6 +82,9 @@ def causeway(inspector):
     inspector.look("report")
     inspector.sit(game, "table").look()
     inspector.sit(game, "us").look("curtain")
+    inspector.open("/").phone.find(f"form[action$='{game.id}/delete']").evaluate("(form) => form.submit()")
+    expect(inspector.phone.find("main")).to_contain_text("Deleted “")
+    inspector.look()
 
 
 def airborne(inspector):

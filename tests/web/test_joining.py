@@ -167,6 +167,55 @@ def test_people_share_a_seat_and_a_phone_holds_several(server, game, phone):
     ok(other.open("./"))
 
 
+def leaving(server, game):
+    """Return a browser that has just left the US seat."""
+    player = Browser(server, f"/join/{game.us.token}")
+    player.open("/")
+    assert game.us.token not in ok(player.submit("leave", seat="us")).text + player.address
+    return player
+
+
+def test_leaving_a_seat_can_be_undone_after_a_double_tap_and_a_restart(server, game):
+    player = leaving(server, game)
+    ok(player.send(f"/shelf/{game.id}/leave", player.filled("rejoin", seat="us")[1]))
+    landing, cookie = player.address, player.client.get_cookie(server.app.config["SESSION_COOKIE_NAME"])
+    server.restart()
+    player.client = server.app.test_client()
+    player.client.set_cookie(cookie.key, cookie.value)
+    assert "You left your seat in “Causeway" in player.page.text
+    ok(player.submit("rejoin"))
+    opened = [seat for seat in game.tokens if player.open(f"/games/{game.id}/{seat}/").status_code == 200]
+    assert opened == ["us"]
+    assert "You left" not in player.open(landing).text
+
+
+@pytest.mark.parametrize("why", ["replaced", "deleted", "left last"])
+def test_a_seat_that_cannot_be_taken_back_says_why(server, game, phone, why):
+    player = leaving(server, game)
+    landing, undo = player.address, player.filled("rejoin")
+    if why == "replaced":
+        ok(reissue(phone, "us"))
+    elif why == "deleted":
+        phone.open("/")
+        ok(phone.submit("delete"))
+    else:
+        other = server.new_game()
+        player.open(f"/join/{other.us.token}")
+        player.open("/")
+        player.submit("leave", seat="us")
+    before = server.everything()
+    assert player.send(*undo).status_code == 404
+    assert why in player.error
+    assert server.everything() == before
+    assert "You left" not in player.open(landing).text
+
+
+def test_only_the_browser_that_left_can_undo_it(server, game):
+    stranger = Browser(server, leaving(server, game).address)
+    assert "You left" not in stranger.page.text
+    assert stranger.send(f"/shelf/{game.id}/rejoin", stranger.filled("games")[1]).status_code == 404
+
+
 def test_a_shared_phone_resumes_at_the_curtain(server):
     phone = without_referee(server, "one phone")
     phone.open("/")

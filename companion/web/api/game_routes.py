@@ -16,7 +16,7 @@ from companion.engine.type_checks import matcher
 from companion.pages.forms import Unreadable
 from companion.store import games
 
-from .. import downloads, host, streams, wrong_guesses
+from .. import downloads, host, referee_contact, streams, wrong_guesses
 from ..request_body import bearer, body_of, raw_body
 from . import bodies
 
@@ -97,6 +97,8 @@ def view(id: str) -> Response:
 def act(id: str) -> Response:
     request.get_data()  # The body is read before the game, or a slow sender could act on an old state.
     game, body = _open(id), body_of(_ACTION)
+    if game.seat == REFEREE:
+        referee_contact.current().heard(id, checks_in=False)
     dice = body["dice"]
     require(all(map(_IS_WHOLE, dice or ())), "A die's face is a whole number that the die can show.", "dice")
     args, draws = body["args"] or {}, body["draws"] or ()

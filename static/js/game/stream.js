@@ -1,5 +1,6 @@
 // Listens to the server's stream of changes to the game, and reconnects when it falls silent.
 
+import { gameAt } from "../common/addresses.js";
 import { isStaticSite, needsPhone, setReachable } from "../common/connection.js";
 import { gameElement } from "../common/dom.js";
 import { hideNotice, offerUpdateTo, showNotice } from "../common/notices.js";
@@ -9,9 +10,12 @@ import { catchUp } from "./updates.js";
 const SILENCE_MS = 2300;
 const RETRY_MS = 600;
 const RETRY_REFUSED_MS = 2000;
+// The server cannot tell that a phone has lost its stream either, so the referee's page checks in.
+const CHECK_IN_MS = 3500;
 
 let stream = null;
 let timer = null;
+let checkedInAt = 0;
 
 function close() {
   clearTimeout(timer);
@@ -34,6 +38,23 @@ function onHeartbeat() {
   setReachable(true);
   hideNotice("refused");
   restartSilenceTimer();
+  if (gameAt()?.seat === "referee" && Math.abs(Date.now() - checkedInAt) > CHECK_IN_MS) {
+    checkedInAt = Date.now();
+    fetch("here", { signal: AbortSignal.timeout(CHECK_IN_MS) }).catch(() => null);
+  }
+}
+
+/** Says since when the referee has been out of touch, or takes that back if `seconds` is null. */
+function showRefereeSilence(seconds) {
+  if (seconds === null) return hideNotice("referee");
+  const since = new Date(Date.now() - seconds * 1000);
+  const day = since.toDateString() === new Date().toDateString() ? {} : { dateStyle: "medium" };
+  const text =
+    `The referee has been out of touch since ${since.toLocaleString([], { ...day, timeStyle: "short" })}. ` +
+    "Their phone may just be asleep, or play may have moved on.";
+  showNotice("referee", text);
+  const shown = document.querySelector("#notice-referee span");
+  if (shown && shown.textContent !== text) shown.textContent = text;
 }
 
 function open() {
@@ -41,6 +62,7 @@ function open() {
   // A browser has six connections for all tabs, so a hidden tab closes its stream.
   if (document.hidden || isStaticSite || !gameElement()) return;
   stream = new EventSource("stream");
+  checkedInAt = Date.now(); // opening the stream counts as checking in
   restartSilenceTimer();
   stream.addEventListener("beat", onHeartbeat);
   stream.addEventListener("message", ({ data }) => {
@@ -50,6 +72,12 @@ function open() {
     dispatchEvent(new CustomEvent("desk-state", { detail: hall }));
     if (needsPhone()) dispatchEvent(new Event("changed-on-server"));
     else catchUp(rev, page);
+  });
+  stream.addEventListener("referee", ({ data }) => showRefereeSilence(JSON.parse(data)));
+  stream.addEventListener("deleted", () => {
+    reconnect(RETRY_REFUSED_MS);
+    // The server has a page that says so. A phone that has played on brings the game back when it syncs.
+    if (!needsPhone()) location.reload();
   });
   stream.addEventListener("refused", ({ data }) => {
     reconnect(RETRY_REFUSED_MS);
