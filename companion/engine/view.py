@@ -4,16 +4,19 @@ Each part is worked out on request, because a page needs few of them.
 """
 
 from collections.abc import Callable, Mapping, Sequence
+from dataclasses import replace
 from datetime import datetime
 from functools import cached_property
 from typing import Any
 
 from . import agreement, clock, gate, offers, permissions
-from .errors import NotYourSeat, Refused
+from .errors import NotYourSeat, Refused, require
 from .fields import Choice
 from .game import Game
-from .history import notices
-from .history.rows import Head, Row
+from .history import mending, notices, past_action
+from .history.past_action import PastAction
+from .history.replay import MOVES
+from .history.rows import AMEND, ENTER_LATE, Head, Row
 from .history.turn_summaries import TurnSummaries
 from .offers import Offer
 from .paper import Block, Sheet
@@ -151,6 +154,33 @@ class View:
         """Return the summary of each turn so far. This reads the whole history."""
         return TurnSummaries(self.scenario, self._head, self.seat, self._rows())
 
+    def may_mend(self, name: str = AMEND, *, doer: str | None = None) -> bool:
+        """Return whether this seat is offered a mend, and if `doer` is given, of what that seat did."""
+        is_offered = agreement.is_history_action(self.scenario, name) and self.can(name)
+        return is_offered and mending.may_mend(self._game, doer or self.seat)
+
+    def past_action(self, rev: int) -> PastAction:
+        """Return the action that a revision tells of. Raise Refused if this seat may not mend it."""
+        self.require_offer(AMEND, {})
+        return PastAction(self._game, self._head, self._history, rev)
+
+    def latest_action(self, names: Sequence[str], about: str) -> int:
+        """Return the revision of the last such action that this seat can read of, or 0."""
+        return past_action.latest(self._game, self._history, names, about)
+
+    def end_of_step(self, rev: int) -> "PastView":
+        """Return the game at the end of the step that a revision left it in. Raises Refused."""
+        self.require_offer(ENTER_LATE, {})
+        last = mending.end_of_step(self._game, self._history, rev)
+        head = replace(self._head, state=mending.state_after(self._game, self._history, last))
+        past = PastView(self.scenario, head, self.seat, id=self.id, name=self.name)
+        past.present, past.last_rev = self, last
+        return past
+
+    @cached_property
+    def _history(self) -> Sequence[Row]:
+        return self._rows()
+
     def sheets(self) -> dict[str, Printable]:
         return {name: each for name, each in self._rules.sheets.items() if each.open_to(self._game)}
 
@@ -184,3 +214,22 @@ class View:
             "primary": self.primary is not None and offer.name == self.primary.name,
             "fields": [field.describe() for field in offer.fields],
         }
+
+
+class PastView(View):
+    """What a seat saw at the end of an earlier step. It offers only what can be entered late."""
+
+    present: View
+    last_rev: int  # of the step's last action
+
+    @cached_property
+    def primary(self) -> Offer | None:
+        task = offers.task_on_offer(self._game) if offers.has_big_button(self._game) else None
+        return task and self.offer(task.name)
+
+    def require_offer(self, name: str, args: Mapping[str, Any]) -> Offer:
+        if agreement.is_history_action(self.scenario, name):
+            return self.present.require_offer(name, args)
+        offer = super().require_offer(name, args)
+        require(not (offer.moves_on or name in MOVES), "Moving on cannot be entered late.")
+        return offer

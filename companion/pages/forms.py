@@ -116,6 +116,17 @@ def as_pairs(args: Mapping[str, Any]) -> list[tuple[str, str]]:
     return pairs
 
 
+def pairs_of(posted: Posted) -> list[tuple[str, str]]:
+    """Return a form's values as it would post them again."""
+    return [
+        ("_do", posted.action),
+        *as_pairs(posted.args),
+        *(("_die", face) for face in posted.typed_dice),
+        *(("_draw", id) for id in posted.typed_draws),
+        *((f"_{name}", value) for name, value in posted.about.items()),
+    ]
+
+
 def do(action: str, /, **args: Any) -> str:
     """Return the `_do` value of a button that posts an action with these arguments."""
     return f"{action}?{urlencode(as_pairs(args))}" if args else action

@@ -3,6 +3,7 @@
 An `address` here is relative to the game: a page's name, with any query.
 """
 
+import re
 from dataclasses import replace
 from urllib.parse import parse_qsl, urlencode
 
@@ -13,7 +14,7 @@ from companion.engine.history import log
 from companion.engine.history.rows import DISMISS, LogLine, Request, Row
 from companion.engine.view import View
 
-from . import convention_table, forms, game_pages, seating
+from . import convention_table, forms, game_pages, mending, past_names, seating
 from .forms import Posted
 from .game_pages import Outdated
 from .messages import NoSuchPage, PageRequest, Reply, redirect, status_of
@@ -21,8 +22,8 @@ from .page import PLAY, Page
 from .protocols import OpenGame
 from .rendering import RequestContext
 
-_ROSTER_PAGES = ("forces", "roster")
-_ASKING_PAGES = ("form", "dice")  # These ask for the rest of an action, and then go back.
+# These ask for the rest of an action, and then go back.
+_ASKING_PAGES = ("form", "dice", "mend", "changes")
 
 
 def respond(request: PageRequest, game: OpenGame, name: str = PLAY) -> Reply:
@@ -44,7 +45,9 @@ def respond(request: PageRequest, game: OpenGame, name: str = PLAY) -> Reply:
 def preview(request: PageRequest, game: OpenGame) -> Reply:
     """Reply with a piece of HTML that says what a form would do as it is filled in so far."""
     posted = forms.read(request.form or [])
-    return Reply(200, _page(game, request.context, PLAY).preview(posted.action, posted.args))
+    past = posted.number("past")
+    page = _page(game, request.context, PLAY if past is None else past_names.of(past))
+    return Reply(200, page.preview(posted.action, posted.args))
 
 
 def show(game: OpenGame, context: RequestContext, address: str) -> Reply:
@@ -82,8 +85,10 @@ def _answer(
             page.said = convention_table.call(view, context, posted)
             return _show_again(game, page, 200) if from_script else redirect_within(view, page.address)
         attempt = _as_late(page, posted.request(view.seat, real_dice=context.real_dice))
-        row = _play(game, attempt)
+        row = _play(game, mending.request(page, posted, attempt))
     except Refused as refusal:
+        if question := mending.next_address(page, posted, refusal):
+            return show(game, context, question) if from_script else redirect_within(view, question)
         if isinstance(refusal, NeedMore) and not posted.has_gaps:
             dice_page = _dice_address(posted, attempt, page.back)
             if from_script:
@@ -92,7 +97,8 @@ def _answer(
         page.asked.typed_dice, page.asked.typed_draws = posted.typed_dice, posted.typed_draws
         page.error, page.bad_field = refusal.message, refusal.field
         # An old screen's values would hide newer ones, and the next tap would put them back.
-        if not isinstance(refusal, Stale) or agreement.is_history_action(view.scenario, posted.action):
+        is_mend = agreement.is_history_action(view.scenario, posted.action) or page.past is not None
+        if is_mend or not isinstance(refusal, Stale):
             page.refused = posted
         return _show_again(game, page, status_of(refusal))
     if posted.action == DISMISS:  # A form that is being filled in stays open.
@@ -100,7 +106,8 @@ def _answer(
     if row and row["action"] == "call_time":
         page.back = PLAY  # The verdict is there.
     if not from_script:
-        return redirect_within(view, f"{page.back}?_said={row['rev']}" if row else page.back)
+        said = f"{'&' if '?' in page.back else '?'}_said={row['rev']}" if row else ""
+        return redirect_within(view, page.back + said)
     next_page = _page(game, context, address if page.back == page.name else page.back)
     _announce(next_page, log.lines(view.scenario, view.seat, [row] if row else []))
     return Reply(200, game_pages.html(game, next_page))
@@ -109,7 +116,7 @@ def _answer(
 def _as_late(page: Page, attempt: Request) -> Request:
     """Return a tap as one that may count late. Typed dice are as old as the tap that asked for them."""
     since = page.asked.number("since")
-    is_mend = agreement.is_history_action(page.view.scenario, attempt.action)
+    is_mend = agreement.is_history_action(page.view.scenario, attempt.action) or page.past is not None
     if since is not None and attempt.action == page.asked.action and not is_mend:
         attempt = replace(attempt, rev=min(since, attempt.rev))
     return replace(attempt, late=True)
@@ -163,18 +170,27 @@ def _show_again(game: OpenGame, page: Page, status: int) -> Reply:
 def _page(game: OpenGame, context: RequestContext, address: str) -> Page:
     name, _, query = address.partition("?")
     view = game.view()
-    if not game_pages.exists(view, name) or (name in _ROSTER_PAGES and not view.scenario.data["roster"]):
+    if not game_pages.exists(view, name):
         raise NoSuchPage
     pairs = parse_qsl(query, keep_blank_values=True)
     asked = forms.read(pairs)
     # The last action's result is announced only once, so the page's own address leaves it out.
     kept = urlencode([pair for pair in pairs if pair[0] != "_said"])
     back = _back(view, asked) if name in _ASKING_PAGES else name
-    return Page(view, context, name, (name or "./") + (f"?{kept}" if kept else ""), back, asked)
+    past, _ = past_names.split(back)
+    try:
+        view = view if past is None else view.end_of_step(past)
+    except Refused:
+        return Page(
+            view, context, "log", "log", "log", error="That step cannot be opened. It may have been undone."
+        )
+    return Page(view, context, name, (name or "./") + (f"?{kept}" if kept else ""), back, asked, past=past)
 
 
 def _back(view: View, asked: Posted) -> str:
     back = asked.about.get("back", PLAY)
+    if re.fullmatch(r"log\?_before=[0-9]{1,9}", back):
+        return back
     return back if back not in _ASKING_PAGES and game_pages.exists(view, back) else PLAY
 
 
@@ -187,5 +203,6 @@ def _announce(page: Page, lines: list[LogLine]) -> None:
     if lines:
         last = lines[-1]
         page.said, page.said_quietly = last["text"], last["kind"] == "step"
+        page.said_link = page.mend_line(last)
         if len(last["rolls"]) == 1 and page.name != "tray" and "Rolled" not in page.said:
             page.said = "D{sides}: {face}. ".format(**last["rolls"][0]) + page.said

@@ -7,16 +7,16 @@ from typing import Any
 from companion.engine.clock import LONGEST_GAP
 from companion.engine.dice import DiceRefused, Die
 from companion.engine.errors import Refused
-from companion.engine.history.rows import LogLine, stamp
+from companion.engine.history.rows import stamp
 from companion.engine.scenario_data import PageData
 from companion.engine.view import View
 
-from . import clock, convention_table, report, seating
+from . import clock, convention_table, log_page, mending, past_names, report, seating
 from .page import PLAY, Page
 from .protocols import OpenGame
 
-REVISIONS_PER_LOG_PAGE = 150
 HOURS_OFFERED = (1, 2, 3, 4)  # for a game's length
+_ROSTER_PAGES = ("forces", "roster")
 
 Variables = dict[str, Any]
 
@@ -26,15 +26,21 @@ class Outdated(Exception):
 
 
 def exists(view: View, name: str) -> bool:
+    name = past_names.split(name)[1]
+    if name in _ROSTER_PAGES:
+        return bool(view.scenario.data["roster"])
     return name in PAGES or _scenario_page(view, name) is not None
 
 
 def html(game: OpenGame, page: Page) -> str:
     """Render a page that exists. Raises Outdated."""
-    if page.name not in PAGES:
-        return page.render("own", own=_scenario_page(page.view, page.name))
-    variables = PAGES[page.name](game, page)
-    return page.render(variables.pop("template", page.name or "play"), **variables)
+    past, name = past_names.split(page.name)
+    if name not in PAGES:
+        return page.render("own", own=_scenario_page(page.view, name))
+    if past is not None and name == PLAY:
+        return page.render("past")
+    variables = PAGES[name](game, page)
+    return page.render(variables.pop("template", name or "play"), **variables)
 
 
 def _scenario_page(view: View, name: str) -> PageData | None:
@@ -60,20 +66,6 @@ def _event(game: OpenGame, page: Page) -> Variables:
     return {"what_for": convention_table.WHAT_FOR}
 
 
-def _log(game: OpenGame, page: Page) -> Variables:
-    """List the log's lines newest first, under the step in which each happened."""
-    before = page.asked.number("before")
-    last = page.view.rev if before is None else min(before, page.view.rev)
-    first = max(0, last - REVISIONS_PER_LOG_PAGE + 1)
-    steps: list[tuple[LogLine | None, list[LogLine]]] = [(None, [])]
-    for line in game.lines(first, last):
-        if line["kind"] == "step":
-            steps.append((line, []))
-        else:
-            steps[-1][1].append(line)
-    return {"steps": [(step, lines[::-1]) for step, lines in reversed(steps) if lines], "older": first - 1}
-
-
 def _tray(game: OpenGame, page: Page) -> Variables:
     recent = game.lines(page.view.rev - 20, page.view.rev)
     return {"recent": [line for line in reversed(recent) if line["rolls"]][:5]}
@@ -91,7 +83,7 @@ def _dice(game: OpenGame, page: Page) -> Variables:
     asked = page.asked
     attempt = asked.attempt(page.view.seat, page.view.rev, None, real_dice=True)
     try:
-        game.rehearse(attempt)
+        game.rehearse(attempt if page.past is None else mending.late_entry(page.view, page.past, attempt))
     except DiceRefused as trouble:
         faces = iter(asked.typed_dice or _faces_just_undone(game, page.view, trouble))
         draws = iter(asked.typed_draws)
@@ -127,7 +119,9 @@ PAGES: dict[str, Callable[[OpenGame, Page], Variables]] = {
     "seats": seating.seats_page,
     "clock": _clock,
     "event": _event,
-    "log": _log,
+    "log": log_page.log_page,
+    "mend": mending.mend_page,
+    "changes": mending.changes_page,
     "report": report.report_page,
     "tray": _tray,
     "form": _form,

@@ -4,19 +4,22 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
+from urllib.parse import urlencode
 
 from markupsafe import Markup, escape
 
 from companion.engine.clock import Reading
 from companion.engine.errors import Refused, Unfinished
 from companion.engine.fields import Choice, Field
+from companion.engine.history.rows import LogLine
 from companion.engine.view import View
 
-from . import convention_table, forms
+from . import convention_table, forms, past_names
 from .clock import Outlook, outlook
 from .rendering import RequestContext, render
 
 PLAY = ""  # the Play page's name
+MOST_DICE_OF_ONE_RESULT = 6  # A log entry with more holds several results, such as a whole drop.
 
 
 @dataclass
@@ -27,19 +30,26 @@ class Page:
     context: RequestContext
     name: str
     address: str  # relative to the game, with any query
-    back: str  # the name of the page that a form leads to when it is done
+    back: str  # the name of the page that a form leads to when it is done, with a query for an older log
     asked: forms.Posted = field(default_factory=forms.Posted)  # the address's query, read as a form
     said: str = ""  # the result of the last action
     said_quietly: bool = False  # only screen readers get `said`, since the page itself shows the result
     error: str = ""
     refused: forms.Posted = field(default_factory=forms.Posted)  # the form to fill in again
     bad_field: str | None = None
+    past: int | None = None  # a revision in the earlier step that `view` shows, if it shows one
+    said_link: str = ""  # the address at which to change what `said` tells of
     _choices: dict[str, dict[str, set[str]]] = field(default_factory=dict)
 
     @property
     def task_form(self) -> str:
         """The id of the big button's form. Each step has its own, so typing stays out of the next step."""
         return f"task-{self.view.turn}-{self.view.step.id}"
+
+    @property
+    def frame(self) -> str:
+        """The template to extend, for a page that can also show an earlier step."""
+        return "game/frame.html" if self.past is None else "game/past_frame.html"
 
     @property
     def convention_checksum(self) -> str:
@@ -57,7 +67,8 @@ class Page:
     def render(self, template: str, /, **variables: Any) -> str:
         """Render the whole page from a template in `templates/game`."""
         variables |= {"page": self, "view": self.view, "context": self.context}
-        return render(f"game/{template}.html", self.view.scenario, **variables)
+        html = render(f"game/{template}.html", self.view.scenario, **variables)
+        return html if self.past is None else past_names.keep_links(html, self.past)
 
     def panels(self, names: Iterable[str]) -> Markup:
         """Render those of the named panels that have something to show."""
@@ -102,3 +113,26 @@ class Page:
     def form_for(self, action: str, /, **args: Any) -> str:
         """Return the address of the page that asks for an action's other arguments."""
         return forms.address("form", action, self.back, args)
+
+    def mend(self, *actions: str, about: str = "") -> str:
+        """Return the address of the page that changes or strikes an action, or "" if this seat has none.
+
+        It is the latest action that has one of these names, if any are given, and whose log entries or dice
+        mention `about`. Such dice are shown first. The action is looked for once the link is followed.
+        """
+        return self._mend_address(_latest=",".join(actions), _about=about)
+
+    def mend_line(self, line: LogLine) -> str:
+        """Return the same for the action that a line of the log tells of."""
+        if line["of"] is None or not self.view.may_mend(doer=line["seat"]):
+            return ""
+        is_one_result = 0 < len(line["rolls"]) <= MOST_DICE_OF_ONE_RESULT
+        return self._mend_address(
+            _of=str(line["of"]), _about=line["rolls"][0]["label"] if is_one_result else ""
+        )
+
+    def _mend_address(self, **query: str) -> str:
+        if self.past is not None or not self.view.may_mend():
+            return ""
+        query["_back"] = self.address if self.name == "log" else self.back
+        return f"mend?{urlencode({name: value for name, value in query.items() if value})}"

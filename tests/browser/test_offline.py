@@ -197,3 +197,28 @@ def test_a_metered_phone_is_asked_and_each_trouble_is_told_and_loses_nothing(
     phone.context.unroute("**/sync")
     all_sent(phone)
     assert game.rev == before + 2
+
+
+def test_a_mend_with_no_server_is_sent_later(profile, server, network):
+    game = server.new_game()
+    game.act("quick_start")
+    sticks = game.play_to("us_maneuver").facts["sticks"]
+    point = sticks[0]["d20"] % 20 + 1
+    phone = ready(profile.open(f"http://localhost:{network.port}").join(game))
+    server.kill()
+
+    phone.tab("Log")
+    phone.follow(phone.find(".log a").filter(has_text=f"{sticks[0]['name']} lands"))
+    phone.tap(phone.find(".face:visible").last)
+    phone.tap(phone.find(f"#keypad [data-face='{point}']"))
+    phone.act("Change this")
+    expect(phone.find(".log .badge")).to_contain_text(["replaced"])
+    phone.tap(phone.find(".empty-steps summary").first)
+    phone.follow(phone.find(".empty-steps[open] .link").first)
+    phone.follow("Forces then")
+    phone.act("Easy para 3")
+    expect(phone.find("#said")).to_contain_text("Entered late")
+
+    server.start()
+    all_sent(phone)
+    assert (game.rev, game.facts["sticks"][0]["d20"]) == (phone.rev, point)

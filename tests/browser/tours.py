@@ -43,6 +43,15 @@ def finish(inspector, game):
     inspector.look()
 
 
+def mend(inspector, game):
+    inspector.open("mend?_latest=disperse&_about=Fox+1").inspect()
+    for address in ("mend?_latest=lose_stand", "mend?_latest=correct"):
+        inspector.look(address, always=True)
+    move = [entry["rev"] for entry in game.log() if entry["kind"] == "step"][-12]
+    inspector.look(f"changes?_do=strike&_of={move}")
+    inspector.look(f"past-{move}")
+
+
 def causeway(inspector):
     game = inspector.start("causeway")
     game.act("pick_rubble")
@@ -73,6 +82,7 @@ def causeway(inspector):
     ):
         inspector.look(page)
     inspector.look("form?_do=add_element")
+    mend(inspector, game)
     inspector.open("dice?_do=roll_dice&sides=20&count=3").inspect()
     inspector.open("more")
     expect(inspector.phone.find("#offline-help")).not_to_contain_text("needs JavaScript")

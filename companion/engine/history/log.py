@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from ..game import Entry, may_see
 from ..scenario import Scenario
 from .replay import not_among
-from .rows import ENTER_LATE, UNDO, LogLine, Played, Row
+from .rows import BEGIN, ENTER_LATE, LOG_ONLY_ACTIONS, UNDO, LogLine, Played, Row
 
 
 def lines(
@@ -24,26 +24,32 @@ def lines(
     revised = {
         each["rev"]: each for row in mends if row["rev"] not in undone for each in row.get("revised", ())
     }
-    step = _step_name(scenario, next((old for row in rows for old, _ in _step_changes(row)), []))
+    changes = [_step_changes(row if "revised" in row else revised.get(row["rev"], row)) for row in rows]
+    step = _step_name(scenario, next((old for each in changes for old, _ in each), []))
     found = []
-    for row in rows:
-        for entry, played, is_struck in _entries(row, revised.get(row["rev"])):
-            step = entry["text"] if entry["kind"] == "step" else step
+    for row, step_changes in zip(rows, changes, strict=True):
+        revision = revised.get(row["rev"])
+        how = "struck" if revision and revision.get("struck") else "replaced"
+        for entry, played, is_mended in _entries(row, revision):
+            step = entry["text"] if entry["kind"] == "step" and not is_mended else step
             if may_see(seat, entry["audience"]):
                 line = LogLine(
                     rev=row["rev"],
                     at=row["at"],
                     seat=row["seat"],
-                    turn=entry["turn"],
+                    # A late entry is logged where it is entered, and its last line says where it belongs.
+                    turn=(row["entries"][-1] if "revised" in row else entry)["turn"],
                     step=step,
                     text=entry["text"],
                     rolls=entry["rolls"],
                     real_dice=played["real_dice"],
                     kind=entry["kind"],
-                    undone=is_struck or row["rev"] in undone,
+                    undone=is_mended or row["rev"] in undone,
+                    mended=how if is_mended else None,
+                    of=_action_to_mend(row, undone),
                 )
                 found.append(line)
-        for _, new in _step_changes(row):
+        for _, new in step_changes:
             step = _step_name(scenario, new)
     return found
 
@@ -71,7 +77,15 @@ def _entries(row: Row, revision: Played | None) -> Iterator[tuple[Entry, Played,
     yield from ((entry, revision, False) for entry in added)
 
 
-def _step_changes(row: Row) -> list[tuple[list[str], list[str]]]:
+def _action_to_mend(row: Row, undone: set[int]) -> int | None:
+    """Return the revision of the action that a row tells of. A mend tells of the action that it changed."""
+    rev = row["about"] or row["rev"]
+    if rev in undone or row["action"] in (BEGIN, UNDO, *LOG_ONLY_ACTIONS):
+        return None
+    return int(row["args"].get("of", rev)) if "revised" in row else rev
+
+
+def _step_changes(row: Played) -> list[tuple[list[str], list[str]]]:
     return [(old, new) for path, old, new in row["delta"] if path == ["step"]]
 
 

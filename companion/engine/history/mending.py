@@ -2,10 +2,10 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import takewhile
 from typing import Any, NamedTuple
 
 from .. import permissions
-from ..dice import Die
 from ..errors import Refused, require
 from ..fields import Field, Text, Toggle, Whole, read_all, with_opened_fields
 from ..game import Entry, Game
@@ -87,16 +87,16 @@ def state_after(game: Game, rows: Sequence[Row], rev: int) -> State:
     return delta.apply(past.state, past.played["delta"])
 
 
+def end_of_step(game: Game, rows: Sequence[Row], rev: int) -> int:
+    """Return the last action of the step in which play stood after this one. Raises Refused."""
+    past = _past(game, rows, rev)
+    same_step = takewhile(lambda each: not timeline.moves_on(each), past.later)
+    return [past.played, *same_step][-1]["rev"]
+
+
 def may_mend(game: Game, doer: str) -> bool:
     """Return whether this seat may mend what another did. The other side's fields would show its secrets."""
     return game.seat == REFEREE or game.scenario.seats[doer].side == game.side
-
-
-def dice_of(game: Game, past: Past) -> list[tuple[Die | None, int]]:
-    """Return each die that an action rolled, with its face. There are none if any is hidden from the seat."""
-    if any(entry["rolls"] and not game.sees(entry["audience"]) for entry in past.played["entries"]):
-        return []
-    return list(Replay(game.scenario, past.state, "", 0).original(past.played, past.state).chances.rolls)
 
 
 def mend(scenario: Scenario, head: Head, request: Request, rows: Sequence[Row]) -> Mend:

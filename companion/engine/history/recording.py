@@ -135,6 +135,7 @@ def _ask(game: Game, head: Head, request: Request, carry_out: Callable[[Request]
     asked = Asked(seat=request.seat, action=request.action, args=dict(request.args), text=text)
     if is_mend:
         asked["args"]["accept"], asked["dice"] = True, list(request.dice or ())
+        asked["draws"] = list(request.draws)
     warnings = [
         _entry(head, f"If agreed, this would change: {entry['text']}", entry["audience"])
         for change in (tried.changes if tried else ())
@@ -155,10 +156,9 @@ def _answer(
     )
     if request.action == DECLINE or asked["action"] == EXPORT:
         return _Done(head.state, _log_only_row(head, request, [said], now))
+    dice, draws = asked.get("dice") or None, asked.get("draws", ())
     done = carry_out(
-        Request(
-            asked["seat"], asked["action"], head.rev, request.key, asked["args"], asked.get("dice") or None
-        )
+        Request(asked["seat"], asked["action"], head.rev, request.key, asked["args"], dice, draws)
     )
     done.row["entries"], done.row["guarded"] = [said, *done.row["entries"]], True
     return done

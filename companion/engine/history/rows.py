@@ -85,6 +85,7 @@ class Asked(TypedDict):
     args: dict[str, Any]
     text: str  # as the other side may read it
     dice: NotRequired[list[int]]  # for a mend, the faces as they should have been
+    draws: NotRequired[list[str]]  # and what came out of a real cup
 
 
 class Spent(TypedDict):
@@ -140,7 +141,9 @@ class LogLine(TypedDict):
     rolls: list[Roll]
     real_dice: bool
     kind: str
-    undone: bool
+    undone: bool  # an undo or a mend has taken it out of the game
+    mended: str | None  # "struck" or "replaced", if a mend did so
+    of: int | None  # the revision of the action that it tells of, if that can be mended
 
 
 def only_played(played: Played) -> Played:

@@ -136,6 +136,13 @@ class Entry(Schema):
     kind = fields.String(required=True, validate=validate.OneOf(["event", "step", "note"]))
     real_dice = fields.Boolean(**described("The rolls were typed in, not made by the app.", required=True))
     undone = fields.Boolean(**described("It was undone, or a mend struck or replaced it.", required=True))
+    mended = fields.String(
+        validate=validate.OneOf(["struck", "replaced"]),
+        **described("What a mend did to it, if anything.", required=True, allow_none=True),
+    )
+    of = fields.Integer(
+        **described("The action to amend or strike. Null if there is none.", required=True, allow_none=True)
+    )
 
 
 class Log(Schema):

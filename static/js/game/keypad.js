@@ -31,7 +31,9 @@ function selectDie(die) {
   const rows = Math.max(0, ...dice().map((each) => Math.ceil(keysOf(each).length / columnsFor(each))));
   keys.style.setProperty("--rows", rows);
   if (die) keys.style.setProperty("--columns", columnsFor(die));
-  const sends = dice().length <= MAX_SENT_AT_ONCE && dice().every((each) => each === die || each.value);
+  const keypad = document.getElementById("keypad");
+  const isLast = dice().length <= MAX_SENT_AT_ONCE && dice().every((each) => each === die || each.value);
+  const sends = isLast && !keypad.hasAttribute("data-never-sends");
   for (const [face, label] of die ? keysOf(die) : []) {
     const key = element("button", { type: "button", textContent: label });
     key.dataset.face = face;
@@ -44,7 +46,6 @@ function selectDie(die) {
   if (die && dice().length > 1) {
     prompt.append(element("small", { textContent: `${dice().indexOf(die) + 1} of ${dice().length}` }));
   }
-  const keypad = document.getElementById("keypad");
   keypad.replaceChildren(prompt, ...(die && rows ? [keys] : []));
   keypad.setAttribute("aria-live", "polite");
   die?.parentElement.scrollIntoView({ block: "nearest" });
