@@ -33,7 +33,7 @@ BRINGS_STANDS = {
     "drop",
     "bail_out",
     "unload",
-    "come_down",
+    "board_boat",
     "resize",
     "resolve_event",
 }
