@@ -4,6 +4,7 @@ import assert from "node:assert/strict";
 import { beforeEach, test } from "node:test";
 
 import { GAME, address, after, network, never, noSignal, notices, posts, wait } from "./fake-browser.js";
+import { recall, remember } from "../../static/js/common/storage.js";
 import { enqueue, resendTaps, sendTap } from "../../static/js/game/outbox.js";
 
 const STORAGE_KEY = `unanswered ${new URL(GAME).pathname}`;
@@ -15,7 +16,7 @@ const onReply = (reply) => replies.push(reply);
 const tap = (action, more) => sendTap({ address: GAME, fields: { _do: action }, formId: "act", ...more }, onReply);
 const field = (request, name) => new URLSearchParams(request.body).get(name);
 const sent = (name) => posts().map((request) => field(request, name));
-const stored = () => JSON.parse(sessionStorage.getItem(STORAGE_KEY));
+const stored = () => recall(STORAGE_KEY) ?? [];
 
 test("taps go out one at a time, in order", async () => {
   network.respond = (request) => after(field(request, "_do") === "a" ? 1000 : 100, { text: field(request, "_do") });
@@ -87,12 +88,12 @@ test("a tap is stored from the moment it is made until its own reply", async () 
   tap("b");
   assert.deepEqual(stored().map((each) => field(each, "_do")), ["a", "b"]);
   await wait(1000);
-  assert.deepEqual(stored(), [{ address: GAME, body: `_do=b&_key=${sent("_key")[1]}`, form: "act" }]);
+  assert.deepEqual(stored().map(({ body }) => body), [`_do=b&_key=${sent("_key")[1]}`]);
 });
 
-test("stored taps are sent after a reload, in order and with their keys", async () => {
+test("stored taps are sent by the next page, in order and with their keys", async () => {
   const taps = ["1", "2"].map((key) => ({ address: `${GAME}forces`, body: `_do=next&_key=${key}`, form: "act" }));
-  sessionStorage.setItem(STORAGE_KEY, JSON.stringify(taps));
+  remember(STORAGE_KEY, taps);
   resendTaps(GAME, onReply);
   await wait();
   assert.deepEqual(sent("_key"), ["1", "2"]);
@@ -101,15 +102,47 @@ test("stored taps are sent after a reload, in order and with their keys", async 
   assert.deepEqual(stored(), []);
 });
 
+test("a tap that release 0.1.0 stored for the tab is sent once", async () => {
+  sessionStorage.setItem(STORAGE_KEY, JSON.stringify([{ address: GAME, body: "_key=1", form: "act" }]));
+  resendTaps(GAME, onReply);
+  await wait();
+  resendTaps(GAME, onReply);
+  await wait();
+  assert.deepEqual(sent("_key"), ["1"]);
+});
+
+test("an answered tap leaves another tab's waiting taps stored", async () => {
+  network.respond = () => after(1000, {});
+  tap("a");
+  const other = { address: GAME, body: "_key=other" };
+  remember(STORAGE_KEY, [...stored(), other]);
+  await wait(1000);
+  assert.deepEqual(stored(), [other]);
+});
+
+test("every tap that sat out an outage is known to have waited, and a later one is not", async () => {
+  const waited = [];
+  const note = (action) => sendTap({ address: GAME, fields: { _do: action } }, (_, each) => waited.push(each.hasWaited));
+  network.respond = noSignal;
+  note("a");
+  note("b");
+  await wait(100);
+  network.respond = () => ({});
+  await wait(700);
+  note("c");
+  await wait();
+  assert.deepEqual(waited, [true, true, false]);
+});
+
 test("one seat's page does not send another seat's stored taps", async () => {
-  sessionStorage.setItem(STORAGE_KEY, JSON.stringify([{ address: GAME, body: "_key=1" }]));
+  remember(STORAGE_KEY, [{ address: GAME, body: "_key=1" }]);
   resendTaps(address("games/a/german/"), onReply);
   await wait();
   assert.deepEqual(posts(), []);
 });
 
 test("taps are sent even if the browser refuses storage", async () => {
-  sessionStorage.getItem = sessionStorage.setItem = () => {
+  localStorage.getItem = localStorage.setItem = () => {
     throw new Error("refused");
   };
   tap("a");

@@ -5,8 +5,8 @@ import { element } from "./dom.js";
 export function showError(text) {
   const line = document.getElementById("error");
   hideNotice("error");
-  if (line) line.textContent = text;
-  else showNoticeWithOk("error", text);
+  if (!line) showNoticeWithOk("error", text);
+  else if (!line.textContent.includes(text)) line.append(element("span", { textContent: text }));
 }
 
 export function hideNotice(name) {

@@ -3,11 +3,21 @@
 import { recallForTab, rememberForTab } from "../common/storage.js";
 
 const CONTROLS = "input:not([type=hidden], [type=file]), select, textarea";
-const isChoice = (control) => control.matches("[type=radio], [type=checkbox]");
-const keyOf = (form) => `draft ${location.pathname}${location.search} ${form.getAttribute("id")}`;
+export const isChoice = (control) => control.matches("[type=radio], [type=checkbox]");
 const nameOf = (control) => control.id || (isChoice(control) ? `${control.name}=${control.value}` : control.name);
-const read = (form) => recallForTab(keyOf(form)) ?? {};
-const write = (form, draft) => rememberForTab(keyOf(form), draft);
+const valueOf = (control) => (isChoice(control) ? control.checked : control.value);
+
+function keyOf(address, formId) {
+  const { pathname, search } = new URL(address);
+  return `draft ${pathname}${search} ${formId}`;
+}
+
+const read = (form) => recallForTab(keyOf(location.href, form.getAttribute("id"))) ?? {};
+
+function defaultOf(control) {
+  if (!control.options) return isChoice(control) ? control.defaultChecked : control.defaultValue;
+  return ([...control.options].find((option) => option.defaultSelected) ?? control.options[0])?.value;
+}
 
 const edits = new WeakMap();
 export const editCount = (form) => edits.get(form) ?? 0;
@@ -18,10 +28,12 @@ addEventListener("input", ({ target }) => {
   edits.set(target.form, editCount(target.form) + 1);
   const draft = read(target.form);
   for (const control of target.form.querySelectorAll(CONTROLS)) {
-    const changed = control === target || (control.type === "radio" && control.name === target.name);
-    if (changed) draft[nameOf(control)] = isChoice(control) ? control.checked : control.value;
+    if (control !== target && !(control.type === "radio" && control.name === target.name)) continue;
+    draft[nameOf(control)] = valueOf(control);
+    // The first default is stored too, because a refused form comes back with what was typed as its default.
+    draft[`was ${nameOf(control)}`] ??= defaultOf(control);
   }
-  write(target.form, draft);
+  rememberForTab(keyOf(location.href, target.form.getAttribute("id")), draft);
 });
 
 export function restoreDrafts() {
@@ -34,11 +46,25 @@ export function restoreDrafts() {
   }
 }
 
-/** Resets a form that was sent or cancelled to the server's values. */
-export function forgetDraft(form) {
-  // A form that ends a step keeps its draft, so that the typing is still there after Undo.
-  if (form.classList.contains("lasting")) return;
-  write(form, null);
+/** Returns the names by which a draft knows a form's controls. */
+export const controlNames = (form) => [...form.querySelectorAll(CONTROLS)].map(nameOf);
+
+/** Returns the controls that the user has changed, by name. Of a group of radio buttons, it is the one picked. */
+export function changedControls(form) {
+  const draft = read(form);
+  const isChanged = (control) =>
+    control.name &&
+    nameOf(control) in draft &&
+    valueOf(control) !== (draft[`was ${nameOf(control)}`] ?? defaultOf(control)) &&
+    (control.type !== "radio" || control.checked);
+  return new Map([...form.querySelectorAll(CONTROLS)].filter(isChanged).map((each) => [nameOf(each), each]));
+}
+
+/** Forgets a form's draft, and resets the form to the server's values if it is on the screen. */
+export function forgetDraft(address, formId) {
+  rememberForTab(keyOf(address, formId), null);
+  const form = address === location.href && document.forms.namedItem(formId);
+  if (!form) return;
   const kept = [...form.querySelectorAll(`[data-keep] :is(${CONTROLS})`)].map((c) => [c, c.checked, c.value]);
   HTMLFormElement.prototype.reset.call(form);
   for (const [control, checked, value] of kept) Object.assign(control, isChoice(control) ? { checked } : { value });

@@ -12,8 +12,10 @@ import { gameAt } from "../common/addresses.js";
 import { getPhone } from "../common/connection.js";
 import { watchCurtain } from "../common/curtain.js";
 import { gameElement } from "../common/dom.js";
-import { forgetDraft, restoreDrafts } from "./drafts.js";
+import { restoreDrafts } from "./drafts.js";
 import { storeLastView } from "./last-view.js";
+import { asksFirst } from "./unsent-cards.js";
+import { cancelQuestion } from "./unsent.js";
 import { resendForms, sendForm, visit } from "./updates.js";
 
 // The address that all of this seat's pages start with. It is null while the phone shows another kind of page.
@@ -37,7 +39,7 @@ async function loadAgain() {
 addEventListener("submit", (event) => {
   if (!seatAddress) return;
   event.preventDefault();
-  sendForm(event.target, event.submitter);
+  if (!asksFirst(event.target, event.submitter)) sendForm(event.target, event.submitter);
 });
 
 addEventListener("click", (event) => {
@@ -47,7 +49,7 @@ addEventListener("click", (event) => {
   if (link.matches("[data-leave], [download]")) return;
   event.preventDefault();
   if (link.hash) return document.getElementById(link.hash.slice(1))?.scrollIntoView();
-  if (link.matches("[data-cancel]")) forgetDraft(document.getElementById("asked"));
+  if (link.matches("[data-cancel]")) cancelQuestion();
   visit(link.href);
 });
 

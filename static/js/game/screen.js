@@ -32,9 +32,7 @@ export function show(page, { keepMessages, replace } = {}) {
   const onPlay = isPlayPage(page);
 
   if (keepMessages) {
-    for (const id of ["error", "said"]) {
-      page.getElementById(id).replaceWith(document.getElementById(id).cloneNode(true));
-    }
+    page.getElementById("said").replaceWith(document.getElementById("said").cloneNode(true));
     if (newStep) {
       // The last message belongs to a step that is over. A screen reader is told the new step instead.
       const textContent = onPlay ? fresh.querySelector("h1").textContent : "";
