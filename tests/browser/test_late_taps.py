@@ -94,10 +94,10 @@ def test_many_notices_leave_the_page_and_the_big_button_in_sight(new_phone, netw
     game.act("next")
     network.fault = None
     expect(notices(referee)).to_have_count(5)
+    referee.tap(referee.find("#notices button"))  # The hint about the screen's lock takes room too.
     expect(referee.big).to_be_in_viewport(ratio=1)
     assert referee.find(".dock").bounding_box()["height"] < SMALLEST["height"] * 0.55
     assert faults(referee) + violations(referee) == []
-    referee.page.screenshot(path="/tmp/taps_many.png")
 
     referee.visit("form?_do=set_options")
     referee.find("[name=first_band]").fill("31")
@@ -134,7 +134,6 @@ def test_each_tap_that_the_server_failed_is_named_until_it_is_made_again(phone, 
     expect(phone.error.locator("span")).to_have_count(2)
     phone.context.clock.fast_forward(LONG_ENOUGH_TO_READ_MS)
     phone.act("Easy para 3")
-    phone.page.screenshot(path="/tmp/taps_errors.png")
     phone.act("Easy para 4")
     expect(phone.error.locator("span")).to_have_text(["“Easy para 2”: The disk is full."])
 

@@ -37,7 +37,6 @@ def test_moving_on_asks_about_ticked_groups_which_can_then_be_combined(ticked, g
     expect(card(ticked)).to_contain_text("Point 8, Point 14")
     assert game.rev == before
     assert faults(ticked) + violations(ticked) == []
-    ticked.page.screenshot(path="/tmp/taps_ask.png")
     ticked.act(answer(ticked, "Combine"))
     assert len(names(game) & {"Point 8", "Point 14"}) == 1
     ticked.press()
@@ -114,12 +113,10 @@ def test_a_players_plans_outlast_the_referees_next_and_reach_the_referee(new_pho
     expect(card(player)).to_contain_text("By the mill")
     expect(card(player)).to_contain_text("91st Division: 7")
     expect(card(referee)).to_have_count(0)
-    player.page.screenshot(path="/tmp/taps_gone.png")
     player.act(answer(player, "Save the plans"))
     expect(card(player)).to_have_count(0)
     for phone in (player, referee):
         expect(phone.find("#not-counted")).to_contain_text("By the mill")
-    referee.page.screenshot(path="/tmp/taps_notice.png")
 
 
 def test_a_form_page_that_is_withdrawn_leaves_a_card_until_it_is_discarded(phone, game):
