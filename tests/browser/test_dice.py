@@ -84,7 +84,7 @@ def test_the_choice_can_be_made_under_more(phone, game):
     expect(phone.control("I type real dice")).to_have_attribute("aria-pressed", "true")
     phone.follow("Dice tray")
     before = game.rev
-    phone.follow("D20")
+    phone.follow(phone.page.get_by_role("button", name="D20"))
     expect(phone.heading).to_have_text("What did you roll?")
     phone.follow("Cancel")
     expect(phone.heading).to_have_text("Dice tray")
