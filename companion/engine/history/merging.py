@@ -92,9 +92,8 @@ def _replay(merged: Merged, fork: Fork, second: Sequence[Row], first: Sequence[R
     old = {row["rev"] for row in at_the_fork}
     in_first, in_second = timeline.not_undone(first), timeline.not_undone(second)
     undone = old & {row["rev"] for row in in_first} - {row["rev"] for row in in_second}
-    for row in at_the_fork:
-        if row["rev"] in undone:
-            merged.clashes.append(Change(_undo_of(row, second), None, "It stays as it was."))
+    staying = [row for row in at_the_fork if row["rev"] in undone]
+    merged.clashes += [Change(_undo_of(row, second), None, "It stays as it was.") for row in staying]
 
     theirs_too = [row for row in in_first if row["rev"] not in old]
     rows = [row for row in in_second if row["rev"] not in old]
@@ -105,7 +104,10 @@ def _replay(merged: Merged, fork: Fork, second: Sequence[Row], first: Sequence[R
     # A tap that reached both sides counts once. The phone's dice are the ones that the players saw.
     keys = {row["key"] for row in first[fork.rev :]} - {None}
     for row in rows:
-        if row["key"] not in keys:
+        twin = next((each for each in staying if _is_the_same(row, each)), None)
+        if twin and row["action"] not in MOVES:
+            staying.remove(twin)  # It was undone and done again, perhaps by an earlier merge.
+        elif row["key"] not in keys:
             _replay_row(merged, replay, row, then, theirs_too)
         elif second is fork.ours and not any(_is_the_same(row, each) for each in theirs_too):
             _set_aside(merged, row, Change(row, None, "The server rolled it too."))

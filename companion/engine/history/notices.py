@@ -6,7 +6,7 @@ from ..errors import require
 from ..game import Entry, Game, may_see
 from ..scenario import REFEREE
 from .replay import MOVES, Change
-from .rows import DISMISS, Head, Notice, Row
+from .rows import DISMISS, UNDO, Head, Notice, Row
 
 MOST_KEPT = 20  # The log has any older ones.
 LONGEST_TEXT = 3000  # A step's secret plans fit, since the referee enters them from the notice.
@@ -61,6 +61,9 @@ def require_unread(head: Head, seat: str, id: object) -> None:
 def after(head: Head, row: Row) -> list[Notice]:
     """Return the notices that still wait to be read once a row is added."""
     kept = head.notices
+    if row["action"] == UNDO and head.undo:
+        # What an undone mend had set aside counts again.
+        kept = [each for each in kept if not each["id"].startswith(f"{head.undo['rev']}.")]
     if row["action"] == DISMISS:
         kept = [
             {**each, "unread": [seat for seat in each["unread"] if seat != row["seat"]]}

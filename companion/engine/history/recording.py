@@ -84,6 +84,10 @@ def play(
             rev = agreement.action_to_reverse(head, wanted.action)["rev"]
             (source,) = rows(rev, rev)
             row = reversal(head, wanted, source, now)
+            if wanted.action == REDO:
+                (redone,) = rows(row["about"] or 0, row["about"] or 0)
+                if "notices" in redone:
+                    row["notices"] = redone["notices"]
             return _Done(delta.apply(head.state, row["delta"]), row, source)
         if agreement.is_history_action(scenario, wanted.action):
             return _mend(scenario, head, wanted, rows, now)
@@ -245,7 +249,7 @@ def reversal(head: Head, request: Request, source: Row, now: str) -> Row:
 def head_after(head: Head, row: Row, state: State, source: Row | None = None) -> Head:
     """Return the head after a row. `source` is the row that an undo or a redo reversed."""
     spent = clock.spent_after(head, row)
-    if row["action"] == DISMISS or "notices" in row:
+    if head.notices or "notices" in row:
         head = replace(head, notices=notices.after(head, row))
     if row["action"] in (NOT_COUNTED, DISMISS):
         return replace(head, rev=row["rev"], clock=spent)

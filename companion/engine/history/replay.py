@@ -121,7 +121,7 @@ class Replay:
             (Die(r["sides"], r["label"]), r["face"]) for each in played["entries"] for r in each["rolls"]
         ]
         log_has_all = [face for _, face in rolls] == played["dice"] and not played["draws"]
-        is_plain = log_has_all and not changes_key(played, COUNTER)
+        is_plain = log_has_all and not _may_make_things(played)
         original = Original(Chances(rolls)) if is_plain else self.original(played, then)
         dice = ReplayDice(f"{self._secret} {played['rev']}", original.chances, faces, named, can_be_asked)
         ids = Ids(original.ids, self._highest_id)
@@ -150,7 +150,7 @@ class Replay:
         unlabelled = Chances(
             [(None, face) for face in played["dice"]], [(None, id) for id in played["draws"]]
         )
-        dice, ids = ReplayDice("", unlabelled), Ids(_named_things(played["delta"]))
+        dice, ids = ReplayDice("", unlabelled), Ids(_things_made(played, then))
         try:
             outcome = self._act(then, played, then, played["args"], dice, ids)
         except Refused:
@@ -240,8 +240,26 @@ def _said(entries: Sequence[Entry]) -> list[tuple[str, list[int], list[str] | No
     return [(each["text"], [roll["face"] for roll in each["rolls"]], each["audience"]) for each in entries]
 
 
+def _may_make_things(played: Played) -> bool:
+    # The counter alone does not tell: after a mend or a merge, it may be past an action's ids already.
+    return changes_key(played, COUNTER) or any(
+        path[-1] == "id" or _named_things(new) for path, _, new in played["delta"]
+    )
+
+
+def _things_made(played: Played, then: State) -> list[tuple[str, str]]:
+    """Return the name and id of each thing that an action brought into the state `then`."""
+    if not _may_make_things(played):
+        return []
+    before = {key: then[key] for key in sorted({path[0] for path, _, _ in played["delta"]})}
+    old_ids = {id for _, id in _named_things(before)}
+    return [
+        (name, id) for name, id in _named_things(delta.apply(before, played["delta"])) if id not in old_ids
+    ]
+
+
 def _named_things(data: Any) -> list[tuple[str, str]]:
-    """Return the name and id of everything in a delta that has a numbered id."""
+    """Return the name and id of everything in some data that has a numbered id."""
     if isinstance(data, dict):
         id, name = data.get("id"), data.get("name")
         is_named = isinstance(id, str) and id[1:].isdecimal() and isinstance(name, str)

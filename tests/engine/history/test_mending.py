@@ -281,3 +281,37 @@ class TestWithNoReferee:
 
     def test_a_player_cannot_reach_the_other_sides_secret(self, table):
         assert "no action there" in table.refusal("amend", of=table.drop, by="german")
+
+
+def test_a_group_keeps_its_id_when_it_is_replayed_by_a_second_mend(table):
+    start = table.head.rev
+    added = table.do("add_element", name="Engineers", side="us", stands=2)["rev"]
+    table.do("lose_stand", stand=group(table, "Engineers")["stands"][0]["id"])
+    table.do("enter_late", after=start, action="add_element", args={"name": "Scouts", "side": "us"})
+    assert mend(table, "amend", added)["delta"] == []
+    mend(table, "strike", table.rows[-2]["rev"])
+    assert group(table, "Engineers")["losses"] == 1
+
+
+def test_undoing_a_mend_withdraws_its_notices_and_redoing_it_gives_them_again(table):
+    first, second = (stand["id"] for stand in group(table, "Point 1")["stands"][:2])
+    wrong = table.do("lose_stand", stand=first)["rev"]
+    table.do("lose_stand", stand=second, by="us")
+    mend(table, "amend", wrong, args={"stand": second}, accept=True)
+    assert len(table.view("us").notices) == 1
+    table.do("undo")
+    assert table.view("us").notices == []
+    table.do("redo")
+    assert len(table.view("us").notices) == 1
+    table.do("undo")
+    assert table.view("us").notices == []
+
+
+def test_an_agreed_mend_keeps_the_draws_that_were_entered():
+    table = Table("causeway", starter="us")
+    table.do("quick_start")
+    drop = table.do("disperse", dice=DROP, by="us")
+    stick = [stand["id"] for stand in table.facts["sticks"][0]["stands"]]
+    other = next(id for id in stick if id != drop["draws"][0])
+    table.do("amend", of=drop["rev"], draws=[other], by="us")
+    assert table.do("agree", by="german")["revised"][0]["draws"] == [other, *drop["draws"][1:]]

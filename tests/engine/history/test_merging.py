@@ -127,6 +127,20 @@ def test_a_real_clash_is_asked_about_and_the_player_is_told_if_theirs_gives_way(
         assert len([each for each in merged.head.notices if "us" in each["unread"]]) == told
 
 
+def test_an_action_counts_once_when_the_server_moves_again_before_a_merge_reaches_it(apart):
+    apart.server.do("note", text="Only once", by="us")
+    lose(apart.phone, "Point 1")
+    first = merging.ours_first(apart.fork, "")
+    apart.phone.head, apart.phone.rows, apart.rev = first.head, first.rows, len(apart.server.rows)
+    lose(apart.server, "Point 2", by="us")
+
+    for merge in (merging.theirs_first, merging.ours_first):
+        merged = merge(apart.fork, "")
+        view = apart.checked(merged)
+        assert [each["action"] for each in timeline.actions(merged.rows)].count("note") == 1
+        assert (group(view, "Point 1")["losses"], group(view, "Point 2")["losses"]) == (1, 1)
+
+
 @pytest.mark.parametrize("seed", range(10))
 @pytest.mark.parametrize("scenario", ["causeway", "airborne"])
 def test_any_two_histories_merge_into_one_that_the_server_accepts(scenario, seed):
