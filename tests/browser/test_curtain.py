@@ -55,3 +55,22 @@ def test_it_comes_down_in_the_sides_other_tabs(phone, plain_http):
     phone.press()
     for tab in tabs:
         expect_curtain(tab)
+
+
+def test_it_hides_an_earlier_error_and_shows_its_own(new_phone, network, plain_http):
+    phone = new_phone(through=network)
+    phone.allow("status of (503|409)")
+    start_without_referee(phone, "Both sides")
+    phone.press()
+    failure = {"status": 503, "content_type": "text/html", "body": "<p data-problem>The disk is full.</p>"}
+    phone.page.route("**/us/", lambda route: route.fulfill(**failure), times=1)
+    phone.tap(phone.find("#undo"))
+    expect(phone.error).to_contain_text("Undo")
+    network.fault = "cut"
+    phone.tap(phone.big)
+    phone.tap(phone.find("#undo"))
+    network.fault = None
+    expect_curtain(phone.page)
+    expect(phone.error.locator("span").filter(visible=True)).to_have_text(
+        ["That tap was not counted. Show your side, and try it again."]
+    )

@@ -15,9 +15,12 @@ function showLines(shown) {
   container().replaceChildren(...(shown.some((line) => details.get(line)?.stays) ? [ok] : []), ...shown);
 }
 
-/** Adds an error. `button` identifies what was tapped, and an error that `stays` waits for OK. */
-export function addError(text, { button, stays } = {}) {
-  const line = element("span", { textContent: text });
+/**
+ * Adds an error. `button` identifies what was tapped, and an error that `stays` waits for OK.
+ * The curtain hides every error that is not marked `isPublic`.
+ */
+export function addError(text, { button, stays, isPublic }) {
+  const line = element("span", { textContent: text, className: isPublic ? "public" : "" });
   details.set(line, { at: Date.now(), button, stays });
   showLines([...lines().filter((each) => each.textContent !== text), line]);
 }

@@ -25,7 +25,9 @@ function showReply({ text, error }, tap, options) {
   if (message) {
     // The user has looked away from a tap that waited, and expects no failure that the rules did not cause.
     const stays = !!tap?.form && (tap.hasWaited || !isGamePage);
-    addError(stays && tap.label ? `“${tap.label}”: ${message}` : message, { button: tap && buttonOf(tap), stays });
+    const isPublic = !!(isGamePage ? page : document).querySelector(".curtain");
+    const named = stays && tap.label && !isPublic ? `“${tap.label}”: ${message}` : message;
+    addError(named, { button: tap && buttonOf(tap), stays, isPublic });
   }
   if (isGamePage) show(page, options);
 }
