@@ -24,7 +24,7 @@ def test_a_game_goes_from_loading_to_the_verdict(new_phone, server):
         phone.press()
     expect(phone.find(".scatter .row")).to_have_count(24 + 17)
     phone.act(phone.find(".scatter button").first)
-    phone.follow(phone.find(".scatter a").nth(1))
+    phone.follow(phone.find(".scatter a.grow").nth(1))
     phone.tap("Jungle")
     phone.press()
     expect(phone.find("main")).to_contain_text("39 to place")
