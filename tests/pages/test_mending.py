@@ -45,13 +45,15 @@ def step_name(table):
     return f"{view.scenario.turn_name(view.turn)} · {view.scenario.name_of(view.step)}"
 
 
-def airborne_drop(*, real_cup=False):
-    table = Table("airborne")
+def airborne_drop(*, real_cup=False, starter="referee"):
+    table = Table("airborne", starter=starter)
     (cup,) = table.state["cups"].values()
     cup["real"] = real_cup
-    while table.view().primary.name != "drop":
-        table.press()
-    return table, table.do("drop")
+    while True:
+        seat = next(seat for seat in table.view(starter).seats if table.view(seat).primary)
+        row = table.do(table.view(seat).primary.name, by=seat)
+        if row["action"] == "drop":
+            return table, row
 
 
 def test_a_wrong_combine_is_filled_in_as_it_was_and_can_be_changed(table):
@@ -116,12 +118,15 @@ def test_a_further_die_can_be_left_to_the_app_and_one_too_many_is_dropped(table)
     assert screen.mend(rev).faces == ["1"]
 
 
-def test_a_draw_from_a_real_cup_can_be_changed():
-    table, row = airborne_drop(real_cup=True)
-    screen = Screen(table).mend(row["rev"])
+@pytest.mark.parametrize("seat", ["referee", "us"])
+def test_a_draw_from_a_real_cup_can_be_changed(seat):
+    table, row = airborne_drop(real_cup=True, starter=seat)
+    screen = Screen(table, seat=seat).mend(row["rev"])
     draws = [tag for tag in screen.results if tag["tag"] == "select"]
     assert len(draws) == len(row["draws"]) > 1
     screen.submit(**{draws[0]["name"]: (other := next(id for id in row["draws"] if id != row["draws"][0]))})
+    if seat == "us":
+        table.do("agree", by="koni")
     (revised,) = table.rows[-1]["revised"]
     assert (revised["draws"], revised["dice"]) == ([other, *row["draws"][1:]], row["dice"])
 
@@ -185,6 +190,12 @@ def test_the_wind_and_the_drop_list_lead_to_their_dice():
 @pytest.mark.parametrize("query", ["_of=0", "_of=9999", "_of=x", "_latest=nothing", "_about=(["])
 def test_what_is_no_action_says_so(table, query):
     assert Screen(table, f"mend?{query}").text_of(tag="h1") == "Nothing to change"
+
+
+def test_an_action_that_todays_rules_lack_offers_the_correction(table):
+    table.rows[table.drop]["action"] = "an_action_of_an_earlier_version"
+    screen = Screen(table).mend(table.drop)
+    assert "cannot be worked out again" in screen.page.text and screen.links("corrections")
 
 
 class TestForgotten:
