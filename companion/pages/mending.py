@@ -116,8 +116,10 @@ def mend_page(game: OpenGame, page: Page) -> dict[str, Any]:
 def changes_page(game: OpenGame, page: Page) -> dict[str, Any]:
     """List what a mend would do to later results, by turn. This runs the mend without storing it."""
     asked, view = page.asked, page.view
-    changes, why_not = [], ""
+    changes, why_not, action = [], "", None
     try:
+        if (of := asked.number("of")) is not None:
+            action = _present(view).past_action(of)
         plain = asked.attempt(view.seat, view.rev, None, real_dice=page.context.real_dice)
         unaccepted = replace(asked, about={key: each for key, each in asked.about.items() if key != "accept"})
         mend = request(page, unaccepted, plain)
@@ -131,6 +133,8 @@ def changes_page(game: OpenGame, page: Page) -> dict[str, Any]:
         name: value for name, value in asked.about.items() if name in _CARRIED or name.startswith(_RESULT)
     }
     return {
+        "action": action,
+        "is_strike": asked.action == STRIKE,
         "count": len(changes),
         "turns": [(turn, list(each)) for turn, each in groupby(changes, key=lambda change: change.turn)],
         "why_not": why_not,

@@ -145,6 +145,11 @@ def test_later_changes_are_shown_by_turn_and_nothing_changes_until_they_are_acce
     assert screen.address.startswith("log") and screen.said.startswith("Changed")
 
 
+def test_the_list_of_later_changes_names_all_that_would_be_struck(table):
+    drop = next(row["rev"] for row in table.rows if row["action"] == "disperse")
+    assert "To strike: the drop" in Screen(table).mend(drop).submit("strike").page.text
+
+
 def test_a_struck_move_stays_in_the_log_to_be_put_back(table):
     move = table.do("next")["rev"]
     table.go_to(4, "us_start")

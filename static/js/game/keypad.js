@@ -41,7 +41,7 @@ function selectDie(die) {
     keys.append(key);
   }
   const prompt = element("p", { className: "split" });
-  const title = die ? die.previousElementSibling.textContent : "All in. Tap one to change it.";
+  const title = die ? die.previousElementSibling.textContent : "Tap a result to change it.";
   prompt.append(element("b", { textContent: title }));
   if (die && dice().length > 1) {
     prompt.append(element("small", { textContent: `${dice().indexOf(die) + 1} of ${dice().length}` }));
