@@ -116,7 +116,7 @@ def mend_page(game: OpenGame, page: Page) -> dict[str, Any]:
 def changes_page(game: OpenGame, page: Page) -> dict[str, Any]:
     """List what a mend would do to later results, by turn. This runs the mend without storing it."""
     asked, view = page.asked, page.view
-    changes, why_not, action = [], "", None
+    changes, stands_at, why_not, action = [], "", "", None
     try:
         if (of := asked.number("of")) is not None:
             action = _present(view).past_action(of)
@@ -126,13 +126,14 @@ def changes_page(game: OpenGame, page: Page) -> dict[str, Any]:
         require(mend is not plain, "There is nothing to accept.")
         game.rehearse(mend)
     except WouldChange as refusal:
-        changes = refusal.changes
+        changes, stands_at = refusal.changes, refusal.stands_at
     except Refused as refusal:
         why_not = refusal.message
     carried = {
         name: value for name, value in asked.about.items() if name in _CARRIED or name.startswith(_RESULT)
     }
     return {
+        "stands_at": stands_at,
         "action": action,
         "is_strike": asked.action == STRIKE,
         "count": len(changes),

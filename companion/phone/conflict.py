@@ -83,7 +83,8 @@ def _choices(game: PhoneGame) -> dict[str, object]:
     fork, referee = sync.fork_of(game), Game(game.scenario, game.head.state)
 
     def clashes(merged: merging.Merged) -> list[mending.Described]:
-        return [mending.describe(each, referee) for each in merged.clashes]
+        # A rule's reason would be about the order of the replay, and not about the clash.
+        return [mending.describe(each._replace(reason=""), referee) for each in merged.clashes]
 
     ours, theirs = clashes(merging.theirs_first(fork, now())), clashes(merging.ours_first(fork, now()))
     turns = [

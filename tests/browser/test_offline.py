@@ -79,9 +79,13 @@ def test_whole_games_through_a_reload_and_a_restart_then_a_sync(profile, server,
     phone.context.new_cdp_session(phone.page).send("Network.clearBrowserCache")
     phone.page.goto(address)
     expect(phone.find("[data-rev]")).to_have_attribute("data-rev", "9")
-    while not phone.find("[data-over]").count():
+    while phone.heading.text_content() != "The verdict":
         skip = phone.find("[value=skip]")
         phone.act(skip if skip.count() else phone.big)
+    for question in phone.find("[id^=question-]").evaluate_all("all => all.map(each => each.id.slice(9))"):
+        phone.act(phone.find(f"[value^='answer?question={question}&']").first)
+    phone.press()
+    expect(phone.find("[data-over]")).to_be_attached()
     causeway = json.loads(saved_file(phone))
 
     home(phone)
@@ -111,7 +115,7 @@ def test_on_plain_http_an_open_page_outlives_a_lost_reply_and_a_conflict(new_pho
     phone.follow("Dice tray")
     before = game.rev
     network.fault = "lost replies"
-    phone.act("D20")
+    phone.act(phone.page.get_by_role("button", name="D20"))
     seen = json.loads(saved_file(phone))["history"][-1]
     assert game.rev > before
     network.fault = None
@@ -125,14 +129,24 @@ def test_on_plain_http_an_open_page_outlives_a_lost_reply_and_a_conflict(new_pho
     phone.press()
     game.act("note", text="Said elsewhere")
     network.fault = None
-    phone.follow("Compare")
-    expect(phone.find("main .log")).to_contain_text(["Indirect fire", "Said elsewhere"])
-    assert violations(phone) == []
-    phone.act("Keep this phone's")
-    phone.act("Do it again")
     all_sent(phone)
     assert game.view()["step"]["title"] == "Indirect fire"
-    assert [line["undone"] for line in game.log() if line["text"].endswith("Said elsewhere")] == [True, False]
+    assert [line["undone"] for line in game.log() if line["text"].endswith("Said elsewhere")] == [False]
+
+    # Both sides mend the same note, which is a real clash.
+    network.fault = "cut"
+    phone.tab("Log")
+    phone.follow(phone.find(".log a").filter(has_text="Said elsewhere").first)
+    phone.act("Strike this")
+    note = next(line["rev"] for line in game.log() if line["text"].endswith("Said elsewhere"))
+    game.act("amend", of=note, args={"text": "Said again"})
+    network.fault = None
+    phone.follow("Compare")
+    expect(phone.find("main .log")).to_contain_text(re.compile("Struck: the note.*Said again", re.S))
+    assert violations(phone) == []
+    phone.act("Keep this phone's")
+    all_sent(phone)
+    assert not any("Said" in line["text"] and not line["undone"] for line in game.log())
     assert json.loads(saved_file(phone)) == exported(game)
 
     server.kill()

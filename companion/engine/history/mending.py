@@ -22,8 +22,12 @@ _NO_SUCH_ACTION = "There is no action there that you can change."
 class WouldChange(Refused):
     """A mend would change later results, and has not been accepted."""
 
-    def __init__(self, changes: Sequence[Change], game: Game) -> None:
+    def __init__(self, changes: Sequence[Change], game: Game, after: State) -> None:
         super().__init__("That would change what happened later. Nothing is changed until you accept.")
+        then = Game(game.scenario, after)
+        self.stands_at = ""  # where play would stand, if that is not where it does
+        if game.seat == REFEREE and timeline.place_of(after) != timeline.place_of(game.state):
+            self.stands_at = f"{game.scenario.turn_name(then.turn)} · {game.scenario.name_of(then.step)}"
         self.changes = [describe(each, game) for each in changes]
 
 
@@ -46,7 +50,8 @@ class Mend:
 
     state: State
     args: dict[str, Any]
-    revised: list[Played]
+    was: Played
+    revised: list[Played]  # the mended action as it now is, and then any later ones that differ
     entries: list[Entry]
     label: str
     changes: list[Change]
@@ -138,9 +143,9 @@ def mend(scenario: Scenario, head: Head, request: Request, rows: Sequence[Row]) 
 
     shown = [each for each in changes if _in_words(each, game)[0]]
     if shown and not is_accepted:
-        raise WouldChange(shown, game)
+        raise WouldChange(shown, game, replay.state)
     label, entries = _told(game, request.action, past, new)
-    return Mend(replay.state, args, [new, *revised], entries, label, changes, has_new_results)
+    return Mend(replay.state, args, old, [new, *revised], entries, label, changes, has_new_results)
 
 
 def _past(game: Game, rows: Sequence[Row], rev: int) -> Past:
@@ -256,6 +261,6 @@ def _in_words(change: Change, game: Game) -> tuple[str, str]:
         was = f"Moving on to {change.before['entries'][-1]['text']}."
     was = was or f"{label[:1].upper()}{label[1:]}."
     if change.after is None:
-        return was, f"Set aside. {change.reason}"
+        return was, f"Set aside. {change.reason}".strip()
     told = [f"On to {each['text']}." if each["kind"] == "step" else each["text"] for each in new]
     return was, " ".join([*told, change.reason]).strip() or "This would not happen."

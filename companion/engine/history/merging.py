@@ -5,17 +5,19 @@ first. The referee is asked only if each order would lose something.
 """
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import NamedTuple, cast
 
 from .. import agreement
+from ..errors import Refused, require
 from ..ids import COUNTER
 from ..scenario import REFEREE, Scenario
 from ..state import State
 from . import delta, forks, notices, recording, timeline
 from .replay import MOVES, Change, Replay, RulesHaveChanged
-from .rows import DISMISS, NOT_COUNTED, UNDO, Head, Request, Row
+from .rows import DISMISS, ENTER_LATE, NOT_COUNTED, STRIKE, UNDO, Head, Played, Request, Row
 
+_NO_REV = -1  # stands for an action that the merge has left out
 _WHY = "It clashed with what was done on the referee's phone while that was out of touch."
 
 
@@ -103,14 +105,20 @@ def _replay(merged: Merged, fork: Fork, second: Sequence[Row], first: Sequence[R
     replay = Replay(fork.scenario, merged.head.state, fork.start.seed or fork.start.salt, highest_id)
     # A tap that reached both sides counts once. The phone's dice are the ones that the players saw.
     keys = {row["key"] for row in first[fork.rev :]} - {None}
+    new_revs = {row["rev"]: _NO_REV for row in second[fork.rev :]}
     for row in rows:
+        end_before = merged.head.rev
         twin = next((each for each in staying if _is_the_same(row, each)), None)
         if twin and row["action"] not in MOVES:
             staying.remove(twin)  # It was undone and done again, perhaps by an earlier merge.
+        elif row["key"] not in keys and "revised" in row:
+            _replay_mend(merged, fork, replay, _renumbered(row, new_revs), theirs_too)
         elif row["key"] not in keys:
             _replay_row(merged, replay, row, then, theirs_too)
         elif second is fork.ours and not any(_is_the_same(row, each) for each in theirs_too):
             _set_aside(merged, row, Change(row, None, "The server rolled it too."))
+        if merged.head.rev > end_before:
+            new_revs[row["rev"]] = merged.head.rev
         delta.change(then, row["delta"])
 
     if found := notices.of_changes(merged.clashes, _WHY):
@@ -118,8 +126,6 @@ def _replay(merged: Merged, fork: Fork, second: Sequence[Row], first: Sequence[R
 
 
 def _replay_row(merged: Merged, replay: Replay, row: Row, then: State, done_first: Sequence[Row]) -> None:
-    if "revised" in row:
-        return _set_aside(merged, row, Change(row, None, "Make this change again afterwards."))
     try:
         result, change = replay.again(row, then)
     except RulesHaveChanged:
@@ -130,10 +136,45 @@ def _replay_row(merged: Merged, replay: Replay, row: Row, then: State, done_firs
         return None
     if row["action"] in MOVES and not result["delta"]:
         return None  # The other side made this move too.
-    # Bookkeeping may read differently now, but the players have already acted on a roll or a step.
-    if change and (row["dice"] or row["draws"] or row["turning"]):
+    if change and _is_final(row):
         merged.clashes.append(change)
     return merged.add(cast(Row, {**row, **result}))
+
+
+def _replay_mend(merged: Merged, fork: Fork, replay: Replay, row: Row, done_first: Sequence[Row]) -> None:
+    """Make a mend again, unless it is of something that the other side has mended or built on."""
+    mended = row["revised"][0]
+    args = {**row["args"], "accept": True}
+    request = Request(row["seat"], row["action"], merged.head.rev, args=args)
+    if row["action"] != STRIKE:
+        args["args"] = replay.with_new_ids(mended["args"])
+        request = replace(request, dice=mended["dice"] or None, draws=mended["draws"])
+    if row["action"] == ENTER_LATE:
+        args["action"] = mended["action"]
+    rivals = [
+        each for each in done_first if "revised" in each and each["args"].get("of") == args.get("of", "")
+    ]
+    if any(each["revised"][0] == mended for each in rivals):
+        return None
+    try:
+        require(not rivals, "It was also mended elsewhere.")
+        done = recording.record_mend(
+            fork.scenario, merged.head, request, lambda first, last: merged.rows[first : last + 1], row["at"]
+        )
+        foreseen = {each["rev"] for each in row["revised"]}
+        surprises = [each for each in done.changes if each.before["rev"] not in foreseen]
+        require(
+            not any(each.after is None or _is_final(each.before) for each in surprises), "It changes more."
+        )
+    except Refused as refusal:
+        return _set_aside(merged, row, Change(row, None, refusal.message))
+    replay.apply(done.row["delta"])
+    return merged.add({**done.row, "key": row["key"]})
+
+
+def _is_final(played: Played) -> bool:
+    """Return whether the players will have acted on an action's result, as on a roll or a step."""
+    return bool(played["dice"] or played["draws"] or played["turning"])
 
 
 def _set_aside(merged: Merged, row: Row, change: Change) -> None:

@@ -6,7 +6,7 @@ from ..errors import require
 from ..game import Entry, Game, may_see
 from ..scenario import REFEREE
 from .replay import MOVES, Change
-from .rows import DISMISS, UNDO, Head, Notice, Row
+from .rows import DISMISS, UNDO, Head, Notice, Played, Row
 
 MOST_KEPT = 20  # The log has any older ones.
 LONGEST_TEXT = 3000  # A step's secret plans fit, since the referee enters them from the notice.
@@ -23,6 +23,16 @@ def of_changes(changes: Iterable[Change], why: str) -> list[Notice]:
         for each in changes
         if each.after is None and each.before["seat"] != REFEREE and each.before["action"] not in MOVES
     ]
+
+
+def of_an_overruling(mender: str, was: Played, now: Played) -> list[Notice]:
+    """Return a notice for the player, if the referee has struck or changed their action."""
+    is_changed = now.get("struck") or now["entries"] != was["entries"]
+    if mender != REFEREE or was["seat"] == REFEREE or was.get("struck") or not is_changed:
+        return []
+    what = what_it_was(was["seat"], was["entries"], was["label"])
+    why = "The referee struck it." if now.get("struck") else "The referee changed it: see the log."
+    return [{**notice(was["seat"], what, why), "unread": [was["seat"]]}]
 
 
 def notice(seat: str, what: str, why: str) -> Notice:

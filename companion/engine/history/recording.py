@@ -79,7 +79,7 @@ def play(
         plain = request.action in MENDS or not (request.args or request.dice or request.draws)
         require(plain, f"{request.action.capitalize()} takes no arguments and no dice.")
 
-    def carry_out(wanted: Request) -> _Done:
+    def carry_out(wanted: Request) -> Done:
         if wanted.action in (UNDO, REDO):
             rev = agreement.action_to_reverse(head, wanted.action)["rev"]
             (source,) = rows(rev, rev)
@@ -88,9 +88,9 @@ def play(
                 (redone,) = rows(row["about"] or 0, row["about"] or 0)
                 if "notices" in redone:
                     row["notices"] = redone["notices"]
-            return _Done(delta.apply(head.state, row["delta"]), row, source)
+            return Done(delta.apply(head.state, row["delta"]), row, source)
         if agreement.is_history_action(scenario, wanted.action):
-            return _mend(scenario, head, wanted, rows, now)
+            return record_mend(scenario, head, wanted, rows, now)
         return _run_action(scenario, head, wanted, rows, chance, now)
 
     if request.action in (AGREE, DECLINE):
@@ -121,14 +121,16 @@ def not_counted(
     return head_after(head, row, head.state), row
 
 
-class _Done(NamedTuple):
+class Done(NamedTuple):
+    """A request that has been carried out, and not yet added to the head."""
+
     state: State
     row: Row
     source: Row | None = None  # the row that an undo or a redo reverses
     changes: Sequence[Change] = ()  # what a mend does to later actions
 
 
-def _ask(game: Game, head: Head, request: Request, carry_out: Callable[[Request], _Done], now: str) -> _Done:
+def _ask(game: Game, head: Head, request: Request, carry_out: Callable[[Request], Done], now: str) -> Done:
     """Record a request for the opponent's agreement, if a trial shows that the rules allow it."""
     is_mend = agreement.is_history_action(game.scenario, request.action) and request.action in MENDS
     # The dice of anything else are rolled once it is agreed.
@@ -148,18 +150,16 @@ def _ask(game: Game, head: Head, request: Request, carry_out: Callable[[Request]
     if any(entry["audience"] is None for entry in warnings):
         asked["text"] = text = f"{text} It changes later results, which the log lists."
     asking = Request(request.seat, ASK, head.rev, request.key, asked)
-    return _Done(head.state, _log_only_row(head, asking, [*warnings, _entry(head, text)], now))
+    return Done(head.state, _log_only_row(head, asking, [*warnings, _entry(head, text)], now))
 
 
-def _answer(
-    game: Game, head: Head, request: Request, carry_out: Callable[[Request], _Done], now: str
-) -> _Done:
+def _answer(game: Game, head: Head, request: Request, carry_out: Callable[[Request], Done], now: str) -> Done:
     asked = agreement.pending(head)
     said = _entry(
         head, f"{game.scenario.seats[request.seat].name} {agreement.answer(game, asked, request.action)}."
     )
     if request.action == DECLINE or asked["action"] == EXPORT:
-        return _Done(head.state, _log_only_row(head, request, [said], now))
+        return Done(head.state, _log_only_row(head, request, [said], now))
     dice, draws = asked.get("dice") or None, asked.get("draws", ())
     done = carry_out(
         Request(asked["seat"], asked["action"], head.rev, request.key, asked["args"], dice, draws)
@@ -178,21 +178,22 @@ def _log_only_row(head: Head, request: Request, entries: list[Entry], now: str) 
     )
 
 
-def _mend(scenario: Scenario, head: Head, request: Request, rows: Rows, now: str) -> _Done:
+def record_mend(scenario: Scenario, head: Head, request: Request, rows: Rows, now: str) -> Done:
     mend = mending.mend(scenario, head, request, rows(0, head.rev))
     found = notices.of_changes(mend.changes, "It no longer fitted once something earlier was changed.")
     entries = [*notices.entries_for(Game(scenario, head.state), found), *mend.entries]
+    found += notices.of_an_overruling(request.seat, mend.was, mend.revised[0])
     outcome = gate.Outcome(mend.state, entries, mend.label, False, mend.has_new_results)
     row = _row(head, replace(request, args=mend.args), outcome, now)
     row["revised"] = mend.revised
     if found:
         row["notices"] = found
-    return _Done(mend.state, row, changes=mend.changes)
+    return Done(mend.state, row, changes=mend.changes)
 
 
 def _run_action(
     scenario: Scenario, head: Head, request: Request, rows: Rows, chance: Random, now: str
-) -> _Done:
+) -> Done:
     secret = head.salt if head.seed is None else head.seed
     if draws := _draws_just_undone(scenario, head, request, rows):
         earlier = Chances(draws=draws)
@@ -211,7 +212,7 @@ def _run_action(
     row = _row(head, request, outcome, now)
     row["dice"], row["draws"] = dice.rolled, dice.drawn
     row["guarded"] |= bool(dice.rolled or dice.drawn)
-    return _Done(outcome.state, row)
+    return Done(outcome.state, row)
 
 
 def _draws_just_undone(

@@ -98,10 +98,10 @@ class Replay:
             original = self.original(played, then)
             # The words may have changed since it was played, or it may have been logged with an agreement.
             if not original.outcome or _said(original.outcome.entries) != _said(result["entries"]):
-                self._apply(delta.reverse(result["delta"]))
+                self.apply(delta.reverse(result["delta"]))
                 if kept := self._kept_if_rules_changed(played, then, original):
                     return kept, None
-                self._apply(result["delta"])
+                self.apply(result["delta"])
                 return result, Change(played, result)
         if is_elsewhere and not is_a_move:
             return result, Change(played, result, _ANOTHER_STEP)
@@ -125,7 +125,7 @@ class Replay:
         original = Original(Chances(rolls)) if is_plain else self.original(played, then)
         dice = ReplayDice(f"{self._secret} {played['rev']}", original.chances, faces, named, can_be_asked)
         ids = Ids(original.ids, self._highest_id)
-        args = self._with_new_ids(played["args"]) if args is None else args
+        args = self.with_new_ids(played["args"]) if args is None else args
         outcome = self._act(self.state, played, then, args, dice, ids)
         result = Played(
             rev=played["rev"],
@@ -140,7 +140,7 @@ class Replay:
             label=outcome.label or played["label"],
             turning=played["turning"],
         )
-        self._apply(result["delta"])
+        self.apply(result["delta"])
         self.has_new_results |= dice.has_new_results or outcome.revealed
         self._new_ids |= ids.replacements()
         return result
@@ -189,7 +189,8 @@ class Replay:
                 break
         return gate.Outcome(state, entries, "", was_primary=True)
 
-    def _apply(self, changes: delta.Delta) -> None:
+    def apply(self, changes: delta.Delta) -> None:
+        """Change the state without running a rule."""
         delta.change(self.state, changes)
         for key in {path[0] for path, _, _ in changes}:
             self._pickled[key] = pickle.dumps(self.state[key])
@@ -214,10 +215,12 @@ class Replay:
                 f"An earlier version of the rules gave the result of {played['label']}, which cannot be "
                 "worked out again. Use “Correct something” instead."
             ) from None
-        self._apply(played["delta"])
+        self.apply(played["delta"])
         return only_played(played)
 
-    def _with_new_ids(self, args: dict[str, Any]) -> dict[str, Any]:
+    def with_new_ids(self, args: dict[str, Any]) -> dict[str, Any]:
+        """Return arguments that name each thing by the id that it has in this replay."""
+
         def replaced(value: Any) -> Any:
             if isinstance(value, list):
                 return list(map(replaced, value))

@@ -157,6 +157,18 @@ def test_a_later_action_that_would_be_refused_is_shown_and_set_aside_once_accept
     assert stand["name"] in table.view("us").notices[0]["text"]
 
 
+def test_a_player_is_told_when_the_referee_strikes_their_action(table):
+    loss = table.do("lose_stand", stand=group(table, "Point 1")["stands"][0]["id"], by="us")
+    mend(table, "strike", loss["rev"])
+    assert [len(table.view(seat).notices) for seat in ("referee", "us", "german")] == [0, 1, 0]
+
+
+def test_a_mend_that_would_take_play_back_says_where_to(table):
+    with pytest.raises(WouldChange) as refused:
+        mend(table, "strike", table.drop)
+    assert refused.value.stands_at.startswith("Set-up")
+
+
 def test_striking_a_move_lists_the_actions_that_it_would_shift(table):
     move = table.do("next")["rev"]
     loss = table.do("lose_stand", stand=group(table, "Point 1")["stands"][0]["id"])["rev"]

@@ -102,6 +102,27 @@ def test_an_undo_or_a_mend_from_before_the_fork_is_kept(apart):
     assert "Wrong" not in str(view.turn_summaries().story)
 
 
+def test_a_mend_does_not_clash_with_an_unrelated_action_that_had_to_come_first(apart):
+    combine(apart.server, 3, 4, by="us")
+    apart.phone.do("next")
+    lose(apart.phone, "Point 6")
+    apart.phone.do("strike")
+    apart.phone.play(Request("referee", "amend", apart.phone.head.rev, args={"of": 2}, dice=[8, 20]))
+    lose(apart.phone, "Point 20")
+    view = apart.merged()
+    assert not (group(view, "Point 3") and group(view, "Point 4"))
+    assert [group(view, name)["losses"] for name in ("Point 6", "Point 20")] == [0, 1]
+
+
+def test_two_mends_of_one_action_clash_unless_they_agree(apart):
+    for side in (apart.phone, apart.server):
+        side.play(Request("referee", "amend", side.head.rev, args={"of": 2}, dice=[8, 20]))
+    assert group(apart.merged(), "Point 20")
+    apart.server.do("undo")
+    apart.server.play(Request("referee", "amend", apart.server.head.rev, args={"of": 2}, dice=[8, 19]))
+    assert merging.without_a_clash(apart.fork, "") is None
+
+
 def test_things_made_on_both_sides_stay_apart(apart):
     apart.server.do("add_element", name="Theirs", side="us", stands=2)
     apart.phone.do("add_element", name="Ours", side="us", stands=2)
