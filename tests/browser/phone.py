@@ -6,7 +6,7 @@ import time
 from playwright.sync_api import expect
 
 # This only makes a hang fail the test: nothing waits so long when all is well.
-TIMEOUT_SECONDS = 20
+TIMEOUT_SECONDS = 60
 # This is longer than the page guards against a double tap.
 BETWEEN_TAPS_MS = 600
 

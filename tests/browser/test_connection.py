@@ -69,9 +69,9 @@ def test_a_tap_in_an_outage_is_kept_and_counts_once(phone, network, game, fault)
     phone.visit("tray")
     before = game.rev
     network.fault = fault
-    phone.tap("D20")
+    phone.tap(phone.page.get_by_role("button", name="D20"))
     expect(phone.find("#notices")).to_contain_text("Waiting for the server")
-    phone.tap("D20")
+    phone.tap(phone.page.get_by_role("button", name="D20"))
     network.fault = None
     phone.tab("Log")
     assert game.rev == before + 1
@@ -83,7 +83,7 @@ def test_an_action_whose_reply_is_lost_counts_once(phone, network, game, plain_h
     phone.visit("tray")
     before = game.rev
     network.fault = "lost replies"
-    phone.tap("D20")
+    phone.tap(phone.page.get_by_role("button", name="D20"))
     expect(phone.find("#notices")).to_contain_text("Waiting for the server")
     assert game.rev == before + 1
     network.fault = None

@@ -76,8 +76,8 @@ def test_a_paste_is_corrected_in_place_and_the_text_downloads(phone):
     expect(phone.find("#lines .here")).to_have_text("[[tables]]")
     phone.tap(phone.find("[name=tab][value=keys]"))
     phone.find("#find-key").fill("marked_turns")
-    expect(phone.find("#reference summary code").filter(visible=True)).to_have_text(
-        ["At the top of the file", "[[marked_turns]]"]
+    expect(phone.find("#reference summary .grow > code").filter(visible=True)).to_have_text(
+        ["At the top of the file", "[[marked_turns]]", "when = { … }"]
     )
     phone.tap(phone.find("[name=tab][value=file]"))
     with phone.page.expect_download() as download:

@@ -157,7 +157,7 @@ def test_a_waiting_tap_counts_once_from_a_new_tab(new_phone, network, game, clos
     phone.visit("tray")
     before, first = game.rev, phone.page
     phone.page.route("**/tray", lambda route: route.abort())
-    phone.tap("D20")
+    phone.tap(phone.page.get_by_role("button", name="D20"))
     waits(phone)
     address, phone.page = first.url, phone.context.new_page()
     if closes:

@@ -92,17 +92,17 @@ class Replay:
                 raise Refused(_ANOTHER_STEP)
             result = self.run(played, then)
         except Refused as refusal:
-            kept = self._kept_if_rules_changed(played, then, self.original(played, then))
-            return kept, None if kept else Change(played, None, refusal.message)
+            if _is_reproduced(played, then, self.original(played, then)):
+                return None, Change(played, None, refusal.message)
+            return self._keep_as_recorded(played), None
         if _said(result["entries"]) != _said(played["entries"]):
             original = self.original(played, then)
             # The words may have changed since it was played, or it may have been logged with an agreement.
             if not original.outcome or _said(original.outcome.entries) != _said(result["entries"]):
+                if _is_reproduced(played, then, original):
+                    return result, Change(played, result)
                 self.apply(delta.reverse(result["delta"]))
-                if kept := self._kept_if_rules_changed(played, then, original):
-                    return kept, None
-                self.apply(result["delta"])
-                return result, Change(played, result)
+                return self._keep_as_recorded(played), None
         if is_elsewhere and not is_a_move:
             return result, Change(played, result, _ANOTHER_STEP)
         return {**result, "entries": played["entries"]}, None
@@ -204,10 +204,8 @@ class Replay:
         turn, step = place
         return step == self._scenario.verdict.id, turn, list(self._scenario.steps).index(step)
 
-    def _kept_if_rules_changed(self, played: Played, then: State, original: Original) -> Played | None:
-        """Apply an action's recorded result if today's rules would not give it. Raises RulesHaveChanged."""
-        if original.outcome and not delta.between(delta.apply(then, played["delta"]), original.outcome.state):
-            return None
+    def _keep_as_recorded(self, played: Played) -> Played:
+        """Apply a recorded result that today's rules would not give. Raises RulesHaveChanged."""
         try:
             gate.check_state(self._scenario, delta.apply(self.state, played["delta"]))
         except Refused:
@@ -231,6 +229,11 @@ class Replay:
             return value
 
         return {name: replaced(value) for name, value in args.items()} if self._new_ids else args
+
+
+def _is_reproduced(played: Played, then: State, original: Original) -> bool:
+    """Return whether today's rules give an action's recorded result."""
+    return original.outcome is not None and delta.apply(then, played["delta"]) == original.outcome.state
 
 
 def not_among(entries: Sequence[Entry], others: Sequence[Entry]) -> list[Entry]:
