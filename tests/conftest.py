@@ -18,16 +18,7 @@ ON_BOTH_DATABASES = (
 )
 
 # Measuring coverage more than doubles the time that Python takes, and these are the longest tests.
-WITHOUT_COVERAGE = (
-    *("tests/browser/", "tests/cli/", "tests/clubs/", "tests/formats/", "tests/fuzz/"),
-    *("tests/engine/history/test_mending_at_random.py", "tests/engine/history/test_merging.py::test_any_two"),
-    *("tests/engine/seats/test_secrecy.py", "tests/engine/seats/test_whole_games.py"),
-    *(
-        "tests/scenarios/test_random_player.py",
-        "tests/scenarios/test_skipping.py",
-        "tests/store/test_kills.py",
-    ),
-)
+WITHOUT_COVERAGE = ("tests/browser/", "tests/fuzz/", "tests/scenarios/test_random_player.py")
 
 
 def pytest_addoption(parser):
@@ -42,7 +33,7 @@ def pytest_configure(config):
 
 def pytest_collection_modifyitems(items):
     for item in items:
-        if item.nodeid.startswith(WITHOUT_COVERAGE) or "postgresql" in item.name:
+        if item.nodeid.startswith(WITHOUT_COVERAGE):
             item.add_marker(pytest.mark.no_cover)
 
 

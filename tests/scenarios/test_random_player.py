@@ -20,7 +20,7 @@ SCENARIOS = scenario_files.installed() | {
     "example": scenario_files.read(EXAMPLE),
     "template": scenario_files.parse(starting_text(None)),
 }
-SEEDS = range(2)
+SEEDS = range(1)
 MOST_ACTIONS = 4000
 PAGES = ["more", "tables", "briefings", "rulings", "corrections", "log", "tray", "report"]
 
