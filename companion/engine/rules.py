@@ -128,6 +128,15 @@ class Rules:
     guards: list[tuple[str, Check]] = field(default_factory=list)
     pre_rolls: list[PreRoll] = field(default_factory=list)
     before_play: list[str] = field(default_factory=list)  # the ids of phases that only prepare a turn
+    # The figures that an earlier release kept under `[own]`, with their values then. A variant may still set
+    # them, and one of the `data_upgrades` moves them to where they are now.
+    former_figures: dict[str, Any] = field(default_factory=dict)
+
+    # Edits scenario data that was written for an earlier release of these rules: a variant, or a game's copy.
+    # The second argument is today's file in the rules' folder. It must leave up-to-date data as it is.
+    data_upgrades: Hooks[Callable[[Any, Any], None]] = field(default_factory=Hooks)
+    # Edits a state that release 0.1.0 stored. The second argument is the game's `Scenario`.
+    version_1_upgrades: Hooks[Callable[[dict[str, Any], Any], None]] = field(default_factory=Hooks)
 
     # Fills the first state. The second argument is the game being played again, if any.
     on_begin: Hooks[Callable[[_Game, _Game | None], None]] = field(default_factory=Hooks)

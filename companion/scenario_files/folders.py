@@ -22,6 +22,11 @@ def files() -> dict[str, Path]:
     return _built_in() | _added
 
 
+def with_python() -> dict[str, Path]:
+    """Return the folder of each installed scenario that has Python rules, by id."""
+    return {id: folder for id, file in files().items() if (folder := python_beside(file))}
+
+
 def add(id: str, file: Path) -> None:
     _added[id] = file
 

@@ -12,7 +12,7 @@ from companion.engine.scenario import Scenario
 from companion.engine.scenario_data import ScenarioData
 from companion.files import TEMPLATES
 
-from . import checks, fault_locations, folders, inherited_tables, variants
+from . import checks, fault_locations, folders, inherited_tables, upgrading, variants
 from .implied import add_implied
 from .problems import BadScenario, Doubt, Fault, FaultyData, Problem, quoted, suggestion
 from .text import Source
@@ -101,17 +101,14 @@ def _merge_with_bases(
         raise FaultyData(
             [Fault(("extends",), f"“{base}” has a fault of its own. Mend that first.")]
         ) from None
-    return variants.merged(base_data, raw)
+    return variants.merged(upgrading.with_former_figures(base_data, raw), raw)
 
 
 def _assemble(raw: Mapping[str, Any], python: dict[str, Path], *, is_stored: bool = False) -> Scenario:
     """Validate the data, add what it implies, join its rules and check it. Raises FaultyData."""
     data = validate(raw)
     data["rules"] = list(dict.fromkeys(data["rules"]))
-    add_implied(data)
-    known = {
-        id: folder for id, file in folders.files().items() if (folder := folders.python_beside(file))
-    } | python
+    known = folders.with_python() | python
     if unknown := [id for id in data["rules"] if id not in known]:
         raise FaultyData(
             [
@@ -122,6 +119,8 @@ def _assemble(raw: Mapping[str, Any], python: dict[str, Path], *, is_stored: boo
             ]
         )
     rule_folders = tuple(known[id] for id in data["rules"])
+    data = upgrading.upgraded(data, rule_folders)
+    add_implied(data)
     rules = Rules.of(gate.RULES, mechanics.rules_for(data), *map(folders.rules_in, rule_folders))
     faults = checks.faults(data, rules, _panel_templates(rule_folders))
     if faults := [each for each in faults if not (is_stored and isinstance(each, Doubt))]:

@@ -29,12 +29,14 @@ class Migration:
     scenario: Callable[[dict[str, Any]], None] = lambda data: None
 
 
-def _rename_fate(state: State, scenario: Scenario) -> None:
+def _from_version_1(state: State, scenario: Scenario) -> None:
     state["preroll"] = state.pop("fate")
+    for upgrade in scenario.rules.version_1_upgrades:
+        upgrade(state, scenario)
 
 
 # The first leads from version 1 to version 2, and so on. A released migration is never changed.
-MIGRATIONS = [Migration(state=_rename_fate)]
+MIGRATIONS = [Migration(state=_from_version_1)]
 
 
 def current_version() -> int:
