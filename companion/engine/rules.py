@@ -97,6 +97,7 @@ class PreRoll(NamedTuple):
 
     what: str  # "the drop"
     has_begun: Callable[[_Game], bool]
+    sheet: Callable[[_View], Sheet] | None = None  # its part of the pre-rolled record
 
 
 class Kept(NamedTuple):

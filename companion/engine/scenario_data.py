@@ -349,6 +349,39 @@ class LeverData(TypedDict):
     variants: list[VariantData]
 
 
+# The wind and the weather
+
+
+class DriftingData(TypedDict):
+    """The keys that the wind and the weather share."""
+
+    levels: list[str]
+    least: int
+    most: int
+    start: int | str | None
+    start_table: str | None
+    start_step: str | None
+    tables: list[str]
+    step: str | None
+    when: ConditionData | None
+    every: int
+    for_next_turn: bool | None
+
+
+class WeatherData(DriftingData):
+    id: str
+    label: str
+    audience: Audience
+
+
+class WindData(DriftingData):
+    directions: str | list[str]
+    named: Literal["toward", "from"]
+    direction: str | None
+    turned: bool | str  # A text is the id of an option.
+    headings: list[str]
+
+
 # Victory
 
 
@@ -466,6 +499,8 @@ class ScenarioData(TypedDict):
     tables: list[TableData]
     cups: list[CupData]
     events: list[EventData]
+    wind: WindData | None
+    weather: list[WeatherData]
     roster: RosterData | None
     reinforcements: list[ReinforcementData]
     arrivals: list[ArrivalData]

@@ -11,12 +11,14 @@ from . import (
     levers,
     plots,
     position_sheet,
+    pre_rolled_sheet,
     quick_reference,
     recurring,
     step_results,
     track,
     triggers,
     values,
+    weather,
 )
 from .cups import contents, draws
 from .forces import arrivals, bookkeeping, editing, panels, reinforcements
@@ -63,5 +65,7 @@ def rules_for(data: ScenarioData) -> Rules:
         (triggers.rules, data["events"]),
         (reinforcements.rules, data["reinforcements"]),
         (arrivals.rules, data["arrivals"]),
+        (pre_rolled_sheet.rules, data["wind"] or data["weather"]),
+        (weather.rules_for(data), data["wind"] or data["weather"]),
     ]
     return Rules.of(*(module.rules for module in _ALWAYS), *(rules for rules, needed in used if needed))

@@ -10,6 +10,8 @@ from companion.mechanics.cups.draws import is_drawn_by_the_file
 from companion.mechanics.flags import asked_options
 from companion.mechanics.scoring.endings import DECLARED_WINNER
 from companion.mechanics.values import named_in
+from companion.mechanics.weather.drifting import WIND, declarations, is_rolled_at_start
+from companion.mechanics.weather.rolling import has_dice
 
 from .schema.sequence import Page, Step
 from .schema.values import Flag
@@ -27,6 +29,7 @@ def add_implied(data: ScenarioData) -> None:
     placed = {*data["top_panels"], *data["reference_panels"]}
     placed |= {panel for step in _all_steps(data) for panel in step["panels"]}
     placed |= {panel for page in data["pages"] for panel in page["panels"]}
+    _add_weather(data, placed)
     _add_rolls_and_draws(data)
     _add_forces(data)
     # Tables come after those two, so that they stand below the panels that explain the big button.
@@ -98,6 +101,29 @@ def _add_default_endings(data: ScenarioData) -> None:
         Ending().load({"when": {"equals": {DECLARED_WINNER: text}}, "winner": id, "text": text})
         for id, text in names.items()
     ]
+
+
+def _add_weather(data: ScenarioData, placed: set[str]) -> None:
+    for id, each in declarations(data).items():
+        kind, panels = (WIND, [WIND, "forecast"]) if id == WIND else ("weather", ["weather"])
+        if is_rolled_at_start(each) and not each["start_step"]:
+            each["start_step"] = f"first_{kind}"
+            if not _steps(data, [each["start_step"]]):
+                data["setup"].insert(0, Step().load({"id": each["start_step"], "title": f"The {kind}"}))
+        if each["tables"]:
+            each["step"] = each["step"] or data["phases"][0]["id"]
+        if each["for_next_turn"] is None:
+            each["for_next_turn"] = each["step"] == data["phases"][-1]["id"] != data["phases"][0]["id"]
+        for table in data["tables"]:
+            table["on_request"] &= table["id"] not in (each["start_table"], *each["tables"])
+        _add_task(data, [each["start_step"]], f"roll_{kind}")
+        _add_task(data, [each["step"]] if has_dice(data, id) else [], f"adjust_{kind}")
+        if kind not in placed:
+            _add_panels(data, [each["start_step"]], kind)
+            _add_panels(data, [each["step"]], *panels)
+            _add_page(data, kind, f"The {kind}", panels)
+        if f"{kind}_now" not in (*placed, *data["top_panels"]) and kind not in placed:
+            data["top_panels"].append(f"{kind}_now")
 
 
 def _add_rolls_and_draws(data: ScenarioData) -> None:

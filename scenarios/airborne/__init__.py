@@ -20,13 +20,13 @@ from . import (
     targets,
     units,
     weapons,
-    wind,
+    wind_upgrade,
 )
 
 rules = Rules.of(
     own_figures.rules,
     units.rules,
-    wind.rules,
+    wind_upgrade.rules,
     hawks.rules,
     airstrips.rules,
     loading.rules,

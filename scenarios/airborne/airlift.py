@@ -9,6 +9,7 @@ from companion.engine.rules import Rules
 from companion.engine.sequence import at
 from companion.engine.words import listed
 from companion.mechanics.forces.roster import Roster
+from companion.mechanics.weather.wind import upwind
 
 from . import airstrips, cargo, missions
 from .cargo import Load
@@ -16,7 +17,6 @@ from .missions import Flight
 from .own_figures import own
 from .units import bring_on
 from .weapons import arm_new_aircraft
-from .wind import opposite, wind
 
 rules = Rules()
 
@@ -44,8 +44,7 @@ def land(game: Game, airstrip: str) -> str:
     missions.begin_leg(game, missions.flying(game, "approach", "airlift"), "ground")
     missions.record_tonights_mission(game)
     game.state["airstrips"][airstrip] = "supplied"
-    upwind = opposite(wind(game).direction)
-    game.log(f"The airlift lands on {airstrips.names(game)[airstrip]}, heading toward {upwind}.")
+    game.log(f"The airlift lands on {airstrips.names(game)[airstrip]}, heading toward {upwind(game)}.")
     return "the landing"
 
 
@@ -171,7 +170,5 @@ def _require_plane_ready(game: Game) -> None:
 def take_off(game: Game, planes: list[str]) -> str:
     leaving = [each for each in _ready_to_take_off(game) if each["plane"] in planes]
     missions.begin_leg(game, leaving, "exit")
-    game.log(
-        f"Taking off toward {opposite(wind(game).direction)}: {listed(each['name'] for each in leaving)}."
-    )
+    game.log(f"Taking off toward {upwind(game)}: {listed(each['name'] for each in leaving)}.")
     return "the take-off"

@@ -13,6 +13,7 @@ from companion.engine.words import count, listed
 from companion.mechanics import cups
 from companion.mechanics.checklists import require_a_change
 from companion.mechanics.forces.roster import Roster, Stand
+from companion.mechanics.weather.wind import Wind, wind, wind_in_words, wind_rose
 
 from . import cargo, missions
 from .cargo import Jump
@@ -20,7 +21,6 @@ from .loading import MAY_OVERRULE
 from .missions import Flight
 from .own_figures import own
 from .units import CUP, FACE_DOWN, LGOP, bring_on
-from .wind import Wind, drift, wind
 
 Ground = Literal["clear", "stack", "off_map", "town", "town_guarded", "water", "boat", "jungle"]
 KoniContact = Literal["no", "next", "on"]
@@ -52,6 +52,15 @@ class Jumper(NamedTuple):
 
 rules = Rules()
 rules.keeps("drop", Drop | None, None)
+
+
+def drift(game: Game, blowing: Wind, roll: int) -> int:
+    """Return the hexes that a unit drifts in the direction rolled."""
+    if roll == blowing.direction:
+        return blowing.strength + 1
+    if roll == wind_rose(game).opposite(blowing.direction):
+        return max(0, blowing.strength - 1)
+    return blowing.strength
 
 
 def latest_drop(game: Game) -> list[DroppedUnit]:
@@ -93,7 +102,7 @@ def _scatter(game: Game, units: Sequence[Stand], places: Sequence[str]) -> list[
             unit=unit["id"],
             place=place,
             direction=roll["face"],
-            hexes=drift(current_wind, roll["face"]),
+            hexes=drift(game, current_wind, roll["face"]),
             placed=False,
             ground="clear",
             koni="no",
@@ -143,7 +152,9 @@ def drop(game: Game) -> str:
         missions.begin_leg(game, planes, "exit")
         missions.record_tonights_mission(game)
     game.log(f"Out of the door: {listed(unit['name'] for unit in units)}.", audience=["us"])
-    game.log(f"The drop: {count(len(units), 'unit')}, with the wind {wind(game)}.", *rolls)
+    game.log(
+        f"The drop: {count(len(units), 'unit')}, with the wind {wind_in_words(game, wind(game))}.", *rolls
+    )
     return "the drop"
 
 
@@ -249,7 +260,11 @@ def _drop_record_panel(game: Game) -> dict[str, Any] | None:
     latest = game.state["drop"]
     if not latest:
         return None
-    return {"turn": latest["turn"], "wind": str(Wind(*latest["wind"])), "units": visible_drop(game)}
+    return {
+        "turn": latest["turn"],
+        "wind": wind_in_words(game, Wind(*latest["wind"])),
+        "units": visible_drop(game),
+    }
 
 
 @rules.invariants

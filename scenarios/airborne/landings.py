@@ -13,6 +13,7 @@ from companion.engine.rules import Rules
 from companion.engine.words import count, listed
 from companion.mechanics import recurring
 from companion.mechanics.forces.roster import Roster, Stand
+from companion.mechanics.weather.wind import Wind
 
 from . import boats
 from .drop import (
@@ -20,6 +21,7 @@ from .drop import (
     DroppedUnit,
     Ground,
     KoniContact,
+    drift,
     drop_entry,
     face_down_units,
     landed_units,
@@ -27,7 +29,6 @@ from .drop import (
     visible_drop,
 )
 from .units import FACE_DOWN, face_up, type_of, units_in_play
-from .wind import Wind, drift
 
 GROUNDS: dict[Ground, str] = {
     "clear": "Open ground",
@@ -142,7 +143,7 @@ def scatter_again(game: Game, unit: str) -> str:
     _take_back_landing(game, unit)
     entry = drop_entry(game, unit)
     roll = game.dice.roll(6, entry["place"])
-    hexes = drift(Wind(*game.state["drop"]["wind"]), roll["face"])
+    hexes = drift(game, Wind(*game.state["drop"]["wind"]), roll["face"])
     entry.update(
         {"direction": roll["face"], "hexes": hexes, "placed": False, "ground": "clear", "koni": "no"}
     )

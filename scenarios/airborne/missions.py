@@ -14,12 +14,12 @@ from companion.engine.sequence import at
 from companion.engine.words import count, listed
 from companion.mechanics import cups, track
 from companion.mechanics.forces.roster import Stand
+from companion.mechanics.weather.wind import upwind
 
 from . import airstrips, cargo
 from .cargo import Load
 from .loading import MAY_OVERRULE, MissionKind, Plan, check_loads
-from .units import CUP, units_in_play
-from .wind import is_night, opposite, wind
+from .units import CUP, is_night, units_in_play
 
 Leg = Literal["approach", "ground", "exit"]
 LEG_WORDS = {"approach": "On its way in", "ground": "On the ground", "exit": "On its way out"}
@@ -257,7 +257,7 @@ def _flights_panel(game: Game) -> dict[str, Any] | None:
         ],
         "coming": kind,
         "route": route_hexes(game) if ours else None,
-        "upwind": opposite(wind(game).direction) if kind == "airlift" or flying(game, "ground") else None,
+        "upwind": upwind(game) if kind == "airlift" or flying(game, "ground") else None,
     }
 
 

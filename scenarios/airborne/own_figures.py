@@ -28,7 +28,6 @@ class OwnFigures(TypedDict):
     most_planes: dict[str, int]  # by kind of mission
     unloads_a_turn: int
     gun_pods: int
-    strongest_wind: int
     destroys: dict[str, list[str]]
     maps: list[str]
     airstrips: list[Airstrip]
@@ -53,7 +52,6 @@ def _check_limits(game: Game, earlier: Game | None) -> None:
         gets_out_from=(1, 7),
         unloads_a_turn=(1, 99),
         gun_pods=(0, 99),
-        strongest_wind=(0, 9),
     )
     require_within(figures["most_planes"], "own, most_planes", drop=(1, 8), airlift=(1, 8))
     for units in ("us_units", "koni_units"):

@@ -1,9 +1,8 @@
-"""The printed loading sheet, drop record and pre-rolled wind, and the unit tables of the quick reference."""
+"""The printed loading sheet and drop record, and the unit tables of the quick reference."""
 
 from collections.abc import Iterator
 from typing import Any
 
-from companion.engine import preroll
 from companion.engine.game import Game
 from companion.engine.paper import Beside, Block, Boxes, Cell, Column, Grid, Lines, Sheet, Strong
 from companion.engine.rules import Printable, Rules
@@ -128,29 +127,6 @@ def _drop_record(view: View) -> Sheet:
     )
 
 
-def _wind_sheet(view: View) -> Sheet:
-    rows: list[list[Cell]] = [
-        [
-            view.scenario.turn_name(turn),
-            ", ".join(str(roll["face"]) for roll in rolls),
-            Strong(str(wind.direction)),
-            Strong(str(wind.strength or "calm")),
-        ]
-        for turn, rolls, wind in view.panel("winds_to_come")
-    ]
-    columns = [
-        Column("Rolled in"),
-        *(Column(each, 1, "center") for each in ("Dice", "Then toward", "Strength")),
-    ]
-    lead = ["Read each line out when its roll is due. The dice hold even if the wind is corrected."]
-    return Sheet(
-        f"{view.scenario.title} · the wind",
-        f"Pre-rolled · {view.name}",
-        [Lines("", [*lead, *preroll.how_to_use(view.panel("fate"))]), Grid("", columns, rows)],
-        f"Keep this from both players. {view.scenario.data['credit']}",
-    )
-
-
 @rules.on_reference
 def _quick_reference(game: Game) -> Iterator[Block]:
     def grid(table: dict[str, Any]) -> Grid:
@@ -166,5 +142,4 @@ def _quick_reference(game: Game) -> Iterator[Block]:
 
 
 rules.sheets["loading"] = Printable("Loading sheet", _loading_sheet, open_to=_is_us)
-rules.sheets[preroll.SHEET] = Printable("Pre-rolled wind", _wind_sheet, open_to=preroll.may_foresee)
 rules.sheets["drop"] = Printable("Drop record", _drop_record, open_to=_is_us)

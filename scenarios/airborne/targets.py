@@ -11,8 +11,7 @@ from companion.mechanics.forces.roster import Stand
 from . import missions, weapons
 from .combat_odds import attack_values, best_defender, can_harm, defence_value
 from .landings import where_stuck
-from .units import TARGETS, describe_attack, face_up, type_of, units_in_play
-from .wind import is_night
+from .units import TARGETS, describe_attack, face_up, is_night, type_of, units_in_play
 
 # In these US phases Koni may fire, but only at transports as they fly.
 INTERCEPTION_STEPS = ("us_air", "us_movement")

@@ -197,3 +197,16 @@ def _units_have_types(game: Game) -> bool:
         and game.state["lgops"].keys() == {unit["id"] for unit in stands if unit["home"] == LGOP}
         and all(lgop["kind"] in kinds for lgop in game.state["lgops"].values())
     )
+
+
+@rules.fact("night")
+def is_night(game: Game) -> bool:
+    """Return whether it is night. Set-up counts as turn 1."""
+    return game.is_marked("night", max(game.turn, 1))
+
+
+@rules.fact("cup")
+@rules.panel("cup_left")
+def _cup_fact(game: Game) -> dict[str, int | None]:
+    # Even the total would tell Koni how many of the face-down units are LGOPs.
+    return {"left": cups.left(game, CUP) if game.is_on_side("us") else None}

@@ -18,6 +18,18 @@ title = "Light"
 steps = ["red_turn"]
 rows = [{ range = "1-4", text = "Good" }, { range = "5+", text = "Poor" }]
 
+[[weather]]
+id = "sea"
+label = "Sea"
+levels = ["Smooth", "Rough"]
+tables = ["swell"]
+
+[[tables]]
+id = "swell"
+title = "Swell"
+dice = "D6"
+rows = [{ range = "1-4", text = "Smooth" }, { range = "5-6", text = "Rough" }]
+
 [[cups]]
 id = "fate"
 label = "Fate"

@@ -6,12 +6,17 @@ from companion.engine.rules import Rules
 from companion.engine.scenario_data import ScenarioData
 
 from ..problems import Fault
-from . import consistency, effects, names, tables, victory
+from . import consistency, effects, names, tables, victory, weather
 
 
 def faults(data: ScenarioData, rules: Rules, templates: Collection[str]) -> list[Fault]:
     """Return every fault that the checks find. `templates` names the panels that have a template."""
     found = list(names.faults(data, rules, templates))
     # These checks look ids up, so they run only if every id is known.
-    found = found or [*consistency.faults(data), *effects.faults(data), *victory.faults(data)]
+    found = found or [
+        *consistency.faults(data),
+        *effects.faults(data),
+        *victory.faults(data),
+        *weather.faults(data),
+    ]
     return [*found, *tables.faults(data)]

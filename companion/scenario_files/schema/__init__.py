@@ -14,6 +14,7 @@ from .forces import Arrival, Reinforcement, Roster
 from .sequence import Briefing, MarkedTurns, Page, Reminder, Ruling, Seat, Section, Side, Step, Verdict
 from .values import Counter, Flag, Option, Secret
 from .victory import Ending, Ledger, Score
+from .weather import Weather, Wind
 
 MOST_SIDES = 8
 
@@ -46,6 +47,8 @@ class ScenarioFile(Schema):
     tables = Key("Tables to roll on, or to read by the turn.", many(Table), list)
     cups = Key("Cups, bags and decks to draw from.", many(Cup, most=20), list)
     events = Key("Things that happen in a certain step or turn.", many(Event), list)
+    wind = Key("The wind.", part(Wind), None)
+    weather = Key("Other states that drift by tables, such as the tide.", many(Weather, most=6), list)
     roster = Key("The forces.", part(Roster), None)
     reinforcements = Key("Elements that arrive during the game.", many(Reinforcement), list)
     arrivals = Key("Stands that arrive one at a time.", many(Arrival), list)
