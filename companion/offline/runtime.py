@@ -12,9 +12,10 @@ import tempfile
 from pathlib import Path
 from typing import TypedDict
 
-PYODIDE = "314.0.8"
+# 314.0.8 lacks the guard against a crash of the tab on iOS 18.3. A test checks that the pin has it.
+PYODIDE = "314.0.7"
 FOLDER = Path(__file__).with_name("pyodide")
-HOW_TO_ADD = "Install Node.js, with npm, from https://nodejs.org/ and run: companion runtime"
+NEEDS = "Node.js, with npm, from https://nodejs.org/"
 
 _COMPILER = Path(__file__).with_name("precompile.mjs")
 _INDEX = "runtime.json"
@@ -85,12 +86,14 @@ def _build(work: Path) -> dict[str, bytes]:
 def _run(folder: Path, program: str, *arguments: str) -> None:
     path = shutil.which(program)
     if not path:
-        raise NoRuntime(f"Python for phones needs {program}, which was not found. {HOW_TO_ADD}")
+        raise NoRuntime(
+            f"Python for phones needs {program}, which was not found. Install {NEEDS} and run this again."
+        )
     try:
         subprocess.run([path, *arguments], cwd=folder, check=True, capture_output=True, timeout=300)
     except (subprocess.CalledProcessError, subprocess.TimeoutExpired) as error:
         output = (error.stderr or b"").decode(errors="replace").strip()[-600:]
         raise NoRuntime(
             f"Python for phones could not be fetched: {program} failed.\n{output}\n"
-            "Check the connection and run: companion runtime"
+            "Check the connection and run this again."
         ) from error

@@ -28,6 +28,9 @@ const HANDLERS = {
   },
 };
 
+globalThis.navigator ??= {}; // Node has one from version 21
+navigator.maxTouchPoints = 5;
+
 globalThis.Worker = class extends EventTarget {
   terminated = false;
 

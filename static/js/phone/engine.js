@@ -74,7 +74,7 @@ async function boot() {
   worker.addEventListener("error", () => fail("Python could not be loaded."));
   restartTimeout();
   changed();
-  const { error } = await call({ call: "start", alone: isStaticSite });
+  const { error } = await call({ call: "start", alone: isStaticSite, touchPoints: navigator.maxTouchPoints });
   clearTimeout(timer);
   if (error) return fail(error);
   remember("offline", "installed");

@@ -91,7 +91,9 @@ function pack({ FS }, folder = APP, files = {}) {
 }
 
 /** Starts Python, and resolves with the app's `Phone` object. `report` is called with the download's progress. */
-export async function start(isStaticSite, report) {
+export async function start({ alone: isStaticSite, touchPoints }, report) {
+  // Pyodide's guard against a crash on iOS tells an iPad from a Mac by this, which only a page is given.
+  navigator.maxTouchPoints ??= touchPoints;
   const runtime = await (await fetchOk(new URL("runtime.json", STATIC))).json();
   const [python, stored] = await Promise.all([startRuntime(runtime, report), readFile("app")]);
   const compiled = stored?.address === STATIC.href;

@@ -30,7 +30,7 @@ async function call(message) {
 
 async function answer({ number, message }) {
   try {
-    if (message.call === "start") phone = await start(message.alone, (progress) => postMessage(progress));
+    if (message.call === "start") phone = await start(message, (progress) => postMessage(progress));
     postMessage({ number, ...(await call(message.call === "start" ? { call: "look" } : message)) });
   } catch (error) {
     if (error instanceof StorageError) return postMessage({ number, error: error.message, storage: true });
