@@ -1,4 +1,5 @@
-# Publishes the app as a static site. In the repository's settings, set Pages' source to "GitHub Actions".
+# Publishes the app as a static site, once the tests pass.
+# In the repository's settings, set Pages' source to "GitHub Actions".
 name: Publish to GitHub Pages
 
 on:
@@ -8,30 +9,51 @@ on:
 
 permissions:
   contents: read
-  pages: write
-  id-token: write
 
 concurrency:
   group: pages
 
 jobs:
-  publish:
+  test:
     runs-on: ubuntu-latest
+    timeout-minutes: 45
+    # As root on Debian, the script installs the browsers, the fonts and PostgreSQL by itself.
+    container:
+      image: python:3.11-bookworm
+      options: --init --shm-size=1g
+    steps:
+      - uses: actions/checkout@v7
+      - uses: actions/setup-node@v7
+        with:
+          node-version: 24
+      - run: .ci/run
+
+  build:
+    needs: test
+    runs-on: ubuntu-latest
+    steps:
+      - uses: actions/checkout@v7
+      - uses: actions/setup-python@v7
+        with:
+          python-version: "3.11"
+      - uses: actions/setup-node@v7
+        with:
+          node-version: 24
+      - run: pip install .
+      - run: companion site _site
+      - uses: actions/upload-pages-artifact@v5
+        with:
+          path: _site
+
+  publish:
+    needs: build
+    runs-on: ubuntu-latest
+    permissions:
+      pages: write
+      id-token: write
     environment:
       name: github-pages
       url: ${{ steps.deploy.outputs.page_url }}
     steps:
-      - uses: actions/checkout@v4
-      - uses: actions/setup-python@v5
-        with:
-          python-version: "3.13"
-      - uses: actions/setup-node@v4
-        with:
-          node-version: 22
-      - run: pip install .
-      - run: companion site _site
-      - uses: actions/upload-pages-artifact@v3
-        with:
-          path: _site
       - id: deploy
-        uses: actions/deploy-pages@v4
+        uses: actions/deploy-pages@v5
