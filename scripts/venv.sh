@@ -39,11 +39,14 @@ install_project() {
   find_venv || make_venv
   stamp="$root/.venv/installed${extra:+-$extra}"
   # The path is part of the stamp because an editable install breaks when the clone is moved.
-  wanted="$root $(cksum <"$root/pyproject.toml")"
+  # The install also builds Python for phones, from the recipe in the last two of these files.
+  wanted="$root $(cd "$root" && cat pyproject.toml companion/offline/{runtime.py,precompile.mjs} | cksum)"
   if [ -f "$stamp" ] && [ "$(cat "$stamp")" = "$wanted" ]; then return; fi
 
   echo "Installing what Companion needs. This takes a minute, and a connection to the internet." >&2
-  (cd "$root" && "$bin/python" -m pip install --quiet --disable-pip-version-check -e ".${extra:+[$extra]}" >&2) ||
+  # A library's newest release may have no wheel for this computer, and building one needs a compiler.
+  (cd "$root" && "$bin/python" -m pip install --quiet --disable-pip-version-check --prefer-binary \
+    -e ".${extra:+[$extra]}" >&2) ||
     fail "The install failed, for the reason above. Check the connection and run this again."
   # An install with an extra includes the plain one, so both are marked as done.
   echo "$wanted" | tee "$root/.venv/installed" >"$stamp"

@@ -5,7 +5,6 @@ and every wait there is kept short.
 """
 
 import importlib.util
-import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -13,6 +12,8 @@ from typing import Any
 
 from sqlalchemy import URL, Engine, create_engine, event, make_url
 from sqlalchemy.exc import ArgumentError, DBAPIError
+
+from companion import command_line
 
 from .errors import DAMAGED, StoreError, failure_reason
 
@@ -53,7 +54,7 @@ def locate(data: Path, database_url: str | None = None) -> URL:
     if not importlib.util.find_spec("psycopg"):
         raise StoreError(
             "DATABASE_URL needs Companion's PostgreSQL extra. In Companion's folder, run: "
-            f'{sys.executable} -m pip install -e ".[postgresql]"'
+            + command_line.python('-m pip install -e ".[postgresql]"')
         )
     return url.set(drivername="postgresql+psycopg", query={**_LIBPQ, **url.query})
 
@@ -114,8 +115,8 @@ def cannot_use(url: URL, error: DBAPIError) -> str:
         advice = f"It seems that {reason}."  # a restore would only lose the latest play
     else:
         advice = (
-            "If it is damaged, `companion backup` saves what can still be read, "
-            "and `companion restore` puts a backup in its place."
+            f"If it is damaged, `{command_line.command('backup')}` saves what can still be read, "
+            f"and `{command_line.command('restore')}` puts a backup in its place."
         )
     return f"Cannot open the database {name_of(url)} ({why}). It was left as it is. {advice}"
 

@@ -6,6 +6,7 @@ from itertools import groupby, zip_longest
 from pathlib import Path
 from typing import TextIO
 
+from companion.command_line import command
 from companion.offline import runtime
 from companion.printing import qr
 from companion.web import address
@@ -55,7 +56,11 @@ def announce(server: Settings, data: Path, out: TextIO, own_key: str = "") -> No
         )
         lines = [f"Companion is running at {local_url}", f"Phones cannot reach it: {why}"]
     if not runtime.installed():
-        lines += ["Phones cannot play offline: their Python, Pyodide, is missing.", runtime.HOW_TO_ADD]
+        lines += [
+            "Phones cannot play offline: their Python, Pyodide, is missing or out of date.",
+            f"Install {runtime.NEEDS} if you lack it, and run:",
+            f"  {command('runtime')}",
+        ]
     if server.host_key:
         lines.append(f"Lost a phone? Every game is at {server.public_url or local_url}host")
     elif own_key:

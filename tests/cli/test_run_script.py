@@ -11,11 +11,12 @@ pytestmark = pytest.mark.skipif(os.name != "posix", reason="runs shell scripts")
 
 SCRIPTS = Path(__file__).parents[2] / "scripts"
 TOOLS = ("bash", "cat", "cksum", "cp", "dirname", "mkdir", "tee", "touch")
+DECIDE_THE_INSTALL = ("pyproject.toml", "companion/offline/runtime.py", "companion/offline/precompile.mjs")
 
 PYTHON = """#!/bin/sh
 case "$1 $2" in
   "-m venv") echo venv; mkdir -p "$4/bin"; cp "$0" "$4/bin/python"; touch "$4/bin/pip" ;;
-  "-m pip") echo pip; [ -z "$OFFLINE" ] ;;
+  "-m pip") echo pip; echo "$@"; [ -z "$OFFLINE" ] ;;
   "-P -m") shift 2; printf '%s|' "$PWD" "$@" ;;
 esac
 """
@@ -26,7 +27,9 @@ OLD_PYTHON = "#!/bin/sh\nexit 1\n"
 def clone(tmp_path):
     clone = tmp_path / "my clone"
     shutil.copytree(SCRIPTS, clone / "scripts")
-    (clone / "pyproject.toml").write_text("first")
+    (clone / "companion" / "offline").mkdir(parents=True)
+    for name in DECIDE_THE_INSTALL:
+        shutil.copy(SCRIPTS.parent / name, clone / name)
     return clone
 
 
@@ -59,10 +62,15 @@ def test_it_sets_up_and_serves_from_the_callers_folder(run, tmp_path):
     assert done.stdout == f"{tmp_path}|companion|serve|--data|my games|"
 
 
-def test_it_installs_again_only_when_the_project_file_changes(run, clone):
+def test_it_prefers_wheels(run):
+    assert " --prefer-binary " in run().stderr
+
+
+@pytest.mark.parametrize("name", DECIDE_THE_INSTALL)
+def test_it_installs_again_only_when_the_project_or_the_phones_python_changes(run, clone, name):
     run()
     assert run().stderr == ""
-    (clone / "pyproject.toml").write_text("second")
+    (clone / name).write_text("second")
     assert steps(run()) == ["pip"]
 
 

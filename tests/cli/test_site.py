@@ -1,6 +1,7 @@
 """`companion site`, and doing without npm."""
 
 import io
+import subprocess
 
 import pytest
 
@@ -36,4 +37,8 @@ def test_without_npm_the_site_and_the_start_up_message_say_what_to_do(no_npm, tm
     assert not (tmp_path / "site").exists()
     out = io.StringIO()
     banner.announce(Settings("127.0.0.1", 8044), tmp_path, out)
-    assert "cannot play offline" in out.getvalue() and "companion runtime" in out.getvalue()
+    assert "cannot play offline" in out.getvalue()
+    # As after scripts/run, neither Python nor `companion` is on the PATH.
+    [command] = [line for line in out.getvalue().splitlines() if line.endswith("companion runtime")]
+    helped = subprocess.run(f"{command} --help", shell=True, capture_output=True, text=True)
+    assert helped.stdout.startswith("usage: companion runtime")

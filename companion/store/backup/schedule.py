@@ -10,6 +10,8 @@ from pathlib import Path
 
 from sqlalchemy import URL
 
+from companion.command_line import command
+
 from .. import connections
 from ..errors import StoreError
 from . import backups
@@ -20,7 +22,7 @@ _ABANDONED_SECONDS = 24 * 3600  # A younger temporary file may belong to a runni
 SPARE_BYTES = 200 * 2**20  # The bytes that a backup must leave free, so that games can still be saved.
 _EMPTY_WARNING = (
     "The database %s is empty, though there have been games here. If they should be there still, "
-    "stop the server and check DATABASE_URL, or give `companion restore` the backup %s"
+    "stop the server and check DATABASE_URL, or give `%s` the backup %s"
 )
 
 _log = logging.getLogger(__name__)
@@ -67,7 +69,7 @@ def back_up(url: URL, data: Path) -> None:
     folder = data / backups.FOLDER
     if backups.is_empty(url):
         if latest := max(folder.glob(f"*-{backups.AUTOMATIC}.zip"), default=None):
-            _log.warning(_EMPTY_WARNING, connections.name_of(url), latest)
+            _log.warning(_EMPTY_WARNING, connections.name_of(url), command("restore"), latest)
         return
     for temporary in folder.glob(".*.tmp"):
         if temporary.stat().st_mtime < time.time() - _ABANDONED_SECONDS:
