@@ -1,18 +1,84 @@
 """Dice and blind draws. A rule asks for each by a label, and the app or the players supply the result."""
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from random import Random
-from typing import TypedDict
+from typing import NamedTuple, NotRequired, TypedDict
 
 from .errors import Refused, require
 from .words import count
 
 
+class Face(NamedTuple):
+    number: int  # This is typed and recorded for the face.
+    shown: str  # This is printed on it.
+
+
+class Roll(TypedDict):
+    sides: int
+    face: int
+    label: str
+    # These two are there only for a die that is not numbered from 1.
+    shown: NotRequired[str]
+    name: NotRequired[str]
+
+
+def shown(roll: Roll) -> str:
+    """Return what a rolled die shows."""
+    return roll.get("shown", str(roll["face"]))
+
+
+def die_name(roll: Roll) -> str:
+    """Return what a rolled die is called, such as "D6". A die with a scenario's own faces has no name."""
+    return roll.get("name", f"D{roll['sides']}")
+
+
 @dataclass(frozen=True)
 class Die:
+    """A die that a rule asks for. A replay knows it by its sides and its label."""
+
     sides: int
     label: str
+    # A die that is not numbered from 1 has a face for each side, and may have a name such as "DAv".
+    faces: tuple[Face, ...] = field(default=(), repr=False, compare=False)
+    own_name: str = field(default="", repr=False, compare=False)
+
+    @property
+    def name(self) -> str:
+        return self.own_name if self.faces else f"D{self.sides}"
+
+    @property
+    def numbers(self) -> Sequence[int]:
+        """The number that is recorded for each side."""
+        return [face.number for face in self.faces] or range(1, self.sides + 1)
+
+    @property
+    def keys(self) -> list[Face]:
+        """The different faces, as a keypad offers them."""
+        faces = dict.fromkeys(self.faces or (Face(each, str(each)) for each in self.numbers))
+        return sorted(faces, key=lambda face: 0 if face.shown == "0" and face.number == 10 else face.number)
+
+    def read(self, typed: int) -> int | None:
+        """Return the number to record for a typed face, or None if there is no such face.
+
+        The highest face of a real D10 is printed as 0, and that of a D100 as 00.
+        """
+        if typed == 0 and self.name in ("D10", "D100"):
+            return self.sides
+        return typed if typed in self.numbers else None
+
+    def showing(self, face: int) -> Roll:
+        roll = Roll(sides=self.sides, face=face, label=self.label)
+        if self.faces:
+            roll["shown"], roll["name"] = dict(self.faces)[face], self.name
+        return roll
+
+    def what_it_shows(self) -> str:
+        """Return the start of a sentence that says which faces can be typed."""
+        if not self.faces:
+            return f"A D{self.sides} shows 1 to {self.sides}"
+        faces = [shown if shown == str(number) else f"{shown} ({number})" for number, shown in self.keys]
+        return f"A {self.name or 'die like this'} shows {', '.join(faces[:-1])} or {faces[-1]}"
 
 
 @dataclass(frozen=True)
@@ -21,12 +87,6 @@ class Draw:
 
     label: str
     names: Mapping[str, str]  # These are the names of the counters that can come out, by id.
-
-
-class Roll(TypedDict):
-    sides: int
-    face: int
-    label: str
 
 
 class DiceRefused(Refused):
@@ -46,7 +106,7 @@ class NeedDice(NeedMore):
 
     def __init__(self, need: Sequence[Die], asked: Sequence[Die | Draw]) -> None:
         more = f" and {count(len(need) - 1, 'more die', 'more dice')}" if len(need) > 1 else ""
-        super().__init__(f"Roll a D{need[0].sides} for {need[0].label}{more}.", asked)
+        super().__init__(f"Roll a {need[0].name or 'die'} for {need[0].label}{more}.", asked)
         self.need = list(need)
 
 
@@ -82,10 +142,7 @@ class Dice:
     def roll_all(self, dice: Sequence[Die]) -> list[Roll]:
         """Roll several dice. Ask for independent dice in one call, so that they are typed on one screen."""
         self.asked += dice
-        return [
-            Roll(sides=die.sides, face=self._face(die, dice[at:]), label=die.label)
-            for at, die in enumerate(dice)
-        ]
+        return [die.showing(self._face(die, dice[at:])) for at, die in enumerate(dice)]
 
     def draw(self, among: Sequence[str], label: str) -> str:
         """Draw one of `among` at random. An entry that is listed twice is twice as likely."""
@@ -106,6 +163,13 @@ class Dice:
             if len(self._named) < len(self.drawn) + len(draws):
                 raise NeedMore("Say what came out of the cup.", self.asked, "draws")
 
+    def split_typed_digits(self) -> None:
+        """Read each typed number of two digits as two dice, so that a D66 can be typed as 45."""
+        if self._faces:
+            self._faces = [
+                part for face in self._faces for part in (divmod(face, 10) if face > 10 else [face])
+            ]
+
     def refuse_typed(self, reason: str) -> None:
         """Raise Refused if the players typed any dice."""
         require(not self._faces, reason, "dice")
@@ -124,14 +188,14 @@ class Dice:
     def _face(self, die: Die, still_needed: Sequence[Die]) -> int:
         if self._faces is None:
             self._roller = self._roller or self._make_roller()
-            face = random_below(self._roller, die.sides) + 1
+            face = die.numbers[random_below(self._roller, die.sides)]
         elif len(self.rolled) == len(self._faces):
             raise NeedDice(still_needed, self.asked)
         else:
-            face = self._faces[len(self.rolled)]
-            if not 1 <= face <= die.sides:
-                reason = f"A D{die.sides} shows 1 to {die.sides}, not {face} ({die.label})."
-                raise DiceRefused(reason, self.asked)
+            typed = self._faces[len(self.rolled)]
+            if (read := die.read(typed)) is None:
+                raise DiceRefused(f"{die.what_it_shows()}, not {typed} ({die.label}).", self.asked)
+            face = read
         self.rolled.append(face)
         return face
 

@@ -20,8 +20,8 @@ def chances(rule: Callable[[Dice], T]) -> dict[T, Fraction]:
         try:
             outcome = rule(Dice(_no_generator, _no_generator, faces))
         except NeedDice as asked:
-            sides = asked.need[0].sides
-            waiting += [([*faces, face], chance / sides) for face in range(1, sides + 1)]
+            die = asked.need[0]
+            waiting += [([*faces, face], chance / die.sides) for face in die.numbers]
         else:
             found[outcome] += chance
     return dict(found)

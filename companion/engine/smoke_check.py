@@ -71,7 +71,7 @@ def _outcomes(scenario: Scenario, head: Head, action: str, chance: Random) -> li
         try:
             outcomes.append(gate.act(scenario, head.state, REFEREE, action, {}, dice))
         except NeedDice as asked:
-            faces = faces + [min(len(outcomes) + 1, die.sides) for die in asked.need]
+            faces = faces + [die.numbers[min(len(outcomes), die.sides - 1)] for die in asked.need]
             sides = sides or asked.need[0].sides
             continue
         if len(outcomes) >= sides:

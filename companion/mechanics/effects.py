@@ -116,8 +116,7 @@ class Chain:
         """Return an effect's `by` as a number, with any dice that were rolled for it."""
         if isinstance(by := effect["by"], int):
             return by, []
-        total, rolls = read_throw(by.lstrip("-")).roll(self._game.dice, label)
-        return -total if by.startswith("-") else total, rolls
+        return read_throw(by).roll(self._game.dice, label)
 
     def _set_value(self, effect: EffectData, id: str) -> None:
         game = self._game
@@ -147,7 +146,7 @@ class Chain:
                 arrive(game, element)
             return
         number, rolls = self._amount(effect, f"Losses of {element.name}")
-        lost = element.active[::-1][:number]
+        lost = element.active[::-1][: max(number, 0)]
         for stand in lost:
             stand["lost"] = True
         what = listed(stand["name"] for stand in lost[::-1]) or "nothing more"

@@ -8,7 +8,7 @@ from companion.engine.rules import Rules
 
 class ResultLine(TypedDict):
     text: str
-    faces: list[int]
+    faces: list[int | str]
     audience: list[str] | None
 
 
@@ -20,7 +20,9 @@ def keep(game: Game, since: int = 0) -> None:
     """Keep this action's log entries, from the index `since` on, as the result to show."""
     game.state["outcome"] = [
         ResultLine(
-            text=entry["text"], faces=[roll["face"] for roll in entry["rolls"]], audience=entry["audience"]
+            text=entry["text"],
+            faces=[roll.get("shown", roll["face"]) for roll in entry["rolls"]],
+            audience=entry["audience"],
         )
         for entry in game.entries[since:]
     ]

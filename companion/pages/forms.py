@@ -21,6 +21,7 @@ from companion.engine.history.rows import Request
 Pairs = Iterable[tuple[str, str]]
 
 _NUMBER = re.compile(r"[0-9]{1,9}")
+_FACE = re.compile(r"-?[0-9]{1,9}")
 
 
 class Unreadable(Refused):
@@ -40,7 +41,7 @@ class Posted:
     @property
     def faces(self) -> list[int]:
         """The typed dice, up to the first that is no number."""
-        return [int(face) for face in takewhile(_NUMBER.fullmatch, self.typed_dice)]
+        return [int(face) for face in takewhile(_FACE.fullmatch, self.typed_dice)]
 
     @property
     def draws(self) -> list[str]:

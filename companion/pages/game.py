@@ -8,7 +8,7 @@ from dataclasses import replace
 from urllib.parse import parse_qsl, urlencode
 
 from companion.engine import agreement
-from companion.engine.dice import NeedMore
+from companion.engine.dice import NeedMore, die_name, shown
 from companion.engine.errors import Refused, Stale
 from companion.engine.history import log
 from companion.engine.history.rows import DISMISS, LogLine, Request, Row
@@ -205,4 +205,5 @@ def _announce(page: Page, lines: list[LogLine]) -> None:
         page.said, page.said_quietly = last["text"], last["kind"] == "step"
         page.said_link = page.mend_line(last)
         if len(last["rolls"]) == 1 and page.name != "tray" and "Rolled" not in page.said:
-            page.said = "D{sides}: {face}. ".format(**last["rolls"][0]) + page.said
+            (roll,) = last["rolls"]
+            page.said = f"{die_name(roll) or 'Rolled'}: {shown(roll)}. {page.said}"

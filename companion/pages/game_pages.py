@@ -10,12 +10,14 @@ from companion.engine.errors import Refused
 from companion.engine.history.rows import stamp
 from companion.engine.scenario_data import PageData
 from companion.engine.view import View
+from companion.mechanics import dice_tray
 
 from . import clock, convention_table, log_page, mending, past_names, report, seating
 from .page import PLAY, Page
 from .protocols import OpenGame
 
 HOURS_OFFERED = (1, 2, 3, 4)  # for a game's length
+TRAY_KEYS = ("D3", "D4", "D6", "D8", "D10", "D12", "D20", "D100", "D66", "DAv", "dF", "D6!")
 _ROSTER_PAGES = ("forces", "roster")
 
 Variables = dict[str, Any]
@@ -68,7 +70,10 @@ def _event(game: OpenGame, page: Page) -> Variables:
 
 def _tray(game: OpenGame, page: Page) -> Variables:
     recent = game.lines(page.view.rev - 20, page.view.rev)
-    return {"recent": [line for line in reversed(recent) if line["rolls"]][:5]}
+    rolled = [line for line in reversed(recent) if line["rolls"]]
+    used = dict.fromkeys(dice_tray.notation_in(line["text"]) for line in rolled)
+    again = [dice for dice in used if dice and dice not in TRAY_KEYS and len(dice) <= 20]
+    return {"recent": rolled[:5], "keys": TRAY_KEYS, "again": again[:4]}
 
 
 def _form(game: OpenGame, page: Page) -> Variables:

@@ -13,7 +13,7 @@ from marshmallow import Schema, ValidationError, fields, missing
 
 from companion.engine.fields import UNPRINTABLE
 from companion.mechanics.ranges import HIGHEST, LOWEST, read_range
-from companion.mechanics.tables.dice_notation import read_throw
+from companion.mechanics.tables.dice_notation import LONGEST, read_throw
 
 from .problems import quoted, suggestion
 from .text import DEEPEST
@@ -171,19 +171,20 @@ def span() -> Kind:
     return Kind(read, 'a range: 3, "3-5", "6+" or "1 or less"', json)
 
 
-def dice_roll() -> Kind:
-    return Kind(
-        lambda value: str(read_throw(str(value))),
-        'dice: "D6", "2D6", "D66", "D100", "D10 0-9"',
-        {"type": "string"},
-    )
+def dice_roll(*, may_have_words: bool = False) -> Kind:
+    def read(value: Any) -> str:
+        throw = read_throw(any_text(LONGEST).read(value))
+        _expect(may_have_words or not throw.words, "This needs a number, so its die cannot have words on it.")
+        throw.ways()  # It refuses dice that are too big for exact odds.
+        return str(throw)
+
+    return Kind(read, 'dice, such as "D6", "2D6+1" or "D66"', {"type": "string"})
 
 
 def amount() -> Kind:
     def read(value: Any) -> int | str:
         if isinstance(value, str) and "d" in value.lower():
-            sign = "-" if value.strip().startswith(("-", "−", "–")) else ""
-            return sign + str(read_throw(value.strip().lstrip("+-−–")))
+            return str(dice_roll().read(value))
         return int(whole().read(value))
 
     return Kind(read, 'a whole number, or dice such as "D3" or "-D6"', {"type": ["integer", "string"]})

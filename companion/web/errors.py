@@ -8,7 +8,7 @@ from flask_wtf.csrf import CSRFError
 from sqlalchemy.exc import DBAPIError, OperationalError
 from werkzeug.exceptions import HTTPException, default_exceptions
 
-from companion.engine.dice import NeedDice
+from companion.engine.dice import Die, NeedDice
 from companion.engine.errors import Refused
 from companion.engine.history.mending import WouldChange
 from companion.pages.messages import NoSuchPage, status_of
@@ -45,10 +45,15 @@ def _reply(status: int, message: str, **details: Any) -> Response:
     return response
 
 
+def _described(die: Die) -> dict[str, Any]:
+    faces = {"faces": [face._asdict() for face in die.keys]} if die.faces else {}
+    return {"sides": die.sides, "label": die.label, **faces}
+
+
 def _refused(refusal: Refused) -> Response:
     details: dict[str, Any] = {"field": refusal.field} if refusal.field else {}
     if isinstance(refusal, NeedDice):
-        details["need"] = [vars(die) for die in refusal.need]
+        details["need"] = [_described(die) for die in refusal.need]
     if isinstance(refusal, WouldChange):
         details["changes"] = [{"rev": each.rev, "text": each.text} for each in refusal.changes]
     return _reply(status_of(refusal), refusal.message, **details)

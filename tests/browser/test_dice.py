@@ -112,3 +112,21 @@ def test_a_wrong_face_is_erased_and_the_second_of_two_dice_sends_them(phone, gam
     phone.tap(key(phone, 3))
     phone.act(key(phone, 3))
     assert [roll["face"] for roll in game.log()[-1]["rolls"]] == [3, 3]
+
+
+def test_percentile_dice_take_two_taps_and_an_average_die_has_its_own_keys(phone, game):
+    phone.join(game).visit("dice?_do=roll_dice&roll=D%25%2BDAv")
+    phone.tap(phone.find("[data-tens='0']"))
+    phone.tap(key(phone, 100))
+    expect(phone.find("[data-face]")).to_have_text(["2", "3", "4", "5"])
+    phone.act(key(phone, 5))
+    assert game.log()[-1]["text"] == "D100+DAv: 100 + 5 = 105"
+
+
+def test_typed_dice_stay_in_the_tray_as_a_button_and_a_key_replaces_them(phone, game):
+    phone.join(game).visit("tray")
+    phone.find("input[name=roll]").fill("d3+3")
+    phone.act(phone.find(".typed-dice button"))
+    phone.act(phone.control("D66"))
+    phone.act(phone.find("#tray .pill"))
+    assert [line["text"].split(":")[0] for line in game.log()[-3:]] == ["D3+3", "D66", "D3+3"]

@@ -100,8 +100,9 @@ def test_the_smallest_scenario_has_seats_and_plays_to_a_result_that_the_referee_
         (table(["1-6!"], more='columns = ["A", "B"]'), "2 `columns`, and this row has 0 `cells`"),
         (table(["01-Mar!", "4-6"]), "a spreadsheet turns a range"),
         (table(["1/3/2026!", "4-6"]), "a spreadsheet turns a range"),
-        (table(["1-6"]).replace('"D6"', '"2D6+1" # here'), "one of its modifiers"),
-        (table(["1-6"]).replace('"D6"', '"21D6" # here'), "1 to 20 dice"),
+        (table(["1-6"]).replace('"D6"', '"2D6>=7" # here'), "write 2D6 alone"),
+        (table(["1-6"]).replace('"D6"', '"90D100" # here'), "too big for exact odds"),
+        (table(["1-6"]).replace('"D6"', '"101D6" # here'), "1 to 100 dice"),
         (table(["1-6"]).replace('"D6"', '"D101" # here'), "2 to 100 sides"),
     ],
 )

@@ -55,4 +55,4 @@ def _play(table, seat, name, args, chance):
         try:
             return table.play(Request(seat, name, table.head.rev, args=args, dice=faces))
         except NeedDice as asked:
-            faces += [chance.randint(1, die.sides) for die in asked.need]
+            faces += [die.numbers[chance.randint(1, die.sides) - 1] for die in asked.need]

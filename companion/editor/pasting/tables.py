@@ -7,11 +7,14 @@ from typing import Any
 
 from companion.engine.errors import Refused, require
 from companion.mechanics.ranges import read_range
+from companion.mechanics.tables.dice_notation import AFTER_THE_D, read_throw
 
 from . import dates
 from .cells import PastedLine, read_lines
 
-_DICE = re.compile(r"(?<![^\W_])(\d{0,2}) ?[dw](\d{1,3}|%)(?: ?([-+−]) ?(\d+))?(?![^\W_])", re.IGNORECASE)
+# Headings also write "2 D6" and the German "W6". A bare "DF" is more likely to be direct fire than a die.
+_TERM = rf"(?:[0-9]{{1,2}} ?)?(?:w(?=[0-9%])|d(?!f)|(?<=[0-9])d){AFTER_THE_D}"
+_DICE = re.compile(rf"(?<![^\W_]){_TERM}(?: ?[-+−] ?(?:{_TERM}|[0-9]+))*(?![^\W_])", re.IGNORECASE)
 _ROLL_HEADING = re.compile(rf"(?:roll|die|dice|score|{_DICE.pattern}|[ ()])+", re.IGNORECASE)
 _CLOSED_RANGE = re.compile(r"-?\d+(--?\d+)?")
 _TYPED_ROW = re.compile(r"^ *(\d+(?: ?[-–—] ?\d+|\+| or (?:less|more))?)[:.)]? +(?=\S)", re.MULTILINE)
@@ -24,6 +27,7 @@ _DICE_BY_RANGE = {
     **{(1, sides): f"D{sides}" for sides in (2, 3, 4, 6, 8, 10, 12, 20, 100)},
     **{(count, count * sides): f"{count}D{sides}" for count in (2, 3, 4) for sides in (6, 10)},
     (11, 66): "D66",
+    (111, 666): "D666",
 }
 
 
@@ -36,9 +40,11 @@ def read(text: str, dice: str = "") -> dict[str, Any]:
     titles, corner = [_line_text(line) for line in above], heading.cells[0] if heading else ""
     table: dict[str, Any] = {"title": titles[0]} if titles else {}
     if dice.strip():
-        table["dice"] = _typed_dice(dice)
+        table["dice"] = _dice_notation(dice.strip())
     elif named := next(filter(None, map(_DICE.search, [corner, *titles])), None):
-        table["dice"] = _dice_notation(named)
+        # "Roll a D6!" is an exclamation, unless the table goes on past the die's highest face.
+        is_open = any(mark in body[-1].cells[0].lower() for mark in ("+", "more", ">", "≥"))
+        table["dice"] = _dice_notation(named[0] if is_open else named[0].removesuffix("!"))
     elif corner.casefold() in ("turn", "turns", "game turn"):
         table["dice"] = ""
     table |= _results(heading, body, is_d66=table.get("dice") == "D66")
@@ -240,18 +246,8 @@ def _line_text(line: PastedLine) -> str:
     return ", ".join(_filled_cells(line))
 
 
-def _typed_dice(typed: str) -> str:
-    if found := _DICE.fullmatch(typed.strip()):
-        return _dice_notation(found)
-    raise Refused(f"“{typed.strip()[:20]}” are not dice. Give them as D6, 2D6, D66 or D100.", "dice")
-
-
-def _dice_notation(found: re.Match[str]) -> str:
-    count, sides, sign, added = found.groups()
-    dice = f"{'' if count == '1' else count}D{sides.replace('%', '100')}"
-    require(
-        not sign,
-        f"“{found[0]}” has a modifier. Fill in Dice as {dice}, then list {sign}{added} under modifiers.",
-        "dice",
-    )
-    return dice
+def _dice_notation(written: str) -> str:
+    try:
+        return str(read_throw(re.sub(r"(?i)(?<![a-z])w(?=[0-9%])", "D", written)))
+    except ValueError as error:
+        raise Refused(str(error), "dice") from None

@@ -79,7 +79,7 @@ class PastAction:
         """Return those of a form's values that differ from what they were. Raises Refused for a bad one."""
         changed = {}
         for field in self.fields(given):
-            if field.name in given and (value := field.read(given[field.name])) != _read_default(field):
+            if field.name in given and _differs(value := field.read(given[field.name]), field):
                 changed[field.name] = value
         return changed
 
@@ -154,11 +154,13 @@ def _as_it_was(field: Field, args: Mapping[str, Any]) -> Field:
     return replace(field, as_buttons=False) if isinstance(field, Choice) else field
 
 
-def _read_default(field: Field) -> Any:
+def _differs(value: Any, field: Field) -> bool:
+    """Return whether a value is not the field's default. The order of ticks is the form's, and is ignored."""
     try:
-        return field.read(field.default)
+        before = field.read(field.default)
     except Refused:
-        return None
+        return True
+    return bool(sorted(value) != sorted(before) if isinstance(value, list) else value != before)
 
 
 def _key(what: Die | Draw, before: Sequence[Die | Draw | None]) -> str:
@@ -189,7 +191,7 @@ class _TrialDice(ReplayDice):
         dice = [die for die, _ in earlier.rolls]
         # A typed face must follow its die even where a changed argument gives that die another label.
         rolls = [
-            (die, _face_of(die, typed.get(_key(die, dice[:at]), "")) or face if die else face)
+            (die, _face_of(die, typed.get(_key(die, dice[:at]), ""), face) if die else face)
             for at, (die, face) in enumerate(earlier.rolls)
         ]
         super().__init__(secret, Chances(rolls, earlier.draws))
@@ -215,7 +217,7 @@ class _TrialDice(ReplayDice):
         key, self.has_new_results = self._key(die), False
         face = super()._face(die, still_needed)
         if key in self._typed:
-            face = self.rolled[-1] = _face_of(die, self._typed[key]) or face
+            face = self.rolled[-1] = _face_of(die, self._typed[key], face)
         self._add(key, die, str(face), self._asks_for_dice)
         return face
 
@@ -244,8 +246,11 @@ class _TrialDice(ReplayDice):
             raise _Incomplete
 
 
-def _face_of(die: Die, typed: str) -> int | None:
-    """Return a typed face, or None if it is blank. Raises Refused if the die has no such face."""
-    is_face = re.fullmatch("[0-9]{1,9}", typed) and 1 <= int(typed) <= die.sides
-    require(is_face or not typed, f"A D{die.sides} shows 1 to {die.sides} ({die.label}).", "dice")
-    return int(typed) if typed else None
+def _face_of(die: Die, typed: str, if_blank: int) -> int:
+    """Return a typed face. Raises Refused if the die has no such face."""
+    if not typed:
+        return if_blank
+    face = die.read(int(typed)) if re.fullmatch("-?[0-9]{1,9}", typed) else None
+    if face is None:
+        raise Refused(f"{die.what_it_shows()} ({die.label}).", "dice")
+    return face

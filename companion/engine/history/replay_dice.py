@@ -39,11 +39,13 @@ class ReplayDice(Dice):
         nth = self._count(die)
         if self._faces is not None and len(self.rolled) < len(self._faces):
             return super()._face(die, still_needed)
-        face = _nth([face for each, face in self._earlier.rolls if each == die], nth) or self._renamed(die)
+        face = _nth([face for each, face in self._earlier.rolls if each == die], nth)
+        if face not in die.numbers:
+            face = self._renamed(die)
         if face is None and self._faces is not None:
             asked = [each for each in self.asked if isinstance(each, Die)]
             raise NeedDice(asked[len(self._faces) :], self.asked)
-        self.rolled.append(face or self._new(f"{die} {nth}", die.sides) + 1)
+        self.rolled.append(die.numbers[self._new(f"{die} {nth}", die.sides)] if face is None else face)
         return self.rolled[-1]
 
     def _renamed(self, die: Die) -> int | None:
@@ -52,7 +54,7 @@ class ReplayDice(Dice):
             return None
         earlier, face = self._earlier.rolls[len(self.rolled)]
         is_the_same = earlier is None or (earlier.sides == die.sides and earlier not in self.asked)
-        return face if is_the_same and face <= die.sides else None
+        return face if is_the_same and face in die.numbers else None
 
     def _blind_draw(self, among: Sequence[str], label: str) -> str:
         earlier = self._earlier.draws

@@ -39,14 +39,13 @@ def _check_cells(path: KeyPath, table: TableData) -> Iterator[Fault]:
 
 def _check_ranges(path: KeyPath, table: TableData, data: ScenarioData) -> Iterator[Fault]:
     rows = [row["range"] for row in table["rows"]]
-    results = (
-        read_throw(table["dice"]).results() if table["dice"] else list(range(1, (data["turns"] or 1) + 1))
-    )
-    is_d66 = table["dice"] == "D66"
+    throw = read_throw(table["dice"]) if table["dice"] else None
+    results = throw.results() if throw else list(range(1, (data["turns"] or 1) + 1))
+    # A D66 cannot roll 17 to 20 and their like, nor a D6x10 11 to 19, so the rows need not cover those.
+    skips = throw and (table["dice"] in ("D66", "D666") or not table["modifiers"])
 
     def gap(at: int, low: int, high: int) -> Iterator[Fault]:
-        # A D66 cannot roll 17 to 20 and their like, so its rows need not cover those.
-        left_out = [each for each in results if low <= each <= high] if is_d66 else range(low, high + 1)
+        left_out = [each for each in results if low <= each <= high] if skips else range(low, high + 1)
         if left_out:
             what = f"{'' if table['dice'] else 'turn '}{shown(left_out[0], left_out[-1])}"
             yield Fault((*path, "rows", at), f"No row covers {what}. Add one, or widen this row's range.")
@@ -67,7 +66,10 @@ def _check_ranges(path: KeyPath, table: TableData, data: ScenarioData) -> Iterat
         yield from gap(at, reached + 1, low - 1)
         reached = max(reached, high)
     # A variant may add turns without adding rows. The last row then covers them.
-    if table["dice"] or not data["extends"]:
+    if throw and throw.is_open_ended and reached < HIGHEST:
+        advice = f'{throw} has no highest roll. End the table with an open row, such as "{rows[-1][0]}+".'
+        yield Fault((*path, "rows", len(rows) - 1), advice)
+    elif throw or not data["extends"]:
         yield from gap(len(rows) - 1, reached + 1, results[-1])
     if table["dice"] and not table["modifiers"]:
         for at, ends in enumerate(rows):

@@ -118,13 +118,29 @@ class View(Schema):
     actions = fields.List(fields.Nested(Action), required=True)
 
 
+class Face(Schema):
+    number = fields.Integer(**described("What to send in `dice` for this face.", required=True))
+    shown = fields.String(**described("What is printed on it.", required=True))
+
+
 class Die(Schema):
     sides = fields.Integer(required=True)
     label = fields.String(required=True)
+    faces = fields.List(fields.Nested(Face), **described("Only for a die that is not numbered from 1."))
 
 
-class Roll(Die):
+class Roll(Schema):
+    sides = fields.Integer(required=True)
+    label = fields.String(required=True)
     face = fields.Integer(required=True)
+    shown = fields.String(**described("What is printed on the face, if the die is not numbered from 1."))
+    name = fields.String(**described("What such a die is called. Empty for a scenario's own die."))
+
+
+class Odds(Schema):
+    odds = fields.Dict(
+        fields.String(), fields.String(), **described("Each result's chance, such as 1/36.", required=True)
+    )
 
 
 class Entry(Schema):

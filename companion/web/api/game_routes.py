@@ -7,12 +7,13 @@ from typing import Any
 from flask import Blueprint, Response, abort, request
 
 from companion import scenario_files
-from companion.engine.errors import require
+from companion.engine.errors import Refused, require
 from companion.engine.fields import declared
 from companion.engine.history.rows import LogLine, Request
 from companion.engine.history.saved import GAME_NAME, NotAGame
 from companion.engine.scenario import REFEREE, TABLE
 from companion.engine.type_checks import matcher
+from companion.mechanics.tables.dice_notation import read_throw
 from companion.pages.forms import Unreadable
 from companion.store import games
 
@@ -57,6 +58,17 @@ def scenarios() -> Response:
         for scenario in scenario_files.installed().values()
     ]
     return _json({"scenarios": described})
+
+
+@routes.get("/dice")
+def dice_odds() -> Response:
+    try:
+        throw = read_throw(request.args.get("roll", ""))
+        chances = throw.chances()
+    except ValueError as error:
+        raise Refused(str(error), "roll") from None
+    words = throw.words
+    return _json({"odds": {words.get(total, total): str(chance) for total, chance in chances.items()}})
 
 
 @routes.post("/games")

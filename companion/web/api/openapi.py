@@ -17,7 +17,7 @@ _ERRORS = {
     404: "No such game, sheet or event",
     409: "The game has moved on since `rev`",
     413: "Too big",
-    422: "Against the rules, dice are missing, or the game is damaged",
+    422: "Against the rules, dice are missing, unreadable or too many, or the game is damaged",
     429: "Too many of these, or too many wrong host keys. Retry-After says how long to wait",
     503: "The database cannot be used just now",
 }
@@ -70,6 +70,12 @@ def _paths() -> dict[str, dict[str, Any]]:
     ]
     return {
         "/scenarios": _get("The scenarios that can be played", _content(bodies.Scenarios)),
+        "/dice": _get(
+            "The exact odds of a roll",
+            _content(bodies.Odds),
+            422,
+            parameters=[_query("roll", "The dice, such as 2D6+1.", type="string") | {"required": True}],
+        ),
         "/games": _post("Start a game", bodies.NewGame, bodies.Seats, 400, 401, 429, status=201),
         "/games/import": _post(
             "Start a new game from an export", _SAVED_GAME, bodies.Seats, 400, 401, 429, status=201

@@ -9,40 +9,58 @@ const MAX_SENT_AT_ONCE = 2;
 const dice = () => [...document.querySelectorAll(".face > [name]")];
 let current = null;
 let diceShown = 0;
+let tens = null; // This is the first of the two taps for a die with many faces.
 
-/** Returns a `[value, label]` for each key. A die with too many faces gets none, and is typed instead. */
+const takesTwoTaps = (die) => !die.options && Number(die.max) > MAX_KEYS;
+const upTo = (length) => Array.from({ length }, (_, at) => at);
+
+/** Returns a `[value, label]` for each key. A die with many faces has keys for its tens, and then for its units. */
 function keysOf(die) {
   if (die.options) return [...die.options].slice(1).map(({ value, text }) => [value, text]);
-  return Number(die.max) > MAX_KEYS ? [] : Array.from({ length: die.max }, (_, at) => [at + 1, at + 1]);
+  const sides = Number(die.max);
+  if (!takesTwoTaps(die)) return upTo(sides).map((at) => [at + 1, at + 1]);
+  if (tens === null) return upTo(Math.min(10, Math.floor(sides / 10) + 1)).map((at) => [at * 10, `${at}0`]);
+  // Percentile dice show 100 as 00 and 0.
+  const faces = upTo(10).map((units) => [tens + units || 100, units]);
+  return faces.filter(([face]) => face <= sides);
 }
 
-const columnsFor = (die) => (die.options ? 2 : Number(die.max) === 6 ? 6 : 5);
+function columnsFor(die) {
+  const keys = keysOf(die);
+  if (keys.some(([, label]) => label.length > 2)) return 2;
+  return keys.length <= 6 && !takesTwoTaps(die) ? Math.max(keys.length, 3) : 5;
+}
+
+const rowsFor = (die) => (takesTwoTaps(die) ? 2 : Math.ceil(keysOf(die).length / columnsFor(die)));
 
 function markCurrent() {
   for (const each of dice()) each.parentElement.classList.toggle("now", each === current);
 }
 
-function selectDie(die) {
+function selectDie(die, itsTens = null) {
   current = die;
+  tens = itsTens;
   markCurrent();
 
   const keys = element("div", { className: "keys" });
   // The keypad is as tall as the largest die needs, so that keys never move under a finger.
-  const rows = Math.max(0, ...dice().map((each) => Math.ceil(keysOf(each).length / columnsFor(each))));
+  const rows = Math.max(0, ...dice().map(rowsFor));
   keys.style.setProperty("--rows", rows);
   if (die) keys.style.setProperty("--columns", columnsFor(die));
   const keypad = document.getElementById("keypad");
   const isLast = dice().length <= MAX_SENT_AT_ONCE && dice().every((each) => each === die || each.value);
-  const sends = isLast && !keypad.hasAttribute("data-never-sends");
+  const asksTens = die && takesTwoTaps(die) && tens === null;
+  const sends = isLast && !asksTens && !keypad.hasAttribute("data-never-sends");
   for (const [face, label] of die ? keysOf(die) : []) {
     const key = element("button", { type: "button", textContent: label });
-    key.dataset.face = face;
+    key.dataset[asksTens ? "tens" : "face"] = face;
     key.toggleAttribute("data-sends", sends);
     keys.append(key);
   }
   const prompt = element("p", { className: "split" });
   const title = die ? die.previousElementSibling.textContent : "Tap a result to change it.";
-  prompt.append(element("b", { textContent: title }));
+  const place = asksTens ? ": tens" : tens === null ? "" : `: ${tens || "00"} +`;
+  prompt.append(element("b", { textContent: title + place }));
   if (die && dice().length > 1) {
     prompt.append(element("small", { textContent: `${dice().indexOf(die) + 1} of ${dice().length}` }));
   }
@@ -56,7 +74,7 @@ const firstEmpty = () => dice().find((die) => !die.value) ?? null;
 addEventListener("shown", () => {
   if (!document.getElementById("keypad")) return;
   // The phone's own keyboard would cover the keypad.
-  for (const die of dice().filter((each) => keysOf(each).length)) die.inputMode = "none";
+  for (const die of dice()) die.inputMode = "none";
   // Someone else's change must not scroll the page, or swap the keys under a finger.
   if (current?.isConnected && diceShown === dice().length) markCurrent();
   else selectDie(firstEmpty());
@@ -72,7 +90,11 @@ function enter(die, face) {
 }
 
 addEventListener("click", ({ target }) => {
-  if (target.closest("[data-erase]")) {
+  if (target.dataset.tens && current) {
+    selectDie(current, Number(target.dataset.tens));
+  } else if (target.closest("[data-erase]") && tens !== null) {
+    selectDie(current);
+  } else if (target.closest("[data-erase]")) {
     const last = current?.value ? current : dice().findLast((die) => die.value);
     if (last) enter(last, "");
   } else if (target.dataset.face && current) {

@@ -100,13 +100,36 @@ def test_a_range_that_became_a_date_is_named(date):
         ("1-3\tA\tB\n4-6\tC\tD", "Line 1: with 2 columns of results, each needs a heading"),
         ("D6\t01-Feb\t2:1\n1-6\tA\tB", "Line 1: “01-Feb” looks like a date"),
         ("1-3\t#NAME?\n4-6\tDry", "Line 1: “#NAME?” is the spreadsheet’s own error"),
-        ("D6+1\tResult\n2-7\tDry", "has a modifier"),
+        ("2D6kh3\tResult\n2-7\tDry", "2D6 cannot keep 3"),
     ],
 )
 def test_an_ambiguous_table_is_refused(text, message):
     with pytest.raises(Refused) as refused:
         read(text)
     assert message in refused.value.message
+
+
+@pytest.mark.parametrize(
+    ("heading", "dice"),
+    [
+        ("d6 + 1", "D6+1"),
+        ("2 W6", "2D6"),
+        ("Roll D6+d8", "D6+D8"),
+        ("d%", "D100"),
+        ("D10 0-9", "D10 0-9"),
+        ("DF fire (dav)", "DAv"),
+        ("4DF", "4dF"),
+        ("4d6KH3", "4D6kh3"),
+        ("5d6>=4", "5D6>=4"),
+        ("Roll a D6!", "D6"),
+    ],
+)
+def test_a_heading_names_any_dice(heading, dice):
+    assert read(f"{heading}\tResult\n1-3\tRain\n4-6\tDry")["dice"] == dice
+
+
+def test_an_open_table_keeps_its_open_ended_die():
+    assert read("D6!\tResult\n1-3\tRain\n4+\tDry")["dice"] == "D6!"
 
 
 def test_a_combat_table_brings_its_modifiers_and_its_key():

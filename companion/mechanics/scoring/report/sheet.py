@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from itertools import groupby, zip_longest
 from typing import NamedTuple
 
+from companion.engine.dice import die_name, shown
 from companion.engine.fields import declared
 from companion.engine.game import Game
 from companion.engine.history.turn_summaries import StoryEntry, TurnSummaries
@@ -115,8 +116,8 @@ def chapters(game: Game, story: Sequence[StoryEntry]) -> list[Chapter]:
 
 def _dice_and_readers(game: Game, item: StoryEntry) -> str:
     parts = [
-        f"D{sides}: {', '.join(str(roll['face']) for roll in rolls)}"
-        for sides, rolls in groupby(item.entry["rolls"], lambda roll: roll["sides"])
+        f"{name or 'Rolled'}: {', '.join(map(shown, rolls))}"
+        for name, rolls in groupby(item.entry["rolls"], die_name)
     ]
     parts = [part for part in parts if part not in item.entry["text"]]
     if (audience := item.entry["audience"]) is not None:
