@@ -93,21 +93,8 @@ class Game:
         return turns_in(self.value(declared["option"]) if declared["option"] else declared["turns"])
 
     def holds(self, condition: ConditionData | None, at: Position | None = None) -> bool:
-        """Return whether every part of a scenario file's `when` is true, now or at the position `at`."""
-        if not condition:
-            return True
-        turn, step = at or self.position
-        first, last = condition["turns"] or (turn, turn)
-        return (
-            first <= turn <= last
-            and (condition["side"] is None or condition["side"] == step.side)
-            and (not condition["marked"] or self.is_marked(condition["marked"], turn))
-            and all(map(self.value, condition["flag"]))
-            and not any(map(self.value, condition["unless"]))
-            and all(self.value(id) == value for id, value in condition["equals"].items())
-            and all(self.value(id) >= value for id, value in condition["at_least"].items())
-            and all(self.value(id) <= value for id, value in condition["at_most"].items())
-        )
+        """Return whether a scenario file's `when` is true, now or at the position `at`."""
+        return not condition or self.scenario.rules.conditions[0](self, condition, at)
 
     def sees(self, audience: Sequence[str] | None) -> bool:
         """Return whether this seat may see what is meant for `audience`. None is everyone."""

@@ -100,6 +100,20 @@ class PreRoll(NamedTuple):
     sheet: Callable[[_View], Sheet] | None = None  # its part of the pre-rolled record
 
 
+class FormulaName(NamedTuple):
+    """A name in formulas. Its functions take a scope with a `game`, `position`, `element` and `stand`."""
+
+    id: str
+    label: str  # what players read in its place
+    read: Callable[[Any], Any]
+    # An adjective is yes or no too, but its label is read alone, as in "Night" and "not Night".
+    kind: Literal["number", "yes or no", "adjective", "text", "list"] = "number"
+    choices: Sequence[str] = ()  # all that a text or a list can hold
+    audience: Callable[[Any], Sequence[str] | None] = lambda scope: None
+    of_unit: bool = False  # whether it says something of an element or a stand
+    rules_out_openly: bool = False  # whether a count that asks for it tells nothing of units that lack it
+
+
 class Kept(NamedTuple):
     """The type and the starting value of one key of the state."""
 
@@ -145,6 +159,10 @@ class Rules:
     on_step: Hooks[Callable[[_Game], None]] = field(default_factory=Hooks)
     # Keeps what follows from the state up to date: as the game begins, and after every action.
     after_action: Hooks[Callable[[_Game], None]] = field(default_factory=Hooks)
+    # Returns the names that formulas can use, given the scenario's data. The first with an id has it.
+    formula_names: Hooks[Callable[[Any], Iterable[FormulaName]]] = field(default_factory=Hooks)
+    # Returns whether a `when` holds at a position. Only the first hook is asked.
+    conditions: Hooks[Callable[[_Game, Any, _Position], bool]] = field(default_factory=Hooks)
     # Returns who owns each thing that an action can name, by its id.
     owners: Hooks[Callable[[_Game], dict[str, Owner]]] = field(default_factory=Hooks)
     # Returns whether skipping ahead must stop at a position.

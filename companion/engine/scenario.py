@@ -2,11 +2,12 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import groupby, pairwise
 from pathlib import Path
 from typing import NamedTuple
 
-from .rules import Rules
+from .rules import FormulaName, Rules
 from .scenario_data import ChecklistItemData, ConditionData, ScenarioData
 
 REFEREE = "referee"
@@ -40,6 +41,15 @@ class Seat(NamedTuple):
     side: str | None
 
 
+def formula_names(data: ScenarioData, rules: Rules) -> dict[tuple[str, bool], FormulaName]:
+    """Return the names that formulas can use, by their id and whether they are a unit's."""
+    names: dict[tuple[str, bool], FormulaName] = {}
+    for hook in rules.formula_names:
+        for each in hook(data):
+            names.setdefault((each.id, each.of_unit), each)
+    return names
+
+
 class Scenario:
     def __init__(self, data: ScenarioData, rules: Rules, folders: tuple[Path, ...] = ()) -> None:
         self.data = data
@@ -67,6 +77,10 @@ class Scenario:
         self._next: dict[str, Step] = {}
         for steps in (self.setup, self.phases):
             self._next |= {step.id: after for step, after in pairwise(steps)}
+
+    @cached_property
+    def formula_names(self) -> dict[tuple[str, bool], FormulaName]:
+        return formula_names(self.data, self.rules)
 
     @property
     def start(self) -> Position:

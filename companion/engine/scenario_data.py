@@ -21,6 +21,7 @@ class ConditionData(TypedDict):
     equals: dict[str, Any]
     at_least: dict[str, int]
     at_most: dict[str, int]
+    formula: str | None
 
 
 # Sides, the sequence of play, and what the players are told

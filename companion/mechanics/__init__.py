@@ -22,12 +22,14 @@ from . import (
 )
 from .cups import contents, draws
 from .forces import arrivals, bookkeeping, editing, panels, reinforcements
+from .formulas import names as formula_names
 from .scoring import endings, ledger_display, score_lines, totals
 from .scoring import ledger as score_ledger  # Importing the package `.ledger` would replace the plain name.
 from .scoring.report import sheet as report
 from .tables import lookup, rolling
 
 _ALWAYS = (
+    formula_names,
     position_sheet,
     report,
     quick_reference,

@@ -9,7 +9,7 @@ from companion.engine.rules import Rules
 from companion.engine.scenario_data import EventData
 from companion.engine.words import sentence
 
-from . import step_results, values
+from . import formulas, step_results, values
 from .effects import Chain, rolls_or_draws
 from .tables import lookup
 
@@ -32,7 +32,7 @@ def happened(game: Game, event: str) -> list[Happened]:
 def _is_due(game: Game, event: EventData) -> bool:
     if event["step"] != game.step.id or not game.holds(event["when"]):
         return False
-    first = max(values.first_turn(event["when"]), 1)
+    first = max(formulas.first_turn(event["when"]), 1)
     its_turn = not game.turn or (game.turn - first) % event["every"] == 0
     return its_turn and not any(
         event["once"] or each["turn"] == game.turn for each in happened(game, event["id"])

@@ -8,7 +8,7 @@ from typing import Any, cast
 from companion.engine import sequence
 from companion.engine.errors import require
 from companion.engine.fields import Choice, Field, Option, changes, declared
-from companion.engine.game import Game, shared_by
+from companion.engine.game import Game
 from companion.engine.offers import has_big_button
 from companion.engine.paper import Block, Lines
 from companion.engine.referee import declarations
@@ -21,9 +21,8 @@ from companion.engine.scenario_data import (
     FlagData,
     SecretData,
 )
-from companion.engine.words import figure
 
-from . import ranges
+from . import formulas
 
 rules = Rules()
 rules.let(WHOSE_STEP, "plot")
@@ -43,11 +42,6 @@ def _current_audience(game: Game, value: AnyValueData) -> list[str] | None:
 def audience_of(value: AnyValueData) -> Audience:
     """Return who may see a value until it is revealed. An option has no audience, so everyone sees it."""
     return cast(Audience, value.get("audience"))
-
-
-def first_turn(condition: ConditionData | None) -> int:
-    """Return the first turn that a condition allows."""
-    return condition["turns"][0] if condition and condition["turns"] else 1
 
 
 def counter(game: Game, id: str) -> CounterData:
@@ -70,45 +64,18 @@ def counts_by_itself(value: AnyValueData) -> bool:
 
 
 def named_in(condition: ConditionData | None, other: str | None = None) -> list[str]:
-    """Return the ids of the values that a condition tests, and `other` if it is given."""
-    ids: list[str] = []
-    if condition:
-        ids += [*condition["flag"], *condition["unless"], *condition["equals"]]
-        ids += [*condition["at_least"], *condition["at_most"]]
-    return [*ids, other] if other else ids
-
-
-def in_words(game: Game, condition: ConditionData) -> str:
-    """Return a condition as the players read it."""
-
-    def label(id: str) -> str:
-        return declaration(game, id)["label"].rstrip("?")
-
-    def shown(value: object) -> object:
-        if isinstance(value, bool):
-            return "yes" if value else "no"
-        return value
-
-    marks = {each["id"]: each["label"] for each in game.data["marked_turns"]}
-    wanted = (
-        dict.fromkeys(condition["flag"], True)
-        | dict.fromkeys(condition["unless"], False)
-        | condition["equals"]
-    )
-    parts = [
-        f"Turn {ranges.shown(*condition['turns'])}" if condition["turns"] else "",
-        marks[condition["marked"]] if condition["marked"] else "",
-        f"A step of the {game.scenario.sides[condition['side']]} side" if condition["side"] else "",
-        *(f"{label(id)}: {shown(value)}" for id, value in wanted.items()),
-        *(f"{label(id)}: {figure(value)} or more" for id, value in condition["at_least"].items()),
-        *(f"{label(id)}: {figure(value)} or less" for id, value in condition["at_most"].items()),
-    ]
-    return "; ".join(filter(None, parts))
+    """Return the names in a condition, and the value `other` if it is given."""
+    return [*formulas.names_in(condition), *filter(None, [other])]
 
 
 def who_knows(game: Game, condition: ConditionData | None, other: str | None = None) -> list[str] | None:
-    """Return the seats that see every value in a condition, and the value `other`. None is everyone."""
-    return shared_by(_current_audience(game, declaration(game, id)) for id in named_in(condition, other))
+    """Return the seats that see all that a condition and the formula `other` depend on. None is everyone."""
+    return formulas.who_knows(game, condition, _by_id(game, other))
+
+
+def _by_id(game: Game, formula: str | None) -> formulas.Formula:
+    """Return a value's id as a formula. An id such as "d6" would otherwise be read as something else."""
+    return formulas.value_named(formula) if formula and formula in game.state["values"] else formula
 
 
 def knows(game: Game, condition: ConditionData | None, other: str | None = None) -> bool:

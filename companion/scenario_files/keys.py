@@ -7,7 +7,7 @@ import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
-from typing import Any
+from typing import Any, Literal, NamedTuple
 
 from marshmallow import Schema, ValidationError, fields, missing
 
@@ -25,6 +25,14 @@ REQUIRED: Any = missing  # A key with this as its default must be given.
 _WHOLE = {"type": "integer"}
 
 
+class FormulaUse(NamedTuple):
+    """What a key's formulas must give, and what they can hold."""
+
+    gives: Literal["number", "condition", "anything"]
+    dice: bool = False
+    unit: bool = False  # They are worked out for one unit, and can use its names.
+
+
 @dataclass(frozen=True)
 class Kind:
     """A kind of value: how to read it, and how to describe it in words and in JSON Schema."""
@@ -35,6 +43,7 @@ class Kind:
     refers_to: str | None = None  # The value is the id of one of these, such as a "side".
     part: type[Schema] | None = None  # The value has the keys of this schema.
     is_list: bool = False
+    formula: FormulaUse | None = None  # Any text in the value is a formula.
 
 
 class Key(fields.Field[Any]):
@@ -213,6 +222,7 @@ def either(first: Kind, second: Kind) -> Kind:
         f"{first.takes}, or {second.takes}",
         {"anyOf": [first.json, second.json]},
         second.refers_to,
+        formula=second.formula,
     )
 
 
@@ -240,7 +250,8 @@ def pairs(keys: Kind, values: Kind, takes: str) -> Kind:
     def read_pair(pair: tuple[str, Any]) -> tuple[str, Any]:
         return _read(keys, pair[0]), _read(values, pair[1])
 
-    return Kind(read, takes, {"type": "object", "additionalProperties": values.json}, keys.refers_to)
+    json = {"type": "object", "additionalProperties": values.json}
+    return Kind(read, takes, json, keys.refers_to, formula=values.formula)
 
 
 def part(schema: type[Schema], short: Kind | None = None, expand: Callable[[Any], Any] = dict) -> Kind:
@@ -272,7 +283,7 @@ def many(item: Kind | type[Schema], least: int = 0, most: int = MOST_ITEMS) -> K
         return _read_all(list(enumerate(items)), lambda each: _read(kind, each))
 
     json = {"anyOf": [{"type": "array", "items": kind.json, "maxItems": most}, kind.json]}
-    return Kind(read, f"a list, each {kind.takes}", json, kind.refers_to, kind.part, is_list=True)
+    return Kind(read, f"a list, each {kind.takes}", json, kind.refers_to, kind.part, True, kind.formula)
 
 
 def _read_all(items: Sequence[tuple[Any, Any]], read: Callable[[Any], Any]) -> list[Any]:

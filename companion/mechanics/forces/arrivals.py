@@ -15,7 +15,7 @@ from companion.engine.rules import Correction, Rules
 from companion.engine.scenario_data import ArrivalData, ArrivalRollData
 from companion.engine.words import count
 
-from ..values import first_turn
+from ..formulas import first_turn
 from .panels import signs
 from .roster import Roster, Stand, so_many_stands
 

@@ -9,7 +9,8 @@ from companion.engine.rules import Reminder, Result, Rules
 from companion.engine.scenario_data import EndingData
 from companion.engine.words import sentence
 
-from ..values import counts_openly, in_words, knows, named_in
+from .. import formulas
+from ..values import counts_openly, knows, named_in
 
 rules = Rules()
 
@@ -56,7 +57,7 @@ def _in_words(game: Game) -> list[tuple[str, str]] | None:
     return [
         (
             f"{each['text']}, at once" if each["sudden"] else each["text"],
-            in_words(game, each["when"]) if each["when"] else "Otherwise",
+            formulas.in_words(game, each["when"]) if each["when"] else "Otherwise",
         )
         for each in known
         if DECLARED_WINNER not in named_in(each["when"])

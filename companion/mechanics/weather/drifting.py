@@ -10,7 +10,7 @@ from companion.engine.game import Game
 from companion.engine.scenario import Position
 from companion.engine.scenario_data import DriftingData, RowData, ScenarioData, WeatherData, WindData
 
-from .. import values
+from .. import formulas
 from ..directions import Rose, rose_of
 from ..tables import lookup
 
@@ -113,7 +113,7 @@ class Drifting:
         step = game.scenario.steps[declared["step"]]
         return (
             turn + bool(declared["for_next_turn"]) <= game.scenario.turns
-            and (turn - max(values.first_turn(declared["when"]), 1)) % declared["every"] == 0
+            and (turn - max(formulas.first_turn(declared["when"]), 1)) % declared["every"] == 0
             and all(game.holds(each, Position(turn, step)) for each in (declared["when"], step.when))
         )
 

@@ -6,12 +6,12 @@ from companion.engine.rules import Rules
 from companion.engine.scenario_data import ScenarioData
 
 from ..problems import Fault
-from . import consistency, effects, names, tables, victory, weather
+from . import consistency, effects, formulas, names, tables, victory, weather
 
 
 def faults(data: ScenarioData, rules: Rules, templates: Collection[str]) -> list[Fault]:
     """Return every fault that the checks find. `templates` names the panels that have a template."""
-    found = list(names.faults(data, rules, templates))
+    found = [*names.faults(data, rules, templates), *formulas.faults(data, rules)]
     # These checks look ids up, so they run only if every id is known.
     found = found or [
         *consistency.faults(data),

@@ -52,7 +52,7 @@ def faults(data: ScenarioData) -> Iterator[Fault]:
             yield Doubt(("score", "lines", at), why)
     for path, _, record in walk(data):
         named = named_in(record.get("when"), record.get("per")) if path[:1] == ("score",) else []
-        if circular := [id for id in named if values[id].get("points_of")]:
+        if circular := [id for id in named if id in values and values[id].get("points_of")]:
             yield Fault(path, f"Points cannot depend on “{circular[0]}”, which counts points.")
     if score["bands"] and (score["margins"] or len(data["sides"]) > 2):
         yield Fault(("score", "bands"), "Bands are for one or two sides, and cannot go with `margins`.")

@@ -1,12 +1,17 @@
 """Defines the keys that many parts of a file have, such as an id, a condition and an audience."""
 
+from dataclasses import replace
+
 from marshmallow import Schema
 
-from ..keys import Key, any_text, anything, id_of, many, pairs, part, span, whole
+from ..formula_keys import formula
+from ..keys import FormulaUse, Key, any_text, anything, id_of, many, pairs, part, span, whole
+
+_CONDITION = formula(None, 'a formula such as "night or turn >= 6"')
 
 
 class Condition(Schema):
-    """The value of a `when`. The condition holds if all of its keys do."""
+    """A `when` that is written as keys, and not as a formula. It holds if all of its keys do."""
 
     turns = Key("It holds in these turns. Set-up is turn 0.", span(), None)
     marked = Key("It holds in the `marked_turns` with this id.", id_of("mark of the track"), None)
@@ -18,14 +23,16 @@ class Condition(Schema):
     )
     at_least = Key("Each number is at least as given.", pairs(id_of("value"), whole(), "{ alarm = 3 }"), dict)
     at_most = Key("Each number is at most as given.", pairs(id_of("value"), whole(), "{ ammo = 0 }"), dict)
+    formula = Key("This formula is true.", _CONDITION, None)
 
 
 def an_id() -> Key:
     return Key("The short name by which the rest of the file refers to it.", id_of())
 
 
-def when(about: str) -> Key:
-    return Key(about, part(Condition), None)
+def when(about: str, *, unit: bool = False, dice: bool = False) -> Key:
+    kind = part(Condition, _CONDITION, lambda written: {"formula": written})
+    return Key(about, replace(kind, formula=FormulaUse("condition", dice, unit)), None)
 
 
 def prose(about: str) -> Key:

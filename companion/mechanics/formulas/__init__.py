@@ -1,0 +1,29 @@
+"""Formulas: the one notation for a scenario file's numbers, conditions and dice."""
+
+from .evaluation import elements_matching, exact, holds, stands_matching, whole
+from .rolling import Wanted, roll, roll_each, throws_in, total_of
+from .secrecy import knows, who_knows
+from .syntax import Formula, first_turn, has_dice, names_in, value_named
+from .wording import in_words, number_in_words
+
+__all__ = [
+    "Formula",
+    "Wanted",
+    "elements_matching",
+    "exact",
+    "first_turn",
+    "has_dice",
+    "holds",
+    "in_words",
+    "knows",
+    "names_in",
+    "number_in_words",
+    "roll",
+    "roll_each",
+    "stands_matching",
+    "throws_in",
+    "total_of",
+    "value_named",
+    "who_knows",
+    "whole",
+]

@@ -1,0 +1,155 @@
+"""Checks that every formula's names exist, and that numbers, conditions and text are each used as such."""
+
+import re
+from collections.abc import Iterator, Mapping
+from typing import Any
+
+from companion.engine.rules import FormulaName, Rules
+from companion.engine.scenario import formula_names
+from companion.engine.scenario_data import ScenarioData
+from companion.mechanics.formulas.names import declared_elements
+from companion.mechanics.formulas.syntax import COUNTS, TOTALS, Node, parse
+
+from ..keys import FormulaUse
+from ..problems import Fault, KeyPath, nearest, quoted, suggestion
+from ..validation import keys_of, walk
+
+_TRUTHS = ("and", "or", "not")
+_SUCCESSES = re.compile(r"((?!1?d)\w+)([<>=≥≤]+)", re.IGNORECASE)  # It matches the start of 2D6>=4.
+
+
+def faults(data: ScenarioData, rules: Rules) -> Iterator[Fault]:
+    names = formula_names(data, rules)
+    for path, schema, record in walk(data):
+        for key, declared in keys_of(schema).items():
+            if use := declared.kind.formula:
+                for place, written in _formulas_in((*path, key), record[key]):
+                    yield from (Fault(place, each) for each in mistakes(parse(written), use, data, names))
+
+
+def _formulas_in(path: KeyPath, value: Any) -> Iterator[tuple[KeyPath, str]]:
+    """Yield the formulas in a key's value, which may be a `when`, or a list or table of formulas."""
+    if isinstance(value, str):
+        yield path, value
+    elif isinstance(value, dict) and "formula" in value:
+        yield from _formulas_in(path, value["formula"])
+    elif isinstance(value, dict | list):
+        for key, inner in value.items() if isinstance(value, dict) else enumerate(value):
+            yield from _formulas_in((*path, key), inner)
+
+
+def mistakes(
+    tree: Node, use: FormulaUse, data: ScenarioData, names: Mapping[tuple[str, bool], FormulaName]
+) -> list[str]:
+    """Return a message for each mistake in a formula."""
+    checker = _Checker(data, names)
+    checker.expect(use.gives, tree, use)
+    return list(dict.fromkeys(checker.found))
+
+
+class _Checker:
+    def __init__(self, data: ScenarioData, names: Mapping[tuple[str, bool], FormulaName]) -> None:
+        self._data, self._names = data, names
+        self.found: list[str] = []
+
+    def expect(self, wanted: str, node: Node, use: FormulaUse) -> None:
+        """Check a node that must give a "number", a "condition" or "anything"."""
+        kind, meaning = self._kind(node, use), self._meaning(node, use)
+        if wanted == "condition" and node.op == "dice" and _SUCCESSES.match(node.value):
+            spaced = _SUCCESSES.sub(r"\1 \2 ", node.value)
+            self.found.append(
+                f"{node.value} counts the dice that succeed. For their total, write {spaced}. "
+                f"For at least one success, write {node.value} > 0."
+            )
+        if kind not in ("text", "list") or wanted == "anything":
+            return
+        if meaning and meaning.choices:
+            choice = f"'{meaning.choices[0]}'"
+            example = f"{choice} in {meaning.id}" if kind == "list" else f"{meaning.id} == {choice}"
+            if kind == "text" or wanted == "number":
+                self.found.append(f"“{meaning.id}” is a choice. Say which one: {example}.")
+        elif wanted == "number" or not meaning:
+            what = quoted(node.value) if node.value else "That"
+            self.found.append(f"{what} is text, where a {wanted} is needed. Write names without quotes.")
+
+    def _meaning(self, node: Node, use: FormulaUse) -> FormulaName | None:
+        if node.op != "name":
+            return None
+        of_unit = self._names.get((node.value, True)) if use.unit else None
+        return of_unit or self._names.get((node.value, False))
+
+    def _kind(self, node: Node, use: FormulaUse) -> str:
+        """Check a node, and return "text", "list", "number" or, after a mistake, "unknown"."""
+        op, args = node.op, node.args
+        if op == "literal":
+            return "text" if isinstance(node.value, str) else "number"
+        if op == "name":
+            if meaning := self._meaning(node, use):
+                return meaning.kind if meaning.kind in ("text", "list") else "number"
+            self.found.append(self._unknown(node.value, use))
+            return "unknown"
+        if op == "of":
+            return self._of(node)
+        if op == "if":
+            self.expect("condition", args[0], use)
+            kinds = {self._kind(each, use) for each in args[1:]}
+            return "text" if "text" in kinds else kinds.pop()
+        if op == "dice" and not use.dice:
+            self.found.append(
+                f"Nothing is rolled here, so {node.value} cannot be used. "
+                "Let an effect roll it into a counter, and name the counter."
+            )
+        elif op in ("==", "!=", "in"):
+            for other in args[1].args if args[1].op == "list" else args[1:]:
+                self._compare(args[0], other, use)
+        elif op in (*COUNTS, *TOTALS) and not self._data["roster"]:
+            self.found.append(f"{op}() counts over the roster. Add a [roster].")
+        elif op in (*COUNTS, *TOTALS):
+            for wanted, each in zip(("condition", "number"), args, strict=False):
+                self.expect(wanted, each, FormulaUse("anything", dice=False, unit=True))
+        else:
+            for each in args:
+                self.expect("condition" if op in _TRUTHS else "number", each, use)
+        return "number"
+
+    def _of(self, node: Node) -> str:
+        roster = self._data["roster"]
+        elements = [
+            each["id"] for each in (*(roster["elements"] if roster else ()), *declared_elements(self._data))
+        ]
+        if any(side["id"] == node.value for side in self._data["sides"]) and node.value not in elements:
+            self.found.append(f"“{node.value}” is a side. Write sum({node.args[0].value}, {node.value}).")
+        elif node.value not in elements:
+            self.found.append(f"There is no element {quoted(node.value)}. {suggestion(node.value, elements)}")
+        elif (meaning := self._names.get((node.args[0].value, True))) is None:
+            known = [id for id, of_unit in self._names if of_unit and id not in elements]
+            wanted = node.args[0].value
+            self.found.append(f"A unit has no {quoted(wanted)}. {suggestion(wanted, known)}")
+        else:
+            return "text" if meaning.kind == "text" else "number"
+        return "unknown"
+
+    def _compare(self, left: Node, right: Node, use: FormulaUse) -> None:
+        for one, other in ((left, right), (right, left)):
+            if not (meaning := self._meaning(one, use)) or not meaning.choices:
+                continue
+            is_bare_word = other.op == "name" and not self._meaning(other, use)
+            if is_bare_word or (other.op == "literal" and other.value not in meaning.choices):
+                by_lower_case = {each.lower(): each for each in meaning.choices}
+                near = nearest(str(other.value), by_lower_case)
+                choices = [by_lower_case[near]] if near else meaning.choices[:12]
+                written = " or ".join(f'"{each}"' if "'" in each else f"'{each}'" for each in choices)
+                self.found.append(f"“{meaning.id}” cannot be {quoted(other.value)}. Write {written}.")
+                return
+        if len({self._kind(each, use).replace("list", "text") for each in (left, right)} - {"unknown"}) > 1:
+            self.found.append(
+                "This compares text with a number. Write numbers, true and false without quotes."
+            )
+
+    def _unknown(self, id: str, use: FormulaUse) -> str:
+        if (id, True) in self._names:
+            is_number = self._names[id, True].kind == "number"
+            count = f"sum({id})" if is_number else f"units({id})"
+            return f"“{id}” is said of a unit, and there is none here. Write {count}, or ELEMENT.{id}."
+        known = [each for each, of_unit in self._names if ":" not in each and (use.unit or not of_unit)]
+        return f"There is nothing called {quoted(id)}. {suggestion(id, known)}"
