@@ -72,10 +72,16 @@ class Invitation(NamedTuple):
     browsers: int  # how many have taken the seat
 
 
+class ServerAddress(NamedTuple):
+    url: str
+    network: str  # such as "Wi-Fi"
+    is_reached: bool  # whether another device has come in by it
+
+
 class SeatInvites(Protocol):
     """The links and codes by which other phones join a game. Only the server has them."""
 
-    def addresses(self) -> list[str]:
+    def addresses(self) -> list[ServerAddress]:
         """Return the addresses at which other phones can reach the server, likeliest first."""
 
     def invitations(self, id: str, address: str | None) -> list[Invitation]: ...

@@ -11,7 +11,7 @@ from companion.engine.scenario import REFEREE, TABLE
 from companion.engine.view import View
 
 from .page import Page
-from .protocols import Invitation, OpenGame, SeatInvites
+from .protocols import Invitation, OpenGame, SeatInvites, ServerAddress
 
 REISSUE = "reissue"
 REVISIONS_SEARCHED_FOR_A_ROLL = 40
@@ -55,13 +55,18 @@ def reissue(view: View, invites: SeatInvites | None, seat: str) -> str:
     return f"{view.scenario.seats[seat].name} has a new link and code. The old ones no longer work."
 
 
+def chosen_address(addresses: Sequence[ServerAddress], chosen: str | None) -> str | None:
+    """Return the chosen address if it is one of the server's, or else the likeliest."""
+    urls = [each.url for each in addresses]
+    return chosen if chosen in urls else next(iter(urls), None)
+
+
 def seats_page(game: OpenGame, page: Page) -> dict[str, Any]:
     view, invites = page.view, page.context.invites
     if invites is None:
         return {"invitations": None}
     addresses = invites.addresses()
-    chosen = page.asked.about.get("at")
-    address = chosen if chosen in addresses else next(iter(addresses), None)
+    address = chosen_address(addresses, page.asked.about.get("at"))
     # The referee's invitation comes last, so that it is not the one shown by accident.
     invitations = sorted(invites.invitations(view.id, address), key=lambda each: each.seat == REFEREE)
     allowed = {each.seat: each for each in invitations if _may_invite(view, each.seat, invitations)}

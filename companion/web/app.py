@@ -23,6 +23,7 @@ from . import (
     limits,
     page_routes,
     play,
+    reached_addresses,
     referee_contact,
     streams,
     sync,
@@ -76,6 +77,7 @@ def create_app(data: Path, settings: Settings | None = None) -> Flask:
     app.after_request(_add_headers_and_compress)
     streams.attach(app)
     referee_contact.attach(app)
+    reached_addresses.attach(app, data)
     errors.attach(app)
     page_routes.attach(app)
     for routes in (

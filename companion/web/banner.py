@@ -9,7 +9,7 @@ from typing import TextIO
 from companion.command_line import command
 from companion.offline import runtime
 from companion.printing import qr
-from companion.web import address
+from companion.web import address, reached_addresses
 from companion.web.settings import Settings
 
 # This black and white come from the 256-colour cube, which a terminal's theme does not change.
@@ -28,7 +28,7 @@ def announce(server: Settings, data: Path, out: TextIO, own_key: str = "") -> No
     bound, url = server.bound, partial(address.url, port=server.port, https=server.https)
     ip = ip_address(bound)
     local_url = url("127.0.0.1" if ip.is_unspecified else bound)
-    reachable = address.for_phones(bound)
+    reachable = address.for_phones(bound, reached_addresses.stored(data))
     if server.public_url:
         lines = [
             f"Companion is running at {server.public_url}",
@@ -45,7 +45,7 @@ def announce(server: Settings, data: Path, out: TextIO, own_key: str = "") -> No
         ]
         if others:
             lines.append("If the phone cannot reach it, try:")
-            lines += [f"  {url(other.ip)} ({other.interface})" for other in others]
+            lines += [f"  {url(other.ip)} ({other.kind.value}: {other.interface})" for other in others]
         if link != local_url:
             lines.append(f"On this computer: {local_url}")
     else:

@@ -13,7 +13,7 @@ from companion.pages.rendering import render
 from companion.store import game_list, seats
 from companion.store.conventions import events
 
-from . import browser, joining, limits, request_body, settings, wrong_guesses
+from . import browser, joining, limits, reached_addresses, request_body, settings, wrong_guesses
 
 routes = Blueprint("host", __name__)
 
@@ -43,7 +43,7 @@ def _current_key() -> str:
 def _is_valid_key(key: str) -> bool:
     server, caller = settings.current(), request.remote_addr or ""
     # If the server is bound to one address, requests from its own machine come from that address.
-    is_local = joining.is_local(caller) or caller == server.bound
+    is_local = reached_addresses.is_local(caller) or caller == server.bound
     if not (server.host_key or is_local):
         return False
     return hmac.compare_digest(_proof(key), _proof(_current_key()))

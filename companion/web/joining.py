@@ -1,41 +1,21 @@
 """Seats a browser that brings a link or a short code, and provides those links and codes."""
 
-from ipaddress import ip_address
-from urllib.parse import urlsplit
-
 from flask import Blueprint, Response, abort, redirect, request
 from werkzeug.wrappers import Response as AnyResponse
 
-from companion.pages.protocols import Invitation
+from companion.pages.protocols import Invitation, ServerAddress
 from companion.pages.rendering import render
 from companion.printing import qr
 from companion.store import games, seats
 
-from . import address, browser, settings, streams, wrong_guesses
+from . import browser, reached_addresses, streams, wrong_guesses
 
 routes = Blueprint("joining", __name__)
 
 
-def is_local(host: str) -> bool:
-    try:
-        # A server bound to "::" sees IPv4 clients under this prefix.
-        return ip_address(host.removeprefix("::ffff:")).is_loopback
-    except ValueError:
-        return host == "localhost"
-
-
 class SeatInvites:
-    def addresses(self) -> list[str]:
-        server = settings.current()
-        if server.public_url:
-            return [server.public_url]
-        # The addresses are looked up each time, since a laptop's change with the network.
-        found = [
-            address.url(each.ip, server.port, https=server.https) for each in address.for_phones(server.bound)
-        ]
-        # The address that this phone used is known to work, so it comes first.
-        proven = [] if is_local(urlsplit(request.host_url).hostname or "") else [request.url_root]
-        return list(dict.fromkeys(proven + found))
+    def addresses(self) -> list[ServerAddress]:
+        return reached_addresses.for_codes()
 
     def invitations(self, id: str, address: str | None) -> list[Invitation]:
         scenario = games.scenario_of(id)

@@ -19,7 +19,8 @@ LIGHT_THEME = {"ink": BLACK, "paper": WHITE}
 
 @pytest.fixture
 def interfaces(monkeypatch):
-    def fit(*pairs):
+    def fit(*pairs, disconnected=()):
+        monkeypatch.setattr(address, "is_connected", lambda ip: ip not in disconnected)
         pairs = [("lo", "127.0.0.1"), ("lo", ("::1", 0, 0)), *pairs]
         adapters = [ifaddr.Adapter(name, name, [ifaddr.IP(ip, 24, name)]) for name, ip in pairs]
         monkeypatch.setattr(ifaddr, "get_adapters", lambda: adapters)
@@ -89,7 +90,7 @@ def test_the_other_addresses_are_listed_after_the_likeliest(interfaces):
     interfaces(("docker0", "172.17.0.1"), ("wlan0", "192.168.1.23"))
     lines = announced().splitlines()
     assert lines[0] == "Companion is running at http://192.168.1.23:8044/"
-    assert "  http://172.17.0.1:8044/ (docker0)" in lines
+    assert "  http://172.17.0.1:8044/ (A VPN or a virtual machine: docker0)" in lines
     assert "On this computer: http://127.0.0.1:8044/" in lines
 
 
@@ -111,6 +112,35 @@ def test_the_other_addresses_are_listed_after_the_likeliest(interfaces):
 def test_even_a_phones_hotspot_comes_before_virtual_and_public_addresses(interfaces, other):
     interfaces(other, ("en0", "172.20.10.2"))
     assert [found.ip for found in address.for_phones("0.0.0.0")] == ["172.20.10.2", other[1]]
+
+
+@pytest.mark.parametrize(
+    "hotspot",
+    [
+        ("Microsoft Wi-Fi Direct Virtual Adapter #2", "192.168.137.1"),
+        ("Microsoft Hosted Network Virtual Adapter", "192.168.137.1"),
+        ("bridge100", "192.168.2.1"),
+        ("wlp3s0", "10.42.0.1"),
+    ],
+    ids=lambda hotspot: hotspot[0],
+)
+def test_the_computers_own_hotspot_comes_first_and_wi_fi_before_a_cable(interfaces, hotspot):
+    interfaces(
+        ("cni0", "10.42.7.1"), ("eth0", "192.168.1.5"), ("Intel(R) Wi-Fi 6 AX201", "10.1.2.3"), hotspot
+    )
+    found = [each.ip for each in address.for_phones("0.0.0.0")]
+    assert found == [hotspot[1], "10.1.2.3", "192.168.1.5", "10.42.7.1"]
+
+
+def test_a_disconnected_adapter_comes_last_even_if_a_phone_once_reached_it(interfaces):
+    old = [("Wireless-AC 9560", "192.168.1.23"), ("Microsoft Wi-Fi Direct Virtual Adapter", "192.168.137.1")]
+    interfaces(*old, ("Realtek PCIe GbE", "10.1.2.3"), disconnected=dict(old).values())
+    assert address.for_phones("0.0.0.0", ["192.168.1.23"])[0].ip == "10.1.2.3"
+
+
+def test_only_an_address_of_this_computer_is_connected():
+    assert address.is_connected("127.0.0.1")
+    assert not address.is_connected("203.0.113.9")  # reserved for examples
 
 
 @pytest.mark.parametrize(

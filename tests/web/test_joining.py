@@ -59,17 +59,53 @@ def test_each_seats_qr_code_leads_to_that_seat_and_no_other(server, game, phone)
         assert opened == [seat]
 
 
-def test_the_codes_hold_the_lan_address_with_a_choice_of_the_others(serve, monkeypatch):
-    found = [("lo", "127.0.0.1"), ("docker0", "172.17.0.1"), ("wlan0", "192.168.1.20")]
+@pytest.fixture
+def adapters(monkeypatch):
+    found = [("lo", "127.0.0.1"), ("docker0", "172.17.0.1"), ("eth0", "10.0.0.7"), ("wlan0", "192.168.1.20")]
     adapters = [ifaddr.Adapter(name, name, [ifaddr.IP(ip, 24, name)]) for name, ip in found]
     monkeypatch.setattr(ifaddr, "get_adapters", lambda: adapters)
+    monkeypatch.setattr("companion.web.address.is_connected", lambda ip: True)
+    return adapters
+
+
+def test_the_codes_hold_the_address_that_a_phone_reached_also_after_a_restart(serve, adapters):
+    server = serve(bound="0.0.0.0", port=8044)
+    game = server.new_game()
+
+    def visit(host, caller):
+        # The test client calls the app directly, and opens no socket.
+        server.app.test_client().get(
+            "/", base_url=f"http://{host}:8044", environ_base={"REMOTE_ADDR": caller}
+        )
+
+    def laptop():
+        browser = Browser(server, f"/join/{game.referee.token}")
+        browser.open("seats?_seat=us")
+        return browser
+
+    visit("172.17.0.1", caller="172.17.0.1")  # The laptop's own browser proves nothing.
+    visit("elsewhere.test", caller="10.0.0.50")
+    assert scan(laptop()).startswith("http://192.168.1.20:8044/")
+    assert "A phone has got in" not in laptop().page.text
+    assert "If nobody arrives" in laptop().page.text
+
+    visit("10.0.0.7", caller="10.0.0.50")
+    server.restart()
+    assert scan(laptop()).startswith("http://10.0.0.7:8044/")
+    assert "http://10.0.0.7:8044/ · A phone has got in by it" in laptop().page.text
+
+    del adapters[2]
+    assert scan(laptop()).startswith("http://192.168.1.20:8044/")
+
+
+def test_the_codes_hold_the_lan_address_with_a_choice_of_the_others(serve, adapters):
     server = serve(bound="0.0.0.0", port=8044)
     game = server.new_game()
     phone = Browser(server, f"/join/{game.referee.token}")
     phone.open("seats?_seat=us")
     assert scan(phone) == f"http://192.168.1.20:8044/join/{game.us.token}"
 
-    phone.open(phone.page.all(tag="a", text="http://172.17.0.1:8044/")[0]["href"])
+    phone.open(next(a["href"] for a in phone.page.having("href") if "172.17.0.1" in a["href"]))
     phone.open(next(a["href"] for a in phone.page.having("href") if "_seat=german&" in a["href"]))
     assert scan(phone) == f"http://172.17.0.1:8044/join/{game.german.token}"
 

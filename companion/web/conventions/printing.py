@@ -16,7 +16,7 @@ from companion.store.conventions.batches import let_others_run
 from companion.store.conventions.events import Event, Table
 from companion.store.loading import load_head
 
-from .. import browser, downloads, joining
+from .. import browser, downloads, reached_addresses
 from . import access, progress, responses
 
 routes = Blueprint("event_printing", __name__)
@@ -27,7 +27,7 @@ _REPRINT = "The event's desk can reprint the codes alone on the day, and the sho
 def warning_about(address: str) -> str:
     """Return a warning if codes with this address may not work at the venue, or else an empty text."""
     host = urlsplit(address).hostname or ""
-    if joining.is_local(host):
+    if reached_addresses.is_local(host):
         return f"These codes hold {address}, which no phone can reach. {_REPRINT}"
     try:
         private = not ip_address(host).is_global
@@ -40,7 +40,7 @@ def warning_about(address: str) -> str:
 
 
 def _addresses() -> list[str]:
-    return joining.SeatInvites().addresses() or [request.url_root]
+    return [each.url for each in reached_addresses.for_codes()] or [request.url_root]
 
 
 def _venue(event: Event) -> print_pack.Venue:

@@ -9,12 +9,14 @@ from werkzeug.wrappers import Response as AnyResponse
 from companion.engine import preroll
 from companion.engine.errors import Refused
 from companion.engine.scenario import Scenario
+from companion.pages.protocols import ServerAddress
 from companion.pages.rendering import render
+from companion.pages.seating import chosen_address
 from companion.printing import qr
 from companion.store.conventions import events
 from companion.store.conventions.events import Event, Slot, Table
 
-from .. import browser, joining
+from .. import browser, reached_addresses
 from . import access, table_pages
 
 LONGEST_MESSAGE = 600  # in characters. A flashed message is kept in the cookie, which has little room.
@@ -27,7 +29,7 @@ class QrCode(NamedTuple):
     link: str
     size: int  # in modules
     path: str  # SVG
-    roots: list[str]  # every address at which phones can reach the server
+    roots: list[ServerAddress]  # every address at which phones can reach the server
 
 
 def page(name: str, event: Event | None, refusal: Refused | None = None, **context: Any) -> Response:
@@ -81,10 +83,8 @@ def pre_rolled(scenarios: Iterable[Scenario]) -> list[str]:
 
 def qr_code(path: str) -> QrCode:
     """Return the QR code for a path, at the address that the query's `at` chooses or else the likeliest."""
-    roots = joining.SeatInvites().addresses()
-    root = next(
-        (each for each in roots if each == request.args.get("at")), next(iter(roots), request.url_root)
-    )
+    roots = reached_addresses.for_codes()
+    root = chosen_address(roots, request.args.get("at")) or request.url_root
     return QrCode(root, root + path, *qr.svg_path(root + path), roots)
 
 
