@@ -1,4 +1,4 @@
-"""Loads the server as a convention would: 500 phones on 50 games, at 50 actions a second."""
+"""Loads the server as a convention would: 500 phones on 50 games, at a steady rate of actions."""
 
 import asyncio
 import re
@@ -11,7 +11,8 @@ from .actions import Referee
 from .client import Client, companion
 from .figures import Figures, percentile_95
 
-GAMES, ACTIONS_A_SECOND, SECONDS = 50, 50, 10
+GAMES, SECONDS = 50, 10
+RATES = (20, 50)  # in actions a second, over all the games
 FORM_HEADERS = "Content-Type: application/x-www-form-urlencoded\r\nX-In-Page: 1\r\nAccept-Encoding: gzip"
 PLAYERS = ["us", "us", "us", "us", "german", "german", "german", "german_352", "table"]
 GRACE_SECONDS = 20
@@ -31,8 +32,9 @@ async def _request(connection: tuple[Any, Any], head: str, body: bytes = b"") ->
 class SimulatedPhones:
     """Plays every referee and player, and times each action until each phone has its new page."""
 
-    def __init__(self, client: Client) -> None:
+    def __init__(self, client: Client, rate: int) -> None:
         self.client = client
+        self.rate = rate
         self.sent: dict[tuple[str, int], float] = {}
         self.delays: list[float] = []
         self.listening = 0
@@ -63,8 +65,8 @@ class SimulatedPhones:
         """Post the big button's form at a steady rate, and get the next page in reply."""
         connection, rev = await self._connect(), referee.rev
         head = f"POST {referee.address} HTTP/1.1\r\nCookie: {referee.client.cookie}\r\n{FORM_HEADERS}"
-        for number in range(SECONDS * ACTIONS_A_SECOND // GAMES):
-            due = start + number * GAMES / ACTIONS_A_SECOND
+        for number in range(SECONDS * self.rate // GAMES):
+            due = start + number * GAMES / self.rate
             await asyncio.sleep(due - time.perf_counter())
             # The time runs from when the action was due, so a server that falls behind cannot hide it.
             self.sent[referee.id, rev + number + 1] = due
@@ -99,11 +101,12 @@ class SimulatedPhones:
                 await asyncio.sleep(0.1)
             start, busy_before = time.perf_counter() + 1, _cpu_seconds(self.client.pid)
             await asyncio.gather(
-                *(self.referee(each, start + at / ACTIONS_A_SECOND) for at, each in enumerate(referees))
+                *(self.referee(each, start + at / self.rate) for at, each in enumerate(referees))
             )
         expected, ended = len(self.sent) * (len(PLAYERS) + 1), time.perf_counter()
         while len(self.delays) < expected and time.perf_counter() < ended + GRACE_SECONDS:
             await asyncio.sleep(0.1)
+        busy = (_cpu_seconds(self.client.pid) - busy_before) / (time.perf_counter() - start + 1)
         for phone in phones:
             phone.cancel()
         p95 = round(percentile_95(self.delays), 1)
@@ -111,7 +114,7 @@ class SimulatedPhones:
             "updates": len(self.delays),
             "of": expected,
             "p95_ms": p95,
-            "server_cores": round((_cpu_seconds(self.client.pid) - busy_before) / (SECONDS + 1), 2),
+            "server_cores": round(busy, 2),
             "server_mb": _peak_mb(self.client.pid),
         }
 
@@ -132,5 +135,9 @@ def _cpu_seconds(pid: int) -> float:
 
 
 def measure() -> Figures:
-    with companion() as client:
-        return {"A hall: from an action to each phone's new page": asyncio.run(SimulatedPhones(client).run())}
+    figures: Figures = {}
+    for rate in RATES:
+        with companion() as client:
+            title = f"A hall at {rate} actions a second: from an action to each phone's new page"
+            figures[title] = asyncio.run(SimulatedPhones(client, rate).run())
+    return figures
