@@ -350,6 +350,78 @@ class LeverData(TypedDict):
     variants: list[VariantData]
 
 
+# Groups and assets. A number that is text is a formula, and so is a choice of units.
+
+
+class GroupsData(TypedDict):
+    id: str
+    label: str
+    text: str
+    who: str | None
+    steps: list[str]
+    when: ConditionData | None
+    combine: bool
+    joins: str | None
+    most: int | str | None
+    split_from: int | str | None
+    split_evenly: bool
+    needs_commander: bool
+    losses: Literal["shared", "stay"]
+
+
+class CommandData(TypedDict):
+    mark: str
+    who_may_take: str | None
+    only_if_leaderless: bool
+
+
+class CasualtyBandData(TypedDict):
+    id: str | None
+    percent: int | str
+    modifier: int | str | None
+    label: str
+    text: str
+    who: str | None
+
+
+class CasualtiesData(TypedDict):
+    bands: list[CasualtyBandData]
+    text: str
+    over: bool
+    roll: str
+    no_losses: int | str
+    no_losses_for: str | None
+    steps: list[str]
+    no_roll: str | None
+    no_roll_text: str
+
+
+class AssetData(TypedDict):
+    id: str
+    label: str
+    text: str
+    side: str | None
+    each: str | None
+    uses: int | str | None
+    noun: str
+    refill: Literal["never", "each turn"]
+    steps: list[str]
+    when: ConditionData | None
+    button: str
+    on_request: bool
+    lasts: int | str | None
+    until: str | None
+    strikes_in: str | None
+    reminder: str
+    remind_in: list[str]
+    end_button: str | None
+    at_end: list[EffectData]
+    then: list[EffectData]
+    audience: Audience
+    action: str
+    end_action: str
+
+
 # The wind and the weather
 
 
@@ -505,6 +577,10 @@ class ScenarioData(TypedDict):
     roster: RosterData | None
     reinforcements: list[ReinforcementData]
     arrivals: list[ArrivalData]
+    groups: list[GroupsData]
+    command: CommandData | None
+    casualties: CasualtiesData | None
+    assets: list[AssetData]
     levers: list[LeverData]
     score: ScoreData | None
     ledger: LedgerData | None

@@ -20,8 +20,11 @@ from . import (
     values,
     weather,
 )
+from .assets import panels as asset_panels
+from .assets import stock, using
 from .cups import contents, draws
 from .forces import arrivals, bookkeeping, editing, panels, reinforcements
+from .forces.groups import bands, command, facts, reorganizing
 from .formulas import names as formula_names
 from .scoring import endings, ledger_display, score_lines, totals
 from .scoring import ledger as score_ledger  # Importing the package `.ledger` would replace the plain name.
@@ -67,6 +70,11 @@ def rules_for(data: ScenarioData) -> Rules:
         (triggers.rules, data["events"]),
         (reinforcements.rules, data["reinforcements"]),
         (arrivals.rules, data["arrivals"]),
+        (reorganizing.rules, data["groups"]),
+        (bands.rules, data["casualties"]),
+        (command.rules, data["command"]),
+        (facts.rules, data["groups"] or data["casualties"] or data["command"]),
+        (Rules.of(stock.rules, using.rules, using.actions_for(data), asset_panels.rules), data["assets"]),
         (pre_rolled_sheet.rules, data["wind"] or data["weather"]),
         (weather.rules_for(data), data["wind"] or data["weather"]),
     ]

@@ -13,6 +13,7 @@ from companion.mechanics.values import named_in
 from companion.mechanics.weather.drifting import WIND, declarations, is_rolled_at_start
 from companion.mechanics.weather.rolling import has_dice
 
+from .schema.forces import Sign
 from .schema.sequence import Page, Step
 from .schema.values import Flag
 from .schema.victory import Ending, Score
@@ -35,6 +36,8 @@ def add_implied(data: ScenarioData) -> None:
     # Tables come after those two, so that they stand below the panels that explain the big button.
     for table in data["tables"]:
         _add_panels(data, table["steps"], "rolls" if table["dice"] else "this_turn")
+    _add_groups(data, placed)
+    _add_assets(data, placed)
     _add_values(data, placed)
     _add_victory(data, placed)
     if data["secrets"] and "secrets" not in placed:
@@ -152,6 +155,31 @@ def _add_forces(data: ScenarioData) -> None:
     _add_task(data, (each["step"] for each in data["arrivals"] if each["roll"]), "roll_arrivals")
     _add_task(data, steps, "bring_on")
     _add_panels(data, steps, "arrivals")
+
+
+def _add_groups(data: ScenarioData, placed: set[str]) -> None:
+    unplaced = [each for each in data["groups"] if f"reorganize:{each['id']}" not in placed]
+    for rule in unplaced:
+        _add_panels(data, rule["steps"], f"reorganize:{rule['id']}")
+    if at_any_time := [f"reorganize:{each['id']}" for each in unplaced if not each["steps"]]:
+        _add_page(data, "reorganize", "Reorganize", at_any_time)
+    if casualties := data["casualties"]:
+        _add_panels(data, casualties["steps"], "bands")
+        if "band_table" not in placed:
+            data["reference_panels"].insert(0, "band_table")
+    if (command := data["command"]) and (roster := data["roster"]):
+        for signs, id, label in (
+            (roster["marks"], command["mark"], "Commander"),
+            (roster["stand_actions"], "take_command", "In command"),
+        ):
+            if all(each["id"] != id for each in signs):
+                signs.append(Sign().load({"id": id, "label": label, "sign": "★"}))
+
+
+def _add_assets(data: ScenarioData, placed: set[str]) -> None:
+    _add_panels(data, (step for each in data["assets"] for step in each["steps"]), "assets")
+    if data["assets"] and "assets:all" not in placed:
+        _add_page(data, "assets", "Assets", ["assets:all"])
 
 
 def _add_values(data: ScenarioData, placed: set[str]) -> None:

@@ -8,10 +8,10 @@ from companion.engine.paper import Beside, Block, Boxes, Cell, Column, Grid, Lin
 from companion.engine.rules import Printable, Rules
 from companion.engine.view import View
 from companion.engine.words import signed
+from companion.mechanics.forces.groups.bands import band_reached, bands
 from companion.mechanics.forces.roster import Roster
 from companion.mechanics.tables import printed
 
-from .casualties import band_reached, bands
 from .drop import dice_names, may_see_the_drop
 from .own_figures import own
 from .sticks import has_dropped, intact_company

@@ -1,11 +1,10 @@
 """The actions that a player may take, with a referee and without one."""
 
-from companion.engine.rules import ANY_SIDE, OWN_UNITS, Rules
+from companion.engine.rules import ANY_SIDE, Rules
 
 rules = Rules()
 rules.let("us", "keep_intact", "swap_attached", "swap_in_sticks", "call_us")
-rules.let("german", "call_german", "call_barrage", "cease_fire")
-rules.let(OWN_UNITS, "take_command", "combine", "split", "fire_smoke")
+rules.let("german", "call_german")
 rules.let_without_referee("us", "disperse", "occupy_checkpoint", "spring_ambush")
 rules.let_without_referee("german", "end_strafing")
 rules.let_without_referee(ANY_SIDE, "fire_at_p47")

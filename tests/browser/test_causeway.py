@@ -229,4 +229,4 @@ def test_the_us_player_reorganizes_calls_for_help_and_fires_smoke(phone, game):
     phone.shows(game.act("next")["rev"])
     expect(phone.find("#said.unseen")).to_have_text("Indirect fire")
     phone.act("Fire smoke")
-    expect(phone.find("#panel-us_support")).to_contain_text("0 smoke rounds left")
+    expect(phone.find("#panel-assets")).to_contain_text("0 smoke rounds left")

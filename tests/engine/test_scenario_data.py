@@ -10,6 +10,7 @@ from companion.scenario_files.schema import ScenarioFile
 
 # A file may leave these out, but loading gives them a value, so their types leave out None.
 FILLED_IN = {
+    "AssetData": {"action", "end_action"},
     "ChecklistItemData": {"id"},
     "CounterData": {"default"},
     "FlagData": {"default", "kind"},

@@ -72,9 +72,22 @@ def added_to(state):
     return {"stopped_in": None} | next((added for key, added in by_scenario.items() if key in state), {})
 
 
+def with_assets(state):
+    """Return a state with Causeway's smoke and barrage as assets. Each stored barrage still falls."""
+    if "smoke_fired" in state:
+        first, stopped = state.pop("barrage_called"), state.pop("barrage_stopped")
+        assert (first, stopped) in ((None, None), (2, None))
+        smoke = {f"smoke:{stand}": fired for stand, fired in state.pop("smoke_fired").items()}
+        barrage = {"asset": "barrage", "stand": None, "first": 2, "last": 3, "stopped": False, "told": False}
+        state["assets_used"] = smoke | ({"barrage": 1} if first else {})
+        state["assets_lasting"] = [barrage] if first else []
+    return state
+
+
 def as_of_today(history_of_then):
     """Return the states that the history must lead through now."""
-    return [{"preroll": state.pop("fate"), **state, **added_to(state)} for state in states(history_of_then)]
+    renamed = [with_assets(state) for state in states(history_of_then)]
+    return [{"preroll": state.pop("fate"), **state, **added_to(state)} for state in renamed]
 
 
 def referee_of(server, expected, name):

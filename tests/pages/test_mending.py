@@ -210,7 +210,7 @@ class TestForgotten:
         screen = forgot(Screen(table), step)
         assert f"The past: {step}" in screen.page.text
         assert not any(tag.get("value") in ("next", "skip") for tag in screen.page.all(name="_do"))
-        screen.submit("combine-2", **{"elements[]": groups})
+        screen.submit("combine-paratroops-2", **{"elements[]": groups})
         assert screen.said.startswith("Entered late (Turn 2") and "The past" in screen.page.text
         assert not (group(table, 1) and group(table, 2)) and table.state["step"] == "us_maneuver"
 

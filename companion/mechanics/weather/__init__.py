@@ -3,11 +3,11 @@
 from companion.engine.rules import Rules
 from companion.engine.scenario_data import ScenarioData
 
-from . import panels, record, rolling
+from . import names, panels, record, rolling
 
 
 def rules_for(data: ScenarioData) -> Rules:
     """Return the rules for a scenario's `[wind]` and `[[weather]]`."""
     wind = [rolling.rules_of(data, "wind"), panels.wind_rules] if data["wind"] else []
     weather = [rolling.rules_of(data, "weather"), panels.weather_rules] if data["weather"] else []
-    return Rules.of(rolling.rules, record.rules, *wind, *weather)
+    return Rules.of(rolling.rules, names.rules, record.rules, *wind, *weather)

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from fractions import Fraction
 from typing import Any, NamedTuple, cast
 
-from companion.engine.dice import Dice, Die, Roll
+from companion.engine.dice import Dice, Roll
 from companion.engine.game import Game
 from companion.engine.scenario import Position
 from companion.engine.scenario_data import DriftingData, RowData, ScenarioData, WeatherData, WindData
@@ -13,6 +13,8 @@ from companion.engine.scenario_data import DriftingData, RowData, ScenarioData, 
 from .. import formulas
 from ..directions import Rose, rose_of
 from ..tables import lookup
+from ..tables.dice_notation import read_throw
+from ..tables.throws import roll_together
 
 WIND = "wind"
 
@@ -174,15 +176,18 @@ class Drifting:
         """Roll the starting direction and level together, so that real dice are typed on one screen."""
         level, table = self.start, self.declared["start_table"]
         rolls_direction = self.wind and self.wind["direction"] is None
-        first = [Die(self.rose.size, "the wind's direction")] if rolls_direction else []
-        throw = lookup.throw_of(self.game, table) if table else None
-        label = "the wind's strength" if self.wind else self.noun
-        rolls = dice.roll_all([*first, *(throw.dice(label) if throw else ())])
-        if first:
-            level = level._replace(direction=self.as_named(rolls[0]["face"]))
-        if not (table and throw):
+        wanted = [(read_throw(f"D{self.rose.size}"), "the wind's direction")] if rolls_direction else []
+        if table:
+            wanted.append(
+                (lookup.throw_of(self.game, table), "the wind's strength" if self.wind else self.noun)
+            )
+        thrown = roll_together(dice, wanted)
+        rolls = [roll for _, faces in thrown for roll in faces]
+        if rolls_direction:
+            level = level._replace(direction=self.as_named(thrown[0][0]))
+        if not table:
             return Change(level, rolls, [])
-        reading = lookup.reading_of(self.game, table, throw.total(rolls[len(first) :]))
+        reading = lookup.reading_of(self.game, table, thrown[-1][0])
         return Change(self._after_row(level, table, reading.row), rolls, [reading])
 
     def roll_change(self, dice: Dice) -> Change:

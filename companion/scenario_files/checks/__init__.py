@@ -6,7 +6,7 @@ from companion.engine.rules import Rules
 from companion.engine.scenario_data import ScenarioData
 
 from ..problems import Fault
-from . import consistency, effects, formulas, names, tables, victory, weather
+from . import assets, consistency, effects, formulas, groups, names, tables, victory, weather
 
 
 def faults(data: ScenarioData, rules: Rules, templates: Collection[str]) -> list[Fault]:
@@ -18,5 +18,7 @@ def faults(data: ScenarioData, rules: Rules, templates: Collection[str]) -> list
         *effects.faults(data),
         *victory.faults(data),
         *weather.faults(data),
+        *groups.faults(data),
+        *assets.faults(data),
     ]
     return [*found, *tables.faults(data)]

@@ -8,9 +8,11 @@ from marshmallow import Schema
 from companion.engine.scenario import MOST_TURNS
 
 from ..keys import Key, a_name, anything, id_of, many, pairs, panel, part, whole
+from .assets import Asset
 from .chance import Cup, Event, Lever, RecurringRoll, Table
 from .common import prose
 from .forces import Arrival, Reinforcement, Roster
+from .groups import Casualties, Command, Groups
 from .sequence import Briefing, MarkedTurns, Page, Reminder, Ruling, Seat, Section, Side, Step, Verdict
 from .values import Counter, Flag, Option, Secret
 from .victory import Ending, Ledger, Score
@@ -52,6 +54,10 @@ class ScenarioFile(Schema):
     roster = Key("The forces.", part(Roster), None)
     reinforcements = Key("Elements that arrive during the game.", many(Reinforcement), list)
     arrivals = Key("Stands that arrive one at a time.", many(Arrival), list)
+    groups = Key("Who may combine and split, and when.", many(Groups, most=12), list)
+    command = Key("Commanders, and taking command.", part(Command), None)
+    casualties = Key("Casualty bands.", part(Casualties), None)
+    assets = Key("Things with a number of uses, and effects that expire.", many(Asset, most=40), list)
     levers = Key("Help that the referee can give the weaker side.", many(Lever), list)
     score = Key("Victory points.", part(Score), None)
     ledger = Key("Victory points that are recorded turn by turn, in place of `score`.", part(Ledger), None)

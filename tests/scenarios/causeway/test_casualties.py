@@ -79,14 +79,14 @@ def test_the_first_loss_ends_the_bonus(table):
 
 def test_the_maneuver_step_gives_each_modifier_its_reason(table):
     lose(table, "Point 2")
-    shown = {each["card"].name: each["modifiers"].terms for each in table.view().panel("maneuver")}
+    shown = {each["card"].name: each["modifiers"].terms for each in table.view().panel("bands")}
     assert shown["Point 2"] == [(-2, "for 50% casualties")]
     assert shown["Easy Company"] == []
 
 
 def test_a_wiped_out_element_no_longer_rolls(table):
     lose(table, "Point 2", 2)
-    assert "Point 2" not in [each["card"].name for each in table.view().panel("maneuver")]
+    assert "Point 2" not in [each["card"].name for each in table.view().panel("bands")]
 
 
 def test_a_group_is_without_a_commander_until_a_stand_takes_command(table):

@@ -3,6 +3,7 @@
 import pytest
 
 from tests.scenarios.causeway.positions import (
+    barrage_falls,
     before_the_drop,
     commanders,
     dropped,
@@ -13,6 +14,7 @@ from tests.scenarios.causeway.positions import (
     log,
     lose,
     playing,
+    smoke,
     stand,
     strength,
 )
@@ -149,7 +151,7 @@ def test_a_spent_barrage_can_be_given_back():
     table.do("cease_fire")
     table.do("correct", what="barrage", turn=0)
     table.do("call_barrage")
-    assert jump(table, 2, "us_start").view().panel("german_support")["falling"]
+    assert barrage_falls(jump(table, 2, "us_start"))
 
 
 def test_smoke_rounds_can_be_set():
@@ -157,7 +159,7 @@ def test_smoke_rounds_can_be_set():
     mortar = stand(table, "Mortar team")
     table.do("correct", what=f"smoke:{mortar}", left=3)
     table.do("fire_smoke", stand=mortar)
-    assert table.view().panel("us_support")["smoke"][0]["left"] == 2
+    assert smoke(table, "us") == {"Mortar team": 2}
 
 
 def test_a_loss_can_be_moved_to_another_group():

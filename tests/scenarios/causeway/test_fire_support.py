@@ -2,15 +2,20 @@
 
 import pytest
 
-from tests.scenarios.causeway.positions import bring_on, dropped, jump, playing, screen, stand
-
-
-def smoke(table, side):
-    return {each["name"]: each["left"] for each in table.view().panel(f"{side}_support")["smoke"]}
+from tests.scenarios.causeway.positions import (
+    barrage_falls,
+    bring_on,
+    dropped,
+    jump,
+    playing,
+    screen,
+    smoke,
+    stand,
+)
 
 
 def falls(table, turn):
-    return jump(table, turn, "german_indirect_fire").view().panel("german_support")["falling"]
+    return barrage_falls(jump(table, turn, "german_indirect_fire"))
 
 
 @pytest.fixture
@@ -67,7 +72,7 @@ def test_nothing_is_fired_during_set_up():
 def test_the_barrage_falls_only_when_called():
     table = playing()
     assert not falls(table, 1)
-    assert "not been called" in table.refusal("cease_fire")
+    assert "not been used" in table.refusal("cease_fire")
 
 
 def test_the_barrage_lasts_two_turns(barrage):

@@ -1,6 +1,7 @@
 """The rules follow the scenario file, whatever a variant makes of it."""
 
 from tests.scenarios.causeway.positions import (
+    barrage_falls,
     before_the_drop,
     element,
     group,
@@ -11,6 +12,7 @@ from tests.scenarios.causeway.positions import (
     modifier,
     playing,
     screen,
+    smoke,
     stand,
     strength,
 )
@@ -26,7 +28,7 @@ def with_own(turn=1, step="us_start", data=None, **figures):
 def test_when_and_how_far_paratroops_reorganize():
     table = with_own(2, reorganize_from_turn=3, most_in_a_group=10, fewest_to_split=6)
     six, five = group(table, "Six", 6, leaders=2), group(table, "Five", 5)
-    assert "from turn 3" in table.refusal("split", element=six)
+    assert "Turn 3 or later" in table.refusal("split", element=six)
     assert "the limit is 10" in jump(table, 3, "us_start").refusal("combine", elements=[six, five])
     table.do("split", element=six)
     assert strength(table, "Six") == (3, 0)
@@ -56,7 +58,7 @@ def test_calls_on_a_d6_in_a_window_of_turns_with_the_tanks_first():
 
 def test_a_barrage_of_three_turns_is_called_off_after_its_second():
     def falls(turn):
-        return jump(table, turn, "german_maneuver").view().panel("german_support")["falling"]
+        return barrage_falls(jump(table, turn, "german_maneuver"))
 
     table = with_own(2, "german_indirect_fire", barrage_turns=3)
     table.do("call_barrage")
@@ -67,7 +69,7 @@ def test_a_barrage_of_three_turns_is_called_off_after_its_second():
 
 def test_smoke_rounds():
     table = with_own(smoke_rounds={"german": {"gun": 5}})
-    assert [each["left"] for each in table.view().panel("german_support")["smoke"]] == [5]
+    assert smoke(table, "german") == {"75mm gun": 5}
     assert "no smoke" in table.refusal("fire_smoke", stand=stand(table, "80mm mortar"))
 
 

@@ -73,10 +73,10 @@ def test_partisans_only_fire_defensively_and_withdraw(table):
     table.do("pull_lever", lever="partisans")
     bring_on(table, "motorized")
     table.do("spring_ambush")
-    assert "Only paratroops" in table.refusal("combine", elements=ids(table, "Partisans", "Point 2"))
+    assert "Only paratroop groups" in table.refusal("combine", elements=ids(table, "Partisans", "Point 2"))
     assert "only defensive" in jump(table, 10, "us_offensive_fire").reminders()
     assert "withdraw" in jump(table, 10, "us_maneuver").reminders()
-    assert not any(each["no_roll"] for each in table.view().panel("maneuver"))
+    assert not any(each["no_roll"] for each in table.view().panel("bands"))
 
 
 def test_partisans_do_not_answer_a_call_for_reinforcements(table):

@@ -70,9 +70,9 @@ def test_they_never_split_again(table):
     ("pair", "reason"),
     [
         (["wolfgang", "schultz"], "not each other"),
-        (["georgians", "exit_sentry"], "The only Germans who combine"),
-        (["schultz", "division_91"], "The only Germans who combine"),
-        (["schultz", "easy"], "start of a US turn"),
+        (["georgians", "exit_sentry"], "Only paratroop groups and patrols"),
+        (["schultz", "division_91"], "Only paratroop groups and patrols"),
+        (["schultz", "easy"], "only in “US: Start of turn”"),
     ],
 )
 def test_a_patrol_joins_only_the_sentries(table, pair, reason):
@@ -86,7 +86,9 @@ def test_a_patrol_needs_a_commander_to_rejoin(table):
 
 @pytest.mark.parametrize("step", ["us_start", "us_maneuver"])
 def test_a_patrol_rejoins_in_the_german_turn(step):
-    assert "German turn" in playing(2, step).refusal("combine", elements=["exit_sentry", "schultz"])
+    assert "step of the German side" in playing(2, step).refusal(
+        "combine", elements=["exit_sentry", "schultz"]
+    )
 
 
 def test_the_conditions_for_rejoining_are_a_reminder(table):

@@ -108,7 +108,7 @@ def test_recon_comes_first_then_tanks_then_what_the_referee_chooses():
 
 def test_us_reinforcements_make_no_maneuver_roll_in_the_turn_that_they_arrive():
     def without_a_roll():
-        return [each["card"].name for each in table.view().panel("maneuver") if each["no_roll"]]
+        return [each["card"].name for each in table.view().panel("bands") if each["no_roll"]]
 
     table = calling("us", 10)
     table.do("call_us")

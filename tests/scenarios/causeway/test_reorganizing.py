@@ -92,7 +92,7 @@ def test_it_takes_two_different_groups_that_still_have_stands(table):
 )
 def test_reorganizing_is_only_at_the_start_of_a_us_turn_from_turn_two(turn, step):
     table = playing(turn, step)
-    reason = "only at the start of a US turn, from turn 2"
+    reason = "only in “US: Start of turn” (Turn 2 or later)"
     assert reason in table.refusal("combine", elements=ids(table, "Point 1", "Point 2"))
     assert reason in table.refusal("split", element="easy")
 

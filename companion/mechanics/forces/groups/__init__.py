@@ -1,0 +1,1 @@
+"""Elements that combine and split, their commanders, and their casualty bands."""
