@@ -422,6 +422,47 @@ class AssetData(TypedDict):
     end_action: str
 
 
+# Drops
+
+
+class ScatterData(TypedDict):
+    distance: int | str
+    unit: Literal["inches", "cm", "hexes", "squares"]
+    direction: Literal["rolled", "downwind"]
+    directions: str | list[str] | None
+    downwind: int
+    upwind: int
+
+
+class IntactData(TypedDict):
+    count: int
+    default: list[str]
+    where: str
+
+
+class DropData(TypedDict):
+    id: str
+    label: str
+    side: str
+    step: str | None
+    when: ConditionData | None
+    elements: list[str]
+    trait: str | None
+    cup: str | None
+    draws: int | str | None
+    sticks: int | None
+    stick_size: int | None
+    intact: IntactData | None
+    attached: str | None
+    table: str | None
+    points: int | list[str] | None
+    scatter: ScatterData | None
+    groups: Literal["by point", "by stick", "none"]
+    killed_are_losses: bool
+    text: str
+    notes: list[str]
+
+
 # The wind and the weather
 
 
@@ -577,6 +618,7 @@ class ScenarioData(TypedDict):
     roster: RosterData | None
     reinforcements: list[ReinforcementData]
     arrivals: list[ArrivalData]
+    drops: list[DropData]
     groups: list[GroupsData]
     command: CommandData | None
     casualties: CasualtiesData | None

@@ -23,7 +23,7 @@ from . import (
 from .assets import panels as asset_panels
 from .assets import stock, using
 from .cups import contents, draws
-from .forces import arrivals, bookkeeping, editing, panels, reinforcements
+from .forces import arrivals, bookkeeping, drops, editing, panels, reinforcements
 from .forces.groups import bands, command, facts, reorganizing
 from .formulas import names as formula_names
 from .scoring import endings, ledger_display, score_lines, totals
@@ -50,6 +50,7 @@ def rules_for(data: ScenarioData) -> Rules:
     """Return the rules of the mechanics that a scenario uses. Their hooks run in the order listed here."""
     has_table_rolls = any(rolling.is_rolled_on_request(each) or each["steps"] for each in data["tables"])
     has_draws = any(map(draws.is_drawn_by_the_file, data["cups"]))
+    has_drops = any(each["step"] for each in data["drops"])
     used = [
         (step_results.rules, has_table_rolls or has_draws or data["events"]),
         (bookkeeping.rules, data["roster"]),
@@ -73,9 +74,10 @@ def rules_for(data: ScenarioData) -> Rules:
         (reorganizing.rules, data["groups"]),
         (bands.rules, data["casualties"]),
         (command.rules, data["command"]),
-        (facts.rules, data["groups"] or data["casualties"] or data["command"]),
+        (facts.rules, data["groups"] or data["casualties"] or data["command"] or has_drops),
         (Rules.of(stock.rules, using.rules, using.actions_for(data), asset_panels.rules), data["assets"]),
-        (pre_rolled_sheet.rules, data["wind"] or data["weather"]),
+        (drops.rules, has_drops),
+        (pre_rolled_sheet.rules, has_drops or data["wind"] or data["weather"]),
         (weather.rules_for(data), data["wind"] or data["weather"]),
     ]
     return Rules.of(*(module.rules for module in _ALWAYS), *(rules for rules, needed in used if needed))

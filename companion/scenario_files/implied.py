@@ -8,6 +8,8 @@ from collections.abc import Iterable
 from companion.engine.scenario_data import CounterData, FlagData, ScenarioData, StepData
 from companion.mechanics.cups.draws import is_drawn_by_the_file
 from companion.mechanics.flags import asked_options
+from companion.mechanics.forces.drops.records import declared, is_in_setup
+from companion.mechanics.forces.drops.sticks import drop_of
 from companion.mechanics.scoring.endings import DECLARED_WINNER
 from companion.mechanics.values import named_in
 from companion.mechanics.weather.drifting import WIND, declarations, is_rolled_at_start
@@ -33,7 +35,8 @@ def add_implied(data: ScenarioData) -> None:
     _add_weather(data, placed)
     _add_rolls_and_draws(data)
     _add_forces(data)
-    # Tables come after those two, so that they stand below the panels that explain the big button.
+    _add_drops(data, placed)
+    # Tables come after those, so that they stand below the panels that explain the big button.
     for table in data["tables"]:
         _add_panels(data, table["steps"], "rolls" if table["dice"] else "this_turn")
     _add_groups(data, placed)
@@ -155,6 +158,24 @@ def _add_forces(data: ScenarioData) -> None:
     _add_task(data, (each["step"] for each in data["arrivals"] if each["roll"]), "roll_arrivals")
     _add_task(data, steps, "bring_on")
     _add_panels(data, steps, "arrivals")
+
+
+def _add_drops(data: ScenarioData, placed: set[str]) -> None:
+    drops = declared(data)
+    for element in data["roster"]["elements"] if data["roster"] else ():
+        if drop := drop_of(data, drops, element):
+            element["reinforcement"] |= not is_in_setup(data, drop)
+    for drop in drops:
+        choices = ["companies"] if drop["intact"] or drop["attached"] else []
+        # A file may spread a drop in set-up over several steps, by placing these panels itself.
+        elsewhere = placed - {"drop"} if is_in_setup(data, drop) else set()
+        panels = [each for each in ("drop", *choices, "placing") if each not in elsewhere]
+        _add_panels(data, [drop["step"]], *panels)
+        _add_task(data, [drop["step"]], "disperse")
+        for table in data["tables"]:
+            table["on_request"] &= table["id"] != drop["table"]
+    if drops and "drop" not in placed:
+        _add_page(data, "drop", "The drop", ["drop"])
 
 
 def _add_groups(data: ScenarioData, placed: set[str]) -> None:

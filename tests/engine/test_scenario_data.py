@@ -13,6 +13,7 @@ FILLED_IN = {
     "AssetData": {"action", "end_action"},
     "ChecklistItemData": {"id"},
     "CounterData": {"default"},
+    "DropData": {"groups"},
     "FlagData": {"default", "kind"},
     "ModifierData": {"asked", "id"},
     "OptionData": {"kind", "most"},

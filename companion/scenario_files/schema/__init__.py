@@ -11,6 +11,7 @@ from ..keys import Key, a_name, anything, id_of, many, pairs, panel, part, whole
 from .assets import Asset
 from .chance import Cup, Event, Lever, RecurringRoll, Table
 from .common import prose
+from .drops import Drop
 from .forces import Arrival, Reinforcement, Roster
 from .groups import Casualties, Command, Groups
 from .sequence import Briefing, MarkedTurns, Page, Reminder, Ruling, Seat, Section, Side, Step, Verdict
@@ -54,6 +55,7 @@ class ScenarioFile(Schema):
     roster = Key("The forces.", part(Roster), None)
     reinforcements = Key("Elements that arrive during the game.", many(Reinforcement), list)
     arrivals = Key("Stands that arrive one at a time.", many(Arrival), list)
+    drops = Key("Air landings, one for each wave.", many(Drop, most=20), list)
     groups = Key("Who may combine and split, and when.", many(Groups, most=12), list)
     command = Key("Commanders, and taking command.", part(Command), None)
     casualties = Key("Casualty bands.", part(Casualties), None)

@@ -1,0 +1,95 @@
+"""How far, and in which direction, a stick drifts from where it was aimed."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from companion.engine.dice import Dice, Die, Roll
+from companion.engine.errors import Refused
+from companion.engine.game import Game
+from companion.engine.scenario_data import ScatterData
+from companion.engine.words import count
+
+from ... import formulas
+from ...directions import Rose, rose_of
+from ...tables.throws import Term, Throw, roll_together
+from ...weather.wind import Wind, wind, wind_angle, wind_rose
+from ..roster import Element
+
+FARTHEST = 999
+
+Asked = tuple[Throw, str]  # These are dice with their label.
+Thrown = tuple[int, list[Roll]]  # This is a total with its dice.
+
+
+class Drift(NamedTuple):
+    direction: int
+    distance: int
+    rolls: list[Roll]
+
+
+def plain_die(sides: int) -> Throw:
+    """Return one die with so many sides. Written out, a D66 would be two dice."""
+    return Throw((Term(f"D{sides}", 1, Die(sides, "")),))
+
+
+def rose(game: Game, scatter: ScatterData) -> Rose:
+    return wind_rose(game) if game.data["wind"] else rose_of(scatter["directions"] or "compass")
+
+
+def angle(game: Game, scatter: ScatterData, direction: int) -> float:
+    return wind_angle(game, direction) if game.data["wind"] else rose(game, scatter).angle(direction)
+
+
+def in_words(game: Game, scatter: ScatterData, direction: int, distance: int) -> str:
+    """Return a drift such as "7″ toward NE"."""
+    far = {
+        "inches": f"{distance}″",
+        "cm": f"{distance} cm",
+        "hexes": count(distance, "hex", "hexes"),
+        "squares": count(distance, "square"),
+    }
+    return f"{far[scatter['unit']]} toward {rose(game, scatter).name(direction)}" if distance else "on target"
+
+
+def dice_for(game: Game, scatter: ScatterData, name: str, element: Element | None = None) -> list[Asked]:
+    """Return the dice of one drift: the direction's, and then the distance's."""
+    wanted = formulas.Wanted(scatter["distance"], f"{name}'s distance", element)
+    direction = [(plain_die(rose(game, scatter).size), f"{name}'s direction")]
+    distance = [(throw, wanted.label) for throw in formulas.throws_in(game, wanted)]
+    return distance if scatter["direction"] == "downwind" else direction + distance
+
+
+def read(
+    game: Game, scatter: ScatterData, name: str, thrown: Sequence[Thrown], element: Element | None = None
+) -> Drift:
+    """Return a drift, given what `dice_for` rolled. Any dice that depend on those are rolled here."""
+    blowing = wind(game)
+    (direction, rolls), *rest = (
+        [(blowing.direction, []), *thrown] if scatter["direction"] == "downwind" else thrown
+    )
+    wanted = formulas.Wanted(scatter["distance"], f"{name}'s distance", element)
+    distance, more = formulas.total_of(game, wanted, rest)
+    if direction == blowing.direction:
+        distance += scatter["downwind"]
+    elif direction == rose(game, scatter).opposite(blowing.direction):
+        distance += scatter["upwind"]
+    return Drift(direction, min(max(distance, 0), FARTHEST), [*rolls, *more])
+
+
+def roll_each(game: Game, drop: str, names: Sequence[str], blowing: Wind) -> list[Drift]:
+    """Roll a drop's scatter in this wind for each name, for Python rules that make the drop themselves."""
+    scatter = next(each["scatter"] for each in game.data["drops"] if each["id"] == drop)
+    if scatter is None:
+        raise Refused(f"The drop “{drop}” needs its `scatter`.")
+    then = Game(game.scenario, game.state | {"wind": list(blowing)})
+    then.dice = game.dice
+    asked = [dice_for(then, scatter, name) for name in names]
+    # A unit's only die needs no more of a label than the unit's name.
+    asked = [[(its[0][0], name)] if len(its) == 1 else its for name, its in zip(names, asked, strict=True)]
+    return [read(then, scatter, *each) for each in zip(names, roll_in_batches(game.dice, asked), strict=True)]
+
+
+def roll_in_batches(dice: Dice, batches: Sequence[Sequence[Asked]]) -> list[list[Thrown]]:
+    """Roll several lists of dice, with real dice typed on one screen, and return each list's results."""
+    results = iter(roll_together(dice, [each for batch in batches for each in batch]))
+    return [[next(results) for _ in batch] for batch in batches]
