@@ -112,6 +112,7 @@ class FormulaName(NamedTuple):
     audience: Callable[[Any], Sequence[str] | None] = lambda scope: None
     of_unit: bool = False  # whether it says something of an element or a stand
     rules_out_openly: bool = False  # whether a count that asks for it tells nothing of units that lack it
+    formula: str | None = None  # what it is worked out from, whose secrets it shares
 
 
 class Kept(NamedTuple):

@@ -143,6 +143,7 @@ class CounterData(TrackedData):
     default: int
     least: int
     most: int
+    formula: str | None
     losses_of: str | None
     points_of: str | None
     kind: Literal["whole"]
@@ -164,6 +165,22 @@ class TraitData(SignData):
     side: str | None
 
 
+class ElementTraitData(TraitData):
+    shown: bool
+    asked: bool
+
+
+class UnitNumberData(TypedDict):
+    id: str
+    label: str
+    default: int | None  # With None, only the elements that give it have it.
+    least: int
+    most: int
+    per_stand: bool
+    hidden: bool
+    asked: bool
+
+
 class StandsData(TypedDict):
     name: str
     count: int
@@ -178,6 +195,7 @@ class ElementData(TypedDict):
     stands: list[StandsData]
     note: str
     traits: list[str]
+    numbers: dict[str, int]
     reinforcement: bool
     pool: str | None
     size: str | None
@@ -191,7 +209,8 @@ class RosterData(TypedDict):
     plural: str
     statuses: list[SignData]
     marks: list[SignData]
-    traits: list[TraitData]
+    traits: list[ElementTraitData]
+    numbers: list[UnitNumberData]
     pools: list[TraitData]
     hidden_in_setup: bool
     editable: bool
@@ -243,7 +262,18 @@ class EffectData(TypedDict):
     draw: str | None
     cup: str | None
     refill: str | None
-    by: int | str  # A number, or dice such as "-D6".
+    text: str
+    each_unit: str | None
+    one_unit: str | None
+    each_stand: str | None
+    one_stand: str | None
+    add: dict[str, int | str]
+    set: dict[str, int | str]
+    gains: list[str]
+    clears: list[str]
+    status: str | None
+    losses: int | str
+    by: int | str  # A number, or a formula such as "-D6".
     to: Any
     stands: list[StandsData]
     column: str | None
@@ -287,7 +317,9 @@ class TableData(TypedDict):
 class CupKindData(TypedDict):
     id: str
     name: str
-    count: int
+    count: int | str
+    units: str | None
+    named: bool
     then: list[EffectData]
     last: bool
     values: dict[str, Any]
@@ -299,7 +331,7 @@ class CupData(TypedDict):
     text: str
     kinds: list[CupKindData]
     steps: list[str]
-    draws: int | Literal["all"]
+    draws: int | str  # A number, a formula or "all".
     replace: bool
     refill: Literal["never", "each turn", "when empty"]
     when: ConditionData | None

@@ -7,7 +7,7 @@ from .errors import Refused, require
 from .fields import Choice, Option, Whole, read_all
 from .game import Game
 from .offers import NEXT, Offer, allowed, has_big_button, is_decided, offer, primary, task_due, why_not
-from .rules import NOBODY, WHOSE_STEP, Action, Check, Correction, Reminder, Result, Rules
+from .rules import NOBODY, WHOSE_STEP, Action, Check, Correction, Result, Rules
 from .scenario import Position
 
 rules = Rules()
@@ -232,14 +232,6 @@ def _task(game: Game) -> list[Offer]:
         if has_big_button(game)
         else [offer(game, task, {}) for task in game.step.tasks if not why_not(game, task)]
     )
-
-
-@rules.reminders
-def _declared_reminders(game: Game) -> Iterator[Reminder]:
-    for reminder in game.data["reminders"]:
-        here = game.step.id in reminder["steps"]
-        if here and game.holds(reminder["when"]) and game.sees(reminder["audience"]):
-            yield Reminder(reminder["title"], reminder["text"])
 
 
 @rules.corrections

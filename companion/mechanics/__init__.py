@@ -15,6 +15,7 @@ from . import (
     quick_reference,
     recurring,
     step_results,
+    step_texts,
     track,
     triggers,
     values,
@@ -22,9 +23,10 @@ from . import (
 )
 from .assets import panels as asset_panels
 from .assets import stock, using
-from .cups import contents, draws
-from .forces import arrivals, bookkeeping, drops, editing, panels, reinforcements
+from .cups import contents, draws, following
+from .forces import arrivals, bookkeeping, drops, editing, panels, reinforcements, unit_values
 from .forces.groups import bands, command, facts, reorganizing
+from .formulas import counters as formula_counters
 from .formulas import names as formula_names
 from .scoring import endings, ledger_display, score_lines, totals
 from .scoring import ledger as score_ledger  # Importing the package `.ledger` would replace the plain name.
@@ -33,6 +35,7 @@ from .tables import lookup, rolling
 
 _ALWAYS = (
     formula_names,
+    step_texts,
     position_sheet,
     report,
     quick_reference,
@@ -55,6 +58,7 @@ def rules_for(data: ScenarioData) -> Rules:
         (step_results.rules, has_table_rolls or has_draws or data["events"]),
         (bookkeeping.rules, data["roster"]),
         (panels.rules, data["roster"]),
+        (unit_values.rules, unit_values.are_used(data["roster"])),
         (editing.rules, data["roster"] and data["roster"]["editable"]),
         (derived_counters.losses, any(each["losses_of"] for each in data["counters"])),
         (score_ledger.rules, data["ledger"]),
@@ -79,5 +83,7 @@ def rules_for(data: ScenarioData) -> Rules:
         (drops.rules, has_drops),
         (pre_rolled_sheet.rules, has_drops or data["wind"] or data["weather"]),
         (weather.rules_for(data), data["wind"] or data["weather"]),
+        (formula_counters.rules, any(each["formula"] for each in data["counters"])),
+        (following.rules, any(map(following.is_used, data["cups"]))),
     ]
     return Rules.of(*(module.rules for module in _ALWAYS), *(rules for rules, needed in used if needed))

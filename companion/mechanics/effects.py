@@ -1,6 +1,7 @@
 """Applies the effects of a table's row, a drawn counter, an event or a lever, and logs each change."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 
 from companion.engine.dice import Roll
 from companion.engine.fields import declared
@@ -9,36 +10,70 @@ from companion.engine.scenario_data import EffectData
 from companion.engine.sums import Sum
 from companion.engine.words import listed, sentence
 
-from . import values
+from . import formulas, unit_effects, values
 from .cups import contents
 from .forces.roster import MOST_ELEMENTS, MOST_STANDS, Element, Roster, so_many_stands
+from .formulas.rolling import values_of
 from .tables import lookup
-from .tables.dice_notation import read_throw
+from .unit_effects import Unit
 
 CHANGES = ("flag", "counter", "loses", "arrives", "joins", "element", "roll", "draw", "cup", "refill")
-LONGEST_CHAIN = 30  # One tap makes at most this many rolls and draws.
+LONGEST_CHAIN = 30  # One tap makes at most this many rolls and draws, or this many for each unit.
+MOST_STEPS = 2000  # One tap makes at most this many rolls, draws and changes to units in all.
 
 Audience = Sequence[str] | None
 
 
 def rolls_or_draws(effects: Sequence[EffectData]) -> bool:
-    return any(each["roll"] or each["draw"] or isinstance(each["by"], str) for each in effects)
+    """Return whether any of these effects can roll dice or draw."""
+    return any(
+        each["roll"]
+        or each["draw"]
+        or each["one_unit"]
+        or each["one_stand"]
+        or formulas.text_has_dice(each["text"])
+        or formulas.has_dice(*unit_effects.formulas_of(each))
+        for each in effects
+    )
 
 
 class Chain:
     """Applies all the effects that follow from one tap.
 
-    An effect can roll or draw, which can have further effects. Those that follow from a secret stay secret.
+    An effect can roll or draw, which can have further effects. Those that follow from a secret stay secret,
+    and those that follow from a roll or a draw for a `unit` apply to that unit.
     """
 
-    def __init__(self, game: Game) -> None:
-        self._game = game
-        self._rolls_and_draws = 0
+    def __init__(self, game: Game, unit: Unit | None = None) -> None:
+        self._game, self.unit = game, unit
+        self._rolls_and_draws = self._steps = 0
 
     def apply(self, effects: Sequence[EffectData], audience: Audience = None) -> None:
         for effect in effects:
-            if self._game.holds(effect["when"]):
+            if selector := unit_effects.selector_of(effect):
+                self._apply_to_units(effect, *selector, audience)
+            elif self._passing(effect, [self.unit], audience):
                 self._apply(effect, audience)
+
+    def log(
+        self, text: str, label: str, *rolls: Roll, around: tuple[str, str] = ("", ""), audience: Audience
+    ) -> None:
+        """Log a scenario file's text with its values filled in, and its dice rolled under `label`."""
+        element, stand = self.unit or (None, None)
+        formulas.log_text(
+            self._game,
+            text,
+            label,
+            *rolls,
+            around=around,
+            audience=audience,
+            element=element,
+            stand=stand,
+        )
+
+    def for_the_unit(self, label: str) -> str:
+        """Return a roll's label with the name of the unit that it is for, if there is one."""
+        return f"{label}, {self.unit.name}" if self.unit else label
 
     def roll(
         self, id: str, column: str | None = None, added: Sum | None = None, audience: Audience = None
@@ -48,20 +83,18 @@ class Chain:
         audience = shared_by([audience, table["audience"]])
         if not self._may_go_on(audience):
             return None
-        reading = lookup.read(
-            game, id, game.dice, table["title"], column, added or lookup.modifiers(game, id)
-        )
+        title = self.for_the_unit(table["title"])
+        reading = lookup.read(game, id, game.dice, title, column, added or lookup.modifiers(game, id))
         meaning = table["meanings"].get(reading.result)
         result = f"{reading.result} ({meaning})" if meaning else reading.result or "Nothing"
         is_bare_roll = len(reading.rolls) == 1 and reading.working == f"Rolled {reading.rolls[0]['face']}"
-        text = f"{table['title']}: {sentence(result)}"
+        text, label = sentence(result), f"{title}, the result"
         modifier_audience = lookup.who_knows_the_modifiers(game, id)
         if modifier_audience is None:
-            game.log(
-                text if is_bare_roll else f"{text} {reading.working}.", *reading.rolls, audience=audience
-            )
+            working = "" if is_bare_roll else f" {reading.working}."
+            self.log(text, label, *reading.rolls, around=(f"{title}: ", working), audience=audience)
         else:
-            game.log(text, *reading.rolls, audience=audience)
+            self.log(text, label, *reading.rolls, around=(f"{title}: ", ""), audience=audience)
             game.log(f"{reading.working}.", audience=shared_by([audience, modifier_audience]))
         self.apply(
             [each for each in reading.row["then"] if each["result"] in (None, reading.result)], audience
@@ -84,7 +117,10 @@ class Chain:
             kind["left"] += 1
         printed = f" ({', '.join(shown)})" if (shown := contents.printed(cup, kind)) else ""
         game.log(f"{cup['label']}: {sentence(kind['name'] + printed)}", audience=audience)
-        self.apply(next((each["then"] for each in cup["kinds"] if each["id"] == kind["id"]), []), audience)
+        if declared_kind := contents.declared_kind(cup, kind["id"]):
+            whose = contents.element_of(kind["id"])
+            with self._for(Unit(Roster(game)[whose]) if whose and Roster(game).find(whose) else self.unit):
+                self.apply(declared_kind["then"], audience)
         return kind["id"]
 
     def _may_go_on(self, audience: Audience) -> bool:
@@ -93,39 +129,124 @@ class Chain:
             self._game.log(
                 f"The app stops after {LONGEST_CHAIN} rolls and draws in a row.", audience=audience
             )
-        return self._rolls_and_draws <= LONGEST_CHAIN
+        return self._rolls_and_draws <= LONGEST_CHAIN and self._has_room_for(1, audience)
+
+    def _has_room_for(self, steps: int, audience: Audience) -> bool:
+        if self._steps <= MOST_STEPS < self._steps + steps:
+            self._game.log(
+                f"The app stops after {MOST_STEPS} rolls and changes in one tap.", audience=audience
+            )
+        self._steps += steps
+        return self._steps <= MOST_STEPS
+
+    @contextmanager
+    def _for(self, unit: Unit | None) -> Iterator[None]:
+        outer, self.unit = self.unit, unit
+        yield
+        self.unit = outer
+
+    def _audience_for(self, unit: Unit | None, audience: Audience, *behind: formulas.Formula) -> Audience:
+        """Return those of an audience who see a unit, and all that these formulas depend on."""
+        element = unit.element if unit else None
+        sees_it = Roster(self._game).audience(element) if element else None
+        return shared_by([audience, sees_it, formulas.who_knows(self._game, *behind, element=element)])
+
+    def _passing(
+        self, effect: EffectData, units: Sequence[Unit | None], audience: Audience
+    ) -> list[Unit | None]:
+        """Return the units for which an effect's `when` holds, and log any dice that decided it."""
+        game, when = self._game, effect["when"]
+        if when is None:
+            return list(units)
+        words = formulas.in_words(game, when, of_unit=any(units)) if formulas.has_dice(when) else ""
+        labels = [f"{words}, {unit.name}" if unit else words for unit in units]
+        wanted = [
+            formulas.Wanted(when, label, *(unit or ())) for unit, label in zip(units, labels, strict=True)
+        ]
+        passing = []
+        for unit, (value, rolls) in zip(units, values_of(game, wanted), strict=True):
+            if rolls:
+                text = f"{f'{unit.name}: ' if unit else ''}{words}? {'Yes' if value else 'No'}."
+                readers = self._audience_for(unit, audience, when, *unit_effects.conditions_of(effect))
+                game.log(text, *rolls, audience=readers)
+            if value:
+                passing.append(unit)
+        return passing
+
+    def _apply_to_units(self, effect: EffectData, key: str, wanted: str, audience: Audience) -> None:
+        game = self._game
+        if not self._has_room_for(1, audience):
+            return
+        units = unit_effects.in_play(game, wanted, stands=key.endswith("stand"))
+        if units and key.startswith("one"):
+            label = f"one of: {formulas.in_words(game, wanted, of_unit=True)}"
+            picked = game.dice.draw([each.id for each in units], label)
+            units = [each for each in units if each.id == picked]
+        if not self._has_room_for(len(units), audience):
+            return
+        units = list(filter(None, self._passing(effect, units, audience)))
+        if unit_effects.changes_a_unit(effect):
+            # Changes are made together, so that real dice for all of the units are typed on one screen.
+            self._change_units(effect, units, audience)
+            return
+        before = self._rolls_and_draws
+        for unit in units:
+            self._rolls_and_draws = before
+            with self._for(unit):
+                self._apply(effect, self._audience_for(unit, audience, wanted))
+
+    def _change_units(self, effect: EffectData, units: Sequence[Unit], audience: Audience) -> None:
+        for unit in units if effect["text"] else ():
+            with self._for(unit):
+                self._say(effect, audience)
+        unit_effects.change(self._game, effect, units)
+
+    def _say(self, effect: EffectData, audience: Audience) -> None:
+        readers = self._audience_for(self.unit, audience, effect["when"], *unit_effects.conditions_of(effect))
+        whose = f"{self.unit.name}: " if self.unit else ""
+        label = self.for_the_unit(formulas.text_in_words(self._game, effect["text"])[:60])
+        self.log(sentence(effect["text"]), label, around=(whose, ""), audience=readers)
 
     def _apply(self, effect: EffectData, audience: Audience) -> None:
-        if effect["roll"]:
+        if effect["text"]:
+            self._say(effect, audience)
+        if unit_effects.changes_a_unit(effect):
+            if self.unit:
+                unit_effects.change(self._game, effect, [self.unit])
+            else:
+                self._game.log("This was for no unit, so change the unit by hand.", audience=audience)
+        elif effect["roll"]:
             self.roll(effect["roll"], effect["column"], audience=audience)
         elif effect["draw"]:
             self.draw(effect["draw"], audience)
         elif effect["refill"]:
             contents.refill(self._game, effect["refill"])
         elif effect["cup"]:
-            number, rolls = self._amount(effect, contents.declaration(self._game, effect["cup"])["label"])
+            number, rolls = self._amount(
+                effect["by"], contents.declaration(self._game, effect["cup"])["label"]
+            )
             contents.resize(self._game, effect["cup"], effect["kind"] or "", number, rolls)
         elif id := effect["flag"] or effect["counter"]:
             self._set_value(effect, id)
         elif id := effect["loses"] or effect["arrives"]:
             self._lose_or_arrive(effect, id)
-        else:
+        elif effect["joins"] or effect["element"]:
             self._recruit(effect, audience)
 
-    def _amount(self, effect: EffectData, label: str) -> tuple[int, list[Roll]]:
-        """Return an effect's `by` as a number, with any dice that were rolled for it."""
-        if isinstance(by := effect["by"], int):
-            return by, []
-        return read_throw(by).roll(self._game.dice, label)
+    def _amount(self, amount: int | str, label: str) -> tuple[int, list[Roll]]:
+        """Return an amount as a number, with any dice that were rolled for it."""
+        wanted = formulas.Wanted(amount, self.for_the_unit(label), *(self.unit or ()))
+        return formulas.roll_each(self._game, [wanted])[0]
 
     def _set_value(self, effect: EffectData, id: str) -> None:
         game = self._game
         declaration, before = values.declaration(game, id), game.value(id)
         after, rolls = True if effect["to"] is None else effect["to"], list[Roll]()
-        if effect["counter"] and effect["to"] is None:
-            number, rolls = self._amount(effect, declaration["label"])
+        if effect["counter"]:
+            start, amount = (before, effect["by"]) if effect["to"] is None else (0, effect["to"])
+            number, rolls = self._amount(amount, declaration["label"])
             counter = values.counter(game, id)
-            after = min(max(before + number, counter["least"]), counter["most"])
+            after = min(max(start + number, counter["least"]), counter["most"])
         game.state["values"][id] = after
         if rolls or after != before:
             field = declared(declaration, None)
@@ -145,13 +266,8 @@ class Chain:
             if not element.on_table:
                 arrive(game, element)
             return
-        number, rolls = self._amount(effect, f"Losses of {element.name}")
-        lost = element.active[::-1][: max(number, 0)]
-        for stand in lost:
-            stand["lost"] = True
-        what = listed(stand["name"] for stand in lost[::-1]) or "nothing more"
-        losses = f"{len(element.lost)} of {len(element.stands)} lost"
-        game.log(f"{element.name} loses {what}: {losses}.", *rolls, audience=roster.audience(element))
+        number, rolls = self._amount(effect["by"], f"Losses of {element.name}")
+        unit_effects.lose(game, roster, Unit(element), max(number, 0), rolls)
 
     def _recruit(self, effect: EffectData, audience: Audience) -> None:
         game, roster = self._game, Roster(self._game)

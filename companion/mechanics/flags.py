@@ -11,7 +11,7 @@ from companion.engine.rules import ANY_SIDE, Rules
 from companion.engine.scenario import Position
 from companion.engine.scenario_data import CounterData, FlagData, OptionData, ScenarioData
 
-from .values import counts_by_itself, tracked
+from .values import counts_by_itself, current_audience, tracked
 
 rules = Rules()
 rules.let_without_referee(ANY_SIDE, "set_flag", "choose", "adjust")
@@ -25,7 +25,7 @@ def _asked(game: Game, kind: str | None = None) -> dict[str, FlagData | CounterD
         if each["asked"]
         and kind in (None, each["kind"])
         and game.holds(each["when"])
-        and game.sees(each["audience"])
+        and game.sees(current_audience(game, each))
     }
 
 
@@ -94,7 +94,7 @@ def _flags(game: Game, group: str | None = None) -> list[ShownValue] | None:
         if (game.step.id in each["steps"] if each["steps"] else each["asked"])
         and group in (None, each["group"])
         and game.holds(each["when"])
-        and game.sees(each["audience"])
+        and game.sees(current_audience(game, each))
     ] or None
 
 

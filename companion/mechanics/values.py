@@ -34,8 +34,13 @@ def _field(game: Game, value: AnyValueData) -> Field:
     return declared(value, game.value(value["id"]))
 
 
-def _current_audience(game: Game, value: AnyValueData) -> list[str] | None:
-    """Return who may see a value now. Everyone sees a secret that has been revealed."""
+def current_audience(game: Game, value: AnyValueData) -> list[str] | None:
+    """Return who may see a value now. Everyone sees a secret that has been revealed.
+
+    A counter with a formula is as secret as all that the formula depends on.
+    """
+    if value.get("formula"):
+        return formulas.who_knows(game, formulas.value_named(value["id"]))
     return None if value["id"] in game.state["revealed"] else audience_of(value)
 
 
@@ -59,8 +64,8 @@ def tracked(game: Game) -> list[FlagData | CounterData]:
 
 
 def counts_by_itself(value: AnyValueData) -> bool:
-    """Return whether a value is a counter that follows a side's losses or points."""
-    return bool(value.get("losses_of") or value.get("points_of"))
+    """Return whether a value is a counter that follows a formula, or a side's losses or points."""
+    return bool(value.get("formula") or value.get("losses_of") or value.get("points_of"))
 
 
 def named_in(condition: ConditionData | None, other: str | None = None) -> list[str]:
@@ -121,7 +126,7 @@ def plot(game: Game, /, **plots: Any) -> str:
     """Save this step's secrets and move on. One action does both, so the big button never drops typing."""
     for secret in _plotted_here(game):
         for change in changes([_field(game, secret)], plots):
-            game.log(f"Plotted. {change}.", audience=_current_audience(game, secret))
+            game.log(f"Plotted. {change}.", audience=current_audience(game, secret))
     game.state["values"] |= plots
     if has_big_button(game):
         return sequence.next_step(game)
@@ -135,7 +140,7 @@ def _reveal_fields(game: Game) -> list[Field]:
         Option(
             each["id"],
             each["label"],
-            None if _current_audience(game, each) is not None else "Everyone knows that.",
+            None if current_audience(game, each) is not None else "Everyone knows that.",
         )
         for each in game.data["secrets"]
         if game.sees(each["audience"])
@@ -163,7 +168,7 @@ def _secrets(game: Game) -> list[dict[str, Any]]:
             "revealed": readers is None,
         }
         for secret in game.data["secrets"]
-        if game.sees(readers := _current_audience(game, secret))
+        if game.sees(readers := current_audience(game, secret))
         for field in [_field(game, secret)]
     ]
 
@@ -190,5 +195,5 @@ def _corrections(game: Game) -> Iterator[Correction]:
     groups: dict[str, Sequence[AnyValueData]] = {"The game": tracked(game), "Secrets": game.data["secrets"]}
     for group, members in groups.items():
         for each in filterfalse(counts_by_itself, members):
-            label, audience = each["label"].rstrip("?"), _current_audience(game, each)
+            label, audience = each["label"].rstrip("?"), current_audience(game, each)
             yield Correction(f"value:{each['id']}", group, label, partial(fields, each), overrule, audience)

@@ -138,7 +138,9 @@ def _referee_sheet(venue: Venue, table: PackTable, view: View) -> Sheet:
     else:
         blocks += briefing(scenario, REFEREE)  # With no players' seats, the referee plays alone.
     if scenario.setup:
-        steps: list[list[Cell]] = [[Boxes([""]), Strong(step.title), step.text] for step in scenario.setup]
+        steps: list[list[Cell]] = [
+            [Boxes([""]), Strong(step.title), view.panel(f"step_text:{step.id}")] for step in scenario.setup
+        ]
         blocks.append(Grid("Set-up", [Column("", 0.5), Column("", 3.5), Column("", 9)], steps))
     track = view.panel("track")
     turns = Boxes([name for _, name, _ in track["turns"]])

@@ -31,6 +31,7 @@ class FormulaUse(NamedTuple):
     gives: Literal["number", "condition", "anything"]
     dice: bool = False
     unit: bool = False  # They are worked out for one unit, and can use its names.
+    words: tuple[str, ...] = ()  # The key also takes these words, which are not formulas.
 
 
 @dataclass(frozen=True)
@@ -188,15 +189,6 @@ def dice_roll(*, may_have_words: bool = False) -> Kind:
         return str(throw)
 
     return Kind(read, 'dice, such as "D6", "2D6+1" or "D66"', {"type": "string"})
-
-
-def amount() -> Kind:
-    def read(value: Any) -> int | str:
-        if isinstance(value, str) and "d" in value.lower():
-            return str(dice_roll().read(value))
-        return int(whole().read(value))
-
-    return Kind(read, 'a whole number, or dice such as "D3" or "-D6"', {"type": ["integer", "string"]})
 
 
 def by_turn() -> Kind:

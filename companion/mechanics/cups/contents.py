@@ -11,13 +11,14 @@ from companion.engine.fields import Choice, Field, Option, Text, Toggle, Whole, 
 from companion.engine.game import Game
 from companion.engine.paper import Block, Lines
 from companion.engine.rules import Correction, Rules
-from companion.engine.scenario_data import CupData
+from companion.engine.scenario_data import CupData, CupKindData
 from companion.engine.state import copy
 from companion.engine.words import count
 
 MOST_OF_A_KIND = 200
 MOST_KINDS = 40
 NEW = "new"
+FOR_UNIT = "-"  # This joins a kind's id to an element's, in the id of a counter that is named for one.
 
 
 class Kind(TypedDict):
@@ -43,6 +44,47 @@ rules.keeps("cups", dict[str, Cup], {})
 
 def declaration(game: Game, cup: str) -> CupData:
     return next(each for each in game.data["cups"] if each["id"] == cup)
+
+
+def declared_kind(cup: CupData, id: str) -> CupKindData | None:
+    """Return what the file says of a kind of counter, or None for a kind that the referee added."""
+    return next((each for each in cup["kinds"] if each["id"] == id.partition(FOR_UNIT)[0]), None)
+
+
+def element_of(id: str) -> str:
+    """Return the id of the element that a kind of counter is named for, or ""."""
+    return id.partition(FOR_UNIT)[2]
+
+
+def follows(kind: CupKindData | None) -> bool:
+    """Return whether a kind's number follows the roster or a formula."""
+    return bool(kind and (kind["units"] or isinstance(kind["count"], str)))
+
+
+def new_kind(cup: CupData, kind: CupKindData) -> Kind:
+    """Return a kind as the state keeps it, with none of its counters in the cup yet."""
+    defaults = {value["id"]: value["default"] for value in cup["values"]}
+    number = 0 if follows(kind) else int(kind["count"])
+    return Kind(
+        id=kind["id"], name=kind["name"], count=number, left=0, grown=0, values=defaults | kind["values"]
+    )
+
+
+def _recount(game: Game, cup: str, kind: Kind, number: int) -> None:
+    """Set a kind's number by hand. If it follows something, the difference lasts for this game."""
+    if follows(declared_kind(declaration(game, cup), kind["id"])):
+        kind["grown"] += number - kind["count"]
+    kind["count"] = number
+
+
+def _listed(game: Game, cup: str) -> dict[str, Kind]:
+    """Return a cup's kinds as they are shown, without the empty ones that stand for units."""
+    named = {each["id"] for each in declaration(game, cup)["kinds"] if each["named"]}
+    return {
+        id: kind
+        for id, kind in kinds(game, cup).items()
+        if kind["count"] or kind["grown"] or id.partition(FOR_UNIT)[0] not in named
+    }
 
 
 def kinds(game: Game, cup: str) -> dict[str, Kind]:
@@ -114,18 +156,7 @@ def _log_for_cup(game: Game, cup: str, what: str, *rolls: Roll) -> None:
 @rules.on_begin
 def _fill(game: Game, earlier: Game | None) -> None:
     for each in game.data["cups"]:
-        defaults = {value["id"]: value["default"] for value in each["values"]}
-        fresh = [
-            Kind(
-                id=kind["id"],
-                name=kind["name"],
-                count=kind["count"],
-                left=0,
-                grown=0,
-                values=defaults | kind["values"],
-            )
-            for kind in each["kinds"]
-        ]
+        fresh = [new_kind(each, kind) for kind in each["kinds"]]
         cup: Any = copy(
             earlier.state["cups"][each["id"]] if earlier else {"real": False, "edited": False, "kinds": fresh}
         )
@@ -160,7 +191,7 @@ def _kind_fields(game: Game, cup: str, id: str) -> list[Field]:
 
 def _edit_fields(game: Game) -> list[Field]:
     def pick_kind(cup: str) -> list[Field]:
-        known = [Option(id, kind["name"]) for id, kind in kinds(game, cup).items()]
+        known = [Option(id, kind["name"]) for id, kind in _listed(game, cup).items() if not element_of(id)]
         full = f"A cup holds at most {MOST_KINDS} kinds of counter." if len(known) >= MOST_KINDS else None
         options = [*known, Option(NEW, "A new kind of counter", full)]
         return [Choice("kind", "Kind", options=options, then=partial(_kind_fields, game, cup))]
@@ -180,7 +211,8 @@ def edit_cup(game: Game, cup: str, kind: str, name: str, count: int, **values: A
     else:
         out = known[kind]["count"] - known[kind]["left"]
         require(count >= out, f"{out} of those are out of the cup already.", "count")
-        known[kind].update({"name": name, "count": count, "left": count - out, "values": values})
+        _recount(game, cup, known[kind], count)
+        known[kind].update({"name": name, "left": count - out, "values": values})
     held["edited"] = True
     _log_for_cup(game, cup, f", {name}. {'; '.join(changed)}.")
     return "the change to the cup"
@@ -204,7 +236,10 @@ def _cups(game: Game) -> list[dict[str, Any]] | None:
             "real": cup["real"],
             "placeholder": each["placeholder"] and not cup["edited"],
             "left": left(game, each["id"]),
-            "kinds": [{**kind, "values": printed(each, kind)} for kind in cup["kinds"]],
+            "kinds": [
+                {**kind, "values": printed(each, kind), "element": element_of(kind["id"])}
+                for kind in _listed(game, each["id"]).values()
+            ],
         }
 
     return [shown(each) for each in game.data["cups"] if game.sees(each["audience"])] or None
@@ -222,13 +257,13 @@ def _corrections(game: Game) -> Iterator[Correction]:
     def fields(cup: str) -> list[Field]:
         return [
             Whole(f"left_{id}", f"{kind['name']} left", kind["left"], 0, MOST_OF_A_KIND)
-            for id, kind in kinds(game, cup).items()
+            for id, kind in _listed(game, cup).items()
         ]
 
     def overrule(cup: str, /, **counts: int) -> None:
-        for id, kind in kinds(game, cup).items():
+        for id, kind in _listed(game, cup).items():
             # Counters that were drawn stay drawn, so the correction changes the total too.
-            kind["count"] += counts[f"left_{id}"] - kind["left"]
+            _recount(game, cup, kind, kind["count"] + counts[f"left_{id}"] - kind["left"])
             kind["left"] = counts[f"left_{id}"]
 
     for each in game.data["cups"]:

@@ -10,7 +10,7 @@ from companion.engine.rules import ANY_SIDE, Rules
 from companion.engine.scenario_data import CupData
 from companion.engine.words import lowered
 
-from .. import step_results
+from .. import formulas, step_results
 from ..effects import Chain
 from . import contents
 
@@ -44,11 +44,11 @@ def _is_due(game: Game, cup: CupData) -> bool:
     drawn = game.state["drawn"].get(cup["id"], [])
     if game.step.id not in cup["steps"] or not game.holds(cup["when"]) or not _can_be_drawn_from(game, cup):
         return False
-    if any(kind["last"] and kind["id"] in drawn for kind in cup["kinds"]):
+    if any((kind := contents.declared_kind(cup, id)) and kind["last"] for id in drawn):
         return False
     if cup["draws"] == "all":
         return bool(contents.left(game, cup["id"]) or not drawn)
-    return len(drawn) < cup["draws"]
+    return len(drawn) < formulas.whole(game, cup["draws"])
 
 
 def _due(game: Game) -> list[CupData]:

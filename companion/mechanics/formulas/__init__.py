@@ -1,9 +1,10 @@
 """Formulas: the one notation for a scenario file's numbers, conditions and dice."""
 
-from .evaluation import elements_matching, exact, holds, stands_matching, whole
+from .evaluation import elements_matching, exact, holds, stands_matching, whole, whole_among
 from .rolling import Wanted, roll, roll_each, throws_in, total_of
 from .secrecy import knows, who_knows
 from .syntax import Formula, first_turn, has_dice, names_in, value_named
+from .texts import log_text, text_has_dice, text_in_words, text_now
 from .wording import in_words, number_in_words
 
 __all__ = [
@@ -16,14 +17,19 @@ __all__ = [
     "holds",
     "in_words",
     "knows",
+    "log_text",
     "names_in",
     "number_in_words",
     "roll",
     "roll_each",
     "stands_matching",
+    "text_has_dice",
+    "text_in_words",
+    "text_now",
     "throws_in",
     "total_of",
     "value_named",
     "who_knows",
     "whole",
+    "whole_among",
 ]

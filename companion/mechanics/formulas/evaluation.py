@@ -2,7 +2,7 @@
 
 import math
 import operator
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Container, Iterator
 from fractions import Fraction
 from typing import Any
 
@@ -12,7 +12,7 @@ from companion.engine.scenario import Position
 
 from ..forces.roster import Element, Roster, Stand
 from ..ranges import HIGHEST, LOWEST
-from .syntax import COUNTS, TOTALS, Formula, Node, tree_of
+from .syntax import COUNTS, TOTALS, Formula, Node, names_outside_counts, tree_of
 
 Number = int | Fraction
 # Rolls dice, as they are written, so many times and returns the total.
@@ -29,9 +29,11 @@ class Scope:
         element: Element | None = None,
         stand: Stand | None = None,
         roller: Roller | None = None,
+        among: Container[str] | None = None,
     ) -> None:
         self.game, self.element, self.stand = game, element, stand
         self._at, self._roller = at, roller
+        self._among = among  # If given, these are the only elements that exist for the formula.
         # Each count is made once, so a count inside a count costs no more than one beside it.
         self._counted: dict[Node, Number] = {}
 
@@ -39,15 +41,24 @@ class Scope:
     def position(self) -> Position:
         return self._at or self.game.position
 
-    def about(self, element: Element, stand: Stand | None = None) -> "Scope":
-        """Return the scope for an element or a stand."""
-        inner = Scope(self.game, self._at, element, stand)
+    def about(self, element: Element | None, stand: Stand | None = None) -> "Scope":
+        """Return the scope for an element or a stand, or with None for the game as a whole."""
+        inner = Scope(self.game, self._at, element, stand, among=self._among)
         inner._counted = self._counted
         return inner
 
+    def of_the_game(self, node: Node) -> Number:
+        """Return the number of a formula that is about no unit. It is worked out only once."""
+        if node not in self._counted:
+            self._counted[node] = self.about(None).number(node)
+        return self._counted[node]
+
+    def _has(self, element: Element) -> bool:
+        return self._among is None or element.id in self._among
+
     def members(self, op: str) -> Iterator["Scope"]:
         """Yield a scope for each stand on the roster if `op` is "stands", and otherwise for each element."""
-        for element in Roster(self.game).elements if self.game.data["roster"] else ():
+        for element in filter(self._has, Roster(self.game).elements if self.game.data["roster"] else ()):
             if op == "stands":
                 yield from (self.about(element, stand) for stand in element.stands)
             else:
@@ -56,7 +67,7 @@ class Scope:
     def named(self, id: str) -> "Scope | None":
         """Return the scope for the `tiger` of `tiger.pins`, or None if it is not on the roster."""
         element = Roster(self.game).find(id) if self.game.data["roster"] else None
-        return self.about(element) if element else None
+        return self.about(element) if element and self._has(element) else None
 
     def meaning(self, id: str) -> FormulaName | None:
         """Return what a name means here. A unit's names hide the game's."""
@@ -159,6 +170,17 @@ def whole(
 ) -> int:
     """Return a formula's number with any fraction dropped."""
     return int(exact(game, formula, at, element=element, stand=stand))
+
+
+def whole_among(game: Game, formula: Formula, elements: Container[str]) -> int:
+    """Return a formula's whole number as if the elements with these ids were the whole roster."""
+    return int(within_limits(Scope(game, among=elements).number(tree_of(formula))))
+
+
+def needs_a_unit(game: Game, node: Node) -> bool:
+    """Return whether a formula can be worked out only for some element or stand."""
+    names = game.scenario.formula_names
+    return any((each, True) in names and (each, False) not in names for each in names_outside_counts(node))
 
 
 def within_limits(number: Number) -> Number:

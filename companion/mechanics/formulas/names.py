@@ -5,11 +5,11 @@ from functools import partial
 from typing import Any, cast
 
 from companion.engine.rules import FormulaName, Rules
-from companion.engine.scenario_data import AnyValueData, Audience, ElementData, ScenarioData
+from companion.engine.scenario_data import AnyValueData, Audience, CounterData, ElementData, ScenarioData
 
 from ..forces.roster import Element, Stand, has_mark
 from .evaluation import Scope, holds
-from .syntax import MARK, STEP_SIDE, TURN, VALUE
+from .syntax import MARK, STEP_SIDE, TURN, VALUE, parse
 
 rules = Rules()
 rules.conditions.append(holds)
@@ -25,6 +25,13 @@ def _value(id: str, scope: Scope) -> Any:
     return scope.game.state["values"][id]
 
 
+def worked_out(counter: CounterData, scope: Scope) -> int:
+    """Return the number of a counter that has a `formula`, within its limits."""
+    return min(
+        max(int(scope.of_the_game(parse(counter["formula"] or ""))), counter["least"]), counter["most"]
+    )
+
+
 def _is_marked(id: str, scope: Scope) -> bool:
     return scope.game.is_marked(id, scope.position.turn)
 
@@ -33,10 +40,12 @@ def _is_marked(id: str, scope: Scope) -> bool:
 def _of_the_game(data: ScenarioData) -> Iterator[FormulaName]:
     values: list[AnyValueData] = [*data["options"], *data["flags"], *data["counters"], *data["secrets"]]
     for each in values:
-        read, audience = partial(_value, each["id"]), partial(_audience_now, each)
+        formula, audience = cast(str | None, each.get("formula")), partial(_audience_now, each)
+        # The state has a formula's number only as it was after the last action.
+        read = partial(worked_out, cast(CounterData, each)) if formula else partial(_value, each["id"])
         kind, choices = _KINDS.get(each["kind"], "text"), cast(list[str], each.get("choices", []))
         for id in (each["id"], VALUE + each["id"]):
-            yield FormulaName(id, each["label"], read, kind, choices, audience)
+            yield FormulaName(id, each["label"], read, kind, choices, audience, formula=formula)
     for mark in data["marked_turns"]:
         for id in (mark["id"], MARK + mark["id"]):
             yield FormulaName(id, mark["label"], partial(_is_marked, mark["id"]), "adjective")

@@ -25,6 +25,9 @@ def knows(game: Game, *formulas: Formula, element: Element | None = None) -> boo
 def _audiences(scope: Scope, node: Node, counted: set[Node], roster: Roster | None) -> Iterator[Audience]:
     if node.op == "name" and (meaning := scope.meaning(node.value)):
         yield meaning.audience(scope)
+        if meaning.formula and node not in counted:
+            counted.add(node)
+            yield from _audiences(scope.about(None), tree_of(meaning.formula), counted, roster)
         if meaning.of_unit and scope.element:
             yield (roster or Roster(scope.game)).audience(scope.element)
     elif node.op == "of":

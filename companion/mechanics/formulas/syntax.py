@@ -234,6 +234,13 @@ def names_in(*formulas: Formula) -> list[str]:
     return [each.removeprefix(VALUE) for each in found]
 
 
+def names_outside_counts(node: Node) -> set[str]:
+    """Return the names that a formula uses of its own unit or of the game, and not of other units."""
+    if node.op in (*COUNTS, *TOTALS, "of"):
+        return set()
+    return {node.value} if node.op == "name" else set().union(*map(names_outside_counts, node.args))
+
+
 def first_turn(condition: Formula) -> int:
     """Return the first turn that a condition allows, such as 3 for `turn >= 3 and night`."""
     firsts = [

@@ -6,7 +6,7 @@ from companion.engine.rules import Rules
 from companion.engine.scenario_data import ScenarioData
 
 from ..problems import Fault
-from . import assets, consistency, drops, effects, formulas, groups, names, tables, victory, weather
+from . import assets, consistency, drops, effects, formulas, groups, names, tables, units, victory, weather
 
 
 def faults(data: ScenarioData, rules: Rules, templates: Collection[str]) -> list[Fault]:
@@ -16,6 +16,7 @@ def faults(data: ScenarioData, rules: Rules, templates: Collection[str]) -> list
     found = found or [
         *consistency.faults(data),
         *effects.faults(data),
+        *units.faults(data),
         *victory.faults(data),
         *weather.faults(data),
         *drops.faults(data),

@@ -5,6 +5,7 @@ from math import inf
 from typing import Any, Literal
 
 from companion.engine.scenario_data import EffectData, RowData, ScenarioData
+from companion.mechanics import unit_effects
 from companion.mechanics.effects import CHANGES, LONGEST_CHAIN, rolls_or_draws
 from companion.mechanics.tables.dice_notation import read_throw
 from companion.mechanics.values import counts_by_itself
@@ -13,6 +14,7 @@ from ..problems import Fault, KeyPath, quoted, suggestion
 from ..schema.chance import Effect
 from ..validation import walk
 from .consistency import value_error
+from .formulas import places_with_a_unit
 from .names import ids, values_by_id
 
 Link = tuple[Literal["tables", "cups"], str]  # A link in a chain is a table or a cup, with its id.
@@ -31,11 +33,12 @@ _DEFAULTS: dict[str, Any] = {"by": 1, "to": None, "stands": [], "column": None, 
 
 
 def faults(data: ScenarioData) -> Iterator[Fault]:
+    with_a_unit = places_with_a_unit(data)
     found = [
         fault
         for path, schema, each in walk(data)
         if schema is Effect
-        for fault in _check_effect(path, each, data)
+        for fault in (*_check_effect(path, each, data), *_check_units(path, each, data, path in with_a_unit))
     ]
     for at, event in enumerate(data["events"]):
         if event["table"]:
@@ -52,14 +55,38 @@ def faults(data: ScenarioData) -> Iterator[Fault]:
     yield from found or _check_chains(data)
 
 
+def _check_units(path: KeyPath, effect: EffectData, data: ScenarioData, has_a_unit: bool) -> Iterator[Fault]:
+    selectors = [key for key in unit_effects.SELECTORS if effect[key]]
+    if len(selectors) > 1:
+        yield Fault(path, f"Give `{selectors[0]}` or `{selectors[1]}`, not both.")
+    if not (roster := data["roster"]):
+        if selectors or unit_effects.changes_a_unit(effect):
+            yield Fault(path, "An effect on units needs a [roster].")
+        return
+    if unit_effects.changes_a_unit(effect) and not has_a_unit:
+        side = data["sides"][0]["id"]
+        yield Fault(path, f'Say which units it changes, such as each_unit = "{side}" or one_unit = "{side}".')
+    for key in ("gains", "clears"):
+        for trait in roster["traits"]:
+            if trait["id"] in effect[key] and not trait["shown"]:
+                yield Fault(
+                    (*path, key), f"Nobody would see the change. Give the trait “{trait['id']}” shown = true."
+                )
+
+
 def _check_effect(path: KeyPath, effect: Mapping[str, Any], data: ScenarioData) -> Iterator[Fault]:
-    changes = [key for key in CHANGES if effect[key]]
+    # One effect can make several changes to a unit, and any effect can have a text.
+    changes = [key for key in CHANGES if effect[key]] + [
+        key for key in unit_effects.UNIT_CHANGES if effect[key]
+    ][:1]
+    changes = changes or (["text"] if effect["text"] else [])
     if len(changes) != 1:
+        every = ", ".join((*CHANGES, *unit_effects.UNIT_CHANGES, "text"))
         yield Fault(
             path,
             f"It names both `{changes[0]}` and `{changes[1]}`. Make it a list: then = [{{ … }}, {{ … }}]."
             if changes
-            else f"Say what it changes, with one of: {', '.join(CHANGES)}.",
+            else f"Say what it changes, with one of: {every}.",
         )
         return
     (change,) = changes
@@ -79,7 +106,11 @@ def _check_effect(path: KeyPath, effect: Mapping[str, Any], data: ScenarioData) 
             yield Fault((*path, change), "That counter counts by itself, so nothing can change it.")
         elif to is not None and effect["by"] != 1:
             yield Fault(path, "Give `by` or `to`, not both.")
-        elif to is not None and (why := value_error(value, to)):
+        elif (
+            to is not None
+            and not (change == "counter" and isinstance(to, str))
+            and (why := value_error(value, to))
+        ):
             yield Fault((*path, "to"), why)
     elif change == "loses" and str(effect["by"]).startswith("-"):
         yield Fault((*path, "by"), "Give how many stands it loses, without a minus.")
@@ -113,7 +144,7 @@ def _links(effects: list[EffectData]) -> list[Link]:
     return [
         ("tables", each["roll"]) if each["roll"] else ("cups", each["draw"] or "")
         for each in effects
-        if (each["roll"] or each["draw"]) and not each["when"]
+        if (each["roll"] or each["draw"]) and not (each["when"] or unit_effects.selector_of(each))
     ]
 
 

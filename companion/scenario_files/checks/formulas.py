@@ -7,11 +7,14 @@ from typing import Any
 from companion.engine.rules import FormulaName, Rules
 from companion.engine.scenario import formula_names
 from companion.engine.scenario_data import ScenarioData
+from companion.mechanics import unit_effects
 from companion.mechanics.formulas.names import declared_elements
 from companion.mechanics.formulas.syntax import COUNTS, TOTALS, Node, parse
 
+from ..formula_keys import number
 from ..keys import FormulaUse
 from ..problems import Fault, KeyPath, nearest, quoted, suggestion
+from ..schema.chance import Effect
 from ..validation import keys_of, walk
 
 _TRUTHS = ("and", "or", "not")
@@ -19,12 +22,42 @@ _SUCCESSES = re.compile(r"((?!1?d)\w+)([<>=≥≤]+)", re.IGNORECASE)  # It matc
 
 
 def faults(data: ScenarioData, rules: Rules) -> Iterator[Fault]:
-    names = formula_names(data, rules)
+    names, with_a_unit = formula_names(data, rules), places_with_a_unit(data)
     for path, schema, record in walk(data):
-        for key, declared in keys_of(schema).items():
-            if use := declared.kind.formula:
+        kinds = {key: declared.kind for key, declared in keys_of(schema).items()}
+        if schema is Effect and record["counter"]:
+            kinds["to"] = number(dice=True, unit=True)
+        for key, kind in kinds.items():
+            if use := kind.formula:
+                use = use._replace(unit=path in with_a_unit) if schema is Effect else use
                 for place, written in _formulas_in((*path, key), record[key]):
-                    yield from (Fault(place, each) for each in mistakes(parse(written), use, data, names))
+                    found = [] if written in use.words else mistakes(parse(written), use, data, names)
+                    yield from (Fault(place, each) for each in found)
+
+
+def places_with_a_unit(data: ScenarioData) -> set[KeyPath]:
+    """Return the paths of the effects that can have a unit.
+
+    These pick units themselves, belong to a counter that is named for one, or follow from a roll or a draw
+    that is made for one.
+    """
+    effects = {path: each for path, schema, each in walk(data) if schema is Effect}
+    places: dict[tuple[str, str], KeyPath] = {
+        (key, each["id"]): (key, at) for key in ("tables", "cups") for at, each in enumerate(data[key])
+    }
+    found = {
+        path
+        for path, each in effects.items()
+        if unit_effects.selector_of(each)
+        or (path[0] == "cups" and data["cups"][int(path[1])]["kinds"][int(path[3])]["named"])
+    }
+    new = found
+    while new:
+        reached = {places.get(("tables", effects[path]["roll"])) for path in new}
+        reached |= {places.get(("cups", effects[path]["draw"])) for path in new}
+        new = {path for path in effects if path[:2] in reached} - found
+        found |= new
+    return found
 
 
 def _formulas_in(path: KeyPath, value: Any) -> Iterator[tuple[KeyPath, str]]:

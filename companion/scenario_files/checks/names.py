@@ -14,7 +14,9 @@ from ..schema.forces import Element
 from ..validation import keys_of, walk
 
 VALUE_LISTS: Final = ("options", "flags", "counters", "secrets")
-_NO_ROSTER: dict[str, Any] = dict.fromkeys(("elements", "marks", "traits", "pools", "stand_actions"), ())
+_NO_ROSTER: dict[str, Any] = dict.fromkeys(
+    ("elements", "marks", "traits", "pools", "stand_actions", "numbers", "statuses"), ()
+)
 
 
 def ids(records: Iterable[Mapping[str, Any]]) -> list[str]:
@@ -76,6 +78,9 @@ def _declared_ids(data: ScenarioData, rules: Rules, templates: Collection[str]) 
         "element": elements,
         "force": [*ids(data["sides"]), *elements],
         **{kind: ids(roster[f"{kind}s"]) for kind in ("mark", "trait", "pool")},
+        "unit's number": ids(roster["numbers"]),
+        "trait or mark": ids([*roster["traits"], *roster["marks"]]),
+        "status": ids(roster["statuses"]),
         "action": rules.actions,
         "panel": [name for name in rules.panels if name in templates],
     }

@@ -1,17 +1,19 @@
 """Defines the keys of tables, cups, events and levers, and of their effects."""
 
+from dataclasses import replace
 from typing import Any
 
-from marshmallow import Schema, post_load
+from marshmallow import Schema, ValidationError, post_load
 
+from ..formula_keys import number, which_units
 from ..keys import (
+    FormulaUse,
     Key,
+    Kind,
     a_name,
-    amount,
     any_text,
     anything,
     dice_roll,
-    either,
     id_of,
     many,
     one_of,
@@ -25,9 +27,15 @@ from .common import an_id, audience, prose, steps, when
 from .forces import Element, Stands
 from .values import Value
 
+_AMOUNT = number(dice=True, unit=True)
+
+
+def _unit_numbers(example: str) -> Kind:
+    return pairs(id_of("unit's number"), _AMOUNT, f"numbers or formulas by id, such as {example}")
+
 
 class Effect(Schema):
-    """The value of a `then`. An effect changes one thing, so list several to change more."""
+    """The value of a `then`. An effect changes one thing or one unit, so list several to change more."""
 
     flag = Key("Ticks this flag, or sets it `to` something.", id_of("flag"), None)
     counter = Key("Changes this counter `by` an amount, or sets it `to` a number.", id_of("counter"), None)
@@ -39,13 +47,36 @@ class Effect(Schema):
     draw = Key("Draws a counter from this cup.", id_of("cup"), None)
     cup = Key("This cup grows or shrinks `by` so many counters of one `kind`.", id_of("cup"), None)
     refill = Key("Puts all of this cup's counters back.", id_of("cup"), None)
-    by = Key("The amount, for `counter`, `loses` or `cup`.", amount(), 1)
-    to = Key("The new value, for `flag` or `counter`.", anything("true, false, a number or a choice"), None)
+    text = Key("Logs this text, in which {D6} and {pins} are filled in.", any_text(500), "")
+    each_unit = Key("The effect applies to every element that matches.", which_units(), None)
+    one_unit = Key("The effect applies to one such element, picked at random.", which_units(), None)
+    each_stand = Key("The effect applies to every stand that matches.", which_units(), None)
+    one_stand = Key("The effect applies to one such stand, picked at random.", which_units(), None)
+    add = Key("Adds to the unit's numbers.", _unit_numbers('{ pins = 1, ammo = "-D3" }'), dict)
+    set = Key("Sets the unit's numbers.", _unit_numbers("{ pins = 0 }"), dict)
+    gains = Key("The unit gains these traits or marks.", many(id_of("trait or mark")), list)
+    clears = Key("The unit no longer has these traits or marks.", many(id_of("trait or mark")), list)
+    status = Key("The unit's stands go into this status.", id_of("status"), None)
+    losses = Key("The unit loses this many stands. Less than 0 brings lost ones back.", _AMOUNT, 0)
+    by = Key("The amount, for `counter`, `loses` or `cup`.", _AMOUNT, 1)
+    to = Key(
+        "The new value, for `flag` or `counter`.",
+        anything("true, false, a choice, a number or a formula"),
+        None,
+    )
     stands = Key("The new stands, for `joins` or `element`.", many(Stands), list)
     column = Key("The column of the table to read.", a_name(), None)
     kind = Key("The kind of counter, for `cup`.", id_of(), None)
     result = Key("In a row with `cells`, the effect applies only if this cell is the result.", a_name(), None)
-    when = when("The effect applies only if this holds.")
+    when = when("The effect applies only if this holds. It can roll dice.", unit=True, dice=True)
+
+    @post_load
+    def _read_a_counters_value(self, effect: dict[str, Any], **_: Any) -> dict[str, Any]:
+        try:
+            is_formula = effect["counter"] and isinstance(effect["to"], str)
+            return effect | {"to": _AMOUNT.read(effect["to"])} if is_formula else effect
+        except ValueError as error:
+            raise ValidationError(str(error), "to") from None
 
 
 def then(about: str) -> Key:
@@ -113,8 +144,8 @@ class Table(Schema):
 
     @post_load
     def _settle_the_modifiers(self, table: dict[str, Any], **_: Any) -> dict[str, Any]:
-        for number, each in enumerate(table["modifiers"], 1):
-            each["id"] = each["id"] or f"modifier_{number}"
+        for at, each in enumerate(table["modifiers"], 1):
+            each["id"] = each["id"] or f"modifier_{at}"
             each["asked"] = not (each["when"] or each["per"]) if each["asked"] is None else each["asked"]
         return table
 
@@ -124,13 +155,29 @@ class CupKind(Schema):
 
     id = an_id()
     name = Key("What one is called.", a_name(40))
-    count = Key("How many of them the cup starts with.", whole(0, 200), 1)
+    count = Key("How many of them the cup starts with. A formula is followed all game.", number(0, 200), 1)
+    units = Key(
+        "In place of `count`, there is one for each element in play that matches.", which_units(), None
+    )
+    named = Key(
+        "Each of the `units` has a counter with its name, and `then` applies to it.", yes_or_no(), False
+    )
     then = then("What drawing one changes.")
     last = Key("Drawing one ends the step's draws.", yes_or_no(), False)
     values = Key(
         "What is printed on it, for each of the cup's `values`.",
         pairs(id_of(), anything(), "a value for each of the cup's"),
         dict,
+    )
+
+
+def _how_many_draws() -> Kind:
+    some = number(0, 200)
+    return replace(
+        some,
+        read=lambda value: "all" if str(value).lower() == "all" else some.read(value),
+        takes=f'"all", or {some.takes}',
+        formula=FormulaUse("number", words=("all",)),
     )
 
 
@@ -144,7 +191,7 @@ class Cup(Schema):
     steps = steps("The steps in which the Play page offers it. It is always under More.")
     draws = Key(
         "How many the big button draws, one by one, in each of its `steps`.",
-        either(whole(0, 200), one_of("all")),
+        _how_many_draws(),
         0,
     )
     replace = Key("A counter goes straight back once it is drawn.", yes_or_no(), False)

@@ -1,5 +1,6 @@
 """Defines the keys of the roster, of reinforcements and of arrivals."""
 
+import re
 from typing import Any
 
 from marshmallow import Schema, post_load, pre_load
@@ -14,6 +15,7 @@ from ..keys import (
     either,
     id_of,
     many,
+    pairs,
     part,
     whole,
     yes_or_no,
@@ -35,6 +37,35 @@ class Trait(Sign):
     side = Key("The only side that can have it.", id_of("side"), None)
 
 
+class ElementTrait(Trait):
+    """Something that an element is or is not, such as veteran or out of ammunition."""
+
+    shown = Key("The element's card names it, and effects can change it.", yes_or_no(), False)
+    asked = Key("It is `shown`, and a tap on Forces changes it.", yes_or_no(), False)
+
+    @post_load
+    def _fill_in(self, trait: dict[str, Any], **_: Any) -> dict[str, Any]:
+        return trait | {"shown": trait["shown"] or trait["asked"]}
+
+
+class UnitNumber(Schema):
+    """A number that each element carries, such as its quality, its pins or its ammunition."""
+
+    id = an_id()
+    label = Key("What the screen calls it.", a_name(20))
+    default = Key(
+        "Its starting value. If left out, only the elements that give it under `numbers` have it, "
+        "or all have the number nearest to 0 if none does.",
+        whole(),
+        None,
+    )
+    least = Key("The lowest that it goes.", whole(), 0)
+    most = Key("The highest that it goes.", whole(), 99)
+    per_stand = Key("Each stand has its own, such as a figure's wounds.", yes_or_no(), False)
+    hidden = Key("Only the unit's own side and the referee see it.", yes_or_no(), False)
+    asked = Key("A tap on Forces changes it. If false, only effects and corrections do.", yes_or_no(), True)
+
+
 class Stands(Schema):
     """Stands of one name: the smallest things that can be lost."""
 
@@ -46,8 +77,14 @@ class Stands(Schema):
 
 def _stands_or_their_number() -> Kind:
     listed = many(Stands)
+
+    def read(value: Any) -> Any:
+        if not isinstance(value, list | dict):
+            raise ValueError('Give their number, as stands = 6, or a list: [{ name = "Rifles", count = 6 }].')
+        return listed.read(value)
+
     json = {"anyOf": [{"type": "integer"}, listed.json]}
-    return Kind(listed.read, f"a number, or {listed.takes}", json, part=Stands, is_list=True)
+    return Kind(read, f"a number, or {listed.takes}", json, part=Stands, is_list=True)
 
 
 class Element(Schema):
@@ -61,6 +98,11 @@ class Element(Schema):
     )
     note = Key("A few words beside it, such as its quality.", any_text(60), "")
     traits = Key("What kind of element it is, from the roster's `traits`.", many(id_of("trait")), list)
+    numbers = Key(
+        "Its starting values for the roster's `numbers`.",
+        pairs(id_of("unit's number"), whole(), "{ quality = 4 }"),
+        dict,
+    )
     reinforcement = Key(
         "It starts off the table. So does every element that `reinforcements` names.", yes_or_no(), False
     )
@@ -75,7 +117,8 @@ class Element(Schema):
 
     @pre_load
     def _stands_by_number(self, element: dict[str, Any], **_: Any) -> dict[str, Any]:
-        if type(number := element.get("stands", 1)) is int:
+        number = element.get("stands", 1)
+        if type(number) is int or (isinstance(number, str) and re.fullmatch("[0-9]{1,9}", number)):
             called = element.get("name")
             called = called[:60] if isinstance(called, str) and called.strip() else "Stand"
             return element | {"stands": [{"name": called, "count": number}]}
@@ -94,7 +137,8 @@ class Roster(Schema):
         list,
     )
     marks = Key("The marks that a stand can have, such as armour.", many(Sign), list)
-    traits = Key("Kinds of element.", many(Trait), list)
+    traits = Key("Kinds of element.", many(ElementTrait), list)
+    numbers = Key("The numbers that units carry.", many(UnitNumber, most=12), list)
     pools = Key("Places where stands wait to arrive one by one.", many(Trait), list)
     hidden_in_setup = Key("A side sees only its own forces until turn 1.", yes_or_no(), False)
     editable = Key("The referee can change the roster in the app.", yes_or_no(), True)
@@ -102,6 +146,11 @@ class Roster(Schema):
 
     @post_load
     def _fill_in(self, roster: dict[str, Any], **_: Any) -> dict[str, Any]:
+        for each in roster["numbers"]:
+            if each["default"] is None and not any(
+                each["id"] in one["numbers"] for one in roster["elements"]
+            ):
+                each["default"] = max(each["least"], min(0, each["most"]))
         roster["plural"] = roster["plural"] or f"{roster['stand']}s"
         return roster | {"statuses": roster["statuses"] or [{"id": "good", "label": "In play", "sign": ""}]}
 

@@ -6,7 +6,8 @@ from marshmallow import Schema, post_load
 
 from companion.mechanics.ranges import HIGHEST, LOWEST
 
-from ..keys import Key, a_name, anything, id_of, many, one_of, whole, yes_or_no
+from ..formula_keys import formula
+from ..keys import FormulaUse, Key, a_name, anything, id_of, many, one_of, whole, yes_or_no
 from .common import an_id, audience, steps, when
 
 
@@ -105,6 +106,11 @@ class Counter(_Tracked):
     default = Key("Its starting value. If left out, it is the allowed number nearest to 0.", whole(), None)
     least = Key("The lowest that it goes.", whole(), 0)
     most = Key("The highest that it goes.", whole(), HIGHEST)
+    formula = Key(
+        "It always shows this number, held within `least` and `most`.",
+        formula(FormulaUse("number"), 'a formula such as "units(red, alive)"'),
+        None,
+    )
     losses_of = Key("It automatically counts the lost stands of this side or element.", id_of("force"), None)
     points_of = Key("It automatically counts this side's victory points.", id_of("side"), None)
     kind = Key("A counter is always a whole number, so this can be left out.", one_of("whole"), "whole")
