@@ -262,6 +262,9 @@ class EffectData(TypedDict):
     draw: str | None
     cup: str | None
     refill: str | None
+    use: str | None
+    ends: str | None
+    asset: str | None
     text: str
     each_unit: str | None
     one_unit: str | None
@@ -434,6 +437,7 @@ class AssetData(TypedDict):
     text: str
     side: str | None
     each: str | None
+    per: Literal["stand", "element"]
     uses: int | str | None
     noun: str
     refill: Literal["never", "each turn"]

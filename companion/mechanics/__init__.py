@@ -25,7 +25,7 @@ from .assets import panels as asset_panels
 from .assets import stock, using
 from .cups import contents, draws, following
 from .forces import arrivals, bookkeeping, drops, editing, panels, reinforcements, unit_values
-from .forces.groups import bands, command, facts, reorganizing
+from .forces.groups import bands, command, facts, reorganizing, summary
 from .formulas import counters as formula_counters
 from .formulas import names as formula_names
 from .scoring import endings, ledger_display, score_lines, totals
@@ -76,6 +76,7 @@ def rules_for(data: ScenarioData) -> Rules:
         (reinforcements.rules, data["reinforcements"]),
         (arrivals.rules, data["arrivals"]),
         (reorganizing.rules, data["groups"]),
+        (summary.rules, data["groups"] or data["command"]),
         (bands.rules, data["casualties"]),
         (command.rules, data["command"]),
         (facts.rules, data["groups"] or data["casualties"] or data["command"] or has_drops),

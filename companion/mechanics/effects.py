@@ -11,13 +11,26 @@ from companion.engine.sums import Sum
 from companion.engine.words import listed, sentence
 
 from . import formulas, unit_effects, values
+from .assets import stock
 from .cups import contents
 from .forces.roster import MOST_ELEMENTS, MOST_STANDS, Element, Roster, so_many_stands
 from .formulas.rolling import values_of
 from .tables import lookup
 from .unit_effects import Unit
 
-CHANGES = ("flag", "counter", "loses", "arrives", "joins", "element", "roll", "draw", "cup", "refill")
+CHANGES: tuple[str, ...] = (
+    "flag",
+    "counter",
+    "loses",
+    "arrives",
+    "joins",
+    "element",
+    "roll",
+    "draw",
+    "cup",
+    "refill",
+)
+CHANGES += ("use", "ends", "asset")
 LONGEST_CHAIN = 30  # One tap makes at most this many rolls and draws, or this many for each unit.
 MOST_STEPS = 2000  # One tap makes at most this many rolls, draws and changes to units in all.
 
@@ -226,12 +239,36 @@ class Chain:
                 effect["by"], contents.declaration(self._game, effect["cup"])["label"]
             )
             contents.resize(self._game, effect["cup"], effect["kind"] or "", number, rolls)
+        elif id := effect["use"] or effect["ends"] or effect["asset"]:
+            self._change_asset(effect, id, audience)
         elif id := effect["flag"] or effect["counter"]:
             self._set_value(effect, id)
         elif id := effect["loses"] or effect["arrives"]:
             self._lose_or_arrive(effect, id)
         elif effect["joins"] or effect["element"]:
             self._recruit(effect, audience)
+
+    def use(self, held: stock.Stock, audience: Audience = None) -> None:
+        """Spend one use of an asset, and apply its effects to the unit that has it, if one does."""
+        held.use(audience)
+        with self._for(Unit(held.element, held.stand) if held.element else self.unit):
+            self.apply(held.asset["then"], shared_by([audience, held.audience]))
+
+    def _change_asset(self, effect: EffectData, id: str, audience: Audience) -> None:
+        """Use, end or restock an asset: the side's, or else this unit's, or else every unit's."""
+        for held in stock.stocks(self._game, stock.declaration(self._game, id), *(self.unit or ())):
+            if held.why_not_in_action:
+                continue
+            if effect["asset"]:
+                held.restock(*self._amount(effect["by"], held.name), audience=audience)
+            elif effect["ends"]:
+                for spell in held.can_end():
+                    held.end(spell)
+            elif not held.left:
+                self._game.log(f"{held.name} has no use left.", audience=shared_by([audience, held.audience]))
+            # Only a use that has effects of its own can lead to an endless chain.
+            elif self._may_go_on(audience) if held.asset["then"] else self._has_room_for(1, audience):
+                self.use(held, audience)
 
     def _amount(self, amount: int | str, label: str) -> tuple[int, list[Roll]]:
         """Return an amount as a number, with any dice that were rolled for it."""

@@ -184,6 +184,8 @@ def _add_groups(data: ScenarioData, placed: set[str]) -> None:
         _add_panels(data, rule["steps"], f"reorganize:{rule['id']}")
     if at_any_time := [f"reorganize:{each['id']}" for each in unplaced if not each["steps"]]:
         _add_page(data, "reorganize", "Reorganize", at_any_time)
+    if (data["groups"] or data["command"]) and "group_rules" not in placed:
+        data["reference_panels"].append("group_rules")
     if casualties := data["casualties"]:
         _add_panels(data, casualties["steps"], "bands")
         if "band_table" not in placed:

@@ -89,4 +89,4 @@ def _move_state(state: dict[str, Any], scenario: Scenario) -> None:
         last = stopped or first + lasts - 1
         use = {"first": first, "last": last, "stopped": bool(stopped), "told": state["turn"] > last}
         state["assets_used"]["barrage"] = 1
-        state["assets_lasting"].append({"asset": "barrage", "stand": None, **use})
+        state["assets_lasting"].append({"asset": "barrage", "unit": None, **use})

@@ -78,7 +78,7 @@ def with_assets(state):
         first, stopped = state.pop("barrage_called"), state.pop("barrage_stopped")
         assert (first, stopped) in ((None, None), (2, None))
         smoke = {f"smoke:{stand}": fired for stand, fired in state.pop("smoke_fired").items()}
-        barrage = {"asset": "barrage", "stand": None, "first": 2, "last": 3, "stopped": False, "told": False}
+        barrage = {"asset": "barrage", "unit": None, "first": 2, "last": 3, "stopped": False, "told": False}
         state["assets_used"] = smoke | ({"barrage": 1} if first else {})
         state["assets_lasting"] = [barrage] if first else []
     return state

@@ -1,6 +1,8 @@
 """The smallest valid scenario file, to which a test adds the one mechanic that it needs."""
 
+import re
 import tomllib
+from pathlib import Path
 
 from companion import scenario_files
 from companion.engine.rules import Rules
@@ -16,6 +18,12 @@ setup = [{ id = "deploy", title = "Deploy" }]
 phases = [{ id = "move", title = "Move" }, { id = "fire", title = "Fire" }]
 verdict = { id = "verdict", title = "Verdict", tasks = ["end_game"] }
 """
+
+
+def example_in(page):
+    """Return the first TOML example of a page in docs/parts."""
+    text = (Path(__file__).parents[2] / "docs" / "parts" / page).read_text(encoding="utf-8")
+    return re.findall(r"```toml\n(.*?)```", text, re.DOTALL)[0]
 
 
 def tiny(declared, *rules):

@@ -5,10 +5,10 @@ from typing import Any
 
 from companion.engine.game import Game
 from companion.engine.paper import Block, Lines
-from companion.engine.rules import Rules
+from companion.engine.rules import Remark, Rules
 
-from ..forces.roster import why_not_in_action
-from .stock import Stock, stocks
+from ..forces.roster import Element, Roster, Stand
+from .stock import Stock, possible_stocks, stocks
 
 rules = Rules()
 
@@ -20,18 +20,17 @@ def _own_stocks(game: Game) -> list[Stock]:
         for asset in game.data["assets"]
         for stock in stocks(game, asset)
         if (not stock.side or game.is_on_side(stock.side)) and game.sees(stock.audience)
-        if not (stock.element and stock.stand and why_not_in_action(stock.element, stock.stand))
+        if not stock.why_not_in_action
     ]
 
 
 def _status(stock: Stock) -> str:
-    """Return how a stock stands, such as "In effect this turn and the next" or "2 smoke rounds left"."""
+    """Return how a stock stands, such as "in effect this turn and the next" or "2 smoke rounds left"."""
     left = stock.left_in_words
-    if not stock.stand and stock.asset["refill"] == "never" and stock.carried == 1 and stock.left <= 1:
+    if not stock.unit and stock.asset["refill"] == "never" and stock.carried == 1 and stock.left <= 1:
         left = "ready, once a game" if stock.left else "" if stock.running() else "spent"
     lasting = [f"in effect {stock.lasts_in_words(each)}" for each in stock.running()]
-    words = "; ".join(filter(None, dict.fromkeys([*lasting, left]))) or "not in effect"
-    return words[0].upper() + words[1:]
+    return "; ".join(filter(None, dict.fromkeys([*lasting, left]))) or "not in effect"
 
 
 @rules.panel("assets")
@@ -46,9 +45,9 @@ def _panel(game: Game, where: str = "here") -> list[dict[str, Any]] | None:
         if (is_here or where == "all") and (asset["on_request"] or stock.running()):
             shown.setdefault(asset["id"], {"asset": asset, "stocks": []})["stocks"].append(
                 {
-                    "stand": stock.stand and stock.stand["id"],
-                    "name": stock.stand and stock.stand["name"],
-                    "status": _status(stock),
+                    "whose": {asset["per"]: stock.unit} if stock.unit else {},
+                    "name": stock.unit_name,
+                    "status": (status := _status(stock))[0].upper() + status[1:],
                     "left": stock.left,
                     "in_effect": bool(stock.running()),
                     "can_end": bool(asset["end_button"] and stock.can_end()),
@@ -57,13 +56,37 @@ def _panel(game: Game, where: str = "here") -> list[dict[str, Any]] | None:
     return list(shown.values()) or None
 
 
+def _in_effect_on(game: Game, per: str, element: Element, stand: Stand | None = None) -> list[str]:
+    """Return the labels of the assets that are in effect on one element or stand."""
+    return [
+        asset["label"]
+        for asset in game.data["assets"]
+        if asset["each"] and asset["per"] == per and game.sees(asset["audience"])
+        if any(stock.running() for stock in possible_stocks(game, asset, element, stand))
+    ]
+
+
+@rules.remarks
+def _remarks(game: Game, element: Element) -> Iterator[Remark]:
+    yield from (Remark(label, "warn") for label in _in_effect_on(game, "element", element))
+
+
+@rules.stand_notes
+def _stand_notes(game: Game, stand: Stand) -> list[str]:
+    # Most stands have had no use of anything, and the roster is slow to build for each of them.
+    if not any(each["unit"] == stand["id"] for each in game.state["assets_lasting"]):
+        return []
+    element = Roster(game).find(stand["element"] or "")
+    return _in_effect_on(game, "stand", element, stand) if element else []
+
+
 @rules.fact("assets")
 def _fact(game: Game) -> list[dict[str, Any]]:
     return [
         {
             "id": stock.asset["id"],
             "side": stock.side,
-            "stand": stock.stand and stock.stand["id"],
+            "unit": stock.unit,
             "left": None if stock.asset["uses"] is None else stock.left,
             "in_effect": bool(stock.running()),
         }
@@ -74,10 +97,10 @@ def _fact(game: Game) -> list[dict[str, Any]]:
 @rules.on_paper
 def _position_sheet(game: Game) -> Iterator[Block]:
     held = _own_stocks(game)
-    lines = [f"{each.name}: {_status(each).lower()}." for each in held if not each.stand or each.running()]
+    lines = [f"{each.name}: {_status(each)}." for each in held if not each.unit or each.running()]
     for asset in game.data["assets"] if game.turn else ():
-        carried = [f"{each.stand['name']} {each.left}" for each in held if each.stand and each.asset is asset]
+        carried = [f"{each.unit_name} ({each.left})" for each in held if each.unit and each.asset is asset]
         if carried and asset["uses"] is not None:
-            lines.append(f"{asset['noun'].capitalize()}s left: {', '.join(carried)}.")
+            lines.append(f"{asset['label']}, {asset['noun']}s left: {', '.join(carried)}.")
     if lines:
         yield Lines("", [" ".join(lines)])

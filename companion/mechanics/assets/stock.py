@@ -1,6 +1,6 @@
 """Keeps count of an asset's uses, and of how long each one lasts."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import partial
 from typing import TypedDict
 
@@ -12,17 +12,17 @@ from companion.engine.scenario_data import AssetData, Audience, ScenarioData
 from companion.engine.words import count
 
 from .. import formulas
-from ..forces.roster import Element, Roster, Stand
+from ..forces.roster import Element, Roster, Stand, why_not_in_action
 from ..formulas.evaluation import Scope
 
-MOST_USES = 999
+MOST_USES = MOST_TURNS = 999
 
 
 class Spell(TypedDict):
     """The turns for which one use of an asset lasts."""
 
     asset: str
-    stand: str | None
+    unit: str | None  # The id of the stand or element that carries it.
     first: int
     last: int
     stopped: bool  # It was ended early.
@@ -35,15 +35,19 @@ rules.keeps("assets_lasting", list[Spell], [])
 
 
 class Stock:
-    """One asset as a side holds it or, if it has `each`, as one stand does."""
+    """One asset as a side holds it or, if it has `each`, as one stand or element does."""
 
     def __init__(
         self, game: Game, asset: AssetData, element: Element | None = None, stand: Stand | None = None
     ) -> None:
         self.game, self.asset, self.element, self.stand = game, asset, element, stand
-        self.id = f"{asset['id']}:{stand['id']}" if stand else asset["id"]
-        self.side = stand["side"] if stand else asset["side"]
-        self.name = f"{stand['name']}: {asset['label']}" if stand else asset["label"]
+        carrier = stand or (element.record if element else None)
+        self.unit: str | None = carrier["id"] if carrier else None
+        self.unit_name: str = carrier["name"] if carrier else ""
+        self.id = f"{asset['id']}:{self.unit}" if carrier else asset["id"]
+        self.side = element.side if element else asset["side"]
+        self.name = f"{self.unit_name}: {asset['label']}" if carrier else asset["label"]
+        self.fewest_turns = 0 if asset["until"] else 1
         self._key = f"{self.id} in turn {game.turn}" if asset["refill"] == "each turn" else self.id
 
     @property
@@ -53,11 +57,21 @@ class Stock:
         return shared_by([self.asset["audience"], of_element])
 
     @property
+    def why_not_in_action(self) -> str | None:
+        """Why its carrier cannot use it, whatever is left, or None if it can."""
+        if not self.element:
+            return None
+        if not (stands := [self.stand] if self.stand else self.element.active):
+            return f"{self.unit_name} is wiped out."
+        return why_not_in_action(self.element, stands[0])
+
+    @property
     def carried(self) -> int:
         """The uses that it starts with."""
         if self.asset["uses"] is None:
             return MOST_USES
-        return formulas.whole(self.game, self.asset["uses"], element=self.element, stand=self.stand)
+        uses = formulas.whole(self.game, self.asset["uses"], element=self.element, stand=self.stand)
+        return min(max(uses, 0), MOST_USES)
 
     @property
     def left(self) -> int:
@@ -76,8 +90,8 @@ class Stock:
     @property
     def spells(self) -> list[Spell]:
         """Each of its uses that lasted a while, oldest first."""
-        own = (self.asset["id"], self.stand and self.stand["id"])
-        return [each for each in self.game.state["assets_lasting"] if (each["asset"], each["stand"]) == own]
+        own = (self.asset["id"], self.unit)
+        return [each for each in self.game.state["assets_lasting"] if (each["asset"], each["unit"]) == own]
 
     def running(self, at: Position | None = None) -> list[Spell]:
         """Return its uses that are in effect, now or at the position `at`."""
@@ -103,7 +117,7 @@ class Stock:
     def begin(self, turn: int, turns: int) -> Spell:
         spell = Spell(
             asset=self.asset["id"],
-            stand=self.stand["id"] if self.stand else None,
+            unit=self.unit,
             first=turn,
             last=max(turn, 1) + turns - 1,
             stopped=False,
@@ -112,22 +126,24 @@ class Stock:
         self.game.state["assets_lasting"].append(spell)
         return spell
 
-    def use(self, audience: Audience = None) -> None:
+    def use(self, audience: Sequence[str] | None = None) -> None:
         """Spend one use, start its turns, and log that. The caller applies the asset's `then`."""
-        game, asset, rolls, told = self.game, self.asset, list[Roll](), []
+        game, asset, rolls, lasting = self.game, self.asset, list[Roll](), "used"
         self.set_left(self.left - 1)
         if asset["lasts"] is not None:
-            label = f"how long {asset['label']} lasts"
+            label = f"how long {asset['label']} lasts{f' for {self.unit_name}' if self.unit else ''}"
             turns, rolls = formulas.roll(game, asset["lasts"], label, element=self.element, stand=self.stand)
-            spell = self.begin(game.turn, max(turns, 0 if asset["until"] else 1))
-            told.append(f"in effect {self.lasts_in_words(spell)}")
-        if self.stand or self.carried > 1 or self.left:
-            told.append(self.left_in_words)
-        lead = f"{self.stand['name']} uses {asset['label'].lower()}" if self.stand else asset["label"]
-        said = "; ".join(filter(None, told)) or ("" if self.stand else "used")
-        game.log(
-            f"{lead}: {said}." if said else f"{lead}.", *rolls, audience=shared_by([audience, self.audience])
-        )
+            spell = self.begin(game.turn, min(max(turns, self.fewest_turns), MOST_TURNS))
+            lasting = f"in effect {self.lasts_in_words(spell)}"
+        left = self.left_in_words if self.unit or self.carried > 1 or self.left else ""
+        said = "; ".join(filter(None, [lasting, left]))
+        game.log(f"{self.name} is {said}.", *rolls, audience=shared_by([audience, self.audience]))
+
+    def restock(self, more: int, rolls: list[Roll], audience: Sequence[str] | None) -> None:
+        before = self.left
+        self.set_left(before + more)
+        text = f"{self.name} has {self.left_in_words} (was {before})."
+        self.game.log(text, *rolls, audience=shared_by([audience, self.audience]))
 
     def last_turn_if_ended_now(self, spell: Spell) -> int:
         """Return the last turn of a use that is ended now. A turn counts once `strikes_in` is over."""
@@ -145,7 +161,10 @@ class Stock:
         ]
 
     def end(self, spell: Spell) -> None:
+        """End a use early. The word that it is over comes separately, once it is."""
         spell["stopped"], spell["last"] = True, self.last_turn_if_ended_now(spell)
+        if not is_over(self.game, self.asset, spell, self.game.position):
+            self.game.log(f"{self.name} is called off, and has no further turn.", audience=self.audience)
 
 
 def _place(game: Game, step: str) -> int:
@@ -164,39 +183,47 @@ def declaration(game: Game, id: str) -> AssetData:
     return next(each for each in game.data["assets"] if each["id"] == id)
 
 
-def stock_of(game: Game, asset: AssetData, element: Element, stand: Stand) -> Stock | None:
-    """Return a stand's own stock of an asset, or None if it carries none."""
-    if not (asset["each"] and asset["side"] in (None, stand["side"])):
-        return None
-    carries = formulas.holds(game, asset["each"], element=element, stand=stand)
-    return Stock(game, asset, element, stand) if carries else None
-
-
-def stocks(game: Game, asset: AssetData) -> list[Stock]:
-    """Return an asset's one stock or, if it has `each`, that of each stand that carries it."""
-    if not asset["each"]:
-        return [Stock(game, asset)]
-    found = (stock_of(game, asset, each, stand) for each in Roster(game).elements for stand in each.stands)
-    return list(filter(None, found))
-
-
-def _in_scope(asset: AssetData, scope: Scope) -> list[Stock]:
-    if not (asset["each"] and scope.element):
-        return [Stock(scope.game, asset)]
-    stands = [scope.stand] if scope.stand else scope.element.active
-    return [Stock(scope.game, asset, scope.element, stand) for stand in stands]
-
-
-def _left(asset: AssetData, scope: Scope) -> int:
-    return sum(
-        each.left
-        for each in _in_scope(asset, scope)
-        if not (each.element and each.stand) or stock_of(scope.game, asset, each.element, each.stand)
+def carries(stock: Stock) -> bool:
+    """Return whether the stock's stand or element is one of those that have the asset. A side always has."""
+    asset = stock.asset
+    return asset["side"] in (None, stock.side) and formulas.holds(
+        stock.game, asset["each"], element=stock.element, stand=stock.stand
     )
 
 
+def possible_stocks(
+    game: Game, asset: AssetData, element: Element | None = None, stand: Stand | None = None
+) -> list[Stock]:
+    """Return the stocks that a stand, an element or the whole roster would have if each carried the asset."""
+    if not asset["each"]:
+        return [Stock(game, asset)]
+    elements = [element] if element else Roster(game).elements
+    if asset["per"] == "element":
+        return [Stock(game, asset, each) for each in elements]
+    return [Stock(game, asset, each, one) for each in elements for one in ([stand] if stand else each.stands)]
+
+
+def stocks(
+    game: Game, asset: AssetData, element: Element | None = None, stand: Stand | None = None
+) -> list[Stock]:
+    """Return an asset's one stock or, if it has `each`, those of a stand, an element or the whole roster."""
+    return list(filter(carries, possible_stocks(game, asset, element, stand)))
+
+
+def stock_of(game: Game, asset: AssetData, unit: str | None) -> Stock:
+    """Return the stock of the stand or element with this id. If there is none, return the side's."""
+    possible = possible_stocks(game, asset) if unit else []
+    return next((each for each in possible if each.unit == unit), Stock(game, asset))
+
+
+def _left(asset: AssetData, scope: Scope) -> int:
+    held = stocks(scope.game, asset, scope.element, scope.stand)
+    return sum(each.left for each in held if scope.stand or not (each.stand and each.stand["lost"]))
+
+
 def _in_effect(asset: AssetData, scope: Scope) -> bool:
-    return any(each.running(scope.position) for each in _in_scope(asset, scope))
+    possible = possible_stocks(scope.game, asset, scope.element, scope.stand)
+    return any(each.running(scope.position) for each in possible)
 
 
 def _audience(asset: AssetData, scope: Scope) -> Audience:

@@ -5,7 +5,7 @@ from functools import partial
 
 from companion.engine.errors import require
 from companion.engine.fields import Choice, Field, Option, Toggle, Whole
-from companion.engine.game import Game
+from companion.engine.game import Game, shared_by
 from companion.engine.rules import ANY_SIDE, OWN_UNITS, Action, Correction, Reminder, Rules
 from companion.engine.scenario import Position
 from companion.engine.scenario_data import AssetData, ScenarioData
@@ -14,25 +14,34 @@ from companion.engine.words import sentence
 
 from .. import formulas
 from ..effects import Chain, rolls_or_draws
-from ..forces.roster import Element, Roster, Stand, why_not_in_action
-from .stock import MOST_USES, Spell, Stock, declaration, is_over, stock_of, stocks
+from ..unit_effects import Unit
+from .stock import (
+    MOST_TURNS,
+    MOST_USES,
+    Spell,
+    Stock,
+    carries,
+    declaration,
+    is_over,
+    possible_stocks,
+    stock_of,
+    stocks,
+)
 
 rules = Rules()
 
 
-def _stock(game: Game, asset: AssetData, stand: str | None) -> Stock:
-    """Return the stock of the side, or of a stand. A stand that has left the roster counts as the side."""
-    for element in Roster(game).elements if stand else ():
-        for each in element.stands:
-            if each["id"] == stand:
-                return Stock(game, asset, element, each)
-    return Stock(game, asset)
+def _condition(game: Game, asset: AssetData) -> str:
+    """Return an asset's `when` in brackets, if this seat may know it."""
+    when = asset["when"]
+    return f" (it takes: {formulas.in_words(game, when)})" if when and formulas.knows(game, when) else ""
 
 
 def _may_use(asset: AssetData, game: Game) -> None:
-    in_play(game)
+    if game.step.id not in asset["steps"]:
+        in_play(game)
     require(game.sees(asset["audience"]), "That is not for this seat.")
-    require(game.holds(asset["when"]), f"{asset['label']} cannot be used now.")
+    require(game.holds(asset["when"]), f"{asset['label']} cannot be used now{_condition(game, asset)}.")
     if not asset["each"]:
         stock = Stock(game, asset)
         is_once = stock.carried == 1 and asset["refill"] == "never"
@@ -40,52 +49,56 @@ def _may_use(asset: AssetData, game: Game) -> None:
         require(stock.left, f"{asset['label']}: {spent[:1].lower()}{spent[1:]}.")
 
 
+def _why_not_use(stock: Stock) -> str | None:
+    if not carries(stock):
+        return f"{stock.unit_name} carries no {stock.asset['label'].lower()}."
+    if not stock.left:
+        return f"{stock.unit_name} has no {stock.asset['label'].lower()} left."
+    return stock.why_not_in_action
+
+
 def _use_fields(asset: AssetData, game: Game) -> list[Field]:
-    def why_not(element: Element, stand: Stand) -> str | None:
-        if not (stock := stock_of(game, asset, element, stand)):
-            return f"{stand['name']} carries no {asset['label'].lower()}."
-        if not stock.left:
-            return f"{stand['name']} has no {asset['label'].lower()} left."
-        return why_not_in_action(element, stand)
-
-    return [Choice("stand", "Who", options=Roster(game).stand_options(why_not))] if asset["each"] else []
+    if not asset["each"]:
+        return []
+    options = [
+        Option(each.unit or "", each.unit_name, _why_not_use(each)) for each in possible_stocks(game, asset)
+    ]
+    return [Choice(asset["per"], "Who", options=options)]
 
 
-def _use(asset: AssetData, game: Game, stand: str | None = None) -> str:
-    stock = _stock(game, asset, stand)
-    stock.use()
-    Chain(game).apply(asset["then"], stock.audience)
+def _use(asset: AssetData, game: Game, stand: str | None = None, element: str | None = None) -> str:
+    Chain(game).use(stock_of(game, asset, stand or element))
     return f"the use of “{asset['label']}”"
 
 
 def _may_end(asset: AssetData, game: Game) -> None:
     require(game.sees(asset["audience"]), "That is not for this seat.")
-    held = stocks(game, asset)
+    held = possible_stocks(game, asset)
     require(any(each.spells for each in held), f"{asset['label']} has not been used.")
     require(any(each.can_end() for each in held), f"{asset['label']} has been ended, or has run its course.")
 
 
 def _end_fields(asset: AssetData, game: Game) -> list[Field]:
-    options = [
-        Option(each.stand["id"], each.name) for each in stocks(game, asset) if each.stand and each.can_end()
-    ]
-    return [Choice("stand", "Whose", options=options)] if asset["each"] else []
+    held = possible_stocks(game, asset)
+    options = [Option(each.unit, each.unit_name) for each in held if each.unit and each.can_end()]
+    return [Choice(asset["per"], "Whose", options=options)] if asset["each"] else []
 
 
-def _end(asset: AssetData, game: Game, stand: str | None = None) -> str:
-    stock = _stock(game, asset, stand)
-    spell = stock.can_end()[0]
-    stock.end(spell)
-    if not is_over(game, asset, spell, game.position):
-        game.log(f"{stock.name} is called off, and has no further turn.", audience=stock.audience)
+def _end(asset: AssetData, game: Game, stand: str | None = None, element: str | None = None) -> str:
+    stock = stock_of(game, asset, stand or element)
+    stock.end(stock.can_end()[0])
     return f"the end of “{asset['label']}”"
+
+
+def use_rolls(asset: AssetData) -> bool:
+    return formulas.has_dice(asset["lasts"]) or rolls_or_draws(asset["then"])
 
 
 def actions_for(data: ScenarioData) -> Rules:
     """Return the actions of a scenario's assets. Each has its own, since each has its own side and button."""
     made = Rules()
     for asset in data["assets"]:
-        rolls = formulas.has_dice(asset["lasts"]) or rolls_or_draws(asset["then"])
+        rolls = use_rolls(asset)
         use = Action(
             asset["action"],
             partial(_use, asset),
@@ -111,7 +124,7 @@ def actions_for(data: ScenarioData) -> Rules:
 
 
 def _ended_here(spell: Spell) -> str:
-    return f"ended:{spell['asset']}:{spell['stand'] or ''}"
+    return f"ended:{spell['asset']}:{spell['unit'] or ''}"
 
 
 @rules.on_step
@@ -121,10 +134,16 @@ def _tell_of_ends(game: Game) -> None:
         if not spell["told"] and is_over(
             game, asset := declaration(game, spell["asset"]), spell, game.position
         ):
-            spell["told"], stock = True, _stock(game, asset, spell["stand"])
-            game.state["done"].append(_ended_here(spell))
-            game.log(f"{stock.name} has ended.", audience=stock.audience)
-            Chain(game).apply(asset["at_end"], stock.audience)
+            spell["told"], stock = True, stock_of(game, asset, spell["unit"])
+            if asset["each"] and not stock.unit:
+                continue  # The unit has left the roster, or has joined another.
+            if stock.running():
+                game.log(f"{stock.name} goes on, but one use of it has ended.", audience=stock.audience)
+            else:
+                game.state["done"].append(_ended_here(spell))
+                game.log(f"{stock.name} has ended.", audience=stock.audience)
+            unit = Unit(stock.element, stock.stand) if stock.element else None
+            Chain(game, unit).apply(asset["at_end"], stock.audience)
 
 
 @rules.reminders
@@ -134,11 +153,12 @@ def _reminders(game: Game) -> Iterator[Reminder]:
         asset = declaration(game, spell["asset"])
         if is_over(game, asset, spell, game.position):
             if _ended_here(spell) in game.state["done"]:
-                shown.append((_stock(game, asset, spell["stand"]), "It has ended."))
+                shown.append((stock_of(game, asset, spell["unit"]), "It has ended."))
         elif spell["first"] <= game.turn and game.step.id in (asset["remind_in"] or [game.step.id]):
-            stock = _stock(game, asset, spell["stand"])
+            stock = stock_of(game, asset, spell["unit"])
             text = f"In effect {stock.lasts_in_words(spell)}. {asset['reminder']}"
-            shown.append((stock, sentence(text.strip())))
+            if stock.unit or not asset["each"]:
+                shown.append((stock, sentence(text.strip())))
     yield from dict.fromkeys(Reminder(stock.name, text) for stock, text in shown if game.sees(stock.audience))
 
 
@@ -148,35 +168,42 @@ def _stop_where_one_strikes(game: Game, position: Position) -> bool:
     return any(stock.running(position) for each in striking for stock in stocks(game, each))
 
 
+def _latest_use(stock: Stock) -> tuple[int, bool, int]:
+    """Return the turn of a stock's latest use or else 0, whether it was ended early, and its length."""
+    latest, lasts = stock.spells[-1] if stock.spells else None, stock.asset["lasts"]
+    if latest and not latest["stopped"]:
+        turns = latest["last"] - max(latest["first"], 1) + 1
+    elif lasts is None or formulas.has_dice(lasts):
+        turns = 1
+    else:
+        turns = formulas.whole(stock.game, lasts, element=stock.element, stand=stock.stand)
+    turns = min(max(turns, stock.fewest_turns), MOST_TURNS)
+    return (latest["first"], latest["stopped"], turns) if latest else (0, False, turns)
+
+
 def _correction_fields(stock: Stock) -> list[Field]:
     fields: list[Field] = []
     if stock.asset["lasts"] is not None:
-        latest = stock.spells[-1] if stock.spells else None
+        turn, stopped, turns = _latest_use(stock)
         fields += [
-            Whole(
-                "turn",
-                "Last used in turn (0 is not yet)",
-                latest["first"] if latest else 0,
-                0,
-                stock.game.scenario.turns,
-            ),
-            Toggle("stopped", "Ended early", bool(latest and latest["stopped"])),
+            Whole("turn", "Last used in turn (0 is not yet)", turn, 0, stock.game.scenario.turns),
+            Whole("turns", "Turns that it lasts", turns, stock.fewest_turns, MOST_TURNS),
+            Toggle("stopped", "Ended early", stopped),
         ]
     if stock.asset["uses"] is not None:
         fields.append(Whole("left", f"{stock.asset['noun'].capitalize()}s left", stock.left, 0, MOST_USES))
     return fields
 
 
-def _overrule(stock: Stock, left: int | None = None, turn: int | None = None, stopped: bool = False) -> None:
+def _overrule(
+    stock: Stock, left: int | None = None, turn: int | None = None, turns: int = 1, stopped: bool = False
+) -> None:
     """Correct a stock. Adding or removing a use also changes the uses left, unless `left` does."""
-    game, latest, spare = stock.game, stock.spells[-1] if stock.spells else None, stock.left
-    if turn is not None and (turn, stopped) != (
-        (latest["first"], latest["stopped"]) if latest else (0, False)
-    ):
-        turns = max(1, formulas.whole(game, stock.asset["lasts"], element=stock.element, stand=stock.stand))
-        if latest:
-            game.state["assets_lasting"].remove(latest)
-            turns, spare = turns if latest["stopped"] else latest["last"] - latest["first"] + 1, spare + 1
+    spare = stock.left
+    if turn is not None and (turn, stopped, turns) != _latest_use(stock):
+        if stock.spells:
+            stock.game.state["assets_lasting"].remove(stock.spells[-1])
+            spare += 1
         if turn:
             spell, spare = stock.begin(turn, 1 if stopped else turns), spare - 1
             spell["stopped"] = stopped
@@ -187,7 +214,7 @@ def _overrule(stock: Stock, left: int | None = None, turn: int | None = None, st
 def _corrections(game: Game) -> Iterator[Correction]:
     for asset in game.data["assets"]:
         for stock in stocks(game, asset):
-            seats = game.scenario.seats_of(stock.side or "") if stock.stand else stock.audience
-            audience = seats if asset["audience"] is None else stock.audience
+            seats = game.scenario.seats_of(stock.side or "") if stock.unit else stock.audience
+            audience = shared_by([seats, stock.audience])
             fields, overrule = partial(_correction_fields, stock), partial(_overrule, stock)
             yield Correction(stock.id, "Assets", stock.name, fields, overrule, audience)

@@ -28,6 +28,7 @@ _KEYS_FOR_CHANGE = {
     "element": ["stands"],
     "roll": ["column"],
     "cup": ["kind", "by"],
+    "asset": ["by"],
 }
 _DEFAULTS: dict[str, Any] = {"by": 1, "to": None, "stands": [], "column": None, "kind": None}
 

@@ -38,8 +38,8 @@ def faults(data: ScenarioData, rules: Rules) -> Iterator[Fault]:
 def places_with_a_unit(data: ScenarioData) -> set[KeyPath]:
     """Return the paths of the effects that can have a unit.
 
-    These pick units themselves, belong to a counter that is named for one, or follow from a roll or a draw
-    that is made for one.
+    These pick units themselves, belong to a counter that is named for one or an asset that one has, or follow
+    from a roll or a draw that is made for one.
     """
     effects = {path: each for path, schema, each in walk(data) if schema is Effect}
     places: dict[tuple[str, str], KeyPath] = {
@@ -50,6 +50,7 @@ def places_with_a_unit(data: ScenarioData) -> set[KeyPath]:
         for path, each in effects.items()
         if unit_effects.selector_of(each)
         or (path[0] == "cups" and data["cups"][int(path[1])]["kinds"][int(path[3])]["named"])
+        or (path[0] == "assets" and data["assets"][int(path[1])]["each"])
     }
     new = found
     while new:

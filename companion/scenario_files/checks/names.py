@@ -73,7 +73,7 @@ def _declared_ids(data: ScenarioData, rules: Rules, templates: Collection[str]) 
         "number": [id for id, each in values.items() if each["kind"] == "whole"],
         **{
             key.removesuffix("s"): ids(data[key])
-            for key in ("options", "flags", "counters", "tables", "cups")
+            for key in ("options", "flags", "counters", "tables", "cups", "assets")
         },
         "element": elements,
         "force": [*ids(data["sides"]), *elements],

@@ -21,7 +21,8 @@ class Asset(Schema):
         id_of("side"),
         None,
     )
-    each = Key("The stands that each carry their own.", which_units(), None)
+    each = Key("The stands or elements that each have their own.", which_units(), None)
+    per = Key("Which of the two `each` picks.", one_of("stand", "element"), "stand")
     uses = Key("How often it can be used. If left out, there is no limit.", number(0, 999, unit=True), None)
     noun = Key("The word for one use, such as “smoke round”.", a_name(30), "use")
     refill = Key("When its uses come back.", one_of("never", "each turn"), "never")

@@ -47,6 +47,9 @@ class Effect(Schema):
     draw = Key("Draws a counter from this cup.", id_of("cup"), None)
     cup = Key("This cup grows or shrinks `by` so many counters of one `kind`.", id_of("cup"), None)
     refill = Key("Puts all of this cup's counters back.", id_of("cup"), None)
+    use = Key("Uses this asset, if it has a use left.", id_of("asset"), None)
+    ends = Key("Ends this asset early, if it is in effect.", id_of("asset"), None)
+    asset = Key("This asset gains or loses uses, `by` an amount.", id_of("asset"), None)
     text = Key("Logs this text, in which {D6} and {pins} are filled in.", any_text(500), "")
     each_unit = Key("The effect applies to every element that matches.", which_units(), None)
     one_unit = Key("The effect applies to one such element, picked at random.", which_units(), None)
@@ -58,7 +61,7 @@ class Effect(Schema):
     clears = Key("The unit no longer has these traits or marks.", many(id_of("trait or mark")), list)
     status = Key("The unit's stands go into this status.", id_of("status"), None)
     losses = Key("The unit loses this many stands. Less than 0 brings lost ones back.", _AMOUNT, 0)
-    by = Key("The amount, for `counter`, `loses` or `cup`.", _AMOUNT, 1)
+    by = Key("The amount, for `counter`, `loses`, `cup` or `asset`.", _AMOUNT, 1)
     to = Key(
         "The new value, for `flag` or `counter`.",
         anything("true, false, a choice, a number or a formula"),

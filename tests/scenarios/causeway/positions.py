@@ -116,7 +116,7 @@ def smoke(table, side):
     """Return the smoke rounds that each of a side's stands on the table has left, by its name."""
     names = {each["id"]: each["name"] for element in table.facts["elements"] for each in element["stands"]}
     held = [each for each in table.facts["assets"] if (each["id"], each["side"]) == ("smoke", side)]
-    return {names[each["stand"]]: each["left"] for each in held}
+    return {names[each["unit"]]: each["left"] for each in held}
 
 
 def barrage_falls(table):

@@ -175,7 +175,7 @@ def test_the_position_sheet_holds_what_it_takes_to_play_on(midgame, paper):
         "buildings 2 and 5",
         "checkpoint by turn 9",
         "120mm barrage: in effect this turn and the next",
-        "75mm gun 1",
+        "75mm gun (1)",
         "Turn 9: succeeds on 1–6",
     )
 

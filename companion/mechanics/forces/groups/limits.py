@@ -22,6 +22,8 @@ def timing(game: Game, rule: GroupsData) -> str:
     steps = " or ".join(f"“{game.scenario.name_of(game.scenario.steps[id])}”" for id in rule["steps"])
     when = rule["when"] and formulas.knows(game, rule["when"]) and formulas.in_words(game, rule["when"])
     verb = "rejoin" if rule["joins"] else "reorganize"
+    if when and not steps:
+        return f"{rule['label']} {verb} only while this holds: {when}."
     return f"{rule['label']} {verb} only in {steps or 'play'}{f' ({when})' if when else ''}."
 
 

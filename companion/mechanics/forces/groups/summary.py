@@ -1,0 +1,53 @@
+"""The rules for combining, splitting and command in words, for the Tables page and the quick reference."""
+
+from collections.abc import Iterator
+
+from companion.engine.game import Game
+from companion.engine.paper import Block, Lines
+from companion.engine.rules import Rules
+from companion.engine.scenario_data import GroupsData
+
+from ... import formulas
+from ..roster import Roster
+from . import limits
+
+rules = Rules()
+
+
+def _sentences(game: Game, rule: GroupsData) -> Iterator[str]:
+    def stands(number: int | str) -> str:
+        return f"{formulas.number_in_words(game, number, of_unit=True)} active {game.roster_data['plural']}"
+
+    yield limits.timing(game, rule)
+    is_led = limits.needs_commander(game, rule)
+    if rule["joins"]:
+        host = next((each.name for each in Roster(game).visible() if each.id == rule["joins"]), "one element")
+        yield f"They join {host}{', while it has a commander' if is_led else ''}."
+    if rule["combine"] and rule["most"] is not None:
+        yield f"Combining may give at most {stands(rule['most'])}."
+    if rule["split_from"] is not None:
+        parts = "halves" if rule["split_evenly"] else "two parts"
+        led = ", each with a commander" if is_led else ""
+        yield f"It takes {stands(rule['split_from'])} to split into {parts}{led}."
+    if rule["losses"] == "stay":
+        yield "Losses stay with the element that had them."
+    else:
+        yield "Losses add up." if rule["split_from"] is None else "Losses add up, and are shared in a split."
+    if rule["text"]:
+        yield rule["text"]
+
+
+@rules.panel("group_rules")
+def _summary(game: Game) -> list[str]:
+    lines = [" ".join(_sentences(game, rule)) for rule in game.data["groups"]]
+    if command := game.data["command"]:
+        where = " of an element with no commander" if command["only_if_leaderless"] else ""
+        who = command["who_may_take"]
+        which = f" Who may: {formulas.in_words(game, who, of_unit=True)}." if who else ""
+        lines.append(f"A {game.roster_data['stand']}{where} may take command, for good.{which}")
+    return lines
+
+
+@rules.on_reference
+def _quick_reference(game: Game) -> Iterator[Block]:
+    yield Lines("Reorganizing", _summary(game))
