@@ -5,17 +5,14 @@ from companion.engine.rules import Rules
 from . import (
     calls,
     casualties,
-    drop,
-    drop_correction,
     fire_support,
+    former_drop,
     former_groups,
     german_reinforcements,
+    order_of_battle,
     own_figures,
-    pre_rolled,
-    record,
     rubble,
     seats,
-    sticks,
     surprises,
     us_reinforcements,
 )
@@ -23,11 +20,7 @@ from . import (
 rules = Rules.of(
     own_figures.rules,
     rubble.rules,
-    sticks.rules,
-    drop.rules,
-    drop_correction.rules,
-    record.rules,
-    pre_rolled.rules,
+    order_of_battle.rules,
     casualties.rules,
     former_groups.rules,
     calls.rules,
@@ -36,4 +29,5 @@ rules = Rules.of(
     fire_support.rules,
     surprises.rules,
     seats.rules,
+    former_drop.rules,
 )

@@ -18,8 +18,6 @@ class CasualtyPenalty(TypedDict):
 
 
 class OwnFigures(TypedDict):
-    sticks_in_a_company: int
-    drop_points: int
     rubble: list[int]
     call_die: int
     us_order: list[str]
@@ -34,8 +32,6 @@ def own(game: Game) -> OwnFigures:
 def _check_limits(game: Game, earlier: Game | None) -> None:
     require_within(
         own(game),
-        sticks_in_a_company=(1, 20),
-        drop_points=(2, 100),
         rubble=(0, MOST_BUILDINGS),
         call_die=(2, 100),
     )

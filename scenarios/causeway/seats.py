@@ -3,8 +3,8 @@
 from companion.engine.rules import ANY_SIDE, Rules
 
 rules = Rules()
-rules.let("us", "keep_intact", "swap_attached", "swap_in_sticks", "call_us")
+rules.let("us", "call_us")
 rules.let("german", "call_german")
-rules.let_without_referee("us", "disperse", "occupy_checkpoint", "spring_ambush")
+rules.let_without_referee("us", "occupy_checkpoint", "spring_ambush")
 rules.let_without_referee("german", "end_strafing")
 rules.let_without_referee(ANY_SIDE, "fire_at_p47")

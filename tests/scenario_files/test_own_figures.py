@@ -10,7 +10,7 @@ from companion import scenario_files
     [
         ("causeway", "[own]\ncall_die = 0", "call_die: give a whole number from 2 to 100"),
         ("causeway", "[own]\nrubble = [2, 99]", "rubble: give a whole number from 0 to 40"),
-        ("causeway", '[own]\ndrop_points = "lots"', "drop_points: give a whole number"),
+        ("airborne", '[own]\ngun_pods = "lots"', "gun_pods: give a whole number"),
         (
             "airborne",
             '[[own.koni_units]]\nid = "m48"\ncounters = 999',

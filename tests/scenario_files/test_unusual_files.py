@@ -158,10 +158,8 @@ def test_marked_turns_may_run_past_the_end_but_not_start_there():
 
 
 def test_a_table_that_python_rules_read_cannot_be_removed():
-    variant = (
-        'id = "x"\ntitle = "X"\nextends = "causeway"\n[[tables]] # here\nid = "dispersal"\nremove = true'
-    )
-    assert the_problem(variant).endswith("need the table “dispersal”. It can be changed, but not removed.")
+    variant = 'id = "x"\ntitle = "X"\nextends = "airborne"\n[[tables]] # here\nid = "combat"\nremove = true'
+    assert the_problem(variant).endswith("need the table “combat”. It can be changed, but not removed.")
 
 
 def test_a_stand_is_coloured_by_the_place_of_its_status():

@@ -187,7 +187,7 @@ def test_mends_build_on_one_another_and_a_struck_action_can_be_put_back(table):
     assert table.refusal("strike", of=wrong) == "That is struck already."
     mend(table, "amend", wrong)
     mend(table, "amend", table.drop, DROP)
-    assert table.state["sticks"] == combined["sticks"]
+    assert table.state["drops"]["drop"]["sticks"] == combined["drops"]["drop"]["sticks"]
     assert "Point 12" in names(table)
     assert not {"Point 1", "Point 2"} <= names(table)
     assert reimported(table) == table.state

@@ -33,7 +33,7 @@ def test_a_misread_d8_lands_the_stick_again():
     table = dropped((8, 19), (1, 20))
     table.do("correct", what="stick:1", d8=5)
     assert [each["status"] for each in element(table, "Point 20")["stands"]] == ["suppressed"] * 2
-    assert table.view().panel("drop")["comparison"].startswith("A lucky night. 0 of 26")
+    assert table.view().panel("drop")[0]["comparison"].startswith("A lucky drop. 0 of 26")
     table.do("correct", what="stick:1", d8=1)
     assert "Point 20" not in elements(table)
 

@@ -168,8 +168,8 @@ def killing(killed):
 def test_a_drop_is_compared_exactly_with_all_possible_drops(killed):
     fewer = sum(chance_of(each, 12) for each in range(killed))
     more = 1 - fewer - chance_of(killed, 12)
-    assert dropped(*killing(killed)).view().panel("drop")["comparison"] == (
-        f"A {'bad' if fewer >= 0.75 else 'lucky' if more >= 0.75 else 'typical'} night. "
+    assert dropped(*killing(killed)).view().panel("drop")[0]["comparison"] == (
+        f"A {'bad' if fewer >= 0.75 else 'lucky' if more >= 0.75 else 'typical'} drop. "
         f"{killed} of 26 stands killed: worse than {said(fewer)} of drops, better than {said(more)}. "
         "The average is 4.5."
     )
@@ -186,6 +186,6 @@ def test_the_comparison_follows_the_sticks_that_jumped():
     assert "The average is 1.5." in log(table)
 
 
-@pytest.mark.parametrize(("killed", "unlucky"), [(0, "Germans"), (4, None), (5, None), (9, "US")])
+@pytest.mark.parametrize(("killed", "unlucky"), [(0, "German"), (4, None), (5, None), (9, "US")])
 def test_a_lopsided_drop_suggests_whom_to_help(killed, unlucky):
-    assert dropped(*killing(killed)).view().panel("drop")["unlucky"] == unlucky
+    assert dropped(*killing(killed)).view().panel("drop")[0]["unlucky"] == unlucky

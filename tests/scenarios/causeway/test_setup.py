@@ -132,7 +132,7 @@ def test_attached_stands_swap_companies_and_each_keeps_two(table):
 
 def test_attached_stands_of_one_company_do_not_swap(table):
     pair = [stand(table, "Support C"), stand(table, "Support D")]
-    assert "different companies" in table.refusal("swap_attached", stands=pair)
+    assert "different elements" in table.refusal("swap_attached", stands=pair)
 
 
 def test_the_two_companies_that_scatter_jump_in_one_stick_of_three_and_five_of_two(table):
@@ -158,7 +158,7 @@ def test_stands_change_sticks_within_their_company_and_jump_there(table):
 
 
 @pytest.mark.parametrize(
-    ("other", "reason"), [("Fox leader", "within their company"), ("Dog para 1", "same stick")]
+    ("other", "reason"), [("Fox leader", "within their element"), ("Dog para 1", "same stick")]
 )
 def test_a_swap_needs_two_sticks_of_one_company(table, other, reason):
     pair = [stand(table, "Dog leader"), stand(table, other)]

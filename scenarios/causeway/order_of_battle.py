@@ -1,0 +1,14 @@
+"""Tells the referee how much of the order of battle is our guess."""
+
+from companion.engine.game import Game
+from companion.engine.rules import Rules
+from companion.engine.scenario import REFEREE
+from companion.mechanics.forces.roster import Roster
+
+rules = Rules()
+
+
+@rules.panel("order_of_battle")
+def _order_of_battle_panel(game: Game) -> dict[str, int] | None:
+    placeholders = sum(element.record["placeholder"] for element in Roster(game).elements)
+    return {"placeholders": placeholders} if game.seat == REFEREE else None
