@@ -12,8 +12,9 @@ from companion.engine.sequence import at
 from companion.engine.words import count, listed
 from companion.mechanics import cups
 from companion.mechanics.checklists import require_a_change
+from companion.mechanics.forces.drops import scatter
 from companion.mechanics.forces.roster import Roster, Stand
-from companion.mechanics.weather.wind import Wind, wind, wind_in_words, wind_rose
+from companion.mechanics.weather.wind import Wind, wind, wind_in_words
 
 from . import cargo, missions
 from .cargo import Jump
@@ -25,6 +26,7 @@ from .units import CUP, FACE_DOWN, LGOP, bring_on
 Ground = Literal["clear", "stack", "off_map", "town", "town_guarded", "water", "boat", "jungle"]
 KoniContact = Literal["no", "next", "on"]
 
+DROP = "drop"  # This is its id under `[[drops]]`.
 MOVEMENT = at("us_movement", reason="That is settled in the US movement phase.")
 
 
@@ -52,15 +54,6 @@ class Jumper(NamedTuple):
 
 rules = Rules()
 rules.keeps("drop", Drop | None, None)
-
-
-def drift(game: Game, blowing: Wind, roll: int) -> int:
-    """Return the hexes that a unit drifts in the direction rolled."""
-    if roll == blowing.direction:
-        return blowing.strength + 1
-    if roll == wind_rose(game).opposite(blowing.direction):
-        return max(0, blowing.strength - 1)
-    return blowing.strength
 
 
 def latest_drop(game: Game) -> list[DroppedUnit]:
@@ -94,26 +87,26 @@ def _bring_on_jumpers(game: Game, jumpers: Sequence[Jumper]) -> list[Stand]:
 def _scatter(game: Game, units: Sequence[Stand], places: Sequence[str]) -> list[Roll]:
     """Roll each unit's scatter and add it to the latest drop. Return the rolls."""
     # The dice are labelled by place and not by unit, because Koni watches them.
-    rolls = game.dice.roll_all([Die(6, place) for place in places])
     current_wind = wind(game)
+    drifts = scatter.roll_each(game, DROP, places, current_wind)
     earlier = [each for each, unit in face_down_units(game)]
     landed = [
         DroppedUnit(
             unit=unit["id"],
             place=place,
-            direction=roll["face"],
-            hexes=drift(game, current_wind, roll["face"]),
+            direction=drift.direction,
+            hexes=drift.distance,
             placed=False,
             ground="clear",
             koni="no",
             attacked=False,
         )
-        for unit, place, roll in zip(units, places, rolls, strict=True)
+        for unit, place, drift in zip(units, places, drifts, strict=True)
     ]
     if landed:
         game.state["drop"] = Drop(turn=game.turn, wind=list(current_wind), units=earlier + landed)
         game.state["values"]["just_dropped"] = game.step.id == "us_air"
-    return rolls
+    return [roll for drift in drifts for roll in drift.rolls]
 
 
 def _jumps(game: Game, flight: Flight) -> list[Jump]:
@@ -194,13 +187,13 @@ def bail_out(game: Game) -> str:
     lost = [unit for n, unit in enumerate(units) if n not in out]
     for unit in lost:
         unit["lost"] = True
-    scatter = _scatter(game, [units[n] for n in out], [places[n] for n in out])
+    drifts = _scatter(game, [units[n] for n in out], [places[n] for n in out])
     if lost:
         game.log(f"Lost with the plane: {listed(unit['name'] for unit in lost)}.", audience=["us"])
     escaped = (
         f"{count(len(out), 'unit')} got out, to scatter from the plane's hex" if out else "nobody got out"
     )
-    game.log(f"{flight['name']} goes down: {escaped}.", *escapes, *scatter)
+    game.log(f"{flight['name']} goes down: {escaped}.", *escapes, *drifts)
     return "the bail-out"
 
 

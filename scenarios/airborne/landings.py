@@ -12,16 +12,17 @@ from companion.engine.paper import Block, Lines
 from companion.engine.rules import Rules
 from companion.engine.words import count, listed
 from companion.mechanics import recurring
+from companion.mechanics.forces.drops import scatter
 from companion.mechanics.forces.roster import Roster, Stand
 from companion.mechanics.weather.wind import Wind
 
 from . import boats
 from .drop import (
+    DROP,
     MOVEMENT,
     DroppedUnit,
     Ground,
     KoniContact,
-    drift,
     drop_entry,
     face_down_units,
     landed_units,
@@ -142,13 +143,11 @@ def come_down(game: Game, unit: str, ground: Ground, koni: KoniContact) -> str:
 def scatter_again(game: Game, unit: str) -> str:
     _take_back_landing(game, unit)
     entry = drop_entry(game, unit)
-    roll = game.dice.roll(6, entry["place"])
-    hexes = drift(game, Wind(*game.state["drop"]["wind"]), roll["face"])
-    entry.update(
-        {"direction": roll["face"], "hexes": hexes, "placed": False, "ground": "clear", "koni": "no"}
-    )
-    drifted = f"{count(hexes, 'hex', 'hexes')} toward {roll['face']}"
-    game.log(f"The unit from {entry['place']} drifts {drifted} instead.", roll)
+    wind_then = Wind(*game.state["drop"]["wind"])
+    direction, hexes, rolls = scatter.roll_each(game, DROP, [entry["place"]], wind_then)[0]
+    entry.update({"direction": direction, "hexes": hexes, "placed": False, "ground": "clear", "koni": "no"})
+    drifted = f"{count(hexes, 'hex', 'hexes')} toward {direction}"
+    game.log(f"The unit from {entry['place']} drifts {drifted} instead.", *rolls)
     return "the new scatter"
 
 

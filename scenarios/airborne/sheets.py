@@ -8,8 +8,10 @@ from companion.engine.paper import Beside, Block, Boxes, Cell, Column, Grid, Lin
 from companion.engine.rules import Printable, Rules
 from companion.engine.view import View
 from companion.engine.words import count
+from companion.mechanics.forces.drops import scatter
 
 from . import cargo, missions
+from .drop import DROP
 from .landings import GROUNDS
 from .loading import plane_type, planner_panel
 from .units import unit_tables, unit_types
@@ -99,6 +101,11 @@ def _drop_record_row(entry: dict[str, Any]) -> list[Cell]:
     return [tick, place, name, str(entry["direction"]), Strong(str(entry["hexes"]))]
 
 
+@rules.panel("scatter_rule")
+def _scatter_rule(game: Game) -> str:
+    return scatter.rule_in_words(game, scatter.of_drop(game, DROP), "unit")
+
+
 def _drop_record(view: View) -> Sheet:
     drop = view.panel("drop_record")
     rows: list[list[Cell]] = [[Boxes([""]), "", "", "", ""] for _ in range(BLANK_ROWS)]
@@ -120,7 +127,7 @@ def _drop_record(view: View) -> Sheet:
         if drop
         else "Turn ____. The wind: strength ____ toward ____."
     )
-    rule = "Direction 1 is north. A unit drifts by the wind's strength: 1 more with it, 1 less against it."
+    rule = f"Direction 1 is north. {view.panel('scatter_rule')}"
     footer = f"Keep this from Koni while the units lie face down. {view.scenario.data['credit']}"
     return Sheet(
         f"{view.scenario.title} · drop record", view.name, [Lines("", [lead, rule]), Beside(*halves)], footer

@@ -109,3 +109,10 @@ def test_a_wilder_wind_on_other_dice():
     assert table.view().panel("forecast")["directions"] == [(6, "75%"), (2, "25%")]
     jump(table, 1, "wind_adjustment").press(dice=[4])
     assert table.facts["wind"] == {"direction": 2, "strength": 4}
+
+
+def test_the_scatter():
+    data = data_of("airborne")
+    one(data["drops"], "drop")["scatter"] |= {"distance": "wind_strength + D3", "downwind": 2}
+    table = dropped({"lgop": 2}, wind=(2, 1), dice=[2, 3, 5, 1], table=loading(table=playing_by(data)))
+    assert [(each["direction"], each["hexes"]) for each in table.facts["drop"]] == [(2, 6), (5, 1)]

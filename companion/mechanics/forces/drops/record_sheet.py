@@ -12,7 +12,6 @@ from companion.engine.scenario_data import DropData
 from companion.engine.view import View
 from companion.engine.words import listed, lowered, sentence, signed
 
-from ... import formulas
 from ...tables import lookup
 from ..groups.bands import band_reached, bands
 from ..panels import chips
@@ -192,18 +191,6 @@ def _blank(game: Game, drop: DropData, plan: Plan | None) -> list[Block]:
     ]
 
 
-def _scatter_notes(game: Game, drop: DropData) -> list[str]:
-    if not (rule := drop["scatter"]):
-        return []
-    rose = scatter.rose(game, rule)
-    faces = ", ".join(f"{face}{SPACE}{name}" for face, name in enumerate(rose.names, 1) if name != str(face))
-    direction = f"in the direction of a D{rose.size}" + (f" ({faces})" if faces else "")
-    changes = [f"{rule[key]:+} {key}".replace("-", "−") for key in ("downwind", "upwind") if rule[key]]
-    how_far = f"{formulas.number_in_words(game, rule['distance'], of_unit=True)}, in {rule['unit']}"
-    where_to = "downwind" if rule["direction"] == "downwind" else direction
-    return [f"A stick drifts {where_to}. The distance is {'; '.join([how_far, *changes])}."]
-
-
 def _notes(game: Game, drop: DropData) -> list[str]:
     plural, points = game.roster_data["plural"], drop["points"]
     named = (
@@ -214,7 +201,7 @@ def _notes(game: Game, drop: DropData) -> list[str]:
     killed = "count as losses" if drop["killed_are_losses"] else "are neither strength nor losses"
     return [
         *([f"The {dice_names(game, drop)[1]} is the drop point{named and f': {named}'}."] if points else []),
-        *_scatter_notes(game, drop),
+        *([scatter.rule_in_words(game, drop["scatter"], "stick")] if drop["scatter"] else []),
         *([sentence(drop["text"])] if drop["text"] else []),
         *([f"{plural.capitalize()} killed in the drop {killed}."] if drop["table"] else []),
         *drop["notes"],

@@ -7,7 +7,7 @@ from companion.engine.dice import Dice, Die, Roll
 from companion.engine.errors import Refused
 from companion.engine.game import Game
 from companion.engine.scenario_data import ScatterData
-from companion.engine.words import count
+from companion.engine.words import count, signed
 
 from ... import formulas
 from ...directions import Rose, rose_of
@@ -51,6 +51,28 @@ def in_words(game: Game, scatter: ScatterData, direction: int, distance: int) ->
     return f"{far[scatter['unit']]} toward {rose(game, scatter).name(direction)}" if distance else "on target"
 
 
+def rule_in_words(game: Game, scatter: ScatterData, what: str) -> str:
+    """Return how a drift is rolled. `what` is the thing that drifts, such as "stick"."""
+    names = rose(game, scatter).names
+    faces = ", ".join(
+        f"{face}\N{NO-BREAK SPACE}{name}" for face, name in enumerate(names, 1) if name != str(face)
+    )
+    rolled = f"in the direction of a D{len(names)}" + (f" ({faces})" if faces else "")
+    where_to = "downwind" if scatter["direction"] == "downwind" else rolled
+    how_far = [
+        formulas.number_in_words(game, scatter["distance"], of_unit=True),
+        *(f"{signed(scatter[key])} {key}" for key in ("downwind", "upwind") if scatter[key]),
+    ]
+    return f"A {what} drifts {where_to}. The distance in {scatter['unit']}: {', '.join(how_far)}."
+
+
+def of_drop(game: Game, id: str) -> ScatterData:
+    scatter = next(each["scatter"] for each in game.data["drops"] if each["id"] == id)
+    if scatter is None:
+        raise Refused(f"The drop “{id}” needs its `scatter`.")
+    return scatter
+
+
 def dice_for(game: Game, scatter: ScatterData, name: str, element: Element | None = None) -> list[Asked]:
     """Return the dice of one drift: the direction's, and then the distance's."""
     wanted = formulas.Wanted(scatter["distance"], f"{name}'s distance", element)
@@ -78,9 +100,7 @@ def read(
 
 def roll_each(game: Game, drop: str, names: Sequence[str], blowing: Wind) -> list[Drift]:
     """Roll a drop's scatter in this wind for each name, for Python rules that make the drop themselves."""
-    scatter = next(each["scatter"] for each in game.data["drops"] if each["id"] == drop)
-    if scatter is None:
-        raise Refused(f"The drop “{drop}” needs its `scatter`.")
+    scatter = of_drop(game, drop)
     then = Game(game.scenario, game.state | {"wind": list(blowing)})
     then.dice = game.dice
     asked = [dice_for(then, scatter, name) for name in names]
