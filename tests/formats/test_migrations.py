@@ -84,9 +84,24 @@ def with_assets(state):
     return state
 
 
+def with_drops(state):
+    """Return a state with Causeway's sticks, groups and intact company as the record of a drop."""
+    if "intact_size" in state:
+        sticks, size = state.pop("sticks"), state.pop("intact_size")
+        for stick in sticks or []:
+            stick.update(element=stick.pop("company"), landing=stick.pop("d8"), point=stick.pop("d20"))
+            stick.update(modifier=0, direction=None, distance=None)
+            for stand in stick["stands"]:
+                del stand["commander"]
+        record = {"turn": 0, "intact_sizes": [size]} if sticks else {"turn": None, "intact_sizes": []}
+        record.update(sticks=sticks or [], intact=[state.pop("intact")], groups=state.pop("groups"), wind="")
+        state["drops"] = {"drop": record}
+    return state
+
+
 def as_of_today(history_of_then):
     """Return the states that the history must lead through now."""
-    renamed = [with_assets(state) for state in states(history_of_then)]
+    renamed = [with_drops(with_assets(state)) for state in states(history_of_then)]
     return [{"preroll": state.pop("fate"), **state, **added_to(state)} for state in renamed]
 
 
