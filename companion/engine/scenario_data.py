@@ -262,6 +262,7 @@ class EffectData(TypedDict):
     draw: str | None
     cup: str | None
     refill: str | None
+    score: str | None
     use: str | None
     ends: str | None
     asset: str | None
@@ -293,8 +294,22 @@ class RowData(TypedDict):
     gives: dict[str, Any]
 
 
+class OwnDieData(TypedDict):
+    id: str
+    label: str
+    faces: list[str]
+
+
+class NaturalData(TypedDict):
+    roll: Span | None
+    doubles: bool
+    reads_as: Span | None
+    text: str
+    then: list[EffectData]
+
+
 class ModifierData(TypedDict):
-    amount: int
+    amount: int | str
     reason: str
     when: ConditionData | None
     per: str | None
@@ -310,6 +325,13 @@ class TableData(TypedDict):
     columns: list[str]
     rows: list[RowData]
     modifiers: list[ModifierData]
+    under: int | str | None
+    naturals: list[NaturalData]
+    column_by: Literal["ratio", "difference", "signed ratio"] | None
+    rounding: Literal["down", "up", "nearest"]
+    shifts: list[ModifierData]
+    below: str | None
+    above: str | None
     meanings: dict[str, str]
     steps: list[str]
     when: ConditionData | None
@@ -537,7 +559,7 @@ class WindData(DriftingData):
 
 class PointsData(TypedDict):
     side: str
-    points: int
+    points: float
     reason: str
     when: ConditionData | None
 
@@ -545,11 +567,13 @@ class PointsData(TypedDict):
 class ScoreLineData(TypedDict):
     id: str
     side: str
-    points: ByTurn
+    points: float | str | dict[str, float]  # A text is a formula.
     reason: str
     when: ConditionData | None
     per: str | None
-    counted: Literal["at the end", "once", "each turn"]
+    each: str | None
+    group: str | None
+    counted: Literal["at the end", "once", "each turn", "when earned"]
 
 
 class AnswerData(TypedDict):
@@ -567,7 +591,7 @@ class QuestionData(TypedDict):
 
 class LossCostData(TypedDict):
     mark: str
-    points: int
+    points: float
     reason: str
 
 
@@ -646,6 +670,7 @@ class ScenarioData(TypedDict):
     flags: list[FlagData]
     counters: list[CounterData]
     secrets: list[SecretData]
+    dice: list[OwnDieData]
     tables: list[TableData]
     cups: list[CupData]
     events: list[EventData]

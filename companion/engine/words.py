@@ -15,7 +15,10 @@ def plain(number: int | Fraction) -> int | float:
 
 
 def figure(number: int | Fraction) -> str:
-    """Return a number with a typographic minus sign: "−2"."""
+    """Return a number with a typographic minus sign: "−2", "2.25", or "1 2/3" if no decimal is exact."""
+    if isinstance(number, Fraction) and 10**9 % number.denominator:
+        whole, part = divmod(abs(number), 1)
+        return f"{'−' if number < 0 else ''}{f'{whole} ' if whole else ''}{part}"
     return str(plain(number)).replace("-", "−")
 
 

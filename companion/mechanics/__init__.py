@@ -28,7 +28,7 @@ from .forces import arrivals, bookkeeping, drops, editing, panels, reinforcement
 from .forces.groups import bands, command, facts, reorganizing, summary
 from .formulas import counters as formula_counters
 from .formulas import names as formula_names
-from .scoring import endings, ledger_display, score_lines, totals
+from .scoring import counting, endings, ledger_display, lines, questions, score_display
 from .scoring import ledger as score_ledger  # Importing the package `.ledger` would replace the plain name.
 from .scoring.report import sheet as report
 from .tables import lookup, rolling
@@ -68,8 +68,10 @@ def rules_for(data: ScenarioData) -> Rules:
         (draws.rules, has_draws),
         (recurring.rules, data["recurring"]),
         (levers.rules, data["levers"]),
-        (totals.rules, data["score"]),
-        (score_lines.rules, data["score"] and data["score"]["lines"]),
+        (lines.rules, data["score"] or data["ledger"]),
+        (questions.rules, data["score"]),
+        (score_display.rules, data["score"]),
+        (counting.rules, data["score"] and data["score"]["lines"]),
         (derived_counters.points, any(each["points_of"] for each in data["counters"])),
         (endings.rules, data["endings"]),
         (triggers.rules, data["events"]),

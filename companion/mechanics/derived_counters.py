@@ -1,18 +1,20 @@
 """Keeps counters in step with a side's losses or points, so that a condition can test those."""
 
+import math
+
 from companion.engine.game import Game
 from companion.engine.rules import Rules
 
 from .forces.roster import Roster
 from .ranges import HIGHEST, LOWEST
-from .scoring import totals
+from .scoring import lines
 
 # These are separate because points can depend on losses, and so must be counted after them.
 losses, points = Rules(), Rules()
 
 
 @losses.after_action
-def _count_losses(game: Game) -> None:
+def count_losses(game: Game) -> None:
     for counter in game.data["counters"]:
         if whose := counter["losses_of"]:
             key = "side" if whose in game.scenario.sides else "element"
@@ -27,5 +29,5 @@ def _count_losses(game: Game) -> None:
 def _count_points(game: Game) -> None:
     for counter in game.data["counters"]:
         if counter["points_of"]:
-            total = totals.totals(Game(game.scenario, game.state))[counter["points_of"]]
+            total = math.floor(lines.totals(Game(game.scenario, game.state))[counter["points_of"]])
             game.state["values"][counter["id"]] = min(max(total, LOWEST), HIGHEST)

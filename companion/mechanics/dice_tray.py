@@ -8,6 +8,7 @@ from companion.engine.fields import Field, Text, Toggle, Whole
 from companion.engine.game import Game
 from companion.engine.rules import ANY_SIDE, Rules
 
+from .tables import own_dice
 from .tables.dice_notation import MOST_DICE, Throw, read_throw
 
 rules = Rules()
@@ -36,16 +37,17 @@ def _throw(roll: str, count: int) -> Throw:
 @rules.action("Roll", fields=_fields, rolls=lambda game: True, after_the_end=True)
 def roll_dice(game: Game, sides: int, count: int, purpose: str, secret: bool, roll: str) -> str:
     require(not roll or sides == 6, "Give either the sides or the other dice, not both.", "roll")
-    throw = _throw(roll or f"D{sides}", count)
+    throw = _throw(own_dice.spelt_out(game.data, roll) or f"D{sides}", count)
     if all(term.digits == 2 for term in throw.terms):
         game.dice.split_typed_digits()
     _, rolls = throw.roll(game.dice, purpose or "the dice tray")
+    name = own_dice.named(game.data, str(throw))
     game.log(
-        f"{throw}{f' for {purpose}' if purpose else ''}: {throw.working(rolls)}",
+        f"{name}{f' for {purpose}' if purpose else ''}: {throw.working(rolls)}",
         *rolls,
         audience=[game.seat] if secret else None,
     )
-    return f"the {str(throw)[:60]}"
+    return f"the {name[:60]}"
 
 
 def notation_in(logged: str) -> str | None:

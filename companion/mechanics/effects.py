@@ -15,6 +15,7 @@ from .assets import stock
 from .cups import contents
 from .forces.roster import MOST_ELEMENTS, MOST_STANDS, Element, Roster, so_many_stands
 from .formulas.rolling import values_of
+from .scoring import counting
 from .tables import lookup
 from .unit_effects import Unit
 
@@ -29,6 +30,7 @@ CHANGES: tuple[str, ...] = (
     "draw",
     "cup",
     "refill",
+    "score",
 )
 CHANGES += ("use", "ends", "asset")
 LONGEST_CHAIN = 30  # One tap makes at most this many rolls and draws, or this many for each unit.
@@ -97,12 +99,14 @@ class Chain:
         if not self._may_go_on(audience):
             return None
         title = self.for_the_unit(table["title"])
-        reading = lookup.read(game, id, game.dice, title, column, added or lookup.modifiers(game, id))
+        element, stand = self.unit or (None, None)
+        added = added or lookup.modifiers(game, id, element=element, stand=stand)
+        reading = lookup.read(game, id, game.dice, title, column, added)
         meaning = table["meanings"].get(reading.result)
         result = f"{reading.result} ({meaning})" if meaning else reading.result or "Nothing"
         is_bare_roll = len(reading.rolls) == 1 and reading.working == f"Rolled {reading.rolls[0]['face']}"
         text, label = sentence(result), f"{title}, the result"
-        modifier_audience = lookup.who_knows_the_modifiers(game, id)
+        modifier_audience = lookup.who_knows_the_modifiers(game, id, element)
         if modifier_audience is None:
             working = "" if is_bare_roll else f" {reading.working}."
             self.log(text, label, *reading.rolls, around=(f"{title}: ", working), audience=audience)
@@ -234,6 +238,8 @@ class Chain:
             self.draw(effect["draw"], audience)
         elif effect["refill"]:
             contents.refill(self._game, effect["refill"])
+        elif effect["score"]:
+            counting.earn(self._game, effect["score"], *self._amount(effect["by"], "Victory points"))
         elif effect["cup"]:
             number, rolls = self._amount(
                 effect["by"], contents.declaration(self._game, effect["cup"])["label"]

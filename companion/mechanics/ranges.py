@@ -3,11 +3,14 @@
 import re
 from collections.abc import Mapping
 from functools import lru_cache
+from typing import TypeVar
 
 from companion.engine.words import figure
 
 # These stand for the open ends of "1 or less" and "6+".
 LOWEST, HIGHEST = -9999, 9999
+
+Figure = TypeVar("Figure", int, float)
 
 _NUMBER = r"([-+]?[0-9]{1,4})"
 _MONTH = r"\b(jan|feb|m[aä]r|apr|ma[iy]|jun|jul|aug|sep|o[ck]t|nov|de[cz])"
@@ -57,14 +60,14 @@ def shown(low: int, high: int) -> str:
     return f"{low}–{high}" if low >= 0 else f"{figure(low)} to {figure(high)}"
 
 
-def in_turn(figures: int | Mapping[str, int], turn: int) -> int | None:
+def in_turn(figures: Figure | Mapping[str, Figure], turn: int) -> Figure | None:
     """Return the figure for a turn, given one figure for all turns or one for each range of turns."""
-    if isinstance(figures, int):
+    if not isinstance(figures, Mapping):
         return figures
     return next((each for turns, each in figures.items() if _covers(turns, turn)), None)
 
 
-def by_turn(figures: Mapping[str, int]) -> list[tuple[str, int]]:
+def by_turn(figures: Mapping[str, Figure]) -> list[tuple[str, Figure]]:
     """Return each range of turns in words, with its figure, earliest first."""
     return [(shown(*read_range(turns)), figures[turns]) for turns in sorted(figures, key=read_range)]
 

@@ -10,15 +10,16 @@ from companion.mechanics.cups.draws import is_drawn_by_the_file
 from companion.mechanics.flags import asked_options
 from companion.mechanics.forces.drops.records import declared, is_in_setup
 from companion.mechanics.forces.drops.sticks import drop_of
+from companion.mechanics.formulas import names_in
+from companion.mechanics.scoring.counting import formulas_of
 from companion.mechanics.scoring.endings import DECLARED_WINNER
-from companion.mechanics.values import named_in
 from companion.mechanics.weather.drifting import WIND, declarations, is_rolled_at_start
 from companion.mechanics.weather.rolling import has_dice
 
 from .schema.forces import Sign
 from .schema.sequence import Page, Step
 from .schema.values import Flag
-from .schema.victory import Ending, Score
+from .schema.victory import Ending, Score, ScoreLine
 from .validation import walk
 
 _DEFAULT_GROUP = "tracks"
@@ -231,8 +232,9 @@ def _hide_counters_of_hidden_points(data: ScenarioData) -> None:
         for each in data[kind]
         if each["audience"] is not None
     }
-    for _, _, points in walk(data["score"], Score):
-        if "points" in points and hidden.intersection(named_in(points.get("when"), points.get("per"))):
+    for _, schema, points in walk(data["score"], Score):
+        named = names_in(*formulas_of(points)) if schema is ScoreLine else names_in(points.get("when"))
+        if "points" in points and hidden.intersection(named):
             for counter in data["counters"]:
                 if (
                     counter["points_of"]
@@ -249,11 +251,12 @@ def _add_victory(data: ScenarioData, placed: set[str]) -> None:
     if score := data["score"]:
         _hide_counters_of_hidden_points(data)
         asked = ["questions"] if score["questions"] else []
-        _add_panels(data, [verdict], *asked, "score")
-        if "score" not in placed:
-            _add_page(data, "score", "The score", ["score", *asked])
+        shown = [] if data["ledger"] else ["score"]  # A ledger shows all of the points itself.
+        _add_panels(data, [verdict], *asked, *shown)
+        if "score" not in placed and (shown or asked):
+            _add_page(data, "score", "The score", [*shown, *asked])
         if any(line["counted"] == "each turn" for line in score["lines"]):
-            _add_panels(data, [data["phases"][-1]["id"]], "score")
+            _add_panels(data, [data["phases"][-1]["id"]], *shown)
     if (ledger := data["ledger"]) and "ledger" not in placed:
         groups = [f"{kind}:{each['group']}" for kind in ("holdings", "tallies") for each in ledger[kind]]
         _add_panels(data, [ledger["step"], verdict], *dict.fromkeys(groups), "ledger")

@@ -76,6 +76,12 @@ def _check_ignored_keys(path: KeyPath, old: RawData, new: RawData) -> Iterator[F
                 (*path, "rows", at, "then"),
                 "Python rules roll on this table, and have no use for `then`. Add an event for it.",
             )
+    for key in ("under", "naturals"):
+        if key in new:
+            yield Fault(
+                (*path, key),
+                f"Python rules roll on this table, and have no use for `{key}`. Change its rows.",
+            )
     known = [each.get("id") for each in _records(old, "modifiers")]
     for at, each in enumerate(_records(new, "modifiers")):
         is_asked = each.get("asked", not ("when" in each or "per" in each))

@@ -68,6 +68,7 @@ def added_to(state):
         "last_attack": {"unnamed_losses": []},
         "roll_off": {"failed_checks": {}},
         "out_since": {"settled_cities": []},
+        "scored": {"counted": {}, "score_grounds": {}},
     }
     return {"stopped_in": None} | next((added for key, added in by_scenario.items() if key in state), {})
 

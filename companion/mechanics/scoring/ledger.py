@@ -1,21 +1,22 @@
-"""The ledger, which scores a game turn by turn. Each turn has a page of holdings and tallies."""
+"""The pages of the ledger. Each turn has one, with the holdings and tallies that score in it."""
 
-import math
 from collections.abc import Iterator, Mapping
 from fractions import Fraction
 from functools import partial
 from itertools import takewhile
-from typing import Any, Literal, NamedTuple, TypedDict, overload
+from typing import Any, Literal, TypedDict, overload
 
 from companion.engine.errors import require
 from companion.engine.fields import Choice, Field, Option, Whole
 from companion.engine.game import Game
-from companion.engine.rules import Correction, Result, Rules
-from companion.engine.scenario_data import BandData, HoldingData, TallyData
+from companion.engine.rules import Correction, Rules
+from companion.engine.scenario_data import HoldingData, TallyData
 from companion.engine.sequence import in_play, is_before_the_turns_play
-from companion.engine.words import figure, listed, plain, signed
+from companion.engine.words import listed, signed
 
 NEUTRAL = "neutral"
+
+Points = tuple[str, Fraction, str]  # These are the side, the points and the reason.
 
 
 class Page(TypedDict):
@@ -23,12 +24,6 @@ class Page(TypedDict):
 
     holders: dict[str, str | None]
     counts: dict[str, int]
-
-
-class ScoredLine(NamedTuple):
-    side: str
-    points: Fraction
-    reason: str
 
 
 rules = Rules()
@@ -71,7 +66,7 @@ def page(game: Game, turn: int | None = None) -> Page:
     return found
 
 
-def _turns_played(game: Game) -> int:
+def turns_played(game: Game) -> int:
     """Return how many turns count if the game ends now.
 
     The last one counts as it stands, unless its play has not begun and nothing is entered on its page.
@@ -87,29 +82,29 @@ def _turns_played(game: Game) -> int:
 
 def turns_shown(game: Game) -> range:
     """Return the turns that have a place in the score: those begun, but at the verdict only those played."""
-    return range(1, (_turns_played(game) if game.step is game.scenario.verdict else game.turn) + 1)
+    return range(1, (turns_played(game) if game.step is game.scenario.verdict else game.turn) + 1)
 
 
 def turns_scored(game: Game) -> int:
     """Return how many turns count so far. A turn counts from its scoring step on."""
     if not game.turn or game.step is game.scenario.verdict:
-        return _turns_played(game)
+        return turns_played(game)
     order = [step.id for step in game.scenario.phases]
     is_scored = order.index(game.step.id) >= order.index(game.ledger_data["step"])
     return game.turn if is_scored else game.turn - 1
 
 
-def lines_from_rules(game: Game, turn: int) -> list[ScoredLine]:
-    """Return the lines that a scenario's Python rules score in a turn.
+def points_from_rules(game: Game, turn: int) -> list[Points]:
+    """Return what a scenario's Python rules score in a turn.
 
     Each reason reads "what: how many". Lines worth 0 are included, so that the score sheet has their rows.
     """
-    return [ScoredLine(*line) for hook in game.scenario.rules.turn_points for line in hook(game, turn)]
+    return [line for hook in game.scenario.rules.turn_points for line in hook(game, turn)]
 
 
-def lines(game: Game, turn: int) -> list[ScoredLine]:
-    """Return everything that scores in a turn."""
-    now, found = page(game, turn), []
+def points_in(game: Game, turn: int) -> Iterator[Points]:
+    """Yield what a turn's page scores."""
+    now = page(game, turn)
     for side in game.scenario.sides:
         held = [
             each
@@ -118,53 +113,11 @@ def lines(game: Game, turn: int) -> list[ScoredLine]:
         ]
         if held:
             points = sum((exact(each["points"]) for each in held), Fraction())
-            found.append(ScoredLine(side, points, listed(each["label"] for each in held)))
+            yield side, points, listed(each["label"] for each in held)
     for id, tally in declared(game, "tallies").items():
-        if now["counts"][id] and tally["points"]:
-            found.append(
-                ScoredLine(
-                    tally["side"],
-                    now["counts"][id] * exact(tally["points"]),
-                    f"{tally['label']}: {now['counts'][id]}",
-                )
-            )
-    return found + [line for line in lines_from_rules(game, turn) if line.points]
-
-
-def totals(game: Game, turns: range) -> dict[str, Fraction]:
-    """Return each side's points over some turns."""
-    sums = dict.fromkeys(game.scenario.sides, Fraction())
-    for turn in turns:
-        for side, points, _ in lines(game, turn):
-            sums[side] += points
-    return sums
-
-
-def rounded(difference: Fraction) -> int:
-    """Round to a whole number, with halves going up. Python's `round` takes them to the even number."""
-    return math.floor(difference + Fraction(1, 2))
-
-
-def band(game: Game, difference: Fraction) -> BandData:
-    """Return the victory band for the first side's points less the second's."""
-    bands = game.ledger_data["bands"]
-    return next(
-        (each for each in bands if each["least"] is not None and rounded(difference) >= each["least"]),
-        bands[-1],
-    )
-
-
-@rules.fact("score")
-def _score(game: Game) -> dict[str, int | float]:
-    return {side: plain(points) for side, points in totals(game, range(1, turns_scored(game) + 1)).items()}
-
-
-@rules.verdicts
-def _by_the_difference(game: Game) -> Result:
-    first, second = totals(game, range(1, _turns_played(game) + 1)).values()
-    reached = band(game, first - second)
-    high, low = (first, second) if reached["winner"] == next(iter(game.scenario.sides)) else (second, first)
-    return Result(winner=reached["winner"], text=f"{reached['text']}, {figure(high)} to {figure(low)}")
+        if (number := now["counts"][id]) and tally["points"]:
+            yield tally["side"], number * exact(tally["points"]), f"{tally['label']}: {number}"
+    yield from (line for line in points_from_rules(game, turn) if line[1])
 
 
 def holder_options(game: Game) -> list[Option]:

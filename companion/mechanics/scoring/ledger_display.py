@@ -1,4 +1,4 @@
-"""The ledger on screen and on paper."""
+"""The ledger on screen and on paper, which shows the list of points turn by turn."""
 
 from collections import Counter
 from collections.abc import Iterable, Iterator
@@ -12,7 +12,7 @@ from companion.engine.rules import Printable, Rules
 from companion.engine.view import View
 from companion.engine.words import figure, signed
 
-from . import ledger
+from . import ledger, lines
 from .ledger import declared, exact
 
 rules = Rules()
@@ -54,14 +54,15 @@ def _tallies(game: Game, group: str | None = None) -> dict[str, Any]:
     return {"title": (group or "tallies").replace("_", " "), "summary": ", ".join(summary), "sides": sides}
 
 
-def _turn(game: Game, turn: int) -> dict[str, Any]:
-    lines = ledger.lines(game, turn)
+def _turn(game: Game, turn: int | None, shown: list[lines.ScoredLine]) -> dict[str, Any]:
+    """Return each side's points in a turn or, for None, the points that belong to no turn."""
     sides = [
-        (name, [line for line in lines if line.side == side]) for side, name in game.scenario.sides.items()
+        (name, [line for line in shown if (line.side, line.turn) == (side, turn)])
+        for side, name in game.scenario.sides.items()
     ]
     return {
-        "name": game.scenario.turn_name(turn),
-        "so_far": turn > ledger.turns_scored(game),
+        "name": game.scenario.turn_name(turn) if turn else "Besides the turns",
+        "so_far": (turn or 0) > ledger.turns_scored(game),
         "sides": [(name, sum((line.points for line in own), Fraction()), own) for name, own in sides],
     }
 
@@ -115,19 +116,19 @@ def _chart(game: Game, differences: list[Fraction]) -> dict[str, Any]:
 
 @rules.panel("ledger")
 def _ledger(game: Game) -> dict[str, Any]:
-    turns = [_turn(game, turn) for turn in ledger.turns_shown(game)]
+    shown = lines.scored(game, len(ledger.turns_shown(game)))
+    turns = [_turn(game, turn, shown) for turn in ledger.turns_shown(game)]
     scored = [[points for _, points, _ in turn["sides"]] for turn in turns if not turn["so_far"]]
     differences = list(accumulate((first - second for first, second in scored), initial=Fraction()))
+    first, second = totals = lines.totals(game).values()
     return {
         "turns": turns,
+        "besides": [_turn(game, None, shown)] if any(line.turn is None for line in shown) else [],
         "unplayed": game.scenario.turn_name(game.turn) if len(turns) < game.turn else None,
-        "totals": [
-            (name, sum((turn[at] for turn in scored), Fraction()))
-            for at, name in enumerate(game.scenario.sides.values())
-        ],
-        "difference": differences[-1],
-        "rounded": ledger.rounded(differences[-1]),
-        "band": ledger.band(game, differences[-1])["text"],
+        "totals": list(zip(game.scenario.sides.values(), totals, strict=True)),
+        "difference": first - second,
+        "rounded": lines.rounded(first - second),
+        "band": lines.band(game, first - second)["text"],
         "chart": _chart(game, differences),
     }
 
@@ -180,12 +181,14 @@ def _rows(game: Game) -> list[tuple[str, list[list[Cell]]]]:
     """Return each side's rows of the score sheet, with a cell for each turn. Future turns are blank."""
     turns = ledger.turns_shown(game)
     pages = [ledger.page(game, turn) for turn in turns]
-    sums = [ledger.totals(game, range(turn, turn + 1)) for turn in turns]
+    shown = lines.scored(game, len(turns))
+    sums = [lines.by_side(game, (line for line in shown if line.turn == turn)) for turn in turns]
+    others = [line for line in lines.scored(game, 0) if line.turn in turns]
     holdings = [each for each in game.ledger_data["holdings"] if each["points"]]
     own = [
         {
             (side, what): number
-            for side, _, reason in ledger.lines_from_rules(game, turn)
+            for side, _, reason in ledger.points_from_rules(game, turn)
             for what, _, number in [reason.partition(": ")]
         }
         for turn in turns or [1]
@@ -208,6 +211,9 @@ def _rows(game: Game) -> list[tuple[str, list[list[Cell]]]]:
                 yield row(each["label"], signed(exact(each["points"])), counts)
         for key in dict.fromkeys(key for turn in own for key in turn if key[0] == side):
             yield row(key[1], "", (turn.get(key, "0") for turn in own[: len(turns)]))
+        for reason in dict.fromkeys(line.reason for line in others if line.side == side):
+            same = [line for line in others if (line.side, line.reason) == (side, reason)]
+            yield row(reason, "", (figure(sum(e.points for e in same if e.turn == turn)) for turn in turns))
         yield in_bold("Points this turn", (each[side] for each in sums))
         yield in_bold("Total so far", accumulate(each[side] for each in sums))
 
@@ -230,6 +236,12 @@ def _score_sheet(view: View) -> Sheet:
     ledger = view.panel("ledger")
     so_far = [f"{turn['name']} is not yet scored. Before it: " for turn in ledger["turns"] if turn["so_far"]]
     notes = ["".join([*so_far, _standing(ledger)])] if view.turn else []
+    notes[:0] = [
+        f"Besides the turns: {name} {signed(line.points)}, {line.reason}."
+        for each in ledger["besides"]
+        for name, _, own in each["sides"]
+        for line in own
+    ]
     notes.append(f"{tables['bands_title']}, rounded only at the end and with halves upward. {bands}.")
     return Sheet(
         f"{scenario.title} · score sheet", view.name, [*blocks, Lines("", notes)], scenario.data["credit"]

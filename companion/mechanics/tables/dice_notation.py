@@ -1,7 +1,7 @@
 """Reads dice as files, pasted tables and the dice tray write them: 2D6+1, D66, DAv, 4D6kh3, 5D6>=4, D6!."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from functools import lru_cache
 
@@ -63,6 +63,17 @@ def read_throw(written: str) -> Throw:
 def own_die(faces: Sequence[object]) -> str:
     """Return the notation for a die with these faces."""
     return f"D[{','.join(map(str, faces))}]"
+
+
+def with_own_dice(written: str, faces_by_id: Mapping[str, Sequence[object]]) -> str:
+    """Return dice such as "3 battle" with the faces of each die that is named, in place of its id."""
+
+    def spelt_out(found: re.Match[str]) -> str:
+        faces = faces_by_id.get(found[0].lower())
+        return own_die(faces) if faces else found[0]
+
+    # The first two choices pass over a die's faces, and the face that is counted.
+    return re.sub(r"\[[^][]*\]|=[^-+]*|[A-Za-z]\w*", spelt_out, written)
 
 
 def _require_limits(number: int, sides: int) -> None:

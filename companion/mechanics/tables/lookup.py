@@ -1,19 +1,24 @@
 """Reads a scenario's tables by a roll or by the turn, applies their modifiers, and gives their odds."""
 
 from collections import Counter
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from fractions import Fraction
 from typing import Any, NamedTuple
 
 from companion.engine.dice import Dice, Roll
-from companion.engine.game import Game, shared_by
+from companion.engine.game import Game
 from companion.engine.rules import Rules
-from companion.engine.scenario_data import ModifierData, RowData, TableData
+from companion.engine.scenario_data import ModifierData, NaturalData, RowData, TableData
 from companion.engine.sums import Sum
 from companion.engine.words import figure, signed
 
-from .. import ranges, values
+from .. import formulas, ranges
+from ..forces.roster import Element, Stand
+from ..formulas.evaluation import needs_a_unit
+from ..formulas.syntax import tree_of
+from . import columns, own_dice, wording
 from .dice_notation import Throw, read_throw
+from .throws import is_double
 
 rules = Rules()
 
@@ -22,7 +27,7 @@ class Reading(NamedTuple):
     """The outcome of a roll on a table."""
 
     rolls: list[Roll]
-    total: int  # It includes the modifiers, and is held within the table's range.
+    total: int  # It is the modified roll, less any target, and is held within the table's range.
     row: RowData
     result: str
     working: str  # It explains the total, as in "Rolled 4, Night −1 = 3".
@@ -34,58 +39,146 @@ def table(game: Game, id: str) -> TableData:
 
 def look_up(game: Game, id: str, number: int) -> RowData:
     """Return a table's row for a number. Beyond either end of the table, the row at that end applies."""
-    rows = table(game, id)["rows"]
+    rows = sorted(
+        table(game, id)["rows"], key=lambda row: row["range"]
+    )  # Rows named by words are in any order.
     return next((row for row in rows if number <= row["range"][1]), rows[-1])
 
 
-def modifiers(game: Game, id: str, claimed: Collection[str] = ()) -> Sum:
-    """Return the table's modifiers that apply now. One that is `asked` applies only if it is `claimed`."""
-    total = Sum()
-    for each in table(game, id)["modifiers"]:
-        amount = each["amount"] * (game.value(each["per"]) if each["per"] else 1)
-        if amount and (each["id"] in claimed or not each["asked"]) and game.holds(each["when"]):
+def modifiers(
+    game: Game,
+    id: str,
+    claimed: Collection[str] = (),
+    *,
+    target: int | None = None,
+    element: Element | None = None,
+    stand: Stand | None = None,
+) -> Sum:
+    """Return the table's modifiers that apply now. One that is `asked` applies only if it is `claimed`.
+
+    On a table with `under` they change the target, so the sum begins with that, or with `target` if given.
+    A modifier that speaks of a unit applies only to a roll for an `element`, or for one `stand` of it.
+    """
+    declared, total = table(game, id), Sum()
+    if declared["under"] is not None:
+        own = formulas.whole(game, declared["under"], element=element, stand=stand)
+        total.add(own if target is None else target, "Target")
+    return _added_to(total, game, declared["modifiers"], claimed, element, stand)
+
+
+def shifts(game: Game, id: str, claimed: Collection[str] = ()) -> Sum:
+    """Return the column shifts that apply now. One that is `asked` applies only if it is `claimed`."""
+    return _added_to(Sum(), game, table(game, id)["shifts"], claimed)
+
+
+def speaks_of_a_unit(game: Game, *written: formulas.Formula) -> bool:
+    return any(needs_a_unit(game, tree_of(each)) for each in written)
+
+
+def _added_to(
+    total: Sum,
+    game: Game,
+    declared: Sequence[ModifierData],
+    claimed: Collection[str],
+    element: Element | None = None,
+    stand: Stand | None = None,
+) -> Sum:
+    for each in declared:
+        if not element and speaks_of_a_unit(game, each["amount"], each["when"]):
+            continue
+        amount = formulas.whole(game, each["amount"], element=element, stand=stand)
+        amount *= game.value(each["per"]) if each["per"] else 1
+        applies = formulas.holds(game, each["when"], element=element, stand=stand)
+        if amount and applies and (each["id"] in claimed or not each["asked"]):
             total.add(amount, each["reason"])
     return total
 
 
-def who_knows_the_modifiers(game: Game, id: str) -> list[str] | None:
-    """Return the seats that see every value behind a table's modifiers. None is everyone.
+def who_knows_the_modifiers(game: Game, id: str, element: Element | None = None) -> list[str] | None:
+    """Return the seats that see every value behind a table's modifiers, shifts and target. None is everyone.
 
     Only they may see the odds and the working, which would give those values away.
     """
-    return shared_by(
-        values.who_knows(game, each["when"], each["per"]) for each in table(game, id)["modifiers"]
-    )
-
-
-def modifier_in_words(modifier: ModifierData) -> str:
-    return f"{modifier['reason']} {signed(modifier['amount'])}{' each' if modifier['per'] else ''}"
-
-
-def _reading(game: Game, id: str, rolled: int, column: str | None, added: Sum) -> Reading:
     declared = table(game, id)
-    modified = throw_of(game, id).modified(rolled, added.total)
-    total = min(max(modified, declared["rows"][0]["range"][0]), declared["rows"][-1]["range"][1])
-    row = look_up(game, id, total)
+    every = [*declared["modifiers"], *declared["shifts"]]
+    behind = [part for each in every for part in (each["amount"], each["when"])]
+    counters = [formulas.value_named(each["per"]) for each in every if each["per"]]
+    return formulas.who_knows(game, declared["under"], *behind, *counters, element=element)
+
+
+def _within(number: int, low: int, high: int) -> int:
+    return min(max(number, low), high)
+
+
+def _modified(game: Game, declared: TableData, rolled: int, added: Sum) -> tuple[int, str]:
+    """Return the number that is looked up for a roll, and the working."""
+    throw = throw_of(game, declared["id"])
     terms = [f"{reason} {signed(amount)}" for amount, reason in added.terms]
+    if declared["under"] is not None:
+        start = added.terms[0].amount if terms else formulas.whole(game, declared["under"])
+        target = added.total if terms else start
+        detail = f" ({', '.join([figure(start), *terms[1:]])})" if terms[1:] else ""
+        return rolled - target, f"Rolled {rolled} against {figure(target)}{detail}"
+    if throw.words:
+        return rolled, f"Rolled {throw.words[rolled]}"
+    modified = throw.modified(rolled, added.total)
     working = ", ".join([f"Rolled {rolled}", *terms])
+    held = _within(modified, declared["rows"][0]["range"][0], declared["rows"][-1]["range"][1])
     if terms:
-        working += f" = {figure(modified)}"
-        if total != modified:
-            working += f", read as {figure(total)}"
-    if column is None:
-        return Reading([], total, row, row["text"], working)
-    return Reading(
-        [], total, row, row["cells"][declared["columns"].index(column)], f"{working} in column {column}"
-    )
+        working += f" = {figure(modified)}{f', read as {figure(held)}' if held != modified else ''}"
+    return held, working
+
+
+def _reading(
+    game: Game, id: str, rolled: int, column: str | None, added: Sum, naturals: Sequence[NaturalData] = ()
+) -> Reading:
+    declared = table(game, id)
+    total, working = _modified(game, declared, rolled, added)
+    if column is not None:
+        working += f" in column {column}"
+    if forced := next((each["reads_as"] for each in naturals if each["reads_as"]), None):
+        total = _within(total, *forced)
+    row = look_up(game, id, total)
+    result = row["text"] if column is None else row["cells"][declared["columns"].index(column)]
+    if not naturals:
+        return Reading([], total, row, result, working)
+    # The result may gain words, so the effects that depend on it are picked out first.
+    own = [each.copy() for each in row["then"] if each["result"] in (None, result)]
+    for effect in own:
+        effect["result"] = None
+    row = row.copy()
+    row["then"] = [*own, *(effect for each in naturals for effect in each["then"])]
+    if texts := [each["text"] for each in naturals if each["text"]]:
+        meaning = declared["meanings"].get(result)
+        result = "; ".join(filter(None, [f"{result} ({meaning})" if meaning else result.rstrip("."), *texts]))
+    return Reading([], total, row, result, f"{working}: {wording.natural_in_words(naturals[0])}")
+
+
+def _naturals(declared: TableData, rolled: int, are_doubles: bool) -> list[NaturalData]:
+    return [
+        each
+        for each in declared["naturals"]
+        if (are_doubles or not each["doubles"]) and rolled == _within(rolled, *(each["roll"] or [rolled] * 2))
+    ]
+
+
+def _off_the_table(declared: TableData, column: str, result: str) -> Reading:
+    """Return the reading for odds that need no roll. It has the effects that any row gives to that result."""
+    effects = ([each for each in row["then"] if each["result"] == result] for row in declared["rows"])
+    row = RowData(range=[0, 0], text=result, cells=[], then=next(filter(None, effects), []), gives={})
+    return Reading([], 0, row, result, f"No roll is needed {column}")
 
 
 def read(
     game: Game, id: str, dice: Dice, label: str, column: str | None = None, added: Sum | None = None
 ) -> Reading:
     """Roll on a table and return the reading. This logs nothing and applies no effect."""
+    declared = table(game, id)
+    if column and (result := columns.automatic_result(declared, column)):
+        return _off_the_table(declared, column, result)
     rolled, rolls = throw_of(game, id).roll(dice, label)
-    return _reading(game, id, rolled, column, added or Sum())._replace(rolls=rolls)
+    naturals = _naturals(declared, rolled, is_double(rolls))
+    return _reading(game, id, rolled, column, added or Sum(), naturals)._replace(rolls=rolls)
 
 
 def throw_of(game: Game, id: str) -> Throw:
@@ -104,17 +197,26 @@ def reading_of(game: Game, id: str, rolled: int) -> Reading:
 
 def chances(game: Game, id: str, column: str | None = None, added: Sum | None = None) -> dict[str, Fraction]:
     """Return the chance of each possible result, in the order of the rows."""
-    ways, found = throw_of(game, id).ways(), Counter[str]()
+    declared, throw, found = table(game, id), throw_of(game, id), Counter[str]()
+    if result := columns.automatic_result(declared, column):
+        return {result: Fraction(1)}
+    ways, doubles = throw.ways(), throw.doubles() if declared["naturals"] else Counter[int]()
     for rolled in sorted(ways):
-        found[_reading(game, id, rolled, column, added or Sum()).result] += ways[rolled]
-    return {result: Fraction(number, ways.total()) for result, number in found.items()}
+        for are_doubles, number in ((False, ways[rolled] - doubles[rolled]), (True, doubles[rolled])):
+            if number:
+                naturals = _naturals(declared, rolled, are_doubles)
+                found[_reading(game, id, rolled, column, added or Sum(), naturals).result] += number
+    return {
+        formulas.text_in_words(game, result): Fraction(number, ways.total())
+        for result, number in found.items()
+    }
 
 
 def _heading_of(game: Game, declared: TableData, row: RowData) -> str:
     """Return the rolls or the turns that a row covers, in words."""
     first, last = row["range"]
     if declared["dice"]:
-        return ranges.shown(first, last)
+        return wording.rolls_in_words(declared, row["range"])
     first, last = max(first, 1), last if game.scenario.open_ended else min(last, game.scenario.turns)
     return (
         game.scenario.turn_name(first)
@@ -127,7 +229,10 @@ def printed(game: Game, id: str) -> list[tuple[str, ...]]:
     """Return a table's rows for display. Each is its range in words, followed by its cells."""
     declared = table(game, id)
     return [
-        (_heading_of(game, declared, row), *(row["cells"] or [row["text"]]))
+        (
+            _heading_of(game, declared, row),
+            *(formulas.text_in_words(game, cell) for cell in row["cells"] or [row["text"]]),
+        )
         for row in declared["rows"]
         if declared["dice"] or row["range"][0] <= game.scenario.turns
     ]
@@ -136,13 +241,14 @@ def printed(game: Game, id: str) -> list[tuple[str, ...]]:
 @rules.panel("this_turn")
 def _rows_in_force(game: Game) -> list[tuple[str, list[tuple[str, str]]]] | None:
     return [
-        (each["title"], list(zip(each["columns"] or [""], row["cells"] or [row["text"]], strict=True)))
+        (each["title"], list(zip(each["columns"] or [""], cells, strict=True)))
         for each in game.data["tables"]
         if not each["dice"]
         and game.step.id in each["steps"]
         and game.sees(each["audience"])
         and game.holds(each["when"])
         for row in [look_up(game, each["id"], game.turn)]
+        for cells in [[formulas.text_now(game, cell) for cell in row["cells"] or [row["text"]]]]
     ] or None
 
 
@@ -152,24 +258,12 @@ def _tables_panel(game: Game) -> list[dict[str, Any]]:
         by_turn = game.turn and not each["dice"]
         return _heading_of(game, each, look_up(game, each["id"], game.turn)) if by_turn else None
 
-    def notes(each: TableData) -> str:
-        # Meanings are listed in the table's order, because a game's copy of the data does not keep the order
-        # of keys.
-        results = [cell for row in each["rows"] for cell in row["cells"] or [row["text"]]]
-        cells = dict.fromkeys([*results, *sorted(each["meanings"])] if each["meanings"] else ())
-        meanings = [f"{cell}: {each['meanings'][cell]}." for cell in cells if cell in each["meanings"]]
-        # Modifiers are listed only for a table rolled on request. Python rules explain their own, which may
-        # be alternatives to one another.
-        terms = [modifier_in_words(one) for one in each["modifiers"]]
-        changed = f"Modifiers: {'; '.join(terms)}." if terms and each["on_request"] else ""
-        return " ".join(filter(None, [*meanings, each["text"], changed]))
-
     return [
         {
             "id": each["id"],
             "title": each["title"],
-            "text": notes(each),
-            "heading": [each["dice"] or "Turn", *(each["columns"] or ["Result"])],
+            "text": wording.notes(game, each),
+            "heading": [own_dice.named(game.data, each["dice"] or "Turn"), *(each["columns"] or ["Result"])],
             "rows": printed(game, each["id"]),
             "now": row_in_force(each),
         }

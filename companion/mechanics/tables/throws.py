@@ -167,12 +167,15 @@ class Throw:
         every = self.ways().total()
         return {total: Fraction(ways, every) for total, ways in sorted(self.ways().items())}
 
+    @property
+    def is_a_pair(self) -> bool:
+        return len(self._first_dice("")) == 2 and not self.is_open_ended
+
     def doubles(self) -> Counter[int]:
         """Return how many of each total's ways are doubles. It is empty unless there are just two dice."""
-        dice = self._first_dice("")
-        if len(dice) != 2 or self.is_open_ended:
+        if not self.is_a_pair:
             return Counter()
-        falls = product(*([die.showing(face) for face in die.numbers] for die in dice))
+        falls = product(*([die.showing(face) for face in die.numbers] for die in self._first_dice("")))
         return Counter(self.total(rolls) for rolls in falls if is_double(rolls))
 
     def modified(self, rolled: int, by: int) -> int:

@@ -28,6 +28,7 @@ _KEYS_FOR_CHANGE = {
     "element": ["stands"],
     "roll": ["column"],
     "cup": ["kind", "by"],
+    "score": ["by"],
     "asset": ["by"],
 }
 _DEFAULTS: dict[str, Any] = {"by": 1, "to": None, "stands": [], "column": None, "kind": None}
@@ -92,7 +93,8 @@ def _check_effect(path: KeyPath, effect: Mapping[str, Any], data: ScenarioData) 
         return
     (change,) = changes
     if effect["result"]:
-        cells = data["tables"][int(path[1])]["rows"][int(path[3])]["cells"] if path[0] == "tables" else []
+        is_in_a_row = (path[0], *path[2:3]) == ("tables", "rows")
+        cells = data["tables"][int(path[1])]["rows"][int(path[3])]["cells"] if is_in_a_row else []
         if effect["result"] not in cells:
             yield Fault(
                 (*path, "result"), f"It is not a cell of this row. {suggestion(effect['result'], cells)}"
@@ -164,7 +166,7 @@ def _check_chains(data: ScenarioData) -> Iterator[Fault]:
         ("tables", table["id"]): [
             _links(row["then"])
             for row in table["rows"]
-            if table["modifiers"] or _can_be_rolled(table["dice"], row)
+            if table["modifiers"] or table["under"] is not None or _can_be_rolled(table["dice"], row)
         ]
         for table in data["tables"]
         if table["dice"]

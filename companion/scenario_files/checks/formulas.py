@@ -15,6 +15,7 @@ from ..formula_keys import number
 from ..keys import FormulaUse
 from ..problems import Fault, KeyPath, nearest, quoted, suggestion
 from ..schema.chance import Effect
+from ..schema.victory import ScoreLine
 from ..validation import keys_of, walk
 
 _TRUTHS = ("and", "or", "not")
@@ -29,17 +30,20 @@ def faults(data: ScenarioData, rules: Rules) -> Iterator[Fault]:
             kinds["to"] = number(dice=True, unit=True)
         for key, kind in kinds.items():
             if use := kind.formula:
-                use = use._replace(unit=path in with_a_unit) if schema is Effect else use
+                if schema is Effect or path[:1] == ("tables",):
+                    use = use._replace(unit=(path if schema is Effect else path[:2]) in with_a_unit)
+                elif schema is ScoreLine and key == "points":
+                    use = use._replace(unit=bool(record["each"]))
                 for place, written in _formulas_in((*path, key), record[key]):
                     found = [] if written in use.words else mistakes(parse(written), use, data, names)
                     yield from (Fault(place, each) for each in found)
 
 
 def places_with_a_unit(data: ScenarioData) -> set[KeyPath]:
-    """Return the paths of the effects that can have a unit.
+    """Return the paths of the effects that can have a unit, and of their tables and cups.
 
-    These pick units themselves, belong to a counter that is named for one or an asset that one has, or follow
-    from a roll or a draw that is made for one.
+    Such effects pick units themselves, belong to a counter that is named for one or an asset that one has,
+    or follow from a roll or a draw that is made for one.
     """
     effects = {path: each for path, schema, each in walk(data) if schema is Effect}
     places: dict[tuple[str, str], KeyPath] = {
@@ -57,7 +61,7 @@ def places_with_a_unit(data: ScenarioData) -> set[KeyPath]:
         reached = {places.get(("tables", effects[path]["roll"])) for path in new}
         reached |= {places.get(("cups", effects[path]["draw"])) for path in new}
         new = {path for path in effects if path[:2] in reached} - found
-        found |= new
+        found |= new | set(filter(None, reached))
     return found
 
 

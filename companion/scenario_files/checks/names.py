@@ -75,6 +75,7 @@ def _declared_ids(data: ScenarioData, rules: Rules, templates: Collection[str]) 
             key.removesuffix("s"): ids(data[key])
             for key in ("options", "flags", "counters", "tables", "cups", "assets")
         },
+        "score line": ids(data["score"]["lines"]) if data["score"] else [],
         "element": elements,
         "force": [*ids(data["sides"]), *elements],
         **{kind: ids(roster[f"{kind}s"]) for kind in ("mark", "trait", "pool")},

@@ -3,18 +3,22 @@
 Loading fills in every default. Loading the result again must change nothing, because games store it.
 """
 
-from marshmallow import Schema
+from typing import Any
+
+from marshmallow import Schema, pre_load
 
 from companion.engine.scenario import MOST_TURNS
 
 from ..keys import Key, a_name, anything, id_of, many, pairs, panel, part, whole
 from .assets import Asset
-from .chance import Cup, Event, Lever, RecurringRoll, Table
+from .chance import Cup, Event, Lever, RecurringRoll
 from .common import prose
+from .dice import OwnDie, with_own_dice_written_out
 from .drops import Drop
 from .forces import Arrival, Reinforcement, Roster
 from .groups import Casualties, Command, Groups
 from .sequence import Briefing, MarkedTurns, Page, Reminder, Ruling, Seat, Section, Side, Step, Verdict
+from .tables import Table
 from .values import Counter, Flag, Option, Secret
 from .victory import Ending, Ledger, Score
 from .weather import Weather, Wind
@@ -47,6 +51,7 @@ class ScenarioFile(Schema):
     flags = Key("Things that are ticked or chosen during play.", many(Flag), list)
     counters = Key("Numbers that are tracked during play.", many(Counter), list)
     secrets = Key("Choices that are hidden from the other side.", many(Secret), list)
+    dice = Key("Dice with their own faces.", many(OwnDie, most=12), list)
     tables = Key("Tables to roll on, or to read by the turn.", many(Table), list)
     cups = Key("Cups, bags and decks to draw from.", many(Cup, most=20), list)
     events = Key("Things that happen in a certain step or turn.", many(Event), list)
@@ -62,7 +67,7 @@ class ScenarioFile(Schema):
     assets = Key("Things with a number of uses, and effects that expire.", many(Asset, most=40), list)
     levers = Key("Help that the referee can give the weaker side.", many(Lever), list)
     score = Key("Victory points.", part(Score), None)
-    ledger = Key("Victory points that are recorded turn by turn, in place of `score`.", part(Ledger), None)
+    ledger = Key("The score turn by turn, with places and counts that score in each.", part(Ledger), None)
     endings = Key("Results of the game that a condition decides.", many(Ending), list)
     reference = Key("Rules to look up.", many(Section), list)
     rulings = Key("Rulings, assumptions and house rules that are not the designer's.", many(Ruling), list)
@@ -82,3 +87,7 @@ class ScenarioFile(Schema):
     own = Key(
         "For Python rules: any other figures that they read.", pairs(a_name(), anything(), "any keys"), dict
     )
+
+    @pre_load
+    def _write_out_own_dice(self, file: Any, **_: Any) -> Any:
+        return with_own_dice_written_out(file)

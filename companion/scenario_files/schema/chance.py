@@ -13,7 +13,6 @@ from ..keys import (
     a_name,
     any_text,
     anything,
-    dice_roll,
     id_of,
     many,
     one_of,
@@ -61,7 +60,8 @@ class Effect(Schema):
     clears = Key("The unit no longer has these traits or marks.", many(id_of("trait or mark")), list)
     status = Key("The unit's stands go into this status.", id_of("status"), None)
     losses = Key("The unit loses this many stands. Less than 0 brings lost ones back.", _AMOUNT, 0)
-    by = Key("The amount, for `counter`, `loses`, `cup` or `asset`.", _AMOUNT, 1)
+    score = Key("Earns this score line's points, or `by` so many times them.", id_of("score line"), None)
+    by = Key("The amount, for `counter`, `loses`, `cup`, `asset` or `score`.", _AMOUNT, 1)
     to = Key(
         "The new value, for `flag` or `counter`.",
         anything("true, false, a choice, a number or a formula"),
@@ -86,71 +86,10 @@ def then(about: str) -> Key:
     return Key(about, many(Effect, most=20), list)
 
 
-def _on_request(verb: str) -> Key:
+def offered_to(verb: str) -> Key:
     return Key(
         f"The referee can {verb} at any time. If false, only effects and rules can.", yes_or_no(), True
     )
-
-
-class Row(Schema):
-    """A row of a table. Rows go from lowest to highest, with no gap and no overlap."""
-
-    range = Key("The rolls, or the turns, that it covers.", span())
-    text = Key("The result.", any_text(500), "")
-    cells = Key("In place of `text`, a result for each column.", many(any_text(60), most=30), list)
-    then = then("The effects of this result.")
-    gives = Key(
-        "For Python rules: the figures that this result gives them.",
-        pairs(a_name(), anything(), "any keys"),
-        dict,
-    )
-
-
-class Modifier(Schema):
-    """Something added to a table's roll."""
-
-    amount = Key("What is added to the roll. It may be negative.", whole(-99, 99))
-    reason = Key("What it is for, as the sum will show it.", a_name(200))
-    when = when("It applies only while this holds.")
-    per = Key("The amount counts once for each point of this counter.", id_of("number"), None)
-    asked = Key(
-        "The referee ticks it when it applies. If left out, this is true unless it has `when` or `per`.",
-        yes_or_no(),
-        None,
-    )
-    id = Key("The name by which the API and Python rules refer to it.", id_of(), None)
-
-
-class Table(Schema):
-    """A table to roll on, with real dice or the app's. The app shows the odds and the sum."""
-
-    id = an_id()
-    title = Key("Its heading.", a_name(200))
-    text = prose("A note under it.")
-    dice = Key("The dice to roll. If left out, the table is read by the turn.", dice_roll(), None)
-    columns = Key("The headings, if it has several results side by side.", many(a_name(), most=30), list)
-    rows = Key("Its results.", many(Row, least=1))
-    modifiers = Key(
-        "What can change the roll. A roll past either end of the table reads the row at that end.",
-        many(Modifier, most=40),
-        list,
-    )
-    meanings = Key(
-        "What the abbreviations in the cells stand for.",
-        pairs(a_name(), a_name(200), '{ DR = "Defender retreats" }'),
-        dict,
-    )
-    steps = steps("The steps in which the Play page offers it. It is always under More.")
-    when = when("It is offered only while this holds.")
-    audience = audience("Who sees it and its results")
-    on_request = _on_request("roll on it")
-
-    @post_load
-    def _settle_the_modifiers(self, table: dict[str, Any], **_: Any) -> dict[str, Any]:
-        for at, each in enumerate(table["modifiers"], 1):
-            each["id"] = each["id"] or f"modifier_{at}"
-            each["asked"] = not (each["when"] or each["per"]) if each["asked"] is None else each["asked"]
-        return table
 
 
 class CupKind(Schema):
@@ -201,7 +140,7 @@ class Cup(Schema):
     refill = Key("When the drawn counters go back in.", one_of("never", "each turn", "when empty"), "never")
     when = when("It is offered only while this holds.")
     audience = audience("Who knows what is in it and what comes out")
-    on_request = _on_request("draw from it")
+    on_request = offered_to("draw from it")
     values = Key(
         "The things that are printed on each counter, such as its strength.", many(Value, most=20), list
     )

@@ -1,16 +1,45 @@
 """Defines the keys that decide who wins: the score, the ledger and the endings."""
 
+import re
+from dataclasses import replace
+from typing import Any
+
 from marshmallow import Schema
 
-from ..keys import Key, a_name, by_turn, decimal, id_of, many, one_of, whole, yes_or_no
+from ..formula_keys import number, which_units
+from ..keys import Key, Kind, a_name, by_turn, decimal, id_of, many, one_of, whole, yes_or_no
 from .common import an_id, prose, when
+
+
+def _points() -> Kind:
+    """Accept a whole number or a decimal. A whole number stays one, since Python rules may read it."""
+    return replace(decimal(), read=lambda value: (decimal() if type(value) is float else whole()).read(value))
+
+
+def _points_of_a_line() -> Kind:
+    """Accept points, points for each range of turns, or a formula."""
+    plain, worked = _points(), number(unit=True)
+
+    def figure(value: Any) -> Any:
+        return plain.read(value.removesuffix("+") if isinstance(value, str) else value)
+
+    def read(value: Any) -> Any:
+        if isinstance(value, dict):
+            by_turn().read(dict.fromkeys(value, 0))  # It checks the ranges.
+            return {turns: figure(each) for turns, each in value.items()}
+        is_formula = isinstance(value, str) and not re.fullmatch(r"[-+]?[0-9]+\+?", value)
+        return worked.read(value) if is_formula else figure(value)
+
+    takes = 'a number, a formula such as "1/3", or a number for each range of turns: { "1-3" = 5, "4+" = 2 }'
+    json = {"type": ["number", "string", "object"], "additionalProperties": plain.json}
+    return replace(worked, read=read, takes=takes, json=json)
 
 
 class Points(Schema):
     """Victory points for one side."""
 
     side = Key("The side that gets the points.", id_of("side"))
-    points = Key("How many points. They may be negative.", whole())
+    points = Key("How many points. They may be negative.", _points())
     reason = Key("What they are for, as the sum will show it.", a_name(200))
     when = when("They count only if this holds.")
 
@@ -20,13 +49,16 @@ class ScoreLine(Schema):
 
     id = an_id()
     side = Key("The side that gets the points.", id_of("side"))
-    points = Key("How many points. They may be negative.", by_turn())
+    points = Key("How many points. They may be negative.", _points_of_a_line())
     reason = Key("What they are for, as the sum will show it.", a_name(200))
     when = when("They are scored only if this holds.")
     per = Key("They count once for each point of this counter.", id_of("number"), None)
+    each = Key("They count once for each element that this holds for.", which_units(), None)
+    group = Key("Of the lines that share this name, only the first that holds counts.", id_of(), None)
     counted = Key(
-        "When they count: at the end of the game, once and for good, or in each turn's last phase.",
-        one_of("at the end", "once", "each turn"),
+        "When they count: at the end of the game, the first time that `when` holds, "
+        "in each turn's last phase, or whenever an effect names the line as its `score`.",
+        one_of("at the end", "once", "each turn", "when earned"),
         "at the end",
     )
 
@@ -52,7 +84,7 @@ class LossCost(Schema):
     """Points for a side for each of its own stands that is lost."""
 
     mark = Key("Lost stands count if they have this mark.", id_of("mark"))
-    points = Key("The points for each lost stand. A cost is negative.", whole())
+    points = Key("The points for each lost stand. A cost is negative.", _points())
     reason = Key("What they are for, as the sum will show it.", a_name(200))
 
 
@@ -117,7 +149,7 @@ class Tally(Schema):
 
 
 class Ledger(Schema):
-    """A record of each turn's points, which may be fractions. It needs two sides and fixed `turns`."""
+    """The score turn by turn, with places and counts that score. It needs two sides and fixed `turns`."""
 
     step = Key("The phase in which a turn is scored.", id_of("phase"))
     holdings = Key("The places that can be held.", many(Holding), list)

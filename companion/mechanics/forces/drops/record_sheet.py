@@ -12,7 +12,7 @@ from companion.engine.scenario_data import DropData
 from companion.engine.view import View
 from companion.engine.words import listed, lowered, sentence, signed
 
-from ...tables import lookup
+from ...tables import lookup, wording
 from ..groups.bands import band_reached, bands
 from ..panels import chips
 from ..roster import Roster
@@ -240,7 +240,7 @@ def _band_notes(game: Game) -> list[str]:
 
 
 def _modifiers(game: Game, table: str) -> list[str]:
-    return [lookup.modifier_in_words(each) for each in lookup.table(game, table)["modifiers"]]
+    return [wording.modifier_in_words(game, each) for each in lookup.table(game, table)["modifiers"]]
 
 
 def _record(game: Game, part: Callable[[Game, DropData, Plan | None], list[Block]]) -> Record | None:

@@ -9,7 +9,8 @@ from companion.engine.history.turn_summaries import TurnSummaries
 from companion.engine.paper import Chart, Series
 
 from ...forces.roster import Roster, Stand
-from .. import ledger, totals
+from ...values import current_audience
+from .. import ledger, lines
 from .sums import ledger_turns
 
 COUNTERS_PER_CHART = 4
@@ -37,11 +38,9 @@ def charts(summaries: TurnSummaries) -> Iterator[Chart]:
             ]
             if series:
                 yield Chart(title, _labels(game, list(summaries.turns)), series)
-    if game.data["score"]:
-        sums = [totals.tally(at_turn) for at_turn in summaries.turns.values()]
-        yield _by_side(
-            game, "Points by turn", list(summaries.turns), lambda side: [s[side].total for s in sums]
-        )
+    if game.data["score"] and not game.data["ledger"]:
+        sums = [lines.totals(at_turn) for at_turn in summaries.turns.values()]
+        yield _by_side(game, "Points by turn", list(summaries.turns), lambda side: [s[side] for s in sums])
     if game.data["ledger"] and ledger_turns(game):
         yield from _ledger(game)
     if not (game.data["roster"] or game.data["score"] or game.data["ledger"]):
@@ -67,7 +66,8 @@ def _by_side(
 def _ledger(game: Game) -> Iterator[Chart]:
     """Chart the ledger as it is now, not as it was in each turn, since a page may have been corrected."""
     turns = ledger_turns(game)
-    scored = [ledger.totals(game, range(turn, turn + 1)) for turn in turns]
+    every = lines.scored(game)
+    scored = [lines.by_side(game, (line for line in every if line.turn == turn)) for turn in turns]
     holders = [list(ledger.page(game, turn)["holders"].values()) for turn in turns]
     if game.ledger_data["holdings"]:
         title = "Strength by turn: places held"
@@ -81,11 +81,12 @@ def _ledger(game: Game) -> Iterator[Chart]:
 
 
 def _counters(summaries: TurnSummaries) -> Iterator[Chart]:
-    seen = [each for each in summaries.game.data["counters"] if summaries.game.sees(each["audience"])]
+    game = summaries.game
+    seen = [each for each in game.data["counters"] if game.sees(current_audience(game, each))]
     series = [
         Series(each["label"], [at_turn.value(each["id"]) for at_turn in summaries.turns.values()])
         for each in seen
     ]
     for first in range(0, len(series), COUNTERS_PER_CHART):
-        labels = _labels(summaries.game, list(summaries.turns))
+        labels = _labels(game, list(summaries.turns))
         yield Chart("Counters by turn", labels, series[first : first + COUNTERS_PER_CHART])

@@ -10,17 +10,18 @@ from companion.engine.referee import declarations
 from companion.engine.words import figure, signed
 
 from ... import values
-from .. import ledger, totals
+from .. import ledger, lines
 from ..ledger_display import band_rows
+from ..score_display import tally
 
 POINTS = Column("Points", 1.2, "center")
 
 
 def blocks(game: Game) -> Iterator[Block]:
-    if game.data["score"]:
-        yield _points(game)
     if game.data["ledger"] and ledger_turns(game):
         yield from _ledger(game)
+    elif game.data["score"]:
+        yield _points(game)
     if rows := _conditions(game):
         yield Grid("What the result rests on", [Column("", 5), Column("", 1.5, "center")], rows)
     for hook in game.scenario.rules.on_report:
@@ -42,27 +43,29 @@ def _points(game: Game) -> Beside:
                 [Strong("Total"), Strong(figure(points.total))],
             ],
         )
-        for side, points in totals.tally(game).items()
+        for side, points in tally(game).items()
     ]
     return Beside(grids[::2], grids[1::2])
 
 
 def _ledger(game: Game) -> Iterator[Block]:
-    totals, grids = ledger.totals(game, ledger_turns(game)), []
-    lines = {turn: ledger.lines(game, turn) for turn in ledger_turns(game)}
+    scored, totals, grids = lines.scored(game), lines.totals(game), []
+    turns = dict.fromkeys([*ledger_turns(game), *(line.turn for line in scored)])
     for side, name in game.scenario.sides.items():
         rows: list[list[Cell]] = []
-        for turn, scored in lines.items():
-            own = [line for line in scored if line.side == side]
+        for turn in turns:
+            own = [line for line in scored if (line.side, line.turn) == (side, turn)]
             working = "\n".join(f"{signed(line.points)} {line.reason}" for line in own)
             points = sum((line.points for line in own), Fraction())
-            rows.append([game.scenario.turn_name(turn), working or "Nothing", figure(points)])
+            rows.append(
+                [game.scenario.turn_name(turn) if turn else "Besides", working or "Nothing", figure(points)]
+            )
         rows.append([Strong("Total"), "", Strong(figure(totals[side]))])
         grids.append(Grid(name, [Column("Turn", 1.9), Column("For", 5), POINTS], rows))
     (first, second), (ahead, behind) = game.scenario.sides.values(), totals.values()
     difference = ahead - behind
-    extent, band = band_rows(game)[game.ledger_data["bands"].index(ledger.band(game, difference))]
-    whole = ledger.rounded(difference)
+    extent, band = band_rows(game)[game.ledger_data["bands"].index(lines.band(game, difference))]
+    whole = lines.rounded(difference)
     rounded = "" if whole == difference else f", rounded to {signed(whole)}"
     working = f"{first} {figure(ahead)} less {second} {figure(behind)} is {signed(difference)}{rounded}."
     yield Lines("", [f"{working} {band}: {extent}."])
