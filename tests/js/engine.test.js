@@ -87,3 +87,42 @@ test("other tabs are told of a write, and of nothing else", async () => {
   await call({ call: "page" });
   assert.deepEqual(python.toOtherTabs, [{ wrote: true }]);
 });
+
+const leavePage = () => dispatchEvent(new Event("pagehide"));
+const comeBack = () => dispatchEvent(new Event("pageshow"));
+
+test("leaving the page ends the worker, and coming back starts one that reads the games afresh", async () => {
+  await restart();
+  leavePage();
+  assert.ok(python.workers[0].terminated);
+  python.games = { a: storedGame({ rev: 5 }) };
+  const resumed = new Promise((resolve) => engine.addEventListener("resumed", resolve, { once: true }));
+  comeBack();
+  await resumed;
+  assert.deepEqual([engine.state, engine.games.a.rev, python.workers.length], ["ready", 5, 2]);
+});
+
+test("a call that leaving cut short is made again after the start, even if that was cut short too", async () => {
+  await restart();
+  Object.assign(python.handlers, { page: never, start: never });
+  const waiting = call({ call: "page" });
+  leavePage();
+  comeBack();
+  leavePage();
+  await wait(100_000);
+  python.calls = [];
+  Object.assign(python.handlers, { page: () => ({ result: "done" }), start: () => ({}) });
+  comeBack();
+  assert.equal((await waiting).result, "done");
+  assert.equal(await start(), true);
+  assert.deepEqual(python.calls.map((each) => each.call), ["start", "page"]);
+});
+
+test("a page that is shown for the first time, or whose Python has failed, starts no worker", async () => {
+  await restart();
+  comeBack();
+  crashWorker();
+  leavePage();
+  comeBack();
+  assert.equal(python.workers.length, 1);
+});

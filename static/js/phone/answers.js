@@ -6,9 +6,25 @@ import { curtainAt, setCurtainAt } from "../common/curtain.js";
 import { shownRev } from "../common/dom.js";
 import { hideNotice, showNotice } from "../common/notices.js";
 import { recall } from "../common/storage.js";
-import { call, engine, start } from "./engine.js";
+import { within } from "../common/waiting.js";
+import { call, engine, fail, start } from "./engine.js";
 import { syncScenarios } from "./scenarios.js";
 import { syncGames } from "./sync.js";
+
+// How long a page from the server waits for its rows to be stored.
+const STORING_MS = 2000;
+// Python gets 90 s in short waits, so that a phone which sleeps meanwhile uses up only one of them.
+const WAIT_MS = 5000;
+const WAITS = 18;
+const NO_ANSWER = "Python stopped answering.";
+
+/** Resolves as `working` does, or with undefined if it takes too long or, after any wait, is not `stillNeeded`. */
+async function waitFor(working, stillNeeded = () => true) {
+  for (let waits = 0; waits < WAITS; waits++) {
+    const outcome = await within(WAIT_MS, working);
+    if (outcome !== undefined || !stillNeeded()) return outcome;
+  }
+}
 
 /** Returns the phone's copy of the game at an address, or null if it has none for that seat. */
 export function copyAt(address) {
@@ -35,25 +51,36 @@ export const isInstalled = () => recall("offline") === "installed" && engine.sta
 /** Returns how far the phone's copy of a game has got. Told this, the server adds the later rows to its reply. */
 export const positionOf = (address) => copyAt(address)?.has;
 
-/** Adds the rows that came with the server's reply to the phone's copy. */
-export async function storeRows(address, text) {
+async function store(address, text) {
   const { id, seat } = gameAt(address);
-  const { error } = await call({ call: "news", id, seat, text });
-  if (error) showNotice("storage", `This game is safe on the server, but cannot go on without it. ${error}`);
-  else hideNotice("storage");
+  const reply = await waitFor(call({ call: "news", id, seat, text }));
+  if (!reply) return fail(NO_ANSWER);
+  if (!reply.error) return hideNotice("storage");
+  showNotice("storage", `This game is safe on the server, but cannot go on without it. ${reply.error}`);
 }
+
+/** Adds the rows that came with the server's reply to the phone's copy. If that is slow, it ends in the background. */
+export const storeRows = (address, text) => within(STORING_MS, store(address, text));
+
+const serverCanAnswer = (address) => server.reachable && !!server.csrf && !needsPhone(address);
 
 /** Resolves with whether the phone should answer without the server being asked first. */
 export async function answersFirst(address) {
   if (needsPhone(address)) return start();
-  return !!copyAt(address) && (!server.reachable || !server.csrf);
+  return !!copyAt(address) && !serverCanAnswer(address);
 }
 
-/** Resolves with `{ status, text }` or `{ error }`, or with null if the copy is missing or older than the page. */
+/**
+ * Resolves with `{ status, text }` or `{ error }`. It resolves with null, which leaves the request to the server,
+ * if the copy is missing or older than the page, or if Python has failed.
+ */
 export async function answer(address, body) {
-  if (recall("offline") === "installed") await start();
+  const stillNeeded = () => !serverCanAnswer(address);
+  if (recall("offline") === "installed") await waitFor(start(), stillNeeded);
   const copy = copyAt(address);
   if (!copy || (copy.rev < shownRev() && !needsPhone(address))) return null;
-  const { result, error } = await askPython(address, body && [...body]);
-  return result ?? { error };
+  const reply = await waitFor(askPython(address, body && [...body]), stillNeeded);
+  // A worker that lived on might yet run the tap, with other dice than the server's.
+  if (!reply) fail(NO_ANSWER);
+  return engine.state === "failed" ? null : (reply.result ?? { error: reply.error });
 }

@@ -7,7 +7,10 @@ import { remember } from "../common/storage.js";
 // A wrong header can make Python hang without an error. Each report of progress restarts the wait.
 const START_TIMEOUT_MS = 90_000;
 
-/** The state of Python and of what it stores. It gets "change" on any change, and "synced" after a game's sync. */
+/**
+ * The state of Python and of what it stores. It gets "change" on any change, "synced" after a game's sync, and
+ * "resumed" once Python has started again on a page that Back has restored.
+ */
 export const engine = Object.assign(new EventTarget(), {
   state: "off", // then "starting", and "ready" or "failed"
   progress: null, // of the download, from 0 to 1; null if this start needed none
@@ -18,17 +21,23 @@ export const engine = Object.assign(new EventTarget(), {
 
 const changed = () => engine.dispatchEvent(new Event("change"));
 const otherTabs = new BroadcastChannel(`companion ${ROOT.pathname}`);
-const pendingCalls = new Map();
+const pendingCalls = new Map(); // each `{ message, resolve }`, by its number
 let worker = null;
 let started = null;
 let callCount = 0;
 let timer = null;
 
-function fail(failure) {
+function endWorker() {
   clearTimeout(timer);
   worker?.terminate();
+  worker = null;
+}
+
+/** Ends Python, and gives this error to every waiting and later call. */
+export function fail(failure) {
+  endWorker();
   Object.assign(engine, { state: "failed", failure });
-  for (const resolve of pendingCalls.values()) resolve({ error: failure });
+  for (const { resolve } of pendingCalls.values()) resolve({ error: failure });
   pendingCalls.clear();
   changed();
 }
@@ -53,7 +62,7 @@ function onWorkerMessage({ data }) {
     remember("scenarios ahead", data.scenarios.length > 0);
   }
   if (data.wrote) otherTabs.postMessage({ wrote: true });
-  pendingCalls.get(data.number)?.(data);
+  pendingCalls.get(data.number)?.resolve(data);
   pendingCalls.delete(data.number);
   changed();
 }
@@ -62,19 +71,28 @@ function onWorkerMessage({ data }) {
 export function call(message) {
   if (engine.state === "failed") return Promise.resolve({ error: engine.failure });
   return new Promise((resolve) => {
-    pendingCalls.set(++callCount, resolve);
-    worker.postMessage({ number: callCount, message });
+    pendingCalls.set(++callCount, { message, resolve });
+    worker?.postMessage({ number: callCount, message });
   });
 }
 
-async function boot() {
-  Object.assign(engine, { state: "starting", failure: "", progress: null });
+/** Makes a new worker, and sends it the calls that are waiting, the one that starts Python first. */
+function startWorker() {
   worker = new Worker(new URL("worker.js", import.meta.url), { type: "module" });
   worker.addEventListener("message", onWorkerMessage);
   worker.addEventListener("error", () => fail("Python could not be loaded."));
   restartTimeout();
+  const calls = [...pendingCalls].map(([number, { message }]) => ({ number, message }));
+  const isStart = ({ message }) => message.call === "start";
+  for (const each of calls.sort((a, b) => isStart(b) - isStart(a))) worker.postMessage(each);
+}
+
+async function boot() {
+  Object.assign(engine, { state: "starting", failure: "", progress: null });
+  const starting = call({ call: "start", alone: isStaticSite, touchPoints: navigator.maxTouchPoints });
+  startWorker();
   changed();
-  const { error } = await call({ call: "start", alone: isStaticSite, touchPoints: navigator.maxTouchPoints });
+  const { error } = await starting;
   clearTimeout(timer);
   if (error) return fail(error);
   remember("offline", "installed");
@@ -88,6 +106,17 @@ export async function start({ retry = false } = {}) {
   await started;
   return engine.state === "ready";
 }
+
+// WebKit suspends the worker of a page that it keeps for Back. If that is in the middle of a transaction, IndexedDB
+// hangs for every later page. A call that is cut short is safe to repeat, since a tap's key makes it count once.
+addEventListener("pagehide", endWorker);
+addEventListener("pageshow", async () => {
+  if (worker) return;
+  if (engine.state === "starting") return startWorker();
+  if (engine.state !== "ready") return;
+  started = boot();
+  if (await start()) engine.dispatchEvent(new Event("resumed"));
+});
 
 export const tellOtherTabs = (message) => otherTabs.postMessage(message);
 export const listenToOtherTabs = (listener) => otherTabs.addEventListener("message", ({ data }) => listener(data));

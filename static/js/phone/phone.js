@@ -100,6 +100,9 @@ setup.start = startOfflinePlay;
 engine.addEventListener("change", showStatus);
 engine.addEventListener("synced", showStatus);
 engine.addEventListener("synced", catchUpWithCopy);
+engine.addEventListener("resumed", catchUpWithCopy);
+engine.addEventListener("resumed", syncGames);
+engine.addEventListener("resumed", syncScenarios);
 listenToOtherTabs(onMessageFromOtherTab);
 addEventListener("shown", () => {
   showStatus();
