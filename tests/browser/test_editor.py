@@ -63,6 +63,15 @@ def test_typing_outlives_a_reload_a_second_tab_and_a_closed_tab(phone):
     expect(phone.find("#set-aside")).to_be_visible()
 
 
+def test_typing_that_the_browser_cannot_keep_brings_a_warning_until_it_is_saved(phone):
+    box = begin(phone)
+    phone.page.evaluate("() => { Storage.prototype.setItem = () => { throw new DOMException('Full') } }")
+    box.fill(RAID)
+    expect(phone.find("#notices")).to_contain_text("Save before you leave")
+    save(phone, RAID)
+    expect(phone.find("#notices")).to_be_empty()
+
+
 def test_a_paste_is_corrected_in_place_and_the_text_downloads(phone):
     phone.allow("status of 422")
     box = begin(phone)

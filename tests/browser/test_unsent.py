@@ -153,3 +153,32 @@ def test_a_form_that_went_on_to_real_dice_is_done_with(phone, server):
     expect(phone.find("main")).to_contain_text("North")
     expect(card(phone)).to_have_count(0)
     phone.press()
+
+
+def test_typing_outlasts_a_closed_tab_until_it_is_sent(phone, server):
+    def open_again():
+        closed, phone.page = phone.page, phone.context.new_page()
+        closed.close()
+        phone.join(game)
+
+    game = server.new_game("commando_raid").play_to("objectives")
+    phone.join(game).find("[name=name]").fill("The radar")
+    open_again()
+    expect(phone.find("[name=name]")).to_have_value("The radar")
+    phone.shows(game.act("next")["rev"])
+    open_again()
+    phone.act(answer(phone, "Add it"))
+    assert "The radar" in str(game.log())
+    open_again()
+    phone.press()
+    expect(card(phone)).to_have_count(0)
+
+
+def test_two_tabs_each_keep_their_own_typing(phone, game):
+    phone.join(game).tab("Log")
+    first, second = phone.page, phone.context.new_page()
+    first.locator("textarea").fill("First")
+    second.goto(first.url)
+    second.locator("textarea").fill("Second")
+    phone.shows(game.act("next")["rev"])
+    expect(first.locator("textarea")).to_have_value("First")

@@ -26,3 +26,14 @@ export const rememberForTab = (key, value) => write("sessionStorage", key, value
 
 // `crypto.randomUUID` is missing on plain HTTP.
 export const randomKey = () => crypto.getRandomValues(new Uint32Array(4)).join("-");
+
+const TYPING_KEPT_MS = 30 * 24 * 60 * 60 * 1000;
+
+/** Returns what was stored of unsent typing under this key, by any tab. */
+export const recallTyping = (key) => recall("typing")?.[key]?.value ?? null;
+
+/** Stores unsent typing so that it outlasts its tab, and drops any that is a month old. Null removes it. */
+export function rememberTyping(key, value) {
+  const all = Object.entries({ ...recall("typing"), [key]: { value, at: Date.now() } });
+  remember("typing", Object.fromEntries(all.filter(([, each]) => each.value && Date.now() - each.at < TYPING_KEPT_MS)));
+}

@@ -29,7 +29,10 @@ function recordEdits() {
   const edited = textBox().value !== savedText;
   const text = edited ? textBox().value : null;
   const draft = { text, edition: field("edition").value, paste, kind: field("kind").value };
-  draftIsSafe = storeDraft(edited || paste.cells ? draft : null) || !edited;
+  draftIsSafe = storeDraft(edited || paste.cells ? draft : null) || !(edited || paste.cells);
+  // iOS fires no `beforeunload`, so the warning cannot wait until the page is left.
+  if (draftIsSafe) hideNotice("unkept");
+  else showNotice("unkept", "This browser cannot keep unsaved changes. Save before you leave this page.");
   byId("state").textContent = edited ? "Not saved" : "Saved";
   // Undoing a paste would also undo later typing, and the paste's report leaves little room above a keyboard.
   if (edited && byId("unpaste")) {

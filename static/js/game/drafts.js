@@ -1,6 +1,7 @@
-// Stores what is typed but not sent, so that it survives a reload, an update and a look at another page.
+// Stores what is typed but not sent, so that it survives a reload, an update, a look at another page and a
+// closed tab.
 
-import { recallForTab, rememberForTab } from "../common/storage.js";
+import { recallForTab, recallTyping, rememberForTab, rememberTyping } from "../common/storage.js";
 
 const CONTROLS = "input:not([type=hidden], [type=file]), select, textarea";
 export const isChoice = (control) => control.matches("[type=radio], [type=checkbox]");
@@ -12,7 +13,16 @@ function keyOf(address, formId) {
   return `draft ${pathname}${search} ${formId}`;
 }
 
-const read = (form) => recallForTab(keyOf(location.href, form.getAttribute("id"))) ?? {};
+// A tab's own draft comes first, so that typing in another tab does not replace it.
+function read(form) {
+  const key = keyOf(location.href, form.getAttribute("id"));
+  return recallForTab(key) ?? recallTyping(key) ?? {};
+}
+
+function write(key, draft) {
+  rememberForTab(key, draft);
+  rememberTyping(key, draft);
+}
 
 function defaultOf(control) {
   if (!control.options) return isChoice(control) ? control.defaultChecked : control.defaultValue;
@@ -33,7 +43,7 @@ addEventListener("input", ({ target }) => {
     // The first default is stored too, because a refused form comes back with what was typed as its default.
     draft[`was ${nameOf(control)}`] ??= defaultOf(control);
   }
-  rememberForTab(keyOf(location.href, target.form.getAttribute("id")), draft);
+  write(keyOf(location.href, target.form.getAttribute("id")), draft);
 });
 
 export function restoreDrafts() {
@@ -62,7 +72,7 @@ export function changedControls(form) {
 
 /** Forgets a form's draft, and resets the form to the server's values if it is on the screen. */
 export function forgetDraft(address, formId) {
-  rememberForTab(keyOf(address, formId), null);
+  write(keyOf(address, formId), null);
   const form = address === location.href && document.forms.namedItem(formId);
   if (!form) return;
   const kept = [...form.querySelectorAll(`[data-keep] :is(${CONTROLS})`)].map((c) => [c, c.checked, c.value]);

@@ -1,7 +1,7 @@
 // Keeps a record of each form that is filled in but not sent, so that it can be shown and sent once it is gone.
 
 import { gameElement } from "../common/dom.js";
-import { recallForTab, rememberForTab } from "../common/storage.js";
+import { recallTyping, rememberTyping } from "../common/storage.js";
 import { changedControls, controlNames, forgetDraft } from "./drafts.js";
 import { describe, wordsOf } from "./wording.js";
 
@@ -10,7 +10,8 @@ export const ASKED = "asked";
 
 // Each seat of each game has its own list.
 const storageKey = () => `unsent ${new URL("./", location.href).pathname}`;
-const records = () => recallForTab(storageKey()) ?? [];
+const records = () => recallTyping(storageKey()) ?? [];
+const storeRecords = (all) => rememberTyping(storageKey(), all.length ? all : null);
 const isOf = (record, address, formId) => record.address === address && record.formId === formId;
 const requestOf = (form) => new FormData(form).get("_do");
 
@@ -63,7 +64,7 @@ export function updateRecords() {
   const present = [...document.forms].map(recordOf).filter(Boolean);
   const others = records().filter((record) => !isOnScreen(record));
   if (!document.forms.namedItem(ASKED)) for (const record of others) delete record.isContinued;
-  rememberForTab(storageKey(), [...others, ...present]);
+  storeRecords([...others, ...present]);
 }
 
 /** Returns the records of the forms that the user will not find again by themselves. */
@@ -78,14 +79,14 @@ export function goneForms() {
 
 /** Forgets a form's record and draft. `keepDraft` lets the typing come back with the form. */
 export function forgetForm(address, formId, { keepDraft } = {}) {
-  rememberForTab(storageKey(), records().filter((record) => !isOf(record, address, formId)));
+  storeRecords(records().filter((record) => !isOf(record, address, formId)));
   if (!keepDraft) forgetDraft(address, formId);
 }
 
 /** Notes that a form was sent, and that another page now asks for its dice. */
 export function markContinued(address, formId) {
   const marked = records().map((record) => (isOf(record, address, formId) ? { ...record, isContinued: true } : record));
-  rememberForTab(storageKey(), marked);
+  storeRecords(marked);
 }
 
 /** Forgets the form of a page that asks for the rest of an action, and the forms that led to it. */
