@@ -14,6 +14,10 @@ _FAULTS = """(width) => {
     const name = control.textContent.trim().slice(0, 30) || control.name;
     const least = control.matches(":active") ? 43 : 43.9; // A control shrinks while it is pressed.
     if (Math.min(box.width, box.height) < least) faults.push(`${name}: ${box.width} by ${box.height} px`);
+    const isTypedIn = control.matches(
+      "select, textarea, input:not([type=radio], [type=checkbox], [type=file])");
+    const size = parseFloat(getComputedStyle(control).fontSize);
+    if (isTypedIn && size < 16) faults.push(`${name}: iOS would zoom in on its text of ${size} px`);
     // A card clips what overflows it, so that would not show as scrolling.
     if (box.left < 0 || box.right > width) faults.push(`${name}: off the screen`);
   }
@@ -22,6 +26,6 @@ _FAULTS = """(width) => {
 
 
 def faults(phone):
-    """Open every fold, and return any sideways scrolling and controls under 44 px or off the screen."""
+    """Open every fold, and return any sideways scrolling, and controls that are small or off the screen."""
     found = phone.page.evaluate(_FAULTS, phone.page.viewport_size["width"])
     return [f"{phone.heading.text_content()}: {fault}" for fault in found]

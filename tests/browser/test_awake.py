@@ -1,5 +1,6 @@
 """The screen stays on in play."""
 
+import pytest
 from playwright.sync_api import expect
 
 # A headless browser has no screen to keep on, so this stands in for the phone's side of the lock.
@@ -14,7 +15,7 @@ navigator.wakeLock.request = async () => {
   locks.push(lock);
   return lock;
 };
-document.addEventListener("visibilitychange", () => document.hidden && locks.at(-1).release());
+document.addEventListener("visibilitychange", () => document.hidden && locks.at(-1)?.release());
 """
 
 
@@ -42,3 +43,12 @@ def test_without_a_lock_there_is_a_hint_once(new_phone, game):
     expect(phone.find("#notices")).to_be_empty()
     phone.page.reload()
     expect(phone.find("#notices")).to_be_empty()
+
+
+@pytest.mark.parametrize(("since_ios_18_4", "hints"), [(False, 1), (True, 0)])
+def test_a_home_screen_app_gets_the_hint_where_its_lock_does_nothing(phone, game, since_ios_18_4, hints):
+    phone.page.add_init_script(f"{LOCKS} navigator.standalone = true")
+    if not since_ios_18_4:
+        phone.page.add_init_script("delete window.cookieStore")
+    phone.join(game).press()
+    expect(phone.find("#notice-screen")).to_have_count(hints)

@@ -61,6 +61,9 @@ addEventListener("popstate", () => {
 
 watchCurtain(loadAgain);
 
+// This turns off pull-to-refresh on plain HTTP, where a page that is reloaded with the server away does not come back.
+if (!isSecureContext) document.documentElement.style.overscrollBehaviorY = "none";
+
 addEventListener("shown", storeLastView);
 addEventListener("replaced", setUpPage);
 setUpPage();

@@ -29,7 +29,10 @@ function hintOnce() {
   showNoticeWithOk("screen", "The app cannot keep this screen on. Set a longer auto-lock.");
 }
 
-if (navigator.wakeLock) {
+// In a Home Screen app before iOS 18.4 the lock exists and does nothing. That release also brought `cookieStore`.
+const lockDoesNothing = navigator.standalone && !window.cookieStore;
+
+if (navigator.wakeLock && !lockDoesNothing) {
   document.addEventListener("visibilitychange", keepAwake);
   addEventListener("shown", keepAwake);
 } else {
