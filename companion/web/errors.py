@@ -40,6 +40,8 @@ def _reply(status: int, message: str, **details: Any) -> Response:
     else:
         response = Response(render("problem.html", context=browser.context(), message=message))
     response.status_code = status
+    # A page takes a 503 without this header for a proxy's word that the server is away.
+    response.headers["X-Problem"] = "1"
     if status == 401:
         response.headers["WWW-Authenticate"] = "Bearer"
     return response

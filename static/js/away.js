@@ -3,7 +3,7 @@
 
 import "./common/install.js";
 import "./phone/load.js";
-import { isStaticSite } from "./common/connection.js";
+import { isStaticSite, saysServerIsAway } from "./common/connection.js";
 import { reloadWhen } from "./common/reload.js";
 import { showLastView } from "./game/last-view.js";
 
@@ -11,5 +11,5 @@ const RETRY_MS = 1000;
 
 if (!isStaticSite) {
   showLastView();
-  reloadWhen(({ status }) => status < 500, RETRY_MS);
+  reloadWhen((reply) => !saysServerIsAway(reply), RETRY_MS);
 }

@@ -37,6 +37,9 @@ async function fallbackPage() {
   return new Response(html, { headers: { "Content-Type": "text/html; charset=utf-8" } });
 }
 
+// This repeats `common/connection.js`, which a service worker that is no module cannot import.
+const saysServerIsAway = ({ status, headers }) => [502, 503, 504].includes(status) && !headers.has("X-Problem");
+
 async function navigate(request) {
   if (isStaticSite) return (await fallbackPage()) ?? fetch(request);
   const fetching = fetch(request).catch(() => null);
@@ -44,7 +47,7 @@ async function navigate(request) {
   const noTimeout = /\.pdf|\/export|\/file$|\/events\//.test(request.url) || !(await caches.has(RUNTIME));
   const timeout = () => new Promise((resolve) => setTimeout(resolve, TIMEOUT_MS));
   const reply = await (noTimeout ? fetching : Promise.race([fetching, timeout()]));
-  return reply && ![502, 504].includes(reply.status) ? reply : ((await fallbackPage()) ?? reply ?? Response.error());
+  return reply && !saysServerIsAway(reply) ? reply : ((await fallbackPage()) ?? reply ?? Response.error());
 }
 
 self.addEventListener("fetch", (event) => {

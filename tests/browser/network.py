@@ -1,20 +1,30 @@
 """A relay between a phone and the server, which fails when told to, as a table's Wi-Fi might."""
 
+import re
 import select
 import socket
 import threading
 from contextlib import suppress
 
-BAD_GATEWAY = b"HTTP/1.1 502 Bad Gateway\r\nContent-Length: 11\r\nConnection: close\r\n\r\nBad Gateway"
+GATEWAY_FAULTS = ("502", "503", "504")
+GATEWAY_REPLY = b"HTTP/1.1 %b Away\r\nContent-Length: 4\r\nConnection: close\r\n\r\nAway"
+# A browser that has the relay as its proxy asks for a whole address, where the server expects a path.
+WHOLE_ADDRESS = re.compile(rb"^([A-Z]+ )http://\w+\.test:\d+")
+# The server's own 503, for Playwright to give in its place.
+FULL_DISK = {
+    "status": 503,
+    "headers": {"Content-Type": "text/html", "X-Problem": "1"},
+    "body": "<p data-problem>The disk is full.</p>",
+}
 # Chromium's console reports these faults in these words.
-NETWORK_ERRORS = r"net::ERR_|status of 502"
+NETWORK_ERRORS = r"net::ERR_|status of 50[234]"
 
 
 class Network:
     """Relays connections from its own port to the server's. Its `fault` is None or one of:
 
     - "cut": every connection is dropped;
-    - "502": a gateway answers in the server's place;
+    - "502", "503" or "504": a gateway answers so in the server's place;
     - "silent": streams stay open, and carry no more data;
     - "lost replies": a post reaches the server, but its reply does not come back.
     """
@@ -50,7 +60,7 @@ class Network:
         posting = silenced = False
         while not self._closed:
             ready = select.select([phone, server], [], [], 0.05)[0]
-            if phone in self.streams and self.fault in ("cut", "502"):
+            if phone in self.streams and self.fault in ("cut", *GATEWAY_FAULTS):
                 return
             if phone in self.streams and self.fault == "silent":
                 silenced = True
@@ -64,13 +74,13 @@ class Network:
                         return
                     if not silenced:
                         phone.sendall(data)
-                elif self.fault in ("cut", "502"):
+                elif self.fault in ("cut", *GATEWAY_FAULTS):
                     self.failed_requests += 1
-                    phone.sendall(BAD_GATEWAY if self.fault == "502" else b"")
+                    phone.sendall(b"" if self.fault == "cut" else GATEWAY_REPLY % self.fault.encode())
                     return
                 else:
                     if data.startswith((b"GET ", b"POST ")):
                         posting = data.startswith(b"POST ")
                     if b"/stream HTTP/" in data:
                         self.streams.add(phone)
-                    server.sendall(data)
+                    server.sendall(WHOLE_ADDRESS.sub(rb"\1", data))

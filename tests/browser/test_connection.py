@@ -64,7 +64,7 @@ def test_an_outage_brings_no_dialog_and_loses_no_input(phone, network, game, pla
     expect(phone.find("dialog, [role=dialog], [role=alertdialog]")).to_have_count(0)
 
 
-@pytest.mark.parametrize("fault", ["cut", "502"])
+@pytest.mark.parametrize("fault", ["cut", "503"])
 def test_a_tap_in_an_outage_is_kept_and_counts_once(phone, network, game, fault):
     phone.visit("tray")
     before = game.rev

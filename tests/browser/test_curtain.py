@@ -3,7 +3,7 @@
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.network import Network
+from tests.browser.network import FULL_DISK, Network
 from tests.browser.offline_profile import ready
 from tests.browser.server import Server
 from tests.browser.test_table import start_without_referee
@@ -62,8 +62,7 @@ def test_it_hides_an_earlier_error_and_shows_its_own(new_phone, network, plain_h
     phone.allow("status of (503|409)")
     start_without_referee(phone, "Both sides")
     phone.press()
-    failure = {"status": 503, "content_type": "text/html", "body": "<p data-problem>The disk is full.</p>"}
-    phone.page.route("**/us/", lambda route: route.fulfill(**failure), times=1)
+    phone.page.route("**/us/", lambda route: route.fulfill(**FULL_DISK), times=1)
     phone.tap(phone.find("#undo"))
     expect(phone.error).to_contain_text("Undo")
     network.fault = "cut"

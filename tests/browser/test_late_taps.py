@@ -5,7 +5,7 @@ from playwright.sync_api import expect
 
 from tests.browser.axe import violations
 from tests.browser.layout import faults
-from tests.browser.network import Network
+from tests.browser.network import FULL_DISK, Network
 from tests.browser.offline_profile import Profile, ready
 from tests.browser.server import Server
 
@@ -127,8 +127,7 @@ def test_a_stale_next_is_explained_until_ok_whatever_follows_it(new_phone, netwo
 def test_each_tap_that_the_server_failed_is_named_until_it_is_made_again(phone, game):
     phone.allow("status of 503")
     phone.join(game).tab("Forces")
-    failure = {"status": 503, "content_type": "text/html", "body": "<p data-problem>The disk is full.</p>"}
-    phone.page.route("**/forces", lambda route: route.fulfill(**failure), times=2)
+    phone.page.route("**/forces", lambda route: route.fulfill(**FULL_DISK), times=2)
     phone.tap("Easy para 4")
     phone.tap("Easy para 2")
     expect(phone.error.locator("span")).to_have_count(2)

@@ -1,9 +1,6 @@
 """The static site works below a path on a plain file server."""
 
 import json
-import threading
-from functools import partial
-from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 from random import Random
 
 import pytest
@@ -13,6 +10,7 @@ from companion import scenario_files
 from companion.offline import release, site
 from companion.pages import forms
 from tests.browser.offline_profile import Profile, ready, saved_file
+from tests.browser.static_host import Host
 from tests.support.random_player import take_a_turn
 from tests.support.table import Table
 
@@ -24,22 +22,6 @@ ASK = """async (messages) => {
   for (const message of messages) replies.push((await call({ call: "page", ...message })).result);
   return replies;
 }"""
-
-
-class Host(ThreadingHTTPServer):
-    def __init__(self, folder):
-        self.asked = asked = []
-
-        class Handler(SimpleHTTPRequestHandler):
-            def log_request(self, *details):
-                asked.append(self.path)
-
-        super().__init__(("127.0.0.1", 0), partial(Handler, directory=folder))
-        threading.Thread(target=self.serve_forever, daemon=True).start()
-
-    def stop(self):
-        self.shutdown()
-        self.server_close()
 
 
 @pytest.fixture

@@ -8,7 +8,7 @@ import { GAME, address, after, network, never, noSignal, notices, openPage, post
 import { server, setPhone } from "../../static/js/common/connection.js";
 import { ask } from "../../static/js/game/requests.js";
 import * as answers from "../../static/js/phone/answers.js";
-import { start } from "../../static/js/phone/engine.js";
+import { engine, start } from "../../static/js/phone/engine.js";
 
 const FROM_SERVER = { status: 200, text: "server's page" };
 
@@ -45,6 +45,7 @@ test("a page is fetched with GET", async () => {
 for (const [name, respond] of Object.entries({
   "no signal": noSignal,
   "a 502": () => ({ status: 502 }),
+  "a 503": () => ({ status: 503, headers: { "Retry-After": "1" } }),
   "a 504": () => ({ status: 504 }),
 })) {
   test(`${name} means that the server is out of reach`, async () => {
@@ -53,6 +54,13 @@ for (const [name, respond] of Object.entries({
     assert.equal(server.reachable, false);
   });
 }
+
+test("the server's own 503 is shown, and the phone does not play on", async () => {
+  await installPhone();
+  network.respond = () => ({ status: 503, headers: { "X-Problem": "1" }, text: "The disk is full." });
+  assert.deepEqual(await tap(), { status: 503, text: "The disk is full." });
+  assert.equal(server.reachable, true);
+});
 
 test("losing the server is announced once", async () => {
   let announced = 0;
@@ -169,4 +177,53 @@ test("a tap that the phone stores starts a sync", async () => {
   await tap();
   await wait();
   assert.deepEqual(posts().map(({ url }) => url), [`${GAME}sync`]);
+});
+
+test("a worker that hangs delays the server's page by 2 seconds, and is ended after 90", async () => {
+  await installPhone();
+  python.handlers.news = never;
+  network.respond = () => ({ headers: { "X-News": "1" }, text: "rows\npage" });
+  assert.equal((await tapWithin(2000)).text, "page");
+  await wait(87_000);
+  assert.equal(engine.state, "ready");
+  await wait(1000);
+  assert.equal(engine.failure, "Python stopped answering.");
+});
+
+test("a tap that hangs in the worker goes to the server once that is back, and the worker is ended", async () => {
+  await installPhone();
+  python.handlers.page = never;
+  server.reachable = false;
+  const reply = tap();
+  await wait(20_000);
+  assert.deepEqual(network.requests, []);
+  server.reachable = true;
+  assert.deepEqual(await Promise.race([reply, wait(5000)]), FROM_SERVER);
+  assert.ok(python.workers[0].terminated);
+});
+
+test("a tap does not wait for a start that hangs, once the server is back", async () => {
+  await installPhone();
+  crashWorker();
+  python.handlers.start = never;
+  start({ retry: true });
+  network.respond = noSignal;
+  const reply = tap();
+  await wait(1000);
+  server.reachable = true;
+  assert.equal(await Promise.race([reply, wait(4000)]), null); // the outbox then sends it again
+});
+
+test("a slow tap that only the phone can answer is waited for", async () => {
+  await installPhone({ ahead: true });
+  python.handlers.page = () => after(80_000, { result: { text: "at last" } });
+  assert.equal((await tapWithin(80_000)).text, "at last");
+});
+
+test("a tap that hangs with no server is kept for another try after 90 seconds", async () => {
+  await installPhone({ ahead: true });
+  python.handlers.page = never;
+  network.respond = noSignal;
+  assert.equal(await tapWithin(90_000), null);
+  assert.equal(engine.failure, "Python stopped answering.");
 });

@@ -39,7 +39,11 @@ test("the server saves, and its reply opens the address that it led to", async (
   assert.deepEqual(location.assign.mock.calls[0].arguments, [SAVED.url]);
 });
 
-for (const [name, respond] of Object.entries({ "no signal": noSignal, "a 502": () => ({ status: 502 }) })) {
+for (const [name, respond] of Object.entries({
+  "no signal": noSignal,
+  "a 502": () => ({ status: 502 }),
+  "a 503": () => ({ status: 503 }),
+})) {
   test(`with ${name} and no offline play, the text is not saved`, async () => {
     network.respond = respond;
     assert.deepEqual(await save(), { error: "Not saved: the server is out of reach." });
@@ -97,4 +101,10 @@ test("the phone's error is passed on", async () => {
   await installPhone();
   python.handlers.page = () => ({ error: "Storage is full." });
   assert.deepEqual(await save(""), { error: "That was not done. Storage is full." });
+});
+
+test("a worker that hangs does not hold back the server's reply", async () => {
+  const phone = await installPhone();
+  phone.syncScenarios = never;
+  assert.equal((await Promise.race([save(), wait(5000)])).text, "server's page");
 });

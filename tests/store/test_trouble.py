@@ -22,7 +22,8 @@ def test_a_locked_database(server, referee):
         other.execute("LOCK games IN EXCLUSIVE MODE" if server.settings.database_url else "BEGIN EXCLUSIVE")
         assert "another program has locked it" in error(referee.send("next"), 503)["message"]
         error(server.create(), 503)
-        assert phone.send(address, form).status_code == 503
+        refused = phone.send(address, form)
+        assert (refused.status_code, refused.headers["X-Problem"]) == (503, "1")
         assert "locked" in phone.error
         assert referee.view["rev"] == 0
     assert server.everything() == before

@@ -4,8 +4,8 @@ import { gameAt, relativeAddress } from "./addresses.js";
 import { hideNotice } from "./notices.js";
 import { recall } from "./storage.js";
 
-/** A proxy replies with these when the server behind it is down. */
-export const GATEWAY_ERRORS = [502, 504];
+/** Returns whether a proxy has replied that the server is down. The server's own 503, as for a full disk, is marked. */
+export const saysServerIsAway = ({ status, headers }) => [502, 503, 504].includes(status) && !headers.has("X-Problem");
 
 /** A static site has no server at all. */
 export const isStaticSite = document.body.hasAttribute("data-alone");

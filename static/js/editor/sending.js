@@ -1,16 +1,18 @@
 // Posts the editor's form to the server or, in its place, to the phone.
 
 import { ROOT } from "../common/addresses.js";
-import { GATEWAY_ERRORS, getPhone, needsPhone } from "../common/connection.js";
+import { getPhone, needsPhone, saysServerIsAway } from "../common/connection.js";
+import { within } from "../common/waiting.js";
 
 const TIMEOUT_MS = 60_000;
 const PING_TIMEOUT_MS = 2500;
+const SYNC_TIMEOUT_MS = 5000;
 
 async function askServer(address, fields) {
   const body = new URLSearchParams(fields);
   try {
     const reply = await fetch(address, { method: "POST", body, signal: AbortSignal.timeout(TIMEOUT_MS) });
-    return GATEWAY_ERRORS.includes(reply.status) ? null : { text: await reply.text(), address: reply.url };
+    return saysServerIsAway(reply) ? null : { text: await reply.text(), address: reply.url };
   } catch {
     return null;
   }
@@ -25,7 +27,7 @@ export async function post(address, fields) {
   // Checking a scenario can be slow, so only a ping can tell quickly that the server is out of reach.
   if (!installed || (serverMayAccept && (await phone.pingServer(PING_TIMEOUT_MS)))) {
     const reply = await askServer(address, fields);
-    if (reply && installed) await phone.syncScenarios();
+    if (reply && installed) await within(SYNC_TIMEOUT_MS, phone.syncScenarios());
     if (reply) return { ...reply, open: () => location.assign(reply.address) };
   }
   if (!installed) return { error: "Not saved: the server is out of reach." };

@@ -1,6 +1,6 @@
 // Sends one of a game's requests to the server, or to the phone in its place.
 
-import { GATEWAY_ERRORS, getPhone, server, setReachable } from "../common/connection.js";
+import { getPhone, saysServerIsAway, server, setReachable } from "../common/connection.js";
 
 const TIMEOUT_MS = 6000;
 const TIMEOUT_WITH_A_COPY_MS = 2500;
@@ -13,7 +13,7 @@ async function askServer(address, body, phone) {
     const headers = { "X-In-Page": "1" };
     if (position) headers["X-Phone-Has"] = position;
     const reply = await fetch(address, { method: body ? "POST" : "GET", body, signal, headers });
-    if (!GATEWAY_ERRORS.includes(reply.status)) {
+    if (!saysServerIsAway(reply)) {
       const text = await reply.text();
       // With X-News, the first line holds the rows that the phone's copy lacks.
       const split = reply.headers.has("X-News") ? text.indexOf("\n") : -1;

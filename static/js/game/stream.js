@@ -4,11 +4,11 @@ import { gameAt } from "../common/addresses.js";
 import { isStaticSite, needsPhone, setReachable } from "../common/connection.js";
 import { gameElement } from "../common/dom.js";
 import { hideNotice, offerUpdateTo, showNotice } from "../common/notices.js";
+import { retryDelay } from "./back-off.js";
 import { catchUp } from "./updates.js";
 
 // The server sends a heartbeat every second, because a phone can lose a stream without any error.
 const SILENCE_MS = 2300;
-const RETRY_MS = 600;
 const RETRY_REFUSED_MS = 2000;
 // The server cannot tell that a phone has lost its stream either, so the referee's page checks in.
 const CHECK_IN_MS = 3500;
@@ -16,6 +16,7 @@ const CHECK_IN_MS = 3500;
 let stream = null;
 let timer = null;
 let checkedInAt = 0;
+let lostAt = null; // when the present outage began
 
 function close() {
   clearTimeout(timer);
@@ -29,12 +30,19 @@ function reconnect(retryIn) {
   timer = setTimeout(open, retryIn);
 }
 
+/** Reconnects after a failure. Time that was spent on a silent stream is given as `waited`. */
+function backOff(waited) {
+  lostAt ??= Date.now();
+  reconnect(Math.max(0, retryDelay(Date.now() - lostAt) - waited));
+}
+
 function restartSilenceTimer() {
   clearTimeout(timer);
-  timer = setTimeout(reconnect, SILENCE_MS, 0);
+  timer = setTimeout(backOff, SILENCE_MS, SILENCE_MS);
 }
 
 function onHeartbeat() {
+  lostAt = null;
   setReachable(true);
   hideNotice("refused");
   restartSilenceTimer();
@@ -85,12 +93,17 @@ function open() {
     if (!needsPhone()) showNotice("refused", data);
   });
   // EventSource gives up for good after any reply but 200, so this module retries by itself.
-  stream.addEventListener("error", () => reconnect(RETRY_MS));
+  stream.addEventListener("error", () => backOff(0));
 }
 
-document.addEventListener("visibilitychange", open);
-addEventListener("online", open);
-addEventListener("replaced", open);
-addEventListener("pageshow", (event) => event.persisted && open());
+function openAfresh() {
+  lostAt = null;
+  open();
+}
+
+document.addEventListener("visibilitychange", openAfresh);
+addEventListener("online", openAfresh);
+addEventListener("replaced", openAfresh);
+addEventListener("pageshow", (event) => event.persisted && openAfresh());
 addEventListener("pagehide", close);
 open();
