@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Collection, Iterable, Sequence
 from dataclasses import dataclass, field, fields
 from fractions import Fraction
 from typing import Any, Literal, NamedTuple, TypeAlias, TypedDict, TypeVar
@@ -153,6 +153,11 @@ class Rules:
     data_upgrades: Hooks[Callable[[Any, Any], None]] = field(default_factory=Hooks)
     # Edits a state that release 0.1.0 stored. The second argument is the game's `Scenario`.
     version_1_upgrades: Hooks[Callable[[dict[str, Any], Any], None]] = field(default_factory=Hooks)
+
+    # Returns where the figures under `[own]` hold ids, given the scenario's data, for the check. Each is a
+    # place such as "loads.*.plane", what its ids are of, and those that exist. "*" stands for every item of a
+    # list or a table, and a last "KEY" for a table's keys.
+    own_ids: Hooks[Callable[[Any], Iterable[tuple[str, str, Collection[str]]]]] = field(default_factory=Hooks)
 
     # Fills the first state. The second argument is the game being played again, if any.
     on_begin: Hooks[Callable[[_Game, _Game | None], None]] = field(default_factory=Hooks)

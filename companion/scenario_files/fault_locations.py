@@ -1,8 +1,9 @@
 """Turns faults into problems: puts each one's path into words, and finds its line in the author's file."""
 
+from collections.abc import Sequence
 from typing import Any
 
-from .problems import BadScenario, Fault, FaultyData, KeyPath, Problem
+from .problems import MOST_PROBLEMS, BadScenario, Fault, FaultyData, KeyPath, Problem
 from .text import Source
 
 # These keys tell an item from the others in its list.
@@ -15,8 +16,16 @@ def as_bad_scenario(error: FaultyData, raw: Any, source: Source | None) -> BadSc
     `raw` is the data that the faults' paths lead through. For a variant it includes what the variant extends,
     so it holds more than `source` does.
     """
-    problems = dict.fromkeys(_problem(fault, raw, source) for fault in error.faults)
-    return BadScenario(sorted(problems, key=lambda each: each.line or 0))
+    return in_order(problems(error.faults, raw, source))
+
+
+def problems(faults: Sequence[Fault], raw: Any, source: Source | None) -> list[Problem]:
+    return [_problem(fault, raw, source) for fault in faults]
+
+
+def in_order(found: Sequence[Problem]) -> BadScenario:
+    """Return the exception that lists these problems once each, in the order of their lines."""
+    return BadScenario(sorted(list(dict.fromkeys(found))[:MOST_PROBLEMS], key=lambda each: each.line or 0))
 
 
 def _problem(fault: Fault, raw: Any, source: Source | None) -> Problem:

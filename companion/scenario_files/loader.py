@@ -1,7 +1,7 @@
 """Makes a Scenario from a text, from a file, or from the copy of the data that a game stores."""
 
-from collections.abc import Mapping
-from functools import cache
+from collections.abc import Iterator, Mapping, Sequence
+from functools import cache, partial
 from pathlib import Path
 from typing import Any
 
@@ -12,7 +12,7 @@ from companion.engine.scenario import Scenario
 from companion.engine.scenario_data import ScenarioData
 from companion.files import TEMPLATES
 
-from . import checks, fault_locations, folders, inherited_tables, upgrading, variants
+from . import checks, fault_locations, folders, hidden_faults, inherited_tables, own_ids, upgrading, variants
 from .implied import add_implied
 from .problems import BadScenario, Doubt, Fault, FaultyData, Problem, quoted, suggestion
 from .text import Source
@@ -52,37 +52,57 @@ def from_data(raw: Mapping[str, Any]) -> Scenario:
 
 
 def _from_source(source: Source, others: Mapping[str, str], python: Path | None) -> Scenario:
-    raw = source.data
     try:
-        raw = _merge_with_bases(raw, others, python, [])
-        scenario = _assemble(raw, {str(raw.get("id")): python} if python else {})
+        raw, of_changes = _merge_with_bases(source.data, others, python, [])
+    except FaultyData as error:
+        raise fault_locations.as_bad_scenario(error, source.data, source) from None
+    own_python, faults = {str(raw.get("id")): python} if python else {}, list[Fault]()
+    try:
+        scenario = _assemble(raw, own_python)
         # A game's copy will be validated again, and the implied parts may take a list past its limit.
         validate(scenario.data)
-        _require_tables_for_python_rules(scenario.data)
     except FaultyData as error:
-        raise fault_locations.as_bad_scenario(error, raw, source) from None
-    return scenario
+        faults = hidden_faults.with_those_behind(raw, error.faults, partial(_faults_in, python=own_python))
+    if not (of_changes or faults):
+        return scenario
+    # The paths of a variant's faulty changes lead through the file as it is written.
+    problems = fault_locations.problems(of_changes, source.data, source)
+    told = {(each.place, each.line) for each in problems}
+    others_found = fault_locations.problems(faults, raw, source)
+    raise fault_locations.in_order([*problems, *(e for e in others_found if (e.place, e.line) not in told)])
 
 
-def _require_tables_for_python_rules(data: ScenarioData) -> None:
-    files = [file for id, file in folders.files().items() if id in data["rules"] and id != data["id"]]
-    if faults := [
-        each for file in files for each in inherited_tables.removed(folders.source_of(file).data, data)
-    ]:
-        raise FaultyData(faults)
+def _faults_in(raw: Mapping[str, Any], python: dict[str, Path]) -> Sequence[Fault]:
+    try:
+        _assemble(raw, python)
+    except FaultyData as error:
+        return error.faults
+    return []
+
+
+def _removed_from_python_rules(data: ScenarioData) -> Iterator[Fault]:
+    for id, file in folders.files().items():
+        if id in data["rules"] and id != data["id"]:
+            yield from inherited_tables.removed(folders.source_of(file).data, data)
 
 
 def _merge_with_bases(
     raw: dict[str, Any], others: Mapping[str, str], python: Path | None, chain: list[str]
-) -> dict[str, Any]:
-    """Return the raw data merged with all that it extends. `chain` has the ids of the variants above it."""
+) -> tuple[dict[str, Any], list[Fault]]:
+    """Return the raw data merged with all that it extends, and the faults of the changes that were left out.
+
+    `chain` has the ids of the variants above it.
+    """
     if python and "id" in raw:
         raw = raw | {"rules": raw["id"]}
-    if (base := raw.get("extends")) is None:
-        return raw
-    files, chain = folders.files(), [*chain, str(raw.get("id"))]
-    if base == raw.get("id"):
-        raise FaultyData([Fault(("id",), "A variant needs its own `id`.")])
+    if (base := variants.base_of(raw)) is None:
+        return raw, []
+    files = folders.files()
+    # The merge reports a variant that keeps an installed scenario's id, together with its other faults.
+    keeps_the_id = base == raw.get("id") and isinstance(base, str) and base in files and not chain
+    if base == raw.get("id") and not keeps_the_id:
+        raise FaultyData([variants.needs_its_own("id", f"our_{str(base)[:36]}")])
+    chain = [*chain, "" if keeps_the_id else str(raw.get("id"))]
     if not isinstance(base, str) or base not in (*files, *others):
         hint = suggestion(str(base), [*files, *others])
         raise FaultyData([Fault(("extends",), f"There is no scenario {quoted(base)}. {hint}")])
@@ -93,7 +113,11 @@ def _merge_with_bases(
     file = files.get(base)
     try:
         source = folders.source_of(file) if file else Source(others[base])
-        base_data = _merge_with_bases(source.data, others, file and folders.python_beside(file), chain)
+        base_data, faults = _merge_with_bases(
+            source.data, others, file and folders.python_beside(file), chain
+        )
+        if faults:
+            raise FaultyData(faults)
         validate(base_data)
     except _BadChain:
         raise
@@ -123,6 +147,8 @@ def _assemble(raw: Mapping[str, Any], python: dict[str, Path], *, is_stored: boo
     add_implied(data)
     rules = Rules.of(gate.RULES, mechanics.rules_for(data), *map(folders.rules_in, rule_folders))
     faults = checks.faults(data, rules, _panel_templates(rule_folders))
+    if not is_stored:
+        faults += [*own_ids.faults(raw.get("own"), data, rule_folders), *_removed_from_python_rules(data)]
     if faults := [each for each in faults if not (is_stored and isinstance(each, Doubt))]:
         raise FaultyData(faults)
     return Scenario(data, rules, rule_folders[::-1])

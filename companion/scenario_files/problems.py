@@ -18,6 +18,11 @@ class Fault(NamedTuple):
 
     path: KeyPath
     message: str
+    meant: str | None = None  # The path ends in a misspelling of this key.
+
+
+class Blocker(Fault):
+    """A mistake that keeps later checks from running, such as a key that is not valid or an unknown id."""
 
 
 class Doubt(Fault):
@@ -60,7 +65,9 @@ def quoted(text: object) -> str:
 
 def nearest(word: str, known: Collection[str]) -> str | None:
     """Return the known word that this one is probably a misspelling of, if there is one."""
-    return next(iter(get_close_matches(word[:60].lower(), known, 1, 0.7)), None)
+    by_lower_case = {each.lower(): each for each in known}
+    near = get_close_matches(word[:60].lower(), by_lower_case, 1, 0.7)
+    return by_lower_case[near[0]] if near else None
 
 
 def suggestion(word: str, known: Collection[str]) -> str:

@@ -9,7 +9,7 @@ from marshmallow import Schema, ValidationError
 from companion.engine.scenario_data import ScenarioData
 
 from .keys import Key
-from .problems import Fault, FaultyData, KeyPath, nearest, quoted, suggestion
+from .problems import Blocker, Fault, FaultyData, KeyPath, nearest, quoted, suggestion
 from .schema import ScenarioFile
 
 
@@ -44,7 +44,7 @@ def walk(
 def _faults(messages: Any, schema: type[Schema] | None, path: KeyPath) -> Iterator[Fault]:
     """Turn marshmallow's nested error messages into faults."""
     if not isinstance(messages, dict):
-        yield Fault(path, " ".join(messages))
+        yield Blocker(path, " ".join(messages))
         return
     known = keys_of(schema) if schema else {}
     unknown = [
@@ -54,7 +54,7 @@ def _faults(messages: Any, schema: type[Schema] | None, path: KeyPath) -> Iterat
     meant = {nearest(name, known) for name in unknown}
     for name, inner in messages.items():
         if name in unknown:
-            yield Fault((*path, name), _unknown_key_message(name, known, path))
+            yield Blocker((*path, name), _unknown_key_message(name, known, path), nearest(name, known))
         elif name == "_schema":
             yield from _faults(inner, None, path)
         elif isinstance(name, int) or not schema:

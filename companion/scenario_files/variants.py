@@ -1,5 +1,6 @@
 """Merges a variant into the scenario that it `extends`. A variant states only what differs."""
 
+from collections.abc import Collection
 from copy import deepcopy
 from typing import Any
 
@@ -7,7 +8,7 @@ from marshmallow import Schema
 
 from . import inherited_tables
 from .keys import REQUIRED, Key
-from .problems import Fault, FaultyData, KeyPath, nearest, quoted, suggestion
+from .problems import Fault, KeyPath, nearest, quoted, suggestion
 from .schema import ScenarioFile
 from .schema.common import Condition
 from .validation import keys_of
@@ -37,21 +38,43 @@ def identifying_key(name: str, key: Key) -> str | None:
     return _IDENTIFYING_KEYS.get(name) or ("id" if "id" in keys_of(key.kind.part) else None)
 
 
-def merged(base: RawData, variant: RawData) -> RawData:
-    """Return `base` with the variant's changes. Neither has its defaults yet. Raises FaultyData."""
-    for key in ("id", "title"):
+def base_of(raw: RawData) -> Any:
+    """Return what a file `extends`, even if that key is misspelt, or None."""
+    known = keys_of(ScenarioFile)
+    misspelt = (raw[key] for key in raw if key not in known and nearest(key, known) == "extends")
+    return raw.get("extends", next(misspelt, None))
+
+
+def needs_its_own(key: str, example: str) -> Fault:
+    return Fault((key,), f'A variant needs its own `{key}`, such as {key} = "{example}".')
+
+
+def merged(base: RawData, variant: RawData) -> tuple[RawData, list[Fault]]:
+    """Return `base` with the variant's changes, and a fault for each change that cannot be made.
+
+    Neither has its defaults yet.
+    """
+    faults = list(inherited_tables.ineffective_changes(base, variant))
+    variant = _respelt(variant, (*keys_of(ScenarioFile), "replace"), (), faults)
+    for key, example in (("id", f"our_{base.get('id')}"), ("title", f"Our {base.get('title')}")):
         if key not in variant or (key == "id" and variant[key] == base.get(key)):
-            raise FaultyData([Fault((key,), f"A variant needs its own `{key}`.")])
+            faults.append(needs_its_own(key, example))
     start, changes = deepcopy(base), dict(variant)
     start.pop("order", None)
     for name in _as_list(changes.pop("replace", [])):
-        _drop(start, name)
-    if faults := list(inherited_tables.ineffective_changes(base, variant)):
-        raise FaultyData(faults)
-    result = _merge(start, changes, ScenarioFile, ())
+        faults += _drop(start, name)
+    result = _Merger(faults).merge(start, changes, ScenarioFile, ())
     result["rules"] = [*_as_list(base.get("rules", [])), *_as_list(variant.get("rules", []))]
     result["rulings"] = [_house_rule_entry(base, variant), *_as_list(result.get("rulings", []))]
-    return result
+    return result, faults
+
+
+def _respelt(written: RawData, known: Collection[str], path: KeyPath, faults: list[Fault]) -> RawData:
+    """Return a record with its misspelt keys put right, and add a fault for each."""
+    meant = {each: nearest(each, known) for each in written if each not in known}
+    right = {wrong: key for wrong, key in meant.items() if key and key not in written}
+    faults += [Fault((*path, e), f"{quoted(e)} is not a key here. Did you mean “{right[e]}”?") for e in right]
+    return {right.get(key, key): value for key, value in written.items()}
 
 
 def _house_rule_entry(base: RawData, variant: RawData) -> RawData:
@@ -78,8 +101,8 @@ def _as_list(value: Any) -> list[Any]:
     return value if isinstance(value, list) else [value]
 
 
-def _drop(data: RawData, dotted: Any) -> None:
-    """Remove a key that the variant names under `replace`, such as "roster.elements"."""
+def _drop(data: RawData, dotted: Any) -> list[Fault]:
+    """Remove a key that the variant names under `replace`, such as "roster.elements". Return any fault."""
     name, _, inner = str(dotted).partition(".")
     keys = keys_of(ScenarioFile)
     known = [
@@ -91,102 +114,113 @@ def _drop(data: RawData, dotted: Any) -> None:
         ),
     ]
     if dotted not in known:
-        raise FaultyData(
-            [Fault(("replace",), f"{quoted(dotted)} is not a key. {suggestion(str(dotted), known)}")]
-        )
+        return [Fault(("replace",), f"{quoted(dotted)} is not a key. {suggestion(str(dotted), known)}")]
     parent = data.get(name) if inner else data
     if isinstance(parent, dict):
         parent.pop(inner or name, None)
+    return []
 
 
 def _part(key: Key) -> type[Schema]:
     return key.kind.part or Schema
 
 
-def _merge(base: RawData, changes: RawData, schema: type[Schema], path: KeyPath) -> RawData:
-    keys = keys_of(schema)
-    if "stands" in changes:
-        base.pop("size", None)  # Otherwise the base's option would resize the new stands.
-    for name, new in changes.items():
-        key, old = keys.get(name), base.get(name)
-        if key and old is not None and (by := identifying_key(name, key)):
-            base[name] = _merge_items(_as_list(old), _as_list(new), by, _part(key), (*path, name))
-        elif key and isinstance(old, dict) and isinstance(new, dict) and name == "own":
-            base[name] = _merge_figures(old, new, (*path, name), may_add="rules" in changes)
-        elif key and isinstance(old, dict) and isinstance(new, dict) and _is_merged(key):
-            base[name] = _merge(old, new, _part(key), (*path, name))
-        else:
-            base[name] = new
-    return base
-
-
-def _merge_figures(old: Any, new: Any, path: KeyPath, *, may_add: bool) -> Any:
-    """Merge the figures under `own`, which Python rules read.
-
-    The rules would ignore a key that they do not know, so only a variant with its own rules `may_add` one.
-    """
-    if isinstance(old, dict) and isinstance(new, dict):
-        if not may_add and len(path) == 1 and (unknown := next((key for key in new if key not in old), None)):
-            raise _not_in_base((*path, unknown), unknown, list(old))
-        for key in new.keys() - old.keys():
-            if not may_add and nearest(key, old.keys() - new.keys()):
-                raise _not_in_base((*path, key), key, list(old))
-        return old | {
-            key: _merge_figures(old.get(key), new[key], (*path, key), may_add=may_add) for key in new
-        }
-    if (
-        isinstance(old, list)
-        and isinstance(new, list)
-        and all(isinstance(each, dict) and "id" in each for each in old)
-    ):
-        return _merge_items(old, new, "id", Schema, path) if old else new
-    return new
-
-
 def _is_merged(key: Key) -> bool:
     return key.kind.part not in (None, Condition) and not key.kind.is_list
 
 
-def _merge_items(
-    items: list[Any], changes: list[Any], by: str, schema: type[Schema], path: KeyPath
-) -> list[Any]:
-    """Change, add, move and remove the items of a list, matching them by the key `by`."""
+class _Merger:
+    """Makes a variant's changes. It leaves out any that it cannot make, and adds a fault for it."""
 
-    def find(name: Any) -> list[int]:
-        return [
-            at for at, each in enumerate(items) if isinstance(each, dict) and name and each.get(by) == name
-        ]
+    def __init__(self, faults: list[Fault]) -> None:
+        self._faults = faults
 
-    names = [str(each[by]) for each in items if isinstance(each, dict) and by in each]
-    required = [name for name, key in keys_of(schema).items() if key.load_default is REQUIRED]
-    for number, change in enumerate(changes):
-        if not isinstance(change, dict):
-            items.append(change)
-            continue
-        found, name = find(change.get(by)), str(change.get(by))
-        body = {key: value for key, value in change.items() if key not in PLACING}
-        partial = any(key not in body for key in required)
-        if not found and ("remove" in change or (partial and nearest(name, names))):
-            raise _not_in_base((*path, number, by), name, names)
-        if not isinstance(change.get("remove", False), bool):
-            raise FaultyData([Fault((*path, number, "remove"), "Write true, without quotes.")])
-        if change.get("remove"):
-            items = [each for at, each in enumerate(items) if at not in found]
-            continue
-        for at in found:
-            _merge(items[at], deepcopy(body), schema, (*path, number))
-        if not found:
-            items.append(body)
-        for word in ("before", "after"):
-            if word in change:
-                item = items.pop(found[0] if found else -1)
-                if not (beside := find(change[word])):
-                    raise _not_in_base((*path, number, word), str(change[word]), names)
-                items.insert(beside[0] + 1 if word == "after" else beside[0], item)
-    return items
+    def merge(self, base: RawData, changes: RawData, schema: type[Schema], path: KeyPath) -> RawData:
+        keys = keys_of(schema)
+        if "stands" in changes:
+            base.pop("size", None)  # Otherwise the base's option would resize the new stands.
+        for name, new in changes.items():
+            key, old = keys.get(name), base.get(name)
+            if key and old is not None and (by := identifying_key(name, key)):
+                base[name] = self._items(_as_list(old), _as_list(new), by, _part(key), (*path, name))
+            elif key and isinstance(old, dict) and isinstance(new, dict) and name == "own":
+                base[name] = self._figures(old, new, (*path, name), may_add="rules" in changes)
+            elif key and isinstance(old, dict) and isinstance(new, dict) and _is_merged(key):
+                base[name] = self.merge(old, new, _part(key), (*path, name))
+            else:
+                base[name] = new
+        return base
 
+    def _figures(self, old: Any, new: Any, path: KeyPath, *, may_add: bool) -> Any:
+        """Merge the figures under `own`, which Python rules read.
 
-def _not_in_base(path: KeyPath, name: str, names: list[str]) -> FaultyData:
-    return FaultyData(
-        [Fault(path, f"The scenario that it extends has no {quoted(name)}. {suggestion(name, names)}")]
-    )
+        The rules would ignore an unknown key, so only a variant with its own rules `may_add` one.
+        """
+        if isinstance(old, dict) and isinstance(new, dict):
+            unknown = [
+                key
+                for key in new
+                if not (may_add or key in old) and (len(path) == 1 or nearest(key, old.keys() - new.keys()))
+            ]
+            for key in unknown:
+                self._not_in_base((*path, key), key, list(old))
+            return old | {
+                key: self._figures(old.get(key), new[key], (*path, key), may_add=may_add)
+                for key in new
+                if key not in unknown
+            }
+        if (
+            isinstance(old, list)
+            and isinstance(new, list)
+            and all(isinstance(each, dict) and "id" in each for each in old)
+        ):
+            return self._items(old, new, "id", Schema, path) if old else new
+        return new
+
+    def _items(
+        self, items: list[Any], changes: list[Any], by: str, schema: type[Schema], path: KeyPath
+    ) -> list[Any]:
+        """Change, add, move and remove the items of a list, matching them by the key `by`."""
+
+        def find(name: Any) -> list[int]:
+            return [
+                at
+                for at, each in enumerate(items)
+                if isinstance(each, dict) and name and each.get(by) == name
+            ]
+
+        names = [str(each[by]) for each in items if isinstance(each, dict) and by in each]
+        required = [name for name, key in keys_of(schema).items() if key.load_default is REQUIRED]
+        for number, change in enumerate(changes):
+            if not isinstance(change, dict):
+                items.append(change)
+                continue
+            if schema is not Schema:  # The items of a list under `own` can have any keys.
+                change = _respelt(change, (*keys_of(schema), *PLACING), (*path, number), self._faults)
+            found, name = find(change.get(by)), str(change.get(by))
+            body = {key: value for key, value in change.items() if key not in PLACING}
+            partial = any(key not in body for key in required)
+            if not found and ("remove" in change or (partial and nearest(name, names))):
+                self._not_in_base((*path, number, by), name, names)
+                continue
+            if not isinstance(change.get("remove", False), bool):
+                self._faults.append(Fault((*path, number, "remove"), "Write true, without quotes."))
+            if change.get("remove"):
+                items = [each for at, each in enumerate(items) if at not in found]
+                continue
+            for at in found:
+                self.merge(items[at], deepcopy(body), schema, (*path, number))
+            if not found:
+                items.append(body)
+            for word in ("before", "after"):
+                if word in change:
+                    item = items.pop(found[0] if found else -1)
+                    if not (beside := find(change[word])):
+                        self._not_in_base((*path, number, word), str(change[word]), names)
+                        beside = [found[0] if found else len(items)]
+                    items.insert(beside[0] + 1 if word == "after" else beside[0], item)
+        return items
+
+    def _not_in_base(self, path: KeyPath, name: str, names: list[str]) -> None:
+        message = f"The scenario that it extends has no {quoted(name)}. {suggestion(name, names)}"
+        self._faults.append(Fault(path, message))

@@ -1,5 +1,6 @@
 """The figures under `[own]` in the scenario file, and the limits within which a variant may change them."""
 
+from collections.abc import Collection, Iterator
 from typing import Any, TypedDict, cast
 
 from companion.engine.game import Game
@@ -59,3 +60,18 @@ def _check_limits(game: Game, earlier: Game | None) -> None:
             counters = (1, 8) if each["id"] == "c17" else (0, 200)
             where = f"own, {units} “{each['id']}”"
             require_within(each, where, counters=counters, attack=(0, 99), defence=(0, 99), spaces=(0, 99))
+
+
+@rules.own_ids
+def _ids(data: Any) -> Iterator[tuple[str, str, Collection[str]]]:
+    listed = (data["own"].get(side) for side in ("us_units", "koni_units"))
+    types = [each for units in listed if isinstance(units, list) for each in units if isinstance(each, dict)]
+    ids = [str(each.get("id")) for each in types]
+    yield "ready_loads.*.plane", "transport", ("c130", "c17")
+    yield "ready_loads.*.load.KEY", "type of unit", ids
+    yield "loadouts.KEY", "type of unit", ids
+    yield "loadouts.*.*.*", "marker", ("soft", "armored", "air", "gun pod")
+    for side in ("us_units", "koni_units"):
+        yield f"{side}.*.sort", "sort", ("personnel", "vehicle", "pallet", "aircraft", "transport", "boat")
+    rows = [row for table in data["tables"] if table["id"] == "combat" for row in table["rows"]]
+    yield "destroys.*.*", "combat result", sorted({cell for row in rows for cell in row["cells"]})

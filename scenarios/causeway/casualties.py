@@ -1,6 +1,6 @@
 """What German losses cost in victory points, and the keys that Causeway adds to the API's elements."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from typing import Any
 
 from companion.engine.game import Game
@@ -23,6 +23,12 @@ def _elements_fact(game: Game) -> list[dict[str, Any]]:
         | {"paratroops": roster[each["id"]].has("paratroops"), "maneuver_modifier": each["band_modifier"]}
         for each in elements_fact(game)
     ]
+
+
+@rules.own_ids
+def _ids(data: Any) -> Iterator[tuple[str, str, Collection[str]]]:
+    numbers = [each["id"] for each in (*data["options"], *data["counters"]) if each["kind"] == "whole"]
+    yield "german_casualties.*.over", "option or counter with a number", numbers
 
 
 def _german_penalties(game: Game) -> list[tuple[int, int]]:

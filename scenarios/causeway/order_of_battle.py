@@ -1,4 +1,7 @@
-"""Tells the referee how much of the order of battle is our guess."""
+"""Tells the referee how much of the order of battle is our guess, and the check which elements it has."""
+
+from collections.abc import Collection, Iterator
+from typing import Any
 
 from companion.engine.game import Game
 from companion.engine.rules import Rules
@@ -12,3 +15,9 @@ rules = Rules()
 def _order_of_battle_panel(game: Game) -> dict[str, int] | None:
     placeholders = sum(element.record["placeholder"] for element in Roster(game).elements)
     return {"placeholders": placeholders} if game.seat == REFEREE else None
+
+
+@rules.own_ids
+def _ids(data: Any) -> Iterator[tuple[str, str, Collection[str]]]:
+    elements = data["roster"]["elements"] if data["roster"] else []
+    yield "us_order.*", "US element", [each["id"] for each in elements if each["side"] == "us"]

@@ -1,6 +1,6 @@
 """Convoys. Resources that do not get through at the end of a turn are lost as build points."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from fractions import Fraction
 from typing import Any, NamedTuple
 
@@ -20,6 +20,14 @@ class Shipment(NamedTuple):
     power: str
     arrive: int
     lost: int
+
+
+@rules.own_ids
+def _ids(data: Any) -> Iterator[tuple[str, str, Collection[str]]]:
+    areas = [each["id"] for each in data["ledger"]["tallies"]] if data["ledger"] else []
+    yield "arrive_by.KEY", "seat", [each["id"] for each in data["seats"]]
+    for place in ("arrive_by.*", "fed_by.KEY", "fed_by.*.*"):
+        yield place, "tally of the ledger", areas
 
 
 def _flows(game: Game, can_ship: dict[str, int]) -> dict[str, int]:
