@@ -8,7 +8,7 @@ from random import SystemRandom
 from companion import scenario_files
 from companion.engine import preroll
 from companion.engine.errors import Refused
-from companion.engine.history import recording, saved
+from companion.engine.history import recording, saved, sizes
 from companion.engine.scenario import Scenario
 from companion.engine.view import View
 from companion.pages.sheets import file_name
@@ -60,7 +60,7 @@ def _views(options: argparse.Namespace) -> list[View]:
     if (options.count or options.code is not None) and not (scenario and options.sheet == preroll.SHEET):
         raise Refused(f"--count and --code go with a scenario and its sheet “{preroll.SHEET}”.")
     if scenario is None:
-        if path.stat().st_size > saved.LARGEST_FILE:
+        if path.stat().st_size > sizes.LARGEST_FILE:
             raise Refused(f"{path} is too big to be a saved game.")
         game = saved.read(path.read_bytes(), scenario_files.from_data, chance)
         seat = _checked_seat(game.scenario, options.seat)

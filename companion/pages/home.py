@@ -8,7 +8,8 @@ from companion.engine.errors import NotYourSeat, Refused
 from companion.engine.game_summary import KEPT_AFTER_DELETING, GameSummary
 from companion.engine.history import recording
 from companion.engine.history.rows import Request
-from companion.engine.history.saved import GAME_NAME, LARGEST_FILE
+from companion.engine.history.saved import GAME_NAME
+from companion.engine.history.sizes import LARGEST_FILE
 from companion.engine.permissions import ONE_PHONE
 from companion.engine.scenario import REFEREE, TABLE, Scenario
 from companion.engine.view import View

@@ -7,6 +7,7 @@ import traceback
 from typing import Any
 
 from companion.engine.errors import Damaged
+from companion.engine.history import sizes
 from companion.pages.rendering import RequestContext
 
 from . import games, routes, sync
@@ -76,7 +77,7 @@ class Phone:
         }
 
     def _outgoing(self, id: str) -> str:
-        return games.dump(sync.outgoing(games.find(self._storage, id)))
+        return sizes.as_json(sync.outgoing(games.find(self._storage, id))).decode()
 
     def _news(self, id: str, seat: str, text: str) -> None:
         sync.incoming(self._storage, id, seat, json.loads(text))

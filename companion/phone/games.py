@@ -11,7 +11,7 @@ from typing import Any
 from companion import scenario_files
 from companion.engine.convention_table import ConventionTable
 from companion.engine.errors import Refused
-from companion.engine.history import forks, log, migrations, recording, saved
+from companion.engine.history import forks, log, migrations, recording, saved, sizes
 from companion.engine.history.rows import Head, LogLine, Request, Row, stamp
 from companion.engine.scenario import Scenario
 from companion.engine.view import View
@@ -82,7 +82,8 @@ class PhoneGame:
         rows = self.rows()
         theirs = migrate_rows(rows[: record.sent] + record.theirs)[record.sent :] if record.theirs else []
         state = migrations.migrate_state(scenario, record.version, self.head.state)
-        self.keep(replace(self.head, state=state), migrate_rows(rows))
+        rows = migrate_rows(rows)
+        self.keep(replace(self.head, state=state, size=sizes.of_rows(rows)), rows)
         self.storage.write(f"game/{self.id}", "scenario", dump(scenario.data))
         record.version = migrations.current_version()
         self.agree_on(record.sent, theirs)

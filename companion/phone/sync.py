@@ -8,13 +8,16 @@ from typing import Any
 
 from companion.engine import permissions
 from companion.engine.errors import Damaged
-from companion.engine.history import forks, merging, migrations
+from companion.engine.history import forks, merging, migrations, saved, sizes
 from companion.engine.history.replay import MOVES
 from companion.engine.history.rows import Head, Row
 
 from . import games
 from .games import PhoneGame, Record
 from .storage import Storage
+
+# A long history goes up in parts of about this size, so that each arrives before the phone stops waiting.
+LARGEST_PART = 2 * sizes.MB
 
 
 def outgoing(game: PhoneGame | None) -> dict[str, Any]:
@@ -25,9 +28,24 @@ def outgoing(game: PhoneGame | None) -> dict[str, Any]:
     message = {"has": record.position, "changed": record.changed, "version": record.version}
     if record.theirs:
         return message
+    rows = _next_part(game)
+    if record.sent + len(rows) < record.length:
+        message["changed"] = {}  # These go last, since a later part would bring a deleted game back.
     if record.sent:
-        return {**message, "rows": game.rows(record.sent)}
-    return {**message, "file": game.export().decode()}
+        return {**message, "rows": rows}
+    return {**message, "file": saved.write(saved.Saved(record.name, game.scenario, game.head, rows)).decode()}
+
+
+def _next_part(game: PhoneGame) -> list[Row]:
+    """Return the first of the rows that the server lacks: as many as fit in a part, and at least one."""
+    rows: list[Row] = []
+    size = 0
+    for row in map(game.row_at, range(game.record.sent, game.record.length)):
+        size += sizes.of_row(row)
+        if rows and size > LARGEST_PART:
+            break
+        rows.append(row)
+    return rows
 
 
 def incoming(storage: Storage, id: str, seat: str, news: dict[str, Any]) -> None:

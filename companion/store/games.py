@@ -14,7 +14,7 @@ from sqlalchemy.exc import IntegrityError
 from companion.engine import permissions
 from companion.engine.errors import Damaged, Refused, Stale, require
 from companion.engine.game_summary import name_for
-from companion.engine.history import forks, log, migrations, recording, saved
+from companion.engine.history import forks, log, migrations, recording, saved, sizes
 from companion.engine.history.rows import MENDS, Head, LogLine, Request, Row, Rows, stamp
 from companion.engine.scenario import REFEREE, Scenario
 from companion.engine.state import State
@@ -27,6 +27,7 @@ from .scenario_copies import from_a_file, keep_copy
 
 CHANCE = SystemRandom()
 LONGEST_CHECK_SECONDS = 60  # of processor time, for checking a saved game
+CHECK_SECONDS_FOR_A_MB = 5  # on top of that
 _FEW_ROWS = 200  # so few are quick to deal with, and should not wait behind someone's import
 
 T = TypeVar("T")
@@ -54,6 +55,9 @@ _MENDS = (
 )
 _ADVANCE = update(Game).where(Game.id == bindparam("game"), Game.rev == bindparam("before"))
 _APPEND = insert(HistoryRow)
+# An event runs these for each of its tables.
+_ADD_GAME, _ADD_SEATS = insert(Game), insert(Seat)
+_BY_ID = select(Game.id).where(Game.id == bindparam("id"))
 
 
 class OpenGame:
@@ -110,14 +114,16 @@ class OpenGame:
         check = partial(
             saved.check_later_rows, self.scenario, self.head, rows, lambda rev: earlier(rev, rev)[0]
         )
-        self._append(_run(len(rows), lambda: check(CHANCE, _time_limit())), rows)
+        self._append(_run(len(rows), lambda: check(CHANCE, _time_limit(self.head.size))), rows)
 
     def rows_beyond(self, file: bytes) -> list[Row]:
         """Return the unchecked rows by which a saved copy of this game is ahead. Raises Damaged.
 
         There are none if its history and this one have parted.
         """
-        rows: list[Row] = worker_thread.run(lambda: saved.read_rows(file, self.scenario, _time_limit()))
+        rows: list[Row] = worker_thread.run(
+            lambda: saved.read_rows(file, self.scenario, _time_limit(len(file)))
+        )
         rev = self.head.rev
         is_ahead = len(rows) > rev + 1 and forks.fingerprint(rows[rev]) == forks.fingerprint(
             self._row_at(rev)
@@ -192,7 +198,7 @@ def exists(id: str) -> bool:
 
 def is_taken(id: str) -> bool:
     """Return whether any game has this id, even a deleted one."""
-    return db.session.scalar(select(Game.id).where(Game.id == id)) is not None
+    return db.session.connection().scalar(_BY_ID, {"id": id}) is not None
 
 
 def create(
@@ -236,7 +242,9 @@ def read_file(content: bytes) -> saved.Saved:
 
     Other requests are answered meanwhile, so the caller must have nothing waiting to be committed.
     """
-    game: saved.Saved = worker_thread.run(lambda: saved.read(content, from_a_file, CHANCE, _time_limit()))
+    game: saved.Saved = worker_thread.run(
+        lambda: saved.read(content, from_a_file, CHANCE, _time_limit(len(content)))
+    )
     return game
 
 
@@ -247,6 +255,7 @@ def keep(
     rows: Sequence[Row],
     id: str | None = None,
     *,
+    played_at: datetime | None = None,
     commit: bool = True,
 ) -> tuple[str, dict[str, str]]:
     """Store a whole game, and return its id and each seat's token.
@@ -262,12 +271,13 @@ def keep(
         "scenario": keep_copy(scenario),
         "seed": head.seed,
         "rev": head.rev,
-        "played_at": utc_now(),
+        "played_at": played_at or utc_now(),
         "head": pack_head(head),
     }
-    db.session.execute(insert(Game).values(game))
-    db.session.connection().execute(_APPEND, [pack_row(id, row) for row in rows])
-    db.session.execute(insert(Seat), [{"game_id": id, "seat": seat, **each} for seat, each in keys.items()])
+    connection = db.session.connection()
+    connection.execute(_ADD_GAME, game)
+    connection.execute(_APPEND, [pack_row(id, row) for row in rows])
+    connection.execute(_ADD_SEATS, [{"game_id": id, "seat": seat, **each} for seat, each in keys.items()])
     if commit:
         db.session.commit()
     return id, {seat: each["token"] for seat, each in keys.items()}
@@ -287,8 +297,9 @@ def _run(rows: int, work: Callable[[], T]) -> T:
     return result
 
 
-def _time_limit() -> Callable[[], None]:
-    """Return a function that raises Refused once this thread has spent too long on a check."""
-    end = time.thread_time() + LONGEST_CHECK_SECONDS
-    reason = f"Checking it takes longer than the limit of {LONGEST_CHECK_SECONDS} seconds."
+def _time_limit(size: int) -> Callable[[], None]:
+    """Return a function that raises Refused once this thread has spent too long on a game of this size."""
+    seconds = LONGEST_CHECK_SECONDS + CHECK_SECONDS_FOR_A_MB * (size // sizes.MB)
+    end = time.thread_time() + seconds
+    reason = f"Checking it takes longer than the limit of {seconds} seconds."
     return lambda: require(time.thread_time() < end, reason)

@@ -12,7 +12,7 @@ from sqlalchemy.exc import OperationalError
 
 from companion.engine import gate
 from companion.engine.errors import Damaged
-from companion.engine.history import delta, forks, migrations, recording
+from companion.engine.history import delta, forks, migrations, recording, sizes
 from companion.engine.history.rows import Head, Row
 from companion.engine.scenario import Scenario
 
@@ -90,6 +90,7 @@ def load_for_play(game: StoredGame) -> Head:
     # Another request may have migrated the game, and played on, while this one waited for the thread.
     if (latest := find(game.id)) != game:
         return load_for_play(latest)
+    head = replace(head, size=sizes.of_rows(rows))
     version, digest = migrations.current_version(), keep_copy(scenario)
     db.session.execute(
         update(Game).where(Game.id == game.id).values(version=version, scenario=digest, head=pack_head(head))

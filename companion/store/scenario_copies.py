@@ -5,7 +5,7 @@ import json
 from functools import lru_cache
 from typing import Any
 
-from sqlalchemy import insert, select, update
+from sqlalchemy import bindparam, insert, select, update
 
 from companion import scenario_files
 from companion.engine.errors import Damaged
@@ -13,6 +13,8 @@ from companion.engine.history import migrations
 from companion.engine.scenario import Scenario
 
 from .models import ScenarioCopy, db
+
+_BY_DIGEST = select(ScenarioCopy.data).where(ScenarioCopy.digest == bindparam("digest"))
 
 
 def keep_copy(scenario: Scenario) -> str:
@@ -46,15 +48,16 @@ def from_a_file(data: dict[str, Any]) -> Scenario:
     return _from_text(json.dumps(data))
 
 
-@lru_cache(maxsize=8)
+@lru_cache(maxsize=16)
 def _from_text(text: str) -> Scenario:
     return scenario_files.from_data(json.loads(text))
 
 
 def _stored_text(digest: str) -> str | None:
-    return db.session.scalar(select(ScenarioCopy.data).where(ScenarioCopy.digest == digest))
+    return db.session.connection().scalar(_BY_DIGEST, {"digest": digest})
 
 
+@lru_cache(maxsize=64)
 def _text(scenario: Scenario) -> str:
     return json.dumps(scenario.data, sort_keys=True)
 

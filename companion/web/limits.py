@@ -8,21 +8,23 @@ from math import ceil
 from typing import NamedTuple
 from weakref import WeakSet
 
-from flask import Flask, Response, current_app, request
+from flask import Flask, Response, current_app, g, request
+from gevent.lock import BoundedSemaphore
 from limits import RateLimitItemPerMinute
 from limits.storage import MemoryStorage
 from limits.strategies import FixedWindowRateLimiter
 from werkzeug.exceptions import TooManyRequests
 
 from companion.editor.pasting import cells
-from companion.engine.history.saved import LARGEST_FILE
+from companion.engine.history.sizes import LARGEST_FILE, MB
 from companion.scenario_files import LARGEST_SCENARIO
-from companion.store.conventions import files
 
 LARGEST_REQUEST = 256 * 1024
 # The editor's form holds the scenario's text, the text before a paste, and the paste. In a form, a line
 # break takes 6 bytes.
 LARGEST_EDIT = 12 * (LARGEST_SCENARIO + cells.LONGEST)
+# Any body may be this big if it holds scenarios or games. Only a few at once may be bigger.
+LARGE_UPLOAD, MOST_LARGE_UPLOADS = 16 * MB, 4
 MOST_STREAMS = 5000
 
 
@@ -38,7 +40,7 @@ PDFS = Rate(1000, "PDFs")
 NEW_EVENTS = Rate(100, "new events")
 SCENARIOS = Rate(300, "saves of scenarios")
 
-# These three name Flask's endpoints.
+# These four name Flask's endpoints.
 _TAKES_AN_EVENT = {"event_api.import_event", "event_creation.import_event"}
 _RATES = {
     "api.import_game": IMPORTS,
@@ -46,7 +48,8 @@ _RATES = {
     **dict.fromkeys(("event_api.create", *_TAKES_AN_EVENT), NEW_EVENTS),
     **dict.fromkeys(("editor.begin", "editor.upload", "editor.answer"), SCENARIOS),
 }
-_TAKES_A_FILE = {"api.import_game", "home.import_game", "sync.exchange", "editor.upload", "editor.exchange"}
+_TAKES_A_GAME = {"api.import_game", "home.import_game", "sync.exchange"}
+_TAKES_SCENARIOS = {"editor.upload", "editor.exchange"}
 
 
 def attach(app: Flask) -> None:
@@ -54,7 +57,9 @@ def attach(app: Flask) -> None:
     app.config["MAX_CONTENT_LENGTH"] = LARGEST_REQUEST
     app.extensions["rates"] = FixedWindowRateLimiter(MemoryStorage())
     app.extensions["streams"] = WeakSet()
+    app.extensions["large_uploads"] = BoundedSemaphore(MOST_LARGE_UPLOADS)
     app.before_request(_apply)
+    app.teardown_request(_end_large_upload)
 
 
 def require_within(rate: Rate, who: str) -> None:
@@ -92,12 +97,25 @@ def admit_stream(response: Response) -> Response:
     return response
 
 
+def _begin_large_upload() -> None:
+    if not current_app.extensions["large_uploads"].acquire(blocking=False):
+        raise TooManyRequests("The server is busy with other big files. Try again shortly.", retry_after=10)
+    g.is_a_large_upload = True
+
+
+def _end_large_upload(error: BaseException | None) -> None:
+    if g.pop("is_a_large_upload", False):
+        current_app.extensions["large_uploads"].release()
+
+
 def _apply() -> None:
     endpoint = request.endpoint or ""
-    if endpoint in _TAKES_A_FILE:
+    if endpoint in _TAKES_A_GAME or endpoint in _TAKES_AN_EVENT:
         request.max_content_length = LARGEST_FILE
-    elif endpoint in _TAKES_AN_EVENT:
-        request.max_content_length = files.LARGEST_FILE
+        if request.content_length is None or LARGE_UPLOAD < request.content_length <= LARGEST_FILE:
+            _begin_large_upload()
+    elif endpoint in _TAKES_SCENARIOS:
+        request.max_content_length = LARGE_UPLOAD
     elif endpoint == "editor.answer":
         request.max_content_length = request.max_form_memory_size = LARGEST_EDIT
     if rate := PDFS if request.path.endswith(".pdf") else _RATES.get(endpoint):

@@ -6,6 +6,7 @@ from typing import Any
 from flask import abort, request
 from marshmallow import Schema, ValidationError
 
+from companion.engine.history import sizes
 from companion.engine.type_checks import DEEPEST, is_shallow
 from companion.pages.forms import Unreadable
 
@@ -42,6 +43,8 @@ def phone_json() -> dict[str, Any]:
     """
     if not request.is_json:
         raise Unreadable("The body must be JSON.")
+    if sizes.of_json(raw_body()) > sizes.LARGEST_FILE:
+        abort(413)
     return json_body()
 
 

@@ -22,7 +22,11 @@ BENCHMARKS: dict[str, Callable[[], Figures]] = {
     "pack": pack.measure,
 }
 
-parser = argparse.ArgumentParser("scripts/bench", description="Measures the figures in docs/speed.md.")
+parser = argparse.ArgumentParser(
+    "scripts/bench",
+    description="Measures the figures in docs/speed.md.",
+    epilog="scripts/bench --long kills servers and plays random games instead, and has its own --help.",
+)
 parser.add_argument("--json", action="store_true", help="print the figures as JSON")
 parser.add_argument(
     "--only",

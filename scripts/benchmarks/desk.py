@@ -11,10 +11,11 @@ from statistics import median
 from typing import Any
 
 from .client import Client, companion
-from .figures import Figures
+from .figures import Figures, target
 
 TABLE_COUNTS = (50, 100, 200)
 RUNS = 7
+TARGET_RESTORE_SECONDS = 3
 # This many presses of the big button take each table from its set-up into play.
 PRESSES = 12
 SCENARIOS = ("causeway", "airborne", "france_1940", "bridgehead")
@@ -42,7 +43,7 @@ def _plan(tables: int) -> dict[str, Any]:
     }
 
 
-def _timed(port: int, work: Callable[[], Any]) -> tuple[Any, dict[str, float]]:
+def _timed(port: int, work: Callable[[], Any]) -> tuple[Any, dict[str, Any]]:
     """Return the work's result, with its time and the longest that another client waited meanwhile."""
     other, waits, began = Client(port), [], time.perf_counter()
     with ThreadPoolExecutor(1) as thread:
@@ -86,5 +87,5 @@ def measure() -> Figures:
         figures[f"Saving it, after {PRESSES} actions at each"] = to_save | {
             "file_kb": round(len(file) / 1000)
         }
-        figures["Restoring it"] = to_restore
+        figures["Restoring it"] = to_restore | target(to_restore["seconds"], TARGET_RESTORE_SECONDS)
     return figures

@@ -14,6 +14,7 @@ from .client import Client, companion
 from .figures import Figures, percentile_95, target
 
 TARGET_TIMES_EARLY = 1.2
+TARGET_IMPORT_SECONDS = 2
 
 # These actions would end a game, or take much of it back.
 _AVOIDED = ("end_game", "call_time", "correct", "remove_element", "amend", "strike", "enter_late")
@@ -103,7 +104,11 @@ def measure() -> Figures:
             "times_early": round(late / early, 2),
             **target(late / early, TARGET_TIMES_EARLY),
         },
-        "Importing 10,000 actions": {"mb": round(len(file) / 1e6, 1), **importing},
+        "Importing 10,000 actions": {
+            "mb": round(len(file) / 1e6, 1),
+            **importing,
+            **target(importing["seconds"], TARGET_IMPORT_SECONDS),
+        },
         **{f"1,000 actions: {scenario}": _sizes(scenario) for scenario in scenarios},
         "Ready, with a new data folder": {"seconds": round(median(_seconds_to_start() for _ in range(5)), 2)},
     }

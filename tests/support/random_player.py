@@ -38,7 +38,12 @@ def take_a_turn(table, chance, seat="referee", rare=RARE):
     # An open-ended game has to be called off.
     weights = rare | {"end_game": 3} if view.scenario.open_ended and view.turn > 8 else rare
     (name,) = chance.choices(names, [weights.get(name, 1) for name in names])
-    args = arguments_for(view, name, chance)
+    return take(table, view, name, chance)
+
+
+def take(table, view, name, chance):
+    """Take an action that a view offers, with random arguments. Return its row, or None if it is refused."""
+    seat, args = view.seat, arguments_for(view, name, chance)
     if name == "correct" and args["what"] == "position" and chance.random() < 0.5:
         return None
     try:

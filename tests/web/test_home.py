@@ -147,7 +147,7 @@ def test_a_bad_file_is_explained(server, home):
     for file, status, words in [
         ([], 422, "Choose"),
         ((BytesIO(b"%PDF-1.4"), "record.pdf"), 422, "not a saved game"),
-        ((BytesIO(b" " * 17_000_000), "film.mp4"), 413, "too big"),
+        ((BytesIO(b" " * 68_000_000), "film.mp4"), 413, "too big"),
     ]:
         assert home.submit("import", file=file).status_code == status
         assert words in home.error

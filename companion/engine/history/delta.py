@@ -59,7 +59,7 @@ def _replace(holder: Any, at: Any, old: list[Any], new: list[Any]) -> None:
     else:
         raise TypeError(at)
     # The check is this strict so that whatever can be applied can also be reversed.
-    if type(old) is not list or type(new) is not list or between(found, old):
+    if type(old) is not list or type(new) is not list or (differ(found, old) and between(found, old)):
         raise ValueError(at)
 
 

@@ -13,7 +13,7 @@ from ..errors import Refused, require
 from ..ids import COUNTER
 from ..scenario import REFEREE, Scenario
 from ..state import State
-from . import delta, forks, notices, recording, timeline
+from . import delta, forks, notices, recording, sizes, timeline
 from .replay import MOVES, Change, Replay, RulesHaveChanged
 from .rows import DISMISS, ENTER_LATE, NOT_COUNTED, STRIKE, UNDO, Head, Played, Request, Row
 
@@ -46,7 +46,8 @@ class Merged:
         row = {**row, "rev": self.head.rev + 1, "key": None if is_known else row["key"]}
         if row["about"] is None:
             row["below"] = self.head.undo
-        self.head = forks.follow(self.head, [row], self.rows.__getitem__)
+        before, self.head = self.head, forks.follow(self.head, [row], self.rows.__getitem__)
+        sizes.require_room(before, self.head)
         self.rows.append(row)
 
     def undo(self, at: str) -> None:

@@ -15,7 +15,7 @@ from ..errors import Refused, require
 from ..game import Entry, Game
 from ..scenario import REFEREE, Scenario
 from ..state import State
-from . import delta, mending, notices, staleness
+from . import delta, mending, notices, sizes, staleness
 from .replay import Change, Replay
 from .replay_dice import Chances, ReplayDice
 from .rows import (
@@ -73,7 +73,7 @@ def play(
     if request.action == DISMISS:
         notices.require_unread(head, request.seat, request.args.get("notice"))
         row = _log_only_row(head, replace(request, args={"notice": request.args["notice"]}), [], now)
-        return head_after(head, row, head.state), row
+        return _added(head, Done(head.state, row))
     if is_history_action:
         agreement.offer(game, head, request.action)
         plain = request.action in MENDS or not (request.args or request.dice or request.draws)
@@ -100,7 +100,13 @@ def play(
     else:
         done = carry_out(request)
         staleness.check_after(done.row, rows_since)
-    return head_after(head, done.row, done.state, done.source), done.row
+    return _added(head, done)
+
+
+def _added(head: Head, done: "Done") -> tuple[Head, Row]:
+    after = head_after(head, done.row, done.state, done.source)
+    sizes.require_room(head, after, done.row["seat"])
+    return after, done.row
 
 
 def refused_late(
@@ -118,7 +124,7 @@ def not_counted(
     entries = notices.entries_for(Game(scenario, head.state), found)
     row = _log_only_row(head, Request(found[0]["seat"], NOT_COUNTED, head.rev, key), entries, now)
     row["notices"] = list(found)
-    return head_after(head, row, head.state), row
+    return _added(head, Done(head.state, row))
 
 
 class Done(NamedTuple):
@@ -249,14 +255,15 @@ def reversal(head: Head, request: Request, source: Row, now: str) -> Row:
 
 def head_after(head: Head, row: Row, state: State, source: Row | None = None) -> Head:
     """Return the head after a row. `source` is the row that an undo or a redo reversed."""
-    spent = clock.spent_after(head, row)
+    spent, size = clock.spent_after(head, row), head.size + sizes.of_row(row)
     if head.notices or "notices" in row:
         head = replace(head, notices=notices.after(head, row))
     if row["action"] in (NOT_COUNTED, DISMISS):
-        return replace(head, rev=row["rev"], clock=spent)
+        return replace(head, rev=row["rev"], clock=spent, size=size)
     if row["action"] in AGREEMENT_ACTIONS:
         asked: Any = row["args"] if row["action"] == ASK else None
-        return replace(head, rev=row["rev"], asked=asked, export_agreed=row["action"] == AGREE, clock=spent)
+        is_agreed = row["action"] == AGREE
+        return replace(head, rev=row["rev"], asked=asked, export_agreed=is_agreed, clock=spent, size=size)
     readers = readers_of(row["entries"])
     mark = (
         StackTop(
@@ -267,17 +274,18 @@ def head_after(head: Head, row: Row, state: State, source: Row | None = None) ->
     )
     uncovered = source["below"] if source else None
     undo, redo = (uncovered, mark) if row["action"] == UNDO else (mark, uncovered)
-    return replace(
-        head,
+    return Head(
+        head.seed,
+        head.salt,
         rev=row["rev"],
         state=state,
         undo=undo,
         redo=redo,
         turned=row["rev"] if row["turning"] else head.turned,
         chances=head.chances + bool(row["dice"] or row["draws"]),
-        asked=None,
-        export_agreed=False,
         clock=spent,
+        notices=head.notices,
+        size=size,
     )
 
 

@@ -112,6 +112,7 @@ class Head:
     export_agreed: bool = False  # and this
     clock: Spent | None = None  # None until the first action
     notices: list[Notice] = field(default_factory=list)
+    size: int = 0  # of all its rows, as `sizes.py` measures them
 
 
 @dataclass(frozen=True)

@@ -9,15 +9,16 @@ import logging
 import re
 import zlib
 from io import BytesIO
-from typing import Any, TypedDict
+from typing import Any, NamedTuple, TypedDict
 from zipfile import ZIP_DEFLATED, BadZipFile, ZipFile
 
+import orjson
 from sqlalchemy.exc import OperationalError
 
 from companion.engine import clock, permissions
 from companion.engine.errors import Damaged, Refused
-from companion.engine.history import saved
-from companion.engine.history.rows import Row, stamp
+from companion.engine.history import sizes
+from companion.engine.history.rows import Head, Row, stamp
 from companion.engine.scenario import REFEREE, Scenario
 from companion.engine.type_checks import matcher
 
@@ -29,8 +30,8 @@ from .prerolls import DICE
 
 FORMAT, VERSION = "companion-event", 1
 ENDING = FORMAT  # not "zip", which some browsers unpack unasked
-LARGEST_FILE = 64 * 1024 * 1024
-LARGEST_UNPACKED = 512 * 1024 * 1024
+LARGEST_FILE = sizes.LARGEST_FILE
+LARGEST_UNPACKED = 512 * sizes.MB
 INDEX = "event.json"
 
 _log = logging.getLogger(__name__)
@@ -80,8 +81,12 @@ class Index(TypedDict):
 
 
 def write(event: Event) -> bytes:
-    """Return an event's file. A table whose game is damaged is left out, and named in the index."""
+    """Return an event's file. A table whose game is damaged is left out, and named in the index.
+
+    Raises Refused if the file would be too big to restore.
+    """
     file, tables, left_out = BytesIO(), [], []
+    lengths: dict[str, int] = {}  # of each table's game, by its label
     with ZipFile(file, "w", ZIP_DEFLATED) as archive:
         for table in event.tables:
             let_others_run()
@@ -106,6 +111,8 @@ def write(event: Event) -> bytes:
                 )
             )
             archive.writestr(_member(tables[-1]), content)
+            lengths[table.label] = len(content)
+            _require_restorable(file, archive, lengths)
         index = Index(
             format=FORMAT,
             version=VERSION,
@@ -130,7 +137,22 @@ def write(event: Event) -> bytes:
             left_out=left_out,
         )
         archive.writestr(INDEX, json.dumps(index, indent=1))
+    _require_restorable(file, archive, lengths)
     return file.getvalue()
+
+
+def _require_restorable(file: BytesIO, archive: ZipFile, lengths: dict[str, int]) -> None:
+    # The margin is for the form that the file is uploaded in.
+    if file.tell() > LARGEST_FILE * 0.99 or _unpacked_size(archive) > LARGEST_UNPACKED:
+        raise Refused(
+            "This event is too big for a file that could be restored. A backup of the server holds it all. "
+            f"Or save its longest games one by one, such as {max(lengths, key=lengths.__getitem__)}, "
+            "and remove those tables."
+        )
+
+
+def _unpacked_size(archive: ZipFile) -> int:
+    return sum(member.file_size for member in archive.infolist())
 
 
 def _member(table: Listed) -> str:
@@ -140,10 +162,10 @@ def _member(table: Listed) -> str:
 def _unpacked(archive: ZipFile, name: str) -> bytes:
     try:
         with archive.open(name) as member:
-            content = member.read(saved.LARGEST_FILE + 1)
+            content = member.read(sizes.LARGEST_FILE + 1)
     except (KeyError, BadZipFile, zlib.error, EOFError, OSError, RuntimeError, ValueError):
         raise Damaged(_CHANGED) from None
-    if len(content) > saved.LARGEST_FILE:
+    if sizes.of_json(content) > sizes.LARGEST_FILE:
         raise Damaged(_CHANGED)
     return content
 
@@ -167,7 +189,7 @@ def read_index(archive: ZipFile) -> Index:
         raise NotAnEvent("That is not an event saved by Companion.")
     if type(index.get("version")) is int and index["version"] > VERSION:
         raise Damaged("That event was saved by a newer Companion. Update this one to open it.")
-    if sum(member.file_size for member in archive.infolist()) > LARGEST_UNPACKED:
+    if _unpacked_size(archive) > LARGEST_UNPACKED:
         raise Damaged(f"That event is too big: the limit is {LARGEST_UNPACKED // 2**20} MB unpacked.")
     checked: Any = index
     if not (matcher(Index)(index) and _is_sound(checked)):
@@ -200,11 +222,19 @@ def _is_sound(index: Index) -> bool:
     )
 
 
-def read_game(archive: ZipFile, table: Listed) -> saved.Saved:
-    """Return a table's checked game, without its rows. Raises Damaged.
+class CheckedGame(NamedTuple):
+    name: str
+    scenario: Scenario
+    head: Head
+    packed_rows: bytes  # The histories of 200 games at once would fill a small computer's memory.
 
-    The histories of 200 games at once would fill a small computer's memory.
-    """
+    def rows(self) -> list[Row]:
+        rows: list[Row] = orjson.loads(zlib.decompress(self.packed_rows))
+        return rows
+
+
+def read_game(archive: ZipFile, table: Listed) -> CheckedGame:
+    """Return a table's checked game. Raises Damaged."""
     content = _unpacked(archive, _member(table))
     try:
         game = games.read_file(content)
@@ -213,9 +243,4 @@ def read_game(archive: ZipFile, table: Listed) -> saved.Saved:
     issued = permissions.seats_in(game.scenario, game.head.state)
     if table["seats"].keys() != {*issued} or REFEREE not in issued:
         raise Damaged(_CHANGED)
-    return saved.Saved(game.name, game.scenario, game.head, ())
-
-
-def read_rows(archive: ZipFile, table: Listed, scenario: Scenario) -> list[Row]:
-    """Return the rows of a game that `read_game` has checked."""
-    return saved.read_rows(_unpacked(archive, _member(table)), scenario)
+    return CheckedGame(game.name, game.scenario, game.head, zlib.compress(orjson.dumps(game.rows), 1))

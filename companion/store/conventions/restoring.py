@@ -8,11 +8,9 @@ from typing import NamedTuple
 from sqlalchemy import bindparam, insert, select, update
 
 from companion.engine import clock
-from companion.engine.history import saved
-from companion.engine.history.rows import Row
 
 from .. import games, seats
-from ..models import Game, Model, Seat, db
+from ..models import Model, Seat, db
 from . import events, files, plans
 from .batches import all_or_nothing
 from .changes import NOTICE
@@ -32,7 +30,7 @@ def restore(content: bytes, progress: Callable[[int, int], None] = lambda done, 
     with files.opened(content) as archive:
         index = files.read_index(archive)
         tables = index["tables"]
-        found: list[saved.Saved] = []
+        found: list[files.CheckedGame] = []
         for table in tables:
             found.append(files.read_game(archive, table))
             progress(len(found), len(tables))
@@ -40,7 +38,7 @@ def restore(content: bytes, progress: Callable[[int, int], None] = lambda done, 
             places = []
             for table, game in zip(tables, found, strict=True):
                 players = plans.checked_players(game.scenario, table["players"])
-                id = batch.add(_keep_game(table, game, files.read_rows(archive, table, game.scenario)))
+                id = batch.add(_keep_game(table, game))
                 places.append(Place(id, table["slot"], table["number"], players))
             # No other request runs from here on, so what is free now stays free.
             if same_codes := _free_codes(index):
@@ -56,13 +54,13 @@ def restore(content: bytes, progress: Callable[[int, int], None] = lambda done, 
     return Restored(id, same_codes, index["left_out"])
 
 
-def _keep_game(table: Listed, game: saved.Saved, rows: Sequence[Row]) -> str:
+def _keep_game(table: Listed, game: files.CheckedGame) -> str:
+    rows = game.rows()
     # With its own id, a referee's phone that has played on meanwhile can bring its actions in.
     wanted = None if games.is_taken(table["id"]) else table["id"]
-    id, _ = games.keep(game.name, game.scenario, game.head, rows, wanted, commit=False)
-    if played := clock.parse_time(rows[-1]["at"]):
-        at = min(_in_utc(played), games.utc_now())
-        db.session.execute(update(Game).where(Game.id == id).values(played_at=at))
+    played = clock.parse_time(rows[-1]["at"])
+    at = played and min(_in_utc(played), games.utc_now())
+    id, _ = games.keep(game.name, game.scenario, game.head, rows, wanted, played_at=at, commit=False)
     return id
 
 

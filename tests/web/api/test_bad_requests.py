@@ -38,12 +38,12 @@ def test_an_unreadable_body_is_400(post):
 
 
 def test_a_huge_body_is_413(post):
-    assert "limit" in error(post(data=b" " * 17_000_000), 413)["message"]
+    assert "limit" in error(post(data=b" " * 68_000_000), 413)["message"]
 
 
 def test_a_huge_body_in_chunks_is_413(post):
     chunked = {"more": {"Transfer-Encoding": "chunked"}, "environ_overrides": {"wsgi.input_terminated": True}}
-    error(post(input_stream=BytesIO(b" " * 17_000_000), **chunked), 413)
+    error(post(input_stream=BytesIO(b" " * 68_000_000), **chunked), 413)
 
 
 @pytest.mark.parametrize("field", ["action", "rev", "key"])
