@@ -1,5 +1,6 @@
 """A game's state, which is plain JSON data, and copying and comparing such data."""
 
+import hashlib
 import marshal
 from typing import Any, TypeVar
 
@@ -21,6 +22,11 @@ def copy(data: T) -> T:
 def size(data: Any) -> int:
     """Return the rough size of JSON data, in bytes."""
     return len(_as_bytes(data))
+
+
+def digest(data: Any) -> bytes:
+    """Return a checksum that two JSON values share only if they do not `differ`."""
+    return hashlib.sha256(_as_bytes(data)).digest()
 
 
 def differ(old: Any, new: Any) -> bool:

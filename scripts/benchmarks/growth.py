@@ -62,7 +62,12 @@ def _sizes(scenario: str) -> dict[str, float]:
         referee = Referee(client, scenario)
         _play_at_random(referee, 1000)
         on_disk = sum(file.stat().st_size for file in client.data.iterdir() if file.is_file())
-        return {"on_disk_mb": round(on_disk / 1e6, 2), "exported_mb": round(len(_exported(referee)) / 1e6, 2)}
+        file = _exported(referee)
+        return {
+            "on_disk_mb": round(on_disk / 1e6, 2),
+            "exported_mb": round(len(file) / 1e6, 2),
+            "import_seconds": round(client.send("/api/v1/games/import", file).ms / 1000, 2),
+        }
 
 
 def _time_beside_a_game(referee: Referee, work: Callable[[], object]) -> dict[str, float]:

@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 from typing import Any
 
-from .. import agreement, smoke_check
+from .. import agreement, gate
 from ..errors import Damaged
 from ..scenario import MOST_TURNS, Scenario
 from ..state import State, copy, differ
@@ -46,11 +46,8 @@ def follow(
         before_mend = copy(checked.state) if "revised" in row else {}
         # The clock reads the state before the row, so the head goes first.
         head = recording.head_after(head, row, checked.state, source)
-        if source:
-            checked.change_unchecked(row["delta"])
-        elif row["delta"] or not row["rev"]:
+        if row["delta"] or not row["rev"]:
             checked.change(row["delta"])
-            smoke_check.as_referee(scenario, head).facts()
         if "revised" in row:
             before_first = before_first or [*map(earlier, range(first))]
             _check_mend(scenario, [*before_first, *rows[: index + 1]], before_mend, checked.state, check_time)
@@ -99,11 +96,13 @@ def _check_mend(
     """Raise Damaged unless the game, as the last of these rows mends it, leads to the state `after`."""
     old, new = timeline.actions(rows[:-1]), timeline.actions(rows)
     same = next((at for at, (a, b) in enumerate(zip(old, new, strict=False)) if a is not b), len(old))
-    checked = CheckedState(scenario, timeline.state_before(old[same:], before))
+    revised, state = {each["rev"] for each in rows[-1]["revised"]}, timeline.state_before(old[same:], before)
     for played in new[same:]:
         check_time()
-        checked.change(played["delta"])
-    if delta.between(checked.state, after):
+        delta.change(state, played["delta"])
+        if played["rev"] in revised:
+            gate.check_state(scenario, state)
+    if delta.between(state, after):
         raise Damaged("Its history does not fit together.")
 
 
