@@ -5,6 +5,7 @@ and every wait there is kept short.
 """
 
 import importlib.util
+import sqlite3
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -15,7 +16,7 @@ from sqlalchemy.exc import ArgumentError, DBAPIError
 
 from companion import command_line
 
-from .errors import DAMAGED, StoreError, failure_reason
+from .errors import DAMAGED, FAILING, FULL, StoreError, failure_reason
 
 FILE_NAME = "companion.sqlite3"
 SERVER_NAME = "companion serve"  # as PostgreSQL lists its connections
@@ -84,6 +85,7 @@ def options_for_serving(url: URL) -> dict[str, Any]:
 
 def tune_for_serving(engine: Engine) -> None:
     if is_file(engine.url):
+        _read_even_on_a_full_disk(engine)
         event.listen(engine, "connect", _tune_sqlite)
     else:
         event.listen(engine, "connect", _tune_postgresql)
@@ -98,6 +100,8 @@ def opened(url: URL) -> Iterator[Engine]:
     a migration that rebuilds the games table would delete every game's history.
     """
     engine = create_engine(url, hide_parameters=True)
+    if is_file(url):
+        _read_even_on_a_full_disk(engine)
     try:
         yield engine
     except DBAPIError as error:
@@ -119,6 +123,34 @@ def cannot_use(url: URL, error: DBAPIError) -> str:
             f"and `{command_line.command('restore')}` puts a backup in its place."
         )
     return f"Cannot open the database {name_of(url)} ({why}). It was left as it is. {advice}"
+
+
+def _read_even_on_a_full_disk(engine: Engine) -> None:
+    """Have an engine open its SQLite file read-only while there is no room for the index of SQLite's log.
+
+    Such a connection is used only once, so writing resumes as soon as there is room.
+    """
+    file = Path(f"{engine.url.database}")
+    log = file.with_name(f"{file.name}-wal")
+
+    @event.listens_for(engine, "do_connect")
+    def connect(dialect: Any, record: Any, arguments: Any, options: Any) -> sqlite3.Connection:
+        connection: sqlite3.Connection = sqlite3.connect(*arguments, **options)
+        try:
+            connection.execute("PRAGMA schema_version")  # The first read makes the index.
+        except sqlite3.Error as error:
+            connection.close()
+            # An immutable file is read without its log, so the log must hold nothing.
+            if failure_reason(error) not in (FULL, FAILING) or (log.exists() and log.stat().st_size):
+                raise
+            record.info["is_read_only"] = True
+            connection = sqlite3.connect(f"{file.resolve().as_uri()}?immutable=1", uri=True, **options)
+        return connection
+
+    @event.listens_for(engine, "checkin")
+    def discard(connection: Any, record: Any) -> None:
+        if record.info.pop("is_read_only", False):
+            record.invalidate()
 
 
 def _tune_sqlite(connection: Any, record: Any) -> None:

@@ -1,5 +1,6 @@
 """Looks after the data folder, which holds the games and the key that signs cookies."""
 
+import errno
 import logging
 import os
 import re
@@ -15,13 +16,17 @@ KEY_FILE = "secret.key"
 LOCK_FILE = "in-use.lock"
 
 _VALID_KEY = re.compile(rb"[!-~]{32,}")
+_NO_ROOM = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
 _ELSEWHERE = "choose another folder with --data DIR."
 
 _log = logging.getLogger(__name__)
 
 
-def prepare(path: Path) -> None:
-    """Make the folder if it is missing, and prove that it can be written to."""
+def prepare(path: Path) -> bool:
+    """Make the folder if it is missing, and return whether it has room. Raises StoreError.
+
+    A full disk is no error if the folder has been used before, since its games can still be read.
+    """
     try:
         path.mkdir(mode=0o700, parents=True, exist_ok=True)
         # Only a real write finds a full disk or a read-only drive.
@@ -32,10 +37,13 @@ def prepare(path: Path) -> None:
             f"Cannot use {path} as the data folder: a file is in its way. Move the file, or {_ELSEWHERE}"
         ) from error
     except OSError as error:
+        if error.errno in _NO_ROOM and (path / KEY_FILE).exists():
+            return False
         raise StoreError(
             f"Cannot write to the data folder {path} ({error.strerror}). "
             f"Check its permissions and the free space, or {_ELSEWHERE}"
         ) from error
+    return True
 
 
 @contextmanager

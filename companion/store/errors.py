@@ -6,13 +6,15 @@ from contextlib import contextmanager
 
 from sqlalchemy.exc import DBAPIError
 
+from .models import db
+
 
 class StoreError(Exception):
     """The data cannot be used. The message tells the user why, and what to do."""
 
 
 FULL, FAILING, DAMAGED = "its disk is full", "its disk is full or failing", "it is damaged"
-_LOCKED, _UNWRITABLE = "another program has locked it", "it may not be written to"
+_LOCKED, _UNWRITABLE = "another program has locked it", "its disk is full or may not be written to"
 _SQLITE = {
     sqlite3.SQLITE_FULL: FULL,
     sqlite3.SQLITE_IOERR: FAILING,  # SQLite reports an exceeded disk quota this way.
@@ -44,3 +46,19 @@ def suppress_damage() -> Iterator[None]:
     except DBAPIError as error:
         if failure_reason(error) != DAMAGED:
             raise
+
+
+@contextmanager
+def suppress_unwritable() -> Iterator[list[DBAPIError]]:
+    """Leave the block quietly, and roll its changes back, if the disk is full or the database is locked.
+
+    The error is then in the list that this yields.
+    """
+    suppressed: list[DBAPIError] = []
+    try:
+        yield suppressed
+    except DBAPIError as error:
+        if failure_reason(error) in (None, DAMAGED):
+            raise
+        db.session.rollback()
+        suppressed.append(error)

@@ -6,7 +6,6 @@ from itertools import groupby
 from typing import Any
 
 from sqlalchemy import ColumnElement, Row, delete, select, update
-from sqlalchemy.exc import OperationalError
 
 from companion.engine.game_summary import KEPT_AFTER_DELETING, GameSummary
 from companion.engine.scenario import REFEREE
@@ -14,7 +13,7 @@ from companion.engine.view import View
 
 from . import loading
 from .conventions.models import EventRow, TableRow
-from .errors import suppress_damage
+from .errors import suppress_damage, suppress_unwritable
 from .games import utc_now
 from .models import Game, Holding, ScenarioCopy, Seat, db
 from .scenario_copies import scenario_copy
@@ -105,13 +104,11 @@ def purge_deleted() -> None:
     ended = EventRow.deleted_at < long_ago
     # Looking first takes no write lock, and the home page asks at every visit.
     if db.session.scalar(select(Game.id).where(expired).union_all(select(EventRow.id).where(ended)).limit(1)):
-        try:
+        with suppress_unwritable():  # It can wait.
             db.session.execute(delete(Game).where(expired))
             db.session.execute(delete(EventRow).where(ended))
             db.session.execute(delete(ScenarioCopy).where(ScenarioCopy.digest.not_in(select(Game.scenario))))
             db.session.commit()
-        except OperationalError:
-            db.session.rollback()  # it can wait until the disk has room, or the lock is gone
 
 
 def _as_owner(browser: str, id: str, **values: object) -> bool:

@@ -70,7 +70,7 @@ class OpenGame:
         self.name: str = columns.name
         self.seat: str = columns.seat
         self.scenario = stored.scenario
-        self.head = loading.load_for_play(stored)
+        self.head, self._unsaved = loading.load_for_play(stored)
 
     def view(self) -> View:
         rows = partial(self.rows, 0, self.head.rev)
@@ -78,7 +78,8 @@ class OpenGame:
 
     def seats(self) -> list[str]:
         """Return the seats of this game that the same browser holds."""
-        return seats.held(self._browser, self.id) if self._browser else [self.seat]
+        held = seats.held(self._browser, self.id) if self._browser else []
+        return held if self.seat in held else [*held, self.seat]
 
     def rehearse(self, request: Request) -> tuple[Head, Row]:
         """Run an action and return its result, without storing it."""
@@ -136,7 +137,7 @@ class OpenGame:
         reversals: Any = db.session.execute(_REVERSALS, since).all()
         mends = filter(None, map(read_row, db.session.scalars(_MENDS, since).all()))
         # A damaged row leaves a gap in the log.
-        sound = filter(None, map(read_row, loading.row_bodies(self.id, first, last)))
+        sound = filter(None, map(read_row, self._bodies(first, last)))
         return log.lines(self.scenario, self.seat, list(sound), reversals, mends)
 
     def export(self) -> bytes:
@@ -145,11 +146,16 @@ class OpenGame:
 
     def rows(self, first: int, last: int) -> list[Row]:
         """Return the rows of these revisions, both included. Raises Damaged."""
-        return whole_rows(loading.row_bodies(self.id, first, last), max(first, 0), min(last, self.head.rev))
+        return whole_rows(self._bodies(first, last), max(first, 0), min(last, self.head.rev))
+
+    def _bodies(self, first: int, last: int) -> Sequence[str]:
+        if self._unsaved:
+            return self._unsaved.bodies[max(first, 0) : last + 1]
+        return loading.row_bodies(self.id, first, last)
 
     def _rows_for_the_worker(self) -> Rows:
         """Return a function like `rows` that needs no database, since the worker thread has none."""
-        bodies = loading.row_bodies(self.id, 0, self.head.rev)
+        bodies = self._bodies(0, self.head.rev)
         return lambda first, last: whole_rows(bodies[first : last + 1], first, last)
 
     def _row_at(self, rev: int) -> Row:
@@ -160,6 +166,9 @@ class OpenGame:
         return key is not None and db.session.scalar(query) is not None
 
     def _append(self, head: Head, rows: Sequence[Row]) -> None:
+        if self._unsaved:
+            # New rows must not follow rows of an older version.
+            raise self._unsaved.error
         connection = db.session.connection()
         values = {"rev": head.rev, "head": pack_head(head), "played_at": utc_now()}
         try:
@@ -181,8 +190,13 @@ def by_token(id: str, token: str) -> OpenGame | None:
     return OpenGame(found) if found else None
 
 
-def by_browser(id: str, seat: str, browser: str) -> OpenGame | None:
+def by_browser(id: str, seat: str, browser: str, tokens: Sequence[str] = ()) -> OpenGame | None:
+    """Open a game as a seat that a browser holds, or that one of these tokens is for."""
     found = db.session.execute(_BY_BROWSER, {"id": id, "seat": seat, "browser": browser}).first()
+    if tokens and not found:
+        found = db.session.execute(
+            _SEATS.where(Seat.seat == seat, Seat.token.in_(tokens)), {"id": id}
+        ).first()
     return OpenGame(found, browser) if found else None
 
 

@@ -18,6 +18,7 @@ from companion.engine.scenario import Scenario
 
 from . import worker_thread
 from .encoding import pack_head, pack_row, read_head, read_row, whole_rows
+from .errors import suppress_unwritable
 from .models import Game, HistoryRow, db
 from .scenario_copies import keep_copy, scenario_copy
 
@@ -44,6 +45,13 @@ class StoredGame(NamedTuple):
     @property
     def scenario(self) -> Scenario:
         return scenario_copy(self.digest, self.version)
+
+
+class Unsaved(NamedTuple):
+    """A migrated history that the database would not take."""
+
+    bodies: Sequence[str]
+    error: Exception
 
 
 COLUMNS = (Game.id, Game.rev, Game.version, Game.scenario, Game.head)
@@ -79,26 +87,35 @@ def load_checked_head(game: StoredGame) -> Head:
     return head
 
 
-def load_for_play(game: StoredGame) -> Head:
-    """Return a game's head, having migrated its history in the database if need be. Raises Damaged."""
+def load_for_play(game: StoredGame) -> tuple[Head, Unsaved | None]:
+    """Return a game's head, having migrated its history in the database if need be. Raises Damaged.
+
+    If the database cannot be written to, the migrated history is returned too, so that it can be read.
+    """
     scenario, stored = game.scenario, _stored_head(game)
     head = _migrated(game, stored)
     if not migrations.is_outdated(scenario, game.version, stored.state):
-        return head
+        return head, None
     bodies = row_bodies(game.id, 0, game.rev)
     rows = worker_thread.run(lambda: _migrated_rows(scenario, game.version, stored, bodies))
     # Another request may have migrated the game, and played on, while this one waited for the thread.
     if (latest := find(game.id)) != game:
         return load_for_play(latest)
-    head = replace(head, size=sizes.of_rows(rows))
-    version, digest = migrations.current_version(), keep_copy(scenario)
-    db.session.execute(
-        update(Game).where(Game.id == game.id).values(version=version, scenario=digest, head=pack_head(head))
+    head, packed = replace(head, size=sizes.of_rows(rows)), [pack_row(game.id, row) for row in rows]
+    with suppress_unwritable() as errors:
+        version, digest = migrations.current_version(), keep_copy(scenario)
+        db.session.execute(
+            update(Game)
+            .where(Game.id == game.id)
+            .values(version=version, scenario=digest, head=pack_head(head))
+        )
+        if packed:
+            db.session.execute(update(HistoryRow), packed)
+        db.session.commit()
+        return head, None
+    return head, Unsaved(
+        [*bodies[: len(bodies) - len(packed)], *(each["body"] for each in packed)], errors[0]
     )
-    if rows:
-        db.session.execute(update(HistoryRow), [pack_row(game.id, row) for row in rows])
-    db.session.commit()
-    return head
 
 
 def _rebuild_head(game: StoredGame) -> Head:

@@ -43,9 +43,14 @@ def token_for(typed_code: str) -> str | None:
     )
 
 
+def find(token: str) -> Seat | None:
+    """Return the seat that has this token, unless its game is deleted."""
+    return db.session.scalar(select(Seat).join(Game).where(Seat.token == token, Game.deleted_at.is_(None)))
+
+
 def take(browser: str, token: str, *, owner: bool = False) -> Seat | None:
     """Give the browser the seat that has this token. Return the seat, or None if there is none."""
-    seat = db.session.scalar(select(Seat).join(Game).where(Seat.token == token, Game.deleted_at.is_(None)))
+    seat = find(token)
     if seat and not holds(browser, token):
         db.session.add(Holding(browser=browser, token=token, owner=owner))
         db.session.commit()

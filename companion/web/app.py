@@ -1,6 +1,7 @@
 """Builds the Flask app, and adds security headers and compression to every response."""
 
 import hashlib
+import logging
 import zlib
 from datetime import timedelta
 from pathlib import Path
@@ -43,10 +44,13 @@ HEADERS = {
 WORKER_POLICY = "default-src 'self'; script-src 'self' 'wasm-unsafe-eval'"
 _COMPRESSIBLE = {"text/html", "application/json"}
 
+_log = logging.getLogger(__name__)
+
 
 def create_app(data: Path, settings: Settings | None = None) -> Flask:
     """Return the app for a data folder. Raises StoreError, whose message is meant for the user."""
-    data_folder.prepare(data)
+    if not data_folder.prepare(data):
+        _log.warning("The disk that holds %s is full. Games can be read, printed and exported.", data)
     key = data_folder.secret_key(data)
     app = Flask(__name__, static_folder=None, template_folder=None)
     settings = app.extensions["settings"] = settings or Settings()

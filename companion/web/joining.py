@@ -8,7 +8,7 @@ from companion.pages.rendering import render
 from companion.printing import qr
 from companion.store import games, seats
 
-from . import browser, reached_addresses, streams, wrong_guesses
+from . import browser, reached_addresses, streams, unsaved_links, wrong_guesses
 
 routes = Blueprint("joining", __name__)
 
@@ -41,9 +41,8 @@ class SeatInvites:
 
 def seated(token: str) -> AnyResponse:
     """Seat this browser and redirect it, so that the token leaves the address bar and is no referrer."""
-    seat = seats.take(browser.identity(), token) or abort(
-        404, "That link is not for any seat here. Ask for a new one."
-    )
+    seat = seats.find(token) or abort(404, "That link is not for any seat here. Ask for a new one.")
+    unsaved_links.take_seat(token)
     game = games.by_token(seat.game_id, token)
     landing = "briefings" if game and game.view().side and game.view().panel("briefings") else ""
     return redirect(browser.game_address(seat.game_id, seat.seat) + landing, 303)

@@ -8,7 +8,7 @@ from companion.pages import game as game_pages
 from companion.pages.messages import PageRequest, Reply
 from companion.pages.routes import ROUTES, Route
 
-from . import browser, double_submit, downloads, host, joining, play, streams, sync
+from . import browser, double_submit, downloads, host, joining, play, streams, sync, unsaved_links
 from .conventions import table_pages
 from .home import BrowserGameList
 
@@ -57,6 +57,7 @@ def _answer_for_game(**parts: str) -> AnyResponse:
 
 
 def _page_request() -> PageRequest:
+    unsaved_links.save()
     file = request.files.get("file")
     return PageRequest(
         browser.context(),

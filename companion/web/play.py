@@ -14,7 +14,7 @@ from companion.pages.routes import GAME
 from companion.store import game_list, games, seats
 from companion.store.conventions import table_details
 
-from . import browser, downloads, referee_contact, streams
+from . import browser, downloads, referee_contact, streams, unsaved_links
 from .conventions import table_pages
 
 routes = Blueprint("play", __name__, url_prefix=GAME)
@@ -31,7 +31,7 @@ class GameDeleted(NotFound):
 
 def open_game(id: str, seat: str) -> games.OpenGame:
     """Open a game as a seat that this browser holds, or abort with 403 or 404."""
-    opened = games.by_browser(id, seat, browser.identity())
+    opened = games.by_browser(id, seat, browser.identity(), unsaved_links.seat_tokens())
     if not opened and not games.exists(id):
         if seat in seats.held(browser.identity(), id):
             raise GameDeleted(id, seat)
@@ -70,9 +70,10 @@ def stream(id: str, seat: str) -> Response:
     track_referee(opened, checks_in=True)
     # Several browsers get the same page, so it holds no CSRF token. Each page's script adds its own.
     identity, context = browser.identity(), replace(browser.context(), csrf="")
+    tokens = unsaved_links.seat_tokens()
 
     def play_page() -> str | None:
-        current = games.by_browser(id, seat, identity)
+        current = games.by_browser(id, seat, identity, tokens)
         if current is None:
             return None
         table_pages.add_table(context, id)

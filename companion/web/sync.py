@@ -15,7 +15,7 @@ from companion.pages.forms import Unreadable
 from companion.store import game_list, games
 from companion.store.conventions import table_details
 
-from . import browser, home, host, play, request_body, streams
+from . import browser, home, host, play, request_body, streams, unsaved_links
 
 routes = Blueprint("sync", __name__)
 
@@ -38,7 +38,7 @@ def exchange(id: str, seat: str) -> Response:
     if changed.get("deleted") is False or message.get("rows") or "file" in message:
         game_list.set_deleted(me, id, False)  # someone played on, so it is wanted after all
 
-    game = games.by_browser(id, seat, me)
+    game = games.by_browser(id, seat, me, unsaved_links.seat_tokens())
     if game is None:
         if games.exists(id):
             abort(403, "This browser has lost its seat in this game. Open the game by its link.")

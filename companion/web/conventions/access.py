@@ -7,7 +7,7 @@ from flask import abort, request
 from companion.store.conventions import events
 from companion.store.conventions.events import Event
 
-from .. import browser, request_body
+from .. import browser, request_body, unsaved_links
 
 
 def for_anyone(id: str) -> Event:
@@ -33,7 +33,8 @@ def for_organiser(id: str) -> Event:
 
 
 def require_organiser(id: str) -> None:
-    if not events.is_organiser(browser.identity(), id):
+    unsaved_links.save()
+    if not (events.is_organiser(browser.identity(), id) or unsaved_links.is_organiser(id)):
         abort(403, "That is for the event's organiser, who can let this device in with a QR code.")
 
 

@@ -13,10 +13,9 @@ from companion.pages.protocols import ServerAddress
 from companion.pages.rendering import render
 from companion.pages.seating import chosen_address
 from companion.printing import qr
-from companion.store.conventions import events
 from companion.store.conventions.events import Event, Slot, Table
 
-from .. import browser, reached_addresses
+from .. import browser, reached_addresses, unsaved_links
 from . import access, table_pages
 
 LONGEST_MESSAGE = 600  # in characters. A flashed message is kept in the cookie, which has little room.
@@ -70,7 +69,7 @@ def redirect_with(address: str, message: str = "") -> AnyResponse:
 
 def admit_to_desk(id: str, message: str = "") -> AnyResponse:
     """Make this browser an organiser of the event, and redirect to the desk."""
-    events.admit(browser.identity(), id)
+    unsaved_links.admit(access.for_anyone(id))
     return redirect_with(access.desk_address(id), message)
 
 

@@ -50,9 +50,10 @@ def test_a_spoilt_state_is_refused_exactly_if_the_whole_check_refuses_it(scenari
 
 def test_every_state_must_be_one_that_the_rules_can_read(monkeypatch):
     table = Table("bridgehead")
-    monkeypatch.setitem(table.scenario.rules.facts, "odd", lambda game: 1 / (game.turn - 2))
-    checked = CheckedState(table.scenario, table.state)
-    checked.change([[["turn"], [0], [1]]])
-    checked.change([[["turn"], [1], [0]]])
+    monkeypatch.setitem(
+        table.scenario.rules.facts, "odd", lambda game: 1 / (not game.state["clock"]["paused"])
+    )
+    checked = CheckedState(table.scenario, {})
+    checked.change(delta.between({}, table.state))
     with pytest.raises(ZeroDivisionError):
-        checked.change([[["turn"], [0], [2]]])
+        checked.change([[["clock", "paused"], [False], [True]]])
