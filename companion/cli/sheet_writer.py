@@ -12,7 +12,7 @@ from companion.engine.history import recording, saved, sizes
 from companion.engine.scenario import Scenario
 from companion.engine.view import View
 from companion.pages.sheets import file_name
-from companion.printing import Part
+from companion.printing import Part, font
 from companion.printing.pdf import write_parts
 
 
@@ -43,6 +43,8 @@ def write(options: argparse.Namespace) -> None:
     )
     output.write_bytes(pdf)
     print(f"Wrote {output}{f', with {len(parts)} records' if len(parts) > 1 else ''}.")
+    if warning := font.warning([part.sheets for part in parts]):
+        print(warning, file=sys.stderr)
 
 
 def _show_progress(done: int, total: int) -> None:

@@ -4,13 +4,12 @@ import gzip
 import hashlib
 import json
 from functools import cache
-from importlib.util import find_spec
 from pathlib import Path
 
 from companion import scenario_files
 from companion.files import STATIC, TEMPLATES
 
-from . import runtime
+from . import libraries, runtime
 
 # `mimetypes` is not used: the Windows registry can list scripts as plain text, which browsers refuse to run.
 TYPES = {
@@ -28,17 +27,17 @@ APP = "app.bin"  # `sources()` as JSON. It is gzipped here, because a static hos
 
 _PACKAGE = Path(__file__).parents[1]
 _PHONE_PACKAGES = ("engine", "mechanics", "scenario_files", "editor", "printing", "pages", "phone")
-_LIBRARIES = ("charset_normalizer", "jinja2", "markupsafe", "marshmallow")
 
 
 @cache
 def files() -> dict[str, bytes]:
     """Return the content of each file that is served under `static/<version>/`, by its path there."""
     found = sorted(file for file in STATIC.rglob("*") if file.suffix in TYPES)
+    described = (installed := python()) and {**installed, "pdf": libraries.pdf_address()}
     return {
         **{file.relative_to(STATIC).as_posix(): file.read_bytes() for file in found},
         APP: gzip.compress(json.dumps(sources(), separators=(",", ":")).encode(), 6, mtime=0),
-        "runtime.json": json.dumps(python()).encode(),
+        "runtime.json": json.dumps(described).encode(),
     }
 
 
@@ -101,9 +100,7 @@ def sources() -> dict[str, str]:
         for path, file in scenarios.items()
         if (folder := scenario_files.folders.python_beside(file))
     }
-    for name in _LIBRARIES:
-        if (spec := find_spec(name)) and spec.origin:
-            folders[name] = Path(spec.origin).parent
+    folders |= {name: libraries.folder_of(name) for name in libraries.FOR_PLAY}
     found = {f"companion/{name}": _PACKAGE / name for name in ("__init__.py", "files.py")}
     for path, folder in folders.items():
         for file in sorted(folder.rglob("*")):
@@ -113,4 +110,4 @@ def sources() -> dict[str, str]:
     texts = {name: file.read_text(encoding="utf-8", errors="replace") for name, file in found.items()}
     for path, file in scenarios.items():
         texts[f"{path}/{scenario_files.folders.FILE_NAME}"] = scenario_files.folders.text_of(file)
-    return texts
+    return texts | {libraries.LICENCES: libraries.licences().decode()}

@@ -4,7 +4,7 @@ from pathlib import Path
 
 from companion.pages.rendering import RequestContext, render
 
-from . import release, runtime
+from . import libraries, release, runtime
 
 
 class SiteError(Exception):
@@ -42,6 +42,8 @@ def _files(python: runtime.Runtime) -> dict[str, bytes]:
             f"runtime/{python['digest']}/{name}": (runtime.FOLDER / name).read_bytes()
             for name in python["sizes"]
         },
+        libraries.pdf_address(): libraries.for_pdfs(),
+        libraries.LICENCES: libraries.licences(),
         "manifest.webmanifest": release.manifest(),
         "index.html": render("away.html", context=context).encode(),
     }

@@ -36,6 +36,7 @@ class Download(NamedTuple):
     name: str
     mimetype: str
     content: bytes
+    warning: str = ""  # of a PDF: it names the characters that are shown as boxes
 
 
 @dataclass

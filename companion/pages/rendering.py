@@ -11,6 +11,7 @@ from jinja2 import BytecodeCache, Environment, FileSystemLoader, StrictUndefined
 
 from companion.engine import words
 from companion.engine.convention_table import ConventionTable
+from companion.engine.paper import Sheet
 from companion.engine.scenario import Scenario
 from companion.files import TEMPLATES
 
@@ -38,6 +39,8 @@ class RequestContext:
     now: datetime = field(default_factory=lambda: datetime.now(UTC))
     invites: SeatInvites | None = None
     convention_table: ConventionTable | None = None  # set if the game is one of an event's tables
+    # Names the characters that a sheet's PDF would lack. A phone finds that out only as it writes the PDF.
+    pdf_warning: Callable[[Sheet], str] = lambda sheet: ""
     # Calls the event's desk with a text, or cancels the call with None. Only the server can.
     call_desk: Callable[[str | None], ConventionTable | None] | None = None
 

@@ -1,18 +1,22 @@
 """A game's sheets as pages to print, and its saved file."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 
 from companion.engine.convention_table import ConventionTable
+from companion.engine.errors import require
 from companion.engine.paper import Sheet
 from companion.engine.view import View
 from companion.mechanics.scoring.report.sheet import NAME as REPORT
+from companion.printing import PAPERS
 from companion.printing.print_page import for_print
 
 from . import home, report
 from .messages import Download, NoSuchPage, PageRequest, Reply
 from .protocols import OpenGame
 from .rendering import RequestContext, render
+
+PDF = "application/pdf"
 
 
 def show(request: PageRequest, game: OpenGame, name: str) -> Reply:
@@ -45,9 +49,15 @@ def sheet(view: View, name: str, table: ConventionTable | None) -> Sheet:
 
 
 def _show(view: View, context: RequestContext, name: str, *, back: str) -> Reply:
-    # Only the server can write a PDF.
-    pdf = None if context.on_phone else f"{name}.pdf"
-    return Reply(200, print_page(sheet(view, name, context.convention_table), context, back=back, pdf=pdf))
+    shown = sheet(view, name, context.convention_table)
+    return Reply(200, print_page(shown, context, back=back, pdf=f"{name}.pdf"))
+
+
+def paper(parameters: Mapping[str, str]) -> str:
+    """Return the paper size that a request's query asks for."""
+    asked = parameters.get("paper", "a4").lower()
+    require(asked in PAPERS, f"The paper is {' or '.join(PAPERS)}.", "paper")
+    return asked
 
 
 def print_page(
@@ -55,7 +65,7 @@ def print_page(
     context: RequestContext,
     *,
     back: str,
-    pdf: str | None,
+    pdf: str,
     qr_code: Callable[[str], tuple[int, str]] | None = None,
 ) -> str:
     """Render a sheet. `back` and `pdf` are the toolbar's links, and `qr_code` is `SeatInvites.qr_code`."""
@@ -63,7 +73,9 @@ def print_page(
         "print.html",
         static=context.static,
         back=back,
-        pdf=f"{pdf}{'&' if '?' in pdf else '?'}paper=" if pdf else None,
+        pdf=f"{pdf}{'&' if '?' in pdf else '?'}paper=",
+        on_phone=context.on_phone,
+        warning=context.pdf_warning(sheet),
         qr_code=qr_code,
         **for_print(sheet),
     )

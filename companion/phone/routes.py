@@ -1,19 +1,21 @@
 """Answers the addresses of `pages/routes.py` on the phone, from the phone's own storage."""
 
+import base64
 from dataclasses import dataclass
 
 from companion.engine.errors import Refused
-from companion.pages import curtain, routes
-from companion.pages.messages import NoSuchPage, PageRequest, Reply, status_of
+from companion.pages import curtain, routes, sheets
+from companion.pages.messages import Download, NoSuchPage, PageRequest, Reply, status_of
 from companion.pages.rendering import RequestContext, render
 
-from . import conflict, games
+from . import conflict, games, pdfs
 from .game_list import PhoneGameList
 from .storage import Storage
 
 Form = list[tuple[str, str]]
 
 _ROUTES = (
+    *pdfs.ROUTES,
     routes.Route(routes.GET + routes.POST, f"{routes.GAME}/{conflict.NAME}", conflict.respond),
     *routes.ROUTES,
 )
@@ -27,9 +29,11 @@ _NEEDS_THE_SERVER = {
 @dataclass
 class Answer:
     status: int
-    text: str
+    text: str  # a PDF is in Base64
     address: str  # after any redirect, relative to the home page
     file_name: str = ""  # set for a download
+    mimetype: str = ""
+    warning: str = ""
 
 
 def answer(
@@ -47,8 +51,13 @@ def answer(
     if reply.redirect_to:
         return answer(storage, context, reply.redirect_to.removeprefix("/"), None, None)
     if reply.download:
-        return Answer(reply.status, reply.download.content.decode(), address, reply.download.name)
+        return _as_answer(reply.download, address)
     return Answer(reply.status, reply.html, reply.shown_at.removeprefix("/") if reply.shown_at else address)
+
+
+def _as_answer(file: Download, address: str) -> Answer:
+    content = base64.b64encode(file.content) if file.mimetype == sheets.PDF else file.content
+    return Answer(200, content.decode(), address, file.name, file.mimetype, file.warning)
 
 
 def _dispatch(storage: Storage, request: PageRequest, path: str) -> Reply:

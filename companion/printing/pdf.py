@@ -12,14 +12,13 @@ from reportlab.pdfgen.canvas import Canvas
 from companion.engine.paper import Sheet
 
 from . import PAPERS, Part, qr
-from .font import font, measure, printable
+from .font import font, measure, runs, warning
 from .layout import MARGIN, fit
 from .shapes import HAIRLINE, Box, QrSquare, Rule, Shape, Text, Trace
 
 # ReportLab reads only the regular weight of a variable font, so bold text is drawn with an outline.
 _BOLD_OUTLINE = 0.045
 _BOLD_SPACING = 0.018
-_FILL: Final = 0
 _FILL_AND_OUTLINE: Final = 2
 _SERIES_COLORS = [(0.15, 0.35, 0.56), (0.6, 0.23, 0.16), (0.2, 0.4, 0.15), (0.3, 0.3, 0.3)]
 
@@ -51,6 +50,9 @@ def write_parts(
     if any(len(part.sheets) > 1 for part in parts):
         # Double-sided printing would put one side's briefing on the back of the other's.
         canvas.setViewerPreference("Duplex", "Simplex")
+    if note := warning([part.sheets for part in parts]):
+        # A link can lead straight to a PDF. A viewer shows this note, and leaves it off the paper.
+        canvas.textAnnotation(note, Rect=(width - MARGIN, height - MARGIN, width - 4, height - 4))
     laid_out: dict[str, _LaidOut] = {}  # Many tables have the same quick reference.
     for number, part in enumerate(parts, 1):
         if part.name:
@@ -113,18 +115,20 @@ def _draw(canvas: Canvas, shapes: Sequence[Shape], em: float) -> None:
 def _draw_text(canvas: Canvas, line: Text, em: float) -> None:
     size = line.style.size * em
     gray = 0.25 if line.style.muted else 0
-    canvas.setFont(font().fontName, size)
     canvas.setFillGray(gray)
     canvas.setStrokeGray(gray)
     canvas.setLineWidth(_BOLD_OUTLINE * size)
-    draw = canvas.drawCentredString if line.centered else canvas.drawString
-    draw(
-        line.x * em,
-        -line.baseline * em,
-        printable(line.text),
-        mode=_FILL_AND_OUTLINE if line.style.bold else _FILL,
-        charSpace=_BOLD_SPACING * size if line.style.bold else 0,
-    )
+    x, spacing = line.x * em, _BOLD_SPACING * size if line.style.bold else 0
+    if line.centered:
+        x -= (measure(line.text) * size + spacing * (len(line.text) - 1)) / 2
+    text = canvas.beginText(x, -line.baseline * em)
+    if line.style.bold:
+        text.setTextRenderMode(_FILL_AND_OUTLINE)
+        text.setCharSpace(spacing)
+    for used, run in runs(line.text):
+        text.setFont(used.fontName, size)
+        text.textOut(run)
+    canvas.drawText(text)
 
 
 def _draw_rule(canvas: Canvas, rule: Rule, em: float) -> None:
@@ -151,15 +155,15 @@ def _qr_code(link: str) -> tuple[int, str]:
 
     The dark modules form one filled path, so that no viewer shows seams between them.
     """
-    rows, runs = qr.matrix(link), []
+    rows, bars = qr.matrix(link), []
     for y, row in enumerate(rows):
         x = 0
         for dark, run in groupby(row):
             length = len(list(run))
             if dark:
-                runs.append(f"{x} {y} {length} 1 re")
+                bars.append(f"{x} {y} {length} 1 re")
             x += length
-    return len(rows), " ".join([*runs, "f"])
+    return len(rows), " ".join([*bars, "f"])
 
 
 def _draw_trace(canvas: Canvas, trace: Trace, em: float) -> None:

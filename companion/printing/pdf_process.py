@@ -9,11 +9,13 @@ from contextlib import suppress
 
 from . import Part
 
-_PDF_FOLLOWS = b"pdf\n"  # The child prints a line for each finished part, then this line, then the PDF.
+_PDF_FOLLOWS = b"pdf\n"  # The child prints a line for each finished part, then this line, then its result.
 
 
-def run(title: str, parts: Sequence[bytes], paper: str, progress: Callable[[int], object]) -> bytes:
-    """Return the PDF that `pdf.write_parts` makes in a child process. Each part comes from `packed`."""
+def run(
+    title: str, parts: Sequence[bytes], paper: str, progress: Callable[[int], object]
+) -> tuple[bytes, str]:
+    """Return the PDF that a child process makes, and its `font.warning`. Each part comes from `packed`."""
     # -P keeps the working folder off the path, so that the child imports only what this process would.
     command = [sys.executable, "-P", "-m", __name__]
     environment = os.environ | {"PYTHONPATH": os.pathsep.join(map(os.path.abspath, sys.path))}
@@ -23,10 +25,11 @@ def run(title: str, parts: Sequence[bytes], paper: str, progress: Callable[[int]
             pickle.dump((title, parts, paper), child.stdin)
         while (line := child.stdout.readline()) not in (_PDF_FOLLOWS, b""):
             progress(int(line))
-        pdf: bytes = child.stdout.read()
+        result = child.stdout.read()
     if child.returncode:
         raise RuntimeError(f"The process that wrote the PDF ended with status {child.returncode}.")
-    return pdf
+    pdf, warning = pickle.loads(result)
+    return pdf, warning
 
 
 def packed(part: Part) -> bytes:
@@ -35,15 +38,17 @@ def packed(part: Part) -> bytes:
 
 
 def _main() -> None:
+    from .font import warning
     from .pdf import write_parts
 
     def send(content: bytes) -> None:
         sys.stdout.buffer.write(content)
         sys.stdout.buffer.flush()
 
-    title, parts, paper = pickle.load(sys.stdin.buffer)
-    pdf = write_parts(title, [pickle.loads(each) for each in parts], paper, lambda done: send(b"%d\n" % done))
-    send(_PDF_FOLLOWS + pdf)
+    title, packed_parts, paper = pickle.load(sys.stdin.buffer)
+    parts = [pickle.loads(each) for each in packed_parts]
+    pdf = write_parts(title, parts, paper, lambda done: send(b"%d\n" % done))
+    send(_PDF_FOLLOWS + pickle.dumps((pdf, warning([part.sheets for part in parts]))))
 
 
 if __name__ == "__main__":

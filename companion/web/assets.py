@@ -7,8 +7,9 @@ from pathlib import Path
 from flask import Blueprint, Response, abort, jsonify, request
 
 from companion import scenario_files
-from companion.offline import release, runtime
+from companion.offline import libraries, release, runtime
 from companion.offline.release import TYPES
+from companion.store import worker_thread
 
 routes = Blueprint("assets", __name__)
 
@@ -42,6 +43,18 @@ def python(digest: str, name: str) -> Response:
     if not found or digest != found["digest"] or name not in found["sizes"]:
         abort(404)
     return _file(name, (runtime.FOLDER / name).read_bytes(), immutable=True)
+
+
+@routes.get("/runtime/<digest>/pdf.bin")
+def pdf_libraries(digest: str) -> Response:
+    if request.path != f"/{libraries.pdf_address()}":
+        abort(404)
+    return _file("pdf.bin", worker_thread.run(libraries.for_pdfs), immutable=True)
+
+
+@routes.get(f"/{libraries.LICENCES}")
+def licences() -> Response:
+    return Response(libraries.licences(), mimetype="text/plain")
 
 
 @routes.get("/service-worker.js")

@@ -6,6 +6,7 @@ from datetime import timedelta
 from flask import Response, after_this_request, request, session
 from flask_wtf.csrf import generate_csrf
 
+from companion.engine.paper import Sheet
 from companion.offline import release
 from companion.pages.rendering import RequestContext
 
@@ -50,7 +51,14 @@ def context() -> RequestContext:
         csrf=generate_csrf(),
         nonce=secrets.token_hex(8),
         real_dice=session.get("real_dice", False),
+        pdf_warning=_pdf_warning,
     )
+
+
+def _pdf_warning(sheet: Sheet) -> str:
+    from companion.printing import font  # ReportLab is slow to import.
+
+    return font.warning(sheet)
 
 
 def game_address(id: str, seat: str) -> str:

@@ -2,18 +2,18 @@
 
 from collections.abc import Callable, Sequence
 from io import BytesIO
+from urllib.parse import quote
 
 import gevent
 from flask import Response, request, send_file
 from gevent.lock import BoundedSemaphore
 from werkzeug.exceptions import TooManyRequests
 
-from companion.engine.errors import require
 from companion.engine.paper import Beside, Block, Grid, Lines
 from companion.engine.view import View
 from companion.pages import sheets
 from companion.pages.messages import Download
-from companion.printing import PAPERS, Part, pdf_process
+from companion.printing import Part, pdf_process
 from companion.store.conventions import table_details
 from companion.store.games import OpenGame
 from companion.store.models import db
@@ -29,19 +29,22 @@ _sheets, _packs = BoundedSemaphore(MOST_LONG_SHEETS), BoundedSemaphore(MOST_PACK
 
 def paper() -> str:
     """Return the paper size that the request asks for."""
-    asked = request.args.get("paper", "a4").lower()
-    require(asked in PAPERS, f"The paper is {' or '.join(PAPERS)}.", "paper")
-    return asked
+    return sheets.paper(request.args)
 
 
 def pdf(view: View, name: str) -> Response:
     # ReportLab takes a while to import, and the server should be ready at once.
+    from companion.printing import font
     from companion.printing.pdf import write_pdf
 
     sheet, title = sheets.sheet(view, name, table_details.of_game(view.id)), f"{view.name} {name}"
     if _length(sheet.blocks) > LONG_SHEET:
         return long_pdf(title, [pdf_process.packed(Part("", [sheet]))], paper())
-    return file(write_pdf(sheet, paper()), "application/pdf", title, "pdf", attached=False)
+    return _send_pdf(title, write_pdf(sheet, paper()), font.warning(sheet))
+
+
+def _send_pdf(title: str, content: bytes, warning: str) -> Response:
+    return send(Download(sheets.file_name(title, "pdf"), sheets.PDF, content, warning), attached=False)
 
 
 def _length(blocks: Sequence[Block]) -> int:
@@ -64,8 +67,8 @@ def long_pdf(
     if queue.locked():
         raise TooManyRequests("The server is busy with other long PDFs. Try again shortly.", retry_after=10)
     with queue, _processes:
-        content = gevent.get_hub().threadpool.apply(pdf_process.run, (title, parts, paper, progress))
-    return file(content, "application/pdf", title, "pdf", attached=False)
+        content, warning = gevent.get_hub().threadpool.apply(pdf_process.run, (title, parts, paper, progress))
+    return _send_pdf(title, content, warning)
 
 
 def export(game: OpenGame) -> Response:
@@ -83,4 +86,6 @@ def send(download: Download, *, attached: bool = True) -> Response:
     )
     response.direct_passthrough = False  # This lets the response be compressed.
     response.headers["Cache-Control"] = "no-store"
+    if download.warning:
+        response.headers["X-Warning"] = quote(download.warning)
     return response

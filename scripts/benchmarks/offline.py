@@ -4,7 +4,7 @@ from statistics import median
 
 from playwright.sync_api import Page
 
-from companion.offline import release, runtime
+from companion.offline import libraries, release, runtime
 
 from .actions import Referee
 from .browser import phone_page, wait_until_ready_offline
@@ -12,7 +12,7 @@ from .client import Client, companion
 from .figures import Figures, target
 
 STARTS = 5
-TARGET_MS = 2000
+TARGET_MS = 1000
 
 # This resolves with the time from the start of the navigation until the game is on the screen.
 TIME_THE_START = """window.started = new Promise((resolve) => addEventListener("replaced", () => {
@@ -46,7 +46,8 @@ def measure() -> Figures:
         with companion() as client:
             files = [f"/runtime/{python['digest']}/{name}" for name in python["sizes"]]
             app = client.send(f"/static/{release.version()}/{release.APP}").size
-            size = app + sum(client.send(file).size for file in files)
+            pdfs = client.send(f"/{libraries.pdf_address()}").size
+            size = app + pdfs + sum(client.send(file).size for file in files)
             games = {
                 "Causeway": _game(client, "causeway", 0),
                 "Causeway at action 1,000": _game(client, "causeway", 1000),
@@ -56,8 +57,9 @@ def measure() -> Figures:
                 page.goto(f"http://localhost:{client.port}/join/{referee.token}")
                 wait_until_ready_offline(page)
                 addresses[name] = page.url
+        sizes = {"mb": size, "of_which_app_mb": app, "of_which_for_pdfs_mb": pdfs}
         figures: Figures = {
-            "Offline: the download": {"mb": round(size / 1e6, 2), "of_which_app_mb": round(app / 1e6, 2)}
+            "Offline: the download": {name: round(each / 1e6, 2) for name, each in sizes.items()}
         }
         for name, address in addresses.items():
             ms = median(_time_start(page, address) for _ in range(STARTS))

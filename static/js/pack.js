@@ -16,7 +16,8 @@ async function downloadPdf(file) {
   URL.revokeObjectURL(link.href);
   Object.assign(link, { href: URL.createObjectURL(pdf), download: `${form.dataset.name} ${file}`, hidden: false });
   link.click();
-  return "The PDF is ready. It is in your downloads.";
+  const warning = decodeURIComponent(reply.headers.get("X-Warning") ?? "");
+  return `The PDF is ready. It is in your downloads. ${warning}`.trim();
 }
 
 form?.addEventListener("submit", (event) => {

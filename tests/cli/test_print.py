@@ -27,10 +27,8 @@ def code_on(record):
     return re.search(r"Record code: ([\w-]+)", record)[1]
 
 
-def save(table):
-    Path("game.json").write_bytes(
-        saved.write(saved.Saved("Zoë's game", table.scenario, table.head, table.rows))
-    )
+def save(table, name="Zoë's game"):
+    Path("game.json").write_bytes(saved.write(saved.Saved(name, table.scenario, table.head, table.rows)))
     return "game.json"
 
 
@@ -41,6 +39,13 @@ def test_it_lists_the_sheets_and_prints_each(capsys):
     for name in names:
         assert main(["print", "causeway", name, "--paper", "Letter"]) == 0
         assert words(Path(f"causeway-{name}.pdf").read_bytes())[0].startswith("Causeway · ")
+
+
+def test_it_names_the_characters_that_no_font_has(capsys):
+    assert "山田" in printed(save(dropped(), "山田"), "report")[0]
+    assert capsys.readouterr().err == ""
+    assert "山田 □" in printed(save(dropped(), "山田 🪂"), "report")[0]
+    assert "no font for 🪂 (U+1FA82), and" in capsys.readouterr().err
 
 
 def test_a_scenario_file_and_a_seats_briefing():

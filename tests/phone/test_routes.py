@@ -1,6 +1,11 @@
 """Addresses that the phone answers in a way of its own."""
 
+import base64
+import re
+from io import BytesIO
+
 import pytest
+from pypdf import PdfReader
 
 from tests.phone.fake_phone import FakePhone
 
@@ -31,3 +36,21 @@ def test_a_page_of_the_server_says_that_it_needs_one(phone, address):
 def test_a_refused_form_is_shown_at_an_address_that_can_be_reloaded(phone, address, shown_at):
     answer = phone.page(address, csrf_token="")
     assert (answer["status"], answer["address"]) == (422, shown_at)
+
+
+def test_every_sheet_is_a_pdf(phone):
+    game = phone.page("games", scenario="causeway")["address"]
+    sheets = re.findall(r'href="(print/\w+)"', phone.page(f"{game}more")["text"])
+    assert len(sheets) >= 3
+    for address in (*(game + each for each in sheets), "scenarios/causeway/dispersal_blank"):
+        assert f'{address.rpartition("/")[2]}.pdf?paper=letter"' in phone.page(address)["text"]
+        answer = phone.page(f"{address}.pdf?paper=letter")
+        first = PdfReader(BytesIO(base64.b64decode(answer["text"]))).pages[0]
+        assert (answer["mimetype"], answer["warning"], first.mediabox.width) == ("application/pdf", "", 612)
+        assert "Causeway" in first.extract_text()
+
+
+@pytest.mark.parametrize(("address", "status"), [("nothing.pdf", 404), ("reference.pdf?paper=a9", 422)])
+def test_a_pdf_that_cannot_be_made_is_refused(phone, address, status):
+    answer = phone.page(f"scenarios/causeway/{address}")
+    assert (answer["status"], answer["file_name"]) == (status, "")

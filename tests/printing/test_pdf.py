@@ -62,7 +62,7 @@ def test_a_separate_accent_joins_its_letter():
     assert printed("Rene\N{COMBINING ACUTE ACCENT}") == "René"
 
 
-@pytest.mark.parametrize("character", ["戦", "🪂", "\x00", "\x1b", "\ud800"], ids=ascii)
+@pytest.mark.parametrize("character", ["ก", "🪂", "\x00", "\x1b", "\ud800"], ids=ascii)
 def test_a_character_that_the_font_lacks_leaves_a_mark(character):
     assert read(saying(f"a{character}b")).pages[0].extract_text().count(f"a{MISSING}b") == PLACES
 

@@ -82,13 +82,13 @@ def _codes_sheet(event: Event) -> Sheet:
 
 
 def _unprintable_names(event: Event, tables: list[Table]) -> list[str]:
-    """Return the names that have a letter which the PDF's font lacks, and prints as a box."""
+    """Return the names that have a character which no font has, and which prints as a box."""
     names = [event.name, *(name for table in tables for name in (table.slot.name, *table.players.values()))]
     if all(map(str.isascii, names)):
         return []
     from companion.printing import font  # ReportLab is slow to import.
 
-    return [name for name in dict.fromkeys(names) if font.MISSING in font.printable(name)]
+    return [name for name in dict.fromkeys(names) if font.missing(name)]
 
 
 @routes.get("/events/<id>/pack")

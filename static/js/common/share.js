@@ -1,7 +1,10 @@
 // Hands files to the share sheet, because an installed iOS app has no way back from an opened or downloaded file.
 
-async function fetchFile(link, { name, type, suffix }) {
-  const response = await fetch(link.href, { signal: AbortSignal.timeout?.(20_000) });
+const fromServer = (link) => fetch(link.href, { signal: AbortSignal.timeout?.(20_000) });
+
+/** Resolves with a link's file, named after the page. An error's `cause`, if any, is a message for the user. */
+export async function fetchFile(link, { name, type, suffix, get = fromServer }) {
+  const response = await get(link, fromServer);
   if (!response.ok || !response.headers.get("Content-Type")?.startsWith(type)) {
     throw new Error(`No ${name} at ${link.href}`);
   }
@@ -11,16 +14,21 @@ async function fetchFile(link, { name, type, suffix }) {
 
 export const canShare = (name, type) => navigator.canShare?.({ files: [new File([], name, { type })] });
 
-/** Downloads a file that the page has made, or shares it in an installed iOS app. */
-export function saveFile(file) {
-  if (navigator.standalone && canShare(file.name, file.type)) return navigator.share({ files: [file] }).catch(() => {});
+export function download(file) {
   const link = Object.assign(document.createElement("a"), { href: URL.createObjectURL(file), download: file.name });
   link.click();
   setTimeout(() => URL.revokeObjectURL(link.href), 60_000);
 }
 
+/** Downloads a file that the page has made, or shares it in an installed iOS app. */
+export function saveFile(file) {
+  if (navigator.standalone && canShare(file.name, file.type)) navigator.share({ files: [file] }).catch(() => {});
+  else download(file);
+}
+
 /**
- * Makes the matching links share their files. `kind` is `{ name, type, suffix(link), advice }`.
+ * Makes the matching links share their files. `kind` is `{ name, type, suffix(link), advice }`, and may have
+ * `get(link, fromServer)` to find the file's Response.
  * `showStatus` gets a text to show, or "" to show none.
  */
 export function shareLinks(selector, kind, showStatus) {
@@ -45,7 +53,7 @@ export function shareLinks(selector, kind, showStatus) {
         waiting = { link, file };
         showStatus(`The ${kind.name} is ready: tap “${(link.firstElementChild ?? link).textContent}” again.`);
       } else {
-        location.assign(link.href);
+        download(file);
       }
     }
   }
@@ -59,8 +67,8 @@ export function shareLinks(selector, kind, showStatus) {
     showStatus(`Making the ${kind.name}…`);
     try {
       await share(link);
-    } catch {
-      showStatus(`The ${kind.name} could not be fetched. ${kind.advice}`);
+    } catch (error) {
+      showStatus(error.cause ?? `The ${kind.name} could not be fetched. ${kind.advice}`);
     } finally {
       busy = false;
     }

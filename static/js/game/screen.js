@@ -85,8 +85,6 @@ export async function replacePage(page) {
   document.body.replaceWith(page.body);
   if (update) document.getElementById("notices")?.append(update);
   document.title = page.title;
-  document.querySelector("[data-print]")?.addEventListener("click", () => print());
-  document.querySelector("[data-print]")?.removeAttribute("hidden");
   game = gameElement();
   dockObserver.disconnect();
   if (game) dockObserver.observe(game.querySelector(".dock"));

@@ -10,6 +10,7 @@ import { saveFile } from "../common/share.js";
 import { replacePage } from "../game/screen.js";
 import { askPython } from "./answers.js";
 import { engine } from "./engine.js";
+import { fileIn, toBase64 } from "./files.js";
 import { pingServer } from "./server.js";
 
 let pageIsFromPhone = false;
@@ -19,20 +20,11 @@ let busy = false;
 export async function openFromPhone(address, { form, file, replace = false } = {}) {
   const { result, error } = await askPython(address, form, file);
   if (error) return showError(error);
-  if (result.file_name) {
-    const type = result.file_name.endsWith(".json") ? "application/json" : "application/toml";
-    return saveFile(new File([result.text], result.file_name, { type }));
-  }
+  if (result.file_name) return saveFile(fileIn(result));
   history[replace ? "replaceState" : "pushState"](null, "", new URL(result.address, ROOT));
   pageIsFromPhone = true;
   await replacePage(parse(result.text));
 }
-
-const toBase64 = (file) =>
-  new Promise((resolve) => {
-    const reader = Object.assign(new FileReader(), { onloadend: () => resolve(reader.result?.split(",")[1] ?? "") });
-    reader.readAsDataURL(file);
-  });
 
 async function unlessBusy(task) {
   if (busy) return;

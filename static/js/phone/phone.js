@@ -5,6 +5,7 @@
 import "../editor/page.js";
 import "../game/page.js";
 import "../common/outside-game.js";
+import "../common/print-toolbar.js";
 import { gameAt } from "../common/addresses.js";
 import { needsPhone, server } from "../common/connection.js";
 import { gameElement, shownRev } from "../common/dom.js";
@@ -33,6 +34,8 @@ const onFallbackPage = !!document.querySelector("script[src$='/away.js']");
 async function cacheRemainingFiles() {
   const download = (name) => fetch(new URL(name, STATIC)).then((reply) => reply.blob());
   await Promise.allSettled(["css/print.css", "icons/icon.svg"].map(download));
+  // A referee who has never printed may first want to once the signal has gone.
+  setup.makesPdfs = !!(await call({ call: "keep_pdf_writer" })).result;
   // The second try repairs an install that lost its signal half-way.
   setup.opensOffline =
     !!navigator.serviceWorker?.controller || (await installServiceWorker()) || (await installServiceWorker());
@@ -114,7 +117,7 @@ addEventListener("reachable-changed", () => {
   if (!server.reachable) return;
   syncGames();
   syncScenarios();
-  if (setup.cached && !setup.opensOffline) cacheRemainingFiles();
+  if (setup.cached && !(setup.opensOffline && setup.makesPdfs)) cacheRemainingFiles();
 });
 addEventListener("replaced", announceOpenGame);
 // While the referee has yet to choose between two histories, the server's may grow.

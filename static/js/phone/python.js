@@ -90,7 +90,10 @@ function pack({ FS }, folder = APP, files = {}) {
   return files;
 }
 
-/** Starts Python, and resolves with the app's `Phone` object. `report` is called with the download's progress. */
+/**
+ * Starts Python, and resolves with it, the app's `Phone` object and the address of the libraries for PDFs.
+ * `report` is called with the download's progress.
+ */
 export async function start({ alone: isStaticSite, touchPoints }, report) {
   // Pyodide's guard against a crash on iOS tells an iPad from a Mac by this, which only a page is given.
   navigator.maxTouchPoints ??= touchPoints;
@@ -113,5 +116,6 @@ calls.Phone`);
     python.runPython("template_cache.compile_templates()");
     await writeFile("app", { address: STATIC.href, files: pack(python) });
   }
-  return Phone(ROOT.pathname, STATIC.pathname, STATIC.pathname.split("/").at(-2), isStaticSite);
+  const phone = Phone(ROOT.pathname, STATIC.pathname, STATIC.pathname.split("/").at(-2), isStaticSite);
+  return { phone, python, pdfAddress: new URL(runtime.pdf, ROOT).href };
 }

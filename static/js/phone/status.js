@@ -11,7 +11,8 @@ import { refusals } from "./sync.js";
 
 const READY = "Ready to play offline";
 const READY_SHOWN_MS = 8000;
-const ALL_WORKS = "The app opens and plays with no signal at all. Only PDFs need a server: use Print.";
+const ALL_WORKS = "The app opens and plays with no signal at all.";
+const NO_PDFS = " The part that makes PDFs has yet to be downloaded. Print works without it.";
 const OPEN_PAGE_ONLY =
   `${isSecureContext ? "This browser has not kept the app" : "This address is plain HTTP"}, so only an open page ` +
   "plays on. Do not reload or close it while the server is away: nothing would be lost, but the game would not " +
@@ -25,6 +26,7 @@ export const setup = {
   runtimeMissing: false, // whether the server has no Python to give
   cached: false, // whether every file that a page may need has been fetched
   opensOffline: false, // whether a service worker can open the app with no server
+  makesPdfs: false, // whether the libraries that write PDFs are stored
   start: null, // the function that starts offline play
 };
 
@@ -90,7 +92,7 @@ function showNotices(open, game) {
 }
 
 function helpText() {
-  if (isReady()) return `${READY}. ${setup.opensOffline ? ALL_WORKS : OPEN_PAGE_ONLY}`;
+  if (isReady()) return `${READY}. ${setup.opensOffline ? ALL_WORKS : OPEN_PAGE_ONLY}${setup.makesPdfs ? "" : NO_PDFS}`;
   if (setup.runtimeMissing) return NO_RUNTIME;
   if (engine.state === "failed") return engine.failure;
   if (!isOffered()) return "Getting ready to play offline…";

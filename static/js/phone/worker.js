@@ -1,9 +1,12 @@
 // The worker that runs the app's Python, one call at a time. It replies to a call only once its writes are stored.
 
 import { StorageError, commit, readFolder, readStamp } from "./database.js";
+import * as pdfWriter from "./pdf-writer.js";
 import { start } from "./python.js";
 
-let phone = null;
+const NO_PDF_WRITER = "This phone has yet to download the part that makes PDFs. Use Print, or try again with a signal.";
+
+let [phone, python, pdfAddress] = [null, null, null];
 let stamp = null; // the database's count of writes when Python last read it
 let queue = Promise.resolve();
 
@@ -28,10 +31,20 @@ async function call(message) {
   }
 }
 
+async function replyTo(message) {
+  if (message.call === "start") {
+    ({ phone, python, pdfAddress } = await start(message, (progress) => postMessage(progress)));
+    return call({ call: "look" });
+  }
+  if (message.call === "keep_pdf_writer") return { result: await pdfWriter.keep(pdfAddress) };
+  const isForPdf = message.address?.split("?")[0].endsWith(".pdf");
+  if (isForPdf && !(await pdfWriter.unpack(python, pdfAddress))) return { error: NO_PDF_WRITER };
+  return call(message);
+}
+
 async function answer({ number, message }) {
   try {
-    if (message.call === "start") phone = await start(message, (progress) => postMessage(progress));
-    postMessage({ number, ...(await call(message.call === "start" ? { call: "look" } : message)) });
+    postMessage({ number, ...(await replyTo(message)) });
   } catch (error) {
     if (error instanceof StorageError) return postMessage({ number, error: error.message, storage: true });
     console.warn(error);
@@ -39,4 +52,8 @@ async function answer({ number, message }) {
   }
 }
 
-addEventListener("message", ({ data }) => (queue = queue.then(() => answer(data))));
+addEventListener("message", ({ data }) => {
+  // No tap should wait for a download.
+  if (data.message.call === "keep_pdf_writer") queue.then(() => answer(data));
+  else queue = queue.then(() => answer(data));
+});

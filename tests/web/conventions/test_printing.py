@@ -3,6 +3,7 @@
 import re
 from datetime import datetime
 from io import BytesIO
+from urllib.parse import unquote
 
 import gevent
 import pytest
@@ -136,7 +137,7 @@ def test_games_go_on_while_a_pack_is_made(server):
 def test_a_full_queue_is_told_to_wait(server, monkeypatch):
     monkeypatch.setattr(downloads, "_packs", gevent.lock.BoundedSemaphore(0))
     monkeypatch.setattr(downloads, "LONG_SHEET", 0)
-    monkeypatch.setattr(downloads.pdf_process, "run", lambda *_: b"%PDF")
+    monkeypatch.setattr(downloads.pdf_process, "run", lambda *_: (b"%PDF", ""))
     event = new_event(server)
     assert "Try again" in error(event.get("/pack.pdf"), 429)["message"]
     ok(event.seat(1).get("/sheets/report.pdf"))  # reports have a queue of their own
@@ -204,7 +205,20 @@ def test_a_tables_report_names_its_players_and_the_desks_copy_holds_no_secret_un
 
 
 def test_the_print_tab_says_which_names_will_print_as_boxes(server):
-    event = new_event(server, tables=[{"players": {"us": "山田太郎", "german": "Юрий Łukasiewicz"}}])
+    event = new_event(server, tables=[{"players": {"us": "สมชาย", "german": "Юрий Łukasiewicz 山田"}}])
     desk = Browser(server, f"/organise/{event.token}")
     desk.open("pack")
-    assert "print as boxes: 山田太郎. " in desk.page.text
+    assert "print as boxes: สมชาย. " in desk.page.text
+    reply = desk.client.get(f"/events/{event.id}/pack.pdf")
+    assert "no font for ส (U+0E2A), ม (U+0E21), ช" in unquote(reply.headers["X-Warning"])
+    assert "Łukasiewicz 山田" in words(reply.data)[0]
+
+
+def test_a_print_page_and_its_pdf_name_the_characters_that_no_font_has(server):
+    event = new_event(server, name="山田 🪂")
+    desk = Browser(server, f"/organise/{event.token}")
+    desk.open("codes")
+    assert "no font for 🪂 (U+1FA82), and" in desk.page.text
+    reply = desk.client.get(f"/events/{event.id}/codes.pdf")
+    assert "no font for 🪂 (U+1FA82), and" in unquote(reply.headers["X-Warning"])
+    assert "山田 □" in words(reply.data)[0]
