@@ -35,7 +35,7 @@ _PYODIDE_NOTICE = f"""Pyodide {runtime.PYODIDE}
 Pyodide is under the Mozilla Public License 2.0: https://mozilla.org/MPL/2.0/
 Its source is at https://github.com/pyodide/pyodide/tree/{runtime.PYODIDE}
 It holds Python, whose licences are at https://docs.python.org/3/license.html
-Here its standard library is compiled, and some unused modules are left out.
+Here its standard library is compiled without docstrings, and some unused modules are left out.
 """
 
 

@@ -17,7 +17,9 @@ with zipfile.ZipFile("/sources.zip") as sources, zipfile.ZipFile("/library.zip",
             continue
         content = sources.read(name)
         if name.endswith(".py"):
-            name, content = name + "c", UNCHECKED + marshal.dumps(compile(content, name, "exec"))
+            # Docstrings are left out to shorten the download, but Pyodide reads its own as it starts.
+            code = compile(content, name, "exec", optimize=0 if "pyodide" in name else 2)
+            name, content = name + "c", UNCHECKED + marshal.dumps(code)
         library.writestr(zipfile.ZipInfo(name), content)
 `);
 writeFileSync("library.zip", python.FS.readFile("/library.zip"));

@@ -14,7 +14,7 @@ const restart = () => start({ retry: true });
 test("Python starts once, however many ask for it", async () => {
   assert.deepEqual(await Promise.all([restart(), restart(), start()]), [true, true, true]);
   assert.equal(python.workers.length, 1);
-  assert.deepEqual(python.calls, [{ call: "start", alone: false, touchPoints: 5 }]);
+  assert.deepEqual(python.calls, [{ call: "start", alone: false, touchPoints: 5, hasServiceWorker: false }]);
   assert.equal(recall("offline"), "installed");
 });
 

@@ -89,7 +89,8 @@ function startWorker() {
 
 async function boot() {
   Object.assign(engine, { state: "starting", failure: "", progress: null });
-  const starting = call({ call: "start", alone: isStaticSite, touchPoints: navigator.maxTouchPoints });
+  const browser = { touchPoints: navigator.maxTouchPoints, hasServiceWorker: !!navigator.serviceWorker?.controller };
+  const starting = call({ call: "start", alone: isStaticSite, ...browser });
   startWorker();
   changed();
   const { error } = await starting;

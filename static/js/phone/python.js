@@ -6,6 +6,7 @@ const STATIC = new URL("../../", import.meta.url);
 const ROOT = new URL("../../", STATIC);
 const APP = "/app";
 const SCRIPTS = ["loader.js", "python.js"];
+const WASM = "pyodide.asm.wasm";
 
 async function fetchOk(address) {
   const reply = await fetch(address);
@@ -31,27 +32,31 @@ async function download(runtime, folder, report) {
   return files;
 }
 
-/** Caches Pyodide's scripts for the service worker, as they are imported by address. Plain HTTP has no such cache. */
-async function cacheScripts(files, folder) {
+/** Caches Pyodide's code for the service worker to serve. Plain HTTP has no such cache. */
+async function cacheCode(files, folder) {
   if (!self.caches) return;
   const cache = await caches.open(`companion ${ROOT.pathname} runtime`);
-  for (const request of await cache.keys()) if (!request.url.startsWith(folder)) await cache.delete(request);
-  for (const name of SCRIPTS) {
-    if (await cache.match(folder + name)) continue;
-    await cache.put(folder + name, new Response(files[name], { headers: { "Content-Type": "text/javascript" } }));
-  }
+  const cached = (await cache.keys()).map((request) => request.url);
+  for (const address of cached) if (!address.startsWith(folder)) await cache.delete(address);
+  const put = (name, content, type) =>
+    cached.includes(folder + name) ||
+    cache.put(folder + name, new Response(content, { headers: { "Content-Type": type } }));
+  for (const name of SCRIPTS) await put(name, files[name], "text/javascript");
+  await put(WASM, files["python.bin"], "application/wasm");
 }
 
-async function startRuntime(runtime, report) {
+async function startRuntime(runtime, hasServiceWorker, report) {
   const folder = new URL(`runtime/${runtime.digest}/`, ROOT).href;
   const stored = await readFile("runtime");
   const files = stored?.digest === runtime.digest ? stored.files : await download(runtime, folder, report);
   if (files !== stored?.files) await writeFile("runtime", { digest: runtime.digest, files });
-  await cacheScripts(files, folder);
+  await cacheCode(files, folder);
   const [{ loadPyodide }, module] = await Promise.all(SCRIPTS.map((name) => import(folder + name)));
 
   // Pyodide insists on fetching these two files, so `fetch` is replaced while it loads.
-  const downloaded = { "pyodide.asm.wasm": files["python.bin"], "python_stdlib.zip": files["library.bin"] };
+  const downloaded = { "python_stdlib.zip": files["library.bin"] };
+  // Chromium keeps the machine code of WebAssembly that comes from a cache, and need not compile it at every start.
+  if (!hasServiceWorker) downloaded[WASM] = files["python.bin"];
   const realFetch = self.fetch;
   self.fetch = async (address, options) => {
     const content = downloaded[String(address).slice(folder.length)];
@@ -73,9 +78,10 @@ async function sources() {
 
 // Python checks bytecode against its source's modification time, so every start gives the files the same time.
 function unpack({ FS }, files) {
+  const folders = new Set(Object.keys(files).map((name) => name.replace(/[^/]*$/, "")));
+  for (const folder of folders) FS.mkdirTree(`${APP}/${folder}`);
   for (const [name, content] of Object.entries(files)) {
     const path = `${APP}/${name}`;
-    FS.mkdirTree(path.slice(0, path.lastIndexOf("/")));
     FS.writeFile(path, content, { canOwn: true });
     FS.utime(path, 1e12, 1e12);
   }
@@ -94,11 +100,11 @@ function pack({ FS }, folder = APP, files = {}) {
  * Starts Python, and resolves with it, the app's `Phone` object and the address of the libraries for PDFs.
  * `report` is called with the download's progress.
  */
-export async function start({ alone: isStaticSite, touchPoints }, report) {
+export async function start({ alone: isStaticSite, touchPoints, hasServiceWorker }, report) {
   // Pyodide's guard against a crash on iOS tells an iPad from a Mac by this, which only a page is given.
   navigator.maxTouchPoints ??= touchPoints;
   const runtime = await (await fetchOk(new URL("runtime.json", STATIC))).json();
-  const [python, stored] = await Promise.all([startRuntime(runtime, report), readFile("app")]);
+  const [python, stored] = await Promise.all([startRuntime(runtime, hasServiceWorker, report), readFile("app")]);
   const compiled = stored?.address === STATIC.href;
   if (!compiled) report({ fetched: 1 });
   unpack(python, compiled ? stored.files : await sources());
