@@ -179,9 +179,9 @@ class Rules:
     remarks: Hooks[Callable[[_Game, Any], Iterable[Remark]]] = field(default_factory=Hooks)
     # Returns a few words to go under a stand's name.
     stand_notes: Hooks[Callable[[_Game, Any], Iterable[str]]] = field(default_factory=Hooks)
-    # Returns victory points as (side, points, reason).
-    points: Hooks[Callable[[_Game], Iterable[tuple[str, int, str]]]] = field(default_factory=Hooks)
-    # Returns the same for one turn of the ledger.
+    # Returns victory points as (side, points, reason), which the turn that they scored in may follow.
+    points: Hooks[Callable[[_Game], Iterable[tuple[Any, ...]]]] = field(default_factory=Hooks)
+    # Returns (side, points, reason) for one turn of the ledger.
     turn_points: Hooks[Callable[[_Game, int], Iterable[tuple[str, Fraction, str]]]] = field(
         default_factory=Hooks
     )

@@ -242,7 +242,7 @@ def _detail(line: ScoreLineData, part: Part) -> str:
     return f": {unit.name}" + (f", {len(unit.lost)} of {len(unit.stands)} lost" if goes_by_losses else "")
 
 
-@rules.points  # type: ignore[arg-type]
+@rules.points
 def _points(game: Game) -> Iterator[ScoredLine]:
     def is_shown(line: ScoreLineData, unit: Element | None = None) -> bool:
         return game.step is game.scenario.verdict or game.sees(who_knows(game, line, unit))

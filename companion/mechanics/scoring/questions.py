@@ -42,7 +42,7 @@ def worth(game: Game, answer: AnswerData) -> list[ScoredLine]:
     ]
 
 
-@rules.points  # type: ignore[arg-type]
+@rules.points
 def _declared_points(game: Game) -> Iterator[ScoredLine]:
     for question in _questions(game).values():
         yield from worth(game, _given(game, question))
