@@ -1,5 +1,7 @@
 """Upgrades a variant, or a game's copy, that was written for an earlier release of a scenario's rules."""
 
+import json
+import re
 from collections.abc import Iterable
 from copy import deepcopy
 from functools import cache
@@ -9,6 +11,7 @@ from typing import Any
 from companion.engine.scenario_data import ScenarioData
 
 from . import folders
+from .problems import Fault, FaultyData
 from .validation import validate
 
 
@@ -32,8 +35,22 @@ def upgraded(data: ScenarioData, rule_folders: Iterable[Path]) -> ScenarioData:
     upgrades = [(each, folder) for folder in rule_folders for each in folders.rules_in(folder).data_upgrades]
     edited = deepcopy(data) if upgrades else data
     for upgrade, folder in upgrades:
-        upgrade(edited, deepcopy(_data_in(folder)))
+        former = folders.rules_in(folder).former_figures
+        given = [name for name in former if name in edited["own"]]
+        try:
+            upgrade(edited, deepcopy(_data_in(folder)))
+        except (AttributeError, KeyError, TypeError, ValueError):
+            # No schema describes a former figure, so one of the wrong shape shows only here.
+            if not given:
+                raise
+            usual = "; ".join(f"{name} = {_as_toml(former[name])}" for name in given)
+            advice = f"The rules cannot read a figure here. Keep to this form: {usual}"
+            raise FaultyData([Fault(("own", given[0]), advice)]) from None
     return data if edited == data else validate(edited)
+
+
+def _as_toml(figure: Any) -> str:
+    return re.sub(r'"(\w+)": ', r"\1 = ", json.dumps(figure, ensure_ascii=False))
 
 
 @cache

@@ -1,18 +1,21 @@
-"""What German losses cost in victory points, and the keys that Causeway adds to the API's elements."""
+"""The keys that Causeway adds to the API's elements, and the score lines for release 0.1.0's German losses."""
 
 from collections.abc import Collection, Iterator
 from typing import Any
 
 from companion.engine.game import Game
-from companion.engine.paper import Block, Column, Grid, Lines
 from companion.engine.rules import Rules
-from companion.engine.words import signed
 from companion.mechanics.forces.groups.facts import elements_fact
 from companion.mechanics.forces.roster import Roster
 
-from .own_figures import own
+GROUP = "german_casualties"
 
 rules = Rules()
+rules.former_figures[GROUP] = [
+    {"id": "light", "over": 25, "points": -1},
+    {"id": "heavy", "over": 50, "points": -2},
+    {"id": "worst", "over": "worst_penalty_over", "points": -3},
+]
 
 
 @rules.fact("elements")
@@ -27,43 +30,36 @@ def _elements_fact(game: Game) -> list[dict[str, Any]]:
 
 @rules.own_ids
 def _ids(data: Any) -> Iterator[tuple[str, str, Collection[str]]]:
-    numbers = [each["id"] for each in (*data["options"], *data["counters"]) if each["kind"] == "whole"]
-    yield "german_casualties.*.over", "option or counter with a number", numbers
+    yield f"{GROUP}.*.over", "option or counter with a number", _numbers(data)
 
 
-def _german_penalties(game: Game) -> list[tuple[int, int]]:
-    """Return each penalty as (casualties over this percentage, victory points), worst first."""
-    declared = [(each["over"], each["points"]) for each in own(game)["german_casualties"]]
-    penalties = [(game.value(over) if isinstance(over, str) else over, points) for over, points in declared]
-    return sorted(penalties, key=lambda each: (-each[0], each[1]))
+def _numbers(data: Any) -> list[str]:
+    return [each["id"] for each in (*data["options"], *data["counters"]) if each["kind"] == "whole"]
 
 
-@rules.points
-def _german_casualty_points(game: Game) -> Iterator[tuple[str, int, str]]:
-    """Yield the penalty of each German element. Only the worst one that applies counts."""
-    for element in Roster(game).on_table("german"):
-        lost, size = len(element.lost), len(element.stands)
-        for percent, points in _german_penalties(game):
-            if 100 * lost > percent * size:
-                yield "german", points, f"{element.name} has lost {lost} of {size}, over {percent}%"
-                break
-
-
-@rules.panel("casualty_tables")
-def _casualty_tables(game: Game) -> list[tuple[str, str]]:
-    return [(f"Over {percent}%", signed(points)) for percent, points in reversed(_german_penalties(game))]
-
-
-@rules.on_reference
-def _quick_reference(game: Game) -> Iterator[Block]:
-    yield Grid(
-        "",
-        [Column("Casualties"), Column("Victory points for each German element", 3)],
-        _casualty_tables(game),
+@rules.data_upgrades
+def _move_penalties(data: Any, today: Any) -> None:
+    """Turn the former figure into score lines. Each element pays for the highest share that it is over."""
+    data["reference_panels"] = [name for name in data["reference_panels"] if name != "casualty_tables"]
+    for each in (*data["setup"], *data["phases"], *data["pages"]):
+        each["panels"] = ["points" if name == "casualty_tables" else name for name in each["panels"]]
+    if (penalties := data["own"].pop(GROUP, None)) is None or not data["score"]:
+        return
+    # The check reports a share that names nothing, at the place where it was written.
+    penalties = [
+        each for each in penalties if type(each["over"]) is not str or each["over"] in _numbers(data)
+    ]
+    penalties.sort(
+        key=lambda each: (-(100 if isinstance(each["over"], str) else each["over"]), each["points"])
     )
-
-
-@rules.on_paper
-def _position_sheet(game: Game) -> Iterator[Block]:
-    victory = "; ".join(f"{casualties.lower()}: {worth}" for casualties, worth in _casualty_tables(game))
-    yield Lines("", [f"Each German element's points, for {victory}."])
+    lines = data["score"]["lines"] = [each for each in data["score"]["lines"] if each["group"] != GROUP]
+    for at, each in enumerate(penalties):
+        over, parts = each["over"], [f"german and on_table and 100 * losses > {each['over']} * size"]
+        # A share that an option sets comes first, so it gives way to any later one that is higher.
+        for later in penalties[at + 1 :]:
+            if str in (type(over), type(later["over"])):
+                is_worse = f"{later['over']} {'>=' if later['points'] < each['points'] else '>'} {over}"
+                parts.append(f"not ({is_worse} and 100 * losses > {later['over']} * size)")
+        reason = f"Casualties over {f'{{{over}}}' if isinstance(over, str) else over}%"
+        line = {"id": f"casualties_{each['id']}", "side": "german", "reason": reason, "group": GROUP}
+        lines.append(line | {"points": each["points"], "each": " and ".join(parts)})

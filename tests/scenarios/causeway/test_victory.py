@@ -2,8 +2,11 @@
 
 import pytest
 
+from companion import scenario_files
+from companion.scenario_files.problems import BadScenario
 from tests.scenarios.causeway.positions import bring_on, group, lose, playing, screen, stand
 from tests.support.house_rules import data_of, playing_by
+from tests.support.table import Table
 
 
 @pytest.fixture
@@ -70,6 +73,27 @@ def test_by_option_the_worst_penalty_starts_over_half(losses, points):
     table = playing(options={"worst_penalty_over": 50})
     germans(table, 4, losses)
     assert score(table) == (0, points)
+
+
+def former_penalties(*changes):
+    entries = "".join(f"[[own.german_casualties]]\n{each}\n" for each in changes)
+    return f'id = "mine"\ntitle = "Mine"\nextends = "causeway"\n{entries}'
+
+
+@pytest.mark.parametrize(
+    ("option", "losses", "points"), [(75, 2, 0), (75, 7, -2), (75, 8, -3), (50, 7, -2), (50, 6, -3)]
+)
+def test_a_variant_of_the_first_release_pays_for_the_highest_share(option, losses, points):
+    mine = scenario_files.parse(former_penalties('id = "heavy"\nover = 60'))
+    table = playing(table=Table(mine, options={"worst_penalty_over": option}))
+    germans(table, 10, losses)
+    assert score(table) == (0, points)
+
+
+@pytest.mark.parametrize("change", ['id = "more"\nover = 10', 'id = "light"\nover = [1]'])
+def test_a_former_penalty_of_the_wrong_shape_is_explained(change):
+    with pytest.raises(BadScenario, match='id = "light", over = 25, points = -1'):
+        scenario_files.parse(former_penalties(change))
 
 
 def test_the_maneuver_bands_do_not_move_the_victory_thresholds():
