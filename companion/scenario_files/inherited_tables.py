@@ -82,12 +82,13 @@ def _check_ignored_keys(path: KeyPath, old: RawData, new: RawData) -> Iterator[F
                 (*path, key),
                 f"Python rules roll on this table, and have no use for `{key}`. Change its rows.",
             )
-    known = [each.get("id") for each in _records(old, "modifiers")]
-    for at, each in enumerate(_records(new, "modifiers")):
-        is_asked = each.get("asked", not ("when" in each or "per" in each))
-        if is_asked and not (each.get("id") and each["id"] in known):
-            yield Fault(
-                (*path, "modifiers", at),
-                "Python rules roll on this table, and do not ask about modifiers. "
-                "Give this one a `when`, such as a flag of your own, or asked = false if it always applies.",
-            )
+    for key in ("modifiers", "shifts"):
+        known = [each.get("id") for each in _records(old, key)]
+        for at, each in enumerate(_records(new, key)):
+            is_asked = each.get("asked", not ("when" in each or "per" in each))
+            if is_asked and not (each.get("id") and each["id"] in known):
+                yield Fault(
+                    (*path, key, at),
+                    f"Python rules roll on this table, and do not ask about {key}. Give this one a `when`, "
+                    "such as a flag of your own, or asked = false if it always applies.",
+                )

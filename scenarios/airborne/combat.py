@@ -11,6 +11,7 @@ from companion.engine.rules import Rules
 from companion.engine.words import listed
 from companion.mechanics import tables
 from companion.mechanics.forces.roster import Roster, Stand
+from companion.mechanics.tables import columns
 
 from . import losses, missions, weapons
 from .combat_odds import SUGGESTED, Assessment, assess, attack_strength, best_defender, defence_value
@@ -42,6 +43,14 @@ class Attack(TypedDict):
 
 rules = Rules()
 rules.keeps("last_attack", Attack | None, None)
+
+
+@rules.data_upgrades
+def _add_column_by(data: Any, today: Any) -> None:
+    """Let release 0.1.0's table find its column. With headings that are not odds, the referee picks it."""
+    for table in data["tables"]:
+        if table["id"] == "combat" and table["column_by"] in (None, "signed ratio"):
+            table["column_by"] = columns.kind_of(table["columns"], "signed ratio", "ratio")
 
 
 def _require_time_to_attack(game: Game) -> None:

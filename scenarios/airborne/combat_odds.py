@@ -1,7 +1,5 @@
 """Works out an attack before the die is rolled: the strengths, the column and the modifiers."""
 
-import math
-import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -10,6 +8,7 @@ from companion.engine.game import Game
 from companion.engine.sums import Sum
 from companion.mechanics import recurring, tables
 from companion.mechanics.forces.roster import Stand
+from companion.mechanics.tables import columns
 
 from . import weapons
 from .units import LGOP, TARGETS, lgop_values, type_of
@@ -60,18 +59,13 @@ def can_harm(game: Game, unit: Stand, target: str) -> bool:
     return bool(values[TARGETS.index(target)] if values else weapons.marker_against(game, unit, target))
 
 
-def _lowest_odds(column: str) -> float:
-    """Return the lowest odds in a column: 2 for "2", 6 for ">5", and minus infinity for one such as "<-3"."""
-    found = re.fullmatch(r"(>?) *(-?[0-9]+)", column.replace("−", "-"))
-    if not found:
-        return -math.inf
-    return int(found[2]) + 1 if found[1] else int(found[2])
-
-
 def _suggested_column(game: Game, attack: int, defence: int) -> str:
-    ratio = attack // defence if attack >= defence else -(defence // attack)
-    columns: list[str] = tables.table(game, "combat")["columns"]
-    return next((each for each in reversed(columns) if _lowest_odds(each) <= ratio), columns[0])
+    table = tables.table(game, "combat")
+    if not table["column_by"]:
+        raise Unfinished("Pick the column.", "column")
+    column = columns.column_for(table, attack, defence, tables.shifts(game, "combat"))
+    require(column.is_allowed, "Such an attack is not allowed.", "attack")
+    return column.name
 
 
 def assess(

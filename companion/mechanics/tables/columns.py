@@ -3,6 +3,7 @@
 import math
 import re
 from collections.abc import Sequence
+from contextlib import suppress
 from fractions import Fraction
 from itertools import pairwise
 from typing import NamedTuple
@@ -15,10 +16,8 @@ from companion.engine.words import count, sentence, signed
 from ..ranges import HIGHEST, LOWEST, read_range
 
 NOT_ALLOWED = "not allowed"
-BELOW, ABOVE = (
-    "below the table",
-    "above the table",
-)  # These stand for a column, where an end has its own result.
+# These stand for a column, where an end has its own result.
+BELOW, ABOVE = "below the table", "above the table"
 
 _NUMBER = r"[0-9]{1,4}(?:\.[0-9]{1,3})?"
 _RATIO = re.compile(
@@ -53,6 +52,14 @@ def headings(columns: Sequence[str], by: str) -> list[Heading]:
         if each.has_no_floor or (not before.has_no_floor and each[:2] <= before[:2]):
             raise ValueError(f"“{columns[at]}” is out of order. Put the attacker's worst column first.")
     return found
+
+
+def kind_of(columns: Sequence[str], *kinds: str) -> str | None:
+    """Return the first of these values of `column_by` that the headings fit, if any."""
+    for by in kinds:
+        with suppress(ValueError):
+            return by if headings(columns, by) else None
+    return None
 
 
 def _ratio(written: str) -> Heading:

@@ -90,6 +90,28 @@ def test_a_combat_table_with_other_dice_columns_and_results():
     assert lost(table) == fighters
 
 
+def with_combat_table(**keys):
+    data = data_of("airborne")
+    one(data["tables"], "combat").update(keys)
+    return playing(5, "koni_combat", table=loading(6, playing_by(data)))
+
+
+def test_a_variant_shifts_the_column_and_bars_the_worst_odds():
+    shifts = [{"amount": 1, "reason": "Surprise", "asked": False}]
+    table = with_combat_table(shifts=shifts, columns=[str(each) for each in (-3, -2, -1, *range(1, 8))])
+    assert table.view().preview("attack", {"attack": 7, "defence": 2})["column"] == "4"
+    table = with_combat_table(columns=[f"{each}:1" for each in range(1, 11)], below="not allowed")
+    assert table.view().preview("attack", {"attack": 7, "defence": 2})["column"] == "3:1"
+    assert "not allowed" in table.refusal("attack", attack=1, defence=2)
+
+
+def test_with_headings_that_are_not_odds_the_referee_picks_the_column():
+    table = with_combat_table(columns=list("ABCDEFGHIJ"))
+    assert table.refusal("attack", attack=7, defence=2) == "Pick the column."
+    table.do("attack", attack=7, defence=2, column="J", dice=[1])
+    assert table.facts["last_attack"]["result"] == "DR2"
+
+
 def test_a_wilder_wind_on_other_dice():
     data = data_of("airborne")
     data["own"]["strongest_wind"] = 4
