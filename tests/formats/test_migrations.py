@@ -69,6 +69,7 @@ def added_to(state):
         "roll_off": {"failed_checks": {}},
         "out_since": {"settled_cities": []},
         "scored": {"counted": {}, "score_grounds": {}},
+        "drops": {"scored": {}, "scored_through": 0, "awarded": {}, "counted": {}, "score_grounds": {}},
     }
     return {"stopped_in": None} | next((added for key, added in by_scenario.items() if key in state), {})
 
