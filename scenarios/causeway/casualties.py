@@ -1,4 +1,4 @@
-"""The keys that Causeway adds to the API's elements, and the score lines for release 0.1.0's German losses."""
+"""The keys that Causeway adds to the API's elements, and release 0.1.0's German losses as score lines."""
 
 from collections.abc import Collection, Iterator
 from typing import Any
