@@ -41,6 +41,16 @@ def test_a_games_pages_with_long_names(phone, game):
     assert found == []
 
 
+def test_the_header_is_one_line_and_its_wind_leads_to_the_winds_dice(phone, server):
+    phone.join(server.new_game("airborne").play_to("us_air", turn=1))
+    assert faults(phone) == []
+    for part in phone.find(".where span:not(.unseen), .seat").all():
+        assert part.bounding_box()["height"] < 24
+        assert part.evaluate("(part) => part.scrollWidth <= part.clientWidth")
+    phone.follow(phone.find(".now-badge"))
+    assert "wind" in phone.find("main").text_content() and "mend" in phone.page.url
+
+
 def test_the_drops_keypad(phone, server):
     phone.join(server.new_game().play_to("drop")).visit("dice?_do=disperse")
     phone.tap(phone.find("[data-face='8']"))
