@@ -86,7 +86,7 @@ def test_patrols_rejoin_the_element_that_the_file_names():
     remove(data["roster"]["elements"], "exit_sentry")
     assert "Rejoin" not in screen(with_own(1, "german_start", data))
     table = with_own(1, "german_start", data, patrols_rejoin="division_91")
-    assert "rejoin the 91st Division force" in screen(table)
+    assert "rejoin 91st Division force" in screen(table)
     table.do("combine", elements=ids(table, "Schultz patrol", "91st Division force"))
     assert len(element(table, "91st Division force")["stands"]) == 8
 
