@@ -217,35 +217,46 @@ class RosterData(TypedDict):
     stand_actions: list[SignData]
 
 
-class ReinforcementData(TypedDict):
-    id: str
-    label: str
-    text: str
-    elements: list[str]
-    step: str
-    when: ConditionData | None
-    needs: ByTurn | None
-    dice: str
-    each: bool
-
-
 class ArrivalRollData(TypedDict):
-    succeeds_from: int | str  # A face, or the id of an option that holds one.
+    succeeds_from: int | str
     sides: int
-    dice: int
+    dice: int | str
     more_each_turn: int
+
+
+class RequirementData(TypedDict):
+    when: ConditionData | None
+    otherwise: str
 
 
 class ArrivalData(TypedDict):
     id: str
     label: str
     text: str
-    pool: str
+    elements: list[str]
+    who: str | None
+    pool: str | None
     step: str
     when: ConditionData | None
-    each_turn: int | None
+    needs: ByTurn | str | None
+    up_to: ByTurn | str | None
+    dice: str
+    each: bool
+    each_turn: int | str | None
     roll: ArrivalRollData | None
+    call: bool
+    side: str | None
+    requires: list[RequirementData]
+    order: list[str]
+    other: str
+    delay: int | str
+    enters_in: str | None
+    entry: str
     entries: list[str]
+    spread: bool
+    entry_table: str | None
+    reminder: str
+    remind_in: str | None
 
 
 # Tables, cups and events, and what they change
@@ -366,6 +377,19 @@ class CupData(TypedDict):
     placeholder: bool
 
 
+class OwedRollData(TypedDict):
+    sides: int
+    succeeds: Span
+    success: str
+    failure: str
+    only_if: str
+
+
+class UntilData(OwedRollData):
+    each_unit: str | None
+    each_stand: str | None
+
+
 class EventData(TypedDict):
     id: str
     label: str
@@ -376,19 +400,15 @@ class EventData(TypedDict):
     once: bool
     table: str | None
     column: str | None
+    until: UntilData | None
     then: list[EffectData]
     automatic: bool
     audience: Audience
 
 
-class RecurringRollData(TypedDict):
+class RecurringRollData(OwedRollData):
     id: str
     step: str
-    sides: int
-    succeeds: Span
-    success: str
-    failure: str
-    only_if: str
 
 
 class VariantData(TypedDict):
@@ -677,7 +697,7 @@ class ScenarioData(TypedDict):
     wind: WindData | None
     weather: list[WeatherData]
     roster: RosterData | None
-    reinforcements: list[ReinforcementData]
+    reinforcements: list[ArrivalData]
     arrivals: list[ArrivalData]
     drops: list[DropData]
     groups: list[GroupsData]

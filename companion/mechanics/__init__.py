@@ -13,25 +13,24 @@ from . import (
     position_sheet,
     pre_rolled_sheet,
     quick_reference,
-    recurring,
     step_results,
     step_texts,
     track,
-    triggers,
     values,
     weather,
 )
 from .assets import panels as asset_panels
 from .assets import stock, using
 from .cups import contents, draws, following
-from .forces import arrivals, bookkeeping, drops, editing, panels, reinforcements, unit_values
+from .forces import arrivals, bookkeeping, drops, editing, panels, unit_values
 from .forces.groups import bands, command, facts, reorganizing, summary
 from .formulas import counters as formula_counters
 from .formulas import names as formula_names
 from .scoring import counting, endings, ledger_display, lines, questions, score_display
 from .scoring import ledger as score_ledger  # Importing the package `.ledger` would replace the plain name.
 from .scoring.report import sheet as report
-from .tables import lookup, rolling
+from .tables import by_turn, lookup, rolling
+from .triggers import game_events, owed, schedule
 
 _ALWAYS = (
     formula_names,
@@ -54,8 +53,9 @@ def rules_for(data: ScenarioData) -> Rules:
     has_table_rolls = any(rolling.is_rolled_on_request(each) or each["steps"] for each in data["tables"])
     has_draws = any(map(draws.is_drawn_by_the_file, data["cups"]))
     has_drops = any(each["step"] for each in data["drops"])
+    has_events = bool(schedule.for_the_game(data))
     used = [
-        (step_results.rules, has_table_rolls or has_draws or data["events"]),
+        (step_results.rules, has_table_rolls or has_draws or has_events),
         (bookkeeping.rules, data["roster"]),
         (panels.rules, data["roster"]),
         (unit_values.rules, unit_values.are_used(data["roster"])),
@@ -66,7 +66,7 @@ def rules_for(data: ScenarioData) -> Rules:
         (rolling.rules, has_table_rolls),
         (contents.rules, data["cups"]),
         (draws.rules, has_draws),
-        (recurring.rules, data["recurring"]),
+        (owed.rules, schedule.for_units(data)),
         (levers.rules, data["levers"]),
         (lines.rules, data["score"] or data["ledger"]),
         (questions.rules, data["score"]),
@@ -74,9 +74,8 @@ def rules_for(data: ScenarioData) -> Rules:
         (counting.rules, data["score"] and data["score"]["lines"]),
         (derived_counters.points, any(each["points_of"] for each in data["counters"])),
         (endings.rules, data["endings"]),
-        (triggers.rules, data["events"]),
-        (reinforcements.rules, data["reinforcements"]),
-        (arrivals.rules, data["arrivals"]),
+        (game_events.rules, has_events),
+        (arrivals.rules_for(data), arrivals.declared(data)),
         (reorganizing.rules, data["groups"]),
         (summary.rules, data["groups"] or data["command"]),
         (bands.rules, data["casualties"]),
@@ -88,5 +87,6 @@ def rules_for(data: ScenarioData) -> Rules:
         (weather.rules_for(data), data["wind"] or data["weather"]),
         (formula_counters.rules, any(each["formula"] for each in data["counters"])),
         (following.rules, any(map(following.is_used, data["cups"]))),
+        (by_turn.rules, data["tables"]),
     ]
     return Rules.of(*(module.rules for module in _ALWAYS), *(rules for rules, needed in used if needed))

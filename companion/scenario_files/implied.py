@@ -8,6 +8,7 @@ from collections.abc import Iterable
 from companion.engine.scenario_data import CounterData, FlagData, ScenarioData, StepData
 from companion.mechanics.cups.draws import is_drawn_by_the_file
 from companion.mechanics.flags import asked_options
+from companion.mechanics.forces.arrivals import tasks_of
 from companion.mechanics.forces.drops.records import declared, is_in_setup
 from companion.mechanics.forces.drops.sticks import drop_of
 from companion.mechanics.formulas import names_in
@@ -35,7 +36,7 @@ def add_implied(data: ScenarioData) -> None:
     placed |= {panel for page in data["pages"] for panel in page["panels"]}
     _add_weather(data, placed)
     _add_rolls_and_draws(data)
-    _add_forces(data)
+    _add_arrivals(data)
     _add_drops(data, placed)
     # Tables come after those, so that they stand below the panels that explain the big button.
     for table in data["tables"]:
@@ -134,7 +135,7 @@ def _add_weather(data: ScenarioData, placed: set[str]) -> None:
 
 
 def _add_rolls_and_draws(data: ScenarioData) -> None:
-    events = [each["step"] for each in data["events"]]
+    events = [each["step"] for each in data["events"] if not each["until"]]
     tables = [step for each in data["tables"] if each["dice"] for step in each["steps"]]
     cups = [step for each in data["cups"] for step in each["steps"]]
     # The last roll's outcome stands above the form for the next one.
@@ -146,19 +147,34 @@ def _add_rolls_and_draws(data: ScenarioData) -> None:
     _add_task(data, (step for each in data["cups"] if each["draws"] for step in each["steps"]), "draw_next")
     _add_panels(data, events, "events")
     _add_panels(data, cups, "draws")
+    owed = [each["step"] for each in data["events"] if each["until"]]
+    _add_task(data, owed, "roll_owed")
+    _add_panels(data, owed, "owed")
 
 
-def _add_forces(data: ScenarioData) -> None:
-    arriving = {id for each in data["reinforcements"] for id in each["elements"]}
+def _add_arrivals(data: ScenarioData) -> None:
+    arrivals = [*data["reinforcements"], *data["arrivals"]]
+    arriving = {id for each in arrivals for id in each["elements"]}
     for element in data["roster"]["elements"] if data["roster"] else ():
         element["reinforcement"] |= element["id"] in arriving
-    steps = [each["step"] for each in data["reinforcements"]]
-    _add_task(data, steps, "reinforce")
-    _add_panels(data, steps, "reinforcing")
-    steps = [each["step"] for each in data["arrivals"]]
-    _add_task(data, (each["step"] for each in data["arrivals"] if each["roll"]), "roll_arrivals")
-    _add_task(data, steps, "bring_on")
-    _add_panels(data, steps, "arrivals")
+    placed = [each["panels"] for each in _all_steps(data)] + [each["panels"] for each in data["pages"]]
+    for shown in (*placed, data["top_panels"], data["reference_panels"]):
+        if "reinforcing" in shown:  # Release 0.1.0 had this second name for the panel.
+            shown[:] = dict.fromkeys("arrivals" if each == "reinforcing" else each for each in shown)
+    for arrival in arrivals:
+        if arrival["call"] and not arrival["side"]:
+            arrival["side"] = next((step["side"] for step in _steps(data, [arrival["step"]])), None)
+    tasks = [task for each in arrivals for task in tasks_of(each)]
+    for task in dict.fromkeys(["reinforce", "roll_arrivals", *tasks]):
+        _add_task(data, (each["step"] for each in arrivals if task in tasks_of(each)), task)
+    _add_panels(data, (each["step"] for each in arrivals), "arrivals")
+    # Below the panel, the choice of a way in would be off a phone's screen.
+    for panels in (step["panels"] for step in _steps(data, (e["step"] for e in arrivals if e["entries"]))):
+        if "task" in panels[panels.index("arrivals") :]:
+            panels.remove("task")
+            panels.insert(panels.index("arrivals"), "task")
+    for table in data["tables"]:
+        table["on_request"] &= all(table["id"] != each["entry_table"] for each in arrivals)
 
 
 def _add_drops(data: ScenarioData, placed: set[str]) -> None:

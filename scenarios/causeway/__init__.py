@@ -3,18 +3,17 @@
 from companion.engine.rules import Rules
 
 from . import (
-    calls,
     casualties,
+    checkpoint,
     fire_support,
+    former_calls,
     former_drop,
     former_groups,
-    german_reinforcements,
     order_of_battle,
     own_figures,
     rubble,
     seats,
     surprises,
-    us_reinforcements,
 )
 
 rules = Rules.of(
@@ -23,9 +22,8 @@ rules = Rules.of(
     order_of_battle.rules,
     casualties.rules,
     former_groups.rules,
-    calls.rules,
-    us_reinforcements.rules,
-    german_reinforcements.rules,
+    former_calls.rules,
+    checkpoint.rules,
     fire_support.rules,
     surprises.rules,
     seats.rules,

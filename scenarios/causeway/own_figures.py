@@ -19,8 +19,6 @@ class CasualtyPenalty(TypedDict):
 
 class OwnFigures(TypedDict):
     rubble: list[int]
-    call_die: int
-    us_order: list[str]
     german_casualties: list[CasualtyPenalty]
 
 
@@ -30,8 +28,4 @@ def own(game: Game) -> OwnFigures:
 
 @rules.on_begin
 def _check_limits(game: Game, earlier: Game | None) -> None:
-    require_within(
-        own(game),
-        rubble=(0, MOST_BUILDINGS),
-        call_die=(2, 100),
-    )
+    require_within(own(game), rubble=(0, MOST_BUILDINGS))

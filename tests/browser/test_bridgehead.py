@@ -27,6 +27,9 @@ def test_a_game_goes_from_the_roll_off_to_the_verdict(new_phone, server):
     phone.press()
     phone.act(phone.page.get_by_label("Defending force: one more"))
     press_to("1 defender_start")
+    last_way_in = phone.control("Right short edge").bounding_box()
+    assert phone.page.evaluate("scrollY") == 0
+    assert last_way_in["y"] + last_way_in["height"] < phone.find(".dock").bounding_box()["y"]
     phone.tap(phone.control("Left short edge"))
     phone.press()
     expect(phone.find("[name=entry] + span")).to_have_text(["Long edge", "Right short edge"])

@@ -51,7 +51,7 @@ def test_a_text_with_faults_is_kept_as_a_draft_and_its_problem_leads_to_the_line
 
 @pytest.mark.parametrize("how", ["try", "home"])
 def test_what_fails_in_random_play_never_reaches_a_game(server, writer, how):
-    broken = f"{HOUSE}[own]\ncall_die = 1\n# {writer.key}\n"
+    broken = f"{HOUSE}[own]\nrubble = [99]\n# {writer.key}\n"
     editor = writer.address.partition("?")[0]
     if how == "try":
         writer.tap("try", broken)
@@ -65,7 +65,7 @@ def test_what_fails_in_random_play_never_reaches_a_game(server, writer, how):
 
 
 def test_what_fails_in_random_play_never_reaches_an_events_tables(server, writer):
-    writer.tap("download", f"{HOUSE}[own]\ncall_die = 1\n# {writer.key}\n")
+    writer.tap("download", f"{HOUSE}[own]\nrubble = [99]\n# {writer.key}\n")
     writer.open("/events/new")
     writer.submit("plan", name="Club night", **{"g1-source": "new.long_way"})
     assert "played at random" in writer.page.text

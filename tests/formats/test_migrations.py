@@ -101,9 +101,22 @@ def with_drops(state):
     return state
 
 
+def with_arrivals(state):
+    """Return a state with its calls, reinforcements and arrivals in one record. No stored game has called."""
+    older = [state.pop(key) for key in ("calls", "on_the_road", "reinforcing") if key in state]
+    assert not any(older)
+    if older or "arriving" in state:
+        ids = {stand["name"]: stand["id"] for stand in state["stands"]}
+        for progress in state.setdefault("arriving", {}).values():
+            came = [each | {"unit": ids[each["name"]]} for each in progress["came"]]
+            progress.update(tried=False, rolled={}, answer="", came=came)
+        state.update(on_the_way={}, entered=[])
+    return state
+
+
 def as_of_today(history_of_then):
     """Return the states that the history must lead through now."""
-    renamed = [with_drops(with_assets(state)) for state in states(history_of_then)]
+    renamed = [with_drops(with_arrivals(with_assets(state))) for state in states(history_of_then)]
     return [{"preroll": state.pop("fate"), **state, **added_to(state)} for state in renamed]
 
 

@@ -44,7 +44,7 @@ def test_a_variants_mistakes_are_told_together():
     titel = "Mine" # here
     extend = "causeway" # here
     [own]
-    call_di = 6 # here
+    rubbl = 6 # here
     us_order = ["us_rekon"] # here
     [[phases]]
     id = "rally"
@@ -58,7 +58,7 @@ def test_a_variants_mistakes_are_told_together():
         'id = "our_causeway"',
         "“title”?",
         "“extends”?",
-        "“call_die”?",
+        "“rubble”?",
         "“us_recon”?",
         "“us”?",
         "“dispersal”?",

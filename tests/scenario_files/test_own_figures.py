@@ -9,7 +9,6 @@ from tests.scenario_files.writing import the_problem
 @pytest.mark.parametrize(
     ("base", "change", "told"),
     [
-        ("causeway", "[own]\ncall_die = 0", "call_die: give a whole number from 2 to 100"),
         ("causeway", "[own]\nrubble = [2, 99]", "rubble: give a whole number from 0 to 40"),
         ("airborne", '[own]\ngun_pods = "lots"', "gun_pods: give a whole number"),
         (

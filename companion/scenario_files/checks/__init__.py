@@ -6,7 +6,21 @@ from companion.engine.rules import Rules
 from companion.engine.scenario_data import ScenarioData
 
 from ..problems import Blocker, Doubt, Fault
-from . import assets, consistency, drops, effects, formulas, groups, names, tables, units, victory, weather
+from . import (
+    arrivals,
+    assets,
+    consistency,
+    drops,
+    effects,
+    formulas,
+    groups,
+    names,
+    tables,
+    triggers,
+    units,
+    victory,
+    weather,
+)
 
 
 def faults(data: ScenarioData, rules: Rules, templates: Collection[str]) -> list[Fault]:
@@ -20,6 +34,8 @@ def faults(data: ScenarioData, rules: Rules, templates: Collection[str]) -> list
         *units.faults(data),
         *victory.faults(data),
         *weather.faults(data),
+        *arrivals.faults(data),
+        *triggers.faults(data),
         *drops.faults(data),
         *groups.faults(data),
         *assets.faults(data),

@@ -9,12 +9,11 @@ from companion.engine.scenario import MOST_TURNS
 from companion.engine.scenario_data import AnyValueData, ConditionData, ScenarioData
 from companion.engine.words import span
 from companion.mechanics.forces.roster import MOST_STANDS
-from companion.mechanics.tables.dice_notation import read_throw
 
 from ..problems import Doubt, Fault, KeyPath, quoted, suggestion
 from ..schema.common import Condition
 from ..validation import walk
-from .names import VALUE_LISTS, ids, values_by_id
+from .names import VALUE_LISTS, values_by_id
 
 
 def faults(data: ScenarioData) -> Iterator[Fault]:
@@ -156,22 +155,6 @@ def _check_forces(data: ScenarioData, values: dict[str, AnyValueData]) -> Iterat
                 "That option is read once, as a game is made. Give it at_start = true. "
                 'To change the size in set-up, give a step panels = ["sizes"].',
             )
-    for at, each in enumerate(data["reinforcements"]):
-        if unknown := [id for id in each["elements"] if id not in ids(elements)]:
-            yield Fault(
-                ("reinforcements", at, "elements"), f"“{unknown[0]}” is not on the roster at the start."
-            )
-        if each["step"] not in ids(data["phases"]):
-            yield Fault(("reinforcements", at, "step"), "Reinforcements come in one of the `phases`.")
-        needs = each["needs"].values() if isinstance(each["needs"], dict) else [each["needs"] or 0]
-        if min(needs) > read_throw(each["dice"]).results()[-1]:
-            yield Doubt(
-                ("reinforcements", at, "needs"), f"{each['dice']} cannot roll that. Give other `dice`."
-            )
-    for at, arrival in enumerate(data["arrivals"]):
-        least_face = arrival["roll"]["succeeds_from"] if arrival["roll"] else None
-        if isinstance(least_face, str) and values[least_face]["kind"] != "whole":
-            yield Fault(("arrivals", at, "roll", "succeeds_from"), "That option must be a number.")
     for at, counter in enumerate(data["counters"]):
         if counter["losses_of"] and (counter["points_of"] or not data["roster"]):
             yield Fault(("counters", at, "losses_of"), "It needs a roster, and cannot count points too.")

@@ -54,6 +54,7 @@ def places_with_a_unit(data: ScenarioData) -> set[KeyPath]:
         for path, each in effects.items()
         if unit_effects.selector_of(each)
         or (path[0] == "cups" and data["cups"][int(path[1])]["kinds"][int(path[3])]["named"])
+        or (path[0] == "events" and data["events"][int(path[1])]["until"])
         or (path[0] == "assets" and data["assets"][int(path[1])]["each"])
     }
     new = found

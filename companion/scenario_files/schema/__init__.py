@@ -10,12 +10,13 @@ from marshmallow import Schema, pre_load
 from companion.engine.scenario import MOST_TURNS
 
 from ..keys import Key, a_name, anything, id_of, many, pairs, panel, part, whole
+from .arrivals import Arrival
 from .assets import Asset
 from .chance import Cup, Event, Lever, RecurringRoll
 from .common import prose
 from .dice import OwnDie, with_own_dice_written_out
 from .drops import Drop
-from .forces import Arrival, Reinforcement, Roster
+from .forces import Roster
 from .groups import Casualties, Command, Groups
 from .sequence import Briefing, MarkedTurns, Page, Reminder, Ruling, Seat, Section, Side, Step, Verdict
 from .tables import Table
@@ -58,8 +59,8 @@ class ScenarioFile(Schema):
     wind = Key("The wind.", part(Wind), None)
     weather = Key("Other states that drift by tables, such as the tide.", many(Weather, most=6), list)
     roster = Key("The forces.", part(Roster), None)
-    reinforcements = Key("Elements that arrive during the game.", many(Reinforcement), list)
-    arrivals = Key("Stands that arrive one at a time.", many(Arrival), list)
+    arrivals = Key("Units that come on during the game.", many(Arrival), list)
+    reinforcements = Key("Another heading for `arrivals`.", many(Arrival), list)
     drops = Key("Air landings, one for each wave.", many(Drop, most=20), list)
     groups = Key("Who may combine and split, and when.", many(Groups, most=12), list)
     command = Key("Commanders, and taking command.", part(Command), None)
@@ -82,7 +83,7 @@ class ScenarioFile(Schema):
     order = Key("Its position in the home page's list. Lower numbers come first.", whole(1, 999), 999)
     rules = Key("Installed scenarios whose Python rules it uses.", many(id_of(), most=8), list)
     recurring = Key(
-        "For Python rules: rolls that a stand repeats until it succeeds.", many(RecurringRoll), list
+        "For Python rules: a short way to write `events` with an `until`.", many(RecurringRoll), list
     )
     own = Key(
         "For Python rules: any other figures that they read.", pairs(a_name(), anything(), "any keys"), dict

@@ -147,6 +147,23 @@ class Cup(Schema):
     placeholder = Key("Its contents are shown as a guess, for the referee to replace.", yes_or_no(), False)
 
 
+class _OwedRoll(Schema):
+    sides = Key("How many sides the die has.", whole(2, 100), 6)
+    succeeds = Key("The faces that succeed.", span())
+    success = Key("What the unit does on a success.", a_name(200))
+    failure = Key("What the unit does on a failure.", a_name(200))
+    only_if = Key(
+        "A condition in words. If given, the roll waits until the referee asks for it.", any_text(200), ""
+    )
+
+
+class Until(_OwedRoll):
+    """A roll that units make for an event, turn after turn, until they succeed."""
+
+    each_unit = Key("Each element that matches this rolls.", which_units(), None)
+    each_stand = Key("Each stand that matches this rolls.", which_units(), None)
+
+
 class Event(Schema):
     """Something that happens in its step, in every turn in which its condition holds."""
 
@@ -161,23 +178,17 @@ class Event(Schema):
     once = Key("It happens only once in a game.", yes_or_no(), False)
     table = Key("A table that it rolls on.", id_of("table"), None)
     column = Key("The column of the table to read.", a_name(), None)
-    then = then("What it changes, before any roll.")
+    until = Key("In place of a `table`, a roll that units make until they succeed.", part(Until), None)
+    then = then("What it changes: before any roll on its `table`, or for a unit that succeeds at `until`.")
     automatic = Key("It happens with no tap as the step begins. It cannot roll or draw.", yes_or_no(), False)
     audience = audience("Who learns of it")
 
 
-class RecurringRoll(Schema):
-    """For Python rules: a roll that a stand must make, turn after turn, until it succeeds."""
+class RecurringRoll(_OwedRoll):
+    """For Python rules: an event with an `until`, for which they pick the units."""
 
     id = an_id()
     step = Key("The step in which it is rolled.", id_of("step"))
-    sides = Key("How many sides the die has.", whole(2, 100), 6)
-    succeeds = Key("The faces that succeed.", span())
-    success = Key("What the stand does on a success.", a_name(200))
-    failure = Key("What the stand does on a failure.", a_name(200))
-    only_if = Key(
-        "A condition in words. If given, the roll waits until the referee asks for it.", any_text(200), ""
-    )
 
 
 class Variant(Schema):

@@ -1,4 +1,4 @@
-"""Defines the keys of the roster, of reinforcements and of arrivals."""
+"""Defines the keys of the roster."""
 
 import re
 from typing import Any
@@ -10,17 +10,13 @@ from ..keys import (
     Kind,
     a_name,
     any_text,
-    by_turn,
-    dice_roll,
-    either,
     id_of,
     many,
     pairs,
-    part,
     whole,
     yes_or_no,
 )
-from .common import an_id, prose, when
+from .common import an_id
 
 
 class Sign(Schema):
@@ -153,46 +149,3 @@ class Roster(Schema):
                 each["default"] = max(each["least"], min(0, each["most"]))
         roster["plural"] = roster["plural"] or f"{roster['stand']}s"
         return roster | {"statuses": roster["statuses"] or [{"id": "good", "label": "In play", "sign": ""}]}
-
-
-class Reinforcement(Schema):
-    """Whole elements that arrive on a schedule, or on a roll that is repeated each turn until it succeeds."""
-
-    id = an_id()
-    label = Key("What they are called together.", a_name())
-    text = prose("Where and how they come on.")
-    elements = Key("The elements that arrive.", many(id_of("element"), least=1, most=80))
-    step = Key("The step in which they arrive.", id_of("step"))
-    when = when('When they may arrive, such as { turns = "3+" }.')
-    needs = Key("The lowest roll that brings them on. If left out, they need no roll.", by_turn(), None)
-    dice = Key("The dice to roll.", dice_roll(), "D6")
-    each = Key("Each element rolls for itself. Otherwise one roll brings them all.", yes_or_no(), False)
-
-
-class ArrivalRoll(Schema):
-    """A roll of one or more dice, in which each success lets one stand arrive."""
-
-    succeeds_from = Key("The lowest face that succeeds.", either(whole(1, 100), id_of("option")))
-    sides = Key("How many sides each die has.", whole(2, 100), 6)
-    dice = Key("How many dice are rolled in the first turn of the arrivals.", whole(1, 30), 1)
-    more_each_turn = Key("How many dice are added in each later turn.", whole(0, 9), 0)
-
-
-class Arrival(Schema):
-    """Stands that arrive from a pool one at a time. The player chooses which."""
-
-    id = an_id()
-    label = Key("What they are called together.", a_name())
-    text = prose("Where and how they come on.")
-    pool = Key("The pool in which they wait.", id_of("pool"))
-    step = Key("The step in which they arrive.", id_of("step"))
-    when = when("They may come only while this holds.")
-    each_turn = Key(
-        "How many may arrive in a turn. With neither this nor a `roll`, they all may.", whole(1, 99), None
-    )
-    roll = Key("Dice that say how many may come.", part(ArrivalRoll), None)
-    entries = Key(
-        "The entry points. In a turn, none takes a second stand until each has taken one.",
-        many(a_name()),
-        list,
-    )

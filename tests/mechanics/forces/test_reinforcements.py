@@ -40,7 +40,7 @@ def test_one_roll_for_all_gets_easier_and_then_sure():
     assert "reinforce" not in game.offered()
     for turn, face, chance in ((2, 5, "17%"), (3, 3, "50%")):
         game.go_to(turn, "move")
-        assert game.view().panel("reinforcing")[0]["chance"] == chance
+        assert game.view().panel("arrivals")[0]["chance"] == chance
         game.press(dice=[face])
         assert (arrived(game), game.view().primary.name) == ([None, None], "next")
     game.go_to(4, "move")
@@ -52,7 +52,7 @@ def test_each_rolls_for_itself_and_the_enemy_learns_only_of_what_comes():
     game = coming('needs = 8\ndice = "2D6"\neach = true')
     game.press(dice=[3, 4, 4, 4])
     assert arrived(game) == [None, 1]
-    seen = str([game.lines(seat="blue"), game.view("blue").panel("reinforcing")])
+    seen = str([game.lines(seat="blue"), game.view("blue").panel("arrivals")])
     assert "Guns" in seen and "Tanks" not in seen
     game.go_to(2, "move")
     game.press(dice=[6, 6])

@@ -50,7 +50,7 @@ def test_calls_on_a_d6_in_a_window_of_turns_with_the_tanks_first():
     table = with_own(2, data=data, call_die=6, us_order=["us_tanks"])
     table.do("occupy_checkpoint")
     assert "before turn 3" in table.refusal("call_us")
-    assert jump(table, 3, "us_start").view().panel("us_call")["chance"] == "33%"
+    assert jump(table, 3, "us_start").view().panel("arrivals")[0]["chance"] == "33%"
     table.press(dice=[2])
     assert strength(table, "Sherman platoon") == (2, 0)
     assert "rest of this game" in jump(table, 5, "us_start").refusal("call_us")

@@ -52,7 +52,7 @@ def test_from_turn_ten_no_roll_is_needed(side, turn):
 @pytest.mark.parametrize(("turn", "chance"), [(7, "25%"), (8, "50%"), (9, "75%"), (10, "100%")])
 @pytest.mark.parametrize("side", SIDES)
 def test_the_chance_is_shown_before_the_call(side, turn, chance):
-    assert calling(side, turn).view().panel(f"{side}_call")["chance"] == chance
+    assert calling(side, turn).view().panel("arrivals")[0]["chance"] == chance
 
 
 @pytest.mark.parametrize("face", [1, 8])
@@ -74,7 +74,7 @@ def test_one_sides_call_does_not_use_up_the_others():
 def test_a_call_is_made_at_the_start_of_the_turn_or_not_at_all(side):
     table = calling(side, 10)
     table.do("next")
-    assert "at the start of" in table.refusal(f"call_{side}")
+    assert "Start of turn" in table.refusal(f"call_{side}")
     assert not has_come(table, side)
 
 

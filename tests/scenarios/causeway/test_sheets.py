@@ -176,7 +176,8 @@ def test_the_position_sheet_holds_what_it_takes_to_play_on(midgame, paper):
         "checkpoint by turn 9",
         "120mm barrage: in effect this turn and the next",
         "75mm gun (1)",
-        "Turn 9: succeeds on 1–6",
+        "352nd motorized group comes on by the south road in turn 11",
+        "turn 10+: no roll",
     )
 
 

@@ -1,4 +1,4 @@
-"""A scenario file's `[[events]]`. Each happens in its step, in every turn in which its condition holds."""
+"""Resolves the events that happen to the game as a whole, with a tap or as their step begins."""
 
 from typing import Any, TypedDict
 
@@ -9,9 +9,10 @@ from companion.engine.rules import Rules
 from companion.engine.scenario_data import EventData
 from companion.engine.words import sentence
 
-from . import formulas, step_results, values
-from .effects import Chain, rolls_or_draws
-from .tables import lookup
+from .. import formulas, step_results, values
+from ..effects import Chain, rolls_or_draws
+from ..tables import lookup
+from . import schedule
 
 
 class Happened(TypedDict):
@@ -30,23 +31,21 @@ def happened(game: Game, event: str) -> list[Happened]:
 
 
 def _is_due(game: Game, event: EventData) -> bool:
-    if event["step"] != game.step.id or not game.holds(event["when"]):
-        return False
-    first = max(formulas.first_turn(event["when"]), 1)
-    its_turn = not game.turn or (game.turn - first) % event["every"] == 0
-    return its_turn and not any(
+    return schedule.falls_at(game, event, game.position) and not any(
         event["once"] or each["turn"] == game.turn for each in happened(game, event["id"])
     )
 
 
 def _due(game: Game) -> list[EventData]:
-    return [event for event in game.data["events"] if _is_due(game, event)]
+    return [event for event in schedule.for_the_game(game.data) if _is_due(game, event)]
 
 
 def _resolve(game: Game, event: EventData) -> None:
     chain, audience = Chain(game), event["audience"]
     if event["text"] or not event["table"]:
-        game.log(sentence(": ".join(filter(None, [event["label"], event["text"]]))), audience=audience)
+        text = sentence(": ".join(filter(None, [event["label"], event["text"]])))
+        # Without a tap nobody could type real dice, so an automatic event leaves its text's dice as words.
+        formulas.log_text(game, text, None if event["automatic"] else event["label"], audience=audience)
     chain.apply(event["then"], audience)
     reading = chain.roll(event["table"], event["column"], audience=audience) if event["table"] else None
     roll = reading.total if reading else None
@@ -56,7 +55,7 @@ def _resolve(game: Game, event: EventData) -> None:
 @rules.on_step
 def _resolve_automatic_events(game: Game) -> None:
     since = len(game.entries)
-    for event in game.data["events"]:
+    for event in schedule.for_the_game(game.data):
         if event["automatic"] and _is_due(game, event):
             _resolve(game, event)
     step_results.keep(game, since)
@@ -68,7 +67,8 @@ def _label(game: Game) -> str:
 
 
 def _rolls(game: Game) -> bool:
-    return bool(_due(game)[0]["table"]) or rolls_or_draws(_due(game)[0]["then"])
+    event = _due(game)[0]
+    return bool(event["table"]) or rolls_or_draws(event["then"]) or formulas.text_has_dice(event["text"])
 
 
 @rules.action(

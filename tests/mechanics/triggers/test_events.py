@@ -90,3 +90,16 @@ def test_only_a_sudden_ending_cuts_the_game_short_and_the_first_that_holds_decid
     table.do("set_flag", flag="truce")
     assert "A truce" in table.reminders()
     assert declare(table) == {"winner": None, "text": "A truce"}
+
+
+def test_an_events_text_rolls_its_dice():
+    table = Table(
+        tiny("""
+    phases = [{ id = "move", title = "Move", tasks = ["resolve_event"] }]
+    events = [{ id = "rout", label = "Rout", text = "They flee {2D6} inches", step = "move" }]
+    """)
+    )
+    table.go_to(1, "move")
+    assert table.view().primary.rolls
+    table.press(dice=[3, 4])
+    assert table.lines()[-1]["text"] == "Rout: They flee 7 inches."
