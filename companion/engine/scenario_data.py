@@ -177,6 +177,7 @@ class UnitNumberData(TypedDict):
     least: int
     most: int
     per_stand: bool
+    lost_when: str | None
     hidden: bool
     asked: bool
 
@@ -343,6 +344,8 @@ class TableData(TypedDict):
     shifts: list[ModifierData]
     below: str | None
     above: str | None
+    actor: str | None
+    target: str | None
     meanings: dict[str, str]
     steps: list[str]
     when: ConditionData | None

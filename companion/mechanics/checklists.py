@@ -8,6 +8,8 @@ from companion.engine.game import Game
 from companion.engine.rules import WHOSE_STEP, Rules
 from companion.engine.scenario_data import ChecklistItemData
 
+from . import formulas
+
 rules = Rules()
 rules.let(WHOSE_STEP, "tick")
 
@@ -26,7 +28,11 @@ def set_tick(game: Game, id: str, done: bool) -> str:
 
 
 def _items(game: Game) -> list[ChecklistItemData]:
-    return [item for item in game.step.checklist if game.holds(item["when"])]
+    return [
+        ChecklistItemData(id=item["id"], text=formulas.text_now(game, item["text"]), when=item["when"])
+        for item in game.step.checklist
+        if game.holds(item["when"])
+    ]
 
 
 def _fields(game: Game) -> list[Field]:
@@ -36,8 +42,8 @@ def _fields(game: Game) -> list[Field]:
 
 @rules.action("Tick off", fields=_fields)
 def tick(game: Game, item: str, done: bool) -> str:
-    text = next(each["text"] for each in _items(game) if each["id"] == item)
-    game.log(f"{'Done' if done else 'Not done after all'}: {text}")
+    text = next(each["text"] for each in game.step.checklist if each["id"] == item)
+    formulas.log_text(game, text, None, around=(f"{'Done' if done else 'Not done after all'}: ", ""))
     return set_tick(game, item, done)
 
 

@@ -6,17 +6,19 @@ from contextlib import contextmanager
 from companion.engine.dice import Roll
 from companion.engine.fields import declared
 from companion.engine.game import Game, shared_by
-from companion.engine.scenario_data import EffectData
+from companion.engine.scenario_data import EffectData, TableData
 from companion.engine.sums import Sum
 from companion.engine.words import listed, sentence
 
 from . import formulas, unit_effects, values
 from .assets import stock
 from .cups import contents
+from .forces import unit_values
 from .forces.roster import MOST_ELEMENTS, MOST_STANDS, Element, Roster, so_many_stands
 from .formulas.rolling import values_of
+from .formulas.syntax import TARGET
 from .scoring import counting
-from .tables import lookup
+from .tables import actors, lookup
 from .unit_effects import Unit
 
 CHANGES: tuple[str, ...] = (
@@ -94,11 +96,22 @@ class Chain:
         self, id: str, column: str | None = None, added: Sum | None = None, audience: Audience = None
     ) -> lookup.Reading | None:
         """Roll on a table and apply its row's effects. Return None if the chain has grown too long."""
-        game, table = self._game, lookup.table(self._game, id)
+        table = lookup.table(self._game, id)
+        # When an effect rolls such a table for a unit, that unit is the actor, against the same target.
+        actor = self.unit.element.id if self.unit and table["actor"] else None
+        with actors.rolling(self._game, actor, self._game.roles.get(TARGET)):
+            return self._roll(table, column, added, audience)
+
+    def _roll(
+        self, table: TableData, column: str | None, added: Sum | None, audience: Audience
+    ) -> lookup.Reading | None:
+        game, id = self._game, table["id"]
         audience = shared_by([audience, table["audience"]])
         if not self._may_go_on(audience):
             return None
         title = self.for_the_unit(table["title"])
+        if table["target"] and (target := actors.element(game, TARGET)):
+            title += f" against {target.name}"
         element, stand = self.unit or (None, None)
         added = added or lookup.modifiers(game, id, element=element, stand=stand)
         reading = lookup.read(game, id, game.dice, title, column, added)
@@ -316,6 +329,11 @@ class Chain:
         game, roster = self._game, Roster(self._game)
         new, joined = effect["element"], effect["joins"] or ""
         groups = effect["stands"] or (new["stands"] if new else [])
+        times, rolls = self._amount(effect["by"], f"How many: {groups[0]['name'] if groups else 'stands'}")
+        if times < 1:
+            game.log("Nobody comes.", *rolls, audience=audience)
+            return
+        groups = [{**each, "count": each["count"] * times} for each in groups]
         element = None if new else roster.find(joined)
         in_the_file = next((each for each in game.roster_data["elements"] if each["id"] == joined), None)
         # A full roster is logged and not refused, because a refusal would leave the big button stuck.
@@ -332,7 +350,13 @@ class Chain:
         if element:
             names = [stand["name"] for stand in roster.recruit(element, groups, for_good=False)]
             joins = "joins" if len(names) == 1 else "join"
-            game.log(f"{listed(names)} {joins} {element.name}.", audience=roster.audience(element))
+            text = f"{listed(names)} {joins} {element.name}."
+            if new:
+                unit_values.start_as(game, element, new)
+            # A lone figure that comes a second time is told from the first by its stand's number.
+            if new and len(names) == 1 and groups[0]["name"] == new["name"]:
+                element.record["name"], text = names[0], f"{names[0]} comes on."
+            game.log(text, *rolls, audience=roster.audience(element))
 
 
 def arrive(game: Game, element: Element, *rolls: Roll) -> None:

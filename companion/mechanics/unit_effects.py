@@ -139,7 +139,10 @@ def lose(game: Game, roster: Roster, unit: Unit, number: int, rolls: Sequence[Ro
     what = listed(stand["name"] for stand in changed) or "nothing more"
     losses = f"{len(element.lost)} of {len(element.stands)} lost"
     verb = "loses" if number >= 0 else "gets back"
-    game.log(f"{element.name} {verb} {what}: {losses}.", *rolls, audience=roster.audience(element))
+    text = f"{element.name} {verb} {what}: {losses}."
+    if changed and len(element.stands) == 1:
+        text = f"{element.name} is {'lost' if number > 0 else 'back'}."
+    game.log(text, *rolls, audience=roster.audience(element))
 
 
 def _mark(game: Game, roster: Roster, unit: Unit, mark: str, has: bool) -> None:

@@ -21,3 +21,4 @@ def _order_of_battle_panel(game: Game) -> dict[str, int] | None:
 def _ids(data: Any) -> Iterator[tuple[str, str, Collection[str]]]:
     elements = data["roster"]["elements"] if data["roster"] else []
     yield "us_order.*", "US element", [each["id"] for each in elements if each["side"] == "us"]
+    yield "patrols_rejoin", "element", [each["id"] for each in elements]

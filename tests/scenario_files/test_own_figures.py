@@ -44,6 +44,7 @@ def variant(base, change):
             '[[own.german_casualties]]\nid = "worst"\nover = "worst_penalty" # here',
             "Did you mean “worst_penalty_over”?",
         ),
+        ("causeway", 'own.patrols_rejoin = "exit_sentri" # here', "Did you mean “exit_sentry”?"),
         ("airborne", 'own.destroys.attackers = ["AY"] # here', "There is no combat result “AY”."),
         (
             "airborne",

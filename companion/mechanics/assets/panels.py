@@ -7,6 +7,7 @@ from companion.engine.game import Game
 from companion.engine.paper import Block, Lines
 from companion.engine.rules import Remark, Rules
 
+from .. import formulas
 from ..forces.roster import Element, Roster, Stand
 from .stock import Stock, possible_stocks, stocks
 
@@ -43,7 +44,8 @@ def _panel(game: Game, where: str = "here") -> list[dict[str, Any]] | None:
             asset["side"] or game.step.side in (None, stock.side) or not stock.side
         )
         if (is_here or where == "all") and (asset["on_request"] or stock.running()):
-            shown.setdefault(asset["id"], {"asset": asset, "stocks": []})["stocks"].append(
+            about = {**asset, "text": formulas.text_now(game, asset["text"])}
+            shown.setdefault(asset["id"], {"asset": about, "stocks": []})["stocks"].append(
                 {
                     "whose": {asset["per"]: stock.unit} if stock.unit else {},
                     "name": stock.unit_name,

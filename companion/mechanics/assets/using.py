@@ -156,7 +156,7 @@ def _reminders(game: Game) -> Iterator[Reminder]:
                 shown.append((stock_of(game, asset, spell["unit"]), "It has ended."))
         elif spell["first"] <= game.turn and game.step.id in (asset["remind_in"] or [game.step.id]):
             stock = stock_of(game, asset, spell["unit"])
-            text = f"In effect {stock.lasts_in_words(spell)}. {asset['reminder']}"
+            text = f"In effect {stock.lasts_in_words(spell)}. {formulas.text_now(game, asset['reminder'])}"
             if stock.unit or not asset["each"]:
                 shown.append((stock, sentence(text.strip())))
     yield from dict.fromkeys(Reminder(stock.name, text) for stock, text in shown if game.sees(stock.audience))

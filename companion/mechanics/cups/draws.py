@@ -110,13 +110,17 @@ def _draws_panel(game: Game, where: str = "here") -> list[dict[str, Any]] | None
     def shown(cup: CupData) -> dict[str, Any]:
         kinds, left = contents.kinds(game, cup["id"]), contents.left(game, cup["id"])
         return {
-            **{key: cup[key] for key in ("id", "label", "text")},
+            **{key: cup[key] for key in ("id", "label")},
+            "text": formulas.text_now(game, cup["text"]),
             "left": left,
             "inside": [
                 (kind["name"], kind["left"], odds.percent(contents.chance_of(game, cup["id"], id)))
                 for id, kind in kinds.items()
                 if kind["left"]
             ],
+            "are_units": all(
+                contents.element_of(id) and kind["left"] == 1 for id, kind in kinds.items() if kind["left"]
+            ),
             "drawn": [kinds[id]["name"] for id in game.state["drawn"].get(cup["id"], [])],
             "by_the_big_button": where != "all" and _is_due(game, cup),
         }

@@ -10,9 +10,10 @@ from companion.engine.errors import require
 from companion.engine.fields import Choice, Field, Option, Several, Toggle, Whole
 from companion.engine.game import Game
 from companion.engine.rules import OWN_UNITS, Correction, FormulaName, Remark, Rules
-from companion.engine.scenario_data import RosterData, ScenarioData, UnitNumberData
+from companion.engine.scenario_data import ElementData, RosterData, ScenarioData, UnitNumberData
 from companion.engine.words import figure
 
+from .. import formulas
 from ..formulas.names import declared_elements
 from .roster import Element, Roster, Stand
 
@@ -49,7 +50,16 @@ def _numbers(game: Game, element: Element, stand: Stand | None) -> dict[str, int
     return kept[holder] if holder in kept else _first_numbers(game, element, stand)
 
 
-def _first_numbers(game: Game, element: Element, stand: Stand | None) -> dict[str, int]:
+def start_as(game: Game, element: Element, declared: ElementData) -> None:
+    """Give a new element and its stands the numbers of an element that an effect declares."""
+    for stand in (None, *element.stands) if game.roster_data["numbers"] else ():
+        holder = stand["id"] if stand else element.id
+        game.state["unit_numbers"][holder] = _first_numbers(game, element, stand, declared)
+
+
+def _first_numbers(
+    game: Game, element: Element, stand: Stand | None, declared: ElementData | None = None
+) -> dict[str, int]:
     """Return the numbers that a new unit starts with.
 
     An element that is formed in play takes over those of the element that its first stand came from. One that
@@ -58,7 +68,7 @@ def _first_numbers(game: Game, element: Element, stand: Stand | None) -> dict[st
     numbers = [each for each in game.roster_data["numbers"] if each["per_stand"] == bool(stand)]
     home = next((each["home"] for each in ([stand] if stand else element.stands) if each["home"]), None)
     in_the_file = chain(game.roster_data["elements"], declared_elements(game.data))
-    declared = next((each for each in in_the_file if each["id"] == element.id), None)
+    declared = declared or next((each for each in in_the_file if each["id"] == element.id), None)
     if not (declared or stand) and home in game.state["unit_numbers"]:
         return dict(game.state["unit_numbers"][home])
     declared = declared or next((each for each in game.roster_data["elements"] if each["id"] == home), None)
@@ -98,13 +108,20 @@ def _store(game: Game, carried: Carried, value: int) -> None:
 
 
 def set_number(game: Game, roster: Roster, carried: Carried, wanted: int, *rolls: Roll) -> None:
-    """Set a unit's number as near to `wanted` as its limits allow, and log any change."""
+    """Set a unit's number as near to `wanted` as its limits allow, and log any change and any loss."""
     number, before = carried.number, value_of(game, carried)
     after = _within(number, wanted)
     _store(game, carried, after)
     if rolls or after != before:
         text = f"{carried.name}: {number['label']} {figure(after)} (was {figure(before)})."
         game.log(text, *rolls, audience=_audience(game, roster, number, carried.element))
+    _, element, stand = carried
+    if number["lost_when"] and formulas.holds(game, number["lost_when"], element=element, stand=stand):
+        left = [each for each in ([stand] if stand else element.stands) if not each["lost"]]
+        for each in left:
+            each["lost"] = True
+        if left:
+            game.log(f"{carried.name} is lost.", audience=roster.audience(element))
 
 
 def _flip(traits: list[str], trait: str) -> list[str]:

@@ -1,9 +1,9 @@
 """Formulas: the one notation for a scenario file's numbers, conditions and dice."""
 
-from .evaluation import elements_matching, exact, holds, stands_matching, whole, whole_among
+from .evaluation import elements_matching, exact, holds, needs_a_unit, stands_matching, whole, whole_among
 from .rolling import Wanted, roll, roll_each, throws_in, total_of
 from .secrecy import knows, who_knows
-from .syntax import Formula, first_turn, has_dice, names_in, value_named
+from .syntax import Formula, first_turn, has_dice, names_in, tree_of, value_named
 from .texts import log_text, text_has_dice, text_in_words, text_now
 from .wording import in_words, number_in_words
 
@@ -19,6 +19,7 @@ __all__ = [
     "knows",
     "log_text",
     "names_in",
+    "needs_a_unit",
     "number_in_words",
     "roll",
     "roll_each",
@@ -28,6 +29,7 @@ __all__ = [
     "text_now",
     "throws_in",
     "total_of",
+    "tree_of",
     "value_named",
     "who_knows",
     "whole",

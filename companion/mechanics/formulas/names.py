@@ -9,7 +9,7 @@ from companion.engine.scenario_data import AnyValueData, Audience, CounterData, 
 
 from ..forces.roster import Element, Stand, has_mark
 from .evaluation import Scope, holds
-from .syntax import MARK, STEP_SIDE, TURN, VALUE, parse
+from .syntax import ACTOR, ENEMY, MARK, STEP_SIDE, TARGET, TURN, VALUE, parse
 
 rules = Rules()
 rules.conditions.append(holds)
@@ -84,6 +84,15 @@ def _has_status(id: str, stand: Stand) -> bool:
     return stand["status"] == id
 
 
+def _has_role(role: str, scope: Scope) -> bool:
+    return cast(Element, scope.element).id == scope.game.roles.get(role)
+
+
+def _is_an_enemy(scope: Scope) -> bool:
+    actor = scope.named(ACTOR)
+    return bool(actor and cast(Element, actor.element).side != cast(Element, scope.element).side)
+
+
 def declared_elements(part: Any) -> Iterator[ElementData]:
     """Yield the elements that effects, anywhere in this part of a scenario's data, can add to the roster."""
     if isinstance(part, dict) and isinstance(part.get("element"), dict) and "joins" in part:
@@ -108,6 +117,10 @@ def _of_a_unit(data: ScenarioData) -> Iterator[FormulaName]:
         yield adjective(status["id"], status["label"], partial(_how_many, partial(_has_status, status["id"])))
     for each in (*roster["elements"], *declared_elements(data)):
         yield adjective(each["id"], each["name"], partial(_has, "id", each["id"]), rules_out_openly=True)
+    if any(table["actor"] for table in data["tables"]):
+        for role in (ACTOR, TARGET):
+            yield adjective(role, f"the {role}", partial(_has_role, role), rules_out_openly=True)
+        yield adjective(ENEMY, "an enemy", _is_an_enemy, rules_out_openly=True)
     yield adjective("alive", "in play", _is_alive)
     yield adjective("lost", "lost", lambda scope: not _is_alive(scope))
     yield adjective("on_table", "on the table", _is_on_table, rules_out_openly=True)

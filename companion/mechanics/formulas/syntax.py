@@ -42,6 +42,7 @@ FUNCTIONS = {
 }
 # A `when` in the form of a table names things by their kind, so that no other name can hide them.
 VALUE, MARK, STEP_SIDE, TURN = "value:", "mark:", "step:side", "step:turn"
+ACTOR, TARGET, ENEMY = "actor", "target", "enemy"
 
 _OPERATORS: dict[type, str] = {
     **{ast.Add: "+", ast.Sub: "-", ast.Mult: "*", ast.Div: "/", ast.Mod: "%", ast.And: "and", ast.Or: "or"},

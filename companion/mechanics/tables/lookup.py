@@ -1,5 +1,7 @@
 """Reads a scenario's tables by a roll or by the turn, applies their modifiers, and gives their odds."""
 
+from __future__ import annotations  # `formulas` may be half imported, since it reads dice from this package.
+
 from collections import Counter
 from collections.abc import Collection, Sequence
 from fractions import Fraction
@@ -14,8 +16,6 @@ from companion.engine.words import figure, signed
 
 from .. import formulas, ranges
 from ..forces.roster import Element, Stand
-from ..formulas.evaluation import needs_a_unit
-from ..formulas.syntax import tree_of
 from . import columns, own_dice, wording
 from .dice_notation import Throw, read_throw
 from .throws import is_double
@@ -66,13 +66,13 @@ def modifiers(
     return _added_to(total, game, declared["modifiers"], claimed, element, stand)
 
 
-def shifts(game: Game, id: str, claimed: Collection[str] = ()) -> Sum:
+def shifts(game: Game, id: str, claimed: Collection[str] = (), element: Element | None = None) -> Sum:
     """Return the column shifts that apply now. One that is `asked` applies only if it is `claimed`."""
-    return _added_to(Sum(), game, table(game, id)["shifts"], claimed)
+    return _added_to(Sum(), game, table(game, id)["shifts"], claimed, element)
 
 
 def speaks_of_a_unit(game: Game, *written: formulas.Formula) -> bool:
-    return any(needs_a_unit(game, tree_of(each)) for each in written)
+    return any(formulas.needs_a_unit(game, formulas.tree_of(each)) for each in written)
 
 
 def _added_to(

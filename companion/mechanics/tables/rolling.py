@@ -8,13 +8,16 @@ from companion.engine.errors import require
 from companion.engine.fields import Choice, Field, Option, Several, Whole
 from companion.engine.game import Game, shared_by
 from companion.engine.rules import ANY_SIDE, Rules
-from companion.engine.scenario_data import ModifierData, TableData
+from companion.engine.scenario_data import TableData
 from companion.engine.sums import Sum
 from companion.engine.words import sentence
 
-from .. import step_results, values
+from .. import formulas, step_results
 from ..effects import Chain
-from . import columns, lookup, own_dice, wording
+from ..forces.roster import Roster
+from ..formulas.syntax import ACTOR
+from ..unit_effects import Unit
+from . import actors, columns, lookup, own_dice, wording
 
 rules = Rules()
 rules.let_without_referee(ANY_SIDE, "roll_table")
@@ -31,19 +34,26 @@ def _offered(game: Game) -> list[TableData]:
         each
         for each in game.data["tables"]
         if is_rolled_on_request(each) and game.sees(each["audience"]) and game.holds(each["when"])
+        if not each["actor"] or actors.actors(game, each)
     ]
 
 
-def _asked(game: Game, declared: Sequence[ModifierData], *, are_shifts: bool = False) -> list[Option]:
+def _asked(game: Game, table: TableData, *, are_shifts: bool = False) -> list[Option]:
+    def may_apply(when: formulas.Formula) -> bool:
+        # The units are chosen on the same form, so a condition on them is tested only as the roll is made.
+        if table["actor"] and actors.speaks_of_them(game, when):
+            return True
+        return formulas.holds(game, when) and formulas.knows(game, when)
+
     return [
         Option(each["id"], wording.modifier_in_words(game, each, is_shift=are_shifts))
-        for each in declared
-        if each["asked"] and game.holds(each["when"]) and values.knows(game, each["when"])
+        for each in table["shifts" if are_shifts else "modifiers"]
+        if each["asked"] and may_apply(each["when"])
     ]
 
 
 def _strength_fields(game: Game, table: TableData) -> list[Field]:
-    asked = _asked(game, table["shifts"], are_shifts=True)
+    asked = _asked(game, table, are_shifts=True)
     return [
         Whole("attack", "Attack strength", 1, 0, MOST_STRENGTH),
         Whole("defence", "Defence strength", 1, 0, MOST_STRENGTH),
@@ -53,21 +63,37 @@ def _strength_fields(game: Game, table: TableData) -> list[Field]:
 
 
 def _roll_fields(game: Game, id: str) -> list[Field]:
-    table, fields = lookup.table(game, id), list[Field]()
+    table = lookup.table(game, id)
+    fields = _unit_fields(game, table)
     if table["column_by"]:
         fields += _strength_fields(game, table)
     elif headings := table["columns"]:
         fields.append(Choice("column", "Column", headings[0], [Option(each, each) for each in headings]))
     if isinstance(table["under"], int):
         fields.append(Whole("target", "Target", table["under"], -999, 999))
-    elif lookup.speaks_of_a_unit(game, table["under"]):
+    elif not table["actor"] and lookup.speaks_of_a_unit(game, table["under"]):
         fields.append(Whole("target", "The unit's target", 0, -999, 999))
-    if asked := _asked(game, table["modifiers"]):
+    if asked := _asked(game, table):
         fields.append(Several("modifiers", "What applies", [], asked))
     if lookup.throw_of(game, id).words:
         return fields
     free = "Modifier to the die" if table["column_by"] else "Anything else" if asked else "Modifier"
     return [*fields, Whole("other", free, 0, -99, 99)]
+
+
+def _unit_fields(game: Game, table: TableData) -> list[Field]:
+    """Return the fields that ask whom a table is rolled for, and against."""
+    if not (able := actors.actors(game, table)):
+        return []
+    first = actors.likeliest(game, able)
+    fields: list[Field] = [Several("elements", "For", [first], [Option(e.id, e.name) for e in able], least=1)]
+    # The targets of the likeliest actor come first, so that the defaults go together.
+    ids = dict.fromkeys([first, *(each.id for each in able)])
+    if targets := {each.id: each.name for id in ids for each in actors.targets(game, table, id)}:
+        fields.append(
+            Choice("against", "Against", next(iter(targets)), [Option(*e) for e in targets.items()])
+        )
+    return fields
 
 
 def _fields(game: Game) -> list[Field]:
@@ -89,26 +115,37 @@ def _assess(
     other: int = 0,
 ) -> tuple[str | None, str, Sum]:
     """Return the column to read, how it was found if the strengths decide it, and the modifiers."""
-    added = lookup.modifiers(game, table, modifiers, target=target)
+    actor = actors.element(game, ACTOR)
+    added = lookup.modifiers(game, table, modifiers, target=target, element=actor)
     if other:
         added.add(other, "Anything else" if added.terms else "Modifier")
     if attack is None:
         return column, "", added
-    declared, moved = lookup.table(game, table), lookup.shifts(game, table, shifts)
+    declared, moved = lookup.table(game, table), lookup.shifts(game, table, shifts, actor)
     if shift:
         moved.add(shift, "and" if moved.terms else "shifted")
     found = columns.column_for(declared, attack, defence, moved)
     # The working would give away a shift that rests on a secret.
-    why = f"{sentence(found.working)} " if game.sees(lookup.who_knows_the_modifiers(game, table)) else ""
+    why = f"{sentence(found.working)} " if game.sees(_who_knows(game, table)) else ""
     require(found.is_allowed, f"{why}Such an attack is not allowed.", "attack")
     return found.name, found.working, added
 
 
-def _odds(game: Game, table: str, **details: Any) -> dict[str, Any] | str:
+def _who_knows(game: Game, table: str) -> list[str] | None:
+    return lookup.who_knows_the_modifiers(game, table, actors.element(game, ACTOR))
+
+
+def _odds(
+    game: Game, table: str, elements: Sequence[str] = (), against: str | None = None, **details: Any
+) -> dict[str, Any] | str:
     declared = lookup.table(game, table)
-    if not game.sees(lookup.who_knows_the_modifiers(game, table)):
-        return "The odds depend on a secret."
-    column, working, added = _assess(game, table, **details)
+    actors.require_target(game, declared, elements, against)
+    with actors.rolling(game, next(iter(elements), None), against):
+        if not game.sees(_who_knows(game, table)):
+            return "The odds depend on a secret."
+        column, working, added = _assess(game, table, **details)
+    if elements[1:]:
+        working = f"Each rolls in turn. These are the odds for {Roster(game)[elements[0]].name}. {working}"
     return {
         "column": working,
         "dice": None
@@ -124,12 +161,19 @@ def _odds(game: Game, table: str, **details: Any) -> dict[str, Any] | str:
 
 
 @rules.action("Roll", fields=_fields, rolls=lambda game: True, preview=_odds)
-def roll_table(game: Game, table: str, **details: Any) -> str:
-    declared, (column, working, added) = lookup.table(game, table), _assess(game, table, **details)
-    if working:
-        audience = shared_by([declared["audience"], lookup.who_knows_the_modifiers(game, table)])
-        game.log(sentence(working), audience=audience)
-    Chain(game).roll(table, column, added)
+def roll_table(
+    game: Game, table: str, elements: Sequence[str] = (), against: str | None = None, **details: Any
+) -> str:
+    declared = lookup.table(game, table)
+    actors.require_target(game, declared, elements, against)
+    for actor in elements or (None,):
+        with actors.rolling(game, actor, against):
+            column, working, added = _assess(game, table, **details)
+            audience, element = actors.who_sees_them(game), actors.element(game, ACTOR)
+            if working:
+                readers = shared_by([audience, declared["audience"], _who_knows(game, table)])
+                game.log(sentence(working), audience=readers)
+            Chain(game, Unit(element) if element else None).roll(table, column, added, audience)
     step_results.keep(game)
     return f"the roll for “{declared['title'][:60]}”"
 

@@ -13,6 +13,7 @@ from companion.mechanics.values import counts_by_itself
 from ..problems import Fault, KeyPath, quoted, suggestion
 from ..schema.chance import Effect
 from ..validation import walk
+from . import actors
 from .consistency import value_error
 from .formulas import places_with_a_unit
 from .names import ids, values_by_id
@@ -24,8 +25,8 @@ _KEYS_FOR_CHANGE = {
     "flag": ["to"],
     "counter": ["by", "to"],
     "loses": ["by"],
-    "joins": ["stands"],
-    "element": ["stands"],
+    "joins": ["stands", "by"],
+    "element": ["stands", "by"],
     "roll": ["column"],
     "cup": ["kind", "by"],
     "score": ["by"],
@@ -55,6 +56,7 @@ def faults(data: ScenarioData) -> Iterator[Fault]:
                 Fault(("levers", at), "Its variants' stands need `joins` or `element` in its `then`.")
             )
     yield from found or _check_chains(data)
+    yield from actors.faults(data)
 
 
 def _check_units(path: KeyPath, effect: EffectData, data: ScenarioData, has_a_unit: bool) -> Iterator[Fault]:

@@ -9,7 +9,7 @@ from companion.engine.scenario import formula_names
 from companion.engine.scenario_data import ScenarioData
 from companion.mechanics import unit_effects
 from companion.mechanics.formulas.names import declared_elements
-from companion.mechanics.formulas.syntax import COUNTS, TOTALS, Node, parse
+from companion.mechanics.formulas.syntax import ACTOR, COUNTS, TARGET, TOTALS, Node, parse
 
 from ..formula_keys import number
 from ..keys import FormulaUse
@@ -30,7 +30,7 @@ def faults(data: ScenarioData, rules: Rules) -> Iterator[Fault]:
             kinds["to"] = number(dice=True, unit=True)
         for key, kind in kinds.items():
             if use := kind.formula:
-                if schema is Effect or path[:1] == ("tables",):
+                if schema is Effect or (path[:1] == ("tables",) and (path[2:] or key == "under")):
                     use = use._replace(unit=(path if schema is Effect else path[:2]) in with_a_unit)
                 elif schema is ScoreLine and key == "points":
                     use = use._replace(unit=bool(record["each"]))
@@ -39,16 +39,21 @@ def faults(data: ScenarioData, rules: Rules) -> Iterator[Fault]:
                     yield from (Fault(place, each) for each in found)
 
 
+def formulas_in(data: ScenarioData) -> Iterator[tuple[KeyPath, str]]:
+    """Yield every formula that a key takes, with its path."""
+    for path, schema, record in walk(data):
+        for key, declared in keys_of(schema).items():
+            if declared.kind.formula or (schema is Effect and key == "to" and record["counter"]):
+                yield from _formulas_in((*path, key), record[key])
+
+
 def places_with_a_unit(data: ScenarioData) -> set[KeyPath]:
     """Return the paths of the effects that can have a unit, and of their tables and cups.
 
     Such effects pick units themselves, belong to a counter that is named for one or an asset that one has,
-    or follow from a roll or a draw that is made for one.
+    or follow from a roll or a draw that is made for one, as that of a table with an `actor` is.
     """
     effects = {path: each for path, schema, each in walk(data) if schema is Effect}
-    places: dict[tuple[str, str], KeyPath] = {
-        (key, each["id"]): (key, at) for key in ("tables", "cups") for at, each in enumerate(data[key])
-    }
     found = {
         path
         for path, each in effects.items()
@@ -57,12 +62,22 @@ def places_with_a_unit(data: ScenarioData) -> set[KeyPath]:
         or (path[0] == "events" and data["events"][int(path[1])]["until"])
         or (path[0] == "assets" and data["assets"][int(path[1])]["each"])
     }
-    new = found
+    with_an_actor: set[KeyPath] = {("tables", at) for at, each in enumerate(data["tables"]) if each["actor"]}
+    return following_from(data, found | with_an_actor)
+
+
+def following_from(data: ScenarioData, start: set[KeyPath]) -> set[KeyPath]:
+    """Return these paths of effects, tables and cups, with those of all that they can lead to."""
+    effects = {path: each for path, schema, each in walk(data) if schema is Effect}
+    places: dict[tuple[str, str], KeyPath] = {
+        (key, each["id"]): (key, at) for key in ("tables", "cups") for at, each in enumerate(data[key])
+    }
+    found, new = set(start), start
     while new:
-        reached = {places.get(("tables", effects[path]["roll"])) for path in new}
-        reached |= {places.get(("cups", effects[path]["draw"])) for path in new}
-        new = {path for path in effects if path[:2] in reached} - found
-        found |= new | set(filter(None, reached))
+        reached = {places.get(("tables", effects[path]["roll"])) for path in new & effects.keys()}
+        reached |= {places.get(("cups", effects[path]["draw"])) for path in new & effects.keys()}
+        new = {*filter(None, reached), *(path for path in effects if path[:2] in new)} - found
+        found |= new
     return found
 
 
@@ -156,6 +171,7 @@ class _Checker:
         elements = [
             each["id"] for each in (*(roster["elements"] if roster else ()), *declared_elements(self._data))
         ]
+        elements += [ACTOR, TARGET] if any(each["actor"] for each in self._data["tables"]) else []
         if any(side["id"] == node.value for side in self._data["sides"]) and node.value not in elements:
             self.found.append(f"“{node.value}” is a side. Write sum({node.args[0].value}, {node.value}).")
         elif node.value not in elements:

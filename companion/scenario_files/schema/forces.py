@@ -5,6 +5,7 @@ from typing import Any
 
 from marshmallow import Schema, post_load, pre_load
 
+from ..formula_keys import which_units
 from ..keys import (
     Key,
     Kind,
@@ -58,6 +59,7 @@ class UnitNumber(Schema):
     least = Key("The lowest that it goes.", whole(), 0)
     most = Key("The highest that it goes.", whole(), 99)
     per_stand = Key("Each stand has its own, such as a figure's wounds.", yes_or_no(), False)
+    lost_when = Key("The unit is lost if this holds once the number changes.", which_units(), None)
     hidden = Key("Only the unit's own side and the referee see it.", yes_or_no(), False)
     asked = Key("A tap on Forces changes it. If false, only effects and corrections do.", yes_or_no(), True)
 

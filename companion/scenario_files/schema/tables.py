@@ -4,7 +4,7 @@ from typing import Any
 
 from marshmallow import Schema, post_load, pre_load
 
-from ..formula_keys import number
+from ..formula_keys import number, which_units
 from ..keys import Key, a_name, any_text, anything, dice_roll, id_of, many, one_of, pairs, span, yes_or_no
 from .chance import offered_to, then
 from .common import an_id, audience, prose, steps, when
@@ -87,6 +87,8 @@ class Table(Schema):
         'The result, with no roll, left of the first column. It may be "not allowed".', a_name(), None
     )
     above = Key("The result, with no roll, right of the last column.", a_name(), None)
+    actor = Key("The elements that it can be rolled for. The referee picks which.", which_units(), None)
+    target = Key('The elements that the `actor` can roll against, such as "enemy".', which_units(), None)
     meanings = Key(
         "What the abbreviations in the cells stand for.",
         pairs(a_name(), a_name(200), '{ DR = "Defender retreats" }'),

@@ -17,7 +17,7 @@ def test_a_destroyed_unit_is_left_out_unless_it_is_asked_for():
     table = with_event('[{ each_unit = "blue", add = { pins = 1 } }, { each_unit = "lost", losses = -1 }]')
     table.do("lose_stand", stand="s6")
     table.press()
-    assert told(table) == ["It.", "Tiger gets back Tiger: 0 of 1 lost."]
+    assert told(table) == ["It.", "Tiger is back."]
 
 
 def test_every_units_real_dice_are_asked_for_at_once():
