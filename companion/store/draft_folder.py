@@ -2,11 +2,12 @@
 
 from datetime import datetime
 
-from sqlalchemy import String, Text, delete, select
+from sqlalchemy import delete, select
 from sqlalchemy.orm import Mapped, mapped_column
 
 from companion.editor.drafts import ScenarioDraft
 
+from .column_types import LongText, ShortText
 from .models import Model, db
 
 
@@ -14,9 +15,9 @@ class OwnScenario(Model):
     """The row of one scenario draft. Changing this table takes a migration in `migrations/versions`."""
 
     __tablename__ = "own_scenarios"
-    browser: Mapped[str] = mapped_column(String(64), primary_key=True)
-    key: Mapped[str] = mapped_column(String(16), primary_key=True)
-    text: Mapped[str] = mapped_column(Text)
+    browser: Mapped[str] = mapped_column(ShortText(64), primary_key=True)
+    key: Mapped[str] = mapped_column(ShortText(16), primary_key=True)
+    text: Mapped[str] = mapped_column(LongText)
     made_at: Mapped[datetime]
     deleted_at: Mapped[datetime | None]
 

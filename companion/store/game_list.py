@@ -1,7 +1,7 @@
 """Lists the games in which a browser holds a seat, and renames and deletes them."""
 
 import logging
-from datetime import timedelta
+from datetime import datetime, timedelta
 from itertools import groupby
 from typing import Any
 
@@ -19,6 +19,7 @@ from .models import Game, Holding, ScenarioCopy, Seat, db
 from .scenario_copies import scenario_copy
 
 _log = logging.getLogger(__name__)
+_EARLIEST = datetime(2000, 1, 1)  # A time of deletion before this is damaged, and erases nothing.
 _OWNS = Holding.owner | (Seat.seat == REFEREE)
 
 
@@ -100,8 +101,8 @@ def purge_deleted() -> None:
     in_an_event = (
         select(TableRow.game_id).join(EventRow).where(~TableRow.removed, EventRow.deleted_at.is_(None))
     )
-    expired = (Game.deleted_at < long_ago) & Game.id.not_in(in_an_event)
-    ended = EventRow.deleted_at < long_ago
+    expired = Game.deleted_at.between(_EARLIEST, long_ago) & Game.id.not_in(in_an_event)
+    ended = EventRow.deleted_at.between(_EARLIEST, long_ago)
     # Looking first takes no write lock, and the home page asks at every visit.
     if db.session.scalar(select(Game.id).where(expired).union_all(select(EventRow.id).where(ended)).limit(1)):
         with suppress_unwritable():  # It can wait.

@@ -70,6 +70,11 @@ class OpenGame:
         self.name: str = columns.name
         self.seat: str = columns.seat
         self.scenario = stored.scenario
+        if self.seat not in self.scenario.seats:
+            raise Damaged(
+                "This seat's record is damaged. "
+                "Save the game from another seat and import it, or restore a backup."
+            )
         self.head, self._unsaved = loading.load_for_play(stored)
 
     def view(self) -> View:

@@ -44,6 +44,8 @@ class StoredGame(NamedTuple):
 
     @property
     def scenario(self) -> Scenario:
+        if self.version < migrations.FIRST_VERSION:
+            raise Damaged(_DAMAGED)
         return scenario_copy(self.digest, self.version)
 
 

@@ -85,6 +85,11 @@ def kill_repeatedly(server, kills, seed):
     server.start()
     answered = sum(len(writer.answered) for writer in writers)
     assert answered >= kills
+    check_what_is_left(server, referees, writers)
+    return answered
+
+
+def check_what_is_left(server, referees, writers):
     for writer in writers:
         logged = re.findall(rf"{writer.name}-\d+", " ".join(entry["text"] for entry in writer.seat.log))
         # The last one may have been saved and not answered.
@@ -96,4 +101,3 @@ def kill_repeatedly(server, kills, seed):
     for backup in (server.data / "backups").glob("*.zip"):
         with ZipFile(backup) as archive:
             assert archive.testzip() is None
-    return answered

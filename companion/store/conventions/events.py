@@ -1,6 +1,7 @@
 """Reads events from the database: their slots and tables, and who organises them."""
 
 import json
+from collections import defaultdict
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass
@@ -12,6 +13,7 @@ from zoneinfo import ZoneInfo
 
 from sqlalchemy import delete, func, select
 
+from companion.engine.clock import parse_time
 from companion.engine.scenario import REFEREE, Scenario
 
 from .. import loading
@@ -71,12 +73,21 @@ class Event:
 
     @cached_property
     def every_slot(self) -> list[Slot]:
-        """The slots, including those that were removed."""
-        query = select(SlotRow.__table__).where(SlotRow.event_id == self.id).order_by(SlotRow.number)
-        return [
-            Slot(row.number, row.name, _time(row.starts), _time(row.ends), row.fate, row.removed_at)
-            for row in db.session.execute(query)
-        ]
+        """The slots, including those that were removed. A blank one stands in for any that is damaged."""
+        slots = {
+            row.number: Slot(
+                row.number, row.name, parse_time(row.starts), parse_time(row.ends), row.fate, row.removed_at
+            )
+            for row in db.session.execute(select(SlotRow.__table__).where(SlotRow.event_id == self.id))
+        }
+        needed = select(TableRow.slot, TableRow.removed).where(TableRow.event_id == self.id).distinct()
+        for number, is_removed in db.session.execute(needed):
+            slots.setdefault(number, _blank_slot(number))
+            if not is_removed:
+                slots[number] = slots[number]._replace(removed_at=None)
+        if all(slot.removed_at for slot in slots.values()):
+            slots[1] = slots.get(1, _blank_slot(1))._replace(removed_at=None)
+        return [slots[number] for number in sorted(slots)]
 
     @cached_property
     def slots(self) -> list[Slot]:
@@ -117,10 +128,14 @@ class Event:
         """Every seat's token and code, by game and then by seat."""
         query = select(Seat.game_id, Seat.seat, Seat.token, Seat.code)
         query = query.join(TableRow, TableRow.game_id == Seat.game_id).where(TableRow.event_id == self.id)
-        keys: dict[str, dict[str, Keys]] = {}
+        keys: dict[str, dict[str, Keys]] = defaultdict(dict)
         for id, seat, token, code in db.session.execute(query):
-            keys.setdefault(id, {})[seat] = Keys(token, code)
+            keys[id][seat] = Keys(token, code)
         return keys
+
+    def has_every_key(self, table: Table) -> bool:
+        """Return whether none of a readable table's seats is damaged."""
+        return self.keys[table.id].keys() == table.scenario.seats.keys()
 
 
 class Listed(NamedTuple):
@@ -136,7 +151,9 @@ def find(id: str) -> Event | None:
     if row is None:
         return None
     deleted = row.deleted_at is not None
-    return Event(row.id, row.token, row.name, row.zone, row.dice, row.notice, row.notice_at, deleted)
+    return Event(
+        row.id, row.token, row.name, zone_from(row.zone), row.dice, row.notice, row.notice_at, deleted
+    )
 
 
 def by_token(token: str) -> Event | None:
@@ -205,9 +222,16 @@ def players_from(text: str) -> dict[str, str]:
     """Return the players' names by seat. Damaged names are dropped, so that their game still opens."""
     with suppress(ValueError, TypeError):
         if isinstance(players := json.loads(text), dict):
-            return players
+            return {seat: name for seat, name in players.items() if isinstance(name, str)}
     return {}
 
 
-def _time(text: str | None) -> datetime | None:
-    return datetime.fromisoformat(text) if text else None
+def zone_from(name: str) -> str:
+    """Return the name of a stored time zone. A damaged one is dropped, which leaves the server's."""
+    with suppress(LookupError, ValueError, OSError):
+        return name and ZoneInfo(name).key
+    return ""
+
+
+def _blank_slot(number: int) -> Slot:
+    return Slot(number, "", None, None, "", None)

@@ -25,7 +25,7 @@ from companion.engine.type_checks import matcher
 from .. import games, seats
 from . import plans
 from .batches import let_others_run
-from .events import Event
+from .events import Event, Keys
 from .prerolls import DICE
 
 FORMAT, VERSION = "companion-event", 1
@@ -91,23 +91,22 @@ def write(event: Event) -> bytes:
         for table in event.tables:
             let_others_run()
             try:
-                content = games.as_referee(table.id).export()
+                game = games.as_referee(table.id)
+                content = game.export()
             except OperationalError:
                 raise  # the database is in trouble, and the game may be sound
             except Exception:
                 _log.exception("Game %s cannot be read.", table.id)
                 left_out.append(table.label)
                 continue
-            keys = {
-                seat: _Keys(token=token, code=code) for seat, (token, code) in event.keys[table.id].items()
-            }
+            seated = permissions.seats_in(game.scenario, game.head.state)
             tables.append(
                 Listed(
                     id=table.id,
                     slot=table.slot.number,
                     number=table.number,
-                    players=table.players,
-                    seats=keys,
+                    players={seat: name for seat, name in table.players.items() if seat in seated},
+                    seats={seat: _sound_keys(event.keys[table.id].get(seat)) for seat in seated},
                 )
             )
             archive.writestr(_member(tables[-1]), content)
@@ -136,9 +135,21 @@ def write(event: Event) -> bytes:
             tables=tables,
             left_out=left_out,
         )
+        if not _is_sound(index):
+            raise Damaged(
+                "This event's own record is damaged, so its file could not be restored. "
+                "Save its games one by one, or restore a backup."
+            )
         archive.writestr(INDEX, json.dumps(index, indent=1))
     _require_restorable(file, archive, lengths)
     return file.getvalue()
+
+
+def _sound_keys(stored: Keys | None) -> _Keys:
+    """Return a seat's token and code, or new ones if they are damaged."""
+    is_sound = stored and _TOKEN.fullmatch(stored.token) and _CODE.fullmatch(stored.code)
+    token, code = stored if stored and is_sound else Keys(**seats.new_keys())
+    return _Keys(token=token, code=code)
 
 
 def _require_restorable(file: BytesIO, archive: ZipFile, lengths: dict[str, int]) -> None:

@@ -2,20 +2,21 @@
 
 from datetime import datetime
 
-from sqlalchemy import ForeignKey, String, Text
+from sqlalchemy import ForeignKey
 from sqlalchemy.orm import Mapped, mapped_column
 
+from ..column_types import LongText, ShortText
 from ..models import Model
 
 
 class EventRow(Model):
     __tablename__ = "events"
-    id: Mapped[str] = mapped_column(String(16), primary_key=True)
-    token: Mapped[str] = mapped_column(String(64), index=True, unique=True)
-    name: Mapped[str] = mapped_column(Text)
-    zone: Mapped[str] = mapped_column(Text)  # the venue's time zone, or empty for the server's
-    dice: Mapped[str] = mapped_column(String(8))
-    notice: Mapped[str] = mapped_column(Text)
+    id: Mapped[str] = mapped_column(ShortText(16), primary_key=True)
+    token: Mapped[str] = mapped_column(ShortText(64), index=True, unique=True)
+    name: Mapped[str] = mapped_column(LongText)
+    zone: Mapped[str] = mapped_column(LongText)  # the venue's time zone, or empty for the server's
+    dice: Mapped[str] = mapped_column(ShortText(8))
+    notice: Mapped[str] = mapped_column(LongText)
     notice_at: Mapped[datetime | None]
     created_at: Mapped[datetime]
     deleted_at: Mapped[datetime | None]
@@ -25,11 +26,11 @@ class SlotRow(Model):
     __tablename__ = "event_slots"
     event_id: Mapped[str] = mapped_column(ForeignKey("events.id", ondelete="CASCADE"), primary_key=True)
     number: Mapped[int] = mapped_column(primary_key=True, autoincrement=False)
-    name: Mapped[str] = mapped_column(Text)
+    name: Mapped[str] = mapped_column(LongText)
     # The times include the venue's offset from UTC, so that a phone can show them without time-zone data.
-    starts: Mapped[str | None] = mapped_column(String(32))
-    ends: Mapped[str | None] = mapped_column(String(32))
-    fate: Mapped[str] = mapped_column(Text)  # the secret pre-roll for tables that share their dice
+    starts: Mapped[str | None] = mapped_column(ShortText(32))
+    ends: Mapped[str | None] = mapped_column(ShortText(32))
+    fate: Mapped[str] = mapped_column(LongText)  # the secret pre-roll for tables that share their dice
     removed_at: Mapped[datetime | None]
 
 
@@ -44,9 +45,9 @@ class TableRow(Model):
     event_id: Mapped[str] = mapped_column(ForeignKey("events.id", ondelete="CASCADE"), index=True)
     slot: Mapped[int]
     number: Mapped[int]
-    players: Mapped[str] = mapped_column(Text)  # JSON: a name for each seat that has one
+    players: Mapped[str] = mapped_column(LongText)  # JSON: a name for each seat that has one
     called_at: Mapped[datetime | None]
-    call: Mapped[str] = mapped_column(Text)
+    call: Mapped[str] = mapped_column(LongText)
     removed: Mapped[bool]
 
 
@@ -54,7 +55,7 @@ class Organiser(Model):
     """A browser that runs an event."""
 
     __tablename__ = "organisers"
-    browser: Mapped[str] = mapped_column(String(64), primary_key=True)
+    browser: Mapped[str] = mapped_column(ShortText(64), primary_key=True)
     event_id: Mapped[str] = mapped_column(
         ForeignKey("events.id", ondelete="CASCADE"), primary_key=True, index=True
     )

@@ -5,10 +5,11 @@ from typing import Any
 
 from sqlalchemy import bindparam, select
 
+from companion.engine.clock import parse_time
 from companion.engine.convention_table import ConventionTable
 
 from ..models import db
-from .events import at_the_venue, players_from
+from .events import at_the_venue, players_from, zone_from
 from .models import EventRow, SlotRow, TableRow
 
 _TABLES = (
@@ -35,17 +36,17 @@ def of_event(id: str) -> dict[str, ConventionTable]:
 
 
 def _details(row: Any) -> ConventionTable:
-    slot_end = datetime.fromisoformat(row.ends) if row.ends else None
+    slot_end = parse_time(row.ends)
 
     def venue_time(utc: datetime | None) -> str:
-        return f"{at_the_venue(utc.replace(tzinfo=UTC), row.zone, slot_end):%H:%M}" if utc else ""
+        return f"{at_the_venue(utc.replace(tzinfo=UTC), zone_from(row.zone), slot_end):%H:%M}" if utc else ""
 
     return ConventionTable(
         event_id=row.event_id,
         event=row.name,
         table=f"Table {row.number}",
         players=players_from(row.players),
-        ends=row.ends,
+        ends=row.ends if slot_end else None,
         notice=row.notice,
         notice_id=row.notice_at.isoformat() if row.notice_at else "",
         notice_at=venue_time(row.notice_at),

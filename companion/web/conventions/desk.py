@@ -154,8 +154,12 @@ def table(id: str, game: str) -> AnyResponse:
 def report(id: str, game: str) -> Response:
     """Return the table's report as the table's display sees it, so it holds no secret during the game."""
     event = access.for_organiser(id)
-    token = event.keys[responses.table_of(event, game).id][TABLE].token
-    opened = games.by_token(game, token) or abort(404, "This table's game is deleted. Bring it back first.")
+    keys = event.keys[responses.table_of(event, game).id].get(TABLE) or abort(
+        422, "This table's seats are damaged."
+    )
+    opened = games.by_token(game, keys.token) or abort(
+        404, "This table's game is deleted. Bring it back first."
+    )
     return downloads.pdf(opened.view(), "report")
 
 

@@ -51,7 +51,11 @@ def _venue(event: Event) -> print_pack.Venue:
 
 
 def _printable_tables(event: Event) -> list[Table]:
-    return [table for table in event.tables if not table.deleted and standings.is_readable(table)]
+    return [
+        table
+        for table in event.tables
+        if not table.deleted and standings.is_readable(table) and event.has_every_key(table)
+    ]
 
 
 def _chosen_tables(event: Event) -> list[Table]:

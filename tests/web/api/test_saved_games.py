@@ -94,7 +94,7 @@ def test_nonsense_in_the_state(server, saved, put_right):
         (["stands", 0, "status"], "asleep"),
         (["stands", 0, "id"], "s2"),
         (["elements"], []),
-        (["sticks", 0, "stands", 0, "status"], "asleep"),
+        (["drops", "drop", "sticks", 0, "stands", 0, "status"], "asleep"),
         (["answers", "what"], "that"),
     ]:
         assert "cannot be opened" in refusal(server, with_state(saved, path, value, put_right=put_right))

@@ -1,0 +1,91 @@
+"""Whichever cell of the database is damaged, no page answers 500, and the other games go on."""
+
+import sqlite3
+from contextlib import closing
+
+import pytest
+
+from companion.store.models import Model
+from companion.store.scenario_copies import scenario_copy
+from companion.web.host import own_key
+from tests.web.clients import API, error, ok
+from tests.web.conventions.event_client import Event, new_event
+from tests.web.forms import Browser
+
+pytestmark = pytest.mark.sqlite_only
+
+RUBBISH = [b"\xff"]  # It has the wrong type for most columns, and makes no sense in any.
+GAME_PAGES = ("", "log", "seats", "print/position", "export", "print/report")
+EVENT_PAGES = ("", "board", "results", "results.csv", "players", "more", "codes", "pack", "add")
+SLOT = {"starts": "2100-01-01T10:00", "ends": "2100-01-01T18:00"}
+
+
+class Hall:
+    """An event of one table, a game outside it, and a browser that holds every kind of link."""
+
+    def __init__(self, server):
+        self.server, self.event = server, new_event(server, slots=[SLOT], tables=[{"players": {"us": "Al"}}])
+        self.referee, self.other = self.event.seat(1), server.new_game(scenario="causeway").referee
+        self.referee.do("quick_start")
+        self.id = self.referee.do("undo")["id"]
+        self.phone = Browser(server, f"/host/{own_key(server.app.secret_key)}")
+        tokens = self.referee.token, self.event.seat(1, "us").token
+        links = [*(f"/join/{token}" for token in tokens), f"/organise/{self.event.token}"]
+        for link in (*links, "/editor/"):
+            ok(self.phone.open(link))
+        self.phone.submit("new")
+        server.sql("UPDATE events SET notice = 'Lunch', notice_at = created_at")
+        server.sql("UPDATE event_tables SET called_at = '2030-01-01 10:00:00'")
+        self.addresses = [
+            *("/", "/host", "/events/", "/editor/", self.phone.address, *links),
+            *(f"/games/{self.id}/referee/{page}" for page in GAME_PAGES),
+            *(f"/events/{self.event.id}/{page}" for page in (*EVENT_PAGES, f"tables/{self.id}")),
+        ]
+
+    def visit_everything(self):
+        client, referee = self.phone.client, self.referee
+        replies = [*map(client.get, self.addresses), self.event.get(), referee.get(), referee.get("/log")]
+        replies.append(client.post(f"/games/{self.id}/referee/sync", json={"has": "0"}))
+        replies += [referee.send("redo", rev=2), file := self.event.get("/export")]
+        if file.status_code == 200:
+            Event(self.server, client.post(f"{API}/events/import", data=file.data))
+        return replies
+
+
+@pytest.mark.parametrize("table", Model.metadata.tables)
+def test_no_damaged_cell_gives_a_500(server, table):
+    hall = Hall(server)
+    first = f"rowid = (SELECT min(rowid) FROM {table})"
+    rows = f"game_id = '{hall.id}'" if table in ("seats", "history") else first
+    with closing(sqlite3.connect(server.file)) as database, closing(sqlite3.connect(":memory:")) as sound:
+        database.backup(sound)
+        assert max(reply.status_code for reply in hall.visit_everything()) < 400
+        for column in Model.metadata.tables[table].columns:
+            for rubbish in RUBBISH:
+                sound.backup(database)
+                with database:
+                    change = f'UPDATE OR IGNORE {table} SET "{column.name}" = ? WHERE {rows}'
+                    assert database.execute(change, [rubbish]).rowcount
+                if table == "scenario_copies":
+                    scenario_copy.cache_clear()
+                for reply in hall.visit_everything():
+                    assert reply.status_code < 500, (column.name, rubbish, reply.request.path)
+                ok(hall.other.get())
+
+
+def test_a_seat_with_a_damaged_name_says_so_and_its_event_can_still_be_moved(server):
+    event = new_event(server)
+    server.sql("UPDATE seats SET seat = 'uz' WHERE token = ?", event.seat(1, "us").token)
+    phone = Browser(server)
+    assert phone.open(f"/join/{event.seat(1, 'us').token}").status_code == 422
+    assert "This seat's record is damaged" in phone.page.text
+    assert "damaged" in error(event.seat(1, "us").get(), 422)["message"]
+    event.seat(1).do("quick_start")
+    copy = Event(server, server.client.post(f"{API}/events/import", data=ok(event.get("/export")).data))
+    assert copy.seat(1, "us").view["rev"] == 1
+
+
+def test_a_damaged_time_of_deletion_erases_nothing(server, referee):
+    server.sql("UPDATE games SET deleted_at = -7")
+    server.restart()
+    assert len(server.sql("SELECT id FROM games")) == 1
