@@ -5,9 +5,11 @@ from copy import copy
 from random import Random
 
 from companion import scenario_files
-from companion.engine import agreement, smoke_check
+from companion.engine import agreement, gate, smoke_check
 from companion.engine.errors import Refused
-from companion.engine.history import log, recording, row_checks, saved
+from companion.engine.game import Game
+from companion.engine.history import log, saved
+from companion.mechanics.forces.roster import Roster
 from companion.store.scenario_copies import from_a_file
 from tests.engine.seats.seated_players import opponent, page, page_names, players
 from tests.support.random_player import RARE, take
@@ -15,8 +17,6 @@ from tests.support.table import Table
 
 MOST_ROWS = 5000
 WEIGHTS = RARE | {"enter_late": 0}
-# These can be secret and yet change units on the table, which every seat rightly sees.
-SHOW_ON_THE_TABLE = {"call_us", "edit_cup", "correct"}
 # These are the chances after each action. The checks cost far more than the action does.
 LOOK, TELL_A_SECRET = 0.004, 0.01
 COMPARE = 0.05  # after an action that some seat may not read of
@@ -30,6 +30,12 @@ class QuickTable(Table):
         self.head = head
         self.rows.append(row)
         return row
+
+
+def units_in_sight(table):
+    roster = Roster(Game(table.scenario, table.state)) if "elements" in table.state else None
+    in_sight = [each for each in roster.on_table() if roster.audience(each) is None] if roster else []
+    return [(each.record, each.stands) for each in in_sight]
 
 
 class RandomGame:
@@ -63,15 +69,11 @@ class RandomGame:
             if chance.random() < LOOK:
                 self.look(chance.choice(self.seats), chance.choice(["", chance.choice(self.pages)]))
         self.look(chance.choice(self.seats), chance.choice(self.pages))
-        # Either way, every state that the game has been in is checked.
+        gate.check_state(table.scenario, table.state)
         if chance.random() < IMPORT:
             smoke_check.show_everything(table.view(chance.choice(self.seats)))
             file = saved.write(saved.Saved("A game", table.scenario, table.head, table.rows))
-            end = saved.read(file, from_a_file, chance).head
-        else:
-            start = recording.new_head(None, chance)
-            end = row_checks.follow(table.scenario, start, table.rows, table.rows.__getitem__, lambda: None)
-        assert end.state == table.state
+            assert saved.read(file, from_a_file, chance).head.state == table.state
         return table.head.rev
 
     def act(self):
@@ -119,12 +121,15 @@ class RandomGame:
         """Do the last action again with other choices and dice. A seat told the same must see the same."""
         table, twin = self.table, copy(self.table)
         twin.head, twin.rows = before, table.rows[:-1]
-        if row["action"] in (*agreement.HISTORY_ACTIONS, *SHOW_ON_THE_TABLE):
+        if row["action"] in agreement.HISTORY_ACTIONS:
             return
         other = None
         with suppress(Refused):
             other = take(twin, twin.view(row["seat"]), row["action"], self.chance)
         if not other or other["action"] != row["action"] or other["entries"] == row["entries"]:
+            return
+        # A secret action can put units on the table, which every seat rightly sees.
+        if units_in_sight(table) != units_in_sight(twin):
             return
         told = {
             seat: [log.lines(table.scenario, seat, [each]) for each in (row, other)] for seat in self.seats
