@@ -3,6 +3,7 @@
 import secrets
 import time
 from collections.abc import Callable, Mapping, Sequence
+from contextlib import suppress
 from datetime import UTC, datetime
 from functools import partial
 from random import SystemRandom
@@ -147,7 +148,10 @@ class OpenGame:
 
     def export(self) -> bytes:
         rows, rev = self._rows_for_the_worker(), self.head.rev
-        return _run(rev, lambda: saved.write(saved.Saved(self.name, self.scenario, self.head, rows(0, rev))))
+        name = self.scenario.title
+        with suppress(Refused):  # An import would refuse a damaged name.
+            name = saved.GAME_NAME.read(self.name)
+        return _run(rev, lambda: saved.write(saved.Saved(name, self.scenario, self.head, rows(0, rev))))
 
     def rows(self, first: int, last: int) -> list[Row]:
         """Return the rows of these revisions, both included. Raises Damaged."""
