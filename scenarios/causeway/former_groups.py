@@ -1,4 +1,4 @@
-"""Moves the reorganizing, casualty bands, smoke and barrage of release 0.1.0 into today's keys."""
+"""Moves the reorganizing, casualty bands, smoke, barrage and reminders of release 0.1.0 into today's keys."""
 
 from typing import Any
 
@@ -16,6 +16,7 @@ rules.former_figures |= {
     "smoke_rounds": {"us": {"mortar": 1}, "german": {"mortar": 2, "gun": 2}},
 }
 
+_REMINDERS = ("Patrols", "Partisans", "The partisans")
 _PANELS = {"maneuver": "bands", "reorganize": "reorganize:paratroops", "patrols": "reorganize:patrols"}
 
 
@@ -24,6 +25,7 @@ def _move_figures(data: Any, today: Any) -> None:
     own, roster = data["own"], data["roster"]
     if rules.former_figures.keys() & own.keys() and not data["groups"]:
         data |= {key: today[key] for key in ("groups", "command", "casualties", "assets")}
+        data["reminders"] += [each for each in today["reminders"] if each["title"] in _REMINDERS]
     parts = {each["id"]: each for each in (*data["groups"], *data["assets"])} | {"": data["casualties"] or {}}
     if "reorganize_from_turn" in own:
         parts.get("paratroops", {})["when"] = f"turn >= {own.pop('reorganize_from_turn')}"
@@ -50,6 +52,11 @@ def _move_figures(data: Any, today: Any) -> None:
             key: [id for id in each[key] if id not in gone] for key in each.keys() & {"steps", "remind_in"}
         }
         each |= {"strikes_in": None} if each.get("strikes_in") in gone else {}
+    for each in (each for each in data["reminders"] if each["title"] in _REMINDERS):
+        each["steps"] = [id for id in each["steps"] if id not in gone]
+        seats = _ids(data["seats"] or data["sides"]) | _ids(data["sides"])
+        each["audience"] = each["audience"] and [id for id in each["audience"] if id in seats]
+    data["reminders"] = [each for each in data["reminders"] if each["steps"]]
     for key in ("traits", "marks"):
         roster[key] += [each for each in today["roster"][key] if each["id"] not in _ids(roster[key])]
 

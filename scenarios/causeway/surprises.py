@@ -95,19 +95,5 @@ def _tigers_panel(game: Game) -> dict[str, Any] | None:
 
 @rules.reminders
 def _reminders(game: Game) -> Iterator[Reminder]:
-    step = game.step.id
-    if step == "german_maneuver" and game.is_on_side("german") and _352nd_on_table(game):
+    if game.step.id == "german_maneuver" and game.is_on_side("german") and _352nd_on_table(game):
         yield Reminder("Minefields", "The 352nd does not know where they are, and rolls if it crosses one.")
-    patrols = (each for each in Roster(game).on_table("german") if each.has("patrol") and each.active)
-    if step == "german_maneuver" and game.is_on_side("german") and any(patrols):
-        keep_to = "They keep to their routes, 10″ or more from friends, until they suspect or spot an enemy."
-        yield Reminder("Patrols", keep_to)
-    if step == "us_maneuver" and _partisans(game, in_hiding=False):
-        yield Reminder(
-            "Partisans",
-            "Panic and withdraw results apply. Any other sets their order state, but they withdraw.",
-        )
-    if step in ("us_offensive_fire", "us_close_combat") and _partisans(game, in_hiding=False):
-        yield Reminder(
-            "Partisans", "They use only defensive and opportunity fire, and start no close combat."
-        )

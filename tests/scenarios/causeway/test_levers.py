@@ -142,3 +142,14 @@ def test_the_352nd_gets_one_halftrack_or_the_other(table, variant, name):
     bring_on(table, "motorized")
     lose(table, "352nd motorized group")
     assert table.facts["score"]["german"] == -1
+
+
+def test_the_partisans_and_the_patrols_are_remembered_while_they_are_on_the_table(table):
+    table.do("pull_lever", lever="partisans", variant="one")
+    assert "Partisans" not in jump(table, 8, "us_maneuver").reminders()
+    bring_on(table, "motorized")
+    table.do("spring_ambush", vehicle=stand(table, "Motorized 1"))
+    assert "Partisans" in jump(table, 9, "us_maneuver").reminders()
+    assert "The partisans" in jump(table, 9, "us_close_combat").reminders()
+    assert "Patrols" in jump(table, 9, "german_maneuver").reminders("german_352")
+    assert "Patrols" not in table.reminders("us")
