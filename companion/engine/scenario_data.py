@@ -511,14 +511,23 @@ class ScatterData(TypedDict):
     unit: Literal["inches", "cm", "hexes", "squares"]
     direction: Literal["rolled", "downwind"]
     directions: str | list[str] | None
-    downwind: int
-    upwind: int
+    downwind: int | str
+    upwind: int | str
 
 
 class IntactData(TypedDict):
     count: int
     default: list[str]
     where: str
+
+
+class GroundData(TypedDict):
+    id: str
+    label: str
+    who: str | None
+    kills: str | None
+    status: str | None
+    text: str
 
 
 class DropData(TypedDict):
@@ -531,13 +540,14 @@ class DropData(TypedDict):
     trait: str | None
     cup: str | None
     draws: int | str | None
-    sticks: int | None
-    stick_size: int | None
+    sticks: int | str | None
+    stick_size: int | str | None
     intact: IntactData | None
     attached: str | None
     table: str | None
     points: int | list[str] | None
     scatter: ScatterData | None
+    grounds: list[GroundData]
     groups: Literal["by point", "by stick", "none"]
     killed_are_losses: bool
     text: str

@@ -82,7 +82,7 @@ def rules_for(data: ScenarioData) -> Rules:
         (command.rules, data["command"]),
         (facts.rules, data["groups"] or data["casualties"] or data["command"] or has_drops),
         (Rules.of(stock.rules, using.rules, using.actions_for(data), asset_panels.rules), data["assets"]),
-        (drops.rules, has_drops),
+        (drops.rules_for(data), data["drops"]),
         (pre_rolled_sheet.rules, has_drops or data["wind"] or data["weather"]),
         (weather.rules_for(data), data["wind"] or data["weather"]),
         (formula_counters.rules, any(each["formula"] for each in data["counters"])),

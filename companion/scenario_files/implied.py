@@ -9,7 +9,7 @@ from companion.engine.scenario_data import CounterData, FlagData, ScenarioData, 
 from companion.mechanics.cups.draws import is_drawn_by_the_file
 from companion.mechanics.flags import asked_options
 from companion.mechanics.forces.arrivals import tasks_of
-from companion.mechanics.forces.drops.records import declared, is_in_setup
+from companion.mechanics.forces.drops.records import declared, is_in_setup, is_placed_singly
 from companion.mechanics.forces.drops.sticks import drop_of
 from companion.mechanics.formulas import names_in
 from companion.mechanics.scoring.counting import formulas_of
@@ -186,13 +186,16 @@ def _add_drops(data: ScenarioData, placed: set[str]) -> None:
         choices = ["companies"] if drop["intact"] or drop["attached"] else []
         # A file may spread a drop in set-up over several steps, by placing these panels itself.
         elsewhere = placed - {"drop"} if is_in_setup(data, drop) else set()
-        panels = [each for each in ("drop", *choices, "placing") if each not in elsewhere]
+        placing = [] if is_placed_singly(drop) else ["placing"]
+        placing += ["landings"] if drop["grounds"] or not placing else []
+        panels = [each for each in ("drop", *choices, *placing) if each not in elsewhere]
         _add_panels(data, [drop["step"]], *panels)
         _add_task(data, [drop["step"]], "disperse")
         for table in data["tables"]:
             table["on_request"] &= table["id"] != drop["table"]
     if drops and "drop" not in placed:
-        _add_page(data, "drop", "The drop", ["drop"])
+        late = ["landings"] if any(each["grounds"] for each in drops) else []
+        _add_page(data, "drop", "The drop", ["drop", *late])
 
 
 def _add_groups(data: ScenarioData, placed: set[str]) -> None:

@@ -8,6 +8,7 @@ from . import (
     boats,
     combat,
     drop,
+    former_drop,
     hawks,
     landings,
     loading,
@@ -42,4 +43,5 @@ rules = Rules.of(
     on_landing.rules,
     sheets.rules,
     seats.rules,
+    former_drop.rules,
 )

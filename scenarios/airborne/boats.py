@@ -7,7 +7,7 @@ from companion.engine.rules import Rules
 from companion.mechanics.forces.bookkeeping import mark_loss
 from companion.mechanics.forces.roster import Roster, Stand
 
-from .drop import MOVEMENT, latest_drop
+from .drop import MOVEMENT, landed_units
 from .own_figures import own
 from .units import CAPTURED_BOAT, PATROL_BOAT, bring_on, units_in_play
 
@@ -49,9 +49,7 @@ def board_boat(game: Game) -> str:
     unit = _boarding(game)[0]
     game.state["boarding"].remove(unit["id"])
     # The log names the unit by where it jumped, since it may still be face down.
-    who = next(
-        (f"The unit from {each['place']}" for each in latest_drop(game) if each["unit"] == unit["id"]), "It"
-    )
+    who = next((f"The unit from {stick['name']}" for stick, each in landed_units(game) if each is unit), "It")
     roll = game.dice.roll(6, "taking the patrol boat")
     if roll["face"] < own(game)["takes_boat_from"]:
         unit["lost"] = True

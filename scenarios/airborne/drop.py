@@ -1,20 +1,20 @@
-"""The drop: draws from the cup, a scatter die for each unit, and bailing out of a plane that is shot down."""
+"""Who leaves which plane, in a drop or by bailing out. The scenario's `[[drops]]` does the rest."""
 
 from collections.abc import Sequence
-from typing import Any, Literal, NamedTuple, TypedDict
+from typing import NamedTuple
 
 from companion.engine.dice import Die, Roll
 from companion.engine.errors import require
-from companion.engine.fields import Choice, Field, Option, Toggle
 from companion.engine.game import Game
 from companion.engine.rules import Rules
+from companion.engine.scenario_data import DropData
 from companion.engine.sequence import at
 from companion.engine.words import count, listed
 from companion.mechanics import cups
-from companion.mechanics.checklists import require_a_change
-from companion.mechanics.forces.drops import scatter
+from companion.mechanics.forces.drops import grounds, landing, records
+from companion.mechanics.forces.drops.records import LandedStick
 from companion.mechanics.forces.roster import Roster, Stand
-from companion.mechanics.weather.wind import Wind, wind, wind_in_words
+from companion.mechanics.weather.wind import wind, wind_in_words
 
 from . import cargo, missions
 from .cargo import Jump
@@ -23,53 +23,30 @@ from .missions import Flight
 from .own_figures import own
 from .units import CUP, FACE_DOWN, LGOP, bring_on
 
-Ground = Literal["clear", "stack", "off_map", "town", "town_guarded", "water", "boat", "jungle"]
-KoniContact = Literal["no", "next", "on"]
-
 DROP = "drop"  # This is its id under `[[drops]]`.
 MOVEMENT = at("us_movement", reason="That is settled in the US movement phase.")
 
 
-class DroppedUnit(TypedDict):
-    unit: str
-    place: str  # where it left the plane, which both players see
-    direction: int
-    hexes: int
-    placed: bool
-    ground: Ground
-    koni: KoniContact
-    attacked: bool  # whether Koni attacked it on landing, and so has seen it
-
-
-class Drop(TypedDict):
-    turn: int
-    wind: list[int]
-    units: list[DroppedUnit]
-
-
 class Jumper(NamedTuple):
     cargo: str
-    place: str
+    place: str  # It names the unit's stick, since both players see where it left the plane.
 
 
 rules = Rules()
-rules.keeps("drop", Drop | None, None)
 
 
-def latest_drop(game: Game) -> list[DroppedUnit]:
-    """Return the units of the latest drop, in the order in which they jumped."""
-    return game.state["drop"]["units"] if game.state["drop"] else []
+def the_drop(game: Game) -> DropData:
+    return records.with_id(game, DROP)
 
 
-def landed_units(game: Game) -> list[tuple[DroppedUnit, Stand]]:
-    """Return the units of the latest drop, each as its entry and its stand."""
-    if not latest_drop(game):
-        return []
+def landed_units(game: Game) -> list[tuple[LandedStick, Stand]]:
+    """Return the units of the latest drop in the order in which they jumped, each with its stick."""
     units = {unit["id"]: unit for unit in Roster.stands_of(game) if unit["element"]}
-    return [(each, units[each["unit"]]) for each in latest_drop(game) if each["unit"] in units]
+    sticks = records.record_of(game, the_drop(game))["sticks"]
+    return [(each, units[id]) for each in sticks if (id := grounds.unit_of(each)) in units]
 
 
-def face_down_units(game: Game) -> list[tuple[DroppedUnit, Stand]]:
+def face_down_units(game: Game) -> list[tuple[LandedStick, Stand]]:
     return [(each, unit) for each, unit in landed_units(game) if unit["element"] == FACE_DOWN]
 
 
@@ -85,28 +62,9 @@ def _bring_on_jumpers(game: Game, jumpers: Sequence[Jumper]) -> list[Stand]:
 
 
 def _scatter(game: Game, units: Sequence[Stand], places: Sequence[str]) -> list[Roll]:
-    """Roll each unit's scatter and add it to the latest drop. Return the rolls."""
-    # The dice are labelled by place and not by unit, because Koni watches them.
-    current_wind = wind(game)
-    drifts = scatter.roll_each(game, DROP, places, current_wind)
-    earlier = [each for each, unit in face_down_units(game)]
-    landed = [
-        DroppedUnit(
-            unit=unit["id"],
-            place=place,
-            direction=drift.direction,
-            hexes=drift.distance,
-            placed=False,
-            ground="clear",
-            koni="no",
-            attacked=False,
-        )
-        for unit, place, drift in zip(units, places, drifts, strict=True)
-    ]
-    if landed:
-        game.state["drop"] = Drop(turn=game.turn, wind=list(current_wind), units=earlier + landed)
+    if units:
         game.state["values"]["just_dropped"] = game.step.id == "us_air"
-    return [roll for drift in drifts for roll in drift.rolls]
+    return landing.jump(game, the_drop(game), units, places)
 
 
 def _jumps(game: Game, flight: Flight) -> list[Jump]:
@@ -195,72 +153,3 @@ def bail_out(game: Game) -> str:
     )
     game.log(f"{flight['name']} goes down: {escaped}.", *escapes, *drifts)
     return "the bail-out"
-
-
-def landing_field(units: list[tuple[DroppedUnit, Stand]], **details: Any) -> Choice:
-    options = [Option(unit["id"], f"{unit['name']}: {each['place']}") for each, unit in units]
-    return Choice("unit", "Unit", options=options, **details)
-
-
-def drop_entry(game: Game, unit: str) -> DroppedUnit:
-    return next(each for each in latest_drop(game) if each["unit"] == unit)
-
-
-def _place_fields(game: Game) -> list[Field]:
-    return [landing_field(face_down_units(game)), Toggle("done", "On the map", True)]
-
-
-@rules.action("Tick off", fields=_place_fields)
-def place(game: Game, unit: str, done: bool) -> str:
-    entry = drop_entry(game, unit)
-    require_a_change(entry["placed"], done)
-    entry["placed"] = done
-    game.log(f"{'Placed' if done else 'Not placed after all'}: {entry['place']}.")
-    return "the tick"
-
-
-def visible_drop(game: Game) -> list[dict[str, Any]]:
-    """Return the latest drop as the seat sees it. Koni knows only the units that are face up or attacked."""
-    units = {unit["id"]: unit for unit in Roster.stands_of(game)}
-    rows = []
-    for entry in latest_drop(game):
-        unit = units[entry["unit"]]
-        face_down = unit["element"] == FACE_DOWN
-        known = game.is_on_side("us") or entry["attacked"] or not face_down
-        rows.append(
-            {
-                **entry,
-                "name": unit["name"] if known else "Face-down unit",
-                "lgop": unit["home"] == LGOP if known else None,
-                "lost": unit["lost"],
-                "face_down": face_down,
-            }
-        )
-    return rows
-
-
-@rules.fact("drop")
-def _drop_fact(game: Game) -> list[dict[str, Any]]:
-    keys = ("lgop", "direction", "hexes", "place")
-    return [
-        {"id": each["unit"], "unit": each["name"], **{key: each[key] for key in keys}}
-        for each in visible_drop(game)
-    ]
-
-
-@rules.panel("drop_record")
-def _drop_record_panel(game: Game) -> dict[str, Any] | None:
-    latest = game.state["drop"]
-    if not latest:
-        return None
-    return {
-        "turn": latest["turn"],
-        "wind": wind_in_words(game, Wind(*latest["wind"])),
-        "units": visible_drop(game),
-    }
-
-
-@rules.invariants
-def _dropped_units_exist(game: Game) -> bool:
-    ids, latest = {unit["id"] for unit in Roster.stands_of(game)}, game.state["drop"]
-    return not latest or (len(latest["wind"]) == 2 and all(each["unit"] in ids for each in latest["units"]))

@@ -1,46 +1,25 @@
-"""What happens to a unit that lands in trees, water, a town or a bad stack, on a boat, or off the map."""
+"""What a landing means beyond the drop's `grounds`: trees, a swim, a patrol boat, or Koni close by."""
 
 from collections.abc import Iterator
-from typing import Any, TypedDict
+from typing import Any, Literal, TypedDict
 
 from companion.engine.dice import Die
 from companion.engine.errors import require
 from companion.engine.fields import Choice, Field, Option, Several
 from companion.engine.game import Game
-from companion.engine.offers import why_not
 from companion.engine.paper import Block, Lines
 from companion.engine.rules import Rules
-from companion.engine.words import count, listed
-from companion.mechanics import recurring
-from companion.mechanics.forces.drops import scatter
+from companion.engine.words import listed
+from companion.mechanics import triggers
+from companion.mechanics.forces.drops import grounds
+from companion.mechanics.forces.drops.records import LandedStick
 from companion.mechanics.forces.roster import Roster, Stand
-from companion.mechanics.weather.wind import Wind
 
 from . import boats
-from .drop import (
-    DROP,
-    MOVEMENT,
-    DroppedUnit,
-    Ground,
-    KoniContact,
-    drop_entry,
-    face_down_units,
-    landed_units,
-    landing_field,
-    visible_drop,
-)
-from .units import FACE_DOWN, face_up, type_of, units_in_play
+from .drop import MOVEMENT, landed_units, the_drop
+from .units import FACE_DOWN, LGOP, face_up, type_of, units_in_play
 
-GROUNDS: dict[Ground, str] = {
-    "clear": "Open ground",
-    "jungle": "Jungle",
-    "water": "Water",
-    "town": "A town",
-    "town_guarded": "A town, next to a US combat unit",
-    "boat": "A patrol boat",
-    "off_map": "Off the map",
-    "stack": "A bad stack with no way out",
-}
+KoniContact = Literal["no", "next", "on"]
 KONI_CONTACTS: dict[KoniContact, str] = {"no": "No", "next": "Next to one", "on": "On top of one"}
 
 
@@ -51,103 +30,83 @@ class Swimmer(TypedDict):
 
 rules = Rules()
 rules.keeps("swimmers", list[Swimmer], [])
+rules.keeps("near_koni", dict[str, Literal["next", "on"]], {})  # by the id of the unit that landed there
+rules.keeps("attacked_on_landing", list[str], [])  # Koni has seen these units.
 
 
-def _is_fatal(sort: str, ground: Ground) -> bool:
-    wet = ground in ("water", "boat") and sort != "personnel"
-    return ground == "off_map" or wet or (ground == "town" and sort == "pallet")
-
-
-def _is_face_up(unit: Stand) -> bool:
-    return unit["element"] != FACE_DOWN
-
-
-def _has_been_rolled_for(game: Game, entry: DroppedUnit, unit: Stand) -> bool:
+def _has_been_rolled_for(game: Game, ground: str | None, unit: Stand) -> bool:
     """Return whether dice have been rolled that rest on where a unit came down."""
-    id, ground, sort = unit["id"], entry["ground"], type_of(game, unit).sort
+    id, sort = unit["id"], type_of(game, unit).sort
     if ground == "boat" and sort == "personnel" and id not in game.state["boarding"]:
         return True
-    if not _is_face_up(unit):
-        return entry["attacked"]
+    if unit["element"] == FACE_DOWN:
+        return id in game.state["attacked_on_landing"]
     if ground == "water" and sort == "personnel":
         return Swimmer(unit=id, direction=None) not in game.state["swimmers"]
-    return ground == "jungle" and not recurring.awaits_first_roll(game, id)
+    return ground == "jungle" and not triggers.awaits_first_roll(game, id)
 
 
-def _take_back_landing(game: Game, id: str) -> None:
-    """Undo the effects of an earlier answer to where a unit came down, so that another can be given."""
-    entry, unit = drop_entry(game, id), Roster(game).stand(id)
+def _take_back_landing(game: Game, id: str) -> LandedStick:
+    """Undo what followed from an earlier answer to where a unit came down, and return its stick."""
+    _, stick = grounds.stick_of(game, id)
     require(
-        not _has_been_rolled_for(game, entry, unit),
+        not _has_been_rolled_for(game, stick["ground"], Roster(game).stand(id)),
         "Dice have been rolled since it came down there. Undo them, or make a correction.",
     )
-    if _is_fatal(type_of(game, unit).sort, entry["ground"]):
-        unit["lost"] = False
-    require(not unit["lost"], "That unit is lost.")
-    recurring.forget(game, id)
+    triggers.forget(game, id)
+    game.state["near_koni"].pop(id, None)
     game.state["boarding"] = [each for each in game.state["boarding"] if each != id]
     game.state["swimmers"] = [each for each in game.state["swimmers"] if each["unit"] != id]
+    return stick
 
 
 def _landing_fields(game: Game) -> list[Field]:
     def details(id: str) -> list[Field]:
-        entry, is_pallet = drop_entry(game, id), type_of(game, Roster(game).stand(id)).sort == "pallet"
-        grounds = [Option(*each) for each in GROUNDS.items() if is_pallet or each[0] != "town_guarded"]
-        return [
-            Choice("ground", "Where it came down", entry["ground"], grounds),
-            Choice(
-                "koni",
-                "On or next to a Koni unit?",
-                entry["koni"],
-                [Option(*each) for each in KONI_CONTACTS.items()],
-            ),
-        ]
+        contacts = [Option(*each) for each in KONI_CONTACTS.items()]
+        now = game.state["near_koni"].get(id, "no")
+        return [grounds.ground_field(game, id), Choice("koni", "On or next to a Koni unit?", now, contacts)]
 
-    return [landing_field(landed_units(game), then=details)]
+    return [grounds.stick_field([(the_drop(game), each) for each, _ in landed_units(game)], then=details)]
 
 
 @rules.action("It came down there", fields=_landing_fields, opposite="scatter_again")
-def come_down(game: Game, unit: str, ground: Ground, koni: KoniContact) -> str:
-    _take_back_landing(game, unit)
-    entry, landed = drop_entry(game, unit), Roster(game).stand(unit)
-    sort, late = type_of(game, landed).sort, _is_face_up(landed)
-    where = landed["name"] if late else f"The unit from {entry['place']}"
-    if late and koni not in ("no", entry["koni"]):
-        game.log(f"{where} came down near Koni, but the time for on-landing combat has passed.")
-    entry["ground"], entry["koni"], entry["placed"] = ground, koni, True
-    if _is_fatal(sort, ground):
-        landed["lost"] = True
-        game.log(f"{where} is lost: {GROUNDS[ground].lower()}.")
+def come_down(game: Game, unit: str, ground: str, koni: KoniContact) -> str:
+    landed, before = Roster(game).stand(unit), game.state["near_koni"].get(unit)
+    stick, late = _take_back_landing(game, unit), landed["element"] != FACE_DOWN
+    who = landed["name"] if late else f"The unit from {stick['name']}"
+    if late and koni not in ("no", before):
+        game.log(f"{who} came down near Koni, but the time for on-landing combat has passed.")
+    if koni != "no":
+        game.state["near_koni"][unit] = koni
+    if grounds.land_on(game, the_drop(game), stick, ground):
+        game.log(f"{who} is lost: {_public_name(game, ground)}.")
     elif ground == "jungle":
-        recurring.owe(game, f"{sort}_in_trees", unit, landed["name"], None if late else ["us"], late=late)
-        game.log(f"{where} is caught in the trees.")
+        roll = f"{type_of(game, landed).sort}_in_trees"
+        triggers.owe(game, roll, unit, landed["name"], None if late else ["us"], late=late)
+        game.log(f"{who} is caught in the trees.")
     elif ground == "water":
         game.state["swimmers"].append(Swimmer(unit=unit, direction=None))
         which = "this" if late and game.step.id == "us_movement" else "the next"
-        game.log(f"{where} is in the water, and swims for it in {which} US movement phase.")
+        game.log(f"{who} is in the water, and swims for it in {which} US movement phase.")
     elif ground == "boat":
         boats.land_on_boat(game, landed)
-        game.log(f"{where} comes down on a patrol boat, and has to roll for it.")
+        game.log(f"{who} comes down on a patrol boat, and has to roll for it.")
     else:
         near = {"no": "", "next": ", next to Koni", "on": ", on top of Koni"}[koni]
-        # Only a pallet can have the answer "town_guarded", so logging it would tell Koni what the unit is.
-        game.log(f"{where} is down: {GROUNDS['town' if ground == 'town_guarded' else ground].lower()}{near}.")
+        game.log(f"{who} is down: {_public_name(game, ground)}{near}.")
     return "the landing"
 
 
-@rules.action(
-    "A bad stack: scatter it again",
-    fields=lambda game: [landing_field(face_down_units(game))],
-    rolls=lambda game: True,
-)
+def _public_name(game: Game, ground: str | None) -> str:
+    # Only a pallet can have the answer "town_guarded", so showing it would tell Koni what the unit is.
+    labels = {each["id"]: each["label"].lower() for each in the_drop(game)["grounds"]}
+    return "a town" if ground == "town_guarded" else labels[ground or ""]
+
+
+@rules.action("A bad stack: scatter it again", fields=grounds.drifting_fields, rolls=lambda game: True)
 def scatter_again(game: Game, unit: str) -> str:
-    _take_back_landing(game, unit)
-    entry = drop_entry(game, unit)
-    wind_then = Wind(*game.state["drop"]["wind"])
-    direction, hexes, rolls = scatter.roll_each(game, DROP, [entry["place"]], wind_then)[0]
-    entry.update({"direction": direction, "hexes": hexes, "placed": False, "ground": "clear", "koni": "no"})
-    drifted = f"{count(hexes, 'hex', 'hexes')} toward {direction}"
-    game.log(f"The unit from {entry['place']} drifts {drifted} instead.", *rolls)
+    stick = _take_back_landing(game, unit)
+    grounds.drift_again(game, the_drop(game), stick, f"The unit from {stick['name']}", None)
     return "the new scatter"
 
 
@@ -207,7 +166,7 @@ def _swimmers_panel(game: Game) -> list[str] | None:
 
 def where_stuck(game: Game, unit: Stand) -> str | None:
     """Return where a unit is stuck and cannot attack from, such as "in the trees", or None if it is free."""
-    if recurring.is_owed(game, unit["id"]):
+    if triggers.is_owed(game, unit["id"]):
         return "in the trees"
     if any(each["unit"] == unit["id"] for each in game.state["swimmers"]):
         return "in the water"
@@ -220,33 +179,37 @@ def _stand_notes(game: Game, unit: Stand) -> Iterator[str]:
         yield where
 
 
+def _is_known(game: Game, unit: Stand) -> bool:
+    """Return whether this seat knows what a unit is. Koni must have attacked it, or seen it turned up."""
+    is_seen = unit["element"] != FACE_DOWN or unit["id"] in game.state["attacked_on_landing"]
+    return is_seen or game.is_on_side("us")
+
+
 @rules.panel("drop")
-def _drop_panel(game: Game) -> dict[str, Any] | None:
-    """Return the units to place, and the face-up ones whose landing this seat can still enter."""
-    dropped = visible_drop(game)
-    units = [each for each in dropped if each["face_down"]]
-    face_up_units = [] if why_not(game, "come_down") else [each for each in dropped if not each["face_down"]]
-    if not units and not face_up_units:
-        return None
-    return {
-        "face_up": [(e["unit"], e["name"], e["place"], _describe_outcome(e)) for e in face_up_units],
-        "is_recent": game.turn <= game.state["drop"]["turn"] + 1,
-        "units": [
-            (e["unit"], e["name"], e["place"], _describe_outcome(e), e["placed"], e["direction"], e["hexes"])
-            for e in units
-        ],
-        "to_place": sum(not each["placed"] for each in units),
-        "turned": game.value("turn_the_rose"),
-    }
+def _drop_panel(game: Game) -> list[dict[str, Any]] | None:
+    """Return the `landings` panel for both sides, with Koni's contacts and without what Koni may not know."""
+    shown = grounds.shown(game, the_drop(game))
+    for row, (stick, unit) in zip(shown["rows"], landed_units(game), strict=True):
+        ground = _public_name(game, stick["ground"]) if grounds.outcome(the_drop(game), stick) else ""
+        near = {None: "", "next": "next to Koni", "on": "on Koni"}[game.state["near_koni"].get(unit["id"])]
+        row["outcome"] = ", ".join(filter(None, [ground, near, "lost" if unit["lost"] else ""]))
+        row["name"] = unit["name"] if _is_known(game, unit) else "Face-down unit"
+    return [shown] if shown["rows"] else None
 
 
-def _describe_outcome(landed: dict[str, Any]) -> str:
-    if (landed["ground"], landed["koni"], landed["lost"]) == ("clear", "no", False):
-        return ""
-    ground = {**GROUNDS, "clear": "", "town_guarded": "A town", "stack": "Overstacked"}[landed["ground"]]
-    near = {"no": "", "next": "next to Koni", "on": "on Koni"}[landed["koni"]]
-    parts = [ground.lower(), near, "lost" if landed["lost"] else ""]
-    return ", ".join(part for part in parts if part)
+@rules.fact("drop")
+def _drop_fact(game: Game) -> list[dict[str, Any]]:
+    return [
+        {
+            "id": unit["id"],
+            "unit": unit["name"] if _is_known(game, unit) else "Face-down unit",
+            "lgop": unit["home"] == LGOP if _is_known(game, unit) else None,
+            "direction": stick["direction"],
+            "hexes": stick["distance"],
+            "place": stick["name"],
+        }
+        for stick, unit in landed_units(game)
+    ]
 
 
 @rules.on_paper

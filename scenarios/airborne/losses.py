@@ -46,7 +46,7 @@ def _forget_unnamed_losses(game: Game) -> None:
 def _face_down(game: Game) -> dict[str, str]:
     """Return a name for each face-down unit that gives nothing away, by its id."""
     return {
-        unit["id"]: f"The unit from {each['place']}"
+        unit["id"]: f"The unit from {each['name']}"
         for each, unit in face_down_units(game)
         if not unit["lost"]
     }

@@ -8,20 +8,22 @@ from companion.engine.game import Game
 from companion.engine.rules import Rules
 from companion.engine.sequence import at
 from companion.engine.words import listed
+from companion.mechanics.forces.drops.records import LandedStick
 from companion.mechanics.forces.roster import Roster, Stand
 
 from .combat import combat_panel
 from .combat_odds import best_defender
-from .drop import DroppedUnit, drop_entry, face_down_units, visible_drop
+from .drop import face_down_units
 from .targets import Commitment, attacker_options, committed_attack
 from .units import type_of
 
 rules = Rules()
 
 
-def _in_reach(game: Game) -> list[tuple[DroppedUnit, Stand]]:
+def _in_reach(game: Game) -> list[tuple[LandedStick, Stand]]:
     """Return the face-down units that came down on or next to a Koni unit."""
-    return [(each, unit) for each, unit in face_down_units(game) if each["koni"] != "no" and not unit["lost"]]
+    near = game.state["near_koni"]
+    return [(each, unit) for each, unit in face_down_units(game) if unit["id"] in near and not unit["lost"]]
 
 
 def _require_no_commitment(game: Game) -> None:
@@ -29,7 +31,7 @@ def _require_no_commitment(game: Game) -> None:
 
 
 def _commit_fields(game: Game) -> list[Field]:
-    targets = [Option(unit["id"], each["place"].capitalize()) for each, unit in _in_reach(game)]
+    targets = [Option(unit["id"], each["name"].capitalize()) for each, unit in _in_reach(game)]
     return [
         Several("targets", "The face-down unit or stack", options=targets, least=1),
         Several("attackers", "Attackers (or enter their strength next)", [], attacker_options(game)),
@@ -47,8 +49,8 @@ def _commit_fields(game: Game) -> list[Field]:
 def commit_attack(game: Game, targets: list[str], attackers: list[str]) -> str:
     roster = Roster(game)
     stack = [roster.stand(id) for id in targets]
-    for id in targets:
-        drop_entry(game, id)["attacked"] = game.has_revealed = True
+    game.state["attacked_on_landing"] = sorted({*game.state["attacked_on_landing"], *targets})
+    game.has_revealed = True
     found = f"Koni commits, and finds {listed(unit['name'] for unit in stack)}."
     fighters = [unit for unit in stack if type_of(game, unit).sort != "pallet"]
     if not fighters:
@@ -64,12 +66,19 @@ def commit_attack(game: Game, targets: list[str], attackers: list[str]) -> str:
 
 @rules.panel("on_landing")
 def _on_landing_panel(game: Game) -> dict[str, Any]:
-    near = {each["unit"] for each, _ in _in_reach(game)}
-    commitment = committed_attack(game)
-    units = [each for each in visible_drop(game) if each["unit"] in near]
+    commitment, attacked = committed_attack(game), game.state["attacked_on_landing"]
     return {
         **combat_panel(game),
-        # Both players may be looking at this screen, so even the referee's panel hides face-down units.
-        "units": [each | {"name": each["name"] if each["attacked"] else "Face-down unit"} for each in units],
+        "units": [
+            {
+                # Both players may be looking at this screen, so even the referee's hides face-down units.
+                "name": unit["name"] if unit["id"] in attacked else "Face-down unit",
+                "attacked": unit["id"] in attacked,
+                "koni": game.state["near_koni"][unit["id"]],
+                "place": stick["name"],
+                "ground": stick["ground"],
+            }
+            for stick, unit in _in_reach(game)
+        ],
         "committed": [listed(unit["name"] for unit in side) for side in commitment] if commitment else None,
     }

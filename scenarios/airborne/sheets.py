@@ -1,24 +1,19 @@
-"""The printed loading sheet and drop record, and the unit tables of the quick reference."""
+"""The printed loading sheet, and the unit tables of the quick reference."""
 
 from collections.abc import Iterator
 from typing import Any
 
 from companion.engine.game import Game
-from companion.engine.paper import Beside, Block, Boxes, Cell, Column, Grid, Lines, Sheet, Strong
+from companion.engine.paper import Beside, Block, Cell, Column, Grid, Lines, Sheet, Strong
 from companion.engine.rules import Printable, Rules
 from companion.engine.view import View
 from companion.engine.words import count
-from companion.mechanics.forces.drops import scatter
 
 from . import cargo, missions
-from .drop import DROP
-from .landings import GROUNDS
 from .loading import plane_type, planner_panel
 from .units import unit_tables, unit_types
 
 rules = Rules()
-
-BLANK_ROWS = 52  # enough for two full C-17s
 
 
 def _is_us(game: Game) -> bool:
@@ -90,50 +85,6 @@ def _loading_sheet(view: View) -> Sheet:
     )
 
 
-def _drop_record_row(entry: dict[str, Any]) -> list[Cell]:
-    place = entry["place"].replace("plane ", "").replace(", hex ", "/").replace(",", "")
-    name = entry["name"]
-    if entry["ground"] != "clear":
-        name += f" ({GROUNDS[entry['ground']].lower().replace(' us ', ' US ')})"
-    if entry["lost"]:
-        name += ", lost"
-    tick = Boxes(["✓" if entry["placed"] else ""])
-    return [tick, place, name, str(entry["direction"]), Strong(str(entry["hexes"]))]
-
-
-@rules.panel("scatter_rule")
-def _scatter_rule(game: Game) -> str:
-    return scatter.rule_in_words(game, scatter.of_drop(game, DROP), "unit")
-
-
-def _drop_record(view: View) -> Sheet:
-    drop = view.panel("drop_record")
-    rows: list[list[Cell]] = [[Boxes([""]), "", "", "", ""] for _ in range(BLANK_ROWS)]
-    if drop:
-        rows = [_drop_record_row(entry) for entry in drop["units"]]
-    columns = [
-        Column("", 0.8),
-        Column("Plane/hex", 3.1),
-        Column("Unit", 4.6),
-        Column("Toward", 1.8, "center"),
-        Column("Hexes", 1.5, "center"),
-    ]
-    half = (len(rows) + 1) // 2
-    halves = [
-        [Grid("", columns, part, roomy=not drop)] if part else [] for part in (rows[:half], rows[half:])
-    ]
-    lead = (
-        f"Turn {drop['turn']}. The wind is {drop['wind']}."
-        if drop
-        else "Turn ____. The wind: strength ____ toward ____."
-    )
-    rule = f"Direction 1 is north. {view.panel('scatter_rule')}"
-    footer = f"Keep this from Koni while the units lie face down. {view.scenario.data['credit']}"
-    return Sheet(
-        f"{view.scenario.title} · drop record", view.name, [Lines("", [lead, rule]), Beside(*halves)], footer
-    )
-
-
 @rules.on_reference
 def _quick_reference(game: Game) -> Iterator[Block]:
     def grid(table: dict[str, Any]) -> Grid:
@@ -149,4 +100,3 @@ def _quick_reference(game: Game) -> Iterator[Block]:
 
 
 rules.sheets["loading"] = Printable("Loading sheet", _loading_sheet, open_to=_is_us)
-rules.sheets["drop"] = Printable("Drop record", _drop_record, open_to=_is_us)

@@ -5,12 +5,12 @@ paratroopers") also has a kind, such as rifle or Javelin, which is drawn from th
 """
 
 from collections.abc import Iterator, Sequence
-from functools import lru_cache
+from functools import lru_cache, partial
 from itertools import groupby
 from typing import Any, NamedTuple, TypedDict
 
 from companion.engine.game import Game
-from companion.engine.rules import Remark, Rules
+from companion.engine.rules import FormulaName, Remark, Rules
 from companion.engine.scenario import Scenario
 from companion.mechanics import cups
 from companion.mechanics.forces.roster import Element, Roster, Stand
@@ -74,6 +74,16 @@ def unit_types(game: Game) -> dict[str, UnitType]:
 
 def type_of(game: Game, unit: Stand) -> UnitType:
     return _read_unit_types(game.scenario)[unit["home"] or ""]
+
+
+def _is_of_sort(sort: str, scope: Any) -> bool:
+    return type_of(scope.game, scope.stand or scope.element.stands[0]).sort == sort
+
+
+@rules.formula_names
+def _formula_names(data: Any) -> Iterator[FormulaName]:
+    for sort in ("personnel", "vehicle", "pallet"):
+        yield FormulaName(sort, sort, partial(_is_of_sort, sort), "adjective", of_unit=True)
 
 
 def units_in_play(game: Game, side: str) -> list[Stand]:

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 from companion.engine.fields import Choice, Field, Option, Toggle, Whole
 from companion.engine.game import Game
 from companion.engine.rules import Correction, Rules
-from companion.mechanics import recurring
+from companion.mechanics import triggers
 from companion.mechanics.forces.roster import Roster, Stand
 
 from . import airstrips
@@ -74,7 +74,7 @@ def _pallet_for(game: Game, unit: Stand, loose: Sequence[Stand]) -> Stand | None
     """Return a loose pallet of the LGOP's kind of missile that is not caught in the trees."""
     wanted = MISSILES[missile_of(game, unit) or ""].pallet
     return next(
-        (each for each in loose if each["home"] == wanted and not recurring.is_owed(game, each["id"])), None
+        (each for each in loose if each["home"] == wanted and not triggers.is_owed(game, each["id"])), None
     )
 
 

@@ -1,4 +1,4 @@
-"""Gives a variant or a stored game of release 0.1.0 the `[wind]` and the scatter that were in its Python."""
+"""Gives a variant or a stored game of release 0.1.0 the `[wind]` that was in its Python."""
 
 from typing import Any
 
@@ -18,9 +18,3 @@ def _add_wind(data: Any, today: Any) -> None:
         wind |= {"step": None, "tables": []}
     if wind["start_step"] == today["wind"]["start_step"] not in steps:
         wind |= {"start_step": None, "start_table": None, "direction": "1"}
-
-
-@rules.data_upgrades
-def _add_scatter(data: Any, today: Any) -> None:
-    known = [each["id"] for each in data["drops"]]
-    data["drops"] += [each for each in today["drops"] if each["id"] not in known]

@@ -27,9 +27,14 @@ def _add_drop(data: Any, today: Any) -> None:
     for drop in (each for each in data["drops"] if each["id"] == DROP):
         drop["sticks"] = own.pop("sticks_in_a_company", drop["sticks"])
         drop["points"] = own.pop("drop_points", drop["points"])
+        # The woods west of town are Easy Company's place. Other companies go where their own file says.
+        (original,) = (each["intact"] for each in today["drops"] if each["id"] == DROP)
+        has_easy = any(each["id"] in original["default"] for each in data["roster"]["elements"])
+        if drop["intact"] and drop["intact"]["where"] == original["where"] and not has_easy:
+            drop["intact"]["where"] = ""
         # A variant did without the drop by removing its step.
         if drop["step"] == DROP not in steps:
-            drop["step"] = None
+            data["drops"] = [each for each in data["drops"] if each is not drop]
             for shown in (*data["setup"], *data["phases"], *data["pages"]):
                 shown["panels"] = [each for each in shown["panels"] if each not in panels.rules.panels]
 
@@ -42,16 +47,17 @@ def _move_the_record(state: dict[str, Any], scenario: Scenario) -> None:
         "turn": None if sticks is None else 0,
         "intact": [state.pop("intact")],
         "intact_sizes": [] if sticks is None else [size],
-        "wind": "",
+        "wind": [],
         "groups": state.pop("groups"),
         "sticks": [
             {"element": each["company"], "name": each["name"], "landing": each["d8"], "point": each["d20"]}
             | {"modifier": modifier, "direction": None, "distance": None}
+            | {"placed": False, "ground": None, "lost_there": []}
             | {"stands": [{key: one[key] for key in ("id", "name", "status")} for one in each["stands"]]}
             for each in sticks or ()
         ],
     }
-    if any(each["step"] for each in scenario.data["drops"]):
+    if scenario.data["drops"]:
         state["drops"] = {DROP: record}
     else:
         del state["jump_order"]

@@ -92,11 +92,11 @@ def with_drops(state):
         sticks, size = state.pop("sticks"), state.pop("intact_size")
         for stick in sticks or []:
             stick.update(element=stick.pop("company"), landing=stick.pop("d8"), point=stick.pop("d20"))
-            stick.update(modifier=0, direction=None, distance=None)
+            stick.update(modifier=0, direction=None, distance=None, placed=False, ground=None, lost_there=[])
             for stand in stick["stands"]:
                 del stand["commander"]
         record = {"turn": 0, "intact_sizes": [size]} if sticks else {"turn": None, "intact_sizes": []}
-        record.update(sticks=sticks or [], intact=[state.pop("intact")], groups=state.pop("groups"), wind="")
+        record.update(sticks=sticks or [], intact=[state.pop("intact")], groups=state.pop("groups"), wind=[])
         state["drops"] = {"drop": record}
     return state
 
@@ -114,9 +114,32 @@ def with_arrivals(state):
     return state
 
 
+def with_landings(state):
+    """Return a state with Airborne!'s dropped units as the sticks of a drop."""
+    if "swimmers" in state:
+        old = state.pop("drop") or {"turn": None, "wind": [], "units": []}
+        units, stands = old.pop("units"), {each["id"]: each for each in state["stands"]}
+        old.update(intact=[], intact_sizes=[], groups={}, sticks=[])
+        for each in units:
+            id, ground = each["unit"], each["ground"]
+            stick = {"name": each["place"], "direction": each["direction"], "distance": each["hexes"]}
+            stick.update(element="face_down", landing=None, modifier=0, point=None, placed=each["placed"])
+            stick.update(stands=[{"id": id, "name": stands[id]["name"], "status": "good"}])
+            stick.update(ground=None if ground == "clear" else ground)
+            is_heavy = stands[id]["home"] not in ("lgop", "weapons_team", "engineers", "mortar_81")
+            is_fatal = ground == "off_map" or (is_heavy and ground in ("water", "boat"))
+            is_fatal |= ground == "town" and stands[id]["home"].endswith("pallet")
+            old["sticks"].append(stick | {"lost_there": [id] if is_fatal else []})
+        state["drops"] = {"drop": old}
+        state["near_koni"] = {each["unit"]: each["koni"] for each in units if each["koni"] != "no"}
+        state["attacked_on_landing"] = sorted(each["unit"] for each in units if each["attacked"])
+    return state
+
+
 def as_of_today(history_of_then):
     """Return the states that the history must lead through now."""
-    renamed = [with_drops(with_arrivals(with_assets(state))) for state in states(history_of_then)]
+    moved = map(with_landings, map(with_assets, states(history_of_then)))
+    renamed = [with_drops(with_arrivals(state)) for state in moved]
     return [{"preroll": state.pop("fate"), **state, **added_to(state)} for state in renamed]
 
 

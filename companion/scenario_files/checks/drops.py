@@ -18,11 +18,14 @@ def faults(data: ScenarioData) -> Iterator[Fault]:
         path = ("drops", at)
         if drop["scatter"]:
             yield from _check_scatter((*path, "scatter"), drop["scatter"], data)
-        if not drop["step"]:
-            if not data["rules"]:
-                yield Doubt(path, "Give it a `step`: the set-up step or the phase in which it is rolled.")
-        elif not data["roster"]:
+        yield from _check_grounds((*path, "grounds"), drop)
+        if not drop["step"] and not data["rules"]:
+            yield Doubt(path, "Give it a `step`: the set-up step or the phase in which it is rolled.")
+        if not data["roster"]:
             yield Fault(path, "A drop needs a [roster]. For a drop from a cup, that heading alone will do.")
+        elif not drop["step"]:
+            if data["rules"] and (drop["table"] or drop["intact"]):
+                yield Fault(path, "A drop with no `step` has no `table` or `intact`. Leave them out.")
         else:
             yield from _check_keys(path, drop, data)
             yield from _check_who_jumps(path, drop, data, data["roster"])
@@ -41,6 +44,12 @@ def _check_keys(path: KeyPath, drop: DropData, data: ScenarioData) -> Iterator[F
     for key in ("elements", "intact", "attached"):
         if drop["cup"] and drop.get(key):
             yield Fault((*path, key), "A drop from a `cup` has no elements. Make those a drop of their own.")
+
+
+def _check_grounds(path: KeyPath, drop: DropData) -> Iterator[Fault]:
+    grounds = drop["grounds"]
+    if grounds and (len(grounds) == 1 or any(grounds[0].get(key) for key in ("who", "kills", "status"))):
+        yield Doubt(path, 'Begin with the ground that does nothing: { id = "open", label = "Open ground" }.')
 
 
 def _check_scatter(path: KeyPath, scatter: ScatterData, data: ScenarioData) -> Iterator[Fault]:

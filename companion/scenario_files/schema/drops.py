@@ -4,7 +4,7 @@ from typing import Any
 
 from marshmallow import Schema, post_load
 
-from ..formula_keys import number
+from ..formula_keys import number, which_units
 from ..keys import Key, Kind, a_name, any_text, id_of, many, one_of, part, whole, yes_or_no
 from .common import an_id, prose, when
 from .weather import directions
@@ -30,8 +30,8 @@ class Scatter(Schema):
     directions = Key(
         "How directions are named, if there is no `wind`. If left out, it is by compass.", directions(), None
     )
-    downwind = Key("What is added to a drift in the wind's own direction.", whole(-99, 99), 0)
-    upwind = Key("What is added to a drift straight into the wind.", whole(-99, 99), 0)
+    downwind = Key("What is added to a drift in the wind's own direction.", number(-99, 99), 0)
+    upwind = Key("What is added to a drift straight into the wind.", number(-99, 99), 0)
 
 
 class Intact(Schema):
@@ -40,6 +40,17 @@ class Intact(Schema):
     count = Key("How many do.", whole(0, 80), 1)
     default = Key("Those that are chosen at first. If left out, the first are.", many(id_of(), most=80), list)
     where = Key('Where they are placed, such as "in the woods".', any_text(200), "")
+
+
+class Ground(Schema):
+    """Something that a stick can come down on. The players see which on the table, and tell the app."""
+
+    id = an_id()
+    label = Key("What it is called, such as “The canal”.", a_name(60))
+    who = Key("It is offered only for sticks with such a stand.", which_units(), None)
+    kills = Key('The stands that are lost there, such as "vehicle". "alive" is all.', which_units(), None)
+    status = Key("The status that the others get.", id_of("status"), None)
+    text = Key("What the log adds, if any are left.", any_text(300), "")
 
 
 class Drop(Schema):
@@ -58,11 +69,11 @@ class Drop(Schema):
     trait = Key("Each element with this trait jumps. Stands from a `cup` are given it.", id_of("trait"), None)
     cup = Key("Counters are drawn blind from this cup, and each becomes a stand.", id_of("cup"), None)
     draws = Key("How many counters are drawn. If left out, all are.", number(1, 400), None)
-    sticks = Key("Each element is cut into this many sticks, as evenly as it can be.", whole(1, 100), None)
+    sticks = Key("Each element is cut into this many sticks, as evenly as it can be.", number(1, 100), None)
     stick_size = Key(
         "In place of `sticks`, the most stands in a stick. With neither key an element is one stick, and "
         "counters from a cup jump singly.",
-        whole(1, 100),
+        number(1, 100),
         None,
     )
     intact = Key("Who lands intact.", part(Intact), None)
@@ -70,6 +81,11 @@ class Drop(Schema):
     table = Key("The landing table. Its rows' `gives` kill stands or set their status.", id_of("table"), None)
     points = Key("The drop points, among which a die picks for each stick.", _points(), None)
     scatter = Key("How a stick drifts.", part(Scatter), None)
+    grounds = Key(
+        "What a stick can come down on. The first is plain ground, which need not be entered.",
+        many(part(Ground), most=20),
+        list,
+    )
     groups = Key(
         "The new elements that survivors form. If left out, they gather by point unless they drift, and "
         "otherwise by stick if their element was cut into sticks of several stands.",
@@ -84,11 +100,13 @@ class Drop(Schema):
 
     @post_load
     def _fill_in(self, drop: dict[str, Any], **_: Any) -> dict[str, Any]:
+        if not drop["step"]:
+            drop |= {"stick_size": 1, "groups": "none"}  # Python rules drop single stands.
         if drop["stick_size"]:
             drop["sticks"] = None  # A variant cannot take the original's key away.
         elif drop["cup"] and not drop["sticks"]:
             drop["stick_size"] = 1
-        by_stick = "by stick" if drop["sticks"] or (drop["stick_size"] or 0) > 1 else "none"
+        by_stick = "by stick" if drop["sticks"] or drop["stick_size"] not in (None, 1) else "none"
         return drop | {
             "groups": drop["groups"] or ("by point" if drop["points"] and not drop["scatter"] else by_stick)
         }

@@ -71,7 +71,7 @@ def face_down_units_and_the_cup(table, pick):
     act(table, "us", "load", plane=1, unit=pick("m551", "stinger_pallet"))
     act(table, "us", "load", plane=1, unit=pick("lgop", "mortar_81"), number=2)
     act(play_to(table, 1, "us_air"), "us", "drop", dice=[1, 2, 3], draws=pick(["javelin", "stinger"], []))
-    heavy, second, third = (each["unit"] for each in table.state["drop"]["units"])
+    heavy, second, third = (each["id"] for each in table.facts["drop"])
     act(table, "us", "come_down", unit=heavy, ground=pick("town", "town_guarded"), koni="next")
     act(table, "us", "come_down", unit=second, ground="jungle", koni="on")
     act(table, "us", "come_down", unit=third, ground="water")

@@ -297,3 +297,79 @@ def test_the_check_says_what_to_write(declared, message):
     with pytest.raises(BadScenario) as refused:
         scenario_files.parse(BARE + declared)
     assert message in " ".join(each.message for each in refused.value.problems)
+
+
+GROUNDS = re.findall(r"```toml\n(.*?)```", PAGE.read_text(encoding="utf-8"), re.DOTALL)[1]
+SINGLY = f"""
+[wind]
+directions = "hex"
+direction = 2
+start = 2
+[roster]
+statuses = [{{ id = "ready", label = "Ready" }}, {{ id = "pinned", label = "Pinned" }}]
+marks = [{{ id = "heavy", label = "Heavy" }}]
+[[roster.elements]]
+id = "team"
+name = "Team"
+side = "red"
+stands = [{{ name = "Scout" }}, {{ name = "Gun", marks = "heavy" }}]
+[[drops]]
+id = "jump"
+side = "red"
+step = "deploy"
+stick_size = 1
+scatter = {{ distance = "wind_strength", unit = "hexes", downwind = 1 }}
+{GROUNDS.replace('"alive"', '"heavy"')}
+"""
+
+
+def stands_by_name(table):
+    return {each["name"]: each for each in table.state["stands"]}
+
+
+def test_a_ground_changes_a_whole_stick_and_another_answer_takes_that_back():
+    table = landed(with_keys(GROUNDS))
+    unit = table.facts["sticks"][2]["stands"][0]["id"]  # Able's third stick has two stands, both ready.
+    assert on_the_table(table)["Point 1"] == ["ready", "ready"]
+    table.do("come_down", unit=unit, ground="woods")
+    assert on_the_table(table)["Point 1"] == ["pinned", "pinned"]
+    table.do("come_down", unit=unit, ground="lake")
+    assert on_the_table(table)["Point 1"] == []
+    assert "Able 3: the lake." in printed(table, "dispersal", "a4")
+    table.do("come_down", unit=unit, ground="open")
+    assert on_the_table(table)["Point 1"] == ["ready", "ready"]
+
+
+def test_a_ground_kills_only_the_stands_that_it_names():
+    table = landed(SINGLY, dice=[2, 4])
+    for stand in stands_by_name(table).values():
+        table.do("come_down", unit=stand["id"], ground="lake")
+    assert {name: each["lost"] for name, each in stands_by_name(table).items()} == {
+        "Scout": False,
+        "Gun": True,
+    }
+
+
+def test_single_stands_are_ticked_off_and_can_scatter_again():
+    table = landed(SINGLY, dice=[2, 4])
+    scout = stands_by_name(table)["Scout"]["id"]
+    assert [each["distance"] for each in table.facts["sticks"]] == [3, 2] and "2 to place" in html(table)
+    table.do("place", unit=scout)
+    assert "1 to place" in html(table)
+    table.do("scatter_again", unit=scout, dice=[6])
+    assert (table.facts["sticks"][0]["direction"], table.facts["sticks"][0]["distance"]) == (6, 2)
+    assert "2 to place" in html(table)
+    assert not missing(
+        printed(table, "dispersal", "a4"), "Scout", "2 hexes toward 6", "Gun", "2 hexes toward 4"
+    )
+
+
+def test_the_first_ground_must_be_plain():
+    with pytest.raises(BadScenario, match="Begin with the ground that does nothing"):
+        playing(with_keys('grounds = [{ id = "sea", label = "The sea", kills = "alive" }]'))
+
+
+def test_a_sticks_size_and_the_winds_push_can_be_formulas():
+    text = SINGLY.replace("stick_size = 1", 'stick_size = "wind_strength"')
+    table = landed(text.replace("downwind = 1", 'downwind = "2 * wind_strength"'), dice=[2])
+    assert [(len(each["stands"]), each["distance"]) for each in table.facts["sticks"]] == [(2, 6)]

@@ -37,7 +37,7 @@ def test_the_largest_drop_fits_the_record_and_the_position_sheet(paper):
     for each in table.facts["drop"][:9]:
         table.do("come_down", unit=each["id"], ground="jungle")
     names = [each["unit"] for each in table.facts["drop"]]
-    assert not missing(printed(table, "drop", paper), "strength 2 toward 3", "jungle", *names)
+    assert not missing(printed(table, "drop", paper), "strength 2 toward 3", "Jungle", *names)
     table.go_to(1, "us_movement")
     assert not missing(printed(table, "position", paper), "Turn 1 of 24", "stays in the trees")
 

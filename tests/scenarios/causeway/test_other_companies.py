@@ -43,6 +43,13 @@ def test_the_intact_company_can_start_elsewhere():
         assert "on the airfield" in shown and "west of town" not in shown
 
 
+def test_other_companies_are_not_sent_to_easy_companys_woods():
+    table = variant(GONE + company("Red", 8) + company("Green", 6))
+    table.press(dice=drop_dice(sticks=6))
+    table.press()
+    assert "west of town" not in screen(table) + printed(table, "dispersal", "a4")
+
+
 def test_a_second_wave_can_follow_in_play():
     wave = 'id = "late"\nside = "us"\nstep = "us_start"\nwhen = "turn >= 4"\nelements = "red"\npoints = 20'
     table = variant(f"{company('Red', 5)}[[drops]]\n{wave}")

@@ -19,7 +19,6 @@ from .records import (
     KILLED,
     LandedStick,
     audience,
-    declared,
     gathering_place,
     made,
     point_count,
@@ -143,7 +142,7 @@ def _fields(game: Game, drop: DropData, stick: LandedStick) -> list[Field]:
 def corrections(game: Game) -> Iterator[Correction]:
     """Yield a correction for each stick. Its id has its number, after the drop's id in a later wave."""
     for drop in made(game):
-        wave = "" if drop is declared(game.data)[0] else f"{drop['id']}:"
+        wave = "" if drop is game.data["drops"][0] else f"{drop['id']}:"
         has_dice = drop["table"] or drop["points"] or drop["scatter"]
         for number, stick in enumerate(record_of(game, drop)["sticks"] if has_dice else ()):
             yield Correction(

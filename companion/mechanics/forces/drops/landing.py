@@ -1,5 +1,7 @@
 """Makes a drop: draws from its cup, rolls its sticks, and gathers the survivors into groups."""
 
+from collections.abc import Sequence
+
 from companion.engine import preroll
 from companion.engine.dice import Roll
 from companion.engine.errors import Refused, require
@@ -11,7 +13,7 @@ from companion.engine.words import listed, lowered
 from ... import effects
 from ...cups import contents
 from ...tables import lookup
-from ...weather.wind import wind, wind_in_words
+from ...weather.wind import wind
 from ..roster import Element, Roster, Stand
 from . import rolling, scatter
 from .losses import summary
@@ -20,6 +22,7 @@ from .records import (
     LandedStick,
     audience,
     declared,
+    has_hidden_stands,
     is_due,
     is_in_setup,
     made,
@@ -71,8 +74,7 @@ def disperse(game: Game) -> str:
     record["turn"] = game.turn
     record["intact"] = [each.id for each in plan.intact]
     record["intact_sizes"] = [len(each.stands) for each in plan.intact]
-    if drop["scatter"] and game.data["wind"]:
-        record["wind"] = wind_in_words(game, wind(game))
+    record["wind"] = _wind_for(game, drop)
     for element in plan.elements:
         if not element.on_table:
             element.record["arrived"], game.has_revealed = max(game.turn, 1), True
@@ -94,6 +96,28 @@ def disperse(game: Game) -> str:
     game.log(summary(game, drop), audience=audience(game, drop))
     _apply_effects(game, drop)
     return lowered(drop["label"])
+
+
+def _wind_for(game: Game, drop: DropData) -> list[int]:
+    return list(wind(game)) if drop["scatter"] and game.data["wind"] else []
+
+
+def jump(game: Game, drop: DropData, stands: Sequence[Stand], names: Sequence[str]) -> list[Roll]:
+    """Make a drop that has no step, with each stand as a stick of the given name. Return the dice, to log.
+
+    It can be made again and again. Its record then keeps only those earlier sticks that are still hidden.
+    """
+    roster, record = Roster(game), record_of(game, drop)
+    sticks = [
+        Stick(roster[stand["element"] or ""], name, 1, [stand])
+        for stand, name in zip(stands, names, strict=True)
+    ]
+    rolled = rolling.roll_sticks(game, drop, sticks)
+    if rolled:
+        earlier = [each for each in record["sticks"] if has_hidden_stands(game, [each])]
+        record["turn"], record["wind"] = game.turn, _wind_for(game, drop)
+        record["sticks"] = earlier + [stick for stick, _ in rolled]
+    return [roll for _, rolls in rolled for roll in rolls]
 
 
 def _draw(game: Game, roster: Roster, plan: Plan, cup: str) -> list[Stick]:

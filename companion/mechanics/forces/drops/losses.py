@@ -48,8 +48,8 @@ def groups_landed(game: Game, drop: DropData) -> int:
 
 
 def figures(game: Game) -> dict[str, int]:
-    """Return the totals over all drops made so far. It is empty for a game that has made none."""
-    drops = made(game)
+    """Return the totals over the steps' drops so far. It is empty for a game that has made none."""
+    drops = [each for each in made(game) if each["step"]]
     counts = {"killed_in_drop": killed, "groups_landed": groups_landed} if drops else {}
     return {name: sum(count(game, each) for each in drops) for name, count in counts.items()}
 

@@ -9,6 +9,7 @@ from companion.engine.scenario_data import DropData
 from companion.engine.words import listed
 
 from ...tables import lookup
+from ...weather.wind import Wind, wind_in_words
 from ..panels import SHADES, card, chips
 from ..roster import Roster
 from . import losses, scatter
@@ -19,6 +20,7 @@ from .records import (
     declared,
     is_due,
     is_made,
+    is_placed_singly,
     point_count,
     point_name,
     record_of,
@@ -92,6 +94,12 @@ def shown_sticks(game: Game, drop: DropData, sticks: Sequence[LandedStick]) -> l
     return list(map(shown, sticks))
 
 
+def wind_of(game: Game, drop: DropData) -> str:
+    """Return in words the wind that a drop scattered in, or "" if there was none."""
+    blew = record_of(game, drop)["wind"]
+    return wind_in_words(game, Wind(*blew)) if blew else ""
+
+
 def dice_names(game: Game, drop: DropData) -> tuple[str, str]:
     """Return the dice for the landing and for the drop point. Each is empty if it is not rolled."""
     return (
@@ -133,7 +141,7 @@ def _unlucky_side(game: Game, drop: DropData) -> str | None:
     return next(iter(sides.values())) if found and found.luck == "lucky" and len(sides) == 1 else None
 
 
-def _is_now(game: Game, drop: DropData) -> bool:
+def is_now(game: Game, drop: DropData) -> bool:
     """Return whether a drop is due or was made in this very step. A step with no drop can show any."""
     if all(each["step"] != game.step.id for each in declared(game.data)):
         return True
@@ -145,7 +153,7 @@ def _drop_panel(game: Game) -> list[dict[str, Any]] | None:
     plans = {each.drop["id"]: each for each in own_plans(game, Roster(game))}
 
     def shown(drop: DropData) -> dict[str, Any]:
-        common = {"label": drop["label"], "is_now": _is_now(game, drop), "is_made": is_made(game, drop)}
+        common = {"label": drop["label"], "is_now": is_now(game, drop), "is_made": is_made(game, drop)}
         if plan := plans.get(drop["id"]):
             return common | {
                 "planned": len(plan.sticks),
@@ -157,18 +165,18 @@ def _drop_panel(game: Game) -> list[dict[str, Any]] | None:
         return common | {
             "sticks": sticks,
             "dice": dice_names(game, drop)[0],
-            "wind": record_of(game, drop)["wind"],
+            "wind": wind_of(game, drop),
             "legend": legend(game, sticks),
             "groups": losses.groups_landed(game, drop),
             "comparison": losses.summary(game, drop),
             "unlucky": _unlucky_side(game, drop),
         }
 
-    return list(map(shown, visible(game))) or None
+    return [shown(each) for each in visible(game) if each["step"]] or None
 
 
 def _plans_now(game: Game) -> list[Plan]:
-    return [each for each in own_plans(game, Roster(game)) if _is_now(game, each.drop)]
+    return [each for each in own_plans(game, Roster(game)) if is_now(game, each.drop)]
 
 
 @rules.panel("companies")
@@ -226,7 +234,8 @@ def _placing_panel(game: Game) -> list[dict[str, Any]] | None:
     return [
         {"text": drop["text"], "groups": found}
         for drop in visible(game)
-        if record_of(game, drop)["turn"] == game.turn and _is_now(game, drop) and (found := groups(drop))
+        if record_of(game, drop)["turn"] == game.turn and is_now(game, drop)
+        if not is_placed_singly(drop) and (found := groups(drop))
     ] or None
 
 

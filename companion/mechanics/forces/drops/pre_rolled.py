@@ -58,7 +58,7 @@ def _letters(number: int) -> str:
 def _sticks_grid(game: Game, plan: Plan, sticks: list[LandedStick]) -> Grid:
     drop, word = plan.drop, game.roster_data["stand"]
     numbers = rolling.stick_numbers([stick["element"] for stick in sticks])
-    sizes = [stick_sizes(drop, len(each.active)) for each in plan.elements] if plan.intact else []
+    sizes = [stick_sizes(game, drop, len(each.active)) for each in plan.elements] if plan.intact else []
     is_numbered = any(stick.size > 3 for stick in plan.sticks)
     rows: list[list[Cell]] = []
     for stick, number in zip(shown_sticks(game, drop, sticks), numbers, strict=True):

@@ -1,6 +1,7 @@
 """The printed dispersal record, filled in or blank."""
 
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from itertools import islice, pairwise
 from math import ceil
 from typing import NamedTuple
@@ -16,16 +17,26 @@ from ...tables import lookup, wording
 from ..groups.bands import band_reached, bands
 from ..panels import chips
 from ..roster import Roster
-from . import losses, scatter
+from . import grounds, losses, scatter
 from .landing import where
-from .panels import ShownStand, ShownStick, dice_names, legend, shown_sticks
-from .records import declared, is_in_setup, is_made, point_count, record_of, sticks_by_place, visible
+from .panels import ShownStand, ShownStick, dice_names, legend, shown_sticks, wind_of
+from .records import (
+    audience,
+    is_in_setup,
+    is_made,
+    is_placed_singly,
+    point_count,
+    record_of,
+    sticks_by_place,
+    visible,
+)
 from .rolling import stick_numbers
 from .sticks import Plan, own_plans
 
 rules = Rules()
 
 BLANK_BOXES = 13
+BLANK_ROWS = 52  # So many single stands fill a page.
 SPACE = "\N{NO-BREAK SPACE}"
 
 
@@ -60,7 +71,7 @@ def _empty_groups(drop: DropData, elements: Sequence[object]) -> list[list[Cell]
 
 
 def title_for(game: Game, drop: DropData, title: str) -> str:
-    return f"{drop['label']}: {lowered(title)}" if len(declared(game.data)) > 1 else title
+    return f"{drop['label']}: {lowered(title)}" if len(game.data["drops"]) > 1 else title
 
 
 def groups_grid(game: Game, drop: DropData, rows: list[list[Cell]], *, roomy: bool = False) -> list[Block]:
@@ -119,6 +130,50 @@ def _intact_rows(game: Game, drop: DropData, sizes: Sequence[tuple[str, int]]) -
     return [group_row(game, "Intact", ", ".join(filter(None, [names.get(id), place])), n) for id, n in sizes]
 
 
+def _lead(game: Game, drop: DropData) -> str:
+    turn, wind = record_of(game, drop)["turn"], wind_of(game, drop)
+    when = f"{game.scenario.turn_name(turn)}." if turn else ""
+    return " ".join(filter(None, [when, wind and f"The wind is {wind}.", losses.summary(game, drop)]))
+
+
+def _single_rows(game: Game, drop: DropData) -> list[list[Cell]]:
+    sticks = record_of(game, drop)["sticks"]
+    lost = {each["id"] for each in Roster.stands_of(game) if each["lost"]}
+    rows: list[list[Cell]] = []
+    for stick, shown in zip(sticks, shown_sticks(game, drop, sticks), strict=True):
+        stand = shown.stands[0]
+        notes = [fate(stand) if drop["table"] else "", grounds.outcome(drop, stick)]
+        notes.append("lost" if grounds.unit_of(stick) in lost else "")
+        who = ", ".join(filter(None, [_marked_name(stand), *notes]))
+        name = "" if shown.name == stand.name else shown.name
+        rows.append([Boxes(["✓" if stick["placed"] else ""]), name, who, *dice_cells(shown)])
+    return rows
+
+
+def _singly(game: Game, drop: DropData, plan: Plan | None, *, blank: bool) -> list[Block]:
+    """Return the record of stands that are placed singly, in two halves side by side."""
+    dice = [replace(each, width=each.width * 1.9) for each in dice_columns(game, drop)]
+    columns = [
+        Column("", 0.8),
+        Column("Stick", 4.2),
+        Column(game.roster_data["stand"].capitalize(), 4),
+        *dice,
+    ]
+    is_filled = is_made(game, drop) and not blank
+    if is_filled:
+        lead, rows = _lead(game, drop), _single_rows(game, drop)
+    else:
+        lead = "Turn ____." + (" The wind: ____________." if game.data["wind"] else "")
+        number = len(plan.sticks if plan else record_of(game, drop)["sticks"]) if drop["step"] else BLANK_ROWS
+        names = [each.name for each in plan.sticks] if plan and not blank else [""] * number
+        rows = [[Boxes([""]), name, "", *[""] * len(dice)] for name in names]
+    half = ceil(len(rows) / 2)
+    halves = [
+        [Grid("", columns, part, roomy=not is_filled)] if part else [] for part in (rows[:half], rows[half:])
+    ]
+    return [Lines(title_for(game, drop, "The sticks"), [lead]), Beside(*halves)]
+
+
 def _as_landed(game: Game, drop: DropData) -> list[Block]:
     record = record_of(game, drop)
     rows = [
@@ -145,10 +200,13 @@ def _as_landed(game: Game, drop: DropData) -> list[Block]:
             who = f"{spot[0].upper()}{spot[1:]}: {who}"
         if who:
             groups.append(group_row(game, name or drop["label"], who, *strength(drop, stands)))
-    when = f"{game.scenario.turn_name(record['turn'])}." if record["turn"] else ""
-    wind = record["wind"] and f"The wind is {record['wind']}."
+    found = [
+        f"{stick['name']}: {ground}."
+        for stick in record["sticks"]
+        if (ground := grounds.outcome(drop, stick))
+    ]
     return [
-        Lines("", [" ".join(filter(None, [when, wind, losses.summary(game, drop)]))]),
+        Lines("", [" ".join([_lead(game, drop), *found])]),
         _sticks_grid(game, drop, Column("Stick", 1.7), rows, roomy=False),
         *groups_grid(game, drop, groups),
     ]
@@ -173,10 +231,14 @@ def _as_planned(game: Game, plan: Plan) -> list[Block]:
 
 
 def _filled(game: Game, drop: DropData, plan: Plan | None) -> list[Block]:
+    if is_placed_singly(drop):
+        return _singly(game, drop, plan, blank=False)
     return _as_planned(game, plan) if plan else _as_landed(game, drop)
 
 
 def _blank(game: Game, drop: DropData, plan: Plan | None) -> list[Block]:
+    if is_placed_singly(drop):
+        return _singly(game, drop, plan, blank=True)
     record = record_of(game, drop)
     elements = (
         [each.element for each in plan.sticks] if plan else [each["element"] for each in record["sticks"]]
@@ -198,10 +260,11 @@ def _notes(game: Game, drop: DropData) -> list[str]:
         if isinstance(points, list)
         else ""
     )
+    jumper = game.roster_data["stand"] if is_placed_singly(drop) else "stick"
     killed = "count as losses" if drop["killed_are_losses"] else "are neither strength nor losses"
     return [
         *([f"The {dice_names(game, drop)[1]} is the drop point{named and f': {named}'}."] if points else []),
-        *([scatter.rule_in_words(game, drop["scatter"], "stick")] if drop["scatter"] else []),
+        *([scatter.rule_in_words(game, drop["scatter"], jumper)] if drop["scatter"] else []),
         *([sentence(drop["text"])] if drop["text"] else []),
         *([f"{plural.capitalize()} killed in the drop {killed}."] if drop["table"] else []),
         *drop["notes"],
@@ -254,7 +317,9 @@ def _record(game: Game, part: Callable[[Game, DropData, Plan | None], list[Block
 def _warning(game: Game, drops: Sequence[DropData]) -> str:
     is_hidden = game.roster_data["hidden_in_setup"]
     secret = [
-        each for each in drops if not is_made(game, each) or (is_hidden and is_in_setup(game.data, each))
+        each
+        for each in drops
+        if audience(game, each) is not None or (is_hidden and is_in_setup(game.data, each))
     ]
     others = [name for id, name in game.scenario.sides.items() if any(each["side"] != id for each in secret)]
     return f"Keep this from the {listed(others)} player until all are on the table." if others else ""

@@ -6,7 +6,7 @@ from companion.engine.game import Game
 from companion.engine.rules import Rules
 from companion.engine.scenario_data import DropData, ScenarioData
 
-from ..roster import MOST_STANDS
+from ..roster import MOST_STANDS, Roster
 
 KILLED = "killed"
 
@@ -28,13 +28,16 @@ class LandedStick(TypedDict):
     direction: int | None
     distance: int | None
     stands: list[LandedStand]
+    placed: bool  # It has been ticked off as being on the table.
+    ground: str | None  # It is the id of one of the drop's `grounds`, once that has been entered.
+    lost_there: list[str]  # The ground cost these stands.
 
 
 class DropRecord(TypedDict):
     turn: int | None  # It is None until the drop is made.
     intact: list[str]  # These elements are chosen to land intact, or have done so.
     intact_sizes: list[int]  # They landed with so many stands.
-    wind: str  # It describes the wind that the sticks scattered in, if any.
+    wind: list[int]  # The sticks scattered in this wind. It is empty if there was none.
     sticks: list[LandedStick]
     groups: dict[str, str]  # It has the id of the element that was formed at each `gathering_place`.
 
@@ -44,8 +47,17 @@ rules.keeps("drops", dict[str, DropRecord], {})
 
 
 def declared(data: ScenarioData) -> list[DropData]:
-    """Return the drops that the app makes. One with no step is left to a scenario's Python rules."""
+    """Return the drops that are made in a step. A scenario's Python rules make the others, with `jump`."""
     return [each for each in data["drops"] if each["step"]]
+
+
+def with_id(game: Game, id: str) -> DropData:
+    return next(each for each in game.data["drops"] if each["id"] == id)
+
+
+def is_placed_singly(drop: DropData) -> bool:
+    """Return whether each stand jumps alone and joins no group, so that it is placed alone too."""
+    return drop["stick_size"] == 1 and drop["groups"] == "none"
 
 
 def is_in_setup(data: ScenarioData, drop: DropData) -> bool:
@@ -54,10 +66,10 @@ def is_in_setup(data: ScenarioData, drop: DropData) -> bool:
 
 @rules.on_begin
 def _start_records(game: Game, earlier: Game | None) -> None:
-    for drop in declared(game.data):
+    for drop in game.data["drops"]:
         intact = list(drop["intact"]["default"]) if drop["intact"] else []
         game.state["drops"][drop["id"]] = DropRecord(
-            turn=None, intact=intact, intact_sizes=[], wind="", sticks=[], groups={}
+            turn=None, intact=intact, intact_sizes=[], wind=[], sticks=[], groups={}
         )
 
 
@@ -70,7 +82,7 @@ def is_made(game: Game, drop: DropData) -> bool:
 
 
 def made(game: Game) -> list[DropData]:
-    return [each for each in declared(game.data) if is_made(game, each)]
+    return [each for each in game.data["drops"] if is_made(game, each)]
 
 
 def to_come(game: Game) -> list[DropData]:
@@ -81,14 +93,22 @@ def is_due(game: Game, drop: DropData) -> bool:
     return drop["step"] == game.step.id and not is_made(game, drop) and game.holds(drop["when"])
 
 
+def has_hidden_stands(game: Game, sticks: list[LandedStick]) -> bool:
+    """Return whether any stand of these sticks is in a hidden element, such as one that lies face down."""
+    hidden = {each["id"] for each in game.state["elements"] if each["hidden"]}
+    ids = {each["id"] for stick in sticks for each in stick["stands"]} if hidden else ()
+    return any(each["id"] in ids and each["element"] in hidden for each in Roster.stands_of(game))
+
+
 def audience(game: Game, drop: DropData) -> list[str] | None:
     """Return the seats that may see a drop. It is its side's secret until the survivors can be seen."""
     is_hidden = not is_made(game, drop) or (game.turn == 0 and game.roster_data["hidden_in_setup"])
+    is_hidden = is_hidden or has_hidden_stands(game, record_of(game, drop)["sticks"])
     return game.scenario.seats_of(drop["side"]) if is_hidden else None
 
 
 def visible(game: Game) -> list[DropData]:
-    return [each for each in declared(game.data) if game.sees(audience(game, each))]
+    return [each for each in game.data["drops"] if game.sees(audience(game, each))]
 
 
 def point_count(drop: DropData) -> int:
@@ -128,6 +148,7 @@ def _drops_follow_the_scenario(game: Game) -> bool:
         sizes = record["intact_sizes"]
         return (
             len(sizes) == (len(record["intact"]) if is_made(game, drop) else 0)
+            and len(record["wind"]) in (0, 2)
             and all(0 <= size <= MOST_STANDS for size in sizes)
             and sum(len(stick["stands"]) for stick in record["sticks"]) <= MOST_STANDS
             and all(
@@ -135,12 +156,13 @@ def _drops_follow_the_scenario(game: Game) -> bool:
                 and all(each["status"] in statuses for each in stick["stands"])
                 and (stick["landing"] is None) == (drop["table"] is None)
                 and (stick["direction"] is None) == (stick["distance"] is None) == (drop["scatter"] is None)
+                and stick["ground"] in (None, *(each["id"] for each in drop["grounds"]))
                 and (stick["point"] or 0) in (range(1, point_count(drop) + 1) or [0])
                 for stick in record["sticks"]
             )
         )
 
-    drops = declared(game.data)
+    drops = game.data["drops"]
     return game.state["drops"].keys() == {each["id"] for each in drops} and all(
         is_sound(each, record_of(game, each)) for each in drops
     )

@@ -52,7 +52,9 @@ def _dice_for(game: Game, drop: DropData, stick: Stick) -> list[Asked]:
         asked.append((scatter.plain_die(point_count(drop)), f"{stick.name}'s drop point"))
     if drop["scatter"]:
         asked += scatter.dice_for(game, drop["scatter"], stick.name, stick.element)
-    return asked
+    # A stick that only drifts, on a single die, needs no more of a label than its name.
+    is_one_drift = len(asked) == 1 and not (drop["table"] or drop["points"])
+    return [(asked[0][0], stick.name)] if is_one_drift else asked
 
 
 def _read(game: Game, drop: DropData, stick: Stick, thrown: list[Thrown]) -> tuple[LandedStick, list[Roll]]:
@@ -76,6 +78,9 @@ def _read(game: Game, drop: DropData, stick: Stick, thrown: list[Thrown]) -> tup
             LandedStand(id=each["id"], name=each["name"], status=unhurt if drop["table"] else each["status"])
             for each in stick.stands
         ],
+        placed=False,
+        ground=None,
+        lost_there=[],
     )
     if drop["scatter"]:
         drift = scatter.read(game, drop["scatter"], stick.name, thrown, stick.element)

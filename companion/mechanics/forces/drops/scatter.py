@@ -4,7 +4,6 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from companion.engine.dice import Dice, Die, Roll
-from companion.engine.errors import Refused
 from companion.engine.game import Game
 from companion.engine.scenario_data import ScatterData
 from companion.engine.words import count, signed
@@ -12,7 +11,7 @@ from companion.engine.words import count, signed
 from ... import formulas
 from ...directions import Rose, rose_of
 from ...tables.throws import Term, Throw, roll_together
-from ...weather.wind import Wind, wind, wind_angle, wind_rose
+from ...weather.wind import wind, wind_angle, wind_rose
 from ..roster import Element
 
 FARTHEST = 999
@@ -59,18 +58,16 @@ def rule_in_words(game: Game, scatter: ScatterData, what: str) -> str:
     )
     rolled = f"in the direction of a D{len(names)}" + (f" ({faces})" if faces else "")
     where_to = "downwind" if scatter["direction"] == "downwind" else rolled
+    extras = {
+        key: signed(more) if isinstance(more, int) else f"plus {formulas.number_in_words(game, more)}"
+        for key, more in (("downwind", scatter["downwind"]), ("upwind", scatter["upwind"]))
+        if more
+    }
     how_far = [
         formulas.number_in_words(game, scatter["distance"], of_unit=True),
-        *(f"{signed(scatter[key])} {key}" for key in ("downwind", "upwind") if scatter[key]),
+        *(f"{more} {key}" for key, more in extras.items()),
     ]
     return f"A {what} drifts {where_to}. The distance in {scatter['unit']}: {', '.join(how_far)}."
-
-
-def of_drop(game: Game, id: str) -> ScatterData:
-    scatter = next(each["scatter"] for each in game.data["drops"] if each["id"] == id)
-    if scatter is None:
-        raise Refused(f"The drop “{id}” needs its `scatter`.")
-    return scatter
 
 
 def dice_for(game: Game, scatter: ScatterData, name: str, element: Element | None = None) -> list[Asked]:
@@ -92,21 +89,10 @@ def read(
     wanted = formulas.Wanted(scatter["distance"], f"{name}'s distance", element)
     distance, more = formulas.total_of(game, wanted, rest)
     if direction == blowing.direction:
-        distance += scatter["downwind"]
+        distance += formulas.whole(game, scatter["downwind"])
     elif direction == rose(game, scatter).opposite(blowing.direction):
-        distance += scatter["upwind"]
+        distance += formulas.whole(game, scatter["upwind"])
     return Drift(direction, min(max(distance, 0), FARTHEST), [*rolls, *more])
-
-
-def roll_each(game: Game, drop: str, names: Sequence[str], blowing: Wind) -> list[Drift]:
-    """Roll a drop's scatter in this wind for each name, for Python rules that make the drop themselves."""
-    scatter = of_drop(game, drop)
-    then = Game(game.scenario, game.state | {"wind": list(blowing)})
-    then.dice = game.dice
-    asked = [dice_for(then, scatter, name) for name in names]
-    # A unit's only die needs no more of a label than the unit's name.
-    asked = [[(its[0][0], name)] if len(its) == 1 else its for name, its in zip(names, asked, strict=True)]
-    return [read(then, scatter, *each) for each in zip(names, roll_in_batches(game.dice, asked), strict=True)]
 
 
 def roll_in_batches(dice: Dice, batches: Sequence[Sequence[Asked]]) -> list[list[Thrown]]:

@@ -69,9 +69,10 @@ def _not_yet_down(game: Game, roster: Roster) -> list[Element]:
     ]
 
 
-def stick_sizes(drop: DropData, stands: int) -> list[int]:
+def stick_sizes(game: Game, drop: DropData, stands: int) -> list[int]:
     """Return the sizes of an element's sticks, which are as even as they can be, with the larger first."""
-    sticks = min(stands, drop["sticks"] or ceil(stands / (drop["stick_size"] or stands or 1)))
+    asked = max(1, formulas.whole(game, drop["sticks"] or drop["stick_size"] or stands))
+    sticks = min(stands, asked if drop["sticks"] else ceil(stands / asked))
     return [ceil((stands - before) / sticks) for before in range(sticks)]
 
 
@@ -80,7 +81,7 @@ def cut(game: Game, drop: DropData, element: Element) -> list[Stick]:
     place = {id: number for number, id in enumerate(game.state["jump_order"])}
     queue = iter(sorted(element.active, key=lambda stand: place.get(stand["id"], len(place))))
     sticks = []
-    for number, size in enumerate(stick_sizes(drop, len(element.active)), 1):
+    for number, size in enumerate(stick_sizes(game, drop, len(element.active)), 1):
         stands, name = list(islice(queue, size)), element.name
         if drop["cup"]:
             name = f"Stick {number}"  # Its dice are labelled with this, so it must not depend on the draw.
@@ -95,7 +96,8 @@ def cut(game: Game, drop: DropData, element: Element) -> list[Stick]:
 def _still_in_the_cup(game: Game, drop: DropData, cup: str) -> list[Stick]:
     left = contents.left(game, cup)
     wanted = left if drop["draws"] is None else max(0, min(formulas.whole(game, drop["draws"]), left))
-    return [Stick(None, f"Stick {at}", size, []) for at, size in enumerate(stick_sizes(drop, wanted), 1)]
+    sizes = stick_sizes(game, drop, wanted)
+    return [Stick(None, f"Stick {at}", size, []) for at, size in enumerate(sizes, 1)]
 
 
 def plans(game: Game, roster: Roster) -> list[Plan]:
@@ -196,7 +198,7 @@ def swap_attached(game: Game, stands: list[str]) -> str:
 
 def sticks_to_fill(plan: Plan) -> list[Stick]:
     """Return the sticks between which stands can change places."""
-    is_cut = plan.drop["sticks"] or (plan.drop["stick_size"] or 0) > 1
+    is_cut = plan.drop["sticks"] or plan.drop["stick_size"] not in (None, 1)
     return [stick for stick in plan.sticks if stick.stands and is_cut]
 
 
