@@ -29,7 +29,10 @@ def faults(data: ScenarioData) -> Iterator[Fault]:
             last = 0 if path[0] == "setup" else data["turns"] or MOST_TURNS
             # A variant may shorten the game, and so leave the conditions for later turns unused.
             if (turns := record["turns"]) and (turns[0] > last or turns[1] < first) and not data["extends"]:
-                yield Doubt((*path, "turns"), f"This can never hold: here it is turn {span(first, last)}.")
+                yield Doubt(
+                    (*path, "turns"),
+                    f"This can never hold: here it is turn {span(first, last)}. Name such turns.",
+                )
     yield from _check_marked_turns(data, values)
     yield from _check_secrets(data)
     yield from _check_cups(data)
@@ -65,9 +68,11 @@ def _check_declaration(path: KeyPath, value: AnyValueData) -> Iterator[Fault]:
     keys: Mapping[str, Any] = value  # A counter has no `choices`, and a flag has no `least` or `most`.
     choices = keys.get("choices", [])
     if (value["kind"] in ("choice", "several")) != bool(choices) or len(set(choices)) < len(choices):
-        yield Fault((*path, "choices"), 'The kinds "choice" and "several" take `choices`, all different.')
+        yield Fault(
+            (*path, "choices"), 'The kinds "choice" and "several" take `choices`. Give them, all different.'
+        )
     elif keys.get("least", 0) > keys.get("most", 0):
-        yield Fault((*path, "least"), f"It is above `most`, which is {keys['most']}.")
+        yield Fault((*path, "least"), f"It is above `most`, which is {keys['most']}. Raise `most`.")
     elif why := value_error(value, value["default"]):
         yield Fault((*path, "default"), why)
 
@@ -82,7 +87,7 @@ def _check_condition(
                 example = f'equals = {{ {id} = "{next(iter(value["choices"]), "")}" }}'
                 yield Fault((*path, key), f"“{id}” is a choice. Say which one: {example}.")
     for id in {*condition["flag"]} & {*condition["unless"]}:
-        yield Doubt(path, f"This can never hold: “{id}” is under both `flag` and `unless`.")
+        yield Doubt(path, f"This can never hold: “{id}” is under `flag` and `unless`. Keep one.")
     for id, wanted in condition["equals"].items():
         if why := value_error(values[id], wanted):
             yield Fault((*path, "equals", id), why)
@@ -93,13 +98,14 @@ def _check_condition(
         elif max(value["least"], condition["at_least"].get(id, value["least"])) > min(
             value["most"], condition["at_most"].get(id, value["most"])
         ):
-            yield Doubt(path, f"This can never hold: “{id}” runs from {value['least']} to {value['most']}.")
+            limits = f"from {value['least']} to {value['most']}"
+            yield Doubt(path, f"This can never hold: “{id}” runs {limits}. Ask for a number in that range.")
 
 
 def _check_marked_turns(data: ScenarioData, values: dict[str, AnyValueData]) -> Iterator[Fault]:
     for at, marked in enumerate(data["marked_turns"]):
         if marked["option"] and values[marked["option"]]["kind"] != "turns":
-            yield Fault(("marked_turns", at, "option"), 'That option must have kind = "turns".')
+            yield Fault(("marked_turns", at, "option"), 'Give that option kind = "turns".')
         try:
             Turns("turns", "The turns", longest=200, may_be_empty=bool(marked["option"])).read(
                 marked["turns"]
@@ -111,7 +117,10 @@ def _check_marked_turns(data: ScenarioData, values: dict[str, AnyValueData]) -> 
         # A range may run past the last turn but not start past it, unless a variant has shortened the game.
         late = [each for each in turns if each > last and each - 1 not in turns]
         if late and not data["extends"]:
-            yield Doubt(("marked_turns", at, "turns"), f"There is no turn {min(late)}: the last is {last}.")
+            yield Doubt(
+                ("marked_turns", at, "turns"),
+                f"There is no turn {min(late)}: the last is {last}. Take it out.",
+            )
 
 
 def _check_secrets(data: ScenarioData) -> Iterator[Fault]:
@@ -144,11 +153,14 @@ def _check_cups(data: ScenarioData) -> Iterator[Fault]:
 def _check_forces(data: ScenarioData, values: dict[str, AnyValueData]) -> Iterator[Fault]:
     elements = data["roster"]["elements"] if data["roster"] else []
     if (total := sum(each["count"] for element in elements for each in element["stands"])) > MOST_STANDS:
-        yield Fault(("roster", "elements"), f"That makes {total} stands; the limit is {MOST_STANDS}.")
+        yield Fault(
+            ("roster", "elements"),
+            f"That makes {total} stands; the limit is {MOST_STANDS}. Let a stand be more troops.",
+        )
     for at, element in enumerate(elements):
         size = next((option for option in data["options"] if option["id"] == element["size"]), None)
         if size and size["kind"] != "whole":
-            yield Fault(("roster", "elements", at, "size"), "That option must be a number.")
+            yield Fault(("roster", "elements", at, "size"), "That option must be a number. Give it a `most`.")
         elif size and not size["at_start"]:
             yield Doubt(
                 ("roster", "elements", at, "size"),
@@ -157,4 +169,6 @@ def _check_forces(data: ScenarioData, values: dict[str, AnyValueData]) -> Iterat
             )
     for at, counter in enumerate(data["counters"]):
         if counter["losses_of"] and (counter["points_of"] or not data["roster"]):
-            yield Fault(("counters", at, "losses_of"), "It needs a roster, and cannot count points too.")
+            yield Fault(
+                ("counters", at, "losses_of"), "It counts losses. Add a [roster], and leave `points_of` out."
+            )

@@ -95,7 +95,7 @@ def _check_table(path: KeyPath, drop: DropData, data: ScenarioData, roster: Rost
         if table["id"] != drop["table"]:
             continue
         if not table["dice"] or table["columns"]:
-            yield Fault((*path, "table"), "A landing table has `dice`, and no `columns`.")
+            yield Fault((*path, "table"), "Give the landing table `dice`, and no `columns`.")
             return
         for number, each in enumerate(table["modifiers"]):
             if each["asked"]:

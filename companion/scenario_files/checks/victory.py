@@ -23,23 +23,24 @@ def faults(data: ScenarioData) -> Iterator[Fault]:
             ("score",), "The `ledger` has the `bands`. Leave `bands` and `margins` out of the `score`."
         )
     if ledger and (len(data["sides"]) != 2 or data["turns"] is None):
-        yield Fault(("ledger",), "It needs two sides and a fixed number of `turns`.")
+        yield Fault(("ledger",), "It needs exactly two `sides` and a fixed length. Give `turns`.")
     if ledger:
         yield from _check_bands(("ledger", "bands"), ledger["bands"])
         for at, tally in enumerate(ledger["tallies"]):
             if tally["start"] > tally["most"]:
                 yield Fault(
-                    ("ledger", "tallies", at, "start"), f"It is above `most`, which is {tally['most']}."
+                    ("ledger", "tallies", at, "start"),
+                    f"It is above `most`, which is {tally['most']}. Raise `most`.",
                 )
     for at, counter in enumerate(data["counters"]):
         if counter["points_of"] and not (score or ledger):
-            yield Fault(("counters", at, "points_of"), "There is no `score` to count.")
+            yield Fault(("counters", at, "points_of"), "There is no `score` to count. Add [[score.lines]].")
     for at, ending in enumerate(data["endings"]):
         if ending["sudden"] and not ending["when"]:
             yield Fault(("endings", at), "A sudden ending needs `when`, or the game ends as it begins.")
         elif ending["by_points"] and (ending["winner"] or not (score or ledger)):
             yield Fault(
-                ("endings", at, "by_points"), "It needs a `score` to decide by, and takes no `winner`."
+                ("endings", at, "by_points"), "The points decide it. Add a `score`, and leave `winner` out."
             )
         elif (score or ledger) and not ending["when"] and not ending["by_points"]:
             remove = f'[[endings]] with text = "{ending["text"]}" and remove = true'
@@ -58,9 +59,12 @@ def faults(data: ScenarioData) -> Iterator[Fault]:
     for path, schema, record in walk(score, Score, ("score",)):
         named = names_in(*formulas_of(record)) if schema is ScoreLine else names_in(record.get("when"))
         if circular := [id for id in named if id in values and values[id].get("points_of")]:
-            yield Fault(path, f"Points cannot depend on “{circular[0]}”, which counts points.")
+            yield Fault(path, f"Points cannot depend on “{circular[0]}”, which counts points. Use another.")
     if score["bands"] and (score["margins"] or len(data["sides"]) > 2):
-        yield Fault(("score", "bands"), "Bands are for one or two sides, and cannot go with `margins`.")
+        yield Fault(
+            ("score", "bands"),
+            "Bands are for one or two sides, and cannot go with `margins`. Keep only `margins`.",
+        )
     yield from _check_bands(("score", "bands"), score["bands"])
     yield from _check_highest_first(("score", "margins"), score["margins"])
 

@@ -119,3 +119,12 @@ def test_a_hidden_number_of_the_target_is_kept_out_of_the_public_working():
 )
 def test_the_check_says_what_to_write(declared, message):
     assert message in str(problems(text(declared + ROSTER)))
+
+
+def test_a_roll_can_be_mended_to_another_target():
+    table = skirmish(SHOT)
+    table.do("roll_table", table="shot", elements=["tiger"], against="baker", dice=[6])
+    rev = table.head.rev
+    table.do("next")
+    table.do("amend", of=rev, args={"table": "shot", "elements": ["tiger"], "against": "able"}, accept=True)
+    assert numbers(table, "pins") == {"able": 0, "baker": 0, "tiger": 1, "late": 0}  # It is 6 − 2, a miss.
