@@ -10,6 +10,9 @@ from companion.engine.errors import Damaged
 from companion.engine.history.rows import Head, Row
 from companion.engine.type_checks import matcher
 
+DAMAGED_HISTORY = (
+    "Part of this game's history is damaged, and this needs it. Play can go on from where it stands."
+)
 _IS_A_ROW = matcher(Row)
 
 
@@ -50,7 +53,5 @@ def whole_rows(bodies: Sequence[str], first: int, last: int) -> list[Row]:
     """Return the rows of these revisions. Raises Damaged if any is missing or damaged."""
     rows = [row for body in bodies if (row := read_row(body))]
     if [row["rev"] for row in rows] != list(range(first, last + 1)):
-        raise Damaged(
-            "Part of this game's history is damaged, and this needs it. Play can go on from where it stands."
-        )
+        raise Damaged(DAMAGED_HISTORY)
     return rows

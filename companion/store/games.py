@@ -12,17 +12,17 @@ from typing import Any, TypeVar
 from sqlalchemy import bindparam, insert, literal, select, update
 from sqlalchemy.exc import IntegrityError
 
-from companion.engine import permissions
+from companion.engine import gate, permissions
 from companion.engine.errors import Damaged, Refused, Stale, require
 from companion.engine.game_summary import name_for
-from companion.engine.history import forks, log, migrations, recording, saved, sizes
+from companion.engine.history import forks, log, migrations, recording, row_checks, saved, sizes
 from companion.engine.history.rows import MENDS, Head, LogLine, Request, Row, Rows, stamp
 from companion.engine.scenario import REFEREE, Scenario
 from companion.engine.state import State
 from companion.engine.view import View
 
 from . import loading, seats, worker_thread
-from .encoding import pack_head, pack_row, read_row, whole_rows
+from .encoding import DAMAGED_HISTORY, pack_head, pack_row, read_row, whole_rows
 from .models import Game, HistoryRow, Holding, Seat, db
 from .scenario_copies import from_a_file, keep_copy
 
@@ -99,6 +99,8 @@ class OpenGame:
         """Run an action, commit it and return its row. Return None if its key has been used before."""
         try:
             head, row = self.rehearse(request)
+            if row["about"] is not None:
+                self._require_sound(head.state, row)
             self._append(head, [row])
         except Refused:
             # A repeated key always ends up here, because the database refuses to store it twice.
@@ -156,6 +158,27 @@ class OpenGame:
     def rows(self, first: int, last: int) -> list[Row]:
         """Return the rows of these revisions, both included. Raises Damaged."""
         return whole_rows(self._bodies(first, last), max(first, 0), min(last, self.head.rev))
+
+    def has_damaged_history(self) -> bool:
+        """Return whether an import would refuse the rows. A row can read well and still make no sense."""
+        rows, start = self._rows_for_the_worker(), recording.new_head(self.head.seed, CHANCE)
+
+        def is_refused() -> bool:
+            try:
+                every = rows(0, self.head.rev)
+                row_checks.follow(self.scenario, start, every, every.__getitem__, _time_limit(self.head.size))
+            except Exception as error:
+                return isinstance(error, Damaged)
+            return False
+
+        return _run(self.head.rev, is_refused)
+
+    def _require_sound(self, state: State, reversal: Row) -> None:
+        """Raise Damaged if an undo or a redo has brought nonsense out of a damaged row."""
+        try:
+            gate.check_state(self.scenario, state, {path[0] for path, _, _ in reversal["delta"]})
+        except Damaged as error:
+            raise Damaged(DAMAGED_HISTORY) from error
 
     def _bodies(self, first: int, last: int) -> Sequence[str]:
         if self._unsaved:

@@ -1,6 +1,7 @@
 """Turns every error into a clear message: JSON for the API, and a page for people."""
 
 import logging
+from contextlib import suppress
 from typing import Any
 
 from flask import Flask, Response, jsonify, request
@@ -13,7 +14,10 @@ from companion.engine.errors import Refused
 from companion.engine.history.mending import WouldChange
 from companion.pages.messages import NoSuchPage, status_of
 from companion.pages.rendering import render
+from companion.store import games
+from companion.store.encoding import DAMAGED_HISTORY
 from companion.store.errors import failure_reason
+from companion.store.models import db
 
 from . import browser
 
@@ -102,4 +106,15 @@ def _database_error(error: DBAPIError) -> Response:
 def _crash(error: Exception) -> Response:
     # The route is logged instead of the address, which can hold a seat's token.
     _log.error("%s %s failed.", request.method, request.url_rule, exc_info=error)
+    if _is_about_a_damaged_game():
+        return _reply(422, DAMAGED_HISTORY)
     return _reply(500, "Something went wrong in Companion. The server's window has the details.")
+
+
+def _is_about_a_damaged_game() -> bool:
+    """Return whether the request names a game whose history is damaged. The check is slow."""
+    parts = request.view_args or {}
+    with suppress(Exception):  # The crash is still answered if this fails too.
+        db.session.rollback()
+        return games.as_referee(parts.get("game") or parts["id"]).has_damaged_history()
+    return False

@@ -8,7 +8,7 @@ import pytest
 from companion.store.models import Model
 from companion.store.scenario_copies import scenario_copy
 from companion.web.host import own_key
-from tests.web.clients import API, error, ok
+from tests.web.clients import API, error, ok, stands
 from tests.web.conventions.event_client import Event, new_event
 from tests.web.forms import Browser
 
@@ -89,3 +89,18 @@ def test_a_damaged_time_of_deletion_erases_nothing(server, referee):
     server.sql("UPDATE games SET deleted_at = -7")
     server.restart()
     assert len(server.sql("SELECT id FROM games")) == 1
+
+
+@pytest.mark.parametrize("path", ["$.seat", "$.delta[0][1][0]", "$.delta[0][2][0]"])
+def test_a_row_that_reads_well_and_makes_no_sense(server, game, referee, path):
+    loss = referee.do("lose_stand", {"stand": stands(referee.go_to_turn(1))[0]})["rev"]
+    referee.do("next")
+    server.sql("UPDATE history SET body = json_set(body, ?, 'teatime') WHERE rev = ?", path, loss + 1)
+    phone, address = Browser(server, f"/join/{referee.token}"), f"/games/{game.id}/referee/"
+    replies = [phone.client.get(address + page) for page in (*GAME_PAGES, f"mend?_of={loss + 1}")]
+    replies += [referee.get("/log"), referee.send("strike", {"of": loss}), referee.send("undo")]
+    refusals = [reply for reply in replies if reply.status_code != 200]
+    assert refusals and all(reply.status_code == 422 for reply in refusals)
+    assert any("history is damaged" in reply.text for reply in refusals)
+    ok(phone.open(address))
+    ok(phone.press())

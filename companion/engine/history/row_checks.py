@@ -41,7 +41,7 @@ def follow(
             source = earlier(rev) if rev < first else rows[rev - first]
         if not _is_in_order(head, row, source):
             raise Damaged("Its history is out of order.")
-        if not is_possible(scenario, row):
+        if not _is_possible(scenario, row):
             raise Damaged("Its history holds something that no seat could have done.")
         before_mend = copy(checked.state) if "revised" in row else {}
         # The clock reads the state before the row, so the head goes first.
@@ -66,7 +66,7 @@ def _is_in_order(head: Head, row: Row, source: Row | None) -> bool:
     return not (differ(found, expected) and delta.between(found, expected))
 
 
-def is_possible(scenario: Scenario, row: Row) -> bool:
+def _is_possible(scenario: Scenario, row: Row) -> bool:
     """Return whether a row of the right type could have been made, judging by the row alone."""
     seats, entries = {row["seat"]}, list(row["entries"])
     if row["action"] == ASK:
