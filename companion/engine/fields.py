@@ -72,6 +72,7 @@ class Whole(Field):
 
     least: int = 0
     most: int = 99
+    is_folded: bool = False  # A form keeps it out of the way, under "Anything else", while it is 0.
     kind = "whole"
 
     def read(self, given: Any) -> int:

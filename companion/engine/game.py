@@ -38,8 +38,8 @@ class Game:
         self.side = scenario.seats[seat].side
         self.entries: list[Entry] = []
         self.has_revealed = False  # An action sets this when it shows a side something new.
-        # While a roll between two elements is worked out, this has their ids by the names that formulas use.
-        self.roles: dict[str, str] = {}
+        # While a roll between elements is worked out, this has their ids by the names that formulas use.
+        self.roles: dict[str, Sequence[str]] = {}
 
     @cached_property
     def ids(self) -> Ids:

@@ -340,6 +340,9 @@ class TableData(TypedDict):
     under: int | str | None
     naturals: list[NaturalData]
     column_by: Literal["ratio", "difference", "signed ratio"] | None
+    attack: int | str | None
+    defence: int | str | None
+    then: list[EffectData]
     rounding: Literal["down", "up", "nearest"]
     shifts: list[ModifierData]
     below: str | None

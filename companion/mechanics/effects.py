@@ -16,7 +16,7 @@ from .cups import contents
 from .forces import unit_values
 from .forces.roster import MOST_ELEMENTS, MOST_STANDS, Element, Roster, so_many_stands
 from .formulas.rolling import values_of
-from .formulas.syntax import TARGET
+from .formulas.syntax import ACTOR, TARGET
 from .scoring import counting
 from .tables import actors, lookup
 from .unit_effects import Unit
@@ -98,8 +98,8 @@ class Chain:
         """Roll on a table and apply its row's effects. Return None if the chain has grown too long."""
         table = lookup.table(self._game, id)
         # When an effect rolls such a table for a unit, that unit is the actor, against the same target.
-        actor = self.unit.element.id if self.unit and table["actor"] else None
-        with actors.rolling(self._game, actor, self._game.roles.get(TARGET)):
+        actor = [self.unit.element.id] if self.unit and table["actor"] else []
+        with actors.rolling(self._game, actor, self._game.roles.get(TARGET, ())):
             return self._roll(table, column, added, audience)
 
     def _roll(
@@ -110,8 +110,10 @@ class Chain:
         if not self._may_go_on(audience):
             return None
         title = self.for_the_unit(table["title"])
-        if table["target"] and (target := actors.element(game, TARGET)):
-            title += f" against {target.name}"
+        if lookup.is_fought_together(table) and not self.unit and (names := actors.names(game, ACTOR)):
+            title += f", {names}"
+        if table["target"] and (names := actors.names(game, TARGET)):
+            title += f" against {names}"
         element, stand = self.unit or (None, None)
         added = added or lookup.modifiers(game, id, element=element, stand=stand)
         reading = lookup.read(game, id, game.dice, title, column, added)

@@ -76,7 +76,7 @@ def _check_ignored_keys(path: KeyPath, old: RawData, new: RawData) -> Iterator[F
                 (*path, "rows", at, "then"),
                 "Python rules roll on this table, and have no use for `then`. Add an event for it.",
             )
-    for key in ("under", "naturals"):
+    for key in ("under", "naturals", "then", "attack", "defence"):
         if key in new:
             yield Fault(
                 (*path, key),

@@ -11,15 +11,8 @@ MOST_BUILDINGS = 40
 rules = Rules()
 
 
-class CasualtyPenalty(TypedDict):
-    id: str
-    over: int | str  # a percentage, or the id of the option that holds one
-    points: int
-
-
 class OwnFigures(TypedDict):
     rubble: list[int]
-    german_casualties: list[CasualtyPenalty]
 
 
 def own(game: Game) -> OwnFigures:

@@ -3,11 +3,13 @@
 from .evaluation import elements_matching, exact, holds, needs_a_unit, stands_matching, whole, whole_among
 from .rolling import Wanted, roll, roll_each, throws_in, total_of
 from .secrecy import knows, who_knows
-from .syntax import Formula, first_turn, has_dice, names_in, tree_of, value_named
+from .syntax import ACTOR, TARGET, Formula, first_turn, has_dice, names_in, tree_of, value_named
 from .texts import log_text, text_has_dice, text_in_words, text_now
 from .wording import in_words, number_in_words
 
 __all__ = [
+    "ACTOR",
+    "TARGET",
     "Formula",
     "Wanted",
     "elements_matching",

@@ -66,7 +66,9 @@ class Scope:
 
     def named(self, id: str) -> "Scope | None":
         """Return the scope for the `tiger` of `tiger.pins`, or None if it is not on the roster."""
-        element = Roster(self.game).find(self.game.roles.get(id, id)) if self.game.data["roster"] else None
+        element = (
+            Roster(self.game).find(self.game.roles.get(id, [id])[0]) if self.game.data["roster"] else None
+        )
         return self.about(element) if element and self._has(element) else None
 
     def meaning(self, id: str) -> FormulaName | None:

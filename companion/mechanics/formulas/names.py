@@ -85,7 +85,7 @@ def _has_status(id: str, stand: Stand) -> bool:
 
 
 def _has_role(role: str, scope: Scope) -> bool:
-    return cast(Element, scope.element).id == scope.game.roles.get(role)
+    return cast(Element, scope.element).id in scope.game.roles.get(role, ())
 
 
 def _is_an_enemy(scope: Scope) -> bool:

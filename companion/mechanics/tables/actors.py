@@ -6,6 +6,7 @@ from contextlib import contextmanager
 from companion.engine.errors import require
 from companion.engine.game import Game, shared_by
 from companion.engine.scenario_data import TableData
+from companion.engine.words import listed
 
 from .. import formulas, unit_effects
 from ..cups import contents
@@ -14,7 +15,7 @@ from ..formulas.syntax import ACTOR, ENEMY, TARGET, Formula, nodes_in, tree_of
 
 
 @contextmanager
-def rolling(game: Game, actor: str | None, target: str | None = None) -> Iterator[None]:
+def rolling(game: Game, actor: Sequence[str], target: Sequence[str] = ()) -> Iterator[None]:
     """Let formulas name these elements as the actor and the target. With no actor, change nothing."""
     outer = game.roles
     if actor:
@@ -25,10 +26,15 @@ def rolling(game: Game, actor: str | None, target: str | None = None) -> Iterato
         game.roles = outer
 
 
+def names_them(formula: Formula) -> bool:
+    """Return whether a formula says `actor`, `target` or `enemy`."""
+    named = {node.value for node in nodes_in(tree_of(formula)) if node.op in ("name", "of")}
+    return bool(named & {ACTOR, TARGET, ENEMY})
+
+
 def speaks_of_them(game: Game, formula: Formula) -> bool:
     """Return whether a formula depends on who the actor or the target is."""
-    named = {node.value for node in nodes_in(tree_of(formula)) if node.op in ("name", "of")}
-    return bool(named & {ACTOR, TARGET, ENEMY}) or formulas.needs_a_unit(game, tree_of(formula))
+    return names_them(formula) or formulas.needs_a_unit(game, tree_of(formula))
 
 
 def _seen(game: Game, wanted: str) -> list[Element]:
@@ -38,7 +44,7 @@ def _seen(game: Game, wanted: str) -> list[Element]:
 
 def targets(game: Game, table: TableData, actor: str) -> list[Element]:
     """Return the elements that this seat may choose as an actor's target."""
-    with rolling(game, actor):
+    with rolling(game, [actor]):
         return _seen(game, table["target"]) if table["target"] else []
 
 
@@ -51,14 +57,14 @@ def actors(game: Game, table: TableData) -> list[Element]:
     ]
 
 
-def require_target(game: Game, table: TableData, chosen: Sequence[str], target: str | None) -> None:
-    """Raise Refused unless each of the chosen actors may roll against this target."""
-    for id in chosen if target else ():
+def require_targets(game: Game, table: TableData, chosen: Sequence[str], against: Sequence[str]) -> None:
+    """Raise Refused unless each of the chosen actors may roll against each of these targets."""
+    for id in chosen if against else ():
         roster, allowed = Roster(game), targets(game, table, id)
-        why = (
-            f"{roster[id].name} cannot roll against {roster[target or ''].name}. Pick {allowed[0].name}, say."
-        )
-        require(target in [each.id for each in allowed], why, "against")
+        for target in against:
+            why = f"{roster[id].name} cannot roll against {roster[target].name}. Pick {allowed[0].name}, say."
+            field = "against" if table["attack"] is None else "defenders"
+            require(target in [each.id for each in allowed], why, field)
 
 
 def likeliest(game: Game, among: Sequence[Element]) -> str:
@@ -72,11 +78,20 @@ def likeliest(game: Game, among: Sequence[Element]) -> str:
     return next((each for each in drawn if each in ids), ids[0])
 
 
+def elements(game: Game, role: str) -> list[Element]:
+    """Return the actors or the targets of the roll in hand. Only a combined attack has several."""
+    return list(filter(None, map(Roster(game).find, game.roles[role]))) if role in game.roles else []
+
+
 def element(game: Game, role: str) -> Element | None:
     """Return the actor or the target of the roll in hand, if it has one."""
-    return Roster(game).find(game.roles[role]) if role in game.roles else None
+    return next(iter(elements(game, role)), None)
+
+
+def names(game: Game, role: str) -> str:
+    return listed(each.name for each in elements(game, role))
 
 
 def who_sees_them(game: Game) -> list[str] | None:
-    """Return the seats that see both the actor and the target. None is everyone."""
-    return shared_by(Roster(game).audience(each) for role in game.roles if (each := element(game, role)))
+    """Return the seats that see every actor and target. None is everyone."""
+    return shared_by(Roster(game).audience(each) for role in game.roles for each in elements(game, role))

@@ -3,24 +3,28 @@
 from __future__ import annotations  # `formulas` may be half imported, since it reads dice from this package.
 
 from collections import Counter
-from collections.abc import Collection, Sequence
+from collections.abc import Callable, Collection, Sequence
 from fractions import Fraction
-from typing import Any, NamedTuple
+from functools import partial
+from itertools import product
+from typing import Any, NamedTuple, TypeVar
 
 from companion.engine.dice import Dice, Roll
-from companion.engine.game import Game
+from companion.engine.game import Game, shared_by
 from companion.engine.rules import Rules
 from companion.engine.scenario_data import ModifierData, NaturalData, RowData, TableData
 from companion.engine.sums import Sum
 from companion.engine.words import figure, signed
 
 from .. import formulas, ranges
-from ..forces.roster import Element, Stand
+from ..forces.roster import Element, Roster, Stand
 from . import columns, own_dice, wording
 from .dice_notation import Throw, read_throw
 from .throws import is_double
 
 rules = Rules()
+
+_Found = TypeVar("_Found")
 
 
 class Reading(NamedTuple):
@@ -39,9 +43,8 @@ def table(game: Game, id: str) -> TableData:
 
 def look_up(game: Game, id: str, number: int) -> RowData:
     """Return a table's row for a number. Beyond either end of the table, the row at that end applies."""
-    rows = sorted(
-        table(game, id)["rows"], key=lambda row: row["range"]
-    )  # Rows named by words are in any order.
+    # Rows that are named by words are in any order.
+    rows = sorted(table(game, id)["rows"], key=lambda row: row["range"])
     return next((row for row in rows if number <= row["range"][1]), rows[-1])
 
 
@@ -63,47 +66,83 @@ def modifiers(
     if declared["under"] is not None:
         own = formulas.whole(game, declared["under"], element=element, stand=stand)
         total.add(own if target is None else target, "Target")
-    return _added_to(total, game, declared["modifiers"], claimed, element, stand)
+    return _added_to(total, game, declared, declared["modifiers"], claimed, element, stand)
 
 
 def shifts(game: Game, id: str, claimed: Collection[str] = (), element: Element | None = None) -> Sum:
     """Return the column shifts that apply now. One that is `asked` applies only if it is `claimed`."""
-    return _added_to(Sum(), game, table(game, id)["shifts"], claimed, element)
+    return _added_to(Sum(), game, table(game, id), table(game, id)["shifts"], claimed, element)
 
 
 def speaks_of_a_unit(game: Game, *written: formulas.Formula) -> bool:
     return any(formulas.needs_a_unit(game, formulas.tree_of(each)) for each in written)
 
 
+def is_fought_together(declared: TableData) -> bool:
+    """Return whether the units that are picked for a table add their strengths and make one roll."""
+    return declared["attack"] is not None
+
+
+def _for_each_pair(
+    game: Game, declared: TableData, element: Element | None, work: Callable[[Element | None], _Found]
+) -> list[_Found]:
+    """Return what `work` gives for an element or, in a combined attack, for each pair of opponents."""
+    roles = game.roles
+    if not is_fought_together(declared) or not roles.keys() >= {formulas.ACTOR, formulas.TARGET}:
+        return [work(element)]
+    found = []
+    for actor, target in product(roles[formulas.ACTOR], roles[formulas.TARGET]):
+        # `target.pins` reads the first of the targets, while `units(target)` still counts them all.
+        game.roles = {
+            formulas.ACTOR: [actor, *roles[formulas.ACTOR]],
+            formulas.TARGET: [target, *roles[formulas.TARGET]],
+        }
+        found.append(work(Roster(game)[actor]))
+    game.roles = roles
+    return found
+
+
 def _added_to(
     total: Sum,
     game: Game,
-    declared: Sequence[ModifierData],
+    declared: TableData,
+    terms: Sequence[ModifierData],
     claimed: Collection[str],
     element: Element | None = None,
     stand: Stand | None = None,
 ) -> Sum:
-    for each in declared:
-        if not element and speaks_of_a_unit(game, each["amount"], each["when"]):
-            continue
-        amount = formulas.whole(game, each["amount"], element=element, stand=stand)
+    def amount_of(term: ModifierData, unit: Element | None) -> int:
+        if not unit and speaks_of_a_unit(game, term["amount"], term["when"]):
+            return 0
+        applies = formulas.holds(game, term["when"], element=unit, stand=stand)
+        return formulas.whole(game, term["amount"], element=unit, stand=stand) if applies else 0
+
+    for each in terms:
+        amount = max(_for_each_pair(game, declared, element, partial(amount_of, each)), key=abs)
         amount *= game.value(each["per"]) if each["per"] else 1
-        applies = formulas.holds(game, each["when"], element=element, stand=stand)
-        if amount and applies and (each["id"] in claimed or not each["asked"]):
+        if amount and (each["id"] in claimed or not each["asked"]):
             total.add(amount, each["reason"])
     return total
 
 
 def who_knows_the_modifiers(game: Game, id: str, element: Element | None = None) -> list[str] | None:
-    """Return the seats that see every value behind a table's modifiers, shifts and target. None is everyone.
+    """Return the seats that see all behind a table's modifiers, shifts, target and strengths.
 
-    Only they may see the odds and the working, which would give those values away.
+    None is everyone. Only they may see the odds and the working, which would give those values away.
     """
     declared = table(game, id)
     every = [*declared["modifiers"], *declared["shifts"]]
-    behind = [part for each in every for part in (each["amount"], each["when"])]
-    counters = [formulas.value_named(each["per"]) for each in every if each["per"]]
-    return formulas.who_knows(game, declared["under"], *behind, *counters, element=element)
+    behind: list[formulas.Formula] = [part for each in every for part in (each["amount"], each["when"])]
+    behind += [formulas.value_named(each["per"]) for each in every if each["per"]]
+
+    def who_knows(unit: Element | None) -> list[str] | None:
+        defender = (
+            Roster(game).find(game.roles[formulas.TARGET][0]) if formulas.TARGET in game.roles else None
+        )
+        of_the_unit = formulas.who_knows(game, declared["under"], declared["attack"], *behind, element=unit)
+        return shared_by([of_the_unit, formulas.who_knows(game, declared["defence"], element=defender)])
+
+    return shared_by(_for_each_pair(game, declared, element, who_knows))
 
 
 def _within(number: int, low: int, high: int) -> int:
@@ -140,13 +179,14 @@ def _reading(
         total = _within(total, *forced)
     row = look_up(game, id, total)
     result = row["text"] if column is None else row["cells"][declared["columns"].index(column)]
+    row = row.copy()
+    row["then"] = [*row["then"], *declared["then"]]
     if not naturals:
         return Reading([], total, row, result, working)
     # The result may gain words, so the effects that depend on it are picked out first.
     own = [each.copy() for each in row["then"] if each["result"] in (None, result)]
     for effect in own:
         effect["result"] = None
-    row = row.copy()
     row["then"] = [*own, *(effect for each in naturals for effect in each["then"])]
     if texts := [each["text"] for each in naturals if each["text"]]:
         meaning = declared["meanings"].get(result)
@@ -162,20 +202,14 @@ def _naturals(declared: TableData, rolled: int, are_doubles: bool) -> list[Natur
     ]
 
 
-def _off_the_table(declared: TableData, column: str, result: str) -> Reading:
-    """Return the reading for odds that need no roll. It has the effects that any row gives to that result."""
-    effects = ([each for each in row["then"] if each["result"] == result] for row in declared["rows"])
-    row = RowData(range=[0, 0], text=result, cells=[], then=next(filter(None, effects), []), gives={})
-    return Reading([], 0, row, result, f"No roll is needed {column}")
-
-
 def read(
     game: Game, id: str, dice: Dice, label: str, column: str | None = None, added: Sum | None = None
 ) -> Reading:
     """Roll on a table and return the reading. This logs nothing and applies no effect."""
     declared = table(game, id)
     if column and (result := columns.automatic_result(declared, column)):
-        return _off_the_table(declared, column, result)
+        row = RowData(range=[0, 0], text=result, cells=[], then=declared["then"], gives={})
+        return Reading([], 0, row, result, f"No roll is needed {column}")
     rolled, rolls = throw_of(game, id).roll(dice, label)
     naturals = _naturals(declared, rolled, is_double(rolls))
     return _reading(game, id, rolled, column, added or Sum(), naturals)._replace(rolls=rolls)

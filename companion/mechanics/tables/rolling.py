@@ -17,7 +17,7 @@ from ..effects import Chain
 from ..forces.roster import Roster
 from ..formulas.syntax import ACTOR
 from ..unit_effects import Unit
-from . import actors, columns, lookup, own_dice, wording
+from . import actors, attacks, columns, lookup, own_dice, wording
 
 rules = Rules()
 rules.let_without_referee(ANY_SIDE, "roll_table")
@@ -54,17 +54,25 @@ def _asked(game: Game, table: TableData, *, are_shifts: bool = False) -> list[Op
 
 def _strength_fields(game: Game, table: TableData) -> list[Field]:
     asked = _asked(game, table, are_shifts=True)
+    shifts: list[Field] = [Several("shifts", "What shifts the column", [], asked)] if asked else []
+    if lookup.is_fought_together(table):
+        return [
+            *shifts,
+            Whole("attack", "Add to the attack", 0, -MOST_STRENGTH, MOST_STRENGTH, is_folded=True),
+            Whole("defence", "Add to the defence", 0, -MOST_STRENGTH, MOST_STRENGTH, is_folded=True),
+            Whole("shift", "Columns right", 0, -30, 30, is_folded=True),
+        ]
     return [
         Whole("attack", "Attack strength", 1, 0, MOST_STRENGTH),
         Whole("defence", "Defence strength", 1, 0, MOST_STRENGTH),
-        *([Several("shifts", "What shifts the column", [], asked)] if asked else []),
+        *shifts,
         Whole("shift", "More columns right" if asked else "Columns right", 0, -30, 30),
     ]
 
 
 def _roll_fields(game: Game, id: str) -> list[Field]:
     table = lookup.table(game, id)
-    fields = _unit_fields(game, table)
+    fields = attacks.fields(game, table) if lookup.is_fought_together(table) else _unit_fields(game, table)
     if table["column_by"]:
         fields += _strength_fields(game, table)
     elif headings := table["columns"]:
@@ -78,7 +86,7 @@ def _roll_fields(game: Game, id: str) -> list[Field]:
     if lookup.throw_of(game, id).words:
         return fields
     free = "Modifier to the die" if table["column_by"] else "Anything else" if asked else "Modifier"
-    return [*fields, Whole("other", free, 0, -99, 99)]
+    return [*fields, Whole("other", free, 0, -99, 99, is_folded=lookup.is_fought_together(table))]
 
 
 def _unit_fields(game: Game, table: TableData) -> list[Field]:
@@ -122,6 +130,8 @@ def _assess(
     if attack is None:
         return column, "", added
     declared, moved = lookup.table(game, table), lookup.shifts(game, table, shifts, actor)
+    if lookup.is_fought_together(declared):
+        attack, defence = attacks.strengths(game, declared, attack, defence)
     if shift:
         moved.add(shift, "and" if moved.terms else "shifted")
     found = columns.column_for(declared, attack, defence, moved)
@@ -135,16 +145,26 @@ def _who_knows(game: Game, table: str) -> list[str] | None:
     return lookup.who_knows_the_modifiers(game, table, actors.element(game, ACTOR))
 
 
+def _who_rolls(table: TableData, elements: Sequence[str]) -> list[Sequence[str]]:
+    """Return the actors of each roll."""
+    return [[each] for each in elements] if elements and not lookup.is_fought_together(table) else [elements]
+
+
 def _odds(
-    game: Game, table: str, elements: Sequence[str] = (), against: str | None = None, **details: Any
+    game: Game,
+    table: str,
+    elements: Sequence[str] = (),
+    against: str | None = None,
+    defenders: Sequence[str] = (),
+    **details: Any,
 ) -> dict[str, Any] | str:
-    declared = lookup.table(game, table)
-    actors.require_target(game, declared, elements, against)
-    with actors.rolling(game, next(iter(elements), None), against):
+    declared, targets = lookup.table(game, table), [against] if against else defenders
+    actors.require_targets(game, declared, elements, targets)
+    with actors.rolling(game, _who_rolls(declared, elements)[0], targets):
         if not game.sees(_who_knows(game, table)):
             return "The odds depend on a secret."
         column, working, added = _assess(game, table, **details)
-    if elements[1:]:
+    if _who_rolls(declared, elements)[1:]:
         working = f"Each rolls in turn. These are the odds for {Roster(game)[elements[0]].name}. {working}"
     return {
         "column": working,
@@ -162,14 +182,20 @@ def _odds(
 
 @rules.action("Roll", fields=_fields, rolls=lambda game: True, preview=_odds)
 def roll_table(
-    game: Game, table: str, elements: Sequence[str] = (), against: str | None = None, **details: Any
+    game: Game,
+    table: str,
+    elements: Sequence[str] = (),
+    against: str | None = None,
+    defenders: Sequence[str] = (),
+    **details: Any,
 ) -> str:
-    declared = lookup.table(game, table)
-    actors.require_target(game, declared, elements, against)
-    for actor in elements or (None,):
-        with actors.rolling(game, actor, against):
+    declared, targets = lookup.table(game, table), [against] if against else defenders
+    actors.require_targets(game, declared, elements, targets)
+    for actor in _who_rolls(declared, elements):
+        with actors.rolling(game, actor, targets):
             column, working, added = _assess(game, table, **details)
-            audience, element = actors.who_sees_them(game), actors.element(game, ACTOR)
+            audience = actors.who_sees_them(game)
+            element = None if lookup.is_fought_together(declared) else actors.element(game, ACTOR)
             if working:
                 readers = shared_by([audience, declared["audience"], _who_knows(game, table)])
                 game.log(sentence(working), audience=readers)

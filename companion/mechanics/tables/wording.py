@@ -25,7 +25,7 @@ def modifier_in_words(game: Game, modifier: ModifierData, *, is_shift: bool = Fa
     amount = modifier["amount"]
     if isinstance(amount, str):
         return f"{modifier['reason']} ({formulas.number_in_words(game, amount, of_unit=True)})"
-    size = columns.shift_in_words(amount) if is_shift else signed(amount)
+    size = f"({abs(amount)} {'right' if amount > 0 else 'left'})" if is_shift else signed(amount)
     return f"{modifier['reason']} {size}{' each' if modifier['per'] else ''}"
 
 
@@ -52,7 +52,7 @@ def notes(game: Game, table: TableData) -> str:
         if outcome := "; ".join(filter(None, [*reads, natural["text"]])):
             found.append(sentence(f"On {natural_in_words(natural)}: {outcome}"))
     # Python rules explain their own columns and modifiers, which may be alternatives to one another.
-    if table["on_request"]:
+    if table["on_request"] or not game.data["rules"]:
         title = "Modifiers" if table["under"] is None else "Modifiers to the target"
         shifts = [modifier_in_words(game, each, is_shift=True) for each in table["shifts"]]
         terms = [modifier_in_words(game, each) for each in table["modifiers"]]

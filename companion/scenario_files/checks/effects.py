@@ -78,6 +78,17 @@ def _check_units(path: KeyPath, effect: EffectData, data: ScenarioData, has_a_un
                 )
 
 
+def _results_at(path: KeyPath, data: ScenarioData) -> list[str]:
+    """Return the results that an effect can follow: those of its row, or of its whole table."""
+    if path[0] != "tables" or path[2] not in ("rows", "then"):
+        return []
+    table = data["tables"][int(path[1])]
+    if path[2] == "rows":
+        return table["rows"][int(path[3])]["cells"]
+    cells = [cell for row in table["rows"] for cell in row["cells"] or [row["text"]]]
+    return list(dict.fromkeys(filter(None, [*cells, table["below"], table["above"]])))
+
+
 def _check_effect(path: KeyPath, effect: Mapping[str, Any], data: ScenarioData) -> Iterator[Fault]:
     # One effect can make several changes to a unit, and any effect can have a text.
     changes = [key for key in CHANGES if effect[key]] + [
@@ -94,13 +105,10 @@ def _check_effect(path: KeyPath, effect: Mapping[str, Any], data: ScenarioData) 
         )
         return
     (change,) = changes
-    if effect["result"]:
-        is_in_a_row = (path[0], *path[2:3]) == ("tables", "rows")
-        cells = data["tables"][int(path[1])]["rows"][int(path[3])]["cells"] if is_in_a_row else []
-        if effect["result"] not in cells:
-            yield Fault(
-                (*path, "result"), f"It is not a cell of this row. {suggestion(effect['result'], cells)}"
-            )
+    if effect["result"] and effect["result"] not in (results := _results_at(path, data)):
+        whose = "table" if (path[0], *path[2:3]) == ("tables", "then") else "row"
+        hint = suggestion(effect["result"], results)
+        yield Fault((*path, "result"), f"It is not a cell of this {whose}. {hint}")
     for key, default in _DEFAULTS.items():
         if effect[key] != default and key not in _KEYS_FOR_CHANGE.get(change, ()):
             yield Fault((*path, key), f"`{key}` does not go with `{change}`.")
@@ -166,7 +174,7 @@ def _check_chains(data: ScenarioData) -> Iterator[Fault]:
     # For each table and cup, this lists where each of its results leads.
     leads_to: dict[Link, list[list[Link]]] = {
         ("tables", table["id"]): [
-            _links(row["then"])
+            _links([*row["then"], *(each for each in table["then"] if not each["result"])])
             for row in table["rows"]
             if table["modifiers"] or table["under"] is not None or _can_be_rolled(table["dice"], row)
         ]

@@ -25,6 +25,7 @@ def faults(data: ScenarioData) -> Iterator[Fault]:
                 "With no `dice` it is read by the turn, and takes no `modifiers` and no `then`.",
             )
         yield from _check_columns(("tables", at), table)
+        yield from _check_strengths(("tables", at), table)
         yield from _check_special_rolls(("tables", at), table, data)
 
 
@@ -41,8 +42,21 @@ def _check_columns(path: KeyPath, table: TableData) -> Iterator[Fault]:
             yield Fault((*path, "columns"), str(error))
 
 
+def _check_strengths(path: KeyPath, table: TableData) -> Iterator[Fault]:
+    wanted = {
+        "attack": "strength",
+        "defence": "strength",
+        "column_by": "ratio",
+        "actor": "alive",
+        "target": "enemy",
+    }
+    lacking = [f'{key} = "{example}"' for key, example in wanted.items() if table.get(key) is None]
+    for key in [key for key in ("attack", "defence") if table[key] is not None][:1] if lacking else ():
+        yield Fault((*path, key), f"An attack by units needs more keys. Add {' and '.join(lacking)}, say.")
+
+
 def _check_special_rolls(path: KeyPath, table: TableData, data: ScenarioData) -> Iterator[Fault]:
-    used = [key for key in ("under", "naturals", "column_by") if table[key] not in (None, [])]
+    used = [key for key in ("under", "naturals", "column_by", "then") if table[key] not in (None, [])]
     if not table["dice"]:
         yield from (Fault((*path, key), f'`{key}` needs a roll. Add dice = "2D6", say.') for key in used)
         return

@@ -10,6 +10,8 @@ from .chance import offered_to, then
 from .common import an_id, audience, prose, steps, when
 from .dice import with_rolls_as_numbers
 
+_STRENGTH = number(0, 999, unit=True)
+
 
 class Row(Schema):
     """A row of a table. Rows go from lowest to highest, with no gap and no overlap."""
@@ -81,6 +83,10 @@ class Table(Schema):
         one_of("ratio", "difference", "signed ratio"),
         None,
     )
+    attack = Key(
+        "An `actor`'s strength. Those that are picked add theirs up, and roll once.", _STRENGTH, None
+    )
+    defence = Key("A `target`'s strength, which goes with `attack`.", _STRENGTH, None)
     rounding = Key("Where a ratio between two columns goes.", one_of("down", "up", "nearest"), "down")
     shifts = Key("What can move the column, with `column_by`.", many(Modifier, most=40), list)
     below = Key(
@@ -89,6 +95,7 @@ class Table(Schema):
     above = Key("The result, with no roll, right of the last column.", a_name(), None)
     actor = Key("The elements that it can be rolled for. The referee picks which.", which_units(), None)
     target = Key('The elements that the `actor` can roll against, such as "enemy".', which_units(), None)
+    then = then("Effects after those of the row. One with a `result` follows only that result.")
     meanings = Key(
         "What the abbreviations in the cells stand for.",
         pairs(a_name(), a_name(200), '{ DR = "Defender retreats" }'),

@@ -35,8 +35,9 @@ column_by = "{by}"
 {more}
 rows = [
   {{ range = "1-4", cells = {json.dumps([f"at {each}" for each in columns])} }},
-  {{ range = "5-6", cells = {destroyed}, then = {{ result = "DE", counter = "dead" }} }},
+  {{ range = "5-6", cells = {destroyed} }},
 ]
+then = {{ result = "DE", counter = "dead" }}
 """
 
 
@@ -141,7 +142,7 @@ def test_the_sheet_states_the_rule_and_a_stored_copy_is_the_same():
     played = scenario(combat(more=f'{SHIFTS}\nbelow = "not allowed"'))
     assert Table(played).view().panel("tables")[0]["text"] == (
         "The column is attack divided by defence, rounded down. Below the table: not allowed. "
-        "Shifts: River 2 columns left; Air support 1 column right."
+        "Shifts: River (2 left); Air support (1 right)."
     )
     assert scenario_files.from_data(json.loads(json.dumps(played.data))).data == played.data
     assert scenario_files.playtest(played) == []
