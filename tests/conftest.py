@@ -13,7 +13,10 @@ os.environ.pop("DATABASE_URL", None)
 # With --postgresql, these run on each database. Any other test can too, with the mark `both_databases`.
 ON_BOTH_DATABASES = (
     "tests/store/",
-    *(f"tests/web/api/test_{name}.py" for name in ("actions", "bad_requests", "games", "log", "saved_games")),
+    *(
+        f"tests/web/api/test_{name}.py"
+        for name in ("actions", "bad_requests", "commanders", "games", "log", "saved_games")
+    ),
     *(f"tests/web/test_{name}.py" for name in ("home", "host", "joining")),
 )
 

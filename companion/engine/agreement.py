@@ -8,7 +8,7 @@ from itertools import takewhile
 from . import permissions
 from .errors import NotYourSeat, Refused, require
 from .game import Game
-from .history import mending
+from .history import mending, taking_back
 from .history.rows import (
     AGREE,
     DECLINE,
@@ -16,6 +16,7 @@ from .history.rows import (
     EXPORT,
     MENDS,
     REDO,
+    TAKE_BACK,
     UNDO,
     Asked,
     Head,
@@ -26,14 +27,14 @@ from .history.rows import (
 from .offers import Offer
 from .scenario import REFEREE, Scenario
 
-HISTORY_ACTIONS = (UNDO, REDO, AGREE, DECLINE, EXPORT, *MENDS)
+HISTORY_ACTIONS = (UNDO, REDO, AGREE, DECLINE, EXPORT, *MENDS, TAKE_BACK)
 _MEND_LABELS = dict(zip(MENDS, ("Change this", "Strike this", "Enter something forgotten"), strict=True))
 _SOMETHING_HIDDEN = "something that only one side can see"
 
 
 def is_history_action(scenario: Scenario, name: str) -> bool:
     """Return whether a name is one of HISTORY_ACTIONS. A club's own action called "strike" keeps its name."""
-    return name in HISTORY_ACTIONS and not (name in MENDS and name in scenario.rules.actions)
+    return name in HISTORY_ACTIONS and not (name in (*MENDS, TAKE_BACK) and name in scenario.rules.actions)
 
 
 def action_to_reverse(head: Head, action: str) -> StackTop:
@@ -50,7 +51,9 @@ def _is_on_my_side(game: Game, seat: str) -> bool:
 
 def label_of(game: Game, top: StackTop) -> str:
     """Return what this seat may be told about the action that an undo or a redo would reverse."""
-    return top["label"] if game.sees(top["readers"]) else "a hidden action"
+    label = top["label"] if game.sees(top["readers"]) else "a hidden action"
+    is_a_players = game.seat == REFEREE and top["seat"] != REFEREE
+    return f"{game.name_of(top['seat'])}: {label}" if is_a_players else label
 
 
 def is_needed(game: Game, head: Head, action: str) -> bool:
@@ -112,6 +115,8 @@ def may_export(game: Game, head: Head) -> bool:
 
 def offer(game: Game, head: Head, action: str) -> Offer:
     """Return the offer of an action in HISTORY_ACTIONS. Raise Refused if this seat cannot take it now."""
+    if action == TAKE_BACK:
+        return Offer(action, f"Take back {taking_back.label(game)}")
     if game.has_referee or game.side is None:
         permissions.referee_only(game.seat)
     if action in (UNDO, REDO):

@@ -22,6 +22,16 @@ class Entry(TypedDict):
     kind: Literal["event", "step", "note"]
 
 
+class Commander(TypedDict):
+    """A named player whom the referee has added to a side."""
+
+    seat: str
+    name: str
+    briefing: str  # Only they and the referee read it.
+    played_by: str | None  # the seat from whose phone they play, if they have none
+    has_left: bool  # They stay in the state, since the log still names them.
+
+
 class Game:
     """A game's state and scenario, as one seat acts on them or looks at them.
 
@@ -82,6 +92,31 @@ class Game:
     def has_referee(self) -> bool:
         return bool(self.state["table"]["referee"])
 
+    @property
+    def commanders(self) -> list[Commander]:
+        """The commanders who are at the table."""
+        return commanders_in(self.state)
+
+    def commanders_of(self, side: str | None) -> list[Commander]:
+        return [each for each in self.commanders if self.scenario.seats[each["seat"]].side == side]
+
+    @property
+    def player_seats(self) -> list[str]:
+        """The seats that have a side: the scenario's own, and then the commanders'."""
+        own = [id for id, seat in self.scenario.seats.items() if seat.side]
+        return own + [each["seat"] for each in self.commanders]
+
+    def name_of(self, seat: str) -> str:
+        """Return the name of a seat, or of the commander who has it."""
+        named = (each["name"] for each in self.state["commanders"] if each["seat"] == seat)
+        return next(named, self.scenario.seats[seat].name)
+
+    def plays(self, seat: str) -> bool:
+        """Return whether this seat acts for another: it is that seat, lends it a phone, or is the referee."""
+        return self.seat in (seat, REFEREE) or any(
+            (each["seat"], each["played_by"]) == (seat, self.seat) for each in self.commanders
+        )
+
     def value(self, id: str) -> Any:
         """Return the current value of an option, flag, counter or secret."""
         return self.state["values"][id]
@@ -100,7 +135,7 @@ class Game:
 
     def sees(self, audience: Sequence[str] | None) -> bool:
         """Return whether this seat may see what is meant for `audience`. None is everyone."""
-        return may_see(self.seat, audience)
+        return self.scenario.may_see(self.seat, audience)
 
     def is_on_side(self, side: str) -> bool:
         """Return whether this seat shares a side's secrets. The referee shares every side's."""
@@ -118,8 +153,8 @@ class Game:
         self.entries.append(Entry(turn=self.turn, text=text, rolls=list(rolls), audience=readers, kind=kind))
 
 
-def may_see(seat: str, audience: Sequence[str] | None) -> bool:
-    return audience is None or seat == REFEREE or seat in audience
+def commanders_in(state: State) -> list[Commander]:
+    return [each for each in state["commanders"] if not each["has_left"]]
 
 
 def shared_by(audiences: Iterable[Sequence[str] | None]) -> list[str] | None:

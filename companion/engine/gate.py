@@ -7,7 +7,7 @@ from collections.abc import Container, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
-from . import clock, permissions, preroll, referee, sequence
+from . import clock, commanders, permissions, preroll, referee, sequence, waiting
 from .dice import Dice
 from .errors import Damaged, Refused
 from .fields import Field, read_all
@@ -19,7 +19,15 @@ from .scenario import REFEREE, Scenario
 from .state import State, copy
 from .type_checks import matcher
 
-RULES = Rules.of(sequence.rules, referee.rules, permissions.rules, preroll.rules, clock.rules)
+RULES = Rules.of(
+    sequence.rules,
+    referee.rules,
+    permissions.rules,
+    preroll.rules,
+    clock.rules,
+    commanders.rules,
+    waiting.rules,
+)
 
 
 @dataclass(frozen=True)
@@ -75,6 +83,7 @@ def run(
     label = action.run(game, **read_all(permissions.fields_of(game, name), args))
     dice.check_all_used()
     clock.store_acting_side(game)
+    commanders.note_action(game, label)
     _run_after_action_hooks(game)
     return Outcome(game.state, game.entries, label, False, game.has_revealed)
 

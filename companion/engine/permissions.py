@@ -11,8 +11,8 @@ from typing import TypedDict
 
 from .errors import NotYourSeat, require
 from .fields import Choice, Field, Several, Toggle
-from .game import Game
-from .rules import ANY_SIDE, NOBODY, OWN_UNITS, WHOSE_STEP, Rules
+from .game import Game, commanders_in
+from .rules import ANY_SIDE, EVERY_PLAYER, NOBODY, OWN_UNITS, SIDES_UNITS, WHOSE_STEP, Rules
 from .scenario import REFEREE, TABLE, Scenario
 from .state import State
 
@@ -64,7 +64,8 @@ def set_seating(game: Game, starter: str) -> None:
 
 def seats_in(scenario: Scenario, state: State) -> list[str]:
     """Return the ids of the seats that this game has."""
-    return [seat for seat in scenario.seats if seat != REFEREE or state["table"]["referee"]]
+    *own, table = (seat for seat in scenario.seats if seat != REFEREE or state["table"]["referee"])
+    return [*own, *(each["seat"] for each in commanders_in(state)), table]
 
 
 def seats_that_see_everything(scenario: Scenario, state: State) -> list[str]:
@@ -110,21 +111,32 @@ def check(game: Game, name: str) -> None:
     whose = _who_may(game, name)
     if game.side is None or whose == NOBODY or (whose is None and game.has_referee):
         referee_only(game.seat)
-    if game.has_referee and not game.state["table"]["players_act"]:
+    if game.has_referee and not game.state["table"]["players_act"] and whose != EVERY_PLAYER:
         raise NotYourSeat("The referee keeps the books in this game.")
-    if whose not in (None, ANY_SIDE, OWN_UNITS, game.side):
+    if whose not in (None, ANY_SIDE, EVERY_PLAYER, OWN_UNITS, SIDES_UNITS, game.side):
         raise NotYourSeat(f"That is for the {game.scenario.sides.get(whose or '', 'other')} side to do.")
 
 
 def fields_of(game: Game, name: str) -> Sequence[Field]:
     """Return an action's fields, less the options that this seat may not pick or may not know of."""
     fields = game.scenario.rules.actions[name].fields(game)
-    if game.side is None or (whose := _who_may(game, name)) not in (OWN_UNITS, None):
+    if game.side is None or not fields:
         return fields
-    owners = {id: owner for hook in game.scenario.rules.owners for id, owner in hook(game).items()}
-    withheld = {
-        id for id, (side, seen) in owners.items() if not seen or (whose == OWN_UNITS and side != game.side)
-    }
+    whose = _who_may(game, name)
+    is_for_own_side = whose in (OWN_UNITS, SIDES_UNITS)
+    is_narrowed = is_for_own_side or whose is None
+    if not (is_narrowed or game.commanders):
+        return fields
+    withheld = set()
+    for hook in game.scenario.rules.owners:
+        for id, (side, seen, seat) in hook(game).items():
+            if side != game.side:
+                is_withheld = is_for_own_side or (is_narrowed and not seen)
+            else:
+                is_a_fellows = seat is not None and not game.plays(seat)
+                is_withheld = (is_a_fellows and whose != SIDES_UNITS) or (is_narrowed and not seen)
+            if is_withheld:
+                withheld.add(id)
     return _without(fields, withheld)
 
 

@@ -3,10 +3,12 @@
 from collections.abc import Iterator, Mapping
 from typing import Any
 
+from .commanders import private_briefings
 from .errors import Refused, require
 from .fields import NOTE_LENGTH, Choice, Field, Option, Several, Text, changes, declared, read_all
 from .game import Game, shared_by
 from .offers import why_not
+from .permissions import seats_in
 from .rules import Correction, Rules
 from .scenario import REFEREE
 from .scenario_data import AnyValueData, BriefingData
@@ -62,15 +64,13 @@ def set_options(game: Game, /, **options: Any) -> str:
 
 
 def _note_fields(game: Game) -> list[Field]:
-    seats = [
-        Option(id, seat.name) for id, seat in game.scenario.seats.items() if game.has_referee or id != REFEREE
-    ]
+    seats = [Option(id, game.name_of(id)) for id in seats_in(game.scenario, game.state)]
     return [Text("text", "Note", longest=NOTE_LENGTH), Several("audience", "Who else may read it", [], seats)]
 
 
 @rules.action("Add the note", fields=_note_fields, any_seat=True, after_the_end=True)
 def note(game: Game, text: str, audience: list[str]) -> str:
-    author = "Note" if game.seat == REFEREE else f"Note from {game.scenario.seats[game.seat].name}"
+    author = "Note" if game.seat == REFEREE else f"Note from {game.name_of(game.seat)}"
     game.log(f"{author}: {text}", audience=sorted({game.seat, *audience}), kind="note")
     return "the note"
 
@@ -132,4 +132,7 @@ def _rulings(game: Game) -> list[dict[str, Any]]:
 
 @rules.panel("briefings")
 def _briefings(game: Game) -> list[BriefingData]:
-    return [briefing for briefing in game.data["briefings"] if game.sees(briefing["audience"])]
+    return [
+        *(each for each in game.data["briefings"] if game.sees(each["audience"])),
+        *private_briefings(game),
+    ]

@@ -25,12 +25,15 @@ H = TypeVar("H")
 # Who may do an action. It can also be a side's id, or a function that returns one.
 ANY_SIDE, WHOSE_STEP, NOBODY = "any side", "whose step", "nobody"
 OWN_UNITS = "own units"  # any side, but only with what that side owns
+SIDES_UNITS = "side's units"  # the same, but a commander may also name a fellow commander's units
+EVERY_PLAYER = "every player"  # any side, even where the referee keeps the books
 Whose = str | Callable[[_Game], str]
 
 
 class Owner(NamedTuple):
     side: str
     seen: bool  # whether the seat that asks can see the thing
+    seat: str | None = None  # its commander, if it has one
 
 
 class Result(TypedDict):
@@ -171,6 +174,8 @@ class Rules:
     conditions: Hooks[Callable[[_Game, Any, _Position], bool]] = field(default_factory=Hooks)
     # Returns who owns each thing that an action can name, by its id.
     owners: Hooks[Callable[[_Game], dict[str, Owner]]] = field(default_factory=Hooks)
+    # Returns the seats that command something which can still act.
+    seats_with_units: Hooks[Callable[[_Game], Iterable[str]]] = field(default_factory=Hooks)
     # Returns whether skipping ahead must stop at a position.
     stops: Hooks[Callable[[_Game, _Position], bool]] = field(default_factory=Hooks)
     reminders: Hooks[Callable[[_Game], Iterable[Reminder]]] = field(default_factory=Hooks)

@@ -1,5 +1,6 @@
 """A scenario: its checked data, its rules, and the sequence of play."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -13,6 +14,8 @@ from .scenario_data import ChecklistItemData, ConditionData, ScenarioData
 REFEREE = "referee"
 TABLE = "table"
 MOST_TURNS = 999
+# The id tells the side, so that the log can be filtered with no state. No file's id can hold a hyphen.
+_COMMANDER_SEAT = re.compile(r"side(?P<side>[1-9][0-9]?)-[1-9][0-9]?")
 
 
 @dataclass(frozen=True)
@@ -41,6 +44,19 @@ class Seat(NamedTuple):
     side: str | None
 
 
+class _Seats(dict[str, Seat]):
+    """A scenario's own seats. It can also look up a commander's, so that no rule need tell the two apart."""
+
+    sides: dict[str, str]
+
+    def __missing__(self, id: str) -> Seat:
+        found = _COMMANDER_SEAT.fullmatch(id)
+        if not found or int(found["side"]) > len(self.sides):
+            raise KeyError(id)
+        side, name = list(self.sides.items())[int(found["side"]) - 1]
+        return Seat(f"{name} commander", side)
+
+
 def formula_names(data: ScenarioData, rules: Rules) -> dict[tuple[str, bool], FormulaName]:
     """Return the names that formulas can use, by their id and whether they are a unit's."""
     names: dict[tuple[str, bool], FormulaName] = {}
@@ -60,11 +76,9 @@ class Scenario:
         self.open_ended = data["turns"] is None
         self.turns = data["turns"] or MOST_TURNS
         self.sides = {side["id"]: side["name"] for side in data["sides"]}
-        self.seats = {
-            REFEREE: Seat("Referee", None),
-            **{seat["id"]: Seat(seat["name"], seat["side"]) for seat in data["seats"]},
-            TABLE: Seat("Table", None),
-        }
+        own = {seat["id"]: Seat(seat["name"], seat["side"]) for seat in data["seats"]}
+        self.seats = _Seats({REFEREE: Seat("Referee", None), **own, TABLE: Seat("Table", None)})
+        self.seats.sides = self.sides
         self.setup = [Step(**step) for step in data["setup"]]
         self.phases = [Step(**step) for step in data["phases"]]
         self.verdict = Step(**data["verdict"])
@@ -121,6 +135,24 @@ class Scenario:
 
     def seats_of(self, side: str) -> list[str]:
         return [id for id, seat in self.seats.items() if seat.side == side]
+
+    def commander_seat(self, side: str | None, number: int) -> str:
+        """Return the seat of a game's commander, given their side and their place among all commanders."""
+        return f"side{self.side_number(side)}-{number}"
+
+    def is_seat(self, id: str) -> bool:
+        """Return whether a game of this scenario could have a seat, its own or a commander's."""
+        try:
+            return bool(self.seats[id])
+        except KeyError:
+            return False
+
+    def may_see(self, seat: str, audience: Sequence[str] | None) -> bool:
+        """Return whether a seat is in an audience. A commander is in any that holds their whole side."""
+        if audience is None or seat == REFEREE or seat in audience:
+            return True
+        fellows = [] if seat in self.seats else self.seats_of(self.seats[seat].side or "")
+        return bool(fellows) and all(each in audience for each in fellows)
 
     def name_of(self, step: Step) -> str:
         """Return a step's title with its side, such as "US: Maneuver"."""

@@ -9,10 +9,10 @@ from datetime import datetime
 from functools import cached_property
 from typing import Any
 
-from . import agreement, clock, gate, offers, permissions
+from . import agreement, clock, gate, offers, permissions, waiting
 from .errors import NotYourSeat, Refused, require
 from .fields import Choice
-from .game import Game
+from .game import Commander, Game
 from .history import mending, notices, past_action
 from .history.past_action import PastAction
 from .history.replay import MOVES
@@ -65,6 +65,20 @@ class View:
         if self.over or not offers.has_big_button(self._game):
             return None
         return offers.task_on_offer(self._game) or self.offer(offers.NEXT)
+
+    @cached_property
+    def commanders(self) -> list[Commander]:
+        """The commanders at the table, each with their private briefing only if this seat may read it."""
+        return [
+            {**each, "briefing": each["briefing"] if self._game.plays(each["seat"]) else ""}
+            for each in self._game.commanders
+        ]
+
+    def commanders_of(self, side: str) -> list[Commander]:
+        return [each for each in self.commanders if self.scenario.seats[each["seat"]].side == side]
+
+    def name_of(self, seat: str) -> str:
+        return self._game.name_of(seat)
 
     def require_offer(self, name: str, args: Mapping[str, Any]) -> Offer:
         """Return an action's offer, as `offer` does, but raise Refused if it is not on offer."""
@@ -203,6 +217,7 @@ class View:
             "over": self.over,
             "result": self.result,
             "asked": self.asked,
+            "waiting_for": waiting.waiting_for(self._game),
             "facts": self.facts(),
             "actions": [self.describe(offer) for offer in self.offers()],
         }

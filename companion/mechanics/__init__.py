@@ -22,8 +22,8 @@ from . import (
 from .assets import panels as asset_panels
 from .assets import stock, using
 from .cups import contents, draws, following
-from .forces import arrivals, bookkeeping, drops, editing, panels, unit_values
-from .forces.groups import bands, command, facts, reorganizing, summary
+from .forces import arrivals, assigning, bookkeeping, drops, editing, panels, unit_values
+from .forces.groups import bands, command, consent, facts, reorganizing, summary
 from .formulas import counters as formula_counters
 from .formulas import names as formula_names
 from .scoring import counting, endings, ledger_display, lines, questions, score_display
@@ -58,6 +58,7 @@ def rules_for(data: ScenarioData) -> Rules:
         (step_results.rules, has_table_rolls or has_draws or has_events),
         (bookkeeping.rules, data["roster"]),
         (panels.rules, data["roster"]),
+        (assigning.rules, data["roster"]),
         (unit_values.rules, unit_values.are_used(data["roster"])),
         (editing.rules, data["roster"] and data["roster"]["editable"]),
         (derived_counters.losses, any(each["losses_of"] for each in data["counters"])),
@@ -77,10 +78,11 @@ def rules_for(data: ScenarioData) -> Rules:
         (game_events.rules, has_events),
         (arrivals.rules_for(data), arrivals.declared(data)),
         (reorganizing.rules, data["groups"]),
+        (consent.rules, data["groups"]),
         (summary.rules, data["groups"] or data["command"]),
         (bands.rules, data["casualties"]),
         (command.rules, data["command"]),
-        (facts.rules, data["groups"] or data["casualties"] or data["command"] or has_drops),
+        (facts.rules, data["roster"]),
         (Rules.of(stock.rules, using.rules, using.actions_for(data), asset_panels.rules), data["assets"]),
         (drops.rules_for(data), data["drops"]),
         (pre_rolled_sheet.rules, has_drops or data["wind"] or data["weather"]),

@@ -27,7 +27,7 @@ rules.let(ANY_SIDE, "seal", "unseal")
 
 
 def _title(game: Game, number: int, plot: Plot) -> str:
-    return f"Plot {number}, by {game.scenario.seats[plot['seat']].name}"
+    return f"Plot {number}, by {game.name_of(plot['seat'])}"
 
 
 def _when(game: Game, plot: Plot) -> str:
@@ -87,6 +87,6 @@ def _plots(game: Game) -> list[dict[str, Any]]:
 @rules.invariants
 def _plots_have_authors(game: Game) -> bool:
     return all(
-        each["seat"] in game.scenario.seats and each["step"] in game.scenario.steps
+        game.scenario.is_seat(each["seat"]) and each["step"] in game.scenario.steps
         for each in game.state["plots"]
     )

@@ -3,7 +3,7 @@
 from itertools import groupby
 from typing import Any
 
-from companion.engine.game import Game, may_see
+from companion.engine.game import Game
 from companion.engine.paper import Beside, Block, Column, Grid, Lines, Sheet
 from companion.engine.rules import Printable, Rules
 from companion.engine.scenario import Scenario
@@ -70,7 +70,7 @@ def briefing(scenario: Scenario, seat: str) -> list[Lines]:
     return [
         block
         for each in scenario.data["briefings"]
-        if may_see(seat, each["audience"])
+        if scenario.may_see(seat, each["audience"])
         for block in (
             Lines(each["title"], []),
             *(Lines(part["title"], part["lines"]) for part in each["sections"]),
@@ -90,7 +90,7 @@ def _may_print_briefing(game: Game) -> bool:
 
 def _briefing_sheet(view: View) -> Sheet:
     scenario = view.scenario
-    title = f"{scenario.title} · {scenario.seats[view.seat].name}"
+    title = f"{scenario.title} · {view.name_of(view.seat)}"
     return Sheet(title, "Briefing", briefing(scenario, view.seat), scenario.data["credit"], largest=12)
 
 

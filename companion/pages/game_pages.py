@@ -119,6 +119,7 @@ def _faces_just_undone(game: OpenGame, view: View, trouble: DiceRefused) -> list
 # A page renders the template of its own name, unless its variables name another as "template".
 PAGES: dict[str, Callable[[OpenGame, Page], Variables]] = {
     **dict.fromkeys(("forces", "roster", "tables", "briefings", "rulings", "corrections", "plots"), _plain),
+    "commanders": _plain,
     PLAY: seating.play_page,
     "more": seating.more_page,
     "seats": seating.seats_page,

@@ -52,7 +52,7 @@ def reissue(view: View, invites: SeatInvites | None, seat: str) -> str:
     if invites is None or seat not in view.seats or not _may_replace(view, seat):
         raise NotYourSeat("That seat's link is not yours to replace.")
     invites.reissue(view.id, seat)
-    return f"{view.scenario.seats[seat].name} has a new link and code. The old ones no longer work."
+    return f"{view.name_of(seat)} has a new link and code. The old ones no longer work."
 
 
 def chosen_address(addresses: Sequence[ServerAddress], chosen: str | None) -> str | None:

@@ -63,10 +63,33 @@ def merged(base: RawData, variant: RawData) -> tuple[RawData, list[Fault]]:
     start.pop("order", None)
     for name in _as_list(changes.pop("replace", [])):
         faults += _drop(start, name)
+    _share_secrets(start, _as_list(variant.get("seats", [])), _seats_of(base))
     result = _Merger(faults).merge(start, changes, ScenarioFile, ())
     result["rules"] = [*_as_list(base.get("rules", [])), *_as_list(variant.get("rules", []))]
     result["rulings"] = [_house_rule_entry(base, variant), *_as_list(result.get("rulings", []))]
     return result, faults
+
+
+def _seats_of(base: RawData) -> list[RawData]:
+    return _as_list(
+        base.get("seats", [{"id": each["id"], "side": each["id"]} for each in _as_list(base["sides"])])
+    )
+
+
+def _share_secrets(part: Any, seats: list[Any], of_the_base: list[RawData]) -> None:
+    """Put each seat that a variant adds into every audience that names all of its side's seats."""
+    if isinstance(part, dict) and part.get("audience"):
+        named = _as_list(part["audience"])
+        for seat in (each for each in seats if isinstance(each, dict)):
+            fellows = {each["id"] for each in of_the_base if each["side"] == seat.get("side")}
+            is_new = all(each["id"] != seat.get("id") for each in of_the_base)
+            if is_new and fellows and fellows <= set(named) and isinstance(seat.get("id"), str):
+                part["audience"] = [*_as_list(part["audience"]), seat["id"]]
+    for key, each in (
+        part.items() if isinstance(part, dict) else enumerate(part) if isinstance(part, list) else ()
+    ):
+        if key != "own":
+            _share_secrets(each, seats, of_the_base)
 
 
 def _respelt(written: RawData, known: Collection[str], path: KeyPath, faults: list[Fault]) -> RawData:

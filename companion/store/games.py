@@ -12,11 +12,11 @@ from typing import Any, TypeVar
 from sqlalchemy import bindparam, insert, literal, select, update
 from sqlalchemy.exc import IntegrityError
 
-from companion.engine import gate, permissions
+from companion.engine import commanders, gate, permissions
 from companion.engine.errors import Damaged, Refused, Stale, require
 from companion.engine.game_summary import name_for
-from companion.engine.history import forks, log, migrations, recording, row_checks, saved, sizes
-from companion.engine.history.rows import MENDS, Head, LogLine, Request, Row, Rows, stamp
+from companion.engine.history import forks, log, migrations, recording, row_checks, saved, sizes, timeline
+from companion.engine.history.rows import MENDS, TAKE_BACK, Head, LogLine, Request, Row, Rows, stamp
 from companion.engine.scenario import REFEREE, Scenario
 from companion.engine.state import State
 from companion.engine.view import View
@@ -90,7 +90,7 @@ class OpenGame:
     def rehearse(self, request: Request) -> tuple[Head, Row]:
         """Run an action and return its result, without storing it."""
         play = partial(recording.play, self.scenario, self.head, request, chance=CHANCE, now=stamp(utc_now()))
-        if request.action not in MENDS:
+        if request.action not in (*MENDS, TAKE_BACK):
             return play(rows=self.rows)
         rows = self._rows_for_the_worker()
         return _run(self.head.rev, lambda: play(rows=rows))
@@ -209,6 +209,9 @@ class OpenGame:
             ).rowcount:
                 raise Stale("Another action arrived at the same moment, so this one was not done.")
             connection.execute(_APPEND, [pack_row(self.id, row) for row in rows])
+            if any(timeline.changes_key(row, "commanders") for row in rows):
+                wanted = permissions.seats_in(self.scenario, head.state)
+                seats.match(self.id, wanted, commanders.seats_passed_on(self.head.state, head.state))
             db.session.commit()
         except IntegrityError:
             raise Damaged("Those actions cannot be added. One of them is in the game already.") from None
@@ -327,10 +330,6 @@ def keep(
     if commit:
         db.session.commit()
     return id, {seat: each["token"] for seat, each in keys.items()}
-
-
-def scenario_of(id: str) -> Scenario:
-    return loading.find(id).scenario
 
 
 def utc_now() -> datetime:

@@ -2,6 +2,7 @@
 
 import re
 import secrets
+from collections.abc import Collection
 from typing import NamedTuple
 
 from sqlalchemy import delete, func, select, update
@@ -103,6 +104,14 @@ def issued(id: str) -> dict[str, Issued]:
         row[0]: Issued(*row)
         for row in db.session.execute(query.where(Seat.game_id == id).group_by(Seat.token))
     }
+
+
+def match(id: str, wanted: Collection[str], afresh: Collection[str]) -> None:
+    """Leave a game with just the wanted seats, with new keys for those in `afresh`. The caller commits."""
+    kept = [seat for seat in wanted if seat not in afresh]
+    db.session.execute(delete(Seat).where(Seat.game_id == id, Seat.seat.not_in(kept)))
+    existing = issued(id)
+    db.session.add_all(Seat(game_id=id, seat=seat, **new_keys()) for seat in wanted if seat not in existing)
 
 
 def reissue(id: str, seat: str, *, keeping: str) -> None:

@@ -18,7 +18,6 @@ class SeatInvites:
         return reached_addresses.for_codes()
 
     def invitations(self, id: str, address: str | None) -> list[Invitation]:
-        scenario = games.scenario_of(id)
         issued = seats.issued(id)
         return [
             Invitation(
@@ -27,7 +26,7 @@ class SeatInvites:
                 f"{each.code[:4]}-{each.code[4:]}",
                 each.browsers,
             )
-            for seat in scenario.seats
+            for seat in games.as_referee(id).view().seats
             if (each := issued.get(seat))
         ]
 

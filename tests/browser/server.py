@@ -69,10 +69,18 @@ class Game:
     def log(self, after=0):
         return self.server.api(f"games/{self.id}/log?after={after}", token=self.seats["referee"])["entries"]
 
-    def act(self, action, *, seat="referee", dice=None, rev=None, **args):
-        body = {"action": action, "args": args, "rev": rev or self.rev, "key": uuid4().hex}
+    def act(self, action, *, seat="referee", dice=None, rev=None, args=None, **more):
+        body = {"action": action, "args": args or more, "rev": rev or self.rev, "key": uuid4().hex}
         body |= {"dice": dice} if dice else {}
         return self.server.api(f"games/{self.id}/actions", body, self.seats[seat])
+
+    def add_commander(self, side, name):
+        added = self.server.api(f"games/{self.id}/seats", {"side": side, "name": name}, self.seats["referee"])
+        self.seats[added["seat"]] = added["token"]
+        return added["seat"]
+
+    def assign(self, seat, *elements):
+        return self.act("assign", args={"seat": seat, "elements": elements})
 
     def play_to(self, step, turn=None):
         """Take the big button's actions up to the start of a step, skipping through far-off turns."""

@@ -64,6 +64,19 @@ def mend(inspector, game):
     inspector.look(f"past-{move}")
 
 
+def commanders(inspector, game):
+    ann, bob = (game.add_commander("us", name) for name in ("Ann", "Bob"))
+    jump(game, 11, "us_start")
+    smallest = sorted((e for e in game.facts["elements"] if e["paratroops"]), key=lambda e: len(e["stands"]))
+    pair = [each["id"] for each in smallest[:2]]
+    for seat, id in zip((ann, bob), pair, strict=True):
+        game.assign(seat, id)
+    game.act("combine", seat=ann, elements=pair)
+    inspector.look("commanders")
+    inspector.sit(game, bob).look(always=True)
+    inspector.sit(game, "referee").look(always=True)
+
+
 def causeway(inspector):
     game = inspector.start("causeway")
     game.act("pick_rubble")
@@ -94,6 +107,7 @@ def causeway(inspector):
     ):
         inspector.look(page)
     inspector.look("form?_do=add_element")
+    commanders(inspector, game)
     mend(inspector, game)
     inspector.open("dice?_do=roll_dice&sides=20&count=3").inspect()
     inspector.open("more")

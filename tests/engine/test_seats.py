@@ -57,5 +57,5 @@ def test_a_view_has_the_keys_that_outside_programs_rely_on():
     shown = in_play().view("red").as_json()
     assert shown.items() >= {"scenario": "skirmish", "seat": "red", "rev": 2, "turn": 1}.items()
     assert shown["step"] == {"id": "red_move", "title": "Move", "side": "red"}
-    assert (shown["over"], shown["result"], shown["facts"]) == (False, None, {"score": {"red": 0, "blue": 0}})
+    assert (shown["over"], shown["result"], shown["facts"]["score"]) == (False, None, {"red": 0, "blue": 0})
     assert shown["actions"][0].keys() == {"name", "label", "primary", "fields"}

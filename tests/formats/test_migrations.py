@@ -71,7 +71,8 @@ def added_to(state):
         "scored": {"counted": {}, "score_grounds": {}},
         "drops": {"scored": {}, "scored_through": 0, "awarded": {}, "counted": {}, "score_grounds": {}},
     }
-    return {"stopped_in": None} | next((added for key, added in by_scenario.items() if key in state), {})
+    everywhere = {"stopped_in": None, "commanders": [], "last_actions": {}}
+    return everywhere | next((added for key, added in by_scenario.items() if key in state), {})
 
 
 def with_assets(state):

@@ -11,6 +11,8 @@ AWKWARD_TEXTS = ["Åsa", "<b>bold</b> & <script>", 'a "quoted" {{ name }}', "Ю�
 # These would end or rewind most games before they got anywhere.
 RARE = {
     "set_flag": 0.02,
+    "add_commander": 0.2,
+    "assign": 0.2,
     "end_game": 0.002,
     "call_time": 0.002,
     "correct": 0.3,
@@ -49,8 +51,12 @@ def take(table, view, name, chance):
     try:
         return _play(table, seat, name, args, chance)
     except Refused as refusal:
-        assert not isinstance(refusal, NotYourSeat), f"{name} is offered to {seat}, yet {refusal.message}"
-        assert view.require_offer(name, args).fields, f"{name} is offered, yet refused: {refusal.message}"
+        # A commander may pick a fellow's groups to combine, but only along with one of their own.
+        is_forbidden = isinstance(refusal, NotYourSeat) and name != "combine"
+        assert not is_forbidden, f"{name} is offered to {seat}, yet {refusal.message}"
+        # Only a replay shows whether later play rests on the action to take back.
+        may_fail = name == "take_back" or view.require_offer(name, args).fields
+        assert may_fail, f"{name} is offered, yet refused: {refusal.message}"
         return None
 
 

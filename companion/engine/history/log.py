@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 
-from ..game import Entry, may_see
+from ..game import Entry
 from ..scenario import Scenario
 from .replay import not_among
 from .rows import BEGIN, ENTER_LATE, LOG_ONLY_ACTIONS, UNDO, LogLine, Played, Row
@@ -32,7 +32,7 @@ def lines(
         how = "struck" if revision and revision.get("struck") else "replaced"
         for entry, played, is_mended in _entries(row, revision):
             step = entry["text"] if entry["kind"] == "step" and not is_mended else step
-            if may_see(seat, entry["audience"]):
+            if scenario.may_see(seat, entry["audience"]):
                 line = LogLine(
                     rev=row["rev"],
                     at=row["at"],

@@ -240,6 +240,8 @@ def _told(game: Game, action: str, past: Past, new: Played) -> tuple[str, list[E
         ]
         verb = "Put back" if old.get("struck") else "Changed" if added else "Left as it was"
         summary, label = f"{verb}: {label}.", f"changing {label}"
+    elif game.side and game.has_referee:
+        lines, summary, label = [], f"{game.name_of(game.seat)} takes back {label}.", f"taking back {label}"
     else:
         lines, summary, label = [], f"Struck: {label}.", f"striking {label}"
     return label, [*lines, Entry(turn=game.turn, text=summary, rolls=[], audience=readers, kind="event")]

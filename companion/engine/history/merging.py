@@ -122,7 +122,7 @@ def _replay(merged: Merged, fork: Fork, second: Sequence[Row], first: Sequence[R
             new_revs[row["rev"]] = merged.head.rev
         delta.change(then, row["delta"])
 
-    if found := notices.of_changes(merged.clashes, _WHY):
+    if found := notices.of_changes(fork.scenario, merged.clashes, _WHY):
         merged.add(recording.not_counted(fork.scenario, merged.head, None, found, now)[1])
 
 

@@ -3,8 +3,8 @@
 from collections.abc import Iterable, Sequence
 
 from ..errors import require
-from ..game import Entry, Game, may_see
-from ..scenario import REFEREE
+from ..game import Entry, Game
+from ..scenario import REFEREE, Scenario
 from .replay import MOVES, Change
 from .rows import DISMISS, UNDO, Head, Notice, Played, Row
 
@@ -12,12 +12,12 @@ MOST_KEPT = 20  # The log has any older ones.
 LONGEST_TEXT = 3000  # A step's secret plans fit, since the referee enters them from the notice.
 
 
-def of_changes(changes: Iterable[Change], why: str) -> list[Notice]:
+def of_changes(scenario: Scenario, changes: Iterable[Change], why: str) -> list[Notice]:
     """Return a notice for each player's action that a replay has set aside."""
     return [
         notice(
             each.before["seat"],
-            what_it_was(each.before["seat"], each.before["entries"], each.before["label"]),
+            what_it_was(scenario, each.before["seat"], each.before["entries"], each.before["label"]),
             why,
         )
         for each in changes
@@ -25,12 +25,12 @@ def of_changes(changes: Iterable[Change], why: str) -> list[Notice]:
     ]
 
 
-def of_an_overruling(mender: str, was: Played, now: Played) -> list[Notice]:
+def of_an_overruling(scenario: Scenario, mender: str, was: Played, now: Played) -> list[Notice]:
     """Return a notice for the player, if the referee has struck or changed their action."""
     is_changed = now.get("struck") or now["entries"] != was["entries"]
     if mender != REFEREE or was["seat"] == REFEREE or was.get("struck") or not is_changed:
         return []
-    what = what_it_was(was["seat"], was["entries"], was["label"])
+    what = what_it_was(scenario, was["seat"], was["entries"], was["label"])
     why = "The referee struck it." if now.get("struck") else "The referee changed it: see the log."
     return [{**notice(was["seat"], what, why), "unread": [was["seat"]]}]
 
@@ -39,9 +39,10 @@ def notice(seat: str, what: str, why: str) -> Notice:
     return Notice(id="", seat=seat, text=f"{what[:LONGEST_TEXT]} {why}", unread=sorted({seat, REFEREE}))
 
 
-def what_it_was(seat: str, entries: Sequence[Entry], label: str) -> str:
+def what_it_was(scenario: Scenario, seat: str, entries: Sequence[Entry], label: str) -> str:
     """Return an action in the words of the log, as far as its own seat may read them."""
-    said = [each["text"] for each in entries if each["kind"] != "step" and may_see(seat, each["audience"])]
+    seen = (each for each in entries if scenario.may_see(seat, each["audience"]))
+    said = [each["text"] for each in seen if each["kind"] != "step"]
     return f"“{' '.join(said)}”" if said else f"“{label[:1].upper()}{label[1:]}.”"
 
 
@@ -49,7 +50,7 @@ def entries_for(game: Game, notices: Iterable[Notice]) -> list[Entry]:
     return [
         Entry(
             turn=game.turn,
-            text=f"Not counted ({game.scenario.seats[each['seat']].name}): {each['text']}",
+            text=f"Not counted ({game.name_of(each['seat'])}): {each['text']}",
             rolls=[],
             audience=[each["seat"]],
             kind="event",

@@ -15,7 +15,7 @@ from ..errors import Refused, require
 from ..game import Entry, Game
 from ..scenario import REFEREE, Scenario
 from ..state import State
-from . import delta, mending, notices, sizes, staleness
+from . import delta, mending, notices, sizes, staleness, taking_back
 from .replay import Change, Replay
 from .replay_dice import Chances, ReplayDice
 from .rows import (
@@ -29,6 +29,7 @@ from .rows import (
     MENDS,
     NOT_COUNTED,
     REDO,
+    TAKE_BACK,
     UNDO,
     Asked,
     Head,
@@ -77,7 +78,7 @@ def play(
     if is_history_action:
         agreement.offer(game, head, request.action)
         plain = request.action in MENDS or not (request.args or request.dice or request.draws)
-        require(plain, f"{request.action.capitalize()} takes no arguments and no dice.")
+        require(plain, f"{request.action.replace('_', ' ').capitalize()} takes no arguments and no dice.")
 
     def carry_out(wanted: Request) -> Done:
         if wanted.action in (UNDO, REDO):
@@ -89,6 +90,8 @@ def play(
                 if "notices" in redone:
                     row["notices"] = redone["notices"]
             return Done(delta.apply(head.state, row["delta"]), row, source)
+        if is_history_action and wanted.action == TAKE_BACK:
+            return _take_back(scenario, head, wanted, rows, now)
         if agreement.is_history_action(scenario, wanted.action):
             return record_mend(scenario, head, wanted, rows, now)
         return _run_action(scenario, head, wanted, rows, chance, now)
@@ -186,15 +189,25 @@ def _log_only_row(head: Head, request: Request, entries: list[Entry], now: str) 
 
 def record_mend(scenario: Scenario, head: Head, request: Request, rows: Rows, now: str) -> Done:
     mend = mending.mend(scenario, head, request, rows(0, head.rev))
-    found = notices.of_changes(mend.changes, "It no longer fitted once something earlier was changed.")
+    found = notices.of_changes(
+        scenario, mend.changes, "It no longer fitted once something earlier was changed."
+    )
     entries = [*notices.entries_for(Game(scenario, head.state), found), *mend.entries]
-    found += notices.of_an_overruling(request.seat, mend.was, mend.revised[0])
+    found += notices.of_an_overruling(scenario, request.seat, mend.was, mend.revised[0])
     outcome = gate.Outcome(mend.state, entries, mend.label, False, mend.has_new_results)
     row = _row(head, replace(request, args=mend.args), outcome, now)
     row["revised"] = mend.revised
     if found:
         row["notices"] = found
     return Done(mend.state, row, changes=mend.changes)
+
+
+def _take_back(scenario: Scenario, head: Head, request: Request, rows: Rows, now: str) -> Done:
+    history = rows(0, head.rev)
+    strike = taking_back.as_a_strike(request, history)
+    done = record_mend(scenario, head, strike, lambda first, last: history[first : last + 1], now)
+    taking_back.require_others_stand(done.changes)
+    return done
 
 
 def _run_action(

@@ -86,7 +86,7 @@ def _is_possible(scenario: Scenario, row: Row) -> bool:
         and is_short_text(row["action"])
         and all(0 <= entry["turn"] <= MOST_TURNS for entry in entries)
         and _has_sane_numbers([row["args"], row["delta"], row.get("revised")])
-        and seats <= scenario.seats.keys()
+        and all(scenario.is_seat(str(seat)) for seat in seats)
     )
 
 

@@ -19,6 +19,7 @@ ASK, AGREE, DECLINE = "ask", "agree", "decline"
 AGREEMENT_ACTIONS = (ASK, AGREE, DECLINE)
 EXPORT = "ask_to_export"
 AMEND, STRIKE, ENTER_LATE = MENDS = ("amend", "strike", "enter_late")
+TAKE_BACK = "take_back"  # It is recorded as a strike.
 NOT_COUNTED, DISMISS = "not_counted", "dismiss_notice"
 LOG_ONLY_ACTIONS = (*AGREEMENT_ACTIONS, NOT_COUNTED, DISMISS)  # these change no state, and cannot be undone
 

@@ -10,7 +10,7 @@ from ..fields import read_all
 from ..game import Game
 from . import notices, timeline
 from .replay import MOVES
-from .rows import DISMISS, Head, Notice, Request, Row, Rows
+from .rows import DISMISS, TAKE_BACK, Head, Notice, Request, Row, Rows
 
 _MOVED_ON = "The game has moved on since that screen, so nothing was done."
 
@@ -19,8 +19,11 @@ def check_before(game: Game, head: Head, request: Request, rows: Rows) -> Sequen
     """Raise Stale if a request is too old to run. Return the rows since, if play has moved on in them."""
     if request.rev == head.rev or request.action == DISMISS:
         return ()
-    if request.rev > head.rev or agreement.is_history_action(game.scenario, request.action):
+    is_history_action = agreement.is_history_action(game.scenario, request.action)
+    if request.rev > head.rev or (is_history_action and request.action != TAKE_BACK):
         raise Stale(_MOVED_ON)
+    if is_history_action:
+        return ()  # What others have done since makes no difference to it.
     has_moved_on = request.rev < head.turned
     if has_moved_on and (not request.late or request.action in MOVES or request.rev < 0):
         raise Stale(_MOVED_ON)
@@ -94,5 +97,5 @@ def notice_of(game: Game, head: Head, request: Request, refusal: Refused, rows: 
         faces = f" Dice: {', '.join(map(str, request.dice))}." if request.dice else ""
         what = f"“{label}.”{faces}"
     else:
-        what = notices.what_it_was(request.seat, outcome.entries, outcome.label)
+        what = notices.what_it_was(scenario, request.seat, outcome.entries, outcome.label)
     return notices.notice(request.seat, what, refusal.message)

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from functools import cached_property
 from typing import NamedTuple
 
-from ..game import Entry, Game, may_see
+from ..game import Entry, Game
 from ..scenario import REFEREE, Scenario
 from ..state import State, copy
 from . import delta, timeline
@@ -58,6 +58,8 @@ class TurnSummaries:
             for entry in row["entries"]:
                 if entry["kind"] == "step":
                     step = entry["text"]
-                elif may_see(self._seat if entry["kind"] == "note" else self.game.seat, entry["audience"]):
+                elif self.game.scenario.may_see(
+                    self._seat if entry["kind"] == "note" else self.game.seat, entry["audience"]
+                ):
                     told.append(StoryEntry(step, row["action"], entry))
         return told

@@ -53,6 +53,8 @@ def _set_up_roster(game: Game, earlier: Game | None) -> None:
         [stand | fresh | {"element": stand["home"], "pool": pools[stand["home"]]} for stand in kept]
     )
     game.state["elements"] = [each | {"arrived": None, "player": ""} for each in earlier.state["elements"]]
+    for record in game.state["elements"]:
+        record.pop("seat", None)
     game.state["last_id"] = earlier.state["last_id"]
     Roster(game).tidy()
 
@@ -60,7 +62,9 @@ def _set_up_roster(game: Game, earlier: Game | None) -> None:
 @rules.owners
 def _owners(game: Game) -> dict[str, Owner]:
     roster = Roster(game)
-    owners = {each.id: Owner(each.side, game.sees(roster.audience(each))) for each in roster.elements}
+    owners = {
+        each.id: Owner(each.side, game.sees(roster.audience(each)), each.seat) for each in roster.elements
+    }
     return owners | {each["id"]: owners[each["element"]] for each in roster.stands if each["element"]}
 
 

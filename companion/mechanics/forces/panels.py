@@ -41,6 +41,7 @@ class Card(NamedTuple):
     badges: list[Remark]
     acted: bool
     on_table: bool
+    is_own: bool = True  # whether this seat may change it
 
 
 def signs(game: Game, stand: Stand) -> str:
@@ -93,16 +94,18 @@ def card(game: Game, element: Element) -> Card:
         element.id,
         element.name,
         game.scenario.side_number(element.side),
-        element.record["player"],
+        game.name_of(element.seat) if element.seat else element.record["player"],
         active,
         size - active,
         " · ".join(filter(None, summary)),
         [remark for remark in remarks if remark.tone],
         has_acted(game, element),
         element.on_table,
+        game.side in (None, element.side) and (not element.seat or game.plays(element.seat)),
     )
 
 
+@rules.panel("legend")
 def legend(game: Game) -> list[tuple[str, str]]:
     """Return each sign of a status or a mark, with its meaning."""
     declared = game.roster_data

@@ -3,7 +3,7 @@
 import itertools
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from typing import Any, TypedDict
+from typing import Any, NotRequired, TypedDict
 
 from companion.engine.errors import require
 from companion.engine.fields import NAME_LENGTH, Option
@@ -43,6 +43,7 @@ class ElementRecord(TypedDict):
     pool: str | None  # Its stands start in this pool.
     reinforcement: bool
     arrived: int | None  # A reinforcement came on in this turn.
+    seat: NotRequired[str]  # Its commander has this seat.
 
 
 def has_mark(stand: Stand, mark: str) -> bool:
@@ -64,6 +65,17 @@ class Element:
     @property
     def name(self) -> str:
         return self.record["name"]
+
+    @property
+    def seat(self) -> str | None:
+        """Its commander's seat. With None, anyone of its side plays it."""
+        return self.record.get("seat")
+
+    def inherit_command(self, other: "Element") -> None:
+        """Take the player and the commander of an element that its stands come from, if it has none."""
+        self.record["player"] = self.record["player"] or other.record["player"]
+        if other.seat:
+            self.record.setdefault("seat", other.seat)
 
     @property
     def active(self) -> list[Stand]:

@@ -64,6 +64,16 @@ class Seats(Schema):
     seats = fields.Dict(fields.String(), fields.String(), **described("Each seat's token.", required=True))
 
 
+class NewSeat(Schema):
+    side = fields.String(required=True)
+    name = fields.String(**described(f"The commander's, of up to {NAME_LENGTH} characters.", required=True))
+
+
+class Seat(Schema):
+    seat = fields.String(required=True)
+    token = fields.String(required=True)
+
+
 class Option(Schema):
     value = fields.String(required=True)
     label = fields.String(required=True)
@@ -114,6 +124,9 @@ class View(Schema):
     over = fields.Boolean(required=True)
     result = fields.Nested(Result, required=True, allow_none=True)
     asked = fields.String(allow_none=True, **described("What waits for `agree` or `decline`.", required=True))
+    waiting_for = fields.List(
+        fields.String(), **described("The seats that have units to act, and are not `done`.", required=True)
+    )
     facts = fields.Dict(**described("The scenario's own figures, as this seat may see them.", required=True))
     actions = fields.List(fields.Nested(Action), required=True)
 

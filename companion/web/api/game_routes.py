@@ -7,6 +7,7 @@ from typing import Any
 from flask import Blueprint, Response, abort, request
 
 from companion import scenario_files
+from companion.engine import commanders
 from companion.engine.errors import Refused, require
 from companion.engine.fields import declared
 from companion.engine.history.rows import LogLine, Request
@@ -15,7 +16,7 @@ from companion.engine.scenario import REFEREE, TABLE
 from companion.engine.type_checks import matcher
 from companion.mechanics.tables.dice_notation import read_throw
 from companion.pages.forms import Unreadable
-from companion.store import games
+from companion.store import games, seats
 
 from .. import downloads, host, referee_contact, streams, wrong_guesses
 from ..request_body import bearer, body_of, raw_body
@@ -26,7 +27,7 @@ routes = Blueprint("api", __name__, url_prefix="/api/v1")
 LOG_PAGE = 1000  # the revisions in one page of the log
 _ONLY_FOR_PAGES = ("seat", "step")  # of a log line
 _IS_WHOLE = matcher(int)
-_NEW_GAME, _ACTION = bodies.NewGame(), bodies.ActionRequest()
+_NEW_GAME, _NEW_SEAT, _ACTION = bodies.NewGame(), bodies.NewSeat(), bodies.ActionRequest()
 
 
 def _json(content: Any, status: int = 200) -> Response:
@@ -85,8 +86,8 @@ def create_game() -> Response:
     starter = (
         REFEREE if body["referee"] else next((id for id, seat in scenario.seats.items() if seat.side), TABLE)
     )
-    id, seats = games.create(scenario, name, options=body["options"], seed=seed, starter=starter)
-    return _json({"id": id, "seats": seats}, 201)
+    id, tokens = games.create(scenario, name, options=body["options"], seed=seed, starter=starter)
+    return _json({"id": id, "seats": tokens}, 201)
 
 
 @routes.post("/games/import")
@@ -94,10 +95,10 @@ def create_game() -> Response:
 def import_game() -> Response:
     host.require_permission_to_create()
     try:
-        id, seats = games.import_file(raw_body())
+        id, tokens = games.import_file(raw_body())
     except NotAGame as refusal:
         raise Unreadable(refusal.message) from None
-    return _json({"id": id, "seats": seats}, 201)
+    return _json({"id": id, "seats": tokens}, 201)
 
 
 @routes.get("/games/<id>")
@@ -119,6 +120,16 @@ def act(id: str) -> Response:
     )
     streams.announce(id, game.head.rev)
     return _json(game.view().as_json())
+
+
+@routes.post("/games/<id>/seats")
+def add_seat(id: str) -> Response:
+    request.get_data()
+    game = _open(id)
+    game.play(Request(game.seat, commanders.ADD, game.head.rev, args=body_of(_NEW_SEAT)))
+    streams.announce(id, game.head.rev)
+    seat = game.view().commanders[-1]["seat"]
+    return _json({"seat": seat, "token": seats.issued(id)[seat].token}, 201)
 
 
 @routes.get("/games/<id>/actions/<name>")

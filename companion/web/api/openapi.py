@@ -84,6 +84,15 @@ def _paths() -> dict[str, dict[str, Any]]:
         "/games/{id}/actions": _post(
             "Take an action", bodies.ActionRequest, bodies.View, 400, *token_errors, 403, 409
         ),
+        "/games/{id}/seats": _post(
+            "Add a commander; the referee only",
+            bodies.NewSeat,
+            bodies.Seat,
+            400,
+            *token_errors,
+            403,
+            status=201,
+        ),
         "/games/{id}/actions/{name}": _get(
             "An action, with the fields that the given choices open",
             _content(bodies.Action),

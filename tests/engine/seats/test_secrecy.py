@@ -4,6 +4,8 @@ Each story is played twice. `pick` gives the first of its arguments in one game 
 At each `yield` the games are compared, and exactly the seats that it names can tell them apart.
 """
 
+from itertools import product
+
 import pytest
 
 from companion import scenario_files
@@ -203,12 +205,18 @@ def the_referees_own(table, pick):
 @pytest.mark.parametrize(("tell", "scenario", "referee"), STORIES)
 def test_only_those_who_may_know_can_tell(tell, scenario, referee):
     twins = [sit(scenario, referee) for _ in range(2)]
+    seats, seats_of = twins[0].scenario.seats, twins[0].scenario.seats_of
+    sides = list(filter(seats_of, twins[0].scenario.sides)) if referee else []
+    for table, side in product(twins, sides):
+        table.do("add_commander", side=side, name=f"Leader of {side}")
     tellings = [tell(table, lambda *both, at=at: both[at]) for at, table in enumerate(twins)]
     for knowing, _ in zip(*tellings, strict=True):
         guessed = guesses(twins)
         for seat in twins[0].view().seats:
             found = first_difference(twins, seat, guessed)
-            assert bool(found) == (seat in {"referee", *knowing}), (seat, twins[0].state["step"], found)
+            # A commander knows what their whole side does.
+            needed = {seat} if seat in seats else set(seats_of(seats[seat].side))
+            assert bool(found) == (needed <= {"referee", *knowing}), (seat, twins[0].state["step"], found)
 
 
 @pytest.mark.parametrize("plan", PLANS)

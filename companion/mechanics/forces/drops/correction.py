@@ -102,7 +102,7 @@ def _land_again(game: Game, drop: DropData, number: int, **given: Any) -> None:
     new_group = _element_of(roster, _in_the_game(roster, drop, neighbours))
     if (old_group := _element_of(roster, standing)) and place != old_place and not stays:
         new_group = new_group or group_at(game, roster, drop, stick, place)
-        new_group.record["player"] = new_group.record["player"] or old_group.record["player"]
+        new_group.inherit_command(old_group)
         roster.move(standing, new_group)
     if landing != stick["landing"]:
         stick["landing"] = landing

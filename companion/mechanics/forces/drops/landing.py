@@ -178,7 +178,7 @@ def _gather(game: Game, roster: Roster, drop: DropData, stick: LandedStick, plac
             record = group.record
             record["traits"] = [each for each in record["traits"] if parent.has(each)]
             record["note"] = record["note"] if record["note"] == parent.record["note"] else ""
-            record["player"] = record["player"] or parent.record["player"]
+            group.inherit_command(parent)
             roster.move([stand], group)
 
 

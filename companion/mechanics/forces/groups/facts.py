@@ -19,6 +19,7 @@ def elements_fact(game: Game) -> list[dict[str, Any]]:
             "id": element.id,
             "name": element.name,
             "side": element.side,
+            "seat": element.seat,
             "stands": [
                 {
                     "id": stand["id"],

@@ -7,19 +7,20 @@ from typing import Any
 from companion.engine.errors import Refused, require
 from companion.engine.fields import NAME_LENGTH, Choice, Field, Option, Several
 from companion.engine.game import Game, shared_by
-from companion.engine.rules import OWN_UNITS, Remark, Rules
+from companion.engine.rules import OWN_UNITS, SIDES_UNITS, Remark, Rules
 from companion.engine.scenario_data import GroupsData
 from companion.engine.words import listed
 
 from ... import formulas
 from ..panels import card, signs
 from ..roster import Element, Roster, Stand, so_many_stands
-from . import limits
+from . import consent, limits
 from .bands import band_reached
 from .command import is_commander
 
 rules = Rules()
-rules.let(OWN_UNITS, "combine", "split")
+rules.let(OWN_UNITS, "split")
+rules.let(SIDES_UNITS, "combine")
 
 
 def merge(roster: Roster, host: Element, joining: list[Stand]) -> None:
@@ -35,6 +36,7 @@ def divide(roster: Roster, whole: Element, leaving: list[Stand]) -> Element:
     name = next((each for each in names if each not in taken), whole.name)
     own = {"id": None, "name": name, "reinforcement": False, "pool": None, "placeholder": False}
     half = roster.muster({**whole.record, **own})
+    half.inherit_command(whole)
     roster.move(leaving, half)
     return half
 
@@ -108,7 +110,12 @@ def _describe_combination(game: Game, elements: list[str]) -> str:
 def combine(game: Game, elements: list[str]) -> str:
     roster = Roster(game)
     (host, *others), joining = _combination(game, roster, elements)
+    if consent.is_awaited(game, [host, *others]):
+        return "asking to combine"
     outcome = _describe_combination(game, elements)
+    for each in others if not host.seat else ():
+        if each.seat:
+            host.record.setdefault("seat", each.seat)
     game.log(
         f"{host.name} takes in {listed(each.name for each in others)}: {outcome}.",
         audience=shared_by(map(roster.audience, (host, *others))),

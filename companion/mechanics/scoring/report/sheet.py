@@ -121,11 +121,12 @@ def _dice_and_readers(game: Game, item: StoryEntry) -> str:
     ]
     parts = [part for part in parts if part not in item.entry["text"]]
     if (audience := item.entry["audience"]) is not None:
-        seats = game.scenario.seats
         sides = [
             name for side, name in game.scenario.sides.items() if audience == game.scenario.seats_of(side)
         ]
-        readers = sides or [seats[seat].name for seat in audience if seat in seats] or ["Referee"]
+        readers = (
+            sides or [game.name_of(seat) for seat in audience if game.scenario.is_seat(seat)] or ["Referee"]
+        )
         parts.append(f"{listed(readers)} only")
     return "; ".join(parts)
 
