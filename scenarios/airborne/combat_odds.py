@@ -6,7 +6,7 @@ from typing import NamedTuple
 from companion.engine.errors import Unfinished, require
 from companion.engine.game import Game
 from companion.engine.sums import Sum
-from companion.mechanics import recurring, tables
+from companion.mechanics import tables, triggers
 from companion.mechanics.forces.roster import Stand
 from companion.mechanics.tables import columns
 
@@ -112,7 +112,7 @@ def assess(
         and any(unit["home"] == "c130" for unit in targets)
     )
     claimed = [] if hawks_at_a_transport else [f"{side}_at_night"]
-    if side == "koni" and (trees or any(recurring.is_owed(game, unit["id"]) for unit in targets)):
+    if side == "koni" and (trees or any(triggers.is_owed(game, unit["id"]) for unit in targets)):
         claimed.append("trees")
     modifiers = tables.modifiers(game, "combat", claimed)
     if terrain:

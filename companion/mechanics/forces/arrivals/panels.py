@@ -158,4 +158,4 @@ def _on_paper(game: Game) -> Iterator[Block]:
             side = f" ({game.scenario.sides[arrival['side']]})" if arrival["side"] else ""
             lines.append(f"{records.heading(arrival)}{side}. {' '.join(parts)}".strip())
     if lines:
-        yield Lines("Still to arrive", lines)
+        yield Lines("", lines)
