@@ -83,7 +83,7 @@ def causeway(inspector):
     inspector.look()
     game.play_to("german_plans")
     inspector.look(always=True)
-    game.act("plot", fake_tigers=True)
+    game.act("plot", fake_tigers=True, mortar_point="The crossroads")
     play_through(inspector, game, turns=0)
     game.act("lose_stand", stand="s15")
     game.act("pull_lever", lever="stray_p47")
