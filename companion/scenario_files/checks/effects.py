@@ -47,10 +47,19 @@ def faults(data: ScenarioData) -> Iterator[Fault]:
         if event["table"]:
             found += _check_roll(("events", at), event["table"], event["column"], data)
         if event["automatic"] and (event["table"] or rolls_or_draws(event["then"])):
-            found.append(Fault(("events", at, "automatic"), "An event that rolls or draws needs its tap."))
+            found.append(
+                Fault(
+                    ("events", at, "automatic"), "An event that rolls or draws needs its tap. Leave this out."
+                )
+            )
     for at, lever in enumerate(data["levers"]):
         if rolls_or_draws(lever["then"]):
-            found.append(Fault(("levers", at, "then"), "A lever cannot roll or draw."))
+            found.append(
+                Fault(
+                    ("levers", at, "then"),
+                    "A lever cannot roll or draw. Let it tick a flag for an event that does.",
+                )
+            )
         if lever["variants"] and not any(each["joins"] or each["element"] for each in lever["then"]):
             found.append(
                 Fault(("levers", at), "Its variants' stands need `joins` or `element` in its `then`.")
@@ -111,12 +120,14 @@ def _check_effect(path: KeyPath, effect: Mapping[str, Any], data: ScenarioData) 
         yield Fault((*path, "result"), f"It is not a cell of this {whose}. {hint}")
     for key, default in _DEFAULTS.items():
         if effect[key] != default and key not in _KEYS_FOR_CHANGE.get(change, ()):
-            yield Fault((*path, key), f"`{key}` does not go with `{change}`.")
+            yield Fault((*path, key), f"`{key}` does not go with `{change}`. Leave it out.")
     if change in ("flag", "counter"):
         value = values_by_id(data)[effect[change]]
         to = True if change == "flag" and effect["to"] is None else effect["to"]
         if counts_by_itself(value):
-            yield Fault((*path, change), "That counter counts by itself, so nothing can change it.")
+            yield Fault(
+                (*path, change), "That counter counts by itself, so nothing can change it. Use another."
+            )
         elif to is not None and effect["by"] != 1:
             yield Fault(path, "Give `by` or `to`, not both.")
         elif (
@@ -146,7 +157,7 @@ def _check_effect(path: KeyPath, effect: Mapping[str, Any], data: ScenarioData) 
 def _check_roll(path: KeyPath, id: str, column: str | None, data: ScenarioData) -> Iterator[Fault]:
     table = next(each for each in data["tables"] if each["id"] == id)
     if not table["dice"]:
-        yield Fault(path, f"The table “{id}” has no `dice` to roll.")
+        yield Fault(path, f"The table “{id}” has no `dice` to roll. Give it some.")
     elif (column or table["columns"]) and column not in table["columns"]:
         wrong = f"It has no column {quoted(column)}." if column else f"Say which `column` of “{id}” is read."
         yield Fault((*path, "column"), f"{wrong} {suggestion(column or '', table['columns'])}")
@@ -213,5 +224,6 @@ def _check_chains(data: ScenarioData) -> Iterator[Fault]:
             )
         elif LONGEST_CHAIN < fewest < inf:
             yield Fault(
-                path, f"Its chain takes more than {LONGEST_CHAIN} rolls and draws, which is the limit."
+                path,
+                f"Its chain takes more than {LONGEST_CHAIN} rolls and draws, which is the limit. Shorten it.",
             )

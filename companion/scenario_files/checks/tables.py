@@ -22,7 +22,7 @@ def faults(data: ScenarioData) -> Iterator[Fault]:
         if not table["dice"] and (table["modifiers"] or any(row["then"] for row in table["rows"])):
             yield Fault(
                 ("tables", at),
-                "With no `dice` it is read by the turn, and takes no `modifiers` and no `then`.",
+                "With no `dice` it is read by the turn. Give it `dice`, or leave out `modifiers` and `then`.",
             )
         yield from _check_columns(("tables", at), table)
         yield from _check_strengths(("tables", at), table)
@@ -112,7 +112,7 @@ def _check_margins(path: KeyPath, table: TableData) -> Iterator[Fault]:
 def _check_cells(path: KeyPath, table: TableData) -> Iterator[Fault]:
     columns = table["columns"]
     if len(set(columns)) < len(columns):
-        yield Fault((*path, "columns"), "Two columns have the same heading.")
+        yield Fault((*path, "columns"), "Two columns have the same heading. Rename one.")
     for at, row in enumerate(table["rows"]):
         if len(row["cells"]) != len(columns):
             yield Fault(
