@@ -71,7 +71,7 @@ class OpenGame:
         self.name: str = columns.name
         self.seat: str = columns.seat
         self.scenario = stored.scenario
-        if self.seat not in self.scenario.seats:
+        if not self.scenario.is_seat(str(self.seat)):
             raise Damaged(
                 "This seat's record is damaged. "
                 "Save the game from another seat and import it, or restore a backup."
