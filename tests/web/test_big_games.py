@@ -38,6 +38,9 @@ def test_a_game_of_over_16_mb_comes_back_every_way(server, tmp_path):
     phone = Browser(server)
     phone.submit("import", file=(BytesIO(file), "long.json"))
     assert phone.page.having("data-rev")[0]["data-rev"] == "1100"
+    offline = FakePhone(phone.client)
+    offline.page("import", file=file)
+    assert [each["rev"] for each in offline.games.values()] == [1100]
     (tmp_path / "long.json").write_bytes(file)
     assert cli.main(["print", f"{tmp_path}/long.json", "position", "-o", f"{tmp_path}/long.pdf"]) == 0
 
