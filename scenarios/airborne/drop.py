@@ -102,7 +102,9 @@ def drop(game: Game) -> str:
     else:
         missions.begin_leg(game, planes, "exit")
         missions.record_tonights_mission(game)
-    game.log(f"Out of the door: {listed(unit['name'] for unit in units)}.", audience=["us"])
+    game.log(
+        f"Out of the door: {listed(unit['name'] for unit in units)}.", audience=game.scenario.seats_of("us")
+    )
     game.log(
         f"The drop: {count(len(units), 'unit')}, with the wind {wind_in_words(game, wind(game))}.", *rolls
     )
@@ -147,7 +149,10 @@ def bail_out(game: Game) -> str:
         unit["lost"] = True
     drifts = _scatter(game, [units[n] for n in out], [places[n] for n in out])
     if lost:
-        game.log(f"Lost with the plane: {listed(unit['name'] for unit in lost)}.", audience=["us"])
+        game.log(
+            f"Lost with the plane: {listed(unit['name'] for unit in lost)}.",
+            audience=game.scenario.seats_of("us"),
+        )
     escaped = (
         f"{count(len(out), 'unit')} got out, to scatter from the plane's hex" if out else "nobody got out"
     )

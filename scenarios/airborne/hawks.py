@@ -30,7 +30,9 @@ def roll_hawks(game: Game) -> str:
     roll = game.dice.roll(6, "the Hawk batteries")
     works = game.state["hawk_2_works"] = roll["face"] >= own(game)["hawk_2_works_from"]
     game.log(
-        "Both Hawk batteries work." if works else "Hawk battery 2 cannot attack.", roll, audience=["koni"]
+        "Both Hawk batteries work." if works else "Hawk battery 2 cannot attack.",
+        roll,
+        audience=game.scenario.seats_of("koni"),
     )
     # The public entry comes last, because the screen shows the last entry and the US may be looking.
     game.log("Koni has made its secret Hawk roll.")
@@ -77,6 +79,6 @@ def _corrections(game: Game) -> Iterator[Correction]:
 
     def overrule(works: bool) -> None:
         game.state["hawk_2_works"] = works
-        game.log("Koni's secret Hawk roll was corrected.", audience=["koni"])
+        game.log("Koni's secret Hawk roll was corrected.", audience=game.scenario.seats_of("koni"))
 
-    yield Correction("hawks", "Secrets", "The Hawk roll", fields, overrule, ["koni"])
+    yield Correction("hawks", "Secrets", "The Hawk roll", fields, overrule, game.scenario.seats_of("koni"))

@@ -82,7 +82,9 @@ def come_down(game: Game, unit: str, ground: str, koni: KoniContact) -> str:
         game.log(f"{who} is lost: {_public_name(game, ground)}.")
     elif ground == "jungle":
         roll = f"{type_of(game, landed).sort}_in_trees"
-        triggers.owe(game, roll, unit, landed["name"], None if late else ["us"], late=late)
+        triggers.owe(
+            game, roll, unit, landed["name"], None if late else game.scenario.seats_of("us"), late=late
+        )
         game.log(f"{who} is caught in the trees.")
     elif ground == "water":
         game.state["swimmers"].append(Swimmer(unit=unit, direction=None))

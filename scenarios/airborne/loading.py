@@ -109,7 +109,9 @@ def _set_load(game: Game, plane: int, load: Load, *, lighter: bool = False) -> N
     if not lighter:
         check_loads(game, _plan(game)["loads"])
     room = f"{cargo.spaces(game, load)} of {plane_type(game).spaces} spaces"
-    game.log(f"Plane {plane}, {room}: {cargo.describe_load(game, load)}.", audience=["us"])
+    game.log(
+        f"Plane {plane}, {room}: {cargo.describe_load(game, load)}.", audience=game.scenario.seats_of("us")
+    )
 
 
 def _load_fields(game: Game) -> list[Field]:
@@ -184,7 +186,7 @@ def plan_mission(game: Game, kind: MissionKind, planes: int) -> str:
     plan["loads"] = [{id: number for id, number in load.items() if id in can_stay} for load in loads]
     game.log(
         f"The next mission is {MISSION_NAMES[kind].lower()} by {count(planes, 'C-130')}.",
-        audience=["us"],
+        audience=game.scenario.seats_of("us"),
     )
     return "the mission's plan"
 

@@ -302,7 +302,7 @@ def _corrections(game: Game) -> Iterator[Correction]:
                 each["name"],
                 partial(fields, each),
                 partial(overrule, each),
-                ["us"],
+                game.scenario.seats_of("us"),
             )
 
 

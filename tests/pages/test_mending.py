@@ -187,9 +187,8 @@ def test_the_wind_and_the_drop_list_lead_to_their_dice():
     assert screen.open(link).faces[0] == str(row["dice"][10])
     assert f"{len(row['dice']) - 1} more dice" in screen.page.text
     wind = next(each for each in table.rows if each["action"] == "roll_wind")
-    assert screen.open("./").open(*screen.links("mend?_latest=roll_wind")).faces == list(
-        map(str, wind["dice"])
-    )
+    (link,) = set(screen.open("./").links("mend?_latest=roll_wind"))  # The header and the rose share it.
+    assert screen.open(link).faces == list(map(str, wind["dice"]))
 
 
 @pytest.mark.parametrize("query", ["_of=0", "_of=9999", "_of=x", "_latest=nothing", "_about=(["])

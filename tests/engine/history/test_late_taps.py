@@ -68,7 +68,9 @@ def test_player_and_referee_each_see_what_did_not_count_until_they_dismiss_it(ta
     assert table.give_notice(request, refused(table, request))
     assert (table.state, table.head.undo) == (state, undo)
     (notice,) = table.view("us").notices
-    assert "Point 1" in notice["text"] and "start of" in notice["text"]
+    assert (
+        "Point 1" in notice["text"] and "Start of turn" in notice["text"] and "Patrols" not in notice["text"]
+    )
     assert (table.view("referee").notices, table.view("german").notices) == ([notice], [])
     assert "Not counted" not in str(table.lines(seat="german"))
 

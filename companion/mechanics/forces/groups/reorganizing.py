@@ -50,7 +50,9 @@ def _describe(game: Game, element: Element, active: int, losses: int) -> str:
 def _require_one_open(game: Game, declared: list[GroupsData], verb: str) -> None:
     require(declared, f"Nothing can {verb} in this scenario.")
     if not any(limits.is_open(game, rule) for rule in declared):
-        raise Refused(" ".join(limits.timing(game, rule) for rule in declared))
+        own = [each for each in Roster(game).elements if game.is_on_side(each.side)]
+        its_rules = [rule for rule in declared if any(limits.is_member(game, rule, each) for each in own)]
+        raise Refused(" ".join(limits.timing(game, rule) for rule in its_rules or declared))
 
 
 # Combining
