@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 from typing import Any, TypedDict
 
-from companion.engine import odds
 from companion.engine.errors import Refused, require
 from companion.engine.fields import Choice, Field, Option, Several, Toggle, Whole
 from companion.engine.game import Game
@@ -156,21 +155,10 @@ def _assess_attack(
     return attacking, defending, assess(game, attacking_side(game), attacking, defending, **details)
 
 
-def _meaning(game: Game, result: str) -> str:
-    meaning: str = tables.table(game, "combat")["meanings"].get(result, result)
-    return meaning
-
-
 def _preview(game: Game, route_hex: int = 0, **details: Any) -> dict[str, Any]:
     assessment = _assess_attack(game, **details)[2]
-    results = tables.chances(game, "combat", assessment.column, assessment.modifiers)
-    return {
-        **assessment._asdict(),
-        "results": [
-            (result, _meaning(game, result), odds.percent(share), round(share * 6))
-            for result, share in results.items()
-        ],
-    }
+    results = tables.chances_shown(game, "combat", assessment.column, assessment.modifiers)
+    return assessment._asdict() | {"results": results}
 
 
 @rules.action(
@@ -195,7 +183,7 @@ def attack(game: Game, route_hex: int = 0, **details: Any) -> str:
         if flight["leg"] == "approach" and any(unit["id"] == flight["plane"] for unit in destroyed):
             flight["down_at"] = route_hex
 
-    outcome = _meaning(game, reading.result)
+    outcome = tables.table(game, "combat")["meanings"].get(reading.result, reading.result)
     if destroyed:
         outcome += f": {listed(unit['name'] for unit in destroyed)}"
     game.state["committed"] = None

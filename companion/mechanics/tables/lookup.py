@@ -9,6 +9,7 @@ from functools import partial
 from itertools import product
 from typing import Any, NamedTuple, TypeVar
 
+from companion.engine import odds
 from companion.engine.dice import Dice, Roll
 from companion.engine.game import Game, shared_by
 from companion.engine.rules import Rules
@@ -244,6 +245,16 @@ def chances(game: Game, id: str, column: str | None = None, added: Sum | None = 
         formulas.text_in_words(game, result): Fraction(number, ways.total())
         for result, number in found.items()
     }
+
+
+def chances_shown(
+    game: Game, id: str, column: str | None, added: Sum
+) -> list[tuple[str, str | None, str, float]]:
+    """Return each possible result with its meaning, and with its chance in words and as a number."""
+    return [
+        (result or "Nothing", table(game, id)["meanings"].get(result), odds.percent(chance), float(chance))
+        for result, chance in chances(game, id, column, added).items()
+    ]
 
 
 def _heading_of(game: Game, declared: TableData, row: RowData) -> str:

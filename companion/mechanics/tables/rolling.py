@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 from typing import Any
 
-from companion.engine import odds
 from companion.engine.errors import require
 from companion.engine.fields import Choice, Field, Option, Several, Whole
 from companion.engine.game import Game, shared_by
@@ -173,10 +172,7 @@ def _odds(
         else own_dice.named(game.data, declared["dice"] or ""),
         "is_under": declared["under"] is not None,
         "modifiers": added,
-        "results": [
-            (result or "Nothing", declared["meanings"].get(result), odds.percent(chance), float(chance))
-            for result, chance in lookup.chances(game, table, column, added).items()
-        ],
+        "results": lookup.chances_shown(game, table, column, added),
     }
 
 
