@@ -26,6 +26,11 @@ jobs:
       - uses: actions/setup-node@v7
         with:
           node-version: 24
+      # The script gets Firefox's driver with this, since Debian has no package of it.
+      - uses: mamba-org/setup-micromamba@v2
+        with:
+          micromamba-binary-path: /usr/local/bin/micromamba
+          init-shell: none
       - run: .ci/run
 
   build:

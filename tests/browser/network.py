@@ -9,7 +9,7 @@ from contextlib import suppress
 GATEWAY_FAULTS = ("502", "503", "504")
 GATEWAY_REPLY = b"HTTP/1.1 %b Away\r\nContent-Length: 4\r\nConnection: close\r\n\r\nAway"
 # A browser that has the relay as its proxy asks for a whole address, where the server expects a path.
-WHOLE_ADDRESS = re.compile(rb"^([A-Z]+ )http://\w+\.test:\d+")
+WHOLE_ADDRESS = re.compile(rb"^([A-Z]+ )http://[\w.]+:\d+")
 # The server's own 503, for Playwright to give in its place.
 FULL_DISK = {
     "status": 503,

@@ -14,6 +14,7 @@ class Host(ThreadingHTTPServer):
                 asked.append(self.path)
 
         super().__init__(("127.0.0.1", 0), partial(Handler, directory=folder))
+        self.port = self.server_port
         threading.Thread(target=self.serve_forever, daemon=True).start()
 
     def stop(self):

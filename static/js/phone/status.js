@@ -18,7 +18,7 @@ const OPEN_PAGE_ONLY =
   "plays on. Do not reload or close it while the server is away: nothing would be lost, but the game would not " +
   "open until the server is back.";
 const NO_RUNTIME = "This server cannot give phones offline play. Its start-up message says how to add it.";
-const TESTED = "Tested in Chromium on a computer. Not yet tested in Safari, in Firefox or on a real phone.";
+const TESTED = "Tested on a computer, in Chromium, Firefox and WebKit. Not yet tested on a real phone.";
 
 /** How far offline play is set up. `phone.js` fills this in. */
 export const setup = {
