@@ -2,6 +2,7 @@
 
 import pytest
 
+from tests.browser.axe import violations
 from tests.browser.layout import faults
 
 PAGES = [
@@ -43,7 +44,7 @@ def test_a_games_pages_with_long_names(phone, game):
 
 def test_the_header_is_one_line_and_its_wind_leads_to_the_winds_dice(phone, server):
     phone.join(server.new_game("airborne").play_to("us_air", turn=1))
-    assert faults(phone) == []
+    assert faults(phone) + violations(phone) == []
     for part in phone.find(".where span:not(.unseen), .seat").all():
         assert part.bounding_box()["height"] < 24
         assert part.evaluate("(part) => part.scrollWidth <= part.clientWidth")
