@@ -16,6 +16,7 @@ from companion.engine import commanders, gate, permissions
 from companion.engine.errors import Damaged, Refused, Stale, require
 from companion.engine.game_summary import name_for
 from companion.engine.history import forks, log, migrations, recording, row_checks, saved, sizes, timeline
+from companion.engine.history.checked_state import Tried
 from companion.engine.history.rows import MENDS, TAKE_BACK, Head, LogLine, Request, Row, Rows, stamp
 from companion.engine.scenario import REFEREE, Scenario
 from companion.engine.state import State
@@ -286,13 +287,13 @@ def import_file(content: bytes, id: str | None = None) -> tuple[str, dict[str, s
     return keep(game.name, game.scenario, game.head, game.rows, id)
 
 
-def read_file(content: bytes) -> saved.Saved:
+def read_file(content: bytes, tried: Tried | None = None) -> saved.Saved:
     """Read and check a saved game. Raises Damaged.
 
     Other requests are answered meanwhile, so the caller must have nothing waiting to be committed.
     """
     game: saved.Saved = worker_thread.run(
-        lambda: saved.read(content, from_a_file, CHANCE, _time_limit(len(content)))
+        lambda: saved.read(content, from_a_file, CHANCE, _time_limit(len(content)), tried)
     )
     return game
 

@@ -10,7 +10,7 @@ from ..scenario import MOST_TURNS, Scenario
 from ..state import State, copy, differ
 from ..type_checks import LARGEST_NUMBER, matcher
 from . import delta, recording, sizes, timeline
-from .checked_state import CheckedState
+from .checked_state import CheckedState, Tried
 from .rows import ASK, BEGIN, LOG_ONLY_ACTIONS, MENDS, REDO, UNDO, Asked, Head, Request, Row
 
 LONGEST_KEY = 200
@@ -22,6 +22,7 @@ def follow(
     rows: Sequence[Row],
     earlier: Callable[[int], Row],
     check_time: Callable[[], None],
+    tried: Tried | None = None,
 ) -> Head:
     """Return the head after these rows. Every state on the way is checked, since Undo can bring it back.
 
@@ -30,7 +31,7 @@ def follow(
     keys = [row["key"] for row in rows if row["key"] is not None]
     if not rows or len(set(keys)) < len(keys):
         raise Damaged("Its history is empty, or holds an action twice.")
-    first, checked = head.rev + 1, CheckedState(scenario, head.state)
+    first, checked = head.rev + 1, CheckedState(scenario, head.state, set() if tried is None else tried)
     head = replace(head, state=checked.state)
     before_first: list[Row] = []
     for index, row in enumerate(rows):

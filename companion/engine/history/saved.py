@@ -17,6 +17,7 @@ from ..fields import Text
 from ..scenario import Scenario
 from ..type_checks import DEEPEST, is_shallow, matcher
 from . import migrations, recording, row_checks, sizes
+from .checked_state import Tried
 from .rows import Head, Row
 
 FORMAT = "companion-game"
@@ -74,11 +75,12 @@ def read(
     scenario_from: Callable[[dict[str, Any]], Scenario],
     chance: Random,
     check_time: Callable[[], None] = lambda: None,
+    tried: Tried | None = None,
 ) -> Saved:
     """Return the game in a file, migrated and checked. Raises Damaged.
 
     `scenario_from` checks the game's own copy of its scenario, and `check_time` is called for each row.
-    Either may raise Refused.
+    Either may raise Refused. Of games that share `tried`, only each scenario's first gets a trial of play.
     """
     file = _parse(content)
     with _refusing("That game cannot be opened.", "It does not fit its scenario's rules."):
@@ -88,8 +90,11 @@ def read(
             raise Damaged("Its seed is not one that a game can have.")
         start = recording.new_head(file["seed"], chance)
         rows = migrations.migrate_rows(scenario, file["version"], file["history"], check_time=check_time)
-        head = row_checks.follow(scenario, start, rows, rows.__getitem__, check_time)
-        _smoke_check(scenario, head, chance)
+        head = row_checks.follow(scenario, start, rows, rows.__getitem__, check_time, tried)
+        if tried is None or (scenario, "a game") not in tried:
+            _smoke_check(scenario, head, chance)
+        if tried is not None:
+            tried.add((scenario, "a game"))
     return Saved(name, scenario, head, rows)
 
 
@@ -113,13 +118,10 @@ def _refusing(what_failed: str, unknown_reason: str) -> Iterator[None]:
 
 def _smoke_check(scenario: Scenario, head: Head, chance: Random) -> None:
     rules = _checksum(scenario.data)
-    # An event's tables begin alike but for their pre-roll codes, so one check serves them all.
-    start = None if head.rev else _checksum([rules, {**head.state, "preroll": bool(head.state["preroll"])}])
-    if start not in _sound:
-        smoke_check.try_game(scenario, head, chance)
+    smoke_check.try_game(scenario, head, chance)
     if rules not in _sound:
         smoke_check.try_scenario(scenario, chance)
-    _sound.update(filter(None, (rules, start)))
+    _sound.add(rules)
 
 
 def check_later_rows(

@@ -18,6 +18,7 @@ from sqlalchemy.exc import OperationalError
 from companion.engine import clock, permissions
 from companion.engine.errors import Damaged, Refused
 from companion.engine.history import sizes
+from companion.engine.history.checked_state import Tried
 from companion.engine.history.rows import Head, Row, stamp
 from companion.engine.scenario import REFEREE, Scenario
 from companion.engine.type_checks import matcher
@@ -244,11 +245,11 @@ class CheckedGame(NamedTuple):
         return rows
 
 
-def read_game(archive: ZipFile, table: Listed) -> CheckedGame:
+def read_game(archive: ZipFile, table: Listed, tried: Tried) -> CheckedGame:
     """Return a table's checked game. Raises Damaged."""
     content = _unpacked(archive, _member(table))
     try:
-        game = games.read_file(content)
+        game = games.read_file(content, tried)
     except Refused as refusal:
         raise Damaged(f"Table {table['number']} of slot {table['slot']}: {refusal.message}") from refusal
     issued = permissions.seats_in(game.scenario, game.head.state)

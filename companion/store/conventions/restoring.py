@@ -8,6 +8,7 @@ from typing import NamedTuple
 from sqlalchemy import bindparam, insert, select, update
 
 from companion.engine import clock
+from companion.engine.history.checked_state import Tried
 
 from .. import games, seats
 from ..models import Model, Seat, db
@@ -31,8 +32,9 @@ def restore(content: bytes, progress: Callable[[int, int], None] = lambda done, 
         index = files.read_index(archive)
         tables = index["tables"]
         found: list[files.CheckedGame] = []
+        tried = Tried()
         for table in tables:
-            found.append(files.read_game(archive, table))
+            found.append(files.read_game(archive, table, tried))
             progress(len(found), len(tables))
         with all_or_nothing() as batch:
             places = []

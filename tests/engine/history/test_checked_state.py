@@ -35,7 +35,7 @@ def test_a_spoilt_state_is_refused_exactly_if_the_whole_check_refuses_it(scenari
         before, row = table.state, take_a_turn(table, chance)
         if row is None:
             continue
-        checked = CheckedState(table.scenario, {})
+        checked = CheckedState(table.scenario, {}, set())
         checked.change(delta.between({}, before))
         checked.change(row["delta"])
         key = chance.choice(sorted(table.state))
@@ -48,12 +48,12 @@ def test_a_spoilt_state_is_refused_exactly_if_the_whole_check_refuses_it(scenari
     assert verdicts == {True, False}
 
 
-def test_every_state_must_be_one_that_the_rules_can_read(monkeypatch):
+def test_a_change_of_a_new_kind_must_leave_a_state_that_the_rules_can_read(monkeypatch):
     table = Table("bridgehead")
     monkeypatch.setitem(
         table.scenario.rules.facts, "odd", lambda game: 1 / (not game.state["clock"]["paused"])
     )
-    checked = CheckedState(table.scenario, {})
+    checked = CheckedState(table.scenario, {}, set())
     checked.change(delta.between({}, table.state))
     with pytest.raises(ZeroDivisionError):
         checked.change([[["clock", "paused"], [False], [True]]])
