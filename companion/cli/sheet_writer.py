@@ -2,16 +2,18 @@
 
 import argparse
 import sys
+from collections.abc import Sequence
 from pathlib import Path
 from random import SystemRandom
 
 from companion import scenario_files
 from companion.engine import preroll
 from companion.engine.errors import Refused
+from companion.engine.game import Commander, commanders_in
 from companion.engine.history import recording, saved, sizes
 from companion.engine.scenario import Scenario
 from companion.engine.view import View
-from companion.pages.sheets import file_name
+from companion.pages import sheets
 from companion.printing import Part, font
 from companion.printing.pdf import write_parts
 
@@ -32,12 +34,12 @@ def write(options: argparse.Namespace) -> None:
         if Path(options.source).suffix != ".toml"
         else views[0].scenario.id
     )
-    output = options.output or Path(file_name(f"{stem}-{options.sheet}", "pdf"))
+    output = options.output or Path(sheets.file_name(f"{stem}-{options.sheet}", "pdf"))
     if output.resolve() == Path(options.source).resolve():
         raise Refused(f"That would overwrite {output}. Name another file.")
     if not output.parent.is_dir():
         raise Refused(f"There is no folder {output.parent}.")
-    parts = [Part("", [view.sheet(options.sheet)]) for view in views]
+    parts = [Part("", [sheets.sheet(view, options.sheet, None)]) for view in views]
     pdf = write_parts(
         parts[0].sheets[0].title, parts, options.paper, lambda done: _show_progress(done, len(parts))
     )
@@ -65,7 +67,7 @@ def _views(options: argparse.Namespace) -> list[View]:
         if path.stat().st_size > sizes.LARGEST_FILE:
             raise Refused(f"{path} is too big to be a saved game.")
         game = saved.read(path.read_bytes(), scenario_files.from_data, chance)
-        seat = _checked_seat(game.scenario, options.seat)
+        seat = _checked_seat(game.scenario, options.seat, commanders_in(game.head.state))
         return [View(game.scenario, game.head, seat, id="", name=game.name, rows=lambda: game.rows)]
 
     prerolls: list[str | None] = [None]
@@ -104,7 +106,12 @@ def _scenario(source: str) -> Scenario | None:
         raise Refused("\n  ".join([f"{path} is not ready to play:", *map(str, error.problems)])) from None
 
 
-def _checked_seat(scenario: Scenario, seat: str) -> str:
-    if seat not in scenario.seats:
-        raise Refused(f"{scenario.title} has no seat “{seat}”. It has {', '.join(scenario.seats)}.")
-    return seat
+def _checked_seat(scenario: Scenario, seat: str, commanders: Sequence[Commander] = ()) -> str:
+    """Return the seat that the user means by its id, or by its commander's name."""
+    if seat in scenario.seats:
+        return seat
+    for each in commanders:
+        if seat.casefold() in (each["seat"], each["name"].casefold()):
+            return each["seat"]
+    known = [*scenario.seats, *(f"{each['seat']} ({each['name']})" for each in commanders)]
+    raise Refused(f"{scenario.title} has no seat “{seat}”. It has {', '.join(known)}.")

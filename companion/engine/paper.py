@@ -1,7 +1,7 @@
 """The parts that a printed sheet is made of. `companion.printing` turns a sheet into a page or a PDF."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from fractions import Fraction
 from typing import Literal
 
@@ -20,7 +20,14 @@ class Strong:
     text: str
 
 
-Cell = str | Strong | Boxes
+@dataclass(frozen=True)
+class NamedBoxes:
+    """Boxes to tick, each with a name beside it, in as many columns as fit. Each is a mark and a name."""
+
+    boxes: Sequence[tuple[str, str]]
+
+
+Cell = str | Strong | Boxes | NamedBoxes
 
 
 @dataclass(frozen=True)
@@ -82,6 +89,20 @@ class Codes:
 
 
 @dataclass(frozen=True)
+class Label:
+    tag: str
+    name: str
+
+
+@dataclass(frozen=True)
+class Labels:
+    """Labels for the miniatures' bases, in rows, to be cut apart."""
+
+    title: str
+    labels: Sequence[Label]
+
+
+@dataclass(frozen=True)
 class Beside:
     """Two stacks of blocks, side by side."""
 
@@ -89,7 +110,7 @@ class Beside:
     right: Sequence[Grid | Lines | Chart]
 
 
-Block = Grid | Lines | Chart | Code | Codes | Beside
+Block = Grid | Lines | Chart | Code | Codes | Labels | Beside
 
 
 @dataclass(frozen=True)
@@ -106,3 +127,9 @@ class Sheet:
     smallest: float = 6.5  # Type sizes are in points.
     largest: float = 10
     tent: bool = False  # A tent card is half a page. A PDF prints it twice, to be folded and stood up.
+    seat: str | None = None  # Whoever prints the sheet puts this seat's QR code at its top.
+    followed_by: Sequence["Sheet"] = ()  # These are printed with it, and each starts a new page.
+
+    def one_by_one(self) -> list["Sheet"]:
+        """Return this sheet alone, and then each that follows it."""
+        return [replace(self, followed_by=()), *self.followed_by]

@@ -1,5 +1,6 @@
 """Two printed sheets: the one-page quick reference, and a seat's briefing."""
 
+from collections.abc import Sequence
 from itertools import groupby
 from typing import Any
 
@@ -22,8 +23,8 @@ def sequence_of_play(scenario: Scenario) -> list[str]:
     ]
 
 
-def _reference_sheet(view: View) -> Sheet:
-    scenario = view.scenario
+def charts(view: View, notes: Sequence[Lines] = ()) -> list[Block]:
+    """Return the tables that a seat may see. Narrow ones share two columns with the `notes`."""
     wide: list[Block] = []
     narrow: list[list[Grid | Lines]] = []
     for table in view.panel("tables"):
@@ -38,14 +39,18 @@ def _reference_sheet(view: View) -> Sheet:
             wide += parts
         else:
             narrow.append(parts)
-    narrow += [
-        [Lines(each["title"], each["lines"])] for each in scenario.data["reference"] if each["on_sheet"]
-    ]
+    narrow += [[each] for each in notes]
 
     # Each block goes into the shorter half of the page, so that the halves come out even.
     halves: tuple[list[Grid | Lines], ...] = ([], [])
     for parts in narrow:
         min(halves, key=lambda half: sum(map(_height, half))).extend(parts)
+    return [*wide, Beside(*halves)]
+
+
+def _reference_sheet(view: View) -> Sheet:
+    scenario = view.scenario
+    notes = [Lines(each["title"], each["lines"]) for each in scenario.data["reference"] if each["on_sheet"]]
     lead = Lines("", [*sequence_of_play(scenario), *view.panel("track")["key"]])
     footer = scenario.data["credit"]
     if scenario.data["rulings"]:
@@ -53,7 +58,7 @@ def _reference_sheet(view: View) -> Sheet:
     return Sheet(
         f"{scenario.title} · quick reference",
         "",
-        [lead, *wide, Beside(*halves), *view.reference_blocks()],
+        [lead, *charts(view, notes), *view.reference_blocks()],
         footer,
     )
 
@@ -65,17 +70,18 @@ def _height(block: Grid | Lines) -> float:
     return 2 + sum(len(line) // 60 + 1 for line in block.lines)
 
 
-def briefing(scenario: Scenario, seat: str) -> list[Lines]:
-    """Return the briefings that a seat may read, as blocks for a sheet."""
-    return [
-        block
-        for each in scenario.data["briefings"]
-        if scenario.may_see(seat, each["audience"])
-        for block in (
-            Lines(each["title"], []),
-            *(Lines(part["title"], part["lines"]) for part in each["sections"]),
-        )
-    ]
+def briefing(view: View) -> list[Lines]:
+    """Return the scenario's briefings that a seat may read, and its own private one, for a sheet."""
+    blocks = []
+    for each in view.panel("briefings"):
+        if each in view.scenario.data["briefings"]:
+            blocks += [
+                Lines(each["title"], []),
+                *(Lines(part["title"], part["lines"]) for part in each["sections"]),
+            ]
+        elif each["audience"] == [view.seat]:
+            blocks += [Lines(each["title"], part["lines"]) for part in each["sections"]]
+    return blocks
 
 
 def _may_print_briefing(game: Game) -> bool:
@@ -83,15 +89,15 @@ def _may_print_briefing(game: Game) -> bool:
 
     A referee who reads several briefings has none, because opposing sides' briefings must not share a sheet.
     """
-    return sum(game.sees(each["audience"]) for each in game.data["briefings"]) == 1 or bool(
-        game.side and briefing(game.scenario, game.seat)
-    )
+    readable = sum(game.sees(each["audience"]) for each in game.data["briefings"])
+    has_own = any(each["seat"] == game.seat and each["briefing"] for each in game.commanders)
+    return readable == 1 or bool(game.side and readable) or has_own
 
 
 def _briefing_sheet(view: View) -> Sheet:
     scenario = view.scenario
     title = f"{scenario.title} · {view.name_of(view.seat)}"
-    return Sheet(title, "Briefing", briefing(scenario, view.seat), scenario.data["credit"], largest=12)
+    return Sheet(title, "Briefing", briefing(view), scenario.data["credit"], largest=12)
 
 
 @rules.panel("option_values")

@@ -10,10 +10,11 @@ from companion.engine.view import View
 from companion.mechanics.scoring.report.sheet import NAME as REPORT
 from companion.printing import PAPERS
 from companion.printing.print_page import for_print
+from companion.printing.seat_codes import JoinKeys, with_codes
 
-from . import home, report
+from . import home, report, seating
 from .messages import Download, NoSuchPage, PageRequest, Reply
-from .protocols import OpenGame
+from .protocols import OpenGame, SeatInvites
 from .rendering import RequestContext, render
 
 PDF = "application/pdf"
@@ -39,18 +40,27 @@ def saved_file(game: OpenGame) -> Download:
     return Download(file_name(view.name, "json"), "application/json", game.export())
 
 
-def sheet(view: View, name: str, table: ConventionTable | None) -> Sheet:
+def sheet(view: View, name: str, table: ConventionTable | None, invites: SeatInvites | None = None) -> Sheet:
+    """Return a sheet with what the game itself does not know: an event's credits, and the seats' codes."""
     if name not in view.scenario.rules.sheets:
         raise NoSuchPage(
             f"{view.scenario.title} has no sheet of that name. It has: {', '.join(view.sheets())}."
         )
     found = view.sheet(name)
+    if found.seat:
+        return with_codes(found, _join_keys(view, invites) if invites else {})
     return report.with_credits(found, view.scenario, table) if table and name == REPORT else found
 
 
+def _join_keys(view: View, invites: SeatInvites) -> dict[str, JoinKeys]:
+    invitations = invites.invitations(view.id, seating.chosen_address(invites.addresses(), None))
+    return {each.seat: JoinKeys(each.link, each.code) for each in invitations}
+
+
 def _show(view: View, context: RequestContext, name: str, *, back: str) -> Reply:
-    shown = sheet(view, name, context.convention_table)
-    return Reply(200, print_page(shown, context, back=back, pdf=f"{name}.pdf"))
+    shown = sheet(view, name, context.convention_table, context.invites)
+    qr_code = context.invites.qr_code if context.invites else None
+    return Reply(200, print_page(shown, context, back=back, pdf=f"{name}.pdf", qr_code=qr_code))
 
 
 def paper(parameters: Mapping[str, str]) -> str:

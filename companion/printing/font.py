@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import is_dataclass
 from functools import cache, lru_cache
 from importlib.resources import files
@@ -44,7 +44,8 @@ def font() -> TTFont:
     return inter
 
 
-def runs(text: str) -> list[tuple[TTFont, str]]:
+@lru_cache(maxsize=4096)
+def runs(text: str) -> Sequence[tuple[TTFont, str]]:
     """Return the text in pieces, each with its font. A character that no font has becomes a box."""
     return [
         (used or font(), "".join(character if used else MISSING for character, _ in run))

@@ -4,11 +4,26 @@ The PDF draws this layout. The print page takes only its type size, column width
 here and in static/css/print.css must agree. Lengths are in ems, measured from the top left.
 """
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import partial
 from typing import NamedTuple
 
-from companion.engine.paper import Beside, Block, Boxes, Cell, Chart, Code, Codes, Grid, Lines, Sheet, Strong
+from companion.engine.paper import (
+    Beside,
+    Block,
+    Boxes,
+    Cell,
+    Chart,
+    Code,
+    Codes,
+    Grid,
+    Label,
+    Labels,
+    Lines,
+    NamedBoxes,
+    Sheet,
+    Strong,
+)
 
 from . import charts
 from .page_writer import BOX, BOX_GAP, PageWriter, TooLong
@@ -46,8 +61,12 @@ PAD_X, PAD_Y = 0.45, 0.22
 SHORT_CELL = 10  # a cell of up to this many characters, such as "12 or more", is kept on one line
 ROOMY_ROW = 2.35
 CODE_SIDE, TILE_SIDE, CODE_GAP = 11.0, 9.0, 0.6  # A tile is one of the small QR codes in a row.
+LABEL_WIDTH = 8.0
 PAGE_NUMBER_HEIGHT = 2.2  # the height that is kept free for the page number
 BELOW_HEADING = 4.5  # a heading with less room than this below it goes to the next page
+
+
+_Tile = Callable[[float, float, float, PageWriter], float]  # It places itself, given its x, y and width.
 
 
 class _ColumnArea(NamedTuple):
@@ -80,6 +99,7 @@ class Layout:
 
     def __init__(self, sheet: Sheet, size: float, width: float, writer: PageWriter) -> None:
         self.sheet, self.size, self.width, self._writer = sheet, size, width, writer
+        self.is_multipage = writer.multipage
         y = writer.text(sheet.title, TITLE, 0, 0, width)
         if sheet.subtitle:
             y = writer.text(sheet.subtitle, SUBTITLE, 0, y, width)
@@ -160,7 +180,14 @@ class Layout:
                     self._writer.shapes += [moved(shape, x, y) for shape in plot.shapes]
                     y += plot.height
                 case Codes():
-                    y = self._codes(block, x, self._heading(block.title, x, y, width, 1.7 * TILE_SIDE), width)
+                    y = self._heading(block.title, x, y, width, 1.7 * TILE_SIDE)
+                    tiles = [partial(_small_code, code) for code in block.codes]
+                    y = self._tiles(tiles, TILE_SIDE + CODE_GAP, x, y, width)
+                case Labels():
+                    y = self._heading(block.title, x, y, width)
+                    y = self._tiles(
+                        [partial(_label, each) for each in block.labels], LABEL_WIDTH, x, y, width
+                    )
                 case Grid():
                     y = self._grid(block, x, self._heading(block.title, x, y, width), width)
                 case Lines():
@@ -192,26 +219,21 @@ class Layout:
         self._writer.shapes.append(QrSquare(x, y, CODE_SIDE, code.link))
         return max(y + CODE_SIDE, place_text(self._writer, y + max(0, CODE_SIDE - height) / 2))
 
-    def _codes(self, block: Codes, x: float, y: float, width: float) -> float:
-        """Place small QR codes in rows, with rules to cut along."""
-        per_row = max(1, int(width // (TILE_SIDE + CODE_GAP)))
+    def _tiles(self, tiles: Sequence[_Tile], narrowest: float, x: float, y: float, width: float) -> float:
+        """Place small QR codes or labels in rows, with rules to cut along."""
+        writer, per_row = self._writer, max(1, int(width // narrowest))
         stride = width / per_row
-
-        def place_tile(code: Code, left: float, y: float, writer: PageWriter) -> float:
-            writer.shapes.append(QrSquare(left + (stride - TILE_SIDE) / 2, y, TILE_SIDE, code.link))
-            y = writer.text(code.short, STRONG, left, y + TILE_SIDE, stride, centered=True)
-            return writer.text(code.title, SMALL, left + PAD_Y, y, stride - 2 * PAD_Y, centered=True) + PAD_Y
-
-        for first in range(0, len(block.codes), per_row):
-            row = block.codes[first : first + per_row]
-            height = max(self._writer.height_of(partial(place_tile, code, 0, 0)) for code in row)
-            y = self._writer.room_for(y, height)
-            for column, code in enumerate(row):
-                place_tile(code, x + column * stride, y, self._writer)
-            self._writer.shapes += [
-                Rule(x + column * stride, y, 0, height, HAIRLINE) for column in range(1, len(row))
+        for first in range(0, len(tiles), per_row):
+            row = tiles[first : first + per_row]
+            height = max(writer.height_of(partial(place, 0, 0, stride)) for place in row)
+            if (top := writer.room_for(y, height)) != y or not first:
+                writer.shapes.append(Rule(x, top, len(row) * stride, 0, HAIRLINE))
+            for column, place in enumerate(row):
+                place(x + column * stride, top, stride, writer)
+            writer.shapes += [
+                Rule(x + column * stride, top, 0, height, HAIRLINE) for column in range(len(row) + 1)
             ]
-            y = self._writer.rule(x, y + height, width, HAIRLINE)
+            y = writer.rule(x, top + height, len(row) * stride, HAIRLINE)
         return y
 
     def _grid(self, grid: Grid, x: float, y: float, width: float) -> float:
@@ -273,18 +295,38 @@ class Layout:
         return max([y + PAD_Y + room, *bottoms]) + PAD_Y
 
 
+def _small_code(code: Code, x: float, y: float, width: float, writer: PageWriter) -> float:
+    writer.shapes.append(QrSquare(x + (width - TILE_SIDE) / 2, y, TILE_SIDE, code.link))
+    return _label(Label(code.short, code.title), x, y + TILE_SIDE - PAD_Y, width, writer)
+
+
+def _label(label: Label, x: float, y: float, width: float, writer: PageWriter) -> float:
+    y = writer.text(label.tag, STRONG, x, y + PAD_Y, width, centered=True)
+    return writer.text(label.name, SMALL, x + PAD_Y, y, width - 2 * PAD_Y, centered=True) + PAD_Y
+
+
 def _cell(cell: Cell, area: _ColumnArea, style: Style, y: float, writer: PageWriter) -> float:
     if isinstance(cell, Boxes):
         return writer.boxes(cell, area.x, y, area.width, centered=area.centered)
+    if isinstance(cell, NamedBoxes):
+        return writer.named_boxes(cell, area.x, y, area.width)
     if isinstance(cell, Strong):
         return writer.text(cell.text, STRONG, area.x, y, area.width, area.centered)
     return writer.text(cell, style, area.x, y, area.width, area.centered)
 
 
-def fit(sheet: Sheet, paper: tuple[float, float], measure: Measure, *, border: float = 0) -> Layout:
+def fit(
+    sheet: Sheet,
+    paper: tuple[float, float],
+    measure: Measure,
+    *,
+    border: float = 0,
+    like: Layout | None = None,
+) -> Layout:
     """Return the layout in the largest type, to a tenth of a point, that keeps the sheet on one page.
 
-    If no size does, the layout has several pages. `paper` and `border` are in points.
+    If no size does, the layout has several pages. `paper` and `border` are in points. The layout of a
+    sheet that is `like` this one only makes the search quicker.
     """
     width, height = (length - 2 * MARGIN for length in paper)
 
@@ -294,12 +336,14 @@ def fit(sheet: Sheet, paper: tuple[float, float], measure: Measure, *, border: f
         return Layout(sheet, size, width / size, writer)
 
     best = None
-    low = round(sheet.smallest * 10)
-    tenths = high = round(sheet.largest * 10)  # The search starts here, since most sheets fit.
+    low, high = round(sheet.smallest * 10), round(sheet.largest * 10)
+    guesses = [high]  # Most sheets fit in their largest type.
+    if like:
+        guesses = [low] if like.is_multipage else [round(like.size * 10), round(like.size * 10) + 1]
     while low <= high:
+        tenths = next((each for each in guesses if low <= each <= high), (low + high) // 2)
         try:
             best, low = attempt(tenths / 10, multipage=False), tenths + 1
         except TooLong:
             high = tenths - 1
-        tenths = (low + high) // 2
     return best or attempt(max(sheet.smallest, min(MULTIPAGE_TYPE_SIZE, sheet.largest)), multipage=True)

@@ -8,12 +8,13 @@ import math
 from collections.abc import Callable
 from dataclasses import dataclass, field
 
-from companion.engine.paper import Boxes
+from companion.engine.paper import Boxes, NamedBoxes
 
 from .shapes import BODY, LEADING, MARK, Box, Rule, Shape, Style, Text
 from .text import Measure, wrap
 
 BOX, TRACK_BOX, BOX_GAP, BOX_PAD = 1.3, 1.9, 0.2, 0.1
+NAMED_BOX_WIDTH, NAME_GAP = 11.0, 0.35  # The width is that of a box with its name, at the least.
 BETWEEN_PAGES = 10.0  # This exceeds any gap between blocks, so a gap alone never reaches the next page.
 
 
@@ -93,6 +94,21 @@ class PageWriter:
                 self.text(mark, style, middle - room / 2, y + (height - text_height) / 2, room, centered=True)
                 left += size + stretch + BOX_GAP
             y += height
+        return y
+
+    def named_boxes(self, cell: NamedBoxes, x: float, y: float, width: float) -> float:
+        """Place boxes with their names, in columns of equal width."""
+        across = max(1, int(width // NAMED_BOX_WIDTH))
+        stride = width / across
+        for first in range(0, len(cell.boxes), across):
+            top = y = self.room_for(y + (BOX_GAP if first else 0), BOX)
+            for column, (mark, name) in enumerate(cell.boxes[first : first + across]):
+                left, box = x + column * stride, min(stride / 2, self.box_width(mark, BOX, MARK))
+                y = max(
+                    y,
+                    self.boxes(Boxes([mark]), left, top, box),
+                    self.text(name, BODY, left + box + NAME_GAP, top, stride - box - 2 * NAME_GAP),
+                )
         return y
 
     def box_width(self, mark: str, side: float, style: Style) -> float:

@@ -1,6 +1,6 @@
 """Writes sheets as a PDF. It draws straight on ReportLab's canvas, so no text is ever read as markup."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from functools import lru_cache
 from io import BytesIO
 from itertools import groupby
@@ -13,8 +13,8 @@ from companion.engine.paper import Sheet
 
 from . import PAPERS, Part, qr
 from .font import font, measure, runs, warning
-from .layout import MARGIN, fit
-from .shapes import HAIRLINE, Box, QrSquare, Rule, Shape, Text, Trace
+from .layout import MARGIN, Layout, fit
+from .shapes import HAIRLINE, Box, QrSquare, Rule, Shape, Style, Text, Trace
 
 # ReportLab reads only the regular weight of a variable font, so bold text is drawn with an outline.
 _BOLD_OUTLINE = 0.045
@@ -47,6 +47,7 @@ def write_parts(
     canvas.setAuthor("")
     canvas.setSubject("")
     canvas.setCreator("Companion")
+    parts = [Part(name, [each for sheet in sheets for each in sheet.one_by_one()]) for name, sheets in parts]
     if any(len(part.sheets) > 1 for part in parts):
         # Double-sided printing would put one side's briefing on the back of the other's.
         canvas.setViewerPreference("Duplex", "Simplex")
@@ -54,13 +55,15 @@ def write_parts(
         # A link can lead straight to a PDF. A viewer shows this note, and leaves it off the paper.
         canvas.textAnnotation(note, Rect=(width - MARGIN, height - MARGIN, width - 4, height - 4))
     laid_out: dict[str, _LaidOut] = {}  # Many tables have the same quick reference.
+    latest: dict[str, Layout] = {}  # by title: one table's sheet is much like another's
     for number, part in enumerate(parts, 1):
         if part.name:
             canvas.bookmarkPage(str(number))
             canvas.addOutlineEntry(_without_surrogates(part.name), str(number))
         for sheet in part.sheets:
             if (key := repr(sheet)) not in laid_out:
-                layout = fit(sheet, (width, height / 2 if sheet.tent else height), measure)
+                room = (width, height / 2 if sheet.tent else height)
+                layout = latest[sheet.title] = fit(sheet, room, measure, like=latest.get(sheet.title))
                 laid_out[key] = _LaidOut(layout.size, layout.pages())
             em, pages = laid_out[key]
             for shapes in pages:
@@ -96,11 +99,9 @@ def _draw_tent(canvas: Canvas, shapes: Sequence[Shape], em: float, width: float,
 
 
 def _draw(canvas: Canvas, shapes: Sequence[Shape], em: float) -> None:
-    for shape in shapes:
+    for shape in (each for each in shapes if not isinstance(each, Text)):
         canvas.saveState()
         match shape:
-            case Text():
-                _draw_text(canvas, shape, em)
             case Rule():
                 _draw_rule(canvas, shape, em)
             case Box():
@@ -110,24 +111,33 @@ def _draw(canvas: Canvas, shapes: Sequence[Shape], em: float) -> None:
             case Trace():
                 _draw_trace(canvas, shape, em)
         canvas.restoreState()
+    for style, lines in groupby((each for each in shapes if isinstance(each, Text)), lambda each: each.style):
+        canvas.saveState()
+        _draw_text(canvas, lines, style, em)
+        canvas.restoreState()
 
 
-def _draw_text(canvas: Canvas, line: Text, em: float) -> None:
-    size = line.style.size * em
-    gray = 0.25 if line.style.muted else 0
+def _draw_text(canvas: Canvas, lines: Iterable[Text], style: Style, em: float) -> None:
+    """Draw lines that share a style. Setting it once for them all saves much of a long PDF's time."""
+    size, gray = style.size * em, 0.25 if style.muted else 0
+    spacing = _BOLD_SPACING * size if style.bold else 0
     canvas.setFillGray(gray)
-    canvas.setStrokeGray(gray)
-    canvas.setLineWidth(_BOLD_OUTLINE * size)
-    x, spacing = line.x * em, _BOLD_SPACING * size if line.style.bold else 0
-    if line.centered:
-        x -= (measure(line.text) * size + spacing * (len(line.text) - 1)) / 2
-    text = canvas.beginText(x, -line.baseline * em)
-    if line.style.bold:
+    text, current = canvas.beginText(), None
+    if style.bold:
+        canvas.setStrokeGray(gray)
+        canvas.setLineWidth(_BOLD_OUTLINE * size)
         text.setTextRenderMode(_FILL_AND_OUTLINE)
         text.setCharSpace(spacing)
-    for used, run in runs(line.text):
-        text.setFont(used.fontName, size)
-        text.textOut(run)
+    for line in lines:
+        x = line.x * em
+        if line.centered:
+            x -= (measure(line.text) * size + spacing * (len(line.text) - 1)) / 2
+        text.setTextOrigin(x, -line.baseline * em)
+        for used, run in runs(line.text):
+            if used is not current:
+                text.setFont(used.fontName, size)
+                current = used
+            text.textOut(run)
     canvas.drawText(text)
 
 

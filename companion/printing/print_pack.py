@@ -12,13 +12,7 @@ from companion.engine.view import View
 from companion.mechanics.quick_reference import briefing, sequence_of_play
 
 from . import Part
-
-
-class JoinKeys(NamedTuple):
-    """The link and the short code with which someone joins a seat."""
-
-    link: str
-    code: str
+from .seat_codes import JoinKeys, code_block, with_codes
 
 
 class Venue(NamedTuple):
@@ -38,14 +32,15 @@ class PackTable:
     scenario: Scenario
     players: Mapping[str, str]  # by seat
     join_keys: Mapping[str, JoinKeys]  # by seat
+    seat_names: Mapping[str, str]  # of every seat that the game has, commanders' included
 
     @property
     def player_seats(self) -> list[str]:
-        return [id for id, seat in self.scenario.seats.items() if seat.side]
+        return [id for id in self.seat_names if self.scenario.seats[id].side]
 
 
-def table_sheets(venue: Venue, table: PackTable, referee: View, public: View) -> Part:
-    """Return one table's sheets: tent, briefings, referee's sheet, quick reference and records."""
+def table_sheets(venue: Venue, table: PackTable, referee: View) -> Part:
+    """Return one table's sheets: tent, force cards, referee's sheet, quick reference, records and labels."""
     sheets = referee.sheets()
     records = (
         [preroll.SHEET] if preroll.SHEET in sheets else [name for name, each in sheets.items() if each.blank]
@@ -55,15 +50,15 @@ def table_sheets(venue: Venue, table: PackTable, referee: View, public: View) ->
         table.label,
         [
             _tent(venue, table),
-            *(_briefing(venue, table, seat) for seat in table.player_seats),
+            *(_force_card(venue, table, referee.for_seat(seat)) for seat in table.player_seats),
             _referee_sheet(venue, table, referee),
-            public.sheet("reference"),
+            referee.for_seat(TABLE).sheet("reference"),
             *(
                 replace(
                     referee.sheet(name),
                     subtitle=_joined("Pre-rolled" if name == preroll.SHEET else "", where),
                 )
-                for name in records
+                for name in (*records, *sheets.keys() & {"labels"})
             ),
         ],
     )
@@ -72,9 +67,9 @@ def table_sheets(venue: Venue, table: PackTable, referee: View, public: View) ->
 def codes_sheet(venue: Venue, tables: Sequence[PackTable]) -> Sheet:
     """Return one sheet with every seat's QR code, to replace printed codes whose address is wrong."""
     codes = [
-        Code(f"{table.label}\n{'Public' if seat == TABLE else each.name}", *table.join_keys[seat])
+        Code(f"{table.label}\n{'Public' if seat == TABLE else name}", *table.join_keys[seat])
         for table in tables
-        for seat, each in table.scenario.seats.items()
+        for seat, name in table.seat_names.items()
     ]
     return Sheet(
         f"{venue.event} · codes",
@@ -89,10 +84,6 @@ def _joined(*parts: str) -> str:
     return " · ".join(filter(None, parts))
 
 
-def _code(venue: Venue, table: PackTable, seat: str, title: str, *lines: str) -> Code:
-    return Code(title, *table.join_keys[seat], [*lines, f"Or type this at {venue.address}"])
-
-
 def _tent(venue: Venue, table: PackTable) -> Sheet:
     """Return the folded sign that stands on the table, with the code of the public display."""
     seats = table.scenario.seats
@@ -100,35 +91,28 @@ def _tent(venue: Venue, table: PackTable) -> Sheet:
     return Sheet(
         table.label,
         _joined(table.scenario.title, venue.event, table.hours),
-        [_code(venue, table, TABLE, "Scan to follow this game", *names)],
+        [code_block(table.join_keys[TABLE], "Scan to follow this game", *names)],
         largest=18,
         tent=True,
     )
 
 
-def _briefing(venue: Venue, table: PackTable, seat: str) -> Sheet:
-    name = table.scenario.seats[seat].name
-    join_code = _code(
-        venue, table, seat, f"Your seat: {name}", "Scan this with your phone. Keep it from the other side."
-    )
-    return Sheet(
-        f"{table.scenario.title} · {name}",
-        _joined(table.players.get(seat, ""), table.label, venue.event, table.hours),
-        [join_code, *briefing(table.scenario, seat)],
-        table.scenario.data["credit"],
-        largest=12,
+def _force_card(venue: Venue, table: PackTable, view: View) -> Sheet:
+    card = with_codes(view.sheet("forces"), table.join_keys)
+    return replace(
+        card, subtitle=_joined(table.players.get(view.seat, ""), table.label, venue.event, table.hours)
     )
 
 
 def _referee_sheet(venue: Venue, table: PackTable, view: View) -> Sheet:
     scenario = table.scenario
     seats: list[list[Cell]] = [
-        [scenario.seats[seat].name, table.players.get(seat, ""), Strong(table.join_keys[seat].code)]
+        [table.seat_names[seat], table.players.get(seat, ""), Strong(table.join_keys[seat].code)]
         for seat in table.player_seats
     ]
     blocks: list[Block] = [
-        _code(
-            venue, table, REFEREE, "Your seat: Referee", "It shows every secret. Keep this sheet with you."
+        code_block(
+            table.join_keys[REFEREE], "Your seat: Referee", "It shows every secret. Keep this sheet with you."
         ),
         *([Lines("If the codes do not work", [venue.warning])] if venue.warning else []),
     ]
@@ -136,7 +120,7 @@ def _referee_sheet(venue: Venue, table: PackTable, view: View) -> Sheet:
         columns = [Column("Seat", 2), Column("Name", 5), Column("Code", 2)]
         blocks.append(Grid("The players", columns, seats, roomy=True))
     else:
-        blocks += briefing(scenario, REFEREE)  # With no players' seats, the referee plays alone.
+        blocks += briefing(view)  # With no players' seats, the referee plays alone.
     if scenario.setup:
         steps: list[list[Cell]] = [
             [Boxes([""]), Strong(step.title), view.panel(f"step_text:{step.id}")] for step in scenario.setup

@@ -41,6 +41,5 @@ HELPERS = {
 
 def for_print(sheet: Sheet) -> dict[str, Any]:
     """Return the variables that the print page's template needs for this sheet."""
-    layout = fit(sheet, _ANY_PAPER, estimate, border=_BORDER)
-    points, tenths = divmod(round(layout.size * 10), 10)
-    return {"sheet": sheet, "layout": layout, "points": points, "tenths": tenths, **HELPERS}
+    layouts = [fit(each, _ANY_PAPER, estimate, border=_BORDER) for each in sheet.one_by_one()]
+    return {"title": sheet.title, "layouts": layouts, **HELPERS}

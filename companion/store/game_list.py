@@ -76,8 +76,17 @@ def every_game() -> list[tuple[str, str, list[tuple[str, str]]]]:
         except Exception:
             _log.exception("Game %s cannot be read.", id)
             continue
-        listed.append((id, name, [(seat, seats[seat].name) for seat in seats if seat in issued]))
+        named = [(seat, seats[seat].name) for seat in seats if seat in issued]
+        listed.append((id, name, named + (_commanders(id, name) if issued - seats.keys() else [])))
     return listed
+
+
+def _commanders(id: str, name: str) -> list[tuple[str, str]]:
+    """Return the seat and the name of each of a game's commanders. A damaged game has none."""
+    view = None
+    with suppress_damage():
+        view = _view(loading.find(id), name, REFEREE)
+    return [(each["seat"], each["name"]) for each in view.commanders] if view else []
 
 
 def owns(browser: str, id: str) -> bool:

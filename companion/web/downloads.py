@@ -9,10 +9,11 @@ from flask import Response, request, send_file
 from gevent.lock import BoundedSemaphore
 from werkzeug.exceptions import TooManyRequests
 
-from companion.engine.paper import Beside, Block, Grid, Lines
+from companion.engine.paper import Beside, Block, Grid, Labels, Lines
 from companion.engine.view import View
 from companion.pages import sheets
 from companion.pages.messages import Download
+from companion.pages.protocols import SeatInvites
 from companion.printing import Part, pdf_process
 from companion.store.conventions import table_details
 from companion.store.games import OpenGame
@@ -32,13 +33,13 @@ def paper() -> str:
     return sheets.paper(request.args)
 
 
-def pdf(view: View, name: str) -> Response:
+def pdf(view: View, name: str, invites: SeatInvites | None = None) -> Response:
     # ReportLab takes a while to import, and the server should be ready at once.
     from companion.printing import font
     from companion.printing.pdf import write_pdf
 
-    sheet, title = sheets.sheet(view, name, table_details.of_game(view.id)), f"{view.name} {name}"
-    if _length(sheet.blocks) > LONG_SHEET:
+    sheet, title = sheets.sheet(view, name, table_details.of_game(view.id), invites), f"{view.name} {name}"
+    if sheet.followed_by or _length(sheet.blocks) > LONG_SHEET:
         return long_pdf(title, [pdf_process.packed(Part("", [sheet]))], paper())
     return _send_pdf(title, write_pdf(sheet, paper()), font.warning(sheet))
 
@@ -53,6 +54,8 @@ def _length(blocks: Sequence[Block]) -> int:
             return _length([*block.left, *block.right])
         if isinstance(block, Lines):
             return len(block.lines)
+        if isinstance(block, Labels):
+            return len(block.labels)
         return len(block.rows) if isinstance(block, Grid) else 1
 
     return sum(map(length_of, blocks))

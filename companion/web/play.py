@@ -14,7 +14,7 @@ from companion.pages.routes import GAME
 from companion.store import game_list, games, seats
 from companion.store.conventions import table_details
 
-from . import browser, downloads, referee_contact, streams, unsaved_links
+from . import browser, downloads, joining, referee_contact, streams, unsaved_links
 from .conventions import table_pages
 
 routes = Blueprint("play", __name__, url_prefix=GAME)
@@ -99,4 +99,4 @@ def pdf(id: str, seat: str, name: str) -> AnyResponse:
     opened = open_game(id, seat)
     if curtain.hides(browser.curtain(id), seat):
         return redirect(browser.game_address(id, seat), 303)
-    return downloads.pdf(opened.view(), name)
+    return downloads.pdf(opened.view(), name, joining.SeatInvites())

@@ -125,3 +125,14 @@ def test_what_cannot_be_printed_is_explained_and_writes_nothing(arguments, said,
     assert main(["print", *arguments.split()]) == 1
     assert said in capsys.readouterr().err
     assert {path: path.read_bytes() for path in Path().iterdir()} == before
+
+
+def test_a_commanders_card_is_printed_by_their_seat_or_their_name(capsys):
+    table = Table("causeway")
+    table.do("add_commander", side="us", name="Ann")
+    table.do("assign", seat="side1-1", elements=["easy"])
+    (card,) = printed(save(table), "forces", "--seat", "side1-1")
+    assert "Easy para 7" in card and "Dog para" not in card and "no QR code" in card
+    assert printed("game.json", "forces", "--seat", "ann") == [card]
+    assert main(["print", "game.json", "labels", "--seat", "side1-2"]) == 1
+    assert "side1-1 (Ann)" in capsys.readouterr().err

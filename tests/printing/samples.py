@@ -141,7 +141,16 @@ def saying(text):
 
 PLACES = 12  # how often `saying` holds its text
 
+
+def force_card(name: str, stands: int) -> Sheet:
+    boxes = NamedBoxes([("★" * (number % 3), f"U{number} {name}") for number in range(stands)])
+    units = Grid("Your units", [Column("Unit", 2), Column("Stands", 10)], [[Strong(name), boxes]] * 2)
+    return Sheet("Card", "", [units, Labels("US", [Label(f"U{number}", name) for number in range(stands)])])
+
+
 SHEETS = {
+    "card": force_card("Easy para", 13),
+    "card-long-names": force_card("W" * 60, 150),
     "dispersal": dispersal(),
     "blank": dispersal(blank=True),
     "dispersal-long-names": dispersal(LONG),

@@ -1,3 +1,4 @@
+from functools import partial
 from itertools import pairwise
 
 import pytest
@@ -53,6 +54,15 @@ def test_type_shrinks_only_as_the_sheet_fills():
         for name in ("hollow", "dispersal", "dispersal-tripled")
     )
     assert 10 == bare > usual > tripled > 7
+
+
+@pytest.mark.parametrize("name", ["hollow", "dispersal", "card-long-names"])
+def test_the_layout_of_another_sheet_does_not_change_the_size_that_is_found(name):
+    size = partial(fit, SHEETS[name], PAPERS["letter"], measure)
+    others = [fit(SHEETS[each], PAPERS["letter"], measure) for each in (name, "dispersal-tripled")]
+    assert {size(like=each).size for each in (*others, fit(long_story(), PAPERS["a4"], measure))} == {
+        size().size
+    }
 
 
 def test_a_grid_that_runs_on_repeats_its_titles_and_keeps_its_rows_whole():

@@ -72,7 +72,7 @@ def test_fuller_sheets_get_smaller_type_from_the_stylesheet():
     css = (STATIC / "css" / "print.css").read_text(encoding="utf-8")
     sizes = []
     for name in ("hollow", "position", "dispersal-tripled"):
-        _, points, tenths = Page(SHEETS[name]).values("main", "class")[0].split()
+        _, points, tenths = Page(SHEETS[name]).values("article", "class")[0].split()
         assert f".{points} {{" in css
         assert f".{tenths} {{" in css
         sizes.append((int(points.removeprefix("points-")), int(tenths.removeprefix("tenths-"))))

@@ -26,6 +26,7 @@ class Chip(NamedTuple):
     marks: str  # It holds the signs of the stand's marks.
     lost: bool
     note: str
+    tag: str = ""  # It is also on the label of the stand's base.
 
 
 class Card(NamedTuple):
@@ -51,6 +52,12 @@ def signs(game: Game, stand: Stand) -> str:
     return "".join(mark["sign"] for mark in game.roster_data["marks"] if has_mark(stand, mark["id"]))
 
 
+def tag(game: Game, stand: Stand) -> str:
+    """Return a stand's tag, such as "U17": its side's initial and the number in its id."""
+    initial = next(filter(str.isalpha, game.scenario.sides[stand["side"]]), "")
+    return initial.upper() + stand["id"][1:]
+
+
 def chips(game: Game, stands: list[Stand]) -> list[Chip]:
     """Return stands as the screen shows them."""
     looks = {
@@ -66,9 +73,8 @@ def chips(game: Game, stands: list[Stand]) -> list[Chip]:
             note = ", ".join(filter(None, [note, *(each for hook in hooks for each in hook(game, stand))]))
         shade, sign, label = looks[status]
         shade = "waiting" if stand["pool"] else shade
-        made.append(
-            Chip(stand["id"], stand["name"], shade, sign, label, signs(game, stand), stand["lost"], note)
-        )
+        marks, lost = signs(game, stand), stand["lost"]
+        made.append(Chip(stand["id"], stand["name"], shade, sign, label, marks, lost, note, tag(game, stand)))
     return made
 
 
@@ -148,29 +154,35 @@ def _reacting(game: Game) -> list[Card] | None:
     return [card(game, element) for side in others for element in acting(game, side)] or None
 
 
+def box_mark(chip: Chip) -> str:
+    """Return what is printed in a stand's box. That of a plain stand in good order is empty."""
+    return chip.sign if chip.lost else chip.marks + ("" if chip.shade == SHADES[0] else chip.sign)
+
+
+def key_to_the_boxes(game: Game) -> Lines:
+    unprinted = game.roster_data["statuses"][0]["sign"]
+    key = ", ".join(f"{sign} {label}" for sign, label in [("✕", "lost"), *legend(game)] if sign != unprinted)
+    return Lines("", [f"In the boxes: {key}."])
+
+
+def notes_on(shown: Card) -> list[str]:
+    """Return how an element stands, for a sheet."""
+    absent = [] if shown.on_table else ["Not on the table yet"]
+    return [*absent, shown.summary, *(badge.text for badge in shown.badges)]
+
+
 @rules.on_paper
 def _roster_on_paper(game: Game) -> Iterator[Block]:
-    first_status = game.roster_data["statuses"][0]
-
     def row(element: Element) -> list[Cell]:
-        shown = card(game, element)
+        shown, stands = card(game, element), chips(game, element.stands)
         notes = [
-            "" if shown.on_table else "Not on the table yet",
-            shown.summary,
-            *(badge.text for badge in shown.badges),
+            *notes_on(shown),
             shown.player,
-            *(f"{chip.name}: {chip.note}" for chip in chips(game, element.stands) if chip.note),
+            *(f"{each.name}: {each.note}" for each in stands if each.note),
         ]
-        boxes = [
-            chip.sign if chip.lost else chip.marks + ("" if chip.shade == SHADES[0] else chip.sign)
-            for chip in chips(game, element.stands)
-        ]
-        return [Strong(shown.name), Boxes(boxes), " · ".join(filter(None, notes))]
+        return [Strong(shown.name), Boxes([*map(box_mark, stands)]), " · ".join(filter(None, notes))]
 
     visible = sorted(Roster(game).visible(), key=lambda element: not element.on_table)
-    key = ", ".join(
-        f"{sign} {label}" for sign, label in [("✕", "lost"), *legend(game)] if sign != first_status["sign"]
-    )
     for side, name in game.scenario.sides.items():
         if rows := [row(element) for element in visible if element.side == side]:
             yield Grid(
@@ -182,4 +194,4 @@ def _roster_on_paper(game: Game) -> Iterator[Block]:
                 ],
                 rows,
             )
-    yield Lines("", [f"In the boxes: {key}."])
+    yield key_to_the_boxes(game)

@@ -133,10 +133,6 @@ class Event:
             keys[id][seat] = Keys(token, code)
         return keys
 
-    def has_every_key(self, table: Table) -> bool:
-        """Return whether none of a readable table's seats is damaged."""
-        return self.keys[table.id].keys() == table.scenario.seats.keys()
-
 
 class Listed(NamedTuple):
     id: str

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from sqlalchemy.exc import OperationalError
 
-from companion.engine import clock
+from companion.engine import clock, permissions
 from companion.engine.game import Game
 from companion.engine.history.rows import Head
 from companion.engine.rules import Result
@@ -34,6 +34,7 @@ class _Public(NamedTuple):
     scenario: Scenario
     head: Head  # its state holds only what the clock needs
     score: dict[str, float] | None
+    seat_names: dict[str, str]
 
 
 def of(event: Event, now: datetime) -> list[tuple[Table, Standing | None]]:
@@ -45,11 +46,17 @@ def is_readable(table: Table) -> bool:
     return _public(table.game) is not None
 
 
+def seat_names(table: Table) -> dict[str, str]:
+    """Return the name of each seat that a table's game has, commanders' included. A damaged game has none."""
+    public = _public(table.game)
+    return public.seat_names if public else {}
+
+
 def standing(table: Table, now: datetime) -> Standing | None:
     public = _public(table.game)
     if public is None:
         return None
-    scenario, head, score = public
+    scenario, head, score, _ = public
     reading = clock.read(scenario, head, now, table.slot.ends.isoformat() if table.slot.ends else None)
     state = head.state
     return Standing(scenario, state["turn"], scenario.steps[state["step"]], state["result"], score, reading)
@@ -63,7 +70,9 @@ def _public(game: StoredGame) -> _Public | None:
         score = scenario.rules.facts.get("score")
         small = replace(head, state={key: head.state[key] for key in ("turn", "step", "result", "clock")})
         clock.read(scenario, small, datetime.now().astimezone())
-        return _Public(scenario, small, score(Game(scenario, head.state, TABLE)) if score else None)
+        seen = Game(scenario, head.state, TABLE)
+        names = {seat: seen.name_of(seat) for seat in permissions.seats_in(scenario, head.state)}
+        return _Public(scenario, small, score(seen) if score else None, names)
     except OperationalError:
         raise  # the database is in trouble, and the game may be sound
     except Exception:

@@ -18,7 +18,7 @@ from companion.mechanics.tables.dice_notation import read_throw
 from companion.pages.forms import Unreadable
 from companion.store import games, seats
 
-from .. import downloads, host, referee_contact, streams, wrong_guesses
+from .. import downloads, host, joining, referee_contact, streams, wrong_guesses
 from ..request_body import bearer, body_of, raw_body
 from . import bodies
 
@@ -160,7 +160,7 @@ def stream(id: str) -> Response:
 
 @routes.get("/games/<id>/sheets/<name>.pdf")
 def sheet(id: str, name: str) -> Response:
-    return downloads.pdf(_open(id).view(), name)
+    return downloads.pdf(_open(id).view(), name, joining.SeatInvites())
 
 
 @routes.get("/games/<id>/export")

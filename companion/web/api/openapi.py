@@ -129,7 +129,7 @@ def _paths() -> dict[str, dict[str, Any]]:
             status=201,
         ),
         "/events/{id}/pack.pdf": _get(
-            "Every table's tent, briefings, referee's sheet, quick reference and record",
+            "Every table's tent, force cards, referee's sheet, quick reference, record and labels",
             _content(binary, "application/pdf"),
             *(*token_errors, 422, 429),
             parameters=printing,

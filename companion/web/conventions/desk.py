@@ -133,7 +133,8 @@ def table(id: str, game: str) -> AnyResponse:
         seat, issued = request.args.get("seat", REFEREE), seats.issued(game)
         shown = issued.get(seat) or abort(404, "This table has no such seat.")
         code, card = responses.qr_code(f"join/{shown.token}"), _card(table, datetime.now(UTC))
-        return responses.page("table", event, refusal, card=card, issued=issued, shown=shown, code=code)
+        names = {id: name for id, name in standings.seat_names(table).items() if id in issued}
+        return responses.page("table", event, refusal, card=card, names=names, shown=shown, code=code)
 
     def change() -> str:
         if "removed" in request.form:

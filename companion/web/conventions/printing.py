@@ -7,10 +7,11 @@ from flask import Blueprint, Response, request
 
 from companion.engine.errors import require
 from companion.engine.paper import Sheet
-from companion.engine.scenario import REFEREE, TABLE
+from companion.engine.scenario import REFEREE
 from companion.engine.view import View
 from companion.pages.sheets import print_page
 from companion.printing import Part, pdf_process, print_pack, qr
+from companion.printing.seat_codes import JoinKeys
 from companion.store.conventions import standings
 from companion.store.conventions.batches import let_others_run
 from companion.store.conventions.events import Event, Table
@@ -54,7 +55,9 @@ def _printable_tables(event: Event) -> list[Table]:
     return [
         table
         for table in event.tables
-        if not table.deleted and standings.is_readable(table) and event.has_every_key(table)
+        if not table.deleted
+        and standings.is_readable(table)
+        and event.keys[table.id].keys() == standings.seat_names(table).keys()
     ]
 
 
@@ -69,13 +72,15 @@ def _chosen_tables(event: Event) -> list[Table]:
 
 def _pack_table(event: Event, table: Table, venue: print_pack.Venue) -> print_pack.PackTable:
     join_keys = {
-        seat: print_pack.JoinKeys(f"{venue.address}join/{token}", f"{code[:4]}-{code[4:]}")
+        seat: JoinKeys(f"{venue.address}join/{token}", f"{code[:4]}-{code[4:]}")
         for seat, (token, code) in event.keys[table.id].items()
     }
     starts, ends = table.slot.starts, table.slot.ends
     start = f"{starts:%a} {starts.day} {starts:%b, %H:%M}" if starts else ""
     hours = f"{start} until {ends:%H:%M}".lstrip() if ends else start
-    return print_pack.PackTable(table.label, hours, table.scenario, table.players, join_keys)
+    return print_pack.PackTable(
+        table.label, hours, table.scenario, table.players, join_keys, standings.seat_names(table)
+    )
 
 
 def _codes_sheet(event: Event) -> Sheet:
@@ -87,7 +92,9 @@ def _codes_sheet(event: Event) -> Sheet:
 
 def _unprintable_names(event: Event, tables: list[Table]) -> list[str]:
     """Return the names that have a character which no font has, and which prints as a box."""
-    names = [event.name, *(name for table in tables for name in (table.slot.name, *table.players.values()))]
+    names = [event.name]
+    for table in tables:
+        names += [table.slot.name, *table.players.values(), *standings.seat_names(table).values()]
     if all(map(str.isascii, names)):
         return []
     from companion.printing import font  # ReportLab is slow to import.
@@ -126,12 +133,8 @@ def pack_pdf(id: str) -> Response:
         report(0, len(tables))
         parts = []
         for table, pack_table in tables:
-            head = load_head(table.game)
-            views = (
-                View(pack_table.scenario, head, seat, id=table.id, name=table.label)
-                for seat in (REFEREE, TABLE)
-            )
-            parts.append(pdf_process.packed(print_pack.table_sheets(venue, pack_table, *views)))
+            referee = View(pack_table.scenario, load_head(table.game), REFEREE, id=table.id, name=table.label)
+            parts.append(pdf_process.packed(print_pack.table_sheets(venue, pack_table, referee)))
             let_others_run()
         return downloads.long_pdf(
             f"{event.name} print pack", parts, paper, lambda done: report(done, len(tables))

@@ -41,23 +41,26 @@ def test_each_page_has_its_own_seats_codes_and_no_other(server):
     event = new_event(server, tables=[{"players": NAMES}, {}])
     pdf = ok(event.get("/pack.pdf?paper=letter")).data
     pages = words(pdf)
-    assert scanned(pdf, 100) == [
+    assert scanned(pdf, 120) == [
         page
         for table in (1, 2)
         for page in (
             [link(event, table, "table")] * 2,  # both faces of the tent
-            *([link(event, table, seat)] for seat in (*SEATS, "referee")),
-            [],
-            [],
+            *(page for seat in SEATS for page in ([link(event, table, seat)], [])),  # two pages to a card
+            [link(event, table, "referee")],
+            *[[]] * 3,
         )
     ]
+    pages = [page for page in pages if "page 2 of 2" not in page]
     for page, seat in zip(pages, ("table", *SEATS, "referee"), strict=False):
         assert seat_of(server, short_codes(page)[0]) == (event.made["tables"][0]["id"], seat)
         assert len(set(short_codes(page))) == (4 if seat == "referee" else 1)
-    tent, us, german, _, referee, reference, record = pages[:7]
+    tent, us, german, _, referee, reference, record, labels = pages[:8]
     assert all(name in tent and name in referee for name in NAMES.values())
     assert "506th Parachute" in us and "84th Corps" not in us and NAMES["us"] in us
     assert "84th Corps" in german and "506th Parachute" not in german
+    assert "Easy para 7" in us and "Sentry 1" not in us and "Sentry 1" in german and "Easy para" not in german
+    assert "Easy para 7" in labels and "Sentry 1" in labels and "Table 1" in labels
     assert "quick reference" in reference
     assert "dispersal record" in record and "Pre-rolled" not in record and "Table 1" in record
     assert "no phone can reach" in referee
@@ -92,7 +95,7 @@ def test_every_scenario_has_a_pack(server):
     text = " ".join(words(ok(event.get("/pack.pdf")).data))
     assert text.count("· referee's sheet") == text.count("· quick reference") == len(scenarios)
     assert "Airborne! · the wind" in text and "France 1940 · score sheet" in text
-    assert "page 2 of" not in text
+    assert not re.search("(referee's sheet|quick reference|record|labels for the bases) · page 2 of", text)
 
 
 def test_twelve_tables_codes_fit_one_page_and_all_scan(server):
