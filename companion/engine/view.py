@@ -80,6 +80,11 @@ class View:
     def name_of(self, seat: str) -> str:
         return self._game.name_of(seat)
 
+    def for_seat(self, seat: str) -> "View":
+        """Return another seat's view of the same game. Raise NotYourSeat unless this is the referee's."""
+        permissions.referee_only(self.seat)
+        return View(self.scenario, self._head, seat, id=self.id, name=self.name, rows=self._rows)
+
     def require_offer(self, name: str, args: Mapping[str, Any]) -> Offer:
         """Return an action's offer, as `offer` does, but raise Refused if it is not on offer."""
         if agreement.is_history_action(self.scenario, name):

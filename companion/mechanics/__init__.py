@@ -8,6 +8,7 @@ from . import (
     derived_counters,
     dice_tray,
     flags,
+    force_cards,
     levers,
     plots,
     position_sheet,
@@ -23,6 +24,7 @@ from .assets import panels as asset_panels
 from .assets import stock, using
 from .cups import contents, draws, following
 from .forces import arrivals, assigning, bookkeeping, drops, editing, panels, unit_values
+from .forces import sheets as unit_sheets
 from .forces.groups import bands, command, consent, facts, reorganizing, summary
 from .formulas import counters as formula_counters
 from .formulas import names as formula_names
@@ -38,6 +40,7 @@ _ALWAYS = (
     position_sheet,
     report,
     quick_reference,
+    force_cards,
     track,
     dice_tray,
     lookup,
@@ -58,6 +61,7 @@ def rules_for(data: ScenarioData) -> Rules:
         (step_results.rules, has_table_rolls or has_draws or has_events),
         (bookkeeping.rules, data["roster"]),
         (panels.rules, data["roster"]),
+        (unit_sheets.rules, data["roster"]),
         (assigning.rules, data["roster"]),
         (unit_values.rules, unit_values.are_used(data["roster"])),
         (editing.rules, data["roster"] and data["roster"]["editable"]),
