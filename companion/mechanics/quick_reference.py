@@ -52,13 +52,18 @@ def _reference_sheet(view: View) -> Sheet:
     scenario = view.scenario
     notes = [Lines(each["title"], each["lines"]) for each in scenario.data["reference"] if each["on_sheet"]]
     lead = Lines("", [*sequence_of_play(scenario), *view.panel("track")["key"]])
+    # What the author wrote under a heading takes the place of what the app would write under it.
+    headings = {each.title for each in notes}
+    written = [
+        each for each in view.reference_blocks() if not (isinstance(each, Lines) and each.title in headings)
+    ]
     footer = scenario.data["credit"]
     if scenario.data["rulings"]:
         footer = f"Not all of it is the designer's word: see the app's Rulings page. {footer}"
     return Sheet(
         f"{scenario.title} · quick reference",
         "",
-        [lead, *charts(view, notes), *view.reference_blocks()],
+        [lead, *charts(view, notes), *written],
         footer,
     )
 

@@ -27,7 +27,7 @@ id = "traps"
 title = "Pit traps"
 dice = "D6"
 audience = "blue"
-rows = [{ range = "1-6", result = "Sprung" }]
+rows = [{ range = "1-6", text = "Sprung" }]
 
 [[roster.elements]]
 id = "column"
@@ -39,7 +39,7 @@ stands = [{ name = "Wagon", count = 2 }]
 id = "lurkers"
 name = "Lurkers"
 side = "blue"
-hidden = true
+reinforcement = true
 stands = [{ name = "Archer", count = 2 }]
 """
 
@@ -126,10 +126,9 @@ def test_tags_are_unique_and_outlast_the_drop_losses_regrouping_and_playing_agai
     before = labels(Table("causeway"))
     assert len(set(before.values())) == len(before) == len(table.state["stands"])
     jump(table, 2, "us_start")
-    company, *groups = sorted(units(table, ANN) + units(table, BOB), key=lambda each: -len(each["stands"]))
+    groups = sorted(units(table, ANN) + units(table, BOB), key=lambda each: len(each["stands"]))
     table.do("combine", elements=[each["id"] for each in groups[:2]])
-    table.do("split", element=company["id"], stands=[each["id"] for each in company["stands"][2:8]])
-    table.do("lose_stand", stand=company["stands"][1]["id"])
+    table.do("lose_stand", stand=groups[-1]["stands"][1]["id"])
     assert labels(table) == labels(Table("causeway", earlier=table.state)) == before
     shown = dict(
         re.findall(

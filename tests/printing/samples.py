@@ -200,8 +200,8 @@ def texts(item) -> Iterator[str]:
         yield item
     elif isinstance(item, Column):
         yield item.title
-    elif isinstance(item, list):
+    elif isinstance(item, list | tuple):
         for part in item:
             yield from texts(part)
-    elif not isinstance(item, int | float):
+    elif not isinstance(item, int | float | None):
         yield from texts(list(vars(item).values()))

@@ -170,6 +170,26 @@ def test_the_limits_and_bands_are_printed_and_on_the_tables_page():
     assert not missing(html(table, "tables"), *words)
 
 
+def test_the_authors_own_section_takes_the_place_of_the_apps():
+    table = Table("causeway")
+    for text in (printed(table, "reference", "a4"), html(table, "tables")):
+        assert text.count("Reorganizing") == 1 and "The German patrols cannot take command." in text
+
+
+@pytest.mark.parametrize(
+    ("who", "said"),
+    [
+        ("patrol", "Who may: A German patrol."),
+        ("not patrol", "Who may not: A German patrol."),
+        ("german and not patrol", "Who may: German; Not a German patrol."),
+    ],
+)
+def test_who_may_take_command_is_said_plainly(who, said):
+    data = Table("causeway").scenario.data
+    own = {**data, "reference": [], "command": {**data["command"], "who_may_take": who}}
+    assert said in Table(scenario_files.from_data(own)).view().panel("group_rules")[-1]
+
+
 @pytest.mark.parametrize(
     ("old", "new", "message"),
     [

@@ -13,6 +13,8 @@ from . import limits
 
 rules = Rules()
 
+_HEADING = "Reorganizing"
+
 
 def _sentences(game: Game, rule: GroupsData) -> Iterator[str]:
     def stands(number: int | str) -> str:
@@ -37,17 +39,28 @@ def _sentences(game: Game, rule: GroupsData) -> Iterator[str]:
         yield rule["text"]
 
 
+def _who_may_take_command(game: Game, who: formulas.Formula) -> str:
+    tree = formulas.tree_of(who)
+    lead, which = ("Who may not", tree.args[0]) if tree.op == "not" else ("Who may", tree)
+    return f" {lead}: {formulas.in_words(game, which, of_unit=True)}."
+
+
 @rules.panel("group_rules")
-def _summary(game: Game) -> list[str]:
+def _summary(game: Game) -> list[str] | None:
+    """Return the rules in words, or None if the scenario says them itself under the same heading."""
+    return None if any(each["title"] == _HEADING for each in game.data["reference"]) else _lines(game)
+
+
+def _lines(game: Game) -> list[str]:
     lines = [" ".join(_sentences(game, rule)) for rule in game.data["groups"]]
     if command := game.data["command"]:
         where = " of an element with no commander" if command["only_if_leaderless"] else ""
         who = command["who_may_take"]
-        which = f" Who may: {formulas.in_words(game, who, of_unit=True)}." if who else ""
+        which = _who_may_take_command(game, who) if who else ""
         lines.append(f"A {game.roster_data['stand']}{where} may take command, for good.{which}")
     return lines
 
 
 @rules.on_reference
 def _quick_reference(game: Game) -> Iterator[Block]:
-    yield Lines("Reorganizing", _summary(game))
+    yield Lines(_HEADING, _lines(game))
