@@ -17,10 +17,11 @@ def _card(view: View) -> Sheet:
     """Return the card of the view's seat. It is made from that view alone, and so holds no other's secret."""
     scenario = view.scenario
     units = view.panel("own_units_on_paper") if scenario.data["roster"] else []
+    bands = view.panel("band_table_on_paper") if scenario.data["casualties"] else []
     return Sheet(
         f"{scenario.title} · {view.name_of(view.seat)}",
         " · ".join(["Force card", *([scenario.sides[view.side]] if view.side else []), view.name]),
-        [*briefing(view), *units, *charts(view)],
+        [*briefing(view), *units, *charts(view, bands)],
         scenario.data["credit"],
         smallest=7,
         largest=12,

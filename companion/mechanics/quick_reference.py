@@ -23,7 +23,7 @@ def sequence_of_play(scenario: Scenario) -> list[str]:
     ]
 
 
-def charts(view: View, notes: Sequence[Lines] = ()) -> list[Block]:
+def charts(view: View, notes: Sequence[Grid | Lines]) -> list[Block]:
     """Return the tables that a seat may see. Narrow ones share two columns with the `notes`."""
     wide: list[Block] = []
     narrow: list[list[Grid | Lines]] = []

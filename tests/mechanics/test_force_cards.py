@@ -116,6 +116,10 @@ def test_a_private_briefing_can_be_printed_where_the_scenario_has_none():
     assert "Keep moving." in repr(game.view(ANN).sheet("briefing"))
 
 
+def test_a_card_has_the_tables_and_the_casualty_bands(table):
+    assert all(each in cards(table)[ANN] for each in ("Calling for reinforcements", "25% or more"))
+
+
 def test_a_loss_is_crossed_off(table):
     stand = units(table, ANN)[0]["stands"][1]
     table.do("lose_stand", stand=stand["id"])

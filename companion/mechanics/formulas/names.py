@@ -6,6 +6,7 @@ from typing import Any, cast
 
 from companion.engine.rules import FormulaName, Rules
 from companion.engine.scenario_data import AnyValueData, Audience, CounterData, ElementData, ScenarioData
+from companion.engine.words import lowered
 
 from ..forces.roster import Element, Stand, has_mark
 from .evaluation import Scope, holds
@@ -101,11 +102,6 @@ def declared_elements(part: Any) -> Iterator[ElementData]:
         yield from declared_elements(each)
 
 
-def _mid_sentence(label: str) -> str:
-    """Return a label with any article at its start in lower case, as in "not a German patrol"."""
-    return label[0].lower() + label[1:] if label.startswith(("A ", "An ", "The ")) else label
-
-
 @rules.formula_names
 def _of_a_unit(data: ScenarioData) -> Iterator[FormulaName]:
     if not (roster := data["roster"]):
@@ -115,10 +111,10 @@ def _of_a_unit(data: ScenarioData) -> Iterator[FormulaName]:
     for side in data["sides"]:
         yield adjective(side["id"], side["name"], partial(_has, "side", side["id"]), rules_out_openly=True)
     for trait in roster["traits"]:
-        yield adjective(trait["id"], _mid_sentence(trait["label"]), partial(_has, "traits", trait["id"]))
+        yield adjective(trait["id"], lowered(trait["label"]), partial(_has, "traits", trait["id"]))
     for mark in roster["marks"]:
         yield adjective(
-            mark["id"], _mid_sentence(mark["label"]), partial(_how_many, partial(has_mark, mark=mark["id"]))
+            mark["id"], lowered(mark["label"]), partial(_how_many, partial(has_mark, mark=mark["id"]))
         )
     for status in roster["statuses"]:
         yield adjective(status["id"], status["label"], partial(_how_many, partial(_has_status, status["id"])))

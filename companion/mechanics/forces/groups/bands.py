@@ -144,10 +144,10 @@ def _band_table(game: Game) -> list[tuple[str, str]]:
 
 
 @rules.on_reference
-def _quick_reference(game: Game) -> Iterator[Block]:
-    yield Grid(
-        "", [Column("Casualties"), Column(f"The {_declared(game)['roll']} roll", 3)], _band_table(game)
-    )
+@rules.panel("band_table_on_paper")
+def _band_table_on_paper(game: Game) -> list[Block]:
+    columns = [Column("Lost"), Column(f"The {_declared(game)['roll']} roll", 3)]
+    return [Grid("Casualties", columns, _band_table(game))]
 
 
 @rules.on_paper
