@@ -170,9 +170,13 @@ class Dice:
                 part for face in self._faces for part in (divmod(face, 10) if face > 10 else [face])
             ]
 
+    @property
+    def are_typed(self) -> bool:
+        return bool(self._faces)
+
     def refuse_typed(self, reason: str) -> None:
         """Raise Refused if the players typed any dice."""
-        require(not self._faces, reason, "dice")
+        require(not self.are_typed, reason, "dice")
 
     def check_all_used(self) -> None:
         """Raise Refused if the players entered more dice or draws than the action used."""

@@ -160,6 +160,8 @@ class _WithOptions(Field):
     # This is true if options may be withheld from this seat. A withheld option then gets the same refusal as
     # an unknown one, so that a player cannot find it by guessing.
     narrowed: bool = dataclass_field(default=False, kw_only=True)
+    # This is true if the default is only a guess and no present value, so that a late tap cannot revert it.
+    is_guessed: bool = dataclass_field(default=False, kw_only=True)
 
     @property
     def offered(self) -> list[Option]:

@@ -9,7 +9,7 @@ from typing import Any
 
 from . import clock, commanders, permissions, preroll, referee, sequence, waiting
 from .dice import Dice
-from .errors import Damaged, Refused
+from .errors import Damaged, NotYourSeat, Refused
 from .fields import Field, read_all
 from .game import Entry, Game
 from .ids import Ids
@@ -69,8 +69,14 @@ def act(
 
     Raises Refused, or its subclass NeedDice if more real dice must be typed in.
     """
+    before = Game(scenario, state, seat)
+    # This is not in `run`, since the referee may mend a player's roll by typing its dice.
+    if dice.are_typed and not permissions.may_type_dice(before):
+        raise NotYourSeat(
+            "The referee has the app roll the players' dice. Roll again without typing any.", "dice"
+        )
     outcome = run(scenario, copy(state), seat, name, args, dice, Ids())
-    return replace(outcome, was_primary=is_primary(Game(scenario, state, seat), name))
+    return replace(outcome, was_primary=is_primary(before, name))
 
 
 def run(

@@ -7,10 +7,10 @@ action that belongs to no side then needs the opponent's agreement.
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
-from typing import TypedDict
+from typing import Literal, TypedDict
 
 from .errors import NotYourSeat, require
-from .fields import Choice, Field, Several, Toggle
+from .fields import Choice, Field, Option, Several, Toggle, changes
 from .game import Game, commanders_in
 from .rules import ANY_SIDE, EVERY_PLAYER, NOBODY, OWN_UNITS, SIDES_UNITS, WHOSE_STEP, Rules
 from .scenario import REFEREE, TABLE, Scenario
@@ -28,9 +28,23 @@ class Seating(TypedDict):
     one_phone: bool  # Both sides share one phone, so that phone may hold every secret.
 
 
+class PlayerRolls(TypedDict):
+    """Which players may roll on tables for their own units in a game with a referee, and with what dice."""
+
+    who: Literal["referee", "commanders", "players"]
+    real_dice: bool
+
+
+_WHO_ROLLS = [
+    Option("referee", "Only the referee"),
+    Option("commanders", "Commanders"),
+    Option("players", "Every player"),
+]
+
 rules = Rules()
+rules.keeps("player_rolls", PlayerRolls, {"who": "commanders", "real_dice": True})
 rules.keeps("table", Seating, {"referee": True, "players_act": True, "one_phone": False})
-rules.let_without_referee(NOBODY, "allow_players")
+rules.let_without_referee(NOBODY, "allow_players", "allow_rolls")
 
 
 @rules.action(
@@ -48,6 +62,39 @@ def allow_players(game: Game, allowed: bool) -> str:
 @rules.panel("players_act")
 def _players_act(game: Game) -> bool:
     return bool(game.state["table"]["players_act"])
+
+
+def _units_roll(game: Game) -> None:
+    require(any(each["actor"] for each in game.data["tables"]), "No table here is rolled for a unit.")
+
+
+def _roll_settings(game: Game) -> list[Field]:
+    now = game.state["player_rolls"]
+    return [
+        Choice("who", "Who may roll for their own units", now["who"], _WHO_ROLLS),
+        Toggle("real_dice", "Players may type in real dice", now["real_dice"]),
+    ]
+
+
+@rules.action("Save", fields=_roll_settings, when=[_units_roll])
+def allow_rolls(game: Game, **settings: object) -> str:
+    changed = changes(_roll_settings(game), settings)
+    require(changed, "Nothing was changed.")
+    game.state["player_rolls"] = settings
+    game.log(f"{'. '.join(changed)}.")
+    return "who may roll"
+
+
+def who_rolls_for_units(game: Game) -> str:
+    """Return ANY_SIDE if the referee lets this seat roll for its units, and otherwise NOBODY."""
+    who, hooks = game.state["player_rolls"]["who"], game.scenario.rules.seats_with_units
+    # A seat of the scenario's own counts as a commander's once it has been given units.
+    is_commander = game.seat not in game.scenario.seats or any(game.seat in hook(game) for hook in hooks)
+    return ANY_SIDE if who == "players" or (who == "commanders" and is_commander) else NOBODY
+
+
+def may_type_dice(game: Game) -> bool:
+    return game.side is None or bool(game.state["player_rolls"]["real_dice"])
 
 
 def set_seating(game: Game, starter: str) -> None:

@@ -283,6 +283,7 @@ class EffectData(TypedDict):
     one_unit: str | None
     each_stand: str | None
     one_stand: str | None
+    chosen_stand: str | None
     add: dict[str, int | str]
     set: dict[str, int | str]
     gains: list[str]
@@ -326,6 +327,7 @@ class ModifierData(TypedDict):
     when: ConditionData | None
     per: str | None
     asked: bool
+    group: str | None
     id: str
 
 
@@ -349,6 +351,10 @@ class TableData(TypedDict):
     above: str | None
     actor: str | None
     target: str | None
+    per_stand: list[Literal["actor", "target"]]
+    column: str | None
+    once: bool
+    any_side: bool
     meanings: dict[str, str]
     steps: list[str]
     when: ConditionData | None

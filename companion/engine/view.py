@@ -51,6 +51,7 @@ class View:
         self.one_phone: bool = head.state["table"]["one_phone"]
         # This says whether the seat may keep a copy for playing offline, which holds every secret.
         self.may_play_offline = self.is_referee or (self.one_phone and self.side is not None)
+        self.may_type_dice = permissions.may_type_dice(self._game)
         self.may_export = agreement.may_export(self._game, head)
         self.asked = head.asked["text"] if head.asked else None
         self.notices = notices.unread(head, seat)

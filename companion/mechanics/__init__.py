@@ -14,6 +14,7 @@ from . import (
     position_sheet,
     pre_rolled_sheet,
     quick_reference,
+    stand_choices,
     step_results,
     step_texts,
     track,
@@ -31,7 +32,7 @@ from .formulas import names as formula_names
 from .scoring import counting, endings, ledger_display, lines, questions, score_display
 from .scoring import ledger as score_ledger  # Importing the package `.ledger` would replace the plain name.
 from .scoring.report import sheet as report
-from .tables import by_turn, lookup, rolling
+from .tables import by_turn, lookup, rolling, unit_rolls
 from .triggers import game_events, owed, schedule
 
 _ALWAYS = (
@@ -53,7 +54,7 @@ _ALWAYS = (
 
 def rules_for(data: ScenarioData) -> Rules:
     """Return the rules of the mechanics that a scenario uses. Their hooks run in the order listed here."""
-    has_table_rolls = any(rolling.is_rolled_on_request(each) or each["steps"] for each in data["tables"])
+    has_table_rolls = any(lookup.is_rolled_on_request(each) or each["steps"] for each in data["tables"])
     has_draws = any(map(draws.is_drawn_by_the_file, data["cups"]))
     has_drops = any(each["step"] for each in data["drops"])
     has_events = bool(schedule.for_the_game(data))
@@ -69,6 +70,8 @@ def rules_for(data: ScenarioData) -> Rules:
         (score_ledger.rules, data["ledger"]),
         (ledger_display.rules, data["ledger"]),
         (rolling.rules, has_table_rolls),
+        (unit_rolls.rules, has_table_rolls and any(each["actor"] for each in data["tables"])),
+        (stand_choices.rules, data["roster"] and stand_choices.are_used(data)),
         (contents.rules, data["cups"]),
         (draws.rules, has_draws),
         (owed.rules, schedule.for_units(data)),

@@ -10,16 +10,15 @@ from companion.engine.scenario_data import EffectData, TableData
 from companion.engine.sums import Sum
 from companion.engine.words import listed, sentence
 
-from . import formulas, unit_effects, values
+from . import formulas, stand_choices, unit_effects, values
 from .assets import stock
 from .cups import contents
 from .forces import unit_values
-from .forces.roster import MOST_ELEMENTS, MOST_STANDS, Element, Roster, so_many_stands
-from .formulas.rolling import values_of
+from .forces.roster import MOST_ELEMENTS, MOST_STANDS, Element, Roster, Unit, so_many_stands
+from .formulas.rolling import Rolled, values_of
 from .formulas.syntax import ACTOR, TARGET
 from .scoring import counting
 from .tables import actors, lookup
-from .unit_effects import Unit
 
 CHANGES: tuple[str, ...] = (
     "flag",
@@ -93,37 +92,60 @@ class Chain:
         return f"{label}, {self.unit.name}" if self.unit else label
 
     def roll(
-        self, id: str, column: str | None = None, added: Sum | None = None, audience: Audience = None
+        self,
+        id: str,
+        column: str | None = None,
+        added: Sum | None = None,
+        audience: Audience = None,
+        thrown: Rolled | None = None,
     ) -> lookup.Reading | None:
-        """Roll on a table and apply its row's effects. Return None if the chain has grown too long."""
+        """Roll on a table and apply its row's effects. Return None if the chain has grown too long.
+
+        `thrown` holds the table's dice, if they were rolled already along with those of other units.
+        """
         table = lookup.table(self._game, id)
         # When an effect rolls such a table for a unit, that unit is the actor, against the same target.
-        actor = [self.unit.element.id] if self.unit and table["actor"] else []
+        unit = self.unit if table["actor"] else None
+        actor = [unit.id if ACTOR in table["per_stand"] else unit.element.id] if unit else []
         with actors.rolling(self._game, actor, self._game.roles.get(TARGET, ())):
-            return self._roll(table, column, added, audience)
+            return self._roll(table, column, added, audience, thrown)
+
+    def title_of(self, table: TableData) -> str:
+        """Return a table's title, with the names of those who roll on it and of their targets."""
+        title = self.for_the_unit(table["title"])
+        if lookup.is_fought_together(table) and not self.unit and (names := actors.names(self._game, ACTOR)):
+            title += f", {names}"
+        if table["target"] and (names := actors.names(self._game, TARGET)):
+            title += f" against {names}"
+        return title
 
     def _roll(
-        self, table: TableData, column: str | None, added: Sum | None, audience: Audience
+        self,
+        table: TableData,
+        column: str | None,
+        added: Sum | None,
+        audience: Audience,
+        thrown: Rolled | None,
     ) -> lookup.Reading | None:
         game, id = self._game, table["id"]
         audience = shared_by([audience, table["audience"]])
         if not self._may_go_on(audience):
             return None
-        title = self.for_the_unit(table["title"])
-        if lookup.is_fought_together(table) and not self.unit and (names := actors.names(game, ACTOR)):
-            title += f", {names}"
-        if table["target"] and (names := actors.names(game, TARGET)):
-            title += f" against {names}"
+        title = self.title_of(table)
         element, stand = self.unit or (None, None)
+        column = column or lookup.column_of(game, table, element, stand)
         added = added or lookup.modifiers(game, id, element=element, stand=stand)
-        reading = lookup.read(game, id, game.dice, title, column, added)
+        reading = lookup.read(game, id, game.dice, title, column, added, thrown)
         meaning = table["meanings"].get(reading.result)
         result = f"{reading.result} ({meaning})" if meaning else reading.result or "Nothing"
         is_bare_roll = len(reading.rolls) == 1 and reading.working == f"Rolled {reading.rolls[0]['face']}"
         text, label = sentence(result), f"{title}, the result"
         modifier_audience = lookup.who_knows_the_modifiers(game, id, element)
         if modifier_audience is None:
-            working = "" if is_bare_roll else f" {reading.working}."
+            is_only_a_number = len(table["rows"]) == 1
+            working = (
+                "" if is_bare_roll and not (table["actor"] or is_only_a_number) else f" {reading.working}."
+            )
             self.log(text, label, *reading.rolls, around=(f"{title}: ", working), audience=audience)
         else:
             self.log(text, label, *reading.rolls, around=(f"{title}: ", ""), audience=audience)
@@ -210,6 +232,9 @@ class Chain:
         if not self._has_room_for(1, audience):
             return
         units = unit_effects.in_play(game, wanted, stands=key.endswith("stand"))
+        if key == "chosen_stand":
+            self._hit_stands(effect, units, audience)
+            return
         if units and key.startswith("one"):
             label = f"one of: {formulas.in_words(game, wanted, of_unit=True)}"
             picked = game.dice.draw([each.id for each in units], label)
@@ -226,6 +251,21 @@ class Chain:
             self._rolls_and_draws = before
             with self._for(unit):
                 self._apply(effect, self._audience_for(unit, audience, wanted))
+
+    def _hit_stands(self, effect: EffectData, stands: Sequence[Unit], audience: Audience) -> None:
+        """Apply an effect in each element that has some of these stands, whose owner may pick among them."""
+        elements = list({each.element.id: Unit(each.element) for each in stands}.values())
+        for unit in filter(None, self._passing(effect, elements, audience)):
+            among = [each.stand for each in stands if each.stand and each.element.id == unit.id]
+            with self._for(unit):
+                if effect["text"]:
+                    self._say(effect, audience)
+                if effect["status"]:
+                    stand_choices.set_status(self._game, unit.element, among, effect["status"])
+                else:
+                    stand_choices.lose(
+                        self._game, unit.element, among, *self._amount(effect["losses"], "Losses")
+                    )
 
     def _change_units(self, effect: EffectData, units: Sequence[Unit], audience: Audience) -> None:
         for unit in units if effect["text"] else ():

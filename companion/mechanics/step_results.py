@@ -18,7 +18,12 @@ rules.keeps("outcome", list[ResultLine], [])
 
 def keep(game: Game, since: int = 0) -> None:
     """Keep this action's log entries, from the index `since` on, as the result to show."""
-    game.state["outcome"] = [
+    game.state["outcome"] = lines_since(game, since)
+
+
+def lines_since(game: Game, since: int) -> list[ResultLine]:
+    """Return this action's log entries from an index on."""
+    return [
         ResultLine(
             text=entry["text"],
             faces=[roll.get("shown", roll["face"]) for roll in entry["rolls"]],

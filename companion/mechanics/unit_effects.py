@@ -1,7 +1,7 @@
 """Finds the units that an effect applies to, and changes their numbers, traits, marks, status and losses."""
 
 from collections.abc import Iterator, Sequence
-from typing import Final, NamedTuple
+from typing import Final
 
 from companion.engine.dice import Roll
 from companion.engine.game import Game
@@ -10,26 +10,11 @@ from companion.engine.words import listed
 
 from . import formulas
 from .forces import unit_values
-from .forces.roster import Element, Roster, Stand, has_mark, status_options
+from .forces.roster import Element, Roster, Stand, Unit, has_mark, status_options
 from .formulas.syntax import Node, name, names_outside_counts, required_by, tree_of
 
-SELECTORS: Final = ("each_unit", "one_unit", "each_stand", "one_stand")
+SELECTORS: Final = ("each_unit", "one_unit", "each_stand", "one_stand", "chosen_stand")
 UNIT_CHANGES: Final = ("add", "set", "gains", "clears", "status", "losses")
-
-
-class Unit(NamedTuple):
-    """An element, or one of its stands."""
-
-    element: Element
-    stand: Stand | None = None
-
-    @property
-    def id(self) -> str:
-        return self.stand["id"] if self.stand else self.element.id
-
-    @property
-    def name(self) -> str:
-        return self.stand["name"] if self.stand else self.element.name
 
 
 def selector_of(effect: EffectData) -> tuple[str, str] | None:
@@ -123,7 +108,7 @@ def change(game: Game, effect: EffectData, units: Sequence[Unit]) -> None:
             else:
                 _mark(game, roster, unit, id, has)
         if effect["status"]:
-            _set_status(game, roster, unit, effect["status"])
+            set_status(game, roster, unit, effect["status"])
 
 
 def _stands(unit: Unit, *, lost: bool = False) -> list[Stand]:
@@ -132,16 +117,22 @@ def _stands(unit: Unit, *, lost: bool = False) -> list[Stand]:
 
 def lose(game: Game, roster: Roster, unit: Unit, number: int, rolls: Sequence[Roll]) -> None:
     """Mark a unit's last stands as lost and log it. A negative number brings lost stands back."""
-    element = unit.element
     changed = _stands(unit)[::-1][:number][::-1] if number >= 0 else _stands(unit, lost=True)[:-number]
+    mark_lost(game, roster, unit.element, changed, number >= 0, rolls)
+
+
+def mark_lost(
+    game: Game, roster: Roster, element: Element, changed: Sequence[Stand], lost: bool, rolls: Sequence[Roll]
+) -> None:
+    """Mark some of an element's stands as lost, or as not lost, and log it."""
     for stand in changed:
-        stand["lost"] = number > 0
+        stand["lost"] = lost
     what = listed(stand["name"] for stand in changed) or "nothing more"
     losses = f"{len(element.lost)} of {len(element.stands)} lost"
-    verb = "loses" if number >= 0 else "gets back"
+    verb = "loses" if lost else "gets back"
     text = f"{element.name} {verb} {what}: {losses}."
     if changed and len(element.stands) == 1:
-        text = f"{element.name} is {'lost' if number > 0 else 'back'}."
+        text = f"{element.name} is {'lost' if lost else 'back'}."
     game.log(text, *rolls, audience=roster.audience(element))
 
 
@@ -156,7 +147,7 @@ def _mark(game: Game, roster: Roster, unit: Unit, mark: str, has: bool) -> None:
         game.log(text, audience=roster.audience(unit.element))
 
 
-def _set_status(game: Game, roster: Roster, unit: Unit, status: str) -> None:
+def set_status(game: Game, roster: Roster, unit: Unit, status: str) -> None:
     if changed := [each for each in _stands(unit) if each["status"] != status]:
         for stand in changed:
             stand["status"] = status

@@ -84,7 +84,9 @@ def _answer(
         if posted.action in convention_table.ACTIONS:
             page.said = convention_table.call(view, context, posted)
             return _show_again(game, page, 200) if from_script else redirect_within(view, page.address)
-        attempt = _as_late(page, posted.request(view.seat, real_dice=context.real_dice))
+        attempt = _as_late(
+            page, posted.request(view.seat, real_dice=context.real_dice and view.may_type_dice)
+        )
         row = _play(game, mending.request(page, posted, attempt))
     except Refused as refusal:
         if question := mending.next_address(page, posted, refusal):

@@ -62,6 +62,7 @@ def take(table, view, name, chance):
 
 def _play(table, seat, name, args, chance):
     faces = [] if chance.random() < 0.5 and name not in HISTORY_ACTIONS else None
+    faces = faces if table.view(seat).may_type_dice else None
     while True:
         try:
             return table.play(Request(seat, name, table.head.rev, args=args, dice=faces))

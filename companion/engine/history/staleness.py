@@ -6,7 +6,7 @@ from random import Random
 from .. import agreement, gate, offers
 from ..dice import Dice, DiceRefused
 from ..errors import Refused, Stale
-from ..fields import read_all
+from ..fields import Choice, Several, read_all
 from ..game import Game
 from . import notices, timeline
 from .replay import MOVES
@@ -49,6 +49,8 @@ def _check_reverts_nothing(game: Game, request: Request, since: Sequence[Row]) -
         return  # The gate judges it.
     shown = {field.name: field.default for field in old if field.name in request.args}
     for field in new:
+        if isinstance(field, Choice | Several) and field.is_guessed:
+            continue
         if field.name in shown and sent[field.name] == shown[field.name] != field.default:
             raise Stale(f"“{field.label}” has changed since that screen, so nothing was done.")
 

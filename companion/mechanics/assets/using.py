@@ -14,7 +14,7 @@ from companion.engine.words import sentence
 
 from .. import formulas
 from ..effects import Chain, rolls_or_draws
-from ..unit_effects import Unit
+from ..forces.roster import Unit
 from .stock import (
     MOST_TURNS,
     MOST_USES,

@@ -3,7 +3,7 @@
 import itertools
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from typing import Any, NotRequired, TypedDict
+from typing import Any, NamedTuple, NotRequired, TypedDict
 
 from companion.engine.errors import require
 from companion.engine.fields import NAME_LENGTH, Option
@@ -71,6 +71,10 @@ class Element:
         """Its commander's seat. With None, anyone of its side plays it."""
         return self.record.get("seat")
 
+    def is_played_by(self, game: Game) -> bool:
+        """Return whether the game's seat may change it: the referee, its commander, or else its side."""
+        return game.is_on_side(self.side) and (not self.seat or game.plays(self.seat))
+
     def inherit_command(self, other: "Element") -> None:
         """Take the player and the commander of an element that its stands come from, if it has none."""
         self.record["player"] = self.record["player"] or other.record["player"]
@@ -96,6 +100,21 @@ class Element:
     def marked(self, mark: str) -> list[Stand]:
         """Return its active stands that have a mark."""
         return [stand for stand in self.active if has_mark(stand, mark)]
+
+
+class Unit(NamedTuple):
+    """An element, or one of its stands."""
+
+    element: Element
+    stand: Stand | None = None
+
+    @property
+    def id(self) -> str:
+        return self.stand["id"] if self.stand else self.element.id
+
+    @property
+    def name(self) -> str:
+        return self.stand["name"] if self.stand else self.element.name
 
 
 class Roster:
@@ -128,6 +147,13 @@ class Roster:
 
     def stand(self, id: str) -> Stand:
         return next(stand for stand in self.stands if stand["id"] == id)
+
+    def unit(self, id: str) -> Unit | None:
+        """Return the element or the stand with this id, or None if it is not in the game."""
+        if element := self.find(id):
+            return Unit(element)
+        stand = next((each for each in self.stands if each["id"] == id), None)
+        return Unit(self._all[stand["element"]], stand) if stand and stand["element"] else None
 
     @property
     def elements(self) -> list[Element]:

@@ -1,7 +1,7 @@
 """Formulas: the one notation for a scenario file's numbers, conditions and dice."""
 
 from .evaluation import elements_matching, exact, holds, needs_a_unit, stands_matching, whole, whole_among
-from .rolling import Wanted, roll, roll_each, throws_in, total_of
+from .rolling import Wanted, roll, roll_each, throws_in, total_of, values_of
 from .secrecy import knows, who_knows
 from .syntax import ACTOR, TARGET, Formula, first_turn, has_dice, names_in, tree_of, value_named
 from .texts import log_text, text_has_dice, text_in_words, text_now
@@ -33,6 +33,7 @@ __all__ = [
     "total_of",
     "tree_of",
     "value_named",
+    "values_of",
     "who_knows",
     "whole",
     "whole_among",

@@ -36,6 +36,7 @@ class Scope:
         self._among = among  # If given, these are the only elements that exist for the formula.
         # Each count is made once, so a count inside a count costs no more than one beside it.
         self._counted: dict[Node, Number] = {}
+        self._named: dict[str, Scope | None] = {}
 
     @property
     def position(self) -> Position:
@@ -44,7 +45,7 @@ class Scope:
     def about(self, element: Element | None, stand: Stand | None = None) -> "Scope":
         """Return the scope for an element or a stand, or with None for the game as a whole."""
         inner = Scope(self.game, self._at, element, stand, among=self._among)
-        inner._counted = self._counted
+        inner._counted, inner._named = self._counted, self._named
         return inner
 
     def of_the_game(self, node: Node) -> Number:
@@ -66,10 +67,10 @@ class Scope:
 
     def named(self, id: str) -> "Scope | None":
         """Return the scope for the `tiger` of `tiger.pins`, or None if it is not on the roster."""
-        element = (
-            Roster(self.game).find(self.game.roles.get(id, [id])[0]) if self.game.data["roster"] else None
-        )
-        return self.about(element) if element and self._has(element) else None
+        if id not in self._named:
+            unit = self.game.data["roster"] and Roster(self.game).unit(self.game.roles.get(id, [id])[0])
+            self._named[id] = self.about(*unit) if unit and self._has(unit.element) else None
+        return self._named[id]
 
     def meaning(self, id: str) -> FormulaName | None:
         """Return what a name means here. A unit's names hide the game's."""

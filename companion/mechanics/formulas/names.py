@@ -86,7 +86,8 @@ def _has_status(id: str, stand: Stand) -> bool:
 
 
 def _has_role(role: str, scope: Scope) -> bool:
-    return cast(Element, scope.element).id in scope.game.roles.get(role, ())
+    ids = scope.game.roles.get(role, ())
+    return cast(Element, scope.element).id in ids or any(each["id"] in ids for each in _stands(scope))
 
 
 def _is_an_enemy(scope: Scope) -> bool:

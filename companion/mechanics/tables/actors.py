@@ -2,21 +2,23 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from typing import Literal
 
 from companion.engine.errors import require
 from companion.engine.game import Game, shared_by
 from companion.engine.scenario_data import TableData
+from companion.engine.waiting import acting_sides
 from companion.engine.words import listed
 
 from .. import formulas, unit_effects
 from ..cups import contents
-from ..forces.roster import Element, Roster
+from ..forces.roster import Element, Roster, Unit
 from ..formulas.syntax import ACTOR, ENEMY, TARGET, Formula, nodes_in, tree_of
 
 
 @contextmanager
 def rolling(game: Game, actor: Sequence[str], target: Sequence[str] = ()) -> Iterator[None]:
-    """Let formulas name these elements as the actor and the target. With no actor, change nothing."""
+    """Let formulas name these units as the actor and the target. With no actor, change nothing."""
     outer = game.roles
     if actor:
         game.roles = {ACTOR: actor} | ({TARGET: target} if target else {})
@@ -26,10 +28,13 @@ def rolling(game: Game, actor: Sequence[str], target: Sequence[str] = ()) -> Ite
         game.roles = outer
 
 
+def _names_in(formula: Formula) -> set[str]:
+    return {node.value for node in nodes_in(tree_of(formula)) if node.op in ("name", "of")}
+
+
 def names_them(formula: Formula) -> bool:
     """Return whether a formula says `actor`, `target` or `enemy`."""
-    named = {node.value for node in nodes_in(tree_of(formula)) if node.op in ("name", "of")}
-    return bool(named & {ACTOR, TARGET, ENEMY})
+    return bool(_names_in(formula) & {ACTOR, TARGET, ENEMY})
 
 
 def speaks_of_them(game: Game, formula: Formula) -> bool:
@@ -37,59 +42,80 @@ def speaks_of_them(game: Game, formula: Formula) -> bool:
     return names_them(formula) or formulas.needs_a_unit(game, tree_of(formula))
 
 
-def _seen(game: Game, wanted: str) -> list[Element]:
-    roster = Roster(game)
-    return [each for each, _ in unit_effects.in_play(game, wanted) if game.sees(roster.audience(each))]
+def _seen(game: Game, table: TableData, role: Literal["actor", "target"]) -> list[Unit]:
+    """Return the elements or the stands that this seat sees, of those that can have a role on a table."""
+    if not (wanted := table[role]):
+        return []
+    roster, found = Roster(game), unit_effects.in_play(game, wanted, stands=role in table["per_stand"])
+    return [each for each in found if game.sees(roster.audience(each.element))]
 
 
-def targets(game: Game, table: TableData, actor: str) -> list[Element]:
-    """Return the elements that this seat may choose as an actor's target."""
-    with rolling(game, [actor]):
-        return _seen(game, table["target"]) if table["target"] else []
+def _targets_of_each(game: Game, table: TableData, among: Sequence[Unit]) -> list[list[Unit]]:
+    """Return the targets of each of these actors."""
+    # Unless the condition names the actor, a whole side has the same targets, which are found only once.
+    is_by_side = ACTOR not in _names_in(table["target"])
+    keys = [each.element.side if is_by_side else each.id for each in among]
+    found = {}
+    for key, actor in dict(zip(keys, among, strict=True)).items():
+        with rolling(game, [actor.id]):
+            found[key] = _seen(game, table, "target")
+    return [found[key] for key in keys]
 
 
-def actors(game: Game, table: TableData) -> list[Element]:
-    """Return the elements that this seat may roll for. One that needs a target and has none is left out."""
-    return [
-        each
-        for each in (_seen(game, table["actor"]) if table["actor"] else ())
-        if game.is_on_side(each.side) and (not table["target"] or targets(game, table, each.id))
-    ]
+def targets(game: Game, table: TableData, among: Sequence[Unit]) -> list[Unit]:
+    """Return what this seat may choose as a target for any of these actors, those of the first first."""
+    return list({each.id: each for found in _targets_of_each(game, table, among) for each in found}.values())
 
 
-def require_targets(game: Game, table: TableData, chosen: Sequence[str], against: Sequence[str]) -> None:
+def actors(game: Game, table: TableData) -> list[Unit]:
+    """Return the units that this seat may roll for. One that needs a target and has none is left out."""
+    own = [each for each in _seen(game, table, "actor") if each.element.is_played_by(game)]
+    if not table["target"]:
+        return own
+    return [each for each, found in zip(own, _targets_of_each(game, table, own), strict=True) if found]
+
+
+def is_up(game: Game, table: TableData, side: str) -> bool:
+    """Return whether it is a side's turn to roll on a table in this step."""
+    return table["any_side"] or side in (acting_sides(game) or [side])
+
+
+def picked(game: Game, table: TableData, ids: Sequence[str]) -> list[Unit]:
+    """Return the actors with these ids. Where stands roll, an element's id picks all of its that can."""
+    able = actors(game, table) if ids else []
+    return list({each.id: each for id in ids for each in able if id in (each.id, each.element.id)}.values())
+
+
+def require_targets(game: Game, table: TableData, chosen: Sequence[Unit], against: Sequence[str]) -> None:
     """Raise Refused unless each of the chosen actors may roll against each of these targets."""
-    for id in chosen if against else ():
-        roster, allowed = Roster(game), targets(game, table, id)
-        for target in against:
-            why = f"{roster[id].name} cannot roll against {roster[target].name}. Pick {allowed[0].name}, say."
-            field = "against" if table["attack"] is None else "defenders"
-            require(target in [each.id for each in allowed], why, field)
+    field = "against" if table["attack"] is None else "defenders"
+    for actor, allowed in zip(chosen, _targets_of_each(game, table, chosen), strict=True):
+        for target in filter(None, map(Roster(game).unit, against)):
+            why = f"{actor.name} cannot roll against {target.name}. Pick {allowed[0].name}, say."
+            require(target.id in [each.id for each in allowed], why, field)
 
 
-def likeliest(game: Game, among: Sequence[Element]) -> str:
-    """Return the id of the element whose named counter was last drawn in this step, or else of the first."""
-    ids = [each.id for each in among]
+def last_drawn(game: Game, among: Sequence[Unit]) -> Unit | None:
+    """Return the first of these units whose element's named counter was last drawn in this step, if any."""
     drawn = (
         contents.element_of(kinds[-1])
         for cup in game.data["cups"]
         if game.sees(cup["audience"]) and (kinds := game.state.get("drawn", {}).get(cup["id"]))
     )
-    return next((each for each in drawn if each in ids), ids[0])
+    return next((each for id in drawn for each in among if each.element.id == id), None)
+
+
+def units(game: Game, role: str) -> list[Unit]:
+    """Return the actors or the targets of the roll in hand. Only a combined attack has several."""
+    return list(filter(None, map(Roster(game).unit, game.roles[role]))) if role in game.roles else []
 
 
 def elements(game: Game, role: str) -> list[Element]:
-    """Return the actors or the targets of the roll in hand. Only a combined attack has several."""
-    return list(filter(None, map(Roster(game).find, game.roles[role]))) if role in game.roles else []
-
-
-def element(game: Game, role: str) -> Element | None:
-    """Return the actor or the target of the roll in hand, if it has one."""
-    return next(iter(elements(game, role)), None)
+    return [each.element for each in units(game, role)]
 
 
 def names(game: Game, role: str) -> str:
-    return listed(each.name for each in elements(game, role))
+    return listed(each.name for each in units(game, role))
 
 
 def who_sees_them(game: Game) -> list[str] | None:

@@ -22,15 +22,14 @@ def _option(game: Game, strength: formulas.Formula, unit: Element) -> Option:
 
 
 def fields(game: Game, table: TableData) -> list[Field]:
-    """Return the fields that pick the units. In one of the table's steps, that step's side attacks."""
+    """Return the fields that pick the units. In one of the table's steps, the side that acts attacks."""
     able = actors.actors(game, table)
     if game.step.id in table["steps"]:
-        able = [each for each in able if each.side == game.step.side] or able
-    targets = {each.id: each for one in able for each in actors.targets(game, table, one.id)}
-    attackers = [_option(game, table["attack"], each) for each in able]
-    defenders = [_option(game, table["defence"], each) for each in targets.values()]
+        able = [each for each in able if actors.is_up(game, table, each.element.side)] or able
+    attackers = [_option(game, table["attack"], each.element) for each in able]
+    defenders = [_option(game, table["defence"], each.element) for each in actors.targets(game, table, able)]
     return [
-        Several("elements", "Attackers", [], attackers, most=MOST_PICKED),
+        Several("elements", "Attackers", [], attackers, most=MOST_PICKED, narrowed=bool(game.side)),
         Several("defenders", "Defenders", [], defenders, most=MOST_PICKED),
     ]
 

@@ -42,6 +42,15 @@ def table(game: Game, id: str) -> TableData:
     return {each["id"]: each for each in game.data["tables"]}[id]
 
 
+def is_rolled_on_request(declared: TableData) -> bool:
+    return bool(declared["dice"] and declared["on_request"])
+
+
+def is_offered(game: Game, declared: TableData) -> bool:
+    """Return whether a table can be rolled on at will now, and this seat sees it."""
+    return is_rolled_on_request(declared) and game.sees(declared["audience"]) and game.holds(declared["when"])
+
+
 def look_up(game: Game, id: str, number: int) -> RowData:
     """Return a table's row for a number. Beyond either end of the table, the row at that end applies."""
     # Rows that are named by words are in any order.
@@ -70,9 +79,26 @@ def modifiers(
     return _added_to(total, game, declared, declared["modifiers"], claimed, element, stand)
 
 
-def shifts(game: Game, id: str, claimed: Collection[str] = (), element: Element | None = None) -> Sum:
+def shifts(
+    game: Game,
+    id: str,
+    claimed: Collection[str] = (),
+    element: Element | None = None,
+    stand: Stand | None = None,
+) -> Sum:
     """Return the column shifts that apply now. One that is `asked` applies only if it is `claimed`."""
-    return _added_to(Sum(), game, table(game, id), table(game, id)["shifts"], claimed, element)
+    return _added_to(Sum(), game, table(game, id), table(game, id)["shifts"], claimed, element, stand)
+
+
+def column_of(game: Game, declared: TableData, element: Element | None, stand: Stand | None) -> str | None:
+    """Return the heading that a table's `column` gives, if it has one. A number is held within the table."""
+    if not declared["column"]:
+        return None
+    headings = declared["columns"]
+    ((value, _),) = formulas.values_of(game, [formulas.Wanted(declared["column"], "", element, stand)])
+    if isinstance(value, str | list):
+        return str(value) if value in headings else headings[0]
+    return headings[_within(int(value), 1, len(headings)) - 1]
 
 
 def speaks_of_a_unit(game: Game, *written: formulas.Formula) -> bool:
@@ -134,6 +160,7 @@ def who_knows_the_modifiers(game: Game, id: str, element: Element | None = None)
     declared = table(game, id)
     every = [*declared["modifiers"], *declared["shifts"]]
     behind: list[formulas.Formula] = [part for each in every for part in (each["amount"], each["when"])]
+    behind.append(declared["column"])
     behind += [formulas.value_named(each["per"]) for each in every if each["per"]]
 
     def who_knows(unit: Element | None) -> list[str] | None:
@@ -204,14 +231,20 @@ def _naturals(declared: TableData, rolled: int, are_doubles: bool) -> list[Natur
 
 
 def read(
-    game: Game, id: str, dice: Dice, label: str, column: str | None = None, added: Sum | None = None
+    game: Game,
+    id: str,
+    dice: Dice,
+    label: str,
+    column: str | None = None,
+    added: Sum | None = None,
+    thrown: tuple[int, list[Roll]] | None = None,
 ) -> Reading:
-    """Roll on a table and return the reading. This logs nothing and applies no effect."""
+    """Roll on a table, unless its dice are `thrown` already. This logs nothing and applies no effect."""
     declared = table(game, id)
     if column and (result := columns.automatic_result(declared, column)):
         row = RowData(range=[0, 0], text=result, cells=[], then=declared["then"], gives={})
         return Reading([], 0, row, result, f"No roll is needed {column}")
-    rolled, rolls = throw_of(game, id).roll(dice, label)
+    rolled, rolls = thrown or throw_of(game, id).roll(dice, label)
     naturals = _naturals(declared, rolled, is_double(rolls))
     return _reading(game, id, rolled, column, added or Sum(), naturals)._replace(rolls=rolls)
 

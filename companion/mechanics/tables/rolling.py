@@ -1,222 +1,203 @@
-"""Lets the referee roll on a table at will, and shows the odds first."""
+"""Rolls on a table at will, for the referee or for a player's units, and shows the odds first."""
 
-from collections.abc import Sequence
-from typing import Any
+from collections.abc import Mapping, Sequence
+from typing import Any, NamedTuple
 
+from companion.engine import odds
 from companion.engine.errors import require
-from companion.engine.fields import Choice, Field, Option, Several, Whole
+from companion.engine.fields import Choice, Field, Option
 from companion.engine.game import Game, shared_by
+from companion.engine.permissions import who_rolls_for_units
 from companion.engine.rules import ANY_SIDE, Rules
 from companion.engine.scenario_data import TableData
 from companion.engine.sums import Sum
-from companion.engine.words import sentence
+from companion.engine.words import figure, listed, sentence, signed
 
-from .. import formulas, step_results
+from .. import step_results
 from ..effects import Chain
-from ..forces.roster import Roster
+from ..forces.roster import Unit
 from ..formulas.syntax import ACTOR
-from ..unit_effects import Unit
-from . import actors, attacks, columns, lookup, own_dice, wording
+from . import actors, attacks, columns, lookup, own_dice, roll_fields, unit_rolls
 
 rules = Rules()
+rules.let(who_rolls_for_units, "roll_table")
 rules.let_without_referee(ANY_SIDE, "roll_table")
 
-MOST_STRENGTH = 9999
 
+class Assessment(NamedTuple):
+    """All that is known of a roll before its dice."""
 
-def is_rolled_on_request(table: TableData) -> bool:
-    return bool(table["dice"] and table["on_request"])
+    column: str | None
+    working: str  # It says how the column was found, if the strengths decide it.
+    added: Sum
 
 
 def _offered(game: Game) -> list[TableData]:
+    """Return the tables that this seat can roll on. With a referee, a player rolls only for units."""
     return [
         each
         for each in game.data["tables"]
-        if is_rolled_on_request(each) and game.sees(each["audience"]) and game.holds(each["when"])
-        if not each["actor"] or actors.actors(game, each)
+        if lookup.is_offered(game, each)
+        if (actors.actors(game, each) if each["actor"] else not (game.side and game.has_referee))
     ]
-
-
-def _asked(game: Game, table: TableData, *, are_shifts: bool = False) -> list[Option]:
-    def may_apply(when: formulas.Formula) -> bool:
-        # The units are chosen on the same form, so a condition on them is tested only as the roll is made.
-        if table["actor"] and actors.speaks_of_them(game, when):
-            return True
-        return formulas.holds(game, when) and formulas.knows(game, when)
-
-    return [
-        Option(each["id"], wording.modifier_in_words(game, each, is_shift=are_shifts))
-        for each in table["shifts" if are_shifts else "modifiers"]
-        if each["asked"] and may_apply(each["when"])
-    ]
-
-
-def _strength_fields(game: Game, table: TableData) -> list[Field]:
-    asked = _asked(game, table, are_shifts=True)
-    shifts: list[Field] = [Several("shifts", "What shifts the column", [], asked)] if asked else []
-    if lookup.is_fought_together(table):
-        return [
-            *shifts,
-            Whole("attack", "Add to the attack", 0, -MOST_STRENGTH, MOST_STRENGTH, is_folded=True),
-            Whole("defence", "Add to the defence", 0, -MOST_STRENGTH, MOST_STRENGTH, is_folded=True),
-            Whole("shift", "Columns right", 0, -30, 30, is_folded=True),
-        ]
-    return [
-        Whole("attack", "Attack strength", 1, 0, MOST_STRENGTH),
-        Whole("defence", "Defence strength", 1, 0, MOST_STRENGTH),
-        *shifts,
-        Whole("shift", "More columns right" if asked else "Columns right", 0, -30, 30),
-    ]
-
-
-def _roll_fields(game: Game, id: str) -> list[Field]:
-    table = lookup.table(game, id)
-    fields = attacks.fields(game, table) if lookup.is_fought_together(table) else _unit_fields(game, table)
-    if table["column_by"]:
-        fields += _strength_fields(game, table)
-    elif headings := table["columns"]:
-        fields.append(Choice("column", "Column", headings[0], [Option(each, each) for each in headings]))
-    if isinstance(table["under"], int):
-        fields.append(Whole("target", "Target", table["under"], -999, 999))
-    elif not table["actor"] and lookup.speaks_of_a_unit(game, table["under"]):
-        fields.append(Whole("target", "The unit's target", 0, -999, 999))
-    if asked := _asked(game, table):
-        fields.append(Several("modifiers", "What applies", [], asked))
-    if lookup.throw_of(game, id).words:
-        return fields
-    free = "Modifier to the die" if table["column_by"] else "Anything else" if asked else "Modifier"
-    return [*fields, Whole("other", free, 0, -99, 99, is_folded=lookup.is_fought_together(table))]
-
-
-def _unit_fields(game: Game, table: TableData) -> list[Field]:
-    """Return the fields that ask whom a table is rolled for, and against."""
-    if not (able := actors.actors(game, table)):
-        return []
-    first = actors.likeliest(game, able)
-    fields: list[Field] = [Several("elements", "For", [first], [Option(e.id, e.name) for e in able], least=1)]
-    # The targets of the likeliest actor come first, so that the defaults go together.
-    ids = dict.fromkeys([first, *(each.id for each in able)])
-    if targets := {each.id: each.name for id in ids for each in actors.targets(game, table, id)}:
-        fields.append(
-            Choice("against", "Against", next(iter(targets)), [Option(*e) for e in targets.items()])
-        )
-    return fields
 
 
 def _fields(game: Game) -> list[Field]:
     options = [Option(each["id"], each["title"]) for each in _offered(game)]
-    return [Choice("table", "Table", options=options, then=lambda id: _roll_fields(game, id))]
+    is_narrowed = bool(game.side and game.has_referee)
+    return [
+        Choice(
+            "table",
+            "Table",
+            options=options,
+            narrowed=is_narrowed,
+            then=lambda id: roll_fields.fields(game, id),
+        )
+    ]
 
 
-def _assess(
-    game: Game,
-    table: str,
-    *,
-    column: str | None = None,
-    attack: int | None = None,
-    defence: int = 0,
-    shifts: Sequence[str] = (),
-    shift: int = 0,
-    target: int | None = None,
-    modifiers: Sequence[str] = (),
-    other: int = 0,
-) -> tuple[str | None, str, Sum]:
-    """Return the column to read, how it was found if the strengths decide it, and the modifiers."""
-    actor = actors.element(game, ACTOR)
-    added = lookup.modifiers(game, table, modifiers, target=target, element=actor)
-    if other:
+def _assess(game: Game, table: TableData, details: Mapping[str, Any]) -> Assessment:
+    """Work out the roll in hand from its units and from what its form asked."""
+    id, (element, stand) = table["id"], next(iter(actors.units(game, ACTOR)), (None, None))
+    ticked = roll_fields.claimed(details, "modifiers")
+    added = lookup.modifiers(game, id, ticked, target=details.get("target"), element=element, stand=stand)
+    if other := details.get("other"):
         added.add(other, "Anything else" if added.terms else "Modifier")
-    if attack is None:
-        return column, "", added
-    declared, moved = lookup.table(game, table), lookup.shifts(game, table, shifts, actor)
-    if lookup.is_fought_together(declared):
-        attack, defence = attacks.strengths(game, declared, attack, defence)
-    if shift:
-        moved.add(shift, "and" if moved.terms else "shifted")
-    found = columns.column_for(declared, attack, defence, moved)
+    if not table["column_by"]:
+        return Assessment(details.get("column") or lookup.column_of(game, table, element, stand), "", added)
+    attack, defence = details["attack"], details["defence"]
+    moved = lookup.shifts(game, id, roll_fields.claimed(details, "shifts"), element, stand)
+    if lookup.is_fought_together(table):
+        attack, defence = attacks.strengths(game, table, attack, defence)
+    if details["shift"]:
+        moved.add(details["shift"], "and" if moved.terms else "shifted")
+    found = columns.column_for(table, attack, defence, moved)
     # The working would give away a shift that rests on a secret.
     why = f"{sentence(found.working)} " if game.sees(_who_knows(game, table)) else ""
     require(found.is_allowed, f"{why}Such an attack is not allowed.", "attack")
-    return found.name, found.working, added
+    return Assessment(found.name, found.working, added)
 
 
-def _who_knows(game: Game, table: str) -> list[str] | None:
-    return lookup.who_knows_the_modifiers(game, table, actors.element(game, ACTOR))
+def _who_knows(game: Game, table: TableData) -> list[str] | None:
+    return lookup.who_knows_the_modifiers(game, table["id"], next(iter(actors.elements(game, ACTOR)), None))
 
 
-def _who_rolls(table: TableData, elements: Sequence[str]) -> list[Sequence[str]]:
-    """Return the actors of each roll."""
-    return [[each] for each in elements] if elements and not lookup.is_fought_together(table) else [elements]
+def _targets(details: Mapping[str, Any]) -> Sequence[str]:
+    return [details["against"]] if "against" in details else details.get("defenders", ())
 
 
-def _odds(
-    game: Game,
-    table: str,
-    elements: Sequence[str] = (),
-    against: str | None = None,
-    defenders: Sequence[str] = (),
-    **details: Any,
-) -> dict[str, Any] | str:
-    declared, targets = lookup.table(game, table), [against] if against else defenders
-    actors.require_targets(game, declared, elements, targets)
-    with actors.rolling(game, _who_rolls(declared, elements)[0], targets):
-        if not game.sees(_who_knows(game, table)):
-            return "The odds depend on a secret."
-        column, working, added = _assess(game, table, **details)
-    if _who_rolls(declared, elements)[1:]:
-        working = f"Each rolls in turn. These are the odds for {Roster(game)[elements[0]].name}. {working}"
+def _who_rolls(game: Game, table: TableData, details: Mapping[str, Any]) -> list[list[Unit]]:
+    """Return the actors of each roll. Raise Refused if they may not make it."""
+    units = actors.picked(game, table, details.get("elements", ()))
+    actors.require_targets(game, table, units, _targets(details))
+    is_together = lookup.is_fought_together(table) or not units
+    if table["once"] and units:
+        # A roll for several leaves out those that another phone has just rolled for.
+        waiting = unit_rolls.yet_to_roll(game, table, units)
+        rolled = [each.name for each in units if each not in waiting]
+        why = f"{listed(rolled)} {'have' if rolled[1:] else 'has'} made that roll in this step."
+        require(waiting and not (is_together and rolled), why, "elements")
+        units = waiting
+    return [units] if is_together else [[each] for each in units]
+
+
+def _ids(units: Sequence[Unit]) -> list[str]:
+    return [each.id for each in units]
+
+
+def _in_brief(table: TableData, roll: Assessment) -> str:
+    """Return a roll's column and its modifier or target, in a few words."""
+    total = roll.added.total
+    needs = signed(total) if table["under"] is None else f"{figure(total)} or less"
+    return f"{roll.column}, {needs}" if roll.column else needs
+
+
+def _odds(game: Game, table: str, **details: Any) -> dict[str, Any] | str:
+    declared, assessed = lookup.table(game, table), []
+    for units in _who_rolls(game, declared, details):
+        with actors.rolling(game, _ids(units), _targets(details)):
+            if not game.sees(_who_knows(game, declared)):
+                return "The odds depend on a secret."
+            assessed.append((actors.names(game, ACTOR), _assess(game, declared, details)))
+    (name, (column, working, added)), *others = assessed
+    if column and declared["column"]:
+        working = f"Column {column}."
     return {
-        "column": working,
+        "column": f"These are the odds for {name}. {working}" if others else working,
         "dice": None
         if columns.automatic_result(declared, column)
         else own_dice.named(game.data, declared["dice"] or ""),
         "is_under": declared["under"] is not None,
         "modifiers": added,
-        "results": lookup.chances_shown(game, table, column, added),
+        "results": [
+            (result or "Nothing", declared["meanings"].get(result), odds.percent(chance), float(chance))
+            for result, chance in lookup.chances(game, table, column, added).items()
+        ],
+        "others": [(name, _in_brief(declared, roll)) for name, roll in others],
     }
 
 
 @rules.action("Roll", fields=_fields, rolls=lambda game: True, preview=_odds)
-def roll_table(
-    game: Game,
-    table: str,
-    elements: Sequence[str] = (),
-    against: str | None = None,
-    defenders: Sequence[str] = (),
-    **details: Any,
-) -> str:
-    declared, targets = lookup.table(game, table), [against] if against else defenders
-    actors.require_targets(game, declared, elements, targets)
-    for actor in _who_rolls(declared, elements):
-        with actors.rolling(game, actor, targets):
-            column, working, added = _assess(game, table, **details)
-            audience = actors.who_sees_them(game)
-            element = None if lookup.is_fought_together(declared) else actors.element(game, ACTOR)
+def roll_table(game: Game, table: str, **details: Any) -> str:
+    declared, targets = lookup.table(game, table), _targets(details)
+    rolls, is_single = _who_rolls(game, declared, details), not lookup.is_fought_together(declared)
+    # Every roll is assessed before any is made, so that each has the odds that were shown.
+    assessed, titles = [], []
+    for units in rolls:
+        with actors.rolling(game, _ids(units), targets):
+            assessed.append(roll := _assess(game, declared, details))
+            if not columns.automatic_result(declared, roll.column):
+                titles.append(Chain(game, units[0] if units and is_single else None).title_of(declared))
+    # The dice are asked for together, so that real ones are typed on one screen.
+    thrown = iter(lookup.throw_of(game, table).roll_each(game.dice, titles))
+    for units, (column, working, added) in zip(rolls, assessed, strict=True):
+        with actors.rolling(game, _ids(units), targets):
+            since, audience = len(game.entries), shared_by([actors.who_sees_them(game), declared["audience"]])
             if working:
-                readers = shared_by([audience, declared["audience"], _who_knows(game, table)])
-                game.log(sentence(working), audience=readers)
-            Chain(game, Unit(element) if element else None).roll(table, column, added, audience)
+                game.log(sentence(working), audience=shared_by([audience, _who_knows(game, declared)]))
+            dice = None if columns.automatic_result(declared, column) else next(thrown)
+            Chain(game, units[0] if units and is_single else None).roll(table, column, added, audience, dice)
+            if units:
+                unit_rolls.record(game, declared, since, audience)
     step_results.keep(game)
     return f"the roll for “{declared['title'][:60]}”"
 
 
+def _for_all(game: Game, table: TableData, *, is_here: bool) -> list[tuple[str, list[str]]]:
+    """Return the name of each side that has several units yet to roll, with their ids.
+
+    A roll against a target is left out, since a whole side seldom has the same one.
+    """
+    if not table["actor"] or table["target"]:
+        return []
+    waiting = unit_rolls.yet_to_roll(game, table, actors.actors(game, table))
+    return [
+        (name, ids)
+        for side, name in game.scenario.sides.items()
+        if not is_here or actors.is_up(game, table, side)
+        if (ids := [each.id for each in waiting if each.element.side == side])[1:]
+    ]
+
+
 @rules.panel("rolls")
 def _rolls_panel(game: Game, where: str = "here") -> list[dict[str, Any]] | None:
-    is_player = game.side is not None
-    # The referee rolls on tables if there is one, and otherwise the players do.
-    if is_player == game.has_referee:
-        return None
+    def is_here(table: TableData) -> bool:
+        is_up = not (table["actor"] and game.side) or actors.is_up(game, table, game.side or "")
+        return is_up and game.step.id in table["steps"]
+
     return [
         {
             "id": each["id"],
             "title": each["title"],
             "dice": own_dice.named(game.data, each["dice"] or ""),
             # A roll takes a single tap if it has no fields but the free modifier and the file's own target.
-            "asks": any(
+            "asks": bool(each["actor"])
+            or any(
                 field.name != "other" and (field.name, field.default) != ("target", each["under"])
-                for field in _roll_fields(game, each["id"])
+                for field in roll_fields.fields(game, each["id"])
             ),
+            "for_all": _for_all(game, each, is_here=where != "all"),
         }
         for each in _offered(game)
-        if where == "all" or game.step.id in each["steps"]
+        if where == "all" or is_here(each)
     ] or None

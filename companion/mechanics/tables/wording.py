@@ -1,8 +1,10 @@
 """Puts a table's rows and special rules into words, for the screen and the printed sheet."""
 
+from collections.abc import Sequence
+
 from companion.engine.game import Game
 from companion.engine.scenario_data import ModifierData, NaturalData, Span, TableData
-from companion.engine.words import sentence, signed
+from companion.engine.words import listed, sentence, signed
 
 from .. import formulas, ranges
 from . import columns
@@ -25,8 +27,18 @@ def modifier_in_words(game: Game, modifier: ModifierData, *, is_shift: bool = Fa
     amount = modifier["amount"]
     if isinstance(amount, str):
         return f"{modifier['reason']} ({formulas.number_in_words(game, amount, of_unit=True)})"
+    if not amount and modifier["group"]:
+        return modifier["reason"]
     size = f"({abs(amount)} {'right' if amount > 0 else 'left'})" if is_shift else signed(amount)
     return f"{modifier['reason']} {size}{' each' if modifier['per'] else ''}"
+
+
+def _terms_in_words(game: Game, terms: Sequence[ModifierData], *, are_shifts: bool = False) -> list[str]:
+    """Return modifiers in words, with those of a group as one item."""
+    groups: dict[str, list[str]] = {}
+    for each in terms:
+        groups.setdefault(each["group"] or "", []).append(modifier_in_words(game, each, is_shift=are_shifts))
+    return [*groups.pop("", ()), *(f"{group}, one of {listed(each)}" for group, each in groups.items())]
 
 
 def natural_in_words(natural: NaturalData) -> str:
@@ -54,9 +66,11 @@ def notes(game: Game, table: TableData) -> str:
     # Python rules explain their own columns and modifiers, which may be alternatives to one another.
     if table["on_request"] or not game.data["rules"]:
         title = "Modifiers" if table["under"] is None else "Modifiers to the target"
-        shifts = [modifier_in_words(game, each, is_shift=True) for each in table["shifts"]]
-        terms = [modifier_in_words(game, each) for each in table["modifiers"]]
+        shifts = _terms_in_words(game, table["shifts"], are_shifts=True)
+        terms = _terms_in_words(game, table["modifiers"])
         found.append(columns.rule_in_words(table))
+        if table["column"]:
+            found.append(f"The column is {formulas.number_in_words(game, table['column'], of_unit=True)}.")
         found += [
             f"{name}: {'; '.join(each)}." for name, each in (("Shifts", shifts), (title, terms)) if each
         ]

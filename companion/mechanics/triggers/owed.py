@@ -16,8 +16,7 @@ from companion.engine.words import span
 
 from .. import formulas, unit_effects
 from ..effects import Chain
-from ..forces.roster import Roster
-from ..unit_effects import Unit
+from ..forces.roster import Roster, Unit
 from . import schedule
 
 

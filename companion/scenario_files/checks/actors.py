@@ -22,6 +22,7 @@ def faults(data: ScenarioData) -> Iterator[Fault]:
             yield Fault((*path, "target"), f"It needs someone to roll against it. Add {_EXAMPLES[ACTOR]}.")
         elif table["actor"] and not (data["roster"] and table["dice"]):
             yield Fault((*path, "actor"), "A roll for an element needs a [roster], and the table's `dice`.")
+        yield from _check_needs(path, table)
     if not any(each["actor"] for each in data["tables"]):
         return
     within = {
@@ -35,6 +36,17 @@ def faults(data: ScenarioData) -> Iterator[Fault]:
         if rolled in needing and path[:2] not in within[TARGET]:
             advice = "Roll on a table with no `target` here."
             yield Fault(path, f"Only the referee can pick the target of “{rolled}”. {advice}")
+
+
+def _check_needs(path: KeyPath, table: TableData) -> Iterator[Fault]:
+    for key in ("once", "any_side"):
+        if table[key] and not table["actor"]:
+            yield Fault((*path, key), f"`{key}` is about the units that roll. Add {_EXAMPLES[ACTOR]}.")
+    for role in table["per_stand"]:
+        if not table[role]:
+            yield Fault((*path, "per_stand"), f"The table has no {role}. Add {_EXAMPLES[role]}.")
+    if table["per_stand"] and table["attack"] is not None:
+        yield Fault((*path, "per_stand"), "A combined attack is made by whole elements. Leave this out.")
 
 
 def _check_names(data: ScenarioData, within: dict[str, set[KeyPath]]) -> Iterator[Fault]:

@@ -79,6 +79,11 @@ def _check_units(path: KeyPath, effect: EffectData, data: ScenarioData, has_a_un
     if unit_effects.changes_a_unit(effect) and not has_a_unit:
         side = data["sides"][0]["id"]
         yield Fault(path, f'Say which units it changes, such as each_unit = "{side}" or one_unit = "{side}".')
+    if effect["chosen_stand"]:
+        changes = [key for key in (*CHANGES, *unit_effects.UNIT_CHANGES) if effect.get(key)]
+        if changes not in (["losses"], ["status"]) or str(effect["losses"]).startswith("-"):
+            advice = "Give it just one of those, and make any other change in an effect of its own."
+            yield Fault(path, f"A chosen stand is lost, with `losses = 1`, or takes a `status`. {advice}")
     for key in ("gains", "clears"):
         for trait in roster["traits"]:
             if trait["id"] in effect[key] and not trait["shown"]:
@@ -158,7 +163,7 @@ def _check_roll(path: KeyPath, id: str, column: str | None, data: ScenarioData) 
     table = next(each for each in data["tables"] if each["id"] == id)
     if not table["dice"]:
         yield Fault(path, f"The table “{id}” has no `dice` to roll. Give it some.")
-    elif (column or table["columns"]) and column not in table["columns"]:
+    elif (column or (table["columns"] and not table["column"])) and column not in table["columns"]:
         wrong = f"It has no column {quoted(column)}." if column else f"Say which `column` of “{id}” is read."
         yield Fault((*path, "column"), f"{wrong} {suggestion(column or '', table['columns'])}")
 

@@ -30,7 +30,7 @@ def faults(data: ScenarioData, rules: Rules) -> Iterator[Fault]:
             kinds["to"] = number(dice=True, unit=True)
         for key, kind in kinds.items():
             if use := kind.formula:
-                if schema is Effect or (path[:1] == ("tables",) and (path[2:] or key == "under")):
+                if schema is Effect or (path[:1] == ("tables",) and (path[2:] or key in ("under", "column"))):
                     use = use._replace(unit=(path if schema is Effect else path[:2]) in with_a_unit)
                 elif schema is ScoreLine and key == "points":
                     use = use._replace(unit=bool(record["each"]))

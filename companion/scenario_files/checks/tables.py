@@ -3,13 +3,14 @@
 from collections.abc import Iterator
 
 from companion.engine.scenario_data import ScenarioData, Span, TableData
+from companion.mechanics.formulas.syntax import Node, parse
 from companion.mechanics.ranges import HIGHEST, LOWEST, shown
 from companion.mechanics.tables import columns
 from companion.mechanics.tables.dice_notation import read_throw
 from companion.mechanics.tables.wording import natural_in_words, rolls_in_words
 from companion.mechanics.weather.drifting import declarations
 
-from ..problems import Doubt, Fault, KeyPath
+from ..problems import Doubt, Fault, KeyPath, quoted, suggestion
 
 
 def faults(data: ScenarioData) -> Iterator[Fault]:
@@ -25,6 +26,7 @@ def faults(data: ScenarioData) -> Iterator[Fault]:
                 "With no `dice` it is read by the turn. Give it `dice`, or leave out `modifiers` and `then`.",
             )
         yield from _check_columns(("tables", at), table)
+        yield from _check_column_formula(("tables", at, "column"), table)
         yield from _check_strengths(("tables", at), table)
         yield from _check_special_rolls(("tables", at), table, data)
 
@@ -40,6 +42,25 @@ def _check_columns(path: KeyPath, table: TableData) -> Iterator[Fault]:
             columns.headings(table["columns"], table["column_by"])
         except ValueError as error:
             yield Fault((*path, "columns"), str(error))
+
+
+def _outcomes(node: Node) -> list[Node]:
+    """Return the parts of a formula that can be its value."""
+    return [each for arm in node.args[1:] for each in _outcomes(arm)] if node.op == "if" else [node]
+
+
+def _check_column_formula(path: KeyPath, table: TableData) -> Iterator[Fault]:
+    if not table["column"]:
+        return
+    if not (headings := table["columns"]) or not table["dice"]:
+        yield Fault(path, "There is no column to pick. Give the table `dice` and `columns`.")
+    elif table["column_by"]:
+        yield Fault(path, "Give `column` or `column_by`, not both.")
+    else:
+        for each in _outcomes(parse(table["column"])):
+            if each.op == "literal" and each.value not in (*headings, *range(1, len(headings) + 1)):
+                wanted = str(each.value)
+                yield Fault(path, f"It has no column {quoted(wanted)}. {suggestion(wanted, headings)}")
 
 
 def _check_strengths(path: KeyPath, table: TableData) -> Iterator[Fault]:

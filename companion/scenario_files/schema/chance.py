@@ -54,6 +54,11 @@ class Effect(Schema):
     one_unit = Key("The effect applies to one such element, picked at random.", which_units(), None)
     each_stand = Key("The effect applies to every stand that matches.", which_units(), None)
     one_stand = Key("The effect applies to one such stand, picked at random.", which_units(), None)
+    chosen_stand = Key(
+        "Its `losses` or `status` fall on matching stands, and their owner may pick which.",
+        which_units(),
+        None,
+    )
     add = Key("Adds to the unit's numbers.", _unit_numbers('{ pins = 1, ammo = "-D3" }'), dict)
     set = Key("Sets the unit's numbers.", _unit_numbers("{ pins = 0 }"), dict)
     gains = Key("The unit gains these traits or marks.", many(id_of("trait or mark")), list)

@@ -4,8 +4,21 @@ from typing import Any
 
 from marshmallow import Schema, post_load, pre_load
 
-from ..formula_keys import number, which_units
-from ..keys import Key, a_name, any_text, anything, dice_roll, id_of, many, one_of, pairs, span, yes_or_no
+from ..formula_keys import formula, number, which_units
+from ..keys import (
+    FormulaUse,
+    Key,
+    a_name,
+    any_text,
+    anything,
+    dice_roll,
+    id_of,
+    many,
+    one_of,
+    pairs,
+    span,
+    yes_or_no,
+)
 from .chance import offered_to, then
 from .common import an_id, audience, prose, steps, when
 from .dice import with_rolls_as_numbers
@@ -38,10 +51,13 @@ class Modifier(Schema):
     when = when("It applies only while this holds.", unit=True)
     per = Key("The amount counts once for each point of this counter.", id_of("number"), None)
     asked = Key(
-        "The referee ticks it when it applies. "
+        "Whoever rolls ticks it when it applies. "
         "If left out, this is true unless it has `when`, `per` or a formula.",
         yes_or_no(),
         None,
+    )
+    group = Key(
+        'Just one modifier of a group, such as "Range", is picked. The first is the default.', a_name(), None
     )
     id = Key("The name by which the API and Python rules refer to it.", id_of(), None)
 
@@ -66,6 +82,11 @@ class Table(Schema):
         "The dice to roll. If left out, the table is read by the turn.", dice_roll(may_have_words=True), None
     )
     columns = Key("The headings, if it has several results side by side.", many(a_name(), most=30), list)
+    column = Key(
+        "The column to read, as its heading or its number from 1. If left out, it is asked.",
+        formula(FormulaUse("anything", unit=True), 'a formula such as "quality"'),
+        None,
+    )
     rows = Key("Its results.", many(Row, least=1))
     modifiers = Key(
         "What can change the roll. A roll past either end of the table reads the row at that end.",
@@ -93,8 +114,17 @@ class Table(Schema):
         'The result, with no roll, left of the first column. It may be "not allowed".', a_name(), None
     )
     above = Key("The result, with no roll, right of the last column.", a_name(), None)
-    actor = Key("The elements that it can be rolled for. The referee picks which.", which_units(), None)
+    actor = Key("The elements that it can be rolled for.", which_units(), None)
     target = Key('The elements that the `actor` can roll against, such as "enemy".', which_units(), None)
+    per_stand = Key(
+        "The `actor`, the `target` or both are single stands.", many(one_of("actor", "target"), most=2), list
+    )
+    once = Key("Each `actor` rolls on it only once in a step.", yes_or_no(), False)
+    any_side = Key(
+        "The Play page offers it for the units of every side, and not only of one that acts in the step.",
+        yes_or_no(),
+        False,
+    )
     then = then("Effects after those of the row. One with a `result` follows only that result.")
     meanings = Key(
         "What the abbreviations in the cells stand for.",
@@ -115,6 +145,8 @@ class Table(Schema):
         for kind in ("modifier", "shift"):
             for place, each in enumerate(table[f"{kind}s"], 1):
                 each["id"] = each["id"] or f"{kind}_{place}"
-                if each["asked"] is None:
+                if each["group"]:
+                    each["asked"] = True
+                elif each["asked"] is None:
                     each["asked"] = not (each["when"] or each["per"] or isinstance(each["amount"], str))
         return table

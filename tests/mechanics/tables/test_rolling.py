@@ -117,7 +117,7 @@ def test_a_chain_asks_for_real_dice_as_it_goes():
         game.do("roll_table", table="morale", dice=[6])
     assert [(die.sides, die.label) for die in asked.value.need] == [(8, "Worse")]
     game.do("roll_table", table="morale", dice=[6, 7])
-    assert told(game) == ["Morale: Row 2.", "Worse: Row 1."]
+    assert told(game) == ["Morale: Row 2.", "Worse: Row 1. Rolled 7."]
 
 
 def test_roll_again_stops_after_30():

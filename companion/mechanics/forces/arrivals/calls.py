@@ -12,8 +12,7 @@ from companion.engine.words import lowered
 
 from ... import formulas
 from ...tables.dice_notation import read_throw
-from ...unit_effects import Unit
-from ..roster import Roster
+from ..roster import Roster, Unit
 from . import entering, records
 from .targets import target, turns_ahead
 

@@ -13,8 +13,7 @@ from companion.engine.words import listed, sentence
 
 from ... import formulas
 from ...effects import Chain
-from ...unit_effects import Unit
-from ..roster import Element, Stand
+from ..roster import Element, Stand, Unit
 from . import records
 from .records import OnTheWay, Sent
 

@@ -12,8 +12,7 @@ from companion.engine.scenario_data import ArrivalData
 from companion.engine.words import listed, sentence
 
 from ... import formulas
-from ...unit_effects import Unit
-from ..roster import so_many_stands
+from ..roster import Unit, so_many_stands
 from . import calls, entering, one_by_one, records
 from .targets import knows_the_target, schedule, target
 

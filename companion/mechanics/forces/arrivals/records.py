@@ -9,9 +9,8 @@ from companion.engine.scenario import Scenario
 from companion.engine.scenario_data import ArrivalData, ScenarioData
 
 from ... import formulas
-from ...unit_effects import Unit
 from ..panels import signs
-from ..roster import Roster, Stand
+from ..roster import Roster, Stand, Unit
 
 Manner = Literal["call", "together", "one by one"]
 

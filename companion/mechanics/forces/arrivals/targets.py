@@ -11,7 +11,7 @@ from companion.engine.words import figure, span
 
 from ... import formulas, ranges
 from ...tables.dice_notation import read_throw
-from ...unit_effects import Unit
+from ..roster import Unit
 
 TURNS_AHEAD = 30  # A schedule looks no further ahead than this.
 

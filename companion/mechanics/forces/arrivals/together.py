@@ -12,7 +12,7 @@ from companion.engine.words import listed, lowered
 
 from ... import formulas
 from ...tables.dice_notation import read_throw
-from ...unit_effects import Unit
+from ..roster import Unit
 from . import entering, records
 from .targets import Target, target
 
