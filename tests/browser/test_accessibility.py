@@ -4,6 +4,7 @@ A kind is a template. One that no tour reaches fails the test: add the way to it
 """
 
 import re
+import shutil
 from pathlib import Path
 from urllib.parse import urljoin
 
@@ -82,6 +83,7 @@ class Inspector:
 def marking_server(tmp_path):
     (written := tmp_path / "scenarios").mkdir()
     (written / "my_scenario.toml").write_text(starting_text(None) + MORE_TO_WRITE)
+    shutil.copy(ROOT / "examples" / "hedgerow_lane.toml", written)
     server = Server(tmp_path, "--host-key", HOST_KEY, "--scenarios", written, module="tests.browser.marking")
     yield server
     server.kill()

@@ -190,6 +190,18 @@ def a_written_scenario(inspector):
     inspector.look("tables")
 
 
+def units_that_roll(inspector):
+    game = inspector.start("hedgerow_lane")
+    ann, bob = game.add_commander("red", "Ann"), game.add_commander("blue", "Bob")
+    game.assign(ann, "able", "baker", "charlie")
+    game.assign(bob, "north")
+    jump(game, 1, "red_fire")
+    game.act("roll_table", seat=ann, table="fire", elements=["able"], against="north", dice=[10])
+    inspector.sit(game, ann).look()
+    inspector.look("form?_do=roll_table&table=fire&elements[]=baker&elements[]=charlie", always=True)
+    inspector.sit(game, bob).look()
+
+
 def outside_a_game(inspector):
     for address in ("/", "/join", "/help", "/host", "/nowhere", "/away"):
         inspector.look(address)
@@ -249,6 +261,7 @@ TOURS = [
     commando_raid,
     france_1940,
     a_written_scenario,
+    units_that_roll,
     outside_a_game,
     an_event,
     the_editor,

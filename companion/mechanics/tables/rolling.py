@@ -3,7 +3,6 @@
 from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
-from companion.engine import odds
 from companion.engine.errors import require
 from companion.engine.fields import Choice, Field, Option
 from companion.engine.game import Game, shared_by
@@ -129,10 +128,7 @@ def _odds(game: Game, table: str, **details: Any) -> dict[str, Any] | str:
         else own_dice.named(game.data, declared["dice"] or ""),
         "is_under": declared["under"] is not None,
         "modifiers": added,
-        "results": [
-            (result or "Nothing", declared["meanings"].get(result), odds.percent(chance), float(chance))
-            for result, chance in lookup.chances(game, table, column, added).items()
-        ],
+        "results": lookup.chances_shown(game, table, column, added),
         "others": [(name, _in_brief(declared, roll)) for name, roll in others],
     }
 
