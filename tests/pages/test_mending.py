@@ -284,6 +284,16 @@ class TestSeats:
         assert screen.text_of(tag="h1") == "That cannot be done"
 
 
+def test_an_attack_on_the_second_of_two_like_units_keeps_its_target():
+    table = Table("airborne")
+    table.do("quick_start")
+    table.go_to(1, "us_combat")
+    (targets,) = [each for each in table.view().require_offer("attack", {}).fields if each.name == "targets"]
+    second = next(option.value for option, is_like_the_last in targets.grouped() if is_like_the_last)
+    rev = table.do("attack", targets=[second], attack=3)["rev"]
+    assert Screen(table).mend(rev).submit().error == "Nothing was changed."
+
+
 @pytest.mark.parametrize("scenario", scenario_files.installed())
 def test_every_link_of_a_random_games_log_opens_and_holds_what_was_done(scenario):
     table, chance = Table(scenario), Random(1)
