@@ -123,6 +123,16 @@ test("a refused game keeps its reason and waits 30 seconds, while others sync", 
   assert.equal(refusals.has("a"), false);
 });
 
+test("a server that cannot write is tried again within seconds", async () => {
+  network.respond = () => ({ status: 503, text: errorPage("The disk is full.") });
+  await syncWith({ a: unsent() });
+  assert.equal(refusals.get("a").why, "The disk is full.");
+  network.respond = () => ACCEPTED;
+  await wait(4500);
+  assert.deepEqual(synced(), ["a"]);
+  assert.equal(refusals.has("a"), false);
+});
+
 test("a page from something else, such as a Wi-Fi sign-in, is neither stored nor taken as a refusal", async () => {
   network.respond = () => ({ text: "<h1>Sign in</h1>" });
   await syncWith({ a: unsent() });

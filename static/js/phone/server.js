@@ -13,12 +13,12 @@ export async function pingServer(timeout = PING_TIMEOUT_MS) {
   return fetch(new URL("manifest.webmanifest", ROOT), options).then((reply) => reply.ok).catch(() => false);
 }
 
-/** Posts JSON text. Resolves with the reply's `{ headers, text }`, or with null if none arrived whole. */
+/** Posts JSON text. Resolves with the reply's `{ status, headers, text }`, or with null if none arrived whole. */
 export async function postJson(path, body) {
   try {
     const [headers, signal] = [{ "Content-Type": "application/json" }, AbortSignal.timeout(POST_TIMEOUT_MS)];
     const reply = await fetch(new URL(path, ROOT), { method: "POST", body, headers, signal });
-    return { headers: reply.headers, text: await reply.text() };
+    return { status: reply.status, headers: reply.headers, text: await reply.text() };
   } catch {
     return null;
   }

@@ -79,10 +79,10 @@ function showNotices(open, game) {
   setNotice("offer", asking && offer, choices);
 
   const failed = engine.state === "failed" && engine.failure;
-  setNotice("failed", failed && `Cannot play offline. ${failed} No game is lost.`, { "Try again": setup.start });
+  setNotice("python", failed && `Cannot play offline. ${failed} No game is lost.`, { "Try again": setup.start });
 
   const refused = open && refusals.get(open.id)?.why;
-  setNotice("refused", refused && `Not in step with the server. ${refused} Nothing on this phone is lost.`);
+  setNotice("sync", refused && `Not in step with the server. ${refused} Nothing on this phone is lost.`);
 
   const canLink = game && open.page !== "histories";
   const show = () => visit("histories");

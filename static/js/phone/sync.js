@@ -9,9 +9,13 @@ import { pingServer, postJson } from "./server.js";
 const CONTINUE_MS = 100;
 const RETRY_MS = 1500;
 const RETRY_REFUSED_MS = 30_000;
+// The server's own 503, as for a full disk, may clear at any moment, and the players' pages are waiting.
+const RETRY_UNAVAILABLE_MS = 3000;
 
-/** Why and when a game's last sync was refused, as `{ why, at }` by the game's id. */
+/** Why a game's last sync was refused and when to try again, as `{ why, until }` by the game's id. */
 export const refusals = new Map();
+
+const noteRefusal = (id, why, wait = RETRY_REFUSED_MS) => refusals.set(id, { why, until: Date.now() + wait });
 
 const due = new Map(); // the seat to sync as, by the game's id
 let running = false;
@@ -27,12 +31,12 @@ async function exchange(id, seat) {
   // Only an accepted sync brings a token.
   if (!reply.headers.has("X-CSRF")) {
     const why = problemIn(parse(reply.text));
-    if (why !== undefined) refusals.set(id, { why, at: Date.now() });
+    if (why !== undefined) noteRefusal(id, why, reply.status === 503 ? RETRY_UNAVAILABLE_MS : RETRY_REFUSED_MS);
     return false;
   }
   server.csrf = reply.headers.get("X-CSRF");
   const { error } = await call({ call: "news", id, seat, text: reply.text });
-  if (error) refusals.set(id, { why: error, at: Date.now() });
+  if (error) noteRefusal(id, error);
   else refusals.delete(id);
   return !error;
 }
@@ -48,7 +52,7 @@ async function syncDueGames() {
   let stalled = false;
   for (const [id, seat] of [...due]) {
     due.delete(id);
-    const justRefused = Date.now() - (refusals.get(id)?.at ?? 0) < RETRY_REFUSED_MS;
+    const justRefused = Date.now() < (refusals.get(id)?.until ?? 0);
     const oldPosition = engine.games[id]?.has;
     if (justRefused || !(await exchange(id, seat))) due.set(id, seat);
     stalled ||= engine.games[id]?.has === oldPosition;
