@@ -115,8 +115,13 @@ def match(id: str, wanted: Collection[str], afresh: Collection[str]) -> None:
 
 
 def reissue(id: str, seat: str, *, keeping: str) -> None:
-    """Give the seat a new token and code, and take it from every browser except `keeping`."""
-    old = issued(id)[seat].token
-    db.session.execute(delete(Holding).where(Holding.token == old, Holding.browser != keeping))
-    db.session.execute(update(Seat).where(Seat.token == old).values(new_keys()))
+    """Give the seat a new token and code, and take it from every browser except `keeping`.
+
+    A seat whose record is lost or damaged gets a new one.
+    """
+    if old := issued(id).get(seat):
+        db.session.execute(delete(Holding).where(Holding.token == old.token, Holding.browser != keeping))
+        db.session.execute(update(Seat).where(Seat.token == old.token).values(new_keys()))
+    else:
+        db.session.add(Seat(game_id=id, seat=seat, **new_keys()))
     db.session.commit()

@@ -2,13 +2,14 @@
 
 import sqlite3
 from contextlib import closing
+from itertools import product
 
 import pytest
 
 from companion.store.models import Model
 from companion.store.scenario_copies import scenario_copy
 from companion.web.host import own_key
-from tests.web.clients import API, error, ok, stands
+from tests.web.clients import API, Seat, error, ok, stands
 from tests.web.conventions.event_client import Event, new_event
 from tests.web.forms import Browser
 
@@ -41,6 +42,25 @@ class Hall:
             *(f"/games/{self.id}/referee/{page}" for page in GAME_PAGES),
             *(f"/events/{self.event.id}/{page}" for page in (*EVENT_PAGES, f"tables/{self.id}")),
         ]
+        self.forms = self._forms()
+
+    def _forms(self):
+        """Return the address and fields of each kind of form that changes a game, a seat or the event."""
+        event = f"/events/{self.event.id}/"
+        self.phone.open(f"/games/{self.id}/referee/")
+        forms = [self.phone.filled("act", _do=each) for each in ("redo", "cancel_call", "reissue?seat=us")]
+        others = {
+            f"/shelf/{self.id}/rename": {"name": "Ford"},
+            f"/shelf/{self.id}/again": {},
+            f"{event}tables/{self.id}": {"referee": "Bo"},
+            event: {"answered": self.id},
+            f"{event}delete": {},
+        }
+        token = {"csrf_token": forms[0][1]["csrf_token"]}
+        return forms + [(address, token | fields) for address, fields in others.items()]
+
+    def post_everything(self):
+        return [self.phone.client.post(address, data=fields) for address, fields in self.forms]
 
     def visit_everything(self):
         client, referee = self.phone.client, self.referee
@@ -59,16 +79,19 @@ def test_no_damaged_cell_gives_a_500(server, table):
     rows = f"game_id = '{hall.id}'" if table in ("seats", "history") else first
     with closing(sqlite3.connect(server.file)) as database, closing(sqlite3.connect(":memory:")) as sound:
         database.backup(sound)
-        assert max(reply.status_code for reply in hall.visit_everything()) < 400
+        uses = hall.visit_everything, hall.post_everything
+        for use in uses:
+            sound.backup(database)
+            assert max(reply.status_code for reply in use()) < 400
         for column in Model.metadata.tables[table].columns:
-            for rubbish in RUBBISH:
+            for rubbish, use in product(RUBBISH, uses):
                 sound.backup(database)
                 with database:
                     change = f'UPDATE OR IGNORE {table} SET "{column.name}" = ? WHERE {rows}'
                     assert database.execute(change, [rubbish]).rowcount
                 if table == "scenario_copies":
                     scenario_copy.cache_clear()
-                for reply in hall.visit_everything():
+                for reply in use():
                     assert reply.status_code < 500, (column.name, rubbish, reply.request.path)
                 ok(hall.other.get())
 
@@ -83,6 +106,17 @@ def test_a_seat_with_a_damaged_name_says_so_and_its_event_can_still_be_moved(ser
     event.seat(1).do("quick_start")
     copy = Event(server, server.client.post(f"{API}/events/import", data=ok(event.get("/export")).data))
     assert copy.seat(1, "us").view["rev"] == 1
+
+
+def test_the_desk_gives_a_table_a_new_referee_in_place_of_a_damaged_seat(server):
+    event = new_event(server)
+    referee, desk = event.seat(1), Browser(server, f"/organise/{event.token}")
+    id = referee.view["id"]
+    desk.open(f"tables/{id}")
+    token = next(iter(desk.page.all(name="csrf_token")))["value"]
+    server.sql("UPDATE seats SET seat = 'rfre' WHERE token = ?", referee.token)
+    ok(desk.send(desk.address, {"csrf_token": token, "referee": "Bo"}))
+    assert Seat(server, id, event.tables[0]["seats"]["referee"]).do("quick_start")["rev"] == 1
 
 
 def test_a_damaged_time_of_deletion_erases_nothing(server, referee):
