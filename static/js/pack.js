@@ -1,6 +1,7 @@
 // The entry script of the print pack's page. It shows the PDF's progress; without it, the form simply opens the PDF.
 
 import "./event.js";
+import { fetchFromServer } from "./common/connection.js";
 import { withProgress } from "./common/progress.js";
 
 const form = document.getElementById("pack");
@@ -8,9 +9,8 @@ const form = document.getElementById("pack");
 async function downloadPdf(file) {
   const link = document.getElementById("pack-file");
   link.hidden = true;
-  const reply = await fetch(`${file}?${new URLSearchParams(new FormData(form))}`).catch(() => {
-    throw new Error("The server is out of reach. Try again.");
-  });
+  const reply = await fetchFromServer(`${file}?${new URLSearchParams(new FormData(form))}`);
+  if (!reply) throw new Error("The server is out of reach. Try again.");
   if (!reply.ok) throw new Error("The PDF could not be made. Reload this page, and try again.");
   const pdf = await reply.blob();
   URL.revokeObjectURL(link.href);

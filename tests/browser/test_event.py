@@ -64,7 +64,7 @@ def test_times_are_those_of_the_phones_own_zone(game, new_phone):
 def test_a_restore_shows_its_progress_and_ends_at_the_desk(server, new_phone):
     event = server.api("events", {"name": "Salute", "scenario": "commando_raid", "tables": 2})
     desk, held = new_phone(real_time=True, **NARROW), []
-    desk.allow("status of 422")
+    desk.allow("status of (422|504)")
     desk.page.goto(f"/organise/{event['token']}")
     file = desk.page.request.get(f"/events/{event['id']}/export").body()
     desk.page.goto("/events/")
@@ -75,6 +75,10 @@ def test_a_restore_shows_its_progress_and_ends_at_the_desk(server, new_phone):
 
     restore(file[:-40])
     expect(desk.find("#restore .error")).to_contain_text("cut short")
+    # A proxy that tires of waiting does not stop the restore.
+    desk.page.route("**/events/import", lambda route: route.fulfill(status=504, body="Time-out"), times=1)
+    restore(file)
+    expect(desk.find("#restore .error")).to_contain_text("to see whether the event is restored")
     desk.page.route("**/events/import", lambda route: held.append(route))
     desk.page.route("**/import/progress", lambda route: route.fulfill(json={"done": 1, "of": 2}))
     restore(file)

@@ -7,6 +7,12 @@ import { recall } from "./storage.js";
 /** Returns whether a proxy has replied that the server is down. The server's own 503, as for a full disk, is marked. */
 export const saysServerIsAway = ({ status, headers }) => [502, 503, 504].includes(status) && !headers.has("X-Problem");
 
+/** Resolves with the server's own reply, or with null if the request fails or a proxy answers in its place. */
+export async function fetchFromServer(address, options) {
+  const reply = await fetch(address, options).catch(() => null);
+  return reply && !saysServerIsAway(reply) ? reply : null;
+}
+
 /** A static site has no server at all. */
 export const isStaticSite = document.body.hasAttribute("data-alone");
 
