@@ -58,6 +58,10 @@ def connection_help(request: PageRequest) -> Reply:
     return Reply(200, render("help.html", context=request.context))
 
 
+def licences(request: PageRequest) -> Reply:
+    return Reply(200, render("licences.html", context=request.context))
+
+
 def start(request: PageRequest) -> Reply:
     game_list, fields = request.game_list, request.fields
     id = fields.get("scenario", "")

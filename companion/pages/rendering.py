@@ -41,6 +41,7 @@ class RequestContext:
     convention_table: ConventionTable | None = None  # set if the game is one of an event's tables
     # Names the characters that a sheet's PDF would lack. A phone finds that out only as it writes the PDF.
     pdf_warning: Callable[[Sheet], str] = lambda sheet: ""
+    licences: Callable[[], str] = lambda: ""  # of the libraries that a phone downloads
     # Calls the event's desk with a text, or cancels the call with None. Only the server can.
     call_desk: Callable[[str | None], ConventionTable | None] | None = None
 

@@ -28,6 +28,7 @@ class Route(NamedTuple):
 ROUTES = (
     Route(GET, "/", home.show),
     Route(GET, "/help", home.connection_help),
+    Route(GET, "/licences", home.licences),
     Route(POST, "/games", home.start),
     Route(POST, "/import", home.import_game),
     Route(POST, "/shelf/<id>/again", home.play_again),

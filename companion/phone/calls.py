@@ -4,6 +4,7 @@ import base64
 import json
 import secrets
 import traceback
+from pathlib import Path
 from typing import Any
 
 from companion.engine.errors import Damaged
@@ -13,6 +14,9 @@ from companion.pages.rendering import RequestContext
 from . import games, routes, sync
 from .draft_folder import PhoneFolder
 from .storage import NotLoaded, Storage
+
+# The phone's bundle has this beside the package.
+_LICENCES = Path(__file__).parents[2] / "licences.txt"
 
 
 class Phone:
@@ -71,6 +75,7 @@ class Phone:
         context = RequestContext(
             *self._site, "", secrets.token_hex(8), real, on_phone=True, alone=self._alone, curtain=curtain
         )
+        context.licences = lambda: _LICENCES.read_text(encoding="utf-8")
         content = None if file is None else base64.b64decode(file)
         return vars(routes.answer(self._storage, context, address, form, content)) | {
             "curtain": context.curtain

@@ -7,7 +7,7 @@ from flask import Response, after_this_request, request, session
 from flask_wtf.csrf import generate_csrf
 
 from companion.engine.paper import Sheet
-from companion.offline import release
+from companion.offline import libraries, release
 from companion.pages.rendering import RequestContext
 
 _CURTAIN_KEPT = timedelta(days=30)
@@ -52,6 +52,7 @@ def context() -> RequestContext:
         nonce=secrets.token_hex(8),
         real_dice=session.get("real_dice", False),
         pdf_warning=_pdf_warning,
+        licences=lambda: libraries.licences().decode(),
     )
 
 

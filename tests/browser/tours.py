@@ -203,7 +203,7 @@ def units_that_roll(inspector):
 
 
 def outside_a_game(inspector):
-    for address in ("/", "/join", "/help", "/host", "/nowhere", "/away"):
+    for address in ("/", "/join", "/help", "/licences", "/host", "/nowhere", "/away"):
         inspector.look(address)
     inspector.phone.context.request.get(f"/host/{quote(inspector.host_key)}")
     inspector.look("/", always=True)

@@ -4,6 +4,7 @@ import tarfile
 from io import BytesIO
 
 from companion.offline import libraries
+from tests.web.forms import Browser
 
 
 def test_each_library_comes_with_its_licence(server):
@@ -18,6 +19,15 @@ def test_each_library_comes_with_its_licence(server):
     with tarfile.open(fileobj=BytesIO(client.get(f"/{libraries.pdf_address()}").data)) as archive:
         assert archive.extractfile("licences.txt").read().decode() == text
         assert not [name for name in archive.getnames() if name.startswith("reportlab/fonts")]
+
+
+def test_the_home_page_leads_to_the_licences(server):
+    phone = Browser(server)
+    [link] = phone.page.all(tag="a", text="Licences")
+    phone.open(link["href"])
+    assert len(phone.page.all(tag="summary")) == 8
+    assert "Mozilla Public License" in phone.page.text
+    assert "SIL Open Font License" in phone.page.text
 
 
 def test_the_libraries_are_not_served_under_another_versions_address(server):
