@@ -151,7 +151,11 @@ class Drafts:
 
     def _with_a_free_id(self, text: str) -> str:
         id, title = rewriting.top_key(text, "id"), rewriting.top_key(text, "title")
-        others: list[ScenarioDraft | Scenario] = [*scenario_files.installed().values(), *self.kept()]
+        others: list[ScenarioDraft | Scenario | scenario_files.Rulebook] = [
+            *scenario_files.installed().values(),
+            *scenario_files.installed_rulebooks().values(),
+            *self.kept(),
+        ]
         taken = {each.id for each in others}
         if not id or id not in taken:
             return text

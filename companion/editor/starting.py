@@ -1,11 +1,11 @@
-"""Writes the text that a new scenario starts with in the editor."""
+"""Writes the text that a new scenario or rulebook starts with in the editor."""
 
 import re
 from pathlib import Path
 
 from companion.engine.scenario import Scenario
 from companion.scenario_files import folders
-from companion.scenario_files.library import installed
+from companion.scenario_files.library import installed, installed_rulebooks
 
 from .rewriting import to_toml, with_top_key
 
@@ -37,6 +37,13 @@ def starting_text(id: str | None, *, whole: bool = False) -> str:
         text = with_top_key(text, "rules", scenario.data["rules"])
     new_id, new_title = _new_names(scenario)
     return with_top_key(with_top_key(text, "id", new_id), "title", new_title)
+
+
+def copy_of_rulebook(id: str) -> str:
+    """Return an installed rulebook's text, under a name that no one will take for the original's."""
+    text = with_top_key(folders.text_of(folders.rulebook_files()[id]), "id", "my_rulebook")
+    credit = f"Adapted from {installed_rulebooks()[id].title}."
+    return with_top_key(with_top_key(text, "title", "My rulebook"), "credit", credit)
 
 
 def house_rules(scenario: Scenario, text: str) -> str:

@@ -698,6 +698,7 @@ class ScenarioData(TypedDict):
     summary: str
     credit: str
     extends: str | None
+    rulebook: str | None
     turns: int | None
     turn_names: list[str]
     marked_turns: list[MarkedTurnsData]

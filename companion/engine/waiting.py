@@ -6,6 +6,7 @@ from .errors import NotYourSeat, require
 from .fields import Toggle
 from .game import Game
 from .rules import EVERY_PLAYER, NOBODY, Rules
+from .scenario import Position
 
 rules = Rules()
 rules.let(EVERY_PLAYER, "done")
@@ -20,10 +21,10 @@ class Progress(NamedTuple):
     is_done: bool
 
 
-def acting_sides(game: Game) -> list[str]:
-    """Return the sides whose units act in this step."""
-    step, scenario = game.step, game.scenario
-    if not game.turn or step is scenario.verdict:
+def acting_sides(game: Game, at: Position | None = None) -> list[str]:
+    """Return the sides whose units act in this step, or in the one `at` another position."""
+    (turn, step), scenario = at or game.position, game.scenario
+    if not turn or step is scenario.verdict:
         return []
     if step.side:
         # In a step such as defensive fire, the side whose turn it is only watches.

@@ -110,4 +110,6 @@ def sources() -> dict[str, str]:
     texts = {name: file.read_text(encoding="utf-8", errors="replace") for name, file in found.items()}
     for path, file in scenarios.items():
         texts[f"{path}/{scenario_files.folders.FILE_NAME}"] = scenario_files.folders.text_of(file)
+    for id, file in scenario_files.folders.rulebook_files().items():
+        texts[f"companion/scenarios/{id}.toml"] = scenario_files.folders.text_of(file)
     return texts | {libraries.LICENCES: libraries.licences().decode()}

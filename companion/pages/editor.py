@@ -55,6 +55,7 @@ def index(request: PageRequest, *, error: str = "") -> Reply:
         mine=home.checker(request.game_list).check_all(),
         deleted=request.game_list.scenarios.deleted(),
         installed=scenario_files.installed().values(),
+        rulebooks=scenario_files.installed_rulebooks().values(),
         just_deleted=request.parameters.get("deleted"),
         error=error,
         days_kept=KEPT_AFTER_DELETING.days,
@@ -143,7 +144,7 @@ def answer(request: PageRequest, key: str) -> Reply:
     elif do == "unpaste":
         outcome.said = "Took the paste back."
     elif do == "try" and not outcome.set_aside:
-        if scenario := home.checker(game_list).check(own, play=True).scenario:
+        if scenario := home.checker(game_list).check(own, play=True).to_try():
             return home.redirect_to_new(game_list.create(scenario, None, REFEREE))
         outcome.said = "Saved as a draft. It can be tried once its problems are mended."
     else:
@@ -188,7 +189,7 @@ def _page(request: PageRequest, own: ScenarioDraft, outcome: _Outcome) -> Reply:
         outcome=replace(outcome, edition=own.edition) if saved else outcome,
         saved=saved,
         played=bool(checked and checked.played),
-        summary=scenario_files.summary(checked.scenario) if checked and checked.scenario else "",
+        summary=checked.summary if checked else "",
         problems=sorted(problems, key=lambda each: each.line or 0),
         lines=lines if len(lines) <= MOST_NUMBERED_LINES else [],
         outline=checker.outline(own) if saved else Outline.of(),
@@ -210,6 +211,8 @@ def _refusal_status(request: PageRequest) -> int:
 def _starting_text(game_list: GameList, id: str | None, *, whole: bool) -> str:
     if not id or id in scenario_files.installed():
         return starting.starting_text(id or None, whole=whole)
+    if id in scenario_files.installed_rulebooks():
+        return starting.copy_of_rulebook(id)
     for own, scenario, *_ in home.checker(game_list).check_all():
         if scenario and scenario.id == id:
             return own.text if whole else starting.house_rules(scenario, own.text)

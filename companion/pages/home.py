@@ -3,6 +3,7 @@
 from itertools import count
 from random import SystemRandom
 
+from companion import scenario_files
 from companion.editor.draft_checks import Checker
 from companion.engine.errors import NotYourSeat, Refused
 from companion.engine.game_summary import KEPT_AFTER_DELETING, GameSummary
@@ -26,6 +27,7 @@ _NOT_YOURS = "Only the game's referee can do that, or with none whoever started 
 def show(request: PageRequest, *, error: str = "", renaming: tuple[str, str] = ("", "")) -> Reply:
     """Show the home page. After a refused name, `renaming` is the game's id and what was typed."""
     scenarios = checker(request.game_list)
+    offered, books = scenarios.offered().values(), scenarios.rulebooks()
     left = request.parameters.get("left", "")
     html = render(
         "home.html",
@@ -33,9 +35,10 @@ def show(request: PageRequest, *, error: str = "", renaming: tuple[str, str] = (
         game_list=_once_each(request.game_list.held()),
         events=request.game_list.events(),
         one_phone=ONE_PHONE,
-        scenarios=scenarios.offered().values(),
+        scenarios=offered,
+        rulebooks={each.id: scenario_files.offered_for(each, books) for each in offered},
         own_keys={each.scenario.id: each.draft.key for each in scenarios.check_all() if each.scenario},
-        drafts=[each.draft for each in scenarios.check_all() if not each.scenario],
+        drafts=[each.draft for each in scenarios.check_all() if each.problems],
         days_kept=KEPT_AFTER_DELETING.days,
         largest_file=LARGEST_FILE,
         just_deleted=request.parameters.get("deleted"),
@@ -67,7 +70,12 @@ def start(request: PageRequest) -> Reply:
     id = fields.get("scenario", "")
     if draft := checker(game_list).unplayable(id):
         return redirect(f"/editor/{draft.key}?unplayable")
-    game = game_list.create(_scenario(game_list, id), None, fields.get("starter", REFEREE))
+    scenario, books = _scenario(game_list, id), checker(game_list).rulebooks()
+    try:
+        scenario = scenario_files.played_with(scenario, fields.get("rulebook"), books)
+    except Refused as refusal:
+        return show(request, error=refusal.message)
+    game = game_list.create(scenario, None, fields.get("starter", REFEREE))
     if "quick" in fields and game.view().offer("quick_start"):
         game.play(Request(REFEREE, "quick_start", game.view().rev))
     return redirect_to_new(game)

@@ -1,4 +1,4 @@
-"""Finds the files of installed scenarios, both built in and a club's. Only these may have Python rules."""
+"""Finds the files of installed scenarios and rulebooks, built in or a club's. Only these may have Python."""
 
 import importlib.util
 import sys
@@ -9,17 +9,24 @@ from companion.engine.rules import Rules
 from companion.files import SCENARIOS
 
 from .problems import BadScenario, Problem
+from .rulebooks import is_rulebook
 from .text import Source, decode
 
 FILE_NAME = "scenario.toml"
 PYTHON = "__init__.py"
 
 _added: dict[str, Path] = {}
+_added_rulebooks: dict[str, Path] = {}
 
 
 def files() -> dict[str, Path]:
     """Return the file of each installed scenario, by id."""
     return _built_in() | _added
+
+
+def rulebook_files() -> dict[str, Path]:
+    """Return the file of each installed rulebook, by id."""
+    return _built_in_rulebooks() | _added_rulebooks
 
 
 def with_python() -> dict[str, Path]:
@@ -28,11 +35,11 @@ def with_python() -> dict[str, Path]:
 
 
 def add(id: str, file: Path) -> None:
-    _added[id] = file
+    (_added_rulebooks if is_rulebook(source_of(file).data) else _added)[id] = file
 
 
 def files_in(folder: Path) -> list[Path]:
-    """Return the scenario files in a club's folder, each of which is NAME.toml or NAME/scenario.toml."""
+    """Return the scenarios and rulebooks in a club's folder, each of which is NAME.toml or NAME/scenario.toml."""
     found = [*folder.glob("*.toml"), *folder.glob(f"*/{FILE_NAME}")]
     return sorted(file for file in found if not file.name.startswith("."))
 
@@ -79,3 +86,8 @@ def rules_in(folder: Path) -> Rules:
 @cache
 def _built_in() -> dict[str, Path]:
     return {file.parent.name: file for file in sorted(SCENARIOS.glob(f"*/{FILE_NAME}"))}
+
+
+@cache
+def _built_in_rulebooks() -> dict[str, Path]:
+    return {file.stem: file for file in sorted(SCENARIOS.glob("*.toml"))}

@@ -6,39 +6,30 @@ removing what they need. The data here is as the authors wrote it, so it has no 
 
 import json
 from collections.abc import Iterator
-from typing import Any
 
 from companion.engine.scenario_data import ScenarioData
 
 from .problems import Fault, KeyPath
-
-RawData = dict[str, Any]
-
-
-def _records(parent: RawData, key: str) -> list[RawData]:
-    items = parent.get(key, [])
-    return [
-        each if isinstance(each, dict) else {} for each in (items if isinstance(items, list) else [items])
-    ]
+from .raw_data import RawData, records
 
 
 def ineffective_changes(base: RawData, variant: RawData) -> Iterator[Fault]:
     """Yield a fault for each change to a table that the Python rules of `base` would not act on."""
-    rolled_by_events = [event.get("table") for event in _records(base, "events")]
-    for at, new in enumerate(_records(variant, "tables")):
-        for old in _records(base, "tables"):
+    rolled_by_events = [event.get("table") for event in records(base, "events")]
+    for at, new in enumerate(records(variant, "tables")):
+        for old in records(base, "tables"):
             if base.get("rules") and old["id"] == new.get("id"):
-                yield from _check_gives(("tables", at, "rows"), _records(old, "rows"), _records(new, "rows"))
+                yield from _check_gives(("tables", at, "rows"), records(old, "rows"), records(new, "rows"))
                 if old.get("on_request") is False and old["id"] not in rolled_by_events:
                     yield from _check_ignored_keys(("tables", at), old, new)
 
 
 def removed(base: RawData, data: ScenarioData) -> Iterator[Fault]:
     """Yield a fault for each table or cup that the Python rules of `base` need and `data` lacks."""
-    rolled_by_events = [event.get("table") for event in _records(base, "events")]
+    rolled_by_events = [event.get("table") for event in records(base, "events")]
     for key, kind, kept in (("tables", "table", data["tables"]), ("cups", "cup", data["cups"])):
         present = [*rolled_by_events, *(each["id"] for each in kept)]
-        for each in _records(base, key):
+        for each in records(base, key):
             for_the_rules = each.get("on_request") is False or (kind == "table" and "dice" not in each)
             if for_the_rules and each.get("id") not in present:
                 needed = f"The rules of {base.get('title')} need the {kind} “{each.get('id')}”"
@@ -70,7 +61,7 @@ def _check_gives(path: KeyPath, old: list[RawData], new: list[RawData]) -> Itera
 
 
 def _check_ignored_keys(path: KeyPath, old: RawData, new: RawData) -> Iterator[Fault]:
-    for at, row in enumerate(_records(new, "rows")):
+    for at, row in enumerate(records(new, "rows")):
         if "then" in row:
             yield Fault(
                 (*path, "rows", at, "then"),
@@ -83,8 +74,8 @@ def _check_ignored_keys(path: KeyPath, old: RawData, new: RawData) -> Iterator[F
                 f"Python rules roll on this table, and have no use for `{key}`. Change its rows.",
             )
     for key in ("modifiers", "shifts"):
-        known = [each.get("id") for each in _records(old, key)]
-        for at, each in enumerate(_records(new, key)):
+        known = [each.get("id") for each in records(old, key)]
+        for at, each in enumerate(records(new, key)):
             is_asked = each.get("asked", not ("when" in each or "per" in each))
             if is_asked and not (each.get("id") and each["id"] in known):
                 yield Fault(

@@ -1,7 +1,7 @@
 """Makes a Scenario from a text, from a file, or from the copy of the data that a game stores."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from functools import cache, partial
+from functools import cache, lru_cache, partial
 from pathlib import Path
 from typing import Any
 
@@ -12,9 +12,20 @@ from companion.engine.scenario import Scenario
 from companion.engine.scenario_data import ScenarioData
 from companion.files import TEMPLATES
 
-from . import checks, fault_locations, folders, hidden_faults, inherited_tables, own_ids, upgrading, variants
+from . import (
+    checks,
+    fault_locations,
+    folders,
+    hidden_faults,
+    inherited_tables,
+    own_ids,
+    rulebook_merging,
+    upgrading,
+    variants,
+)
 from .implied import add_implied
 from .problems import BadScenario, Doubt, Fault, FaultyData, Problem, quoted, suggestion
+from .rulebooks import Rulebook, is_rulebook, rulebook_in
 from .text import Source
 from .validation import validate
 
@@ -30,7 +41,8 @@ class _BadChain(FaultyData):
 def parse(text: str, others: Mapping[str, str] = _NO_OTHERS) -> Scenario:
     """Return the scenario in a text. Raises BadScenario.
 
-    It may extend an installed scenario or one of `others`, which are texts by id. It cannot bring in Python.
+    What it extends, and its rulebook, are installed or among `others`, which are texts by id. It cannot bring
+    in Python.
     """
     return _from_source(Source(text), others, None)
 
@@ -51,7 +63,54 @@ def from_data(raw: Mapping[str, Any]) -> Scenario:
         raise BadScenario([Problem("", "It is nested too deeply.")]) from None
 
 
+@lru_cache(maxsize=32)
+def with_rulebook(scenario: Scenario, book: Rulebook) -> Scenario:
+    """Return a scenario with a rulebook merged into its data. Raises BadScenario, with the rulebook's lines."""
+    if scenario.data["rulebook"] == book.id:
+        return scenario
+    python = dict(zip(scenario.data["rules"], scenario.folders[::-1], strict=True))
+    return _assemble_with(dict(scenario.data), book, python)
+
+
+def sample_for(book: Rulebook) -> Scenario:
+    """Return a plain scenario of two units, with the rulebook's own phases. Raises BadScenario."""
+    sides = [{"id": id, "name": id.capitalize()} for id in ("blue", "red")]
+    roster = {"elements": [e | {"id": f"{e['id']}_unit", "side": e["id"], "stands": 4} for e in sides]}
+    raw = {"id": book.id, "title": book.title, "turns": 6, "sides": sides, "roster": roster}
+    return _assemble_with(raw, book, {})
+
+
+def _assemble_with(raw: dict[str, Any], book: Rulebook, python: dict[str, Path]) -> Scenario:
+    merged = book.written  # The faults of the merge itself have paths through the rulebook.
+    try:
+        merged = rulebook_merging.merged(raw, book)
+        scenario = _assemble(merged, python)
+        validate(scenario.data)
+    except FaultyData as error:
+        raise fault_locations.as_bad_scenario(error, merged, book.source) from None
+    return scenario
+
+
+def _with_its_rulebook(raw: dict[str, Any], others: Mapping[str, str]) -> dict[str, Any]:
+    """Return raw data merged with the rulebook that it names. Raises FaultyData."""
+    id, files = raw["rulebook"], folders.rulebook_files()
+    if not isinstance(id, str) or id not in (*files, *others):
+        hint = suggestion(str(id), files)
+        raise FaultyData([Fault(("rulebook",), f"There is no rulebook {quoted(id)}. {hint}")])
+    try:
+        book = rulebook_in(folders.source_of(files[id]) if id in files else Source(others[id]))
+        return rulebook_merging.merged(raw, book)
+    except BadScenario:
+        raise FaultyData([Fault(("rulebook",), f"“{id}” has a fault of its own. Mend that first.")]) from None
+    except FaultyData as error:
+        reasons = (f"“{id}” does not fit this scenario. {each.message}" for each in error.faults)
+        raise FaultyData([Fault(("rulebook",), each) for each in reasons]) from None
+
+
 def _from_source(source: Source, others: Mapping[str, str], python: Path | None) -> Scenario:
+    if is_rulebook(source.data):
+        advice = "Only a rulebook has `kind`, and it is played with a scenario. In a scenario, leave it out."
+        raise BadScenario([Problem("kind", advice, source.line_of(("kind",)))])
     try:
         raw, of_changes = _merge_with_bases(source.data, others, python, [])
     except FaultyData as error:
@@ -89,14 +148,14 @@ def _removed_from_python_rules(data: ScenarioData) -> Iterator[Fault]:
 def _merge_with_bases(
     raw: dict[str, Any], others: Mapping[str, str], python: Path | None, chain: list[str]
 ) -> tuple[dict[str, Any], list[Fault]]:
-    """Return the raw data merged with all that it extends, and the faults of the changes that were left out.
+    """Return the raw data merged with its bases and its rulebook, and the faults of changes that were left out.
 
     `chain` has the ids of the variants above it.
     """
     if python and "id" in raw:
         raw = raw | {"rules": raw["id"]}
     if (base := variants.base_of(raw)) is None:
-        return raw, []
+        return (_with_its_rulebook(raw, others) if "rulebook" in raw else raw), []
     files = folders.files()
     # The merge reports a variant that keeps an installed scenario's id, together with its other faults.
     keeps_the_id = base == raw.get("id") and isinstance(base, str) and base in files and not chain
@@ -125,7 +184,12 @@ def _merge_with_bases(
         raise FaultyData(
             [Fault(("extends",), f"“{base}” has a fault of its own. Mend that first.")]
         ) from None
-    return variants.merged(upgrading.with_former_figures(base_data, raw), raw)
+    merged, faults = variants.merged(upgrading.with_former_figures(base_data, raw), raw)
+    if merged.get("rulebook") == base_data.get("rulebook"):
+        return merged, faults
+    if "rulebook" in base_data:
+        raise FaultyData([Fault(("rulebook",), f"“{base}” has its rulebook already. Leave this out.")])
+    return _with_its_rulebook(merged, others), faults
 
 
 def _assemble(raw: Mapping[str, Any], python: dict[str, Path], *, is_stored: bool = False) -> Scenario:

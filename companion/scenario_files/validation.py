@@ -20,11 +20,16 @@ def keys_of(schema: type[Schema]) -> dict[str, Key]:
 
 def validate(raw: Mapping[str, Any]) -> ScenarioData:
     """Return the data with every default filled in. Raises FaultyData."""
-    try:
-        data: ScenarioData = ScenarioFile().load(raw)
-    except ValidationError as error:
-        raise FaultyData(list(_faults(error.messages, ScenarioFile, ()))) from None
+    data: ScenarioData = load(ScenarioFile, raw)
     return data
+
+
+def load(schema: type[Schema], raw: Mapping[str, Any]) -> Any:
+    """Return the data of a scenario or a rulebook, with every default filled in. Raises FaultyData."""
+    try:
+        return schema().load(raw)
+    except ValidationError as error:
+        raise FaultyData(list(_faults(error.messages, schema, ()))) from None
 
 
 def walk(

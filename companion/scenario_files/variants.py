@@ -9,11 +9,10 @@ from marshmallow import Schema
 from . import inherited_tables
 from .keys import REQUIRED, Key
 from .problems import Fault, KeyPath, nearest, quoted, suggestion
+from .raw_data import RawData, as_list
 from .schema import ScenarioFile
 from .schema.common import Condition
 from .validation import keys_of
-
-RawData = dict[str, Any]
 
 # The items of these lists have no id, so another key tells them apart.
 _IDENTIFYING_KEYS = {
@@ -61,30 +60,37 @@ def merged(base: RawData, variant: RawData) -> tuple[RawData, list[Fault]]:
             faults.append(needs_its_own(key, example))
     start, changes = deepcopy(base), dict(variant)
     start.pop("order", None)
-    for name in _as_list(changes.pop("replace", [])):
+    for name in as_list(changes.pop("replace", [])):
         faults += _drop(start, name)
-    _share_secrets(start, _as_list(variant.get("seats", [])), _seats_of(base))
+    _share_secrets(start, as_list(variant.get("seats", [])), _seats_of(base))
     result = _Merger(faults).merge(start, changes, ScenarioFile, ())
-    result["rules"] = [*_as_list(base.get("rules", [])), *_as_list(variant.get("rules", []))]
-    result["rulings"] = [_house_rule_entry(base, variant), *_as_list(result.get("rulings", []))]
+    result["rules"] = [*as_list(base.get("rules", [])), *as_list(variant.get("rules", []))]
+    result["rulings"] = [_house_rule_entry(base, variant), *as_list(result.get("rulings", []))]
     return result, faults
 
 
+def change(data: RawData, changes: RawData, path: KeyPath) -> list[Fault]:
+    """Make changes that are written as a variant's are, and return a fault for each that cannot be made."""
+    faults: list[Fault] = []
+    _Merger(faults).merge(data, _respelt(changes, keys_of(ScenarioFile), path, faults), ScenarioFile, path)
+    return faults
+
+
 def _seats_of(base: RawData) -> list[RawData]:
-    return _as_list(
-        base.get("seats", [{"id": each["id"], "side": each["id"]} for each in _as_list(base["sides"])])
+    return as_list(
+        base.get("seats", [{"id": each["id"], "side": each["id"]} for each in as_list(base["sides"])])
     )
 
 
 def _share_secrets(part: Any, seats: list[Any], of_the_base: list[RawData]) -> None:
     """Put each seat that a variant adds into every audience that names all of its side's seats."""
     if isinstance(part, dict) and part.get("audience"):
-        named = _as_list(part["audience"])
+        named = as_list(part["audience"])
         for seat in (each for each in seats if isinstance(each, dict)):
             fellows = {each["id"] for each in of_the_base if each["side"] == seat.get("side")}
             is_new = all(each["id"] != seat.get("id") for each in of_the_base)
             if is_new and fellows and fellows <= set(named) and isinstance(seat.get("id"), str):
-                part["audience"] = [*_as_list(part["audience"]), seat["id"]]
+                part["audience"] = [*as_list(part["audience"]), seat["id"]]
     for key, each in (
         part.items() if isinstance(part, dict) else enumerate(part) if isinstance(part, list) else ()
     ):
@@ -106,7 +112,7 @@ def _house_rule_entry(base: RawData, variant: RawData) -> RawData:
     def describe(key: str, value: Any) -> str:
         ids = [
             each["id"]
-            for each in _as_list(value)
+            for each in as_list(value)
             if isinstance(each, dict) and isinstance(each.get("id"), str)
         ]
         return (f"{key} ({', '.join(ids)})" if ids else key).replace("_", " ")
@@ -118,10 +124,6 @@ def _house_rule_entry(base: RawData, variant: RawData) -> RawData:
         f"A variant of {base.get('title')}, and not its designer's. It changes: {changed or 'nothing yet'}."
     )
     return {"kind": "house rule", "title": f"Changes to {base.get('title')}"[:200], "text": text[:2000]}
-
-
-def _as_list(value: Any) -> list[Any]:
-    return value if isinstance(value, list) else [value]
 
 
 def _drop(data: RawData, dotted: Any) -> list[Fault]:
@@ -165,7 +167,7 @@ class _Merger:
         for name, new in changes.items():
             key, old = keys.get(name), base.get(name)
             if key and old is not None and (by := identifying_key(name, key)):
-                base[name] = self._items(_as_list(old), _as_list(new), by, _part(key), (*path, name))
+                base[name] = self._items(as_list(old), as_list(new), by, _part(key), (*path, name))
             elif key and isinstance(old, dict) and isinstance(new, dict) and name == "own":
                 base[name] = self._figures(old, new, (*path, name), may_add="rules" in changes)
             elif key and isinstance(old, dict) and isinstance(new, dict) and _is_merged(key):

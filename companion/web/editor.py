@@ -11,6 +11,7 @@ from companion.engine.type_checks import matcher
 from companion.pages import editor
 from companion.pages.forms import Unreadable
 from companion.pages.home import checker
+from companion.scenario_files import Rulebook
 
 from . import host, limits, request_body
 from .home import BrowserGameList
@@ -21,6 +22,11 @@ routes = Blueprint("editor", __name__, url_prefix="/editor")
 def offered() -> dict[str, Scenario]:
     """Return the scenarios that this browser can start: its own that pass the check, and those installed."""
     return checker(BrowserGameList()).offered()
+
+
+def rulebooks() -> dict[str, Rulebook]:
+    """Return the rulebooks that this browser can choose: its own, and those installed."""
+    return checker(BrowserGameList()).rulebooks()
 
 
 def require_playable(id: str) -> None:

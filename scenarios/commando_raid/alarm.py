@@ -12,6 +12,8 @@ from companion.engine.sequence import in_play
 from companion.mechanics import tables, triggers
 from companion.mechanics.forces.roster import MOST_STANDS, Roster
 
+FIGHTING = "fighting"  # A rulebook may add this flag, and tick it with a shot or a melee.
+
 rules = Rules()
 rules.keeps("contact", int | None, None)  # the turn in which contact was made
 
@@ -35,8 +37,10 @@ def _roster_is_full(game: Game) -> bool:
 
 @rules.on_step
 def _update_alarm(game: Game) -> None:
-    """Set the flag on which the scenario file's arrival event depends."""
+    """Set the flags on which the arrival event and a rulebook's charts depend."""
     game.state["values"]["alarm"] = _reinforcement_is_due(game) and not _roster_is_full(game)
+    if FIGHTING in game.state["values"]:
+        game.state["values"][FIGHTING] = game.state["contact"] is not None
 
 
 @rules.reminders
@@ -53,6 +57,12 @@ def make_contact(game: Game) -> None:
         game.state["contact"] = game.turn
         _update_alarm(game)
         game.log(f"Contact. Reinforcements arrive from turn {first_arrival(game)}.")
+
+
+@rules.after_action
+def _make_contact_by_a_roll(game: Game) -> None:
+    if game.turn and game.state["values"].get(FIGHTING):
+        make_contact(game)
 
 
 def _require_no_contact(game: Game) -> None:

@@ -6,6 +6,7 @@ from typing import Any, cast
 
 from companion.engine.rules import FormulaName, Rules
 from companion.engine.scenario_data import AnyValueData, Audience, CounterData, ElementData, ScenarioData
+from companion.engine.waiting import acting_sides
 from companion.engine.words import lowered
 
 from ..forces.roster import Element, Stand, has_mark
@@ -95,6 +96,10 @@ def _is_an_enemy(scope: Scope) -> bool:
     return bool(actor and cast(Element, actor.element).side != cast(Element, scope.element).side)
 
 
+def _is_acting(scope: Scope) -> bool:
+    return cast(Element, scope.element).side in acting_sides(scope.game, scope.position)
+
+
 def declared_elements(part: Any) -> Iterator[ElementData]:
     """Yield the elements that effects, anywhere in this part of a scenario's data, can add to the roster."""
     if isinstance(part, dict) and isinstance(part.get("element"), dict) and "joins" in part:
@@ -128,6 +133,7 @@ def _of_a_unit(data: ScenarioData) -> Iterator[FormulaName]:
     yield adjective("alive", "in play", _is_alive)
     yield adjective("lost", "lost", lambda scope: not _is_alive(scope))
     yield adjective("on_table", "on the table", _is_on_table, rules_out_openly=True)
+    yield adjective("acting", "of the side that acts", _is_acting, rules_out_openly=True)
     yield number("size", "full strength", lambda scope: len(_stands(scope)))
     yield number("strength", "strength", lambda scope: sum(not each["lost"] for each in _stands(scope)))
     yield number("losses", "losses", lambda scope: sum(each["lost"] for each in _stands(scope)))

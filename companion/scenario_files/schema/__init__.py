@@ -35,6 +35,9 @@ class ScenarioFile(Schema):
     summary = prose("A line or two for the home page.")
     credit = prose("Who designed it.")
     extends = Key("The id of the scenario that this is a variant of.", id_of(), None)
+    rulebook = Key(
+        "The id of a rulebook that it is always played with. `phases` can then be left out.", id_of(), None
+    )
     turns = Key("How many turns the game has. If left out, there is no limit.", whole(1, MOST_TURNS), None)
     turn_names = Key("Names for the first turns, such as hours or months.", many(a_name(20)), list)
     marked_turns = Key("Special turns, such as night turns.", many(MarkedTurns, most=20), list)

@@ -25,6 +25,7 @@ def _check_seed(value: object) -> None:
 
 class NewGame(Schema):
     scenario = fields.String(required=True)
+    rulebook = fields.String(load_default=None, **described("An id from the list of rulebooks."))
     name = fields.String(load_default=None, **described(f"Up to {NAME_LENGTH} characters."))
     referee = fields.Boolean(load_default=True, **described("False: the sides play without one."))
     options = fields.Dict(load_default=None, **described("By the ids that the list of scenarios gives."))
@@ -189,6 +190,15 @@ class Scenario(Schema):
 
 class Scenarios(Schema):
     scenarios = fields.List(fields.Nested(Scenario), required=True)
+
+
+class Rulebook(Schema):
+    id = fields.String(required=True)
+    title = fields.String(required=True)
+
+
+class Rulebooks(Schema):
+    rulebooks = fields.List(fields.Nested(Rulebook), required=True)
 
 
 class Change(Schema):

@@ -13,6 +13,7 @@ from .bodies import Result, Step, described
 
 class _GameChoice(Schema):
     scenario = fields.String()
+    rulebook = fields.String(**described("An id from the list of rulebooks, to go with `scenario`."))
     options = fields.Dict(**described("By the ids that the list of scenarios gives."))
     like = fields.String(
         validate=validate.Regexp(r"[\w-]{1,64}\Z", re.ASCII, error="That is not a token."),

@@ -78,12 +78,16 @@ def _table_plan(table: Mapping[str, Any], event: Mapping[str, Any]) -> TablePlan
         known = scenario_files.installed()
         if table.get("scenario") not in known:
             raise Refused(f"Give each table a scenario. There is: {', '.join(known)}.", "scenario")
-        return TablePlan(known[table["scenario"]], options, None, players)
+        books = scenario_files.installed_rulebooks()
+        scenario = scenario_files.played_with(known[table["scenario"]], table.get("rulebook"), books)
+        return TablePlan(scenario, options, None, players)
     game = games.by_token(events.refereed_with(table["like"]) or "", table["like"])
     if game is None:
         raise Refused("“like” is the referee's token of a game on this server.", "like")
     same = table.get("scenario", game.scenario.id) == game.scenario.id
     require(same, f"The game to copy is one of {game.scenario.title}.", "like")
+    same = table.get("rulebook", game.scenario.data["rulebook"]) == game.scenario.data["rulebook"]
+    require(same, "A copy has the rulebook of the game that it is like.", "rulebook")
     return TablePlan(game.scenario, options, game.head.state, players)
 
 

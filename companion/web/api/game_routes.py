@@ -61,6 +61,12 @@ def scenarios() -> Response:
     return _json({"scenarios": described})
 
 
+@routes.get("/rulebooks")
+def rulebooks() -> Response:
+    books = scenario_files.installed_rulebooks().values()
+    return _json({"rulebooks": [{"id": each.id, "title": each.title} for each in books]})
+
+
 @routes.get("/dice")
 def dice_odds() -> Response:
     try:
@@ -82,7 +88,8 @@ def create_game() -> Response:
     )
     name = None if body["name"] is None else GAME_NAME.read(body["name"])
     seed = None if body["seed"] is None else str(body["seed"])
-    scenario = known[body["scenario"]]
+    books = scenario_files.installed_rulebooks()
+    scenario = scenario_files.played_with(known[body["scenario"]], body["rulebook"], books)
     starter = (
         REFEREE if body["referee"] else next((id for id, seat in scenario.seats.items() if seat.side), TABLE)
     )

@@ -70,6 +70,7 @@ def _paths() -> dict[str, dict[str, Any]]:
     ]
     return {
         "/scenarios": _get("The scenarios that can be played", _content(bodies.Scenarios)),
+        "/rulebooks": _get("The rulebooks that a game can be played with", _content(bodies.Rulebooks)),
         "/dice": _get(
             "The exact odds of a roll",
             _content(bodies.Odds),

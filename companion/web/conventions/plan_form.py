@@ -1,12 +1,14 @@
 """The form that plans an event's slots and tables. It adds rows by posting itself, without JavaScript."""
 
 from collections.abc import Callable, Mapping
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from datetime import date, datetime, time, timedelta
 from functools import cache
 from typing import Any, NamedTuple
 from zoneinfo import available_timezones
 
+from companion import scenario_files
 from companion.engine.errors import Refused
 from companion.engine.fields import Field, Whole, declared
 from companion.engine.scenario import REFEREE, Scenario
@@ -51,7 +53,13 @@ def sources() -> dict[str, Source]:
 
     A game is offered only to its referee, because a copy shows every side's forces.
     """
-    found = {f"new.{id}": Source(scenario.title, scenario) for id, scenario in editor.offered().items()}
+    found, books = {}, editor.rulebooks()
+    for id, scenario in editor.offered().items():
+        found[f"new.{id}"] = Source(scenario.title, scenario)
+        for book in scenario_files.offered_for(scenario, books):
+            with suppress(Refused):  # The check of the rulebook says why it does not fit.
+                merged = scenario_files.played_with(scenario, book.id, books)
+                found[f"new.{id}.{book.id}"] = Source(f"{scenario.title}, with {book.title}", merged)
     browser_id = browser.identity()
     for each in game_list.held_by(browser_id):
         if each.seat == REFEREE and each.view and (game := games.by_browser(each.id, REFEREE, browser_id)):
