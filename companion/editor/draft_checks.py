@@ -59,7 +59,10 @@ class Checker:
 
     def __init__(self, kept: Sequence[ScenarioDraft], run: Runner) -> None:
         self._kept, self._run = kept, run
-        self._installed = {**scenario_files.installed(), **scenario_files.installed_rulebooks()}
+        self._installed: dict[str, Scenario | Rulebook] = {
+            **scenario_files.installed(),
+            **scenario_files.installed_rulebooks(),
+        }
         self._by_id = {draft.id: draft for draft in reversed(kept) if draft.id not in self._installed}
 
     def check_all(self) -> list[Checked]:

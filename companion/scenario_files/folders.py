@@ -39,7 +39,7 @@ def add(id: str, file: Path) -> None:
 
 
 def files_in(folder: Path) -> list[Path]:
-    """Return the scenarios and rulebooks in a club's folder, each of which is NAME.toml or NAME/scenario.toml."""
+    """Return the scenarios and rulebooks in a club's folder. Each is NAME.toml or NAME/scenario.toml."""
     found = [*folder.glob("*.toml"), *folder.glob(f"*/{FILE_NAME}")]
     return sorted(file for file in found if not file.name.startswith("."))
 

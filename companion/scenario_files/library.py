@@ -34,7 +34,7 @@ def installed_rulebooks() -> dict[str, Rulebook]:
 
 
 def install(folder: Path) -> None:
-    """Add a club's scenarios and rulebooks, and run their Python. Raises BadScenario, with files as places."""
+    """Add a club's scenarios and rulebooks, and run their Python. Raises BadScenario, placed by file."""
     if not (files := folders.files_in(folder)):
         raise BadScenario(
             [Problem(str(folder), "There is no scenario in it, as NAME.toml or NAME/scenario.toml.")]

@@ -65,7 +65,7 @@ def from_data(raw: Mapping[str, Any]) -> Scenario:
 
 @lru_cache(maxsize=32)
 def with_rulebook(scenario: Scenario, book: Rulebook) -> Scenario:
-    """Return a scenario with a rulebook merged into its data. Raises BadScenario, with the rulebook's lines."""
+    """Return a scenario with a rulebook merged in. Raises BadScenario, with the rulebook's lines."""
     if scenario.data["rulebook"] == book.id:
         return scenario
     python = dict(zip(scenario.data["rules"], scenario.folders[::-1], strict=True))
@@ -148,7 +148,7 @@ def _removed_from_python_rules(data: ScenarioData) -> Iterator[Fault]:
 def _merge_with_bases(
     raw: dict[str, Any], others: Mapping[str, str], python: Path | None, chain: list[str]
 ) -> tuple[dict[str, Any], list[Fault]]:
-    """Return the raw data merged with its bases and its rulebook, and the faults of changes that were left out.
+    """Return the raw data merged with its bases and its rulebook, and the faults of the changes left out.
 
     `chain` has the ids of the variants above it.
     """

@@ -17,7 +17,7 @@ _NAMED = (*SHARED_VALUES, "secrets", "marked_turns", "weather", "assets")
 
 
 def misfits(scenario: RawData, book: Rulebook) -> list[Fault]:
-    """Return the reasons that are quick to see why a rulebook does not fit. Paths lead through the rulebook."""
+    """Return why a rulebook does not fit, as far as that shows without merging. Paths are the rulebook's."""
     if scenario.get("rulebook") not in (None, book.id):
         return [Fault((), f"It is always played with the rulebook “{scenario['rulebook']}”.")]
     return [*_missing_steps(scenario, book), *_roster_misfits(scenario, book), *_taken_ids(scenario, book)]

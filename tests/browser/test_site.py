@@ -108,6 +108,13 @@ def test_it_installs_updates_and_plays_every_scenario_as_the_server_does(
     phone.follow("Try it")
     expect(phone.find(".track i")).to_have_count(9)
 
+    phone.follow(phone.find(".where"))
+    causeway = phone.find("form:has([value=causeway])")
+    causeway.get_by_label("Rulebook").select_option("companion_rules")
+    phone.follow(causeway.locator("[name=quick]"))
+    phone.visit("tables")
+    expect(phone.find("main")).to_contain_text("From Companion's own rules")
+
     for scenario in scenario_files.installed():
         check_same_as_here(phone, scenario)
     profile.close()
