@@ -47,6 +47,7 @@ def merged(scenario: RawData, book: Rulebook) -> RawData:
         faults += variants.change(data, changes, ("scenarios", id))
     if faults:
         raise FaultyData(faults)
+    _put_charts_first(data, _ids(scenario, "tables"))
     return data
 
 
@@ -162,6 +163,17 @@ def _merge_phases(data: RawData, book: Rulebook) -> dict[str, list[str]]:
             found[phase["id"]].append(new := _new_step(phase, side, book))
             steps.insert(max(after, default=steps.index(own[0]) if own else 0), new)
     return {id: [step["id"] for step in each] for id, each in found.items()}
+
+
+def _put_charts_first(data: RawData, own_tables: list[Any]) -> None:
+    """Put the rolls at the top of each step that has a rulebook's chart, unless it has a task to explain."""
+    charts = [each for each in records(data, "tables") if each.get("id") not in own_tables and "dice" in each]
+    rolled_in = [id for each in charts for id in as_list(each.get("steps", []))]
+    for step in records(data, "phases"):
+        panels = as_list(step.get("panels", []))
+        if step.get("id") in rolled_in and not step.get("tasks") and "rolls" not in panels:
+            at = panels.index("outcome") + 1 if "outcome" in panels else 0
+            step["panels"] = [*panels[:at], "rolls", *panels[at:]]
 
 
 def _in_steps(part: RawData, steps: dict[str, list[str]]) -> list[RawData]:

@@ -81,6 +81,12 @@ def test_a_chart_finds_steps_by_the_end_of_their_ids_and_the_longest_phase_count
     ]
 
 
+def test_charts_stand_above_a_steps_own_panels_but_below_a_task():
+    steps = with_rulebook("commando_raid").steps
+    assert steps["commandos"].panels[:4] == ["outcome", "task", "rolls", "contact"]
+    assert steps["germans"].panels[-1] == "rolls"
+
+
 def test_a_chart_finds_steps_by_their_title_or_as_the_rulebook_names_them():
     base = scenario('[[phases]]\nid = "third"\ntitle = "shooting"')
     merged = with_rulebook(base, SMALL)

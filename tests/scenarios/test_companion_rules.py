@@ -49,7 +49,7 @@ def test_it_plays_at_random_and_is_labelled_as_ours(id):
     assert [each["id"] for each in charts][:4] == ["maneuver", "fire", "close_combat", "rally"]
     assert all("Companion's own rules" in each["text"] for each in charts)
     sheet = str(Table(merged).view().sheet("reference"))
-    assert all(each in sheet for each in ("We invented them", "A full move is 8″", "Two stands are lost"))
+    assert all(each in sheet for each in ("We invented them", "A full move is 8″", "A move and a half"))
 
 
 @pytest.mark.parametrize(
@@ -118,3 +118,14 @@ def test_contact_by_a_roll_can_be_corrected(raid):
     raid.do("correct", what="contact", turn=0)
     raid.do("next")
     assert raid.state["contact"] is None
+
+
+@pytest.mark.parametrize(
+    ("face", "commandos", "infantry"),
+    [(1, "suppressed", "good"), (3, "suppressed", "good"), (4, "good", "lost")],
+)
+def test_a_melee_in_the_raid_falls_on_the_two_units_alone(raid, face, commandos, infantry):
+    """Commandos get +2."""
+    roll(raid, "close_combat", stand(raid, "Troop 1")["id"], face, against=stand(raid, "Gun guard")["id"])
+    assert states(raid, "raiders") == [*["good"] * 5, commandos]
+    assert states(raid, "infantry") == [*["good"] * 4, infantry]
