@@ -9,7 +9,6 @@ from companion.engine.game import Game
 from companion.engine.scenario_data import ModifierData, TableData
 
 from .. import formulas
-from ..forces.roster import Unit
 from . import actors, attacks, lookup, unit_rolls, wording
 
 MOST_STRENGTH = 9999
@@ -66,18 +65,14 @@ def _strength_fields(game: Game, table: TableData) -> list[Field]:
     ]
 
 
-def _likeliest(game: Game, table: TableData, able: Sequence[Unit]) -> Unit:
-    """Return the unit that was last drawn, or else the first whose turn it is and that has yet to roll."""
-    rolled = unit_rolls.who_has_rolled(game, table)
-    up = [each for each in able if actors.is_up(game, table, each.element.side)] or able
-    return actors.last_drawn(game, able) or next((each for each in up if each.id not in rolled), up[0])
-
-
 def _unit_fields(game: Game, table: TableData) -> list[Field]:
     """Return the fields that ask whom a table is rolled for, and against."""
     if not (able := actors.actors(game, table)):
         return []
-    first, rolled = _likeliest(game, table, able), unit_rolls.who_has_rolled(game, table)
+    rolled = unit_rolls.who_has_rolled(game, table)
+    # Those whose turn it is and that have yet to roll come first, since a long list scrolls.
+    able.sort(key=lambda each: (not actors.is_up(game, table, each.element.side), each.id in rolled))
+    first = actors.last_drawn(game, able) or able[0]
     names: dict[str, str] = {}
     for each in able:
         if each.stand:

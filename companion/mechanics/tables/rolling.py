@@ -122,7 +122,8 @@ def _odds(game: Game, table: str, **details: Any) -> dict[str, Any] | str:
     if column and declared["column"]:
         working = f"Column {column}."
     return {
-        "column": f"These are the odds for {name}. {working}" if others else working,
+        "whose": name,
+        "column": working,
         "dice": None
         if columns.automatic_result(declared, column)
         else own_dice.named(game.data, declared["dice"] or ""),
