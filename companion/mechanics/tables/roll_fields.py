@@ -77,7 +77,7 @@ def _unit_fields(game: Game, table: TableData) -> list[Field]:
     for each in able:
         if each.stand:
             names[each.element.id] = f"All of {each.element.name}"
-        names[each.id] = f"{each.name} (has rolled)" if each.id in rolled else each.name
+        names[each.id] = f"{each.name} (rolled)" if each.id in rolled else each.name
     options = [Option(*each) for each in names.items()]
     fields: list[Field] = [
         Several("elements", "For", [first.id], options, least=1, narrowed=bool(game.side), is_guessed=True)

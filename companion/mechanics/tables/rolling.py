@@ -107,7 +107,8 @@ def _ids(units: Sequence[Unit]) -> list[str]:
 def _in_brief(table: TableData, roll: Assessment) -> str:
     """Return a roll's column and its modifier or target, in a few words."""
     total = roll.added.total
-    needs = signed(total) if table["under"] is None else f"{figure(total)} or less"
+    needs = signed(total) if total else "no modifier"
+    needs = needs if table["under"] is None else f"{figure(total)} or less"
     return f"{roll.column}, {needs}" if roll.column else needs
 
 
@@ -153,9 +154,9 @@ def roll_table(game: Game, table: str, **details: Any) -> str:
             if working:
                 game.log(sentence(working), audience=shared_by([audience, _who_knows(game, declared)]))
             dice = None if columns.automatic_result(declared, column) else next(thrown)
-            Chain(game, units[0] if units and is_single else None).roll(table, column, added, audience, dice)
-            if units:
-                unit_rolls.record(game, declared, since, audience)
+            chain = Chain(game, units[0] if units and is_single else None)
+            if (reading := chain.roll(table, column, added, audience, dice)) and units:
+                unit_rolls.record(game, declared, reading.result, since, audience)
     step_results.keep(game)
     return f"the roll for “{declared['title'][:60]}”"
 

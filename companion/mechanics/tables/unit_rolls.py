@@ -21,6 +21,7 @@ class UnitRoll(TypedDict):
     actors: list[str]  # These and the targets are ids of elements or of stands.
     targets: list[str]
     audience: list[str] | None
+    result: str  # It is in the table's own words.
     lines: list[ResultLine]
 
 
@@ -28,12 +29,14 @@ rules = Rules()
 rules.keeps("unit_rolls", list[UnitRoll], [])
 
 
-def record(game: Game, table: TableData, since: int, audience: list[str] | None) -> None:
+def record(game: Game, table: TableData, result: str, since: int, audience: list[str] | None) -> None:
     """Record the roll in hand, whose log entries begin at the index `since`."""
     rolled, targets = list(game.roles[ACTOR]), list(game.roles.get(TARGET, ()))
     earlier = [e for e in game.state["unit_rolls"] if (e["table"], e["actors"]) != (table["id"], rolled)]
     lines = lines_since(game, since)
-    roll = UnitRoll(table=table["id"], actors=rolled, targets=targets, audience=audience, lines=lines)
+    roll = UnitRoll(
+        table=table["id"], actors=rolled, targets=targets, audience=audience, result=result, lines=lines
+    )
     game.state["unit_rolls"] = [*earlier, roll]
 
 
@@ -85,6 +88,12 @@ def _next_to_roll(game: Game, table: TableData, able: Sequence[Unit]) -> list[st
     return [each.id for each in waiting or (() if table["once"] else able)]
 
 
+def _split_at(result: str, text: str) -> tuple[str, str, str]:
+    """Return a line of the log as what comes before a roll's result, the result, and the rest."""
+    before, found, after = text.partition(f": {result}")
+    return (f"{before}: ", result, after) if found else (text, "", "")
+
+
 @rules.panel("unit_rolls")
 def _panel(game: Game) -> dict[str, Any] | None:
     """Return what each of a commander's elements can roll in this step, and the results that concern it."""
@@ -108,7 +117,11 @@ def _panel(game: Game) -> dict[str, Any] | None:
             "card": card(game, element),
             "buttons": buttons[element.id],
             "results": [
-                [line for line in each["lines"] if game.sees(line["audience"])]
+                [
+                    line | {"parts": _split_at(each["result"], line["text"])}
+                    for line in each["lines"]
+                    if game.sees(line["audience"])
+                ]
                 for each in _seen(game)
                 if _is_among(element, [*each["actors"], *each["targets"]])
             ],

@@ -7,6 +7,7 @@ import pytest
 from companion.engine.dice import NeedDice
 from companion.engine.errors import NotYourSeat
 from companion.engine.history.rows import Request
+from tests.engine.seats.seat_knowledge import first_difference
 from tests.engine.seats.seated_players import page
 from tests.mechanics.formulas.skirmish import ROSTER, skirmish, told
 from tests.mechanics.tables.hedgerow import ANN, BOB, DEE, SCENARIO, hurt, lane, roll
@@ -147,7 +148,7 @@ def test_where_only_the_referee_keeps_the_books_a_commander_just_sees_the_result
     with pytest.raises(NotYourSeat):
         roll(table, "move", "able", by=ANN)
     roll(table, "move", "able", dice=[1])
-    assert "Move, Able: Stays put." in page(table, ANN, "").html and not buttons(table, ANN)
+    assert "Move, Able: <b>Stays put</b>." in page(table, ANN, "").html and not buttons(table, ANN)
 
 
 def test_without_real_dice_the_app_rolls_for_players_and_the_referee_can_still_mend():
@@ -232,6 +233,44 @@ def test_a_commander_takes_back_a_roll_and_anothers_stands():
     table.do("take_back", by=ANN)
     assert hurt(table) == {"South rifles 3": "lost"}
     assert results(table, BOB) == {"baker": bobs[:1]} and "Fire, Able" in buttons(table, ANN)
+
+
+def test_a_kill_that_would_move_a_later_one_to_another_stand_is_the_referees_to_strike():
+    table = lane("red_fire")
+    roll(table, "fire", "able", against="north", by=ANN, dice=[10])
+    rev = table.head.rev
+    roll(table, "fire", "baker", against="north", by=BOB, dice=[10])
+    assert "only the referee" in table.refusal("take_back", by=ANN)
+    table.do("strike", of=rev, accept=True)
+    assert hurt(table) == {"North rifles 3": "lost"}
+
+
+def test_a_commander_reads_the_casualty_modifiers_of_no_fellows_unit():
+    assert [each["card"].id for each in lane("red_move").view(BOB).panel("bands")] == ["baker"]
+
+
+def test_the_referees_form_begins_with_the_units_that_have_yet_to_roll():
+    table = lane("blue_move")
+    roll(table, "move", "north")
+    field = table.view().offer("roll_table", table="move").field("elements")
+    assert [each.label for each in field.options[:3]] == ["South post", "North post (rolled)", "Able"]
+
+
+def test_a_hidden_modifier_and_a_hidden_target_tell_the_other_sides_commander_nothing():
+    keys = (
+        'actor = "alive"\ntarget = "enemy"\nmodifiers = [{ amount = "ammo + target.ammo", reason = "Ammo" }]'
+    )
+    twins = []
+    for ammo, hidden in ((7, "Late"), (2, "Tardy")):
+        roster = ROSTER.replace("ammo = 7", f"ammo = {ammo}").replace('"Late"', f'"{hidden}"')
+        twins.append(table := skirmish(one_table(keys), roster))
+        table.do("add_commander", side="red", name="Ann")
+        table.do("assign", seat=ANN, elements=["able", "baker"])
+        roll(table, "t", "able", against="tiger", by=ANN, dice=[3])
+        roll(table, "t", "tiger", against="able", dice=[3])
+    tries = {"roll_table": [{"table": "t", "elements": ["baker"], "against": id} for id in ("tiger", "late")]}
+    assert first_difference(twins, ANN, tries) is None
+    assert first_difference(twins, "blue", tries)
 
 
 def test_a_roll_on_a_secret_table_is_kept_from_the_other_side():

@@ -120,6 +120,7 @@ def _modifiers_panel(game: Game) -> list[dict[str, Any]] | None:
         }
         for side in sides
         for element in acting(game, side)
+        if side != game.side or element.is_played_by(game)
     ] or None
 
 
