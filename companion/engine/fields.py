@@ -35,6 +35,8 @@ class Field:
     name: str
     label: str
     default: Any = None  # With None, the field must be given.
+    # A panel has buttons that give it, so the big button's form does not ask for it.
+    is_in_a_panel: bool = dataclass_field(default=False, kw_only=True)
     kind: ClassVar[str]
 
     def read(self, given: Any) -> Any:

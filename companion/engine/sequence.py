@@ -4,11 +4,11 @@ from collections.abc import Iterator
 from itertools import takewhile
 
 from .errors import Refused, require
-from .fields import Choice, Option, Whole, read_all
+from .fields import Choice, Option, Toggle, Whole, read_all
 from .game import Game
 from .offers import NEXT, Offer, allowed, has_big_button, is_decided, offer, primary, task_due, why_not
 from .rules import NOBODY, WHOSE_STEP, Action, Check, Correction, Result, Rules
-from .scenario import Position
+from .scenario import Position, Step
 
 rules = Rules()
 rules.let_without_referee(WHOSE_STEP, NEXT, "skip")
@@ -18,6 +18,7 @@ rules.keeps("step", str, "")
 rules.keeps("done", list[str], [])  # It lists what has been ticked off or done in this step.
 rules.keeps("result", Result | None, None)
 rules.keeps("stopped_in", str | None, None)  # It is the step from which play went early to the verdict.
+rules.keeps("whole_turns", bool, False)  # The Play page also shows the phases that a skip would pass.
 
 
 def at(*steps: str, reason: str) -> Check:
@@ -75,7 +76,11 @@ def _destination(game: Game) -> Position:
 
 def next_label(game: Game) -> str:
     """Return the big button's label for moving on."""
-    turn, step = _destination(game)
+    return _label_for(game, _destination(game))
+
+
+def _label_for(game: Game, destination: Position) -> str:
+    turn, step = destination
     if step.button:
         return step.button
     if turn != game.turn:
@@ -120,9 +125,10 @@ def _comes_first(game: Game, task: str) -> Refused:
 rules.actions[NEXT] = Action(NEXT, next_step, next_label, when=[_may_move_on], moves_on=True)
 
 
-def _next_stop(game: Game) -> Position:
-    """Return the next position that needs attention. A skip never passes the start of a side's turn."""
+def _way_to_the_next_stop(game: Game) -> Iterator[Position]:
+    """Yield each position up to the next that needs attention, as the start of a side's turn does."""
     scenario, stop = game.scenario, _destination(game)
+    yield stop
     while (
         (stop.turn, stop.step.side) == (game.turn, game.step.side)
         and not stop.step.tasks
@@ -130,7 +136,47 @@ def _next_stop(game: Game) -> Position:
         and (later := _next_played(game, stop))
     ):
         stop = later
+        yield stop
+
+
+def _next_stop(game: Game) -> Position:
+    *_, stop = _way_to_the_next_stop(game)
     return stop
+
+
+def shows_whole_turns(game: Game) -> bool:
+    """Return whether the game is played with a side's turn on one screen."""
+    return bool(game.state["whole_turns"])
+
+
+def phases_on_this_screen(game: Game) -> list[Step]:
+    """Return the later phases that the Play page shows with this one, which are those that a skip passes.
+
+    Only the seat that moves the game on gets them, since where a skip stops may depend on a secret.
+    """
+    is_in_a_turn = game.turn and game.step is not game.scenario.verdict
+    if not (shows_whole_turns(game) and is_in_a_turn and has_big_button(game)):
+        return []
+    return [position.step for position in _way_to_the_next_stop(game)][:-1]
+
+
+rules.panel("whole_turns")(shows_whole_turns)
+
+
+@rules.action(
+    "Save",
+    fields=lambda game: [Toggle("whole_turns", "A side's turn on one screen", not shows_whole_turns(game))],
+)
+def set_pace(game: Game, whole_turns: bool) -> str:
+    require(whole_turns != shows_whole_turns(game), "That is the pace already.")
+    game.state["whole_turns"] = whole_turns
+    game.log("A side's turn is shown on one screen." if whole_turns else "Each phase has its own screen.")
+    return "the change of pace"
+
+
+@rules.on_begin
+def _keep_the_pace(game: Game, earlier: Game | None) -> None:
+    game.state["whole_turns"] = earlier is not None and shows_whole_turns(earlier)
 
 
 def _nothing_is_due(game: Game) -> None:
@@ -143,7 +189,9 @@ def _worth_skipping(game: Game) -> None:
 
 
 def _skip_label(game: Game) -> str:
-    turn, step = _next_stop(game)
+    turn, step = stop = _next_stop(game)
+    if shows_whole_turns(game):
+        return _label_for(game, stop)  # The phases between are on the screen, so none of them is left out.
     if turn != game.turn:
         return f"Skip to turn {turn}"
     if step.side and step.side != game.step.side and game.scenario.has_side_turns:

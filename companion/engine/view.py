@@ -7,9 +7,11 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from datetime import datetime
 from functools import cached_property
+from random import Random
 from typing import Any
 
-from . import agreement, clock, gate, offers, permissions, waiting
+from . import agreement, clock, gate, offers, permissions, sequence, waiting
+from .dice import Dice, Die, NeedDice
 from .errors import NotYourSeat, Refused, require
 from .fields import Choice
 from .game import Commander, Game
@@ -154,6 +156,23 @@ class View:
         name, *group = name.split(":")
         return self._rules.panels[name](self._game, *group)
 
+    def later_phases(self) -> list["LaterView"]:
+        """Return a view of each later phase that shares the Play page with this one."""
+        views = []
+        for step in sequence.phases_on_this_screen(self._game):
+            head = replace(self._head, state=self._head.state | {"step": step.id})
+            views.append(LaterView(self.scenario, head, self.seat, id=self.id, name=self.name))
+            views[-1].present = self
+        return views
+
+    def first_dice(self, name: str) -> list[Die]:
+        """Return the real dice that an action with no arguments would ask for first."""
+        try:
+            gate.act(self.scenario, self._head.state, self.seat, name, {}, Dice(Random, Random, faces=[]))
+        except Refused as refusal:
+            return refusal.need if isinstance(refusal, NeedDice) else []
+        return []
+
     def clock(self, now: datetime, ends: str | None = None) -> clock.Reading:
         return clock.read(self.scenario, self._head, now, ends)
 
@@ -235,6 +254,19 @@ class View:
             "primary": self.primary is not None and offer.name == self.primary.name,
             "fields": [field.describe() for field in offer.fields],
         }
+
+
+class LaterView(View):
+    """What a seat would see in a later phase of this turn. It offers only what can be done at present."""
+
+    present: View
+
+    @cached_property
+    def primary(self) -> Offer | None:
+        return None
+
+    def require_offer(self, name: str, args: Mapping[str, Any]) -> Offer:
+        return self.present.require_offer(name, args)
 
 
 class PastView(View):

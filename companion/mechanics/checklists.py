@@ -7,11 +7,14 @@ from companion.engine.fields import Choice, Field, Option, Toggle
 from companion.engine.game import Game
 from companion.engine.rules import WHOSE_STEP, Rules
 from companion.engine.scenario_data import ChecklistItemData
+from companion.engine.sequence import shows_whole_turns
 
 from . import formulas
 
 rules = Rules()
 rules.let(WHOSE_STEP, "tick")
+# A list is ticked off only in its own step, so that step cannot share a screen with an earlier one.
+rules.stops(lambda game, position: shows_whole_turns(game) and bool(position.step.checklist))
 
 
 def require_a_change(is_ticked: bool, done: bool) -> None:

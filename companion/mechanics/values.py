@@ -109,7 +109,9 @@ def _something_to_plot(game: Game) -> None:
 
 
 def _plot_fields(game: Game) -> list[Field]:
-    return [_field(game, secret) for secret in _plotted_here(game)]
+    # Choices come before texts, which would push them off a phone's screen while their defaults are taken.
+    secrets = sorted(_plotted_here(game), key=lambda secret: secret["kind"] == "text")
+    return [_field(game, secret) for secret in secrets]
 
 
 def _plot_label(game: Game) -> str:

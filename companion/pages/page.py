@@ -1,9 +1,9 @@
 """The `page` that a game's templates and a scenario's panels are given."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import Any
+from typing import Any, NamedTuple
 from urllib.parse import urlencode
 
 from markupsafe import Markup, escape
@@ -12,7 +12,8 @@ from companion.engine.clock import Reading
 from companion.engine.errors import Refused, Unfinished
 from companion.engine.fields import Choice, Field
 from companion.engine.history.rows import LogLine
-from companion.engine.view import View
+from companion.engine.rules import Reminder
+from companion.engine.view import LaterView, View
 
 from . import convention_table, forms, past_names
 from .clock import Outlook, outlook
@@ -20,6 +21,16 @@ from .rendering import RequestContext, render
 
 PLAY = ""  # the Play page's name
 MOST_DICE_OF_ONE_RESULT = 6  # A log entry with more holds several results, such as a whole drop.
+# These lists are ticked off afresh in each phase, so they are left out where phases share a screen.
+_TICK_LISTS = ("acting", "reacting")
+
+
+class LaterPhase(NamedTuple):
+    """What a later phase adds to the Play page, when a side's turn is on one screen."""
+
+    title: str
+    reminders: list[Reminder]
+    panels: Markup
 
 
 @dataclass
@@ -73,12 +84,30 @@ class Page:
     def panels(self, names: Iterable[str]) -> Markup:
         """Render those of the named panels that have something to show."""
         sections = []
+        phase = f"{self.view.step.id}-" if isinstance(self.view, LaterView) else ""
         for name in names:
             if (shown := self.view.panel(name)) is not None:
                 template = f"panels/{name.partition(':')[0]}.html"
                 html = render(template, self.view.scenario, page=self, view=self.view, it=shown)
-                sections.append(f'<section id="panel-{name}" class="panel">{html}</section>')
+                sections.append(f'<section id="{phase}panel-{name}" class="panel">{html}</section>')
         return Markup("".join(sections))
+
+    def later_phases(self) -> list[LaterPhase]:
+        """Render the later phases that share the Play page, less whatever stands higher up on it."""
+        if not (views := self.view.later_phases()):
+            return []
+        shown: list[object] = [(name, self.view.panel(name)) for name in self.view.step.panels]
+        shown += self.view.reminders()
+        phases = []
+        for view in views:
+            names = [name for name in view.step.panels if name not in ("task", *_TICK_LISTS)]
+            panels = [each for name in names if (each := (name, view.panel(name))) not in shown]
+            reminders = [each for each in view.reminders() if each not in shown]
+            shown += [*panels, *reminders]
+            html = replace(self, view=view).panels(name for name, _ in panels)
+            if html.striptags() or reminders:
+                phases.append(LaterPhase(view.step.title, reminders, html))
+        return phases
 
     def preview(self, action: str, args: dict[str, Any]) -> Markup:
         """Render what an action would do with these arguments, or why it would be refused."""

@@ -6,6 +6,8 @@ from typing import TypedDict
 from companion.engine.fields import Option
 from companion.engine.game import Game
 from companion.engine.rules import Rules
+from companion.engine.scenario import Position
+from companion.engine.sequence import shows_whole_turns
 from companion.mechanics.forces.roster import Stand
 
 from . import missions, weapons
@@ -24,6 +26,12 @@ class Commitment(TypedDict):
 
 rules = Rules()
 rules.keeps("committed", Commitment | None, None)  # Koni's on-landing attack, until it is rolled
+
+
+@rules.stops
+def _stop_for_combat(game: Game, position: Position) -> bool:
+    """Give combat its own screen, since no attack can be rolled from an earlier phase."""
+    return shows_whole_turns(game) and "combat" in position.step.panels
 
 
 def attacking_side(game: Game) -> str:

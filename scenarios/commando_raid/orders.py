@@ -109,10 +109,30 @@ def _is_off_road(game: Game, unit: Stand) -> bool:
     return unit["id"] in game.state["off_road"]
 
 
-def _situation_fields(game: Game) -> list[Field]:
-    unit = _next_unit(game)
+def _waiting(game: Game) -> dict[str, Stand]:
+    """Return the units that have no order yet by their ids, with the infantry first."""
+    units = [*_without_orders(game, pillboxes=False), *_without_orders(game, pillboxes=True)]
+    return {unit["id"]: unit for unit in units}
+
+
+def _is_a_pillbox(game: Game, unit: Stand) -> bool:
+    return unit in _without_orders(game, pillboxes=True)
+
+
+def _order_fields(game: Game) -> list[Field]:
+    waiting = _waiting(game)
+    options = [Option(id, unit["name"]) for id, unit in waiting.items()]
+
+    def situation(id: str) -> list[Field]:
+        return _situation_fields(game, waiting[id])
+
+    return [Choice("unit", "Which unit", options[0].value, options, then=situation, is_in_a_panel=True)]
+
+
+def _situation_fields(game: Game, unit: Stand) -> list[Field]:
     # The road no longer matters to a unit that has left it, so it is not asked about.
     why_not_blocked = f"{unit['name']} has left the road already." if _is_off_road(game, unit) else None
+    why_not_blocked = "A pillbox never moves." if _is_a_pillbox(game, unit) else why_not_blocked
     answers = [
         Option("clear", "Nobody in range" if why_not_blocked else "Nobody in range, road clear"),
         Option("in_range", "Commandos are in range"),
@@ -123,14 +143,19 @@ def _situation_fields(game: Game) -> list[Field]:
 
 @rules.action(
     lambda game: f"{_next_unit(game)['name']}: nobody in range",
-    fields=_situation_fields,
+    fields=_order_fields,
     when=[GERMAN_TURN, _require_unit_waiting],
 )
-def give_order(game: Game, situation: str) -> str:
-    unit = _next_unit(game)
+def give_order(game: Game, unit: str, situation: str) -> str:
+    stand = _waiting(game)[unit]
     _mark_orders_read(game)
-    game.log(f"{unit['name']}: {ORDERS[_order_infantry(game, unit, situation)].lower()}.")
-    return f"order to {unit['name']}"
+    if _is_a_pillbox(game, stand):
+        order: Order = "shoot" if situation == "in_range" else "watch"
+        _record_order(game, stand, order)
+    else:
+        order = _order_infantry(game, stand, situation)
+    game.log(f"{stand['name']}: {ORDERS[order].lower()}.")
+    return f"order to {stand['name']}"
 
 
 def _order_infantry(game: Game, unit: Stand, situation: str) -> Order:
@@ -157,8 +182,16 @@ def order_the_rest(game: Game) -> str:
 
 
 @rules.panel("the_rest")
-def _the_rest_panel(game: Game) -> bool | None:
-    return True if _without_orders(game, pillboxes=False) else None
+def _the_rest_panel(game: Game) -> dict[str, list[Option]] | None:
+    """Return the units besides the next that could be in range, and those whose road could be blocked."""
+    if not (infantry := _without_orders(game, pillboxes=False)):
+        return None
+    _, *others = _waiting(game).values()
+    on_the_road = [unit for unit in infantry[1:] if not _is_off_road(game, unit)]
+    return {
+        situation: [Option(unit["id"], unit["name"]) for unit in units]
+        for situation, units in (("in_range", others), ("blocked", on_the_road))
+    }
 
 
 # Pillboxes

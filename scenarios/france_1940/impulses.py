@@ -9,7 +9,7 @@ from companion.engine.game import Game
 from companion.engine.paper import Block, Lines
 from companion.engine.rules import Correction, Rules
 from companion.engine.scenario import Position
-from companion.engine.sequence import at
+from companion.engine.sequence import at, shows_whole_turns
 
 rules = Rules()
 rules.keeps("impulse", int, 1)
@@ -25,8 +25,8 @@ def _reset_impulse(game: Game) -> None:
 
 @rules.stops
 def _stop_at_every_step(game: Game, position: Position) -> bool:
-    """Let no step be skipped, since each needs the referee."""
-    return True
+    """Let no step be skipped unseen, since each needs the referee. Impulses need their own step."""
+    return position.step.id == "impulses" or not shows_whole_turns(game)
 
 
 def side_to_move(game: Game, later: int = 0) -> str:

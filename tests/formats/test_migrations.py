@@ -71,7 +71,7 @@ def added_to(state):
         "scored": {"counted": {}, "score_grounds": {}},
         "drops": {"scored": {}, "scored_through": 0, "awarded": {}, "counted": {}, "score_grounds": {}},
     }
-    everywhere = {"stopped_in": None, "commanders": [], "last_actions": {}}
+    everywhere = {"stopped_in": None, "whole_turns": False, "commanders": [], "last_actions": {}}
     everywhere["player_rolls"] = {"who": "commanders", "real_dice": True}
     return everywhere | next((added for key, added in by_scenario.items() if key in state), {})
 

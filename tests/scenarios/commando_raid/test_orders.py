@@ -38,6 +38,19 @@ def test_a_unit_that_has_left_the_road_is_not_asked_about_it_again(situation, or
     assert orders(table) == {"Gun guard": STRAIGHT}
 
 
+def test_any_unit_can_be_ordered_first_and_is_not_asked_again():
+    table = off_the_road()
+    table.do("give_order", unit=stand(table, "HQ guard"), situation="blocked")
+    assert orders(table) == {"HQ guard": LEAVE}
+    table.do("give_order", unit=stand(table, "Pillbox 2"), situation="in_range")
+    assert orders(table) == {"Pillbox 2": SHOOT} and "contact" not in table.offered()
+    assert choices(table, "give_order", "unit") == [*GUARDS[:4], "Pillbox 1", "Pillbox 3"]
+    assert table.view().primary.label == "Gun guard: nobody in range"
+    assert "never moves" in table.refusal("give_order", unit=stand(table, "Pillbox 1"), situation="blocked")
+    table.do("give_order", unit=stand(table, "Pillbox 1"))
+    assert orders(table) == {"Pillbox 1": HOLD}
+
+
 def test_a_unit_can_be_put_back_on_the_road():
     table = off_the_road()
     table.do("correct", what=f"road:{stand(table, 'Gun guard')}", off_road=False)
