@@ -1,4 +1,4 @@
-"""No choice lies under the dock while the big button would take its default, on a phone of 390 by 720."""
+"""No choice lies under the dock while the big button would take its default."""
 
 import re
 
@@ -46,7 +46,8 @@ def airborne():
 
 def bridgehead():
     yield lose(at(4, "defender_close_combat"), "Attacker 2", "Attacker 3", "Attacker 4", "Attacker 5")
-    yield at(1, "attacker_action", attacker_units=12, defender_units=12)
+    # Twelve units are the most that are shown as chips.
+    yield at(2, "defender_close_combat", attacker_units=13, defender_units=24, reserve_roll=2)
 
 
 def causeway():
@@ -76,18 +77,26 @@ def pressing(table, turns=3):
         table.press()
 
 
+def under_the_dock(phone, screens):
+    """Return each task of these screens with the name of each of its choices that the dock covers."""
+    sheets = re.findall(r"css/\w+\.css", screens[0][1])
+    phone.page.set_content('<!DOCTYPE html><meta name="viewport" content="width=device-width">')
+    phone.page.add_style_tag(content="".join((ROOT / "static" / each).read_text() for each in sheets))
+    return {(task, name) for task, shown in screens for name in phone.page.evaluate(_UNDER_THE_DOCK, shown)}
+
+
 @pytest.mark.parametrize("scenario", scenario_files.installed())
 def test_the_big_buttons_choices_are_above_the_dock(new_phone, scenario):
-    page, table = new_phone(viewport={"width": 390, "height": 720}).page, Table(scenario)
-    styles = "".join(
-        (ROOT / "static" / each).read_text() for each in re.findall(r"css/\w+\.css", html(table))
-    )
-    page.set_content('<!DOCTYPE html><meta name="viewport" content="width=device-width">')
-    page.add_style_tag(content=styles)
+    table = Table(scenario)
     tables = [table, *RARE_POSITIONS.get(scenario, tuple)()]
     screens = [screen for each in tables for screen in pressing(each)]
-    assert {
-        (task, name) for task, shown in screens for name in page.evaluate(_UNDER_THE_DOCK, shown)
-    } == set()
+    assert under_the_dock(new_phone(viewport={"width": 390, "height": 720}), screens) == set()
     tasks = {task for step in table.scenario.steps.values() for task in step.tasks}
     assert tasks - {task for task, _ in screens} == {"end_game"}
+
+
+def test_an_arrivals_choices_are_above_the_dock_on_the_smallest_phone(new_phone):
+    table = Table("bridgehead", options={"reserve_roll": 2})
+    screens = [(task, shown) for task, shown in pressing(table) if task == "bring_on"]
+    assert any("Where it enters" in shown and "Defender 6" in shown for _, shown in screens)
+    assert under_the_dock(new_phone(viewport={"width": 320, "height": 568}), screens) == set()
