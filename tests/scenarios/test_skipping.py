@@ -68,6 +68,15 @@ def test_in_random_play_a_skip_passes_no_step_in_which_something_is_due(scenario
     assert checked
 
 
+@pytest.mark.parametrize("turn", [2, 4])
+def test_france_1940_scores_a_conquest_alike_on_one_screen_and_phase_by_phase(turn):
+    table = Table("france_1940")
+    table.do("set_pace", whole_turns=True)
+    table.go_to(turn, "impulses")
+    table.do("choose", flag="france", choice="Conquered")
+    check_against_walking(table)
+
+
 @pytest.mark.parametrize(("type", "roll"), [("lgop", "roll_owed"), ("javelin_pallet", "try_roll")])
 def test_a_skip_waits_for_the_roll_in_the_trees(type, roll):
     table = dropped({type: 1})
