@@ -9,6 +9,7 @@ import pytest
 from companion import scenario_files
 from tests.mechanics.tiny import tiny
 from tests.scenarios.bridgehead.positions import at
+from tests.scenarios.test_skipping import check_against_walking
 from tests.support.playing import html
 from tests.support.table import Table
 
@@ -67,6 +68,13 @@ def test_a_phase_that_is_played_only_in_its_own_step_is_not_passed(scenario, ste
     assert table.view().step.id == stop
 
 
+def test_a_phase_in_which_units_roll_gets_its_own_screen():
+    table = with_whole_turns(Table(scenario_files.read(EXAMPLES[0].with_name("hedgerow_lane.toml"))))
+    table.go_to(1, "red_move")
+    table.do(big_button(table))
+    assert table.view().step.id == "red_fire"
+
+
 def test_a_checklist_gets_its_own_screen():
     phases = """phases = [
       { id = "orders", title = "Orders" },
@@ -87,9 +95,14 @@ def test_playing_again_keeps_the_pace():
 @pytest.mark.parametrize(
     "scenario", [*scenario_files.installed(), *EXAMPLES], ids=lambda each: Path(each).stem
 )
-def test_every_scenario_plays_on_with_no_id_twice_on_a_page(scenario):
+def test_every_scenario_plays_on_with_nothing_due_passed_and_no_id_twice_on_a_page(scenario):
     table = with_whole_turns(Table(scenario_files.read(scenario) if scenario in EXAMPLES else scenario))
-    while table.view().turn < 3 and not table.view().over:
-        ids = Counter(re.findall(r' id="([^"]*)"', html(table)))
-        assert [id for id, times in ids.items() if times > 1] == []
-        table.do(big_button(table))
+    while (view := table.view()).turn < 3 and not view.over:
+        if view.later_phases():
+            ids = Counter(re.findall(r' id="([^"]*)"', html(table)))
+            assert [id for id, times in ids.items() if times > 1] == []
+        if view.primary.name == "next" and view.can("skip"):
+            check_against_walking(table)
+            table.do("skip")
+        else:
+            table.press()

@@ -8,7 +8,9 @@ from companion.engine.fields import Choice, Field, Option
 from companion.engine.game import Game, shared_by
 from companion.engine.permissions import who_rolls_for_units
 from companion.engine.rules import ANY_SIDE, Rules
+from companion.engine.scenario import Position
 from companion.engine.scenario_data import TableData
+from companion.engine.sequence import shows_whole_turns
 from companion.engine.sums import Sum
 from companion.engine.words import figure, listed, sentence, signed
 
@@ -175,6 +177,15 @@ def _for_all(game: Game, table: TableData, *, is_here: bool) -> list[tuple[str, 
         if not is_here or actors.is_up(game, table, side)
         if (ids := [each.id for each in waiting if each.element.side == side])[1:]
     ]
+
+
+@rules.stops
+def _stop_where_a_table_is_rolled(game: Game, position: Position) -> bool:
+    """Give a table's step its own screen, since commanders are offered its roll only in that step."""
+    return shows_whole_turns(game) and any(
+        position.step.id in each["steps"] and game.holds(each["when"], position)
+        for each in game.data["tables"]
+    )
 
 
 @rules.panel("rolls")
