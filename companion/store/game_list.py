@@ -1,11 +1,12 @@
 """Lists the games in which a browser holds a seat, and renames and deletes them."""
 
 import logging
+from collections.abc import Collection
 from datetime import datetime, timedelta
 from itertools import groupby
 from typing import Any
 
-from sqlalchemy import ColumnElement, Row, delete, select, update
+from sqlalchemy import ColumnElement, Row, Select, delete, select, update
 
 from companion.engine.game_summary import KEPT_AFTER_DELETING, GameSummary
 from companion.engine.scenario import REFEREE
@@ -26,22 +27,31 @@ _OWNS = Holding.owner | (Seat.seat == REFEREE)
 def held_by(browser: str) -> list[GameSummary]:
     """Return a summary for each seat that a browser holds, with the game played last first."""
     purge_deleted()  # a club's server may run for months
+    query = _seats(_OWNS).join(Holding).where(Holding.browser == browser)
     with suppress_damage():
-        return _summaries(Holding.browser == browser)
+        return _summaries(query)
     # The file has a bad page. Reading game by game loses only those that are on it.
     listed = []
     held = select(Seat.game_id, Seat.seat, Seat.token, _OWNS).join(Holding).where(Holding.browser == browser)
     for id, seat, token, owned in db.session.execute(held).all():
         found = [GameSummary(id, "A damaged game", seat, False, timedelta(), None, bool(owned))]
         with suppress_damage():
-            found = _summaries((Holding.browser == browser) & (Seat.token == token))
+            found = _summaries(query.where(Seat.token == token))
         listed += found
     return listed
 
 
-def _summaries(which: ColumnElement[bool]) -> list[GameSummary]:
-    columns = (*loading.COLUMNS, Game.name, Game.deleted_at, Game.played_at, Seat.seat, _OWNS.label("owned"))
-    query = select(*columns).join_from(Game, Seat).join(Holding).where(which)
+def opened_by(tokens: Collection[str]) -> list[GameSummary]:
+    """Return a summary for the seat of each token, with the game played last first."""
+    return _summaries(_seats(Seat.seat == REFEREE).where(Seat.token.in_(tokens)))
+
+
+def _seats(owned: ColumnElement[bool]) -> Select[*tuple[Any, ...]]:
+    columns = (*loading.COLUMNS, Game.name, Game.deleted_at, Game.played_at, Seat.seat, owned.label("owned"))
+    return select(*columns).join_from(Game, Seat)
+
+
+def _summaries(query: Select[*tuple[Any, ...]]) -> list[GameSummary]:
     return [
         GameSummary(
             game.id,

@@ -4,10 +4,12 @@ import hashlib
 import logging
 import zlib
 from datetime import timedelta
+from io import BytesIO
 from pathlib import Path
 
-from flask import Flask, Response, request
+from flask import Flask, Request, Response, request
 from flask_wtf.csrf import CSRFProtect
+from werkzeug.formparser import FormDataParser
 from werkzeug.middleware.proxy_fix import ProxyFix
 
 from companion import scenario_files, store
@@ -47,12 +49,22 @@ _COMPRESSIBLE = {"text/html", "application/json"}
 _log = logging.getLogger(__name__)
 
 
+class _Request(Request):
+    """Holds uploads in memory, where they are read whole anyway. A temporary file fails on a full disk."""
+
+    def make_form_data_parser(self) -> FormDataParser:
+        parser = super().make_form_data_parser()
+        parser.stream_factory = lambda *_, **__: BytesIO()
+        return parser
+
+
 def create_app(data: Path, settings: Settings | None = None) -> Flask:
     """Return the app for a data folder. Raises StoreError, whose message is meant for the user."""
     if not data_folder.prepare(data):
         _log.warning("The disk that holds %s is full. Games can be read, printed and exported.", data)
     key = data_folder.secret_key(data)
     app = Flask(__name__, static_folder=None, template_folder=None)
+    app.request_class = _Request
     settings = app.extensions["settings"] = settings or Settings()
     if settings.public_url:
         app.wsgi_app = ProxyFix(app.wsgi_app, x_for=1, x_proto=1)  # type: ignore[method-assign]

@@ -15,10 +15,9 @@ from companion.engine.state import State
 from companion.pages import home
 from companion.pages.rendering import render
 from companion.store import game_list, games, seats, worker_thread
-from companion.store.conventions import events
 from companion.store.draft_folder import StoredFolder
 
-from . import browser, downloads, host, streams
+from . import browser, downloads, host, streams, unsaved_links
 
 routes = Blueprint("home", __name__)
 
@@ -34,10 +33,11 @@ class BrowserGameList:
         self.run: Runner = worker_thread.run
 
     def held(self) -> list[GameSummary]:
-        return game_list.held_by(self._browser)
+        unsaved = unsaved_links.seat_tokens()
+        return (game_list.opened_by(unsaved) if unsaved else []) + game_list.held_by(self._browser)
 
     def events(self) -> Sequence[object]:
-        return [each for each in events.listed(self._browser) if not each.deleted]
+        return [each for each in unsaved_links.organised() if not each.deleted]
 
     def create(self, scenario: Scenario, earlier: State | None, starter: str) -> games.OpenGame:
         host.require_permission_to_create()

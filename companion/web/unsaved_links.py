@@ -38,6 +38,13 @@ def is_organiser(id: str) -> bool:
     return any(event.id == id for event in _events())
 
 
+def organised() -> list[events.Listed]:
+    """Return this browser's events, beginning with those that are only in its cookie."""
+    ids = {event.id for event in _events()}
+    unsaved = [each for each in events.listed(None) if each.id in ids] if ids else []
+    return unsaved + events.listed(browser.identity())
+
+
 def save() -> None:
     """Move the links from the cookie into the database, if it can be written to again."""
     if "unsaved_seats" in session or "unsaved_desks" in session:

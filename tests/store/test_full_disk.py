@@ -3,8 +3,11 @@
 import json
 import os
 from contextlib import contextmanager
+from io import BytesIO
 
 import pytest
+from werkzeug.datastructures import FileStorage
+from werkzeug.test import encode_multipart
 
 from companion import scenario_files
 from companion.engine.rules import Rules
@@ -45,11 +48,24 @@ def test_a_game_is_read_printed_and_exported_and_play_resumes_with_room(server, 
         assert "disk is full" in error(referee.send("disperse"), 503)["message"]
         assert phone.press().status_code == 503
         assert "disk is full" in phone.error
+        assert play in ok(phone.open("/")).text
     ok(phone.open(play))
     ok(phone.press())
     assert referee.view["rev"] == view["rev"] + 1
     assert len(server.sql("SELECT * FROM holdings")) == 1
     assert game.id in ok(phone.open("/")).text
+
+
+def test_a_big_upload_is_refused_with_the_reason(server, referee):
+    phone = Browser(server)
+    address, fields = phone.filled("import")
+    fields["file"] = FileStorage(BytesIO(referee.export() + b" " * 2**20), "long.json")
+    # The test client would put so big a body in a temporary file.
+    boundary, body = encode_multipart(fields)
+    with full_disk(server):
+        reply = phone.client.post(address, data=body, content_type=f"multipart/form-data; {boundary=!s}")
+    assert reply.status_code == 503
+    assert "disk is full" in reply.text
 
 
 def test_a_link_opens_only_its_own_seat_and_only_until_it_is_replaced(server, game):
@@ -70,13 +86,15 @@ def test_an_organiser_gets_in_and_saves_the_event(server):
         assert laptop.address == f"/events/{event.id}/"
         file = ok(laptop.client.get(f"/events/{event.id}/export")).data
         assert laptop.open(f"/events/{other.id}/").status_code == 403
+        for listing in ("/", "/events/"):
+            text = ok(laptop.open(listing)).text
+            assert (event.id in text, other.id in text) == (True, False)
     ok(laptop.open(f"/events/{event.id}/"))
     assert len(server.sql("SELECT * FROM organisers")) == 1
     assert len(server.client.post("/api/v1/events/import", data=file).json["tables"]) == 2
 
 
 def test_a_game_that_is_due_to_be_migrated_is_exported_in_the_new_form(server, referee, monkeypatch):
-
     referee.do("quick_start")
     scenario, more = scenario_files.installed()["causeway"], Rules()
     more.keeps("flares", int, 3)

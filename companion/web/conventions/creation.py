@@ -11,7 +11,7 @@ from companion.store.conventions import events, files, plans, prerolls, restorin
 from companion.store.conventions.events import Event, Slot
 from companion.store.conventions.plans import MOST_SLOTS, MOST_TABLES
 
-from .. import browser, host, limits
+from .. import host, limits, unsaved_links
 from . import access, plan_form, progress, responses
 from .plan_form import PlanForm
 
@@ -23,7 +23,7 @@ def _index(refusal: Refused | None = None) -> Response:
         "index",
         None,
         refusal,
-        events=events.listed(browser.identity()),
+        events=unsaved_links.organised(),
         may_create=host.may_create(),
         days_kept=KEPT_AFTER_DELETING.days,
         largest_file=files.LARGEST_FILE,
