@@ -31,7 +31,11 @@ _EAST_ASIAN = re.compile(
     "([\u2e80-\u9fff\uac00-\ud7a3\uf900-\ufaff\ufe30-\ufe4f\uff00-\uffef\U00020000-\U0003ffff]+)"
 )
 _LOOKALIKES = str.maketrans({"✕": "✗", "✖": "✗", "✔": "✓", "☐": "□"})
-_VARIATION_SELECTORS = re.compile("[\ufe00-\ufe0f\U000e0100-\U000e01ef]")
+# A screen shows nothing for these: soft hyphens, joiners, marks of direction and variation selectors.
+# They come along when a name is pasted from a phone's contacts or a web page.
+_INVISIBLE = re.compile(
+    "[\u00ad\u200b-\u200f\u202a-\u202e\u2060-\u2069\ufe00-\ufe0f\ufeff\U000e0020-\U000e01ef]"
+)
 _MOST_NAMED = 12
 
 
@@ -81,7 +85,7 @@ def warning(printed: object) -> str:
 def _with_fonts(text: str) -> Iterator[tuple[str, TTFont | None]]:
     """Yield each character with its font, or with None if no font has it."""
     # Accents are composed with their letters, because ReportLab does not position combining ones.
-    plain = _VARIATION_SELECTORS.sub("", unicodedata.normalize("NFC", text).translate(_LOOKALIKES))
+    plain = _INVISIBLE.sub("", unicodedata.normalize("NFC", text).translate(_LOOKALIKES))
     for index, piece in enumerate(_EAST_ASIAN.split(plain)):
         is_east_asian, inter = index % 2 == 1, font()
         # One font for a whole name keeps its characters in one style.

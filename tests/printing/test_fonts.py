@@ -77,3 +77,9 @@ def test_what_cannot_be_shown_is_named_by_its_number():
 
 def test_what_prints_needs_no_warning():
     assert font.warning([*SHEETS.values(), line("□ ✔\ufe0f Rene\u0301\tand\nЮрий")]) == ""
+
+
+def test_invisible_marks_in_a_pasted_name_print_as_nothing():
+    pasted = line("\u202aAnne\u00admarie\u202c \u2068Ito\u2069\u200e")
+    assert font.warning(pasted) == ""
+    assert page(pasted).extract_text().strip() == "Annemarie Ito"
