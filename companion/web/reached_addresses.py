@@ -46,10 +46,12 @@ def attach(app: Flask, data: Path) -> None:
 
 
 def is_local(host: str) -> bool:
+    """Return whether a name or an IP address means the computer that it is used on, as 0.0.0.0 does too."""
     try:
-        return ip_address(_plain(host)).is_loopback
+        ip = ip_address(_plain(host))
     except ValueError:
-        return host == "localhost"
+        return host.rpartition(".")[2] == "localhost"
+    return ip.is_loopback or ip.is_unspecified
 
 
 def for_codes() -> list[ServerAddress]:

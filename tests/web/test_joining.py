@@ -117,6 +117,15 @@ def test_the_codes_hold_the_lan_address_with_a_choice_of_the_others(serve, adapt
     assert "Other phones cannot reach this server" in phone.page.text
 
 
+@pytest.mark.parametrize("host", ["127.0.0.1", "0.0.0.0", "[::]", "games.localhost"])
+def test_the_codes_never_hold_a_name_that_only_the_laptop_has_for_itself(serve, adapters, host):
+    server = serve(bound="0.0.0.0", port=8044)
+    game, laptop, root = server.new_game(), server.app.test_client(), f"http://{host}:8044"
+    laptop.get(f"/join/{game.referee.token}", base_url=root)
+    page = ok(laptop.get(f"/games/{game.id}/referee/seats?_seat=us", base_url=root)).text
+    assert "Or open <b>http://192.168.1.20:8044/</b>" in page
+
+
 def test_behind_a_proxy_the_codes_hold_the_public_address(serve):
     server = serve(public_url="https://games.test/")
     game = server.new_game()
