@@ -11,7 +11,7 @@ const FOLDER = fileURLToPath(new URL("../../static/js/", import.meta.url));
 test("no two modules show a notice of the same name, since each would hide the other's", () => {
   const shownBy = new Map();
   for (const file of readdirSync(FOLDER, { recursive: true }).filter((each) => each.endsWith(".js"))) {
-    for (const [, name] of readFileSync(join(FOLDER, file), "utf8").matchAll(/(?:show|set)Notice\w*\("(\w+)"/g)) {
+    for (const [, name] of readFileSync(join(FOLDER, file), "utf8").matchAll(/(?:show|set)Notice\w*\("([\w-]+)"/g)) {
       assert.equal(shownBy.get(name) ?? file, file, `The notice “${name}”`);
       shownBy.set(name, file);
     }
