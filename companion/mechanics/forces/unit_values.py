@@ -136,7 +136,11 @@ def give_trait(game: Game, roster: Roster, element: Element, trait: str, has: bo
     element.record["traits"] = _flip(element.record["traits"], trait)
     changed = game.state["changed_traits"]
     changed[element.id] = _flip(changed.get(element.id, []), trait)
-    text = f"{element.name}: {'' if has else 'no longer '}{declared['label']}."
+    text = (
+        f"{element.name}: {declared['label']}."
+        if has
+        else f"{element.name}: no longer “{declared['label']}”."
+    )
     game.log(text, audience=roster.audience(element))
 
 

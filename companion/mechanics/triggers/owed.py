@@ -174,6 +174,13 @@ def _outcome(game: Game, owed: Owed) -> str:
     return _until(game, owed)["success" if owed["succeeded"] else "failure"]
 
 
+def _needs(game: Game, owed: Owed) -> str:
+    """Return the faces that succeed, in words. The file may leave an end open, as in "4+"."""
+    until = _until(game, owed)
+    low, high = until["succeeds"]
+    return span(max(low, 1), min(high, until["sides"]))
+
+
 def _some_are_due(game: Game) -> None:
     require(_due(game, on_request=False), "No roll is owed in this step.")
 
@@ -206,7 +213,7 @@ def _panel(game: Game) -> list[dict[str, Any]] | None:
             **{key: owed[key] for key in ("subject", "name", "succeeded")},
             "face": owed["face"] if owed["turn"] == game.turn else None,
             "outcome": _outcome(game, owed),
-            "needs": span(*_until(game, owed)["succeeds"]),
+            "needs": _needs(game, owed),
             "only_if": _until(game, owed)["only_if"],
             "text": declared[owed["roll"]]["text"],
         }
@@ -221,7 +228,7 @@ def _panel(game: Game) -> list[dict[str, Any]] | None:
 @rules.on_paper
 def _on_paper(game: Game) -> Iterator[Block]:
     lines = [
-        f"{each['name']} {_outcome(game, each)}, and needs {span(*_until(game, each)['succeeds'])}."
+        f"{each['name']} {_outcome(game, each)}, and needs {_needs(game, each)}."
         for each in _outstanding(game)
         if game.sees(each["audience"])
     ]

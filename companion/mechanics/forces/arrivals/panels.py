@@ -41,6 +41,8 @@ def _call_card(game: Game, arrival: ArrivalData) -> Card | None:
     now, unit = records.progress(game, arrival), calls.next_in_line(game, arrival)
     if not game.is_on_side(arrival["side"] or "") or not (now["tried"] or target(game, arrival, unit)):
         return None
+    if not (now["tried"] or unit or arrival["other"]):
+        return None
     action = calls.action_name(arrival)
     return {
         **_card(arrival),

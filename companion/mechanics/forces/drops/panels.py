@@ -117,7 +117,7 @@ def _what_is_rolled(game: Game, drop: DropData) -> str:
     rolls = [
         landing and f"{explained(landing)} for how it lands",
         point and f"{explained(point)} for where",
-        "for how it drifts" if drop["scatter"] else "",
+        "the dice for its drift" if drop["scatter"] else "",
     ]
     return listed(filter(None, rolls))
 
