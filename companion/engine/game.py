@@ -133,6 +133,10 @@ class Game:
         """Return whether a scenario file's `when` is true, now or at the position `at`."""
         return not condition or self.scenario.rules.conditions[0](self, condition, at)
 
+    def filled(self, text: str, *, on_paper: bool = False) -> str:
+        """Return a scenario file's text with its braces filled in, as this seat reads it now or on paper."""
+        return self.scenario.rules.text_fillers[0](self, text, on_paper) if "{" in text else text
+
     def sees(self, audience: Sequence[str] | None) -> bool:
         """Return whether this seat may see what is meant for `audience`. None is everyone."""
         return self.scenario.may_see(self.seat, audience)

@@ -130,9 +130,18 @@ def _rulings(game: Game) -> list[dict[str, Any]]:
     ]
 
 
+@rules.panel("private_briefings")
+def _private_briefings(game: Game) -> list[BriefingData]:
+    return list(private_briefings(game))
+
+
 @rules.panel("briefings")
 def _briefings(game: Game) -> list[BriefingData]:
+    def filled(briefing: BriefingData) -> BriefingData:
+        sections = [each | {"lines": [*map(game.filled, each["lines"])]} for each in briefing["sections"]]
+        return briefing | {"sections": sections}
+
     return [
-        *(each for each in game.data["briefings"] if game.sees(each["audience"])),
+        *(filled(each) for each in game.data["briefings"] if game.sees(each["audience"])),
         *private_briefings(game),
     ]

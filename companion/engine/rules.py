@@ -172,6 +172,8 @@ class Rules:
     formula_names: Hooks[Callable[[Any], Iterable[FormulaName]]] = field(default_factory=Hooks)
     # Returns whether a `when` holds at a position. Only the first hook is asked.
     conditions: Hooks[Callable[[_Game, Any, _Position], bool]] = field(default_factory=Hooks)
+    # Returns a file's text with its braces filled in, for the screen or for paper. Only the first is asked.
+    text_fillers: Hooks[Callable[[_Game, str, bool], str]] = field(default_factory=Hooks)
     # Returns who owns each thing that an action can name, by its id.
     owners: Hooks[Callable[[_Game], dict[str, Owner]]] = field(default_factory=Hooks)
     # Returns the seats that command something which can still act.

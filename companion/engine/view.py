@@ -173,6 +173,10 @@ class View:
             return refusal.need if isinstance(refusal, NeedDice) else []
         return []
 
+    def filled(self, text: str, *, on_paper: bool = False) -> str:
+        """Return a scenario file's text with its braces filled in."""
+        return self._game.filled(text, on_paper=on_paper)
+
     def clock(self, now: datetime, ends: str | None = None) -> clock.Reading:
         return clock.read(self.scenario, self._head, now, ends)
 

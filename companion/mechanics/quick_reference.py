@@ -8,6 +8,7 @@ from companion.engine.game import Game
 from companion.engine.paper import Beside, Block, Column, Grid, Lines, Sheet
 from companion.engine.rules import Printable, Rules
 from companion.engine.scenario import Scenario
+from companion.engine.scenario_data import SectionData
 from companion.engine.view import View
 
 rules = Rules()
@@ -50,7 +51,7 @@ def charts(view: View, notes: Sequence[Grid | Lines]) -> list[Block]:
 
 def _reference_sheet(view: View) -> Sheet:
     scenario = view.scenario
-    notes = [Lines(each["title"], each["lines"]) for each in scenario.data["reference"] if each["on_sheet"]]
+    notes = [_printed(view, each) for each in scenario.data["reference"] if each["on_sheet"]]
     lead = Lines("", [*sequence_of_play(scenario), *view.panel("track")["key"]])
     # What the author wrote under a heading takes the place of what the app would write under it.
     headings = {each.title for each in notes}
@@ -68,6 +69,10 @@ def _reference_sheet(view: View) -> Sheet:
     )
 
 
+def _printed(view: View, section: SectionData) -> Lines:
+    return Lines(section["title"], [view.filled(line, on_paper=True) for line in section["lines"]])
+
+
 def _height(block: Grid | Lines) -> float:
     """Estimate a block's height in lines, when it is half a page wide."""
     if isinstance(block, Grid):
@@ -78,13 +83,11 @@ def _height(block: Grid | Lines) -> float:
 def briefing(view: View) -> list[Lines]:
     """Return the scenario's briefings that a seat may read, and its own private one, for a sheet."""
     blocks = []
-    for each in view.panel("briefings"):
-        if each in view.scenario.data["briefings"]:
-            blocks += [
-                Lines(each["title"], []),
-                *(Lines(part["title"], part["lines"]) for part in each["sections"]),
-            ]
-        elif each["audience"] == [view.seat]:
+    declared = [e for e in view.scenario.data["briefings"] if view.scenario.may_see(view.seat, e["audience"])]
+    for each in declared:
+        blocks += [Lines(each["title"], []), *(_printed(view, part) for part in each["sections"])]
+    for each in view.panel("private_briefings"):
+        if each["audience"] == [view.seat]:
             blocks += [Lines(each["title"], part["lines"]) for part in each["sections"]]
     return blocks
 

@@ -1,4 +1,4 @@
-"""Shows a step's text and its `reminders`, with their values filled in."""
+"""Fills in the braces of a file's texts for the pages, and shows a step's text and its `reminders`."""
 
 from collections.abc import Iterator
 
@@ -8,6 +8,11 @@ from companion.engine.rules import Reminder, Rules
 from . import formulas
 
 rules = Rules()
+
+
+@rules.text_fillers
+def _filled(game: Game, text: str, on_paper: bool) -> str:
+    return formulas.text_in_words(game, text) if on_paper else formulas.text_now(game, text)
 
 
 @rules.panel("step_text")

@@ -40,6 +40,8 @@ def _problem(fault: Fault, raw: Any, source: Source | None) -> Problem:
             words.append(part[:60])
         elif isinstance(inner, dict) and isinstance(inner.get("id"), str):
             words[-1] += f" “{inner['id'][:40]}”"
+        elif isinstance(inner, dict) and isinstance(inner.get("title"), str) and inner["title"]:
+            words[-1] += f" “{inner['title'][:40]}”"
         else:
             words[-1] += f" {part + 1}"
         if isinstance(part, int) and isinstance(written, dict):

@@ -48,6 +48,11 @@ def number(least: int = LOWEST, most: int = HIGHEST, *, dice: bool = False, unit
     return replace(worked, read=read, takes=f"{plain.takes}, or {worked.takes}", json=json)
 
 
+def with_braces(text: Kind) -> Kind:
+    """Accept a text in which a formula between braces is filled in. `checks/texts.py` checks those."""
+    return replace(text, takes=f"{text.takes}, with values in braces", fills_braces=True)
+
+
 def which_units() -> Kind:
     """Accept a condition that picks elements or stands."""
     return formula(FormulaUse("condition", unit=True), 'a condition on a unit, such as "red and infantry"')

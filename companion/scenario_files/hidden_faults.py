@@ -88,6 +88,8 @@ class _Edits:
         return (
             any(each[: len(item)] == item or item[: len(each)] == each for each in self._damaged)
             or not self._words.isdisjoint(re.findall(r"\w+", around))
+            # A formula's name may be made from an id, as wind_strength and smoke_left are.
+            or not self._words.isdisjoint(re.findall(r"nothing called “(\w+)_", fault.message))
             or (self._has_lost_an_id and fault.message.startswith("There is no"))
         )
 

@@ -5,7 +5,7 @@ Each key is defined once, as a Key with a Kind. The checker, the reference and t
 
 import re
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import pairwise
 from typing import Any, Literal, NamedTuple
 
@@ -45,6 +45,7 @@ class Kind:
     part: type[Schema] | None = None  # The value has the keys of this schema.
     is_list: bool = False
     formula: FormulaUse | None = None  # Any text in the value is a formula.
+    fills_braces: bool = False  # The value is text in which a formula between braces is filled in.
 
 
 class Key(fields.Field[Any]):
@@ -275,7 +276,7 @@ def many(item: Kind | type[Schema], least: int = 0, most: int = MOST_ITEMS) -> K
         return _read_all(list(enumerate(items)), lambda each: _read(kind, each))
 
     json = {"anyOf": [{"type": "array", "items": kind.json, "maxItems": most}, kind.json]}
-    return Kind(read, f"a list, each {kind.takes}", json, kind.refers_to, kind.part, True, kind.formula)
+    return replace(kind, read=read, takes=f"a list, each {kind.takes}", json=json, is_list=True)
 
 
 def _read_all(items: Sequence[tuple[Any, Any]], read: Callable[[Any], Any]) -> list[Any]:

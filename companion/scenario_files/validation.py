@@ -12,6 +12,19 @@ from .keys import Key
 from .problems import Blocker, Fault, FaultyData, KeyPath, nearest, quoted, suggestion
 from .schema import ScenarioFile
 
+# These are the usual words for a key that has another name here.
+_OTHER_WORDS = {
+    **dict.fromkeys(("start", "initial", "value"), ("default",)),
+    **dict.fromkeys(("min", "minimum"), ("least",)),
+    **dict.fromkeys(("max", "maximum"), ("most",)),
+    **dict.fromkeys(("name", "label", "title"), ("name", "label", "title", "reason")),
+    **dict.fromkeys(("description", "note"), ("text",)),
+    **dict.fromkeys(("if", "condition"), ("when",)),
+    **dict.fromkeys(("effect", "effects"), ("then",)),
+    **dict.fromkeys(("phase", "phases"), ("step", "steps")),
+    "default": ("start",),
+}
+
 
 @cache
 def keys_of(schema: type[Schema]) -> dict[str, Key]:
@@ -29,7 +42,7 @@ def load(schema: type[Schema], raw: Mapping[str, Any]) -> Any:
     try:
         return schema().load(raw)
     except ValidationError as error:
-        raise FaultyData(list(_faults(error.messages, schema, ()))) from None
+        raise FaultyData(list(_faults(error.messages, schema, (), _unit_numbers(raw)))) from None
 
 
 def walk(
@@ -46,8 +59,8 @@ def walk(
                 yield from walk(record[name], key.kind.part, (*path, name))
 
 
-def _faults(messages: Any, schema: type[Schema] | None, path: KeyPath) -> Iterator[Fault]:
-    """Turn marshmallow's nested error messages into faults."""
+def _faults(messages: Any, schema: type[Schema] | None, path: KeyPath, numbers: list[str]) -> Iterator[Fault]:
+    """Turn marshmallow's nested error messages into faults. `numbers` are the ids of the units' numbers."""
     if not isinstance(messages, dict):
         yield Blocker(path, " ".join(messages))
         return
@@ -56,26 +69,43 @@ def _faults(messages: Any, schema: type[Schema] | None, path: KeyPath) -> Iterat
         name for name in messages if schema and isinstance(name, str) and name not in (*known, "_schema")
     ]
     # A misspelt key is one mistake, so the key that was meant is not also reported as missing.
-    meant = {nearest(name, known) for name in unknown}
+    meant = {_meant(name, known) for name in unknown}
     for name, inner in messages.items():
         if name in unknown:
-            yield Blocker((*path, name), _unknown_key_message(name, known, path), nearest(name, known))
+            yield Blocker(
+                (*path, name), _unknown_key_message(name, known, path, numbers), _meant(name, known)
+            )
         elif name == "_schema":
-            yield from _faults(inner, None, path)
+            yield from _faults(inner, None, path, numbers)
         elif isinstance(name, int) or not schema:
-            yield from _faults(inner, schema, (*path, name))
+            yield from _faults(inner, schema, (*path, name), numbers)
         elif not (
             name in meant and str(inner[0] if isinstance(inner, list) else "").startswith("This is missing")
         ):
-            yield from _faults(inner, known[name].kind.part, (*path, name))
+            yield from _faults(inner, known[name].kind.part, (*path, name), numbers)
 
 
-def _unknown_key_message(name: str, known: Mapping[str, Key], path: KeyPath) -> str:
-    if path and name in keys_of(ScenarioFile) and not nearest(name, known):
+def _unit_numbers(raw: Any) -> list[str]:
+    """Return the ids of the roster's numbers, from data that may have any shape."""
+    try:
+        return [each["id"] for each in raw["roster"]["numbers"]]
+    except (KeyError, TypeError):
+        return []
+
+
+def _meant(name: str, known: Mapping[str, Key]) -> str | None:
+    """Return the key that an unknown one is probably a misspelling of, or another word for."""
+    return nearest(name, known) or next((each for each in _OTHER_WORDS.get(name, ()) if each in known), None)
+
+
+def _unknown_key_message(name: str, known: Mapping[str, Key], path: KeyPath, numbers: list[str]) -> str:
+    if name in numbers and (holder := next((each for each in ("add", "numbers") if each in known), None)):
+        return f"{quoted(name)} is a unit's number. Write it as {holder} = {{ {name} = 1 }}."
+    if path and name in keys_of(ScenarioFile) and not _meant(name, known):
         return (
             f"{quoted(name)} is not a key here, but it is one of the whole scenario. "
             "If you mean that one, move it to the top of the file, above the first [heading]."
         )
     if name in ("remove", "before", "after"):
         return f"{quoted(name)} works only in a variant, on a list that `extends` brings."
-    return f"{quoted(name)} is not a key here. {suggestion(name, known)}"
+    return f"{quoted(name)} is not a key here. {suggestion(_meant(name, known) or name, known)}"

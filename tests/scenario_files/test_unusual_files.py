@@ -70,7 +70,7 @@ def test_a_tally_cannot_start_above_its_most():
     step = "fire"
     bands = [{ text = "Draw" }]
     tallies = [{ id = "ships", label = "Ships", side = "red", start = 120 }] # here"""
-    assert the_problem(text(ledger)) == "It is above `most`, which is 99."
+    assert the_problem(text(ledger)) == "It is above `most`, which is 99. Raise `most`."
 
 
 def test_an_option_that_sizes_an_element_is_given_at_the_start():
@@ -153,7 +153,7 @@ def test_single_brackets_on_a_lists_first_heading_are_told_there():
 
 def test_marked_turns_may_run_past_the_end_but_not_start_there():
     night = 'marked_turns = [{ id = "night", label = "Night", turns = "%s" }] # here'
-    assert the_problem(text(top=night % "1, 6-7")) == "There is no turn 6: the last is 4."
+    assert the_problem(text(top=night % "1, 6-7")) == "There is no turn 6: the last is 4. Take it out."
     assert Table(scenario(top=night % "3+")).view().panel("track")["key"] == ["Night: turns 3–4."]
 
 

@@ -50,7 +50,7 @@ _OPERATORS: dict[type, str] = {
     **{ast.In: "in", ast.NotIn: "not in", ast.Not: "not", ast.USub: "negative"},
 }
 _SIGNS = {"=": "==", "≥": ">=", "≤": "<=", "≠": "!=", "<>": "!=", "×": "*", "÷": "/", "−": "-", "–": "-"}
-_KEYWORDS = ("and", "or", "not", "if", "else", "in")
+KEYWORDS = ("and", "or", "not", "if", "else", "in")
 _TRUTHS = {"true": True, "false": False}
 _TOKEN = re.compile(
     rf"""(?P<text>'[^']*'|"[^"]*"|‘[^’]*’|“[^”]*”)
@@ -105,7 +105,7 @@ def _as_python(token: re.Match[str], leaves: list[Node]) -> str:
         if text not in (*_SIGNS, *COMPARISONS, *"+-*/%(),."):
             raise ValueError(f"A formula cannot hold “{text}”. {_INSTEAD.get(text, _EXAMPLES)}")
         return _SIGNS.get(text, text)
-    if text.lower() in _KEYWORDS:
+    if text.lower() in KEYWORDS:
         return text.lower()
     if kind == "number":
         if len(text) > 9:

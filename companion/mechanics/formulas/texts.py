@@ -11,10 +11,10 @@ from ..tables.dice_notation import DICE_TERM, read_throw
 from .evaluation import needs_a_unit
 from .rolling import Wanted, values_of
 from .secrecy import knows, who_knows
-from .syntax import Node, has_dice, nodes_in, parse
+from .syntax import COUNTS, TOTALS, Node, has_dice, nodes_in, parse
 from .wording import number_in_words, shown
 
-_BRACES = re.compile(r"\{([^{}]+)\}")
+BRACES = re.compile(r"\{([^{}]+)\}")
 _SECRET = "(secret)"
 
 
@@ -31,24 +31,44 @@ def _formula(game: Game, written: str) -> Node | None:
         return None
     if tree.op == "name" and (tree.value, False) not in names and names[tree.value, True].kind == "adjective":
         return None
-    return tree if dice or used or tree.op in ("units", "stands") else None
+    return tree if dice or used or tree.op in COUNTS else None
 
 
 def _formulas_in(game: Game, text: str) -> Iterator[Node]:
-    return filter(None, (_formula(game, each) for each in _BRACES.findall(text)))
+    return filter(None, (_formula(game, each) for each in BRACES.findall(text)))
 
 
 def _replaced(game: Game, text: str, words: Callable[[Node], str]) -> str:
-    return _BRACES.sub(lambda found: words(tree) if (tree := _formula(game, found[1])) else found[0], text)
+    return BRACES.sub(lambda found: words(tree) if (tree := _formula(game, found[1])) else found[0], text)
 
 
 def text_in_words(game: Game, text: str) -> str:
-    """Return a text as a printed table has it, with each formula in words: "They flee 4D6 inches"."""
-    return _replaced(game, text, lambda tree: number_in_words(game, tree, of_unit=needs_a_unit(game, tree)))
+    """Return a text as it is printed, with each formula that play can change in words: "4D6 inches"."""
+
+    def words(tree: Node) -> str:
+        if _is_fixed(game, tree):
+            return _value_now(game, tree)
+        return number_in_words(game, tree, of_unit=needs_a_unit(game, tree))
+
+    return _replaced(game, text, words)
+
+
+def _is_fixed(game: Game, tree: Node) -> bool:
+    """Return whether a formula rests only on the number of turns and on options that everyone sees."""
+    fixed = {"last_turn", *(each["id"] for each in game.data["options"])}
+    return who_knows(game, tree) is None and all(
+        node.value in fixed if node.op == "name" else node.op not in ("dice", "of", *COUNTS, *TOTALS)
+        for node in nodes_in(tree)
+    )
+
+
+def _value_now(game: Game, tree: Node) -> str:
+    ((value, _),) = values_of(game, [Wanted(tree, "")])
+    return shown(value)
 
 
 def text_has_dice(text: str) -> bool:
-    return any(map(DICE_TERM.search, _BRACES.findall(text)))
+    return any(map(DICE_TERM.search, BRACES.findall(text)))
 
 
 def text_now(game: Game, text: str) -> str:
@@ -57,7 +77,7 @@ def text_now(game: Game, text: str) -> str:
     def words(tree: Node) -> str:
         if has_dice(tree) or needs_a_unit(game, tree):
             return number_in_words(game, tree, of_unit=needs_a_unit(game, tree))
-        return shown(values_of(game, [Wanted(tree, "")])[0][0]) if knows(game, tree) else _SECRET
+        return _value_now(game, tree) if knows(game, tree) else _SECRET
 
     return _replaced(game, text, words)
 

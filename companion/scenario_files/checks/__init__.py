@@ -16,6 +16,7 @@ from . import (
     groups,
     names,
     tables,
+    texts,
     triggers,
     units,
     victory,
@@ -40,4 +41,4 @@ def faults(data: ScenarioData, rules: Rules, templates: Collection[str]) -> list
         *groups.faults(data),
         *assets.faults(data),
     ]
-    return [*found, *tables.faults(data)]
+    return [*found, *tables.faults(data), *texts.faults(data, rules)]

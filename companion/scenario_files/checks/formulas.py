@@ -9,7 +9,7 @@ from companion.engine.scenario import formula_names
 from companion.engine.scenario_data import ScenarioData
 from companion.mechanics import unit_effects
 from companion.mechanics.formulas.names import declared_elements
-from companion.mechanics.formulas.syntax import ACTOR, COUNTS, TARGET, TOTALS, Node, parse
+from companion.mechanics.formulas.syntax import ACTOR, COMPARISONS, COUNTS, TARGET, TOTALS, Node, parse
 
 from ..formula_keys import number
 from ..keys import FormulaUse
@@ -101,7 +101,14 @@ def mistakes(
     return list(dict.fromkeys(checker.found))
 
 
+def _is(meaning: FormulaName, choice: str) -> str:
+    """Return the condition that a name has one of its choices."""
+    return f"'{choice}' in {meaning.id}" if meaning.kind == "list" else f"{meaning.id} == '{choice}'"
+
+
 class _Checker:
+    """Goes through one formula's tree, and collects a message for each mistake in `found`."""
+
     def __init__(self, data: ScenarioData, names: Mapping[tuple[str, bool], FormulaName]) -> None:
         self._data, self._names = data, names
         self.found: list[str] = []
@@ -118,9 +125,8 @@ class _Checker:
         if kind not in ("text", "list") or wanted == "anything":
             return
         if meaning and meaning.choices:
-            choice = f"'{meaning.choices[0]}'"
-            example = f"{choice} in {meaning.id}" if kind == "list" else f"{meaning.id} == {choice}"
             if kind == "text" or wanted == "number":
+                example = _is(meaning, meaning.choices[0])
                 self.found.append(f"“{meaning.id}” is a choice. Say which one: {example}.")
         elif wanted == "number" or not meaning:
             what = quoted(node.value) if node.value else "That"
@@ -156,6 +162,8 @@ class _Checker:
         elif op in ("==", "!=", "in"):
             for other in args[1].args if args[1].op == "list" else args[1:]:
                 self._compare(args[0], other, use)
+        elif op in COMPARISONS and (ranked := self._choices_from(node, use)):
+            self.found.append(f"Choices cannot be compared with {op}. List those that count: {ranked}.")
         elif op in (*COUNTS, *TOTALS) and not self._data["roster"]:
             self.found.append(f"{op}() counts over the roster. Add a [roster].")
         elif op in (*COUNTS, *TOTALS):
@@ -166,11 +174,22 @@ class _Checker:
                 self.expect("condition" if op in _TRUTHS else "number", each, use)
         return "number"
 
+    def _choices_from(self, comparison: Node, use: FormulaUse) -> str | None:
+        """Return how to write a comparison such as wind >= 'Fresh', or None if this is not of that form."""
+        left, right = comparison.args
+        meaning = self._meaning(left, use)
+        if not meaning or right.op != "literal" or right.value not in meaning.choices:
+            return None
+        at, choices = list(meaning.choices).index(right.value), meaning.choices
+        wanted = {">": choices[at + 1 :], ">=": choices[at:], "<": choices[:at], "<=": choices[: at + 1]}
+        return " or ".join(_is(meaning, each) for each in wanted[comparison.op] or [right.value])
+
+    def _elements(self) -> list[str]:
+        in_the_roster = self._data["roster"]["elements"] if self._data["roster"] else []
+        return [each["id"] for each in (*in_the_roster, *declared_elements(self._data))]
+
     def _of(self, node: Node) -> str:
-        roster = self._data["roster"]
-        elements = [
-            each["id"] for each in (*(roster["elements"] if roster else ()), *declared_elements(self._data))
-        ]
+        elements = self._elements()
         elements += [ACTOR, TARGET] if any(each["actor"] for each in self._data["tables"]) else []
         if any(side["id"] == node.value for side in self._data["sides"]) and node.value not in elements:
             self.found.append(f"“{node.value}” is a side. Write sum({node.args[0].value}, {node.value}).")
@@ -207,4 +226,10 @@ class _Checker:
             count = f"sum({id})" if is_number else f"units({id})"
             return f"“{id}” is said of a unit, and there is none here. Write {count}, or ELEMENT.{id}."
         known = [each for each, of_unit in self._names if ":" not in each and (use.unit or not of_unit)]
+        for meaning in (self._names[each, False] for each in known if (each, False) in self._names):
+            for choice in (each for each in meaning.choices if each.lower() == id):
+                return f"“{choice}” is one of the choices of “{meaning.id}”. Write {_is(meaning, choice)}."
+        # Only the first few are listed, so what is said of a unit comes first, and the elements' ids last.
+        elements = {*self._elements(), ACTOR, TARGET}
+        known.sort(key=lambda each: (each in elements, (each, True) not in self._names))
         return f"There is nothing called {quoted(id)}. {suggestion(id, known)}"

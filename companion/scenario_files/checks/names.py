@@ -12,6 +12,8 @@ from ..problems import Fault, KeyPath, quoted, suggestion
 from ..schema.chance import Effect
 from ..schema.forces import Element
 from ..validation import keys_of, walk
+from . import missing_sections
+from .missing_sections import Reference
 
 VALUE_LISTS: Final = ("options", "flags", "counters", "secrets")
 _NO_ROSTER: dict[str, Any] = dict.fromkeys(
@@ -31,19 +33,39 @@ def values_by_id(data: ScenarioData) -> dict[str, AnyValueData]:
 def faults(data: ScenarioData, rules: Rules, templates: Collection[str]) -> Iterator[Fault]:
     yield from _duplicate_ids(data)
     known = _declared_ids(data, rules, templates)
+    by_section: dict[str, list[Reference]] = {}
+    for each in _references(data):
+        if each.name.partition(":")[0] in known[each.what]:
+            continue
+        if section := missing_sections.section_of(each, data):
+            by_section.setdefault(section, []).append(each)
+        else:
+            yield Fault(each.path, _unknown_id_message(each, known))
+    yield from (missing_sections.fault(section, named, data) for section, named in by_section.items())
+
+
+def _references(data: ScenarioData) -> Iterator[Reference]:
+    """Yield each place where the file names something that it, or the app, must have declared."""
     for path, schema, record in walk(data):
         for key, declared in keys_of(schema).items():
             if (what := declared.kind.refers_to) and (named := record[key]):
                 for at, name in enumerate(named if isinstance(named, list | dict) else [named]):
-                    if isinstance(name, str) and name.partition(":")[0] not in known[what]:
+                    if isinstance(name, str):
                         place = (*path, key, at) if isinstance(named, list) else (*path, key)
-                        yield Fault(place, _unknown_id_message(name, what, known))
+                        yield Reference(place, what, name)
     for at, action in enumerate(ids((data["roster"] or _NO_ROSTER)["stand_actions"])):
-        if action not in rules.actions:
-            yield Fault(("roster", "stand_actions", at), _unknown_id_message(action, "action", known))
+        yield Reference(("roster", "stand_actions", at), "action", action)
 
 
-def _unknown_id_message(name: str, what: str, known: dict[str, Collection[str]]) -> str:
+def _unknown_id_message(named: Reference, known: dict[str, Collection[str]]) -> str:
+    path, what, name = named
+    if what in ("flag", "counter", "status") and path[-1] == what and "then" in path:
+        if name in known["unit's number"]:
+            return (
+                f"“{name}” is a unit's number. Write add = {{ {name} = 1 }}, for `each_unit` that it changes."
+            )
+        if name in known["trait or mark"]:
+            return f'“{name}” is a trait or a mark. Write gains = "{name}", for `each_unit` that it changes.'
     actual_kind = next(
         (kind for kind in ("flag", "counter", "option", "table", "cup") if name in known[kind]), None
     )

@@ -55,8 +55,10 @@ def _check_drifting(
     path: KeyPath, declared: DriftingData, directions: list[str], data: ScenarioData
 ) -> Iterator[Fault]:
     levels = declared["levels"]
-    if len(set(levels)) < len(levels) or declared["least"] > declared["most"]:
-        yield Fault(path, "Give each level its own name, or a `least` that is no more than `most`.")
+    if len(set(levels)) < len(levels):
+        yield Fault((*path, "levels"), "A name is there twice. Give each level its own.")
+    if declared["least"] > declared["most"]:
+        yield Fault((*path, "least"), f"It is above `most`, which is {declared['most']}. Raise `most`.")
     if declared["start"] is not None and (why := level_error(declared, declared["start"], [])):
         yield Fault((*path, "start"), why)
     names = levels or [str(each) for each in range(declared["least"], declared["most"] + 1)]

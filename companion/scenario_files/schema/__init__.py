@@ -9,11 +9,10 @@ from marshmallow import Schema, pre_load
 
 from companion.engine.scenario import MOST_TURNS
 
-from ..keys import Key, a_name, anything, id_of, many, pairs, panel, part, whole
+from ..keys import Key, a_name, any_text, anything, id_of, many, pairs, panel, part, whole
 from .arrivals import Arrival
 from .assets import Asset
 from .chance import Cup, Event, Lever, RecurringRoll
-from .common import prose
 from .dice import OwnDie, with_own_dice_written_out
 from .drops import Drop
 from .forces import Roster
@@ -32,8 +31,8 @@ class ScenarioFile(Schema):
 
     id = Key("A short name that no other scenario has.", id_of())
     title = Key("What the home page calls it.", a_name())
-    summary = prose("A line or two for the home page.")
-    credit = prose("Who designed it.")
+    summary = Key("A line or two for the home page.", any_text(5000), "")
+    credit = Key("Who designed it.", any_text(5000), "")
     extends = Key("The id of the scenario that this is a variant of.", id_of(), None)
     rulebook = Key(
         "The id of a rulebook that it is always played with. `phases` can then be left out.", id_of(), None

@@ -6,7 +6,7 @@ from typing import Any
 
 from marshmallow import Schema
 
-from ..formula_keys import number, which_units
+from ..formula_keys import number, which_units, with_braces
 from ..keys import Key, Kind, a_name, any_text, by_turn, dice_roll, id_of, many, part, whole, yes_or_no
 from .common import an_id, prose, when
 
@@ -36,7 +36,7 @@ class Requirement(Schema):
     """Something that a call needs."""
 
     when = when("What must hold.")
-    otherwise = Key("What the caller is told if it does not.", a_name(200))
+    otherwise = Key("What the caller is told if it does not.", with_braces(a_name(200)))
 
 
 class Arrival(Schema):

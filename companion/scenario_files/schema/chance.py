@@ -5,7 +5,7 @@ from typing import Any
 
 from marshmallow import Schema, ValidationError, post_load
 
-from ..formula_keys import number, which_units
+from ..formula_keys import number, which_units, with_braces
 from ..keys import (
     FormulaUse,
     Key,
@@ -49,7 +49,7 @@ class Effect(Schema):
     use = Key("Uses this asset, if it has a use left.", id_of("asset"), None)
     ends = Key("Ends this asset early, if it is in effect.", id_of("asset"), None)
     asset = Key("This asset gains or loses uses, `by` an amount.", id_of("asset"), None)
-    text = Key("Logs this text, in which {D6} and {pins} are filled in.", any_text(500), "")
+    text = Key("Logs this text, in which {D6} and {pins} are filled in.", with_braces(any_text(500)), "")
     each_unit = Key("The effect applies to every element that matches.", which_units(), None)
     one_unit = Key("The effect applies to one such element, picked at random.", which_units(), None)
     each_stand = Key("The effect applies to every stand that matches.", which_units(), None)
@@ -75,7 +75,11 @@ class Effect(Schema):
     stands = Key("The new stands, for `joins` or `element`.", many(Stands), list)
     column = Key("The column of the table to read.", a_name(), None)
     kind = Key("The kind of counter, for `cup`.", id_of(), None)
-    result = Key("In a row with `cells`, the effect applies only if this cell is the result.", a_name(), None)
+    result = Key(
+        "In a row with `cells`, the effect applies only if this cell is the result.",
+        with_braces(a_name()),
+        None,
+    )
     when = when("The effect applies only if this holds. It can roll dice.", unit=True, dice=True)
 
     @post_load
@@ -156,7 +160,7 @@ class _OwedRoll(Schema):
     sides = Key("How many sides the die has.", whole(2, 100), 6)
     succeeds = Key("The faces that succeed.", span())
     success = Key("What the unit does on a success.", a_name(200))
-    failure = Key("What the unit does on a failure.", a_name(200))
+    failure = Key("How the unit stands until it succeeds, such as “is still stuck”.", a_name(200))
     only_if = Key(
         "A condition in words. If given, the roll waits until the referee asks for it.", any_text(200), ""
     )

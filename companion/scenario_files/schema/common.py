@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from marshmallow import Schema
 
-from ..formula_keys import formula
+from ..formula_keys import formula, with_braces
 from ..keys import FormulaUse, Key, any_text, anything, id_of, many, pairs, part, span, whole
 
 _CONDITION = formula(None, 'a formula such as "night or turn >= 6"')
@@ -36,7 +36,7 @@ def when(about: str, *, unit: bool = False, dice: bool = False) -> Key:
 
 
 def prose(about: str) -> Key:
-    return Key(about, any_text(5000), "")
+    return Key(about, with_braces(any_text(5000)), "")
 
 
 def audience(about: str) -> Key:

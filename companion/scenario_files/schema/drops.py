@@ -4,7 +4,7 @@ from typing import Any
 
 from marshmallow import Schema, post_load
 
-from ..formula_keys import number, which_units
+from ..formula_keys import number, which_units, with_braces
 from ..keys import Key, Kind, a_name, any_text, id_of, many, one_of, part, whole, yes_or_no
 from .common import an_id, prose, when
 from .weather import directions
@@ -50,7 +50,7 @@ class Ground(Schema):
     who = Key("It is offered only for sticks with such a stand.", which_units(), None)
     kills = Key('The stands that are lost there, such as "vehicle". "alive" is all.', which_units(), None)
     status = Key("The status that the others get.", id_of("status"), None)
-    text = Key("What the log adds, if any are left.", any_text(300), "")
+    text = Key("What the log adds, if any are left.", with_braces(any_text(300)), "")
 
 
 class Drop(Schema):
@@ -96,7 +96,7 @@ class Drop(Schema):
         "Stands killed in the drop count as losses. Otherwise they leave the game.", yes_or_no(), False
     )
     text = prose("How to place the survivors.")
-    notes = Key("More lines for the dispersal record.", many(any_text(300), most=10), list)
+    notes = Key("More lines for the dispersal record.", many(with_braces(any_text(300)), most=10), list)
 
     @post_load
     def _fill_in(self, drop: dict[str, Any], **_: Any) -> dict[str, Any]:

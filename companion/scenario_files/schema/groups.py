@@ -2,7 +2,7 @@
 
 from marshmallow import Schema
 
-from ..formula_keys import number, which_units
+from ..formula_keys import number, which_units, with_braces
 from ..keys import Key, a_name, any_text, id_of, many, one_of, yes_or_no
 from .common import an_id, prose, steps, when
 
@@ -50,7 +50,7 @@ class CasualtyBand(Schema):
         "What it adds to the roll. If left out, it is that of the band before.", number(-99, 99), None
     )
     label = Key("Its badge. If left out, it is such as “25% band”.", any_text(20), "")
-    text = Key("Anything else that it means, in a few words.", any_text(100), "")
+    text = Key("Anything else that it means, in a few words.", with_braces(any_text(100)), "")
     who = Key("The elements that have this band. If left out, all do.", which_units(), None)
 
 

@@ -4,6 +4,7 @@ from typing import Any
 
 from marshmallow import Schema, ValidationError, post_load
 
+from ..formula_keys import with_braces
 from ..keys import Key, a_name, any_text, id_of, many, one_of, panel, part, yes_or_no
 from .common import an_id, audience, prose, when
 
@@ -35,7 +36,7 @@ class ChecklistItem(Schema):
     """Something to tick off. Ticks never hold up play."""
 
     id = Key("The name by which the API refers to it.", id_of(), None)
-    text = Key("What is to be done.", a_name(500))
+    text = Key("What is to be done.", with_braces(a_name(500)))
     when = when("It is listed only while this holds.")
 
 
@@ -79,8 +80,8 @@ class Verdict(Step):
 class Reminder(Schema):
     """A note that shows in the steps where it matters."""
 
-    title = Key("Its first words, in bold.", any_text(60), "")
-    text = Key("What to remember.", a_name(1000))
+    title = Key("Its first words, in bold.", with_braces(any_text(60)), "")
+    text = Key("What to remember.", with_braces(a_name(1000)))
     steps = Key("The steps in which it shows.", many(id_of("step"), least=1))
     when = when("It shows only while this holds.")
     audience = audience("Who reads it")
@@ -99,7 +100,7 @@ class Section(Schema):
     """A heading and a few points."""
 
     title = Key("Its heading.", any_text(200))
-    lines = Key("Its points.", many(a_name(2000), least=1))
+    lines = Key("Its points.", many(with_braces(a_name(2000)), least=1))
     on_sheet = Key(
         "Under `reference`, the section is also on the printed quick reference.", yes_or_no(), True
     )
@@ -110,7 +111,7 @@ class Briefing(Schema):
 
     title = Key("Its heading.", a_name(200))
     audience = audience("Who reads it")
-    text = Key("What it says. Each line is a point.", any_text(2000), "")
+    text = Key("What it says. Each line is a point.", with_braces(any_text(2000)), "")
     sections = Key("More points, under headings.", many(Section), list)
 
     @post_load

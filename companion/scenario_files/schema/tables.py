@@ -4,7 +4,7 @@ from typing import Any
 
 from marshmallow import Schema, post_load, pre_load
 
-from ..formula_keys import formula, number, which_units
+from ..formula_keys import formula, number, which_units, with_braces
 from ..keys import (
     FormulaUse,
     Key,
@@ -33,8 +33,10 @@ class Row(Schema):
         'The rolls or turns that it covers, a face such as "Hit", or with `under` "pass" or "fail by 3+".',
         span(),
     )
-    text = Key("The result.", any_text(500), "")
-    cells = Key("In place of `text`, a result for each column.", many(any_text(60), most=30), list)
+    text = Key("The result.", with_braces(any_text(500)), "")
+    cells = Key(
+        "In place of `text`, a result for each column.", many(with_braces(any_text(60)), most=30), list
+    )
     then = then("The effects of this result.")
     gives = Key(
         "For Python rules: the figures that this result gives them.",
@@ -68,7 +70,7 @@ class Natural(Schema):
     roll = Key("The total of the dice, before any modifier.", span(), None)
     doubles = Key("It applies only if the two dice show the same.", yes_or_no(), False)
     reads_as = Key("The result is read within this range, which is written as a row's is.", span(), None)
-    text = Key("It is added to the result.", any_text(200), "")
+    text = Key("It is added to the result.", with_braces(any_text(200)), "")
     then = then("Its effects, besides those of the row.")
 
 
@@ -111,9 +113,11 @@ class Table(Schema):
     rounding = Key("Where a ratio between two columns goes.", one_of("down", "up", "nearest"), "down")
     shifts = Key("What can move the column, with `column_by`.", many(Modifier, most=40), list)
     below = Key(
-        'The result, with no roll, left of the first column. It may be "not allowed".', a_name(), None
+        'The result, with no roll, left of the first column. It may be "not allowed".',
+        with_braces(a_name()),
+        None,
     )
-    above = Key("The result, with no roll, right of the last column.", a_name(), None)
+    above = Key("The result, with no roll, right of the last column.", with_braces(a_name()), None)
     actor = Key("The elements that it can be rolled for.", which_units(), None)
     target = Key('The elements that the `actor` can roll against, such as "enemy".', which_units(), None)
     per_stand = Key(

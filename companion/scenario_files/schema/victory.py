@@ -6,7 +6,7 @@ from typing import Any
 
 from marshmallow import Schema
 
-from ..formula_keys import number, which_units
+from ..formula_keys import number, which_units, with_braces
 from ..keys import Key, Kind, a_name, by_turn, decimal, id_of, many, one_of, whole, yes_or_no
 from .common import an_id, prose, when
 
@@ -50,7 +50,7 @@ class ScoreLine(Schema):
     id = an_id()
     side = Key("The side that gets the points.", id_of("side"))
     points = Key("How many points. They may be negative.", _points_of_a_line())
-    reason = Key("What they are for, as the sum will show it.", a_name(200))
+    reason = Key("What they are for, as the sum will show it.", with_braces(a_name(200)))
     when = when("They are scored only if this holds.")
     per = Key("They count once for each point of this counter.", id_of("number"), None)
     each = Key("They count once for each element that this holds for.", which_units(), None)

@@ -35,7 +35,7 @@ def _may_call(arrival: ArrivalData, game: Game) -> None:
     require(not records.progress(game, arrival)["tried"], "There is one call a turn, and it has been made.")
     require(unit or arrival["other"], "There is no one left to call.")
     for each in arrival["requires"]:
-        require(game.holds(each["when"]), each["otherwise"])
+        require(game.holds(each["when"]), game.filled(each["otherwise"]))
 
 
 def _when_not(game: Game, arrival: ArrivalData, unit: Unit | None) -> str:

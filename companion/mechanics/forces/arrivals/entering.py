@@ -87,7 +87,7 @@ def send_for(game: Game, arrival: ArrivalData, units: Sequence[Unit], entry: str
     hidden = shared_by(records.audience(game, each) for each in units)
     if table := arrival["entry_table"]:
         reading = Chain(game, units[0]).roll(table, audience=hidden)
-        entry = reading.result[:200] if reading else None
+        entry = game.filled(reading.result, on_paper=True)[:200] if reading else None
     delay, rolls = formulas.roll(game, arrival["delay"], f"the delay of {arrival['label']}")
     turn = _turn_of_entry(game, arrival, delay)
     records.stored_progress(game, arrival)["came"] += [
@@ -160,7 +160,7 @@ def _reminders(game: Game) -> Iterator[Reminder]:
         if arrival["remind_in"] == game.step.id and (
             new := records.visible(game, _new_arrivals(game, arrival))
         ):
-            yield Reminder(listed(each.name for each in new), arrival["reminder"])
+            yield Reminder(listed(each.name for each in new), game.filled(arrival["reminder"]))
     for entered in game.state["entered"]:
         if game.sees(entered["audience"]):
             yield Reminder(entered["name"], entered["text"])

@@ -130,9 +130,10 @@ def come_down(game: Game, unit: str, ground: str) -> str:
     said = [
         f"{stick['name']} is down: {lowered(found['label'])}.",
         f"Lost there: {listed(each['name'] for each in lost)}." if lost else "",
-        found["text"] if any(not each["lost"] for each in _survivors(game, stick)) else "",
     ]
-    game.log(" ".join(filter(None, said)), audience=audience(game, drop))
+    note = found["text"] if any(not each["lost"] for each in _survivors(game, stick)) else ""
+    before = " ".join(filter(None, said)) + (" " if note else "")
+    formulas.log_text(game, note, None, around=(before, ""), audience=audience(game, drop))
     return "the landing"
 
 

@@ -265,9 +265,9 @@ def _notes(game: Game, drop: DropData) -> list[str]:
     return [
         *([f"The {dice_names(game, drop)[1]} is the drop point{named and f': {named}'}."] if points else []),
         *([scatter.rule_in_words(game, drop["scatter"], jumper)] if drop["scatter"] else []),
-        *([sentence(drop["text"])] if drop["text"] else []),
+        *([sentence(game.filled(drop["text"], on_paper=True))] if drop["text"] else []),
         *([f"{plural.capitalize()} killed in the drop {killed}."] if drop["table"] else []),
-        *drop["notes"],
+        *(game.filled(each, on_paper=True) for each in drop["notes"]),
     ]
 
 

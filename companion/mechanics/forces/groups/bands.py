@@ -106,7 +106,7 @@ def _remarks(game: Game, element: Element) -> Iterator[Remark]:
     if element.active and (band := band_of(game, element)):
         yield Remark(band.label, "bad" if band == _bands_of(game, element)[-1] else "warn")
         if band.text:
-            yield Remark(band.text)
+            yield Remark(game.filled(band.text))
 
 
 @rules.panel("bands")
@@ -138,7 +138,12 @@ def _band_table(game: Game) -> list[tuple[str, str]]:
     return ([("None", worth(bonus, declared["no_losses_for"]))] if bonus else []) + [
         (
             f"Over {band.percent}%" if declared["over"] else f"{band.percent}% or more",
-            worth(band.modifier, band.who, band.label.removesuffix(f"{band.percent}% band"), band.text),
+            worth(
+                band.modifier,
+                band.who,
+                band.label.removesuffix(f"{band.percent}% band"),
+                game.filled(band.text, on_paper=True),
+            ),
         )
         for band in bands(game)
     ]

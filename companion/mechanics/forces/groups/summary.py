@@ -36,7 +36,7 @@ def _sentences(game: Game, rule: GroupsData) -> Iterator[str]:
     else:
         yield "Losses add up." if rule["split_from"] is None else "Losses add up, and are shared in a split."
     if rule["text"]:
-        yield rule["text"]
+        yield game.filled(rule["text"], on_paper=True)
 
 
 def _who_may_take_command(game: Game, who: formulas.Formula) -> str:
