@@ -5,9 +5,9 @@ from contextlib import suppress
 from dataclasses import replace
 from typing import Any
 
+from companion.mechanics.dice.notation import read_throw
 from companion.mechanics.formulas.syntax import LONGEST, nodes_in, parse
 from companion.mechanics.ranges import HIGHEST, LOWEST
-from companion.mechanics.tables.dice_notation import read_throw
 
 from .keys import FormulaUse, Kind, a_name, whole
 

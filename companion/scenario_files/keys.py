@@ -12,8 +12,8 @@ from typing import Any, Literal, NamedTuple
 from marshmallow import Schema, ValidationError, fields, missing
 
 from companion.engine.fields import UNPRINTABLE
+from companion.mechanics.dice.notation import LONGEST, read_throw
 from companion.mechanics.ranges import HIGHEST, LOWEST, read_range
-from companion.mechanics.tables.dice_notation import LONGEST, read_throw
 
 from .problems import quoted, suggestion
 from .text import DEEPEST

@@ -6,9 +6,9 @@ from typing import Any, NamedTuple
 
 from companion.engine import words
 from companion.engine.errors import Refused, require
+from companion.mechanics.dice.notation import read_throw
 from companion.mechanics.forces.roster import MOST_ELEMENTS
 from companion.mechanics.ranges import HIGHEST, LOWEST, read_range
-from companion.mechanics.tables.dice_notation import read_throw
 
 from .. import rewriting
 from ..outline import Data, Outline, items

@@ -6,8 +6,8 @@ from collections.abc import Sequence
 from typing import Any
 
 from companion.engine.errors import Refused, require
+from companion.mechanics.dice.notation import AFTER_THE_D, read_throw
 from companion.mechanics.ranges import read_range
-from companion.mechanics.tables.dice_notation import AFTER_THE_D, read_throw
 
 from . import dates
 from .cells import PastedLine, read_lines

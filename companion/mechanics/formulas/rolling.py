@@ -7,9 +7,9 @@ from typing import Any, NamedTuple
 from companion.engine.dice import Roll
 from companion.engine.game import Game
 
+from ..dice.notation import read_throw
+from ..dice.throws import Throw, roll_together
 from ..forces.roster import Element, Stand
-from ..tables.dice_notation import read_throw
-from ..tables.throws import Throw, roll_together
 from .evaluation import Scope, as_number, within_limits
 from .syntax import Formula, Node, has_dice, tree_of
 

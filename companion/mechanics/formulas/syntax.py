@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 
 from companion.engine.scenario_data import ConditionData
 
-from ..tables.dice_notation import DICE_TERM
+from ..dice.notation import DICE_TERM
 
 LONGEST, DEEPEST = 400, 30
 

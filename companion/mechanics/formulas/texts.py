@@ -6,8 +6,8 @@ from collections.abc import Callable, Iterator, Sequence
 from companion.engine.dice import Roll
 from companion.engine.game import Game, shared_by
 
+from ..dice.notation import DICE_TERM, read_throw
 from ..forces.roster import Element, Stand
-from ..tables.dice_notation import DICE_TERM, read_throw
 from .evaluation import needs_a_unit
 from .rolling import Wanted, values_of
 from .secrecy import knows, who_knows

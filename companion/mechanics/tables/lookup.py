@@ -1,7 +1,5 @@
 """Reads a scenario's tables by a roll or by the turn, applies their modifiers, and gives their odds."""
 
-from __future__ import annotations  # `formulas` may be half imported, since it reads dice from this package.
-
 from collections import Counter
 from collections.abc import Callable, Collection, Sequence
 from fractions import Fraction
@@ -18,10 +16,11 @@ from companion.engine.sums import Sum
 from companion.engine.words import figure, signed
 
 from .. import formulas, ranges
+from ..dice import own_dice
+from ..dice.notation import Throw, read_throw
+from ..dice.throws import is_double
 from ..forces.roster import Element, Roster, Stand
-from . import columns, own_dice, wording
-from .dice_notation import Throw, read_throw
-from .throws import is_double
+from . import columns, wording
 
 rules = Rules()
 

@@ -15,10 +15,11 @@ from companion.engine.sums import Sum
 from companion.engine.words import figure, listed, sentence, signed
 
 from .. import step_results
+from ..dice import own_dice
 from ..effects import Chain
 from ..forces.roster import Unit
 from ..formulas.syntax import ACTOR
-from . import actors, attacks, columns, lookup, own_dice, roll_fields, unit_rolls
+from . import actors, attacks, columns, lookup, roll_fields, unit_rolls
 
 rules = Rules()
 rules.let(who_rolls_for_units, "roll_table")

@@ -7,8 +7,8 @@ from companion.engine.scenario_data import ModifierData, NaturalData, Span, Tabl
 from companion.engine.words import listed, sentence, signed
 
 from .. import formulas, ranges
+from ..dice.notation import read_throw
 from . import columns
-from .dice_notation import read_throw
 
 
 def rolls_in_words(table: TableData, rolls: Span) -> str:

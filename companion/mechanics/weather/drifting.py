@@ -11,10 +11,10 @@ from companion.engine.scenario import Position
 from companion.engine.scenario_data import DriftingData, RowData, ScenarioData, WeatherData, WindData
 
 from .. import formulas
+from ..dice.notation import read_throw
+from ..dice.throws import roll_together
 from ..directions import Rose, rose_of
 from ..tables import lookup
-from ..tables.dice_notation import read_throw
-from ..tables.throws import roll_together
 
 WIND = "wind"
 

@@ -4,8 +4,8 @@ from collections.abc import Iterator, Mapping
 from typing import Any
 
 from companion.engine.scenario_data import ArrivalData, ScenarioData
+from companion.mechanics.dice.notation import read_throw
 from companion.mechanics.formulas.names import declared_elements
-from companion.mechanics.tables.dice_notation import read_throw
 
 from ..problems import Doubt, Fault, KeyPath
 from .names import ids

@@ -6,8 +6,8 @@ from typing import Any, Literal
 
 from companion.engine.scenario_data import EffectData, RowData, ScenarioData
 from companion.mechanics import unit_effects
+from companion.mechanics.dice.notation import read_throw
 from companion.mechanics.effects import CHANGES, LONGEST_CHAIN, rolls_or_draws
-from companion.mechanics.tables.dice_notation import read_throw
 from companion.mechanics.values import counts_by_itself
 
 from ..problems import Fault, KeyPath, quoted, suggestion

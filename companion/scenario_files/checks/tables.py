@@ -3,10 +3,10 @@
 from collections.abc import Iterator
 
 from companion.engine.scenario_data import ScenarioData, Span, TableData
+from companion.mechanics.dice.notation import read_throw
 from companion.mechanics.formulas.syntax import Node, parse
 from companion.mechanics.ranges import HIGHEST, LOWEST, shown
 from companion.mechanics.tables import columns
-from companion.mechanics.tables.dice_notation import read_throw
 from companion.mechanics.tables.wording import natural_in_words, rolls_in_words
 from companion.mechanics.weather.drifting import declarations
 

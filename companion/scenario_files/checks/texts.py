@@ -6,9 +6,9 @@ from collections.abc import Iterator, Mapping
 from companion.engine.rules import FormulaName, Rules
 from companion.engine.scenario import formula_names
 from companion.engine.scenario_data import ScenarioData
+from companion.mechanics.dice.notation import DICE_TERM
 from companion.mechanics.formulas.syntax import FUNCTIONS, KEYWORDS, parse
 from companion.mechanics.formulas.texts import BRACES
-from companion.mechanics.tables.dice_notation import DICE_TERM
 
 from ..formula_keys import formula
 from ..keys import FormulaUse

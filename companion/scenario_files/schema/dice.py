@@ -5,14 +5,14 @@ from typing import Any
 
 from marshmallow import Schema, ValidationError, validates_schema
 
-from companion.mechanics.ranges import HIGHEST, LOWEST, read_range
-from companion.mechanics.tables.dice_notation import (
+from companion.mechanics.dice.notation import (
     LONGEST_FACE,
     MOST_SIDES,
     own_die,
     read_throw,
     with_own_dice,
 )
+from companion.mechanics.ranges import HIGHEST, LOWEST, read_range
 
 from ..keys import Key, a_name, many
 from ..problems import quoted, suggestion

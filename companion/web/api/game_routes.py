@@ -14,7 +14,7 @@ from companion.engine.history.rows import LogLine, Request
 from companion.engine.history.saved import GAME_NAME, NotAGame
 from companion.engine.scenario import REFEREE, TABLE
 from companion.engine.type_checks import matcher
-from companion.mechanics.tables.dice_notation import read_throw
+from companion.mechanics.dice.notation import read_throw
 from companion.pages.forms import Unreadable
 from companion.store import games, seats
 

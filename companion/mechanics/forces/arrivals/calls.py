@@ -11,7 +11,7 @@ from companion.engine.scenario_data import ArrivalData, ScenarioData
 from companion.engine.words import lowered
 
 from ... import formulas
-from ...tables.dice_notation import read_throw
+from ...dice.notation import read_throw
 from ..roster import Roster, Unit
 from . import entering, records
 from .targets import target, turns_ahead

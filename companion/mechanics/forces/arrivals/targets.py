@@ -10,7 +10,7 @@ from companion.engine.scenario_data import ArrivalData
 from companion.engine.words import figure, span
 
 from ... import formulas, ranges
-from ...tables.dice_notation import read_throw
+from ...dice.notation import read_throw
 from ..roster import Unit
 
 TURNS_AHEAD = 30  # A schedule looks no further ahead than this.

@@ -9,8 +9,8 @@ from companion.engine.scenario_data import ScatterData
 from companion.engine.words import count, signed
 
 from ... import formulas
+from ...dice.throws import Term, Throw, roll_together
 from ...directions import Rose, rose_of
-from ...tables.throws import Term, Throw, roll_together
 from ...weather.wind import wind, wind_angle, wind_rose
 from ..roster import Element
 

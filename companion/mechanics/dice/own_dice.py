@@ -4,7 +4,7 @@ import re
 
 from companion.engine.scenario_data import ScenarioData
 
-from .dice_notation import read_throw, with_own_dice
+from .notation import read_throw, with_own_dice
 
 
 def spelt_out(data: ScenarioData, written: str) -> str:

@@ -12,7 +12,7 @@ from companion.engine.dice import Dice, Die, Roll, shown
 from companion.engine.errors import require
 from companion.engine.words import count, figure
 
-from . import dice_ways
+from . import counting
 
 MOST_REROLLS = 20  # A D6! is rolled again at most this often, so that its exact odds are a finite list.
 COMPARISONS = {">=": operator.ge, "<=": operator.le, ">": operator.gt, "<": operator.lt, "=": operator.eq}
@@ -56,7 +56,7 @@ class Term:
         """Return the ways of one part of the term's total, and how many such parts are added."""
         one, parts = self.one_die, self.number
         if self.keep:
-            one, parts = dice_ways.kept(one, self.number, self.keep), 1
+            one, parts = counting.kept(one, self.number, self.keep), 1
         scaled = Counter[int]()
         for worth, ways in one.items():
             scaled[self.times * self._scores(worth)] += ways
@@ -70,7 +70,7 @@ class Term:
     @cached_property
     def one_die(self) -> Counter[int]:
         """The ways in which one of these dice can be worth each number."""
-        return dice_ways.rolled_again(self._one_roll, MOST_REROLLS) if self.explodes else self._one_roll
+        return counting.rolled_again(self._one_roll, MOST_REROLLS) if self.explodes else self._one_roll
 
     @cached_property
     def _one_roll(self) -> Counter[int]:
@@ -190,7 +190,7 @@ class Throw:
         if self.words and not self.single_die:
             word = self.words[1]
             raise ValueError(f"Several dice with words have no total. Count one face, by adding ={word}.")
-        return dice_ways.summed([({self.plus: 1}, 1), *(term.ways() for term in self.terms)])
+        return counting.summed([({self.plus: 1}, 1), *(term.ways() for term in self.terms)])
 
     def _first_dice(self, label: str) -> list[Die]:
         return [die for term in self.terms for die in term.dice(label)]

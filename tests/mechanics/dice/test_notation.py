@@ -8,7 +8,7 @@ import pytest
 from companion.engine import odds
 from companion.engine.dice import Dice, NeedDice
 from companion.engine.errors import Refused
-from companion.mechanics.tables.dice_notation import DICE_TERM, read_throw
+from companion.mechanics.dice.notation import DICE_TERM, read_throw
 
 
 def typed(*faces):
