@@ -5,7 +5,7 @@ import json
 from collections.abc import Callable
 from functools import partial
 
-from . import actions, desk, growth, hall, mending, offline, pack, taps, weight
+from . import actions, desk, growth, hall, mending, offline, pack, table_of_six, taps, weight
 from .figures import Figures
 
 BENCHMARKS: dict[str, Callable[[], Figures]] = {
@@ -17,6 +17,7 @@ BENCHMARKS: dict[str, Callable[[], Figures]] = {
     "taps-offline": partial(taps.measure, "offline"),
     "offline": offline.measure,
     "weight": weight.measure,
+    "table-of-six": table_of_six.measure,
     "hall": hall.measure,
     "desk": desk.measure,
     "pack": pack.measure,

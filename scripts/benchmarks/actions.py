@@ -20,9 +20,9 @@ TARGET_TIMES_BARE = 5
 class Referee:
     """Starts a game, and posts its forms as the page's script does."""
 
-    def __init__(self, client: Client, scenario: str) -> None:
+    def __init__(self, client: Client, scenario: str, **choices: str) -> None:
         self.client = client
-        made = client.api("/games", body={"scenario": scenario, "seed": 1})
+        made = client.api("/games", body={"scenario": scenario, "seed": 1, **choices})
         self.id, self.token = made["id"], made["seats"]["referee"]
         self.seats: dict[str, str] = made["seats"]
         self.address = client.send(f"/join/{self.token}").location
