@@ -28,7 +28,7 @@ class Phone:
     def joined(cls, port: int, token: str) -> Self:
         """Return the phone that has opened a seat's link."""
         browser = Client(port)
-        address = browser.send(f"/join/{token}").location
+        address = browser.send(f"/join/{token}").location.removesuffix("briefings")
         found = re.search(r'name="csrf_token"\s+value="([^"]+)"', browser.send(address).text)
         browser.close()
         return cls(port, address, browser.cookie, found[1] if found else "")
