@@ -33,7 +33,7 @@ def test_a_games_sheet_is_one_page(phone, server, sheet, points):
 
 def test_the_blank_record_is_one_page_and_needs_no_game(phone):
     phone.page.goto("/")
-    phone.follow("Print a blank dispersal record")
+    phone.follow(phone.find("a[href$='causeway/dispersal_blank']"))
     assert_one_page(phone)
 
 
@@ -43,6 +43,18 @@ def test_a_long_report_runs_on_to_its_end(phone, game):
     phone.join(game).visit("print/report")
     pages = words(phone.page.pdf(format="Letter"))
     assert len(pages) > 1 and "Note 11." in pages[-1]
+
+
+def test_each_force_card_starts_a_page_with_its_own_code(phone, server):
+    game = server.new_game()
+    for name, unit in (("Ann", "easy"), ("Bob", "dog")):
+        game.assign(game.add_commander("us", name), unit)
+    phone.join(game).visit("print/forces")
+    assert faults(phone) == []
+    pdf = phone.page.pdf(format="A4")
+    coded = [(page, links) for page, links in zip(words(pdf), scanned(pdf), strict=True) if links]
+    assert [page.split()[2] for page, _ in coded[:3]] == ["Ann", "Bob", "US"]
+    assert len({link for _, (link,) in coded}) == len(coded) == 5
 
 
 def test_the_pack_shows_its_progress_and_is_saved(new_phone, server):
@@ -61,7 +73,7 @@ def test_the_pack_shows_its_progress_and_is_saved(new_phone, server):
     with phone.page.expect_download() as saved:
         held[0].continue_()
     assert saved.value.suggested_filename == "Salute pack.pdf"
-    assert len(words(saved.value.path().read_bytes())) == 14
+    assert len(words(saved.value.path().read_bytes())) == 22
     expect(phone.find("progress")).to_be_hidden()
 
     phone.follow("Show the codes as a page")

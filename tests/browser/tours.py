@@ -74,6 +74,7 @@ def commanders(inspector, game):
     game.act("combine", seat=ann, elements=pair)
     inspector.look("commanders")
     inspector.sit(game, bob).look(always=True)
+    inspector.look("print/forces")
     inspector.sit(game, "referee").look(always=True)
 
 

@@ -41,7 +41,7 @@ def test_a_refused_form_is_shown_at_an_address_that_can_be_reloaded(phone, addre
 def test_every_sheet_is_a_pdf(phone):
     game = phone.page("games", scenario="causeway")["address"]
     sheets = re.findall(r'href="(print/\w+)"', phone.page(f"{game}more")["text"])
-    assert len(sheets) >= 3
+    assert {"print/reference", "print/forces", "print/labels"} <= {*sheets}
     for address in (*(game + each for each in sheets), "scenarios/causeway/dispersal_blank"):
         assert f'{address.rpartition("/")[2]}.pdf?paper=letter"' in phone.page(address)["text"]
         answer = phone.page(f"{address}.pdf?paper=letter")

@@ -70,15 +70,20 @@ def test_an_events_pack_codes_and_desk_have_its_commanders(server):
     assert desk.page.all(**{"aria-label": "The QR code for Ann"}) and "Dee" in desk.page.text
 
 
-def test_an_event_is_restored_elsewhere_with_its_commanders_tokens(server, tmp_path):
+def test_an_event_is_restored_elsewhere_with_its_commanders_whole(server, tmp_path):
     event = new_event(server, tables=1)
     referee = event.seat(1)
     tokens = add_commanders(referee)
+    referee.do("edit_commander", {"seat": ANN, "name": "Ann", "briefing": "Find the cider.", "phone": "own"})
     referee.do("remove_commander", {"seat": DEE})
     elsewhere = Server(tmp_path / "elsewhere")
     restored = elsewhere.client.post(f"{API}/events/import", data=ok(event.get("/export")).data)
     assert restored.status_code == 201, restored.text
     id = event.tables[0]["id"]
-    assert Seat(elsewhere, id, tokens[ANN]).view["seat"] == ANN
+    here, there = (Seat(each, id, tokens[ANN]) for each in (server, elsewhere))
+    assert there.view == here.view and there.view["seat"] == ANN
+    card, copy = (words(ok(each.get("/sheets/forces.pdf")).data) for each in (here, there))
+    assert copy == card and "Find the cider." in card[0] and short_codes(card[0])
+    assert Seat(elsewhere, id, tokens["referee"]).log == referee.log
     error(Seat(elsewhere, id, tokens[DEE]).get(), 401)
     elsewhere.stop()
