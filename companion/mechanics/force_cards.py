@@ -8,7 +8,7 @@ from companion.engine.rules import Printable, Rules
 from companion.engine.scenario import REFEREE
 from companion.engine.view import View
 
-from .quick_reference import briefing, charts
+from .quick_reference import briefing, charts, reference_notes
 
 rules = Rules()
 
@@ -18,13 +18,15 @@ def _card(view: View) -> Sheet:
     scenario = view.scenario
     units = view.panel("own_units_on_paper") if scenario.data["roster"] else []
     bands = view.panel("band_table_on_paper") if scenario.data["casualties"] else []
+    # With a rulebook there may be no other book at the table, so its moves and ranges belong on the card.
+    notes = reference_notes(view) if scenario.data["rulebook"] else []
     return Sheet(
         f"{scenario.title} · {view.name_of(view.seat)}",
         " · ".join(["Force card", *([scenario.sides[view.side]] if view.side else []), view.name]),
-        [*briefing(view), *units, *charts(view, bands)],
+        [*briefing(view), *units, *notes, *charts(view, bands)],
         scenario.data["credit"],
         smallest=7,
-        largest=12,
+        largest=7.5 if notes else 12,  # Small type saves a page.
         seat=view.seat,
     )
 

@@ -49,9 +49,14 @@ def charts(view: View, notes: Sequence[Grid | Lines]) -> list[Block]:
     return [*wide, Beside(*halves)]
 
 
+def reference_notes(view: View) -> list[Lines]:
+    """Return the rules to look up that a scenario wants on paper."""
+    return [_printed(view, each) for each in view.scenario.data["reference"] if each["on_sheet"]]
+
+
 def _reference_sheet(view: View) -> Sheet:
     scenario = view.scenario
-    notes = [_printed(view, each) for each in scenario.data["reference"] if each["on_sheet"]]
+    notes = reference_notes(view)
     lead = Lines("", [*sequence_of_play(scenario), *view.panel("track")["key"]])
     # What the author wrote under a heading takes the place of what the app would write under it.
     headings = {each.title for each in notes}

@@ -165,7 +165,7 @@ class Layout:
         for block in blocks:
             match block:
                 case Beside():
-                    side = half(width)
+                    y, side = self._start_of(block, y, width), half(width)
                     y = max(
                         self._stack(block.left, x, y, side),
                         self._stack(block.right, x + side + GUTTER, y, side),
@@ -195,6 +195,17 @@ class Layout:
                     for line in block.lines:
                         y = self._writer.text(line, BODY, x, y + 0.3, width)
         return y
+
+    def _start_of(self, block: Beside, y: float, width: float) -> float:
+        """Return `y`, or the top of the next page if two columns would begin low on this one and run on."""
+        writer = self._writer
+        if not writer.multipage or y - writer.page_at(y)[1] < writer.page_height * 2 / 3:
+            return y
+
+        def place(endless: PageWriter) -> float:
+            return Layout(Sheet("", "", [block]), self.size, width, endless).height
+
+        return writer.room_for(y, writer.height_of(place))
 
     def _heading(self, title: str, x: float, y: float, width: float, below: float = BELOW_HEADING) -> float:
         """Place a heading, on the next page if this one lacks the room that is needed `below` it."""

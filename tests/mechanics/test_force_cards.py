@@ -9,10 +9,12 @@ from companion.engine.errors import NotYourSeat
 from companion.pages import sheets
 from companion.printing import PAPERS
 from companion.printing.pdf import write_pdf
+from companion.printing.seat_codes import JoinKeys, with_codes
 from tests.engine.seats.seated_players import play_to
 from tests.engine.seats.test_commanders import ANN, BOB, DEE, seated, units
 from tests.support.paper import words
-from tests.support.playing import html, jump
+from tests.support.playing import html, jump, missing
+from tests.support.rulebooks import with_rulebook
 from tests.support.table import Table
 
 AMBUSH = """
@@ -118,6 +120,16 @@ def test_a_private_briefing_can_be_printed_where_the_scenario_has_none():
 
 def test_a_card_has_the_tables_and_the_casualty_bands(table):
     assert all(each in cards(table)[ANN] for each in ("Calling for reinforcements", "25% or more"))
+
+
+@pytest.mark.parametrize("paper", PAPERS)
+def test_on_our_rulebook_a_card_has_the_units_on_one_page_and_the_charts_on_another(paper):
+    table = play_to(seated(Table(with_rulebook("causeway"))), 1, "us_start")
+    table.do("deal_units", side="us")
+    card = with_codes(table.view(ANN).sheet("forces"), {ANN: JoinKeys("http://club/join/x", "ABCD-EFGH")})
+    front, back = words(write_pdf(card, paper))
+    assert not missing(front, "Your units", "Moves and ranges") and "D10" not in front
+    assert not missing(back, "Maneuver", "Fire", "Close combat", "Rally")
 
 
 def test_a_loss_is_crossed_off(table):
