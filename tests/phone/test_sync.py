@@ -9,6 +9,7 @@ import pytest
 
 from companion.engine import preroll
 from tests.phone.fake_phone import FakePhone
+from tests.support.rulebooks import OURS
 
 
 @pytest.fixture
@@ -233,3 +234,21 @@ def test_news_from_a_newer_server_is_refused_and_nothing_is_stored(phone, game):
     reply = json.loads(phone._phone.call(json.dumps(news)))
     assert list(reply) == ["error"]
     assert "newer Companion" in reply["error"]
+
+
+def test_a_units_roll_with_no_signal_and_a_players_meanwhile_both_count(server):
+    game = server.new_game(rulebook=OURS)
+    game.referee.do("quick_start")
+    game.referee.go_to_turn(1)
+    view = game.referee.do("allow_rolls", {"who": "players"})
+    first, second, *_ = (each["id"] for each in view["facts"]["elements"] if each["side"] == "us")
+    phone = FakePhone(server.app.test_client())
+    phone.client.get(f"/join/{game.tokens['referee']}")
+    phone.sync(game.id)
+    phone.do(game.id, f"roll_table?table=fire&elements[]={first}&against=wolfgang&other=20")
+    game.us.do("roll_table", {"table": "fire", "elements": [second], "against": "schultz", "other": 20})
+    phone.sync(game.id)
+    phone.sync(game.id)
+    losses = {each["id"]: each["losses"] for each in game.referee.view["facts"]["elements"]}
+    assert (losses["wolfgang"], losses["schultz"]) == (2, 2)
+    assert phone.servers_file(game.id) == phone.file(game.id)

@@ -70,9 +70,10 @@ def _unit_fields(game: Game, table: TableData) -> list[Field]:
     if not (able := actors.actors(game, table)):
         return []
     rolled = unit_rolls.who_has_rolled(game, table)
-    # Those whose turn it is and that have yet to roll come first, since a long list scrolls.
-    able.sort(key=lambda each: (not actors.is_up(game, table, each.element.side), each.id in rolled))
-    first = actors.last_drawn(game, able) or able[0]
+    # The side whose turn it is comes first. A roll changes no unit's place, since this form may be open.
+    up = [each for each in able if actors.is_up(game, table, each.element.side)] or able
+    able.sort(key=lambda each: each not in up)
+    first = actors.last_drawn(game, able) or next(iter(unit_rolls.yet_to_roll(game, table, up)), up[0])
     names: dict[str, str] = {}
     for each in able:
         if each.stand:

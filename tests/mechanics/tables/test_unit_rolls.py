@@ -249,11 +249,12 @@ def test_a_commander_reads_the_casualty_modifiers_of_no_fellows_unit():
     assert [each["card"].id for each in lane("red_move").view(BOB).panel("bands")] == ["baker"]
 
 
-def test_the_referees_form_begins_with_the_units_that_have_yet_to_roll():
+def test_the_referees_form_begins_with_the_side_that_acts_and_picks_a_unit_that_has_yet_to_roll():
     table = lane("blue_move")
     roll(table, "move", "north")
     field = table.view().offer("roll_table", table="move").field("elements")
-    assert [each.label for each in field.options[:3]] == ["South post", "North post (rolled)", "Able"]
+    assert [each.label for each in field.options[:3]] == ["North post (rolled)", "South post", "Able"]
+    assert field.default == ["south"]
 
 
 def test_a_hidden_modifier_and_a_hidden_target_tell_the_other_sides_commander_nothing():
