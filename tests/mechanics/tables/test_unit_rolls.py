@@ -215,6 +215,20 @@ def test_rolls_from_one_old_screen_all_count(is_late):
     assert sum(row["action"] == "roll_table" for row in table.rows) == 5
 
 
+def test_six_commanders_who_fire_at_one_unit_at_the_same_moment_take_a_stand_each():
+    squads = "".join(f'{{ id = "r{at}", name = "R{at}", side = "red" }},' for at in range(1, 7))
+    roster = f'[roster]\nelements = [{squads} {{ id = "fort", name = "Fort", side = "blue", stands = 8 }}]'
+    keys = 'actor = "red"\ntarget = "enemy"\nonce = true\nthen = { chosen_stand = "target", losses = 1 }'
+    table = skirmish(one_table(keys), roster)
+    for at in range(1, 7):
+        table.do("add_commander", side="red", name=f"Leader {at}")
+        table.do("assign", seat=f"side1-{at}", elements=[f"r{at}"])
+    seen = table.head.rev
+    for at in range(1, 7):
+        table.play(Request(f"side1-{at}", "roll_table", seen, args={"table": "t", "elements": [f"r{at}"]}))
+    assert list(hurt(table).values()) == ["lost"] * 6
+
+
 def test_a_late_roll_counts_although_the_form_would_now_suggest_another_unit():
     table = lane("red_move")
     roll(table, "move", "able", by=ANN)
@@ -243,6 +257,24 @@ def test_a_kill_that_would_move_a_later_one_to_another_stand_is_the_referees_to_
     assert "only the referee" in table.refusal("take_back", by=ANN)
     table.do("strike", of=rev, accept=True)
     assert hurt(table) == {"North rifles 3": "lost"}
+
+
+@pytest.mark.parametrize(
+    ("change", "said"),
+    [
+        ({"against": "south"}, "Fire, Able against South post: Kill. Rolled 7 in column Veteran."),
+        ({"elements": ["charlie"]}, "Fire, Charlie against North post: Pin. Rolled 7 in column Green."),
+        (
+            {"modifiers": ["cover"]},
+            "Fire, Able against North post: Pin. Rolled 7, In cover −1 = 6 in column Veteran.",
+        ),
+    ],
+)
+def test_a_roll_that_is_mended_to_another_target_unit_or_modifier_keeps_its_die(change, said):
+    table = lane("red_fire")
+    roll(table, "fire", "able", against="north", by=ANN, dice=[7])
+    table.do("amend", of=table.head.rev, args=change, accept=True)
+    assert list(results(table, ANN).values()) == [[said]]
 
 
 def test_a_commander_reads_the_casualty_modifiers_of_no_fellows_unit():
