@@ -69,13 +69,13 @@ def check_after(row: Row, since: Sequence[Row]) -> None:
 def notice_of(game: Game, head: Head, request: Request, refusal: Refused, rows: Rows) -> Notice | None:
     """Return a notice of a refused tap, if it would have counted on the screen that it came from.
 
-    There is none for moving on or for Undo, which leave nothing to be entered again.
+    There is none for moving on, for Done or for Undo, which leave nothing to be entered again.
     """
     scenario = game.scenario
     if (
         not 0 <= request.rev < head.rev
         or request.action not in scenario.rules.actions
-        or request.action in MOVES
+        or request.action in (*MOVES, "done")
         or isinstance(refusal, DiceRefused)
     ):
         return None

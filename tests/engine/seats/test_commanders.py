@@ -203,6 +203,15 @@ def test_the_view_lists_who_is_still_out_and_the_referee_need_not_wait(table):
     assert out() == [DEE]
 
 
+def test_a_done_that_comes_after_the_step_leaves_the_referee_nothing_to_dismiss(table):
+    late = Request(ANN, "done", table.head.rev, late=True)
+    table.do("next")
+    with pytest.raises(Stale, match="moved on") as refused:
+        table.play(late)
+    assert not table.give_notice(late, refused.value)
+    assert table.view().as_json()["waiting_for"] == [ANN, BOB]
+
+
 def test_done_is_allowed_where_the_referee_keeps_the_books(table):
     table.do("allow_players", allowed=False)
     table.do("done", by=ANN)
