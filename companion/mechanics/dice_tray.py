@@ -8,8 +8,8 @@ from companion.engine.fields import Field, Text, Toggle, Whole
 from companion.engine.game import Game
 from companion.engine.rules import ANY_SIDE, Rules
 
+from .dice import own_dice
 from .dice.notation import MOST_DICE, Throw, read_throw
-from .tables import own_dice
 
 rules = Rules()
 rules.let_without_referee(ANY_SIDE, "roll_dice")

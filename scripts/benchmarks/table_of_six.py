@@ -67,7 +67,7 @@ class TableOfSix:
         return (time.perf_counter() - began) * 1000
 
     async def play(self, at_once: int) -> list[float]:
-        """Return the time of each batch of rolls. The first turn is left out, since templates compile in it."""
+        """Return the time of each batch of rolls. The first turn, which compiles templates, is left out."""
         following = [asyncio.create_task(self._follow(phone)) for phone in self.phones]
         times = []
         for turn in range(TURNS):
