@@ -110,7 +110,7 @@ def test_the_night_and_the_wind_are_in_view_on_every_page(seat):
         header = screen(table, page, seat).partition(
             "</main>" if (seat, page) == ("table", "") else "</header>"
         )[0]
-        assert "Turn 9 · Night" in header and "strength 2 toward 5" in header
+        assert "Turn 9 · Night" in header and "Wind 2 toward 5" in header
 
 
 def test_the_rose_can_be_turned_by_30_degrees():
