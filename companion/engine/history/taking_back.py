@@ -46,6 +46,7 @@ def require_others_stand(changes: Sequence[Change]) -> None:
 
 def _is_upset(change: Change) -> bool:
     before, after = change.before, change.after
-    if after is None or change.reason:
+    # With another label it has become another action, as when combining becomes only asking to combine.
+    if after is None or change.reason or after["label"] != before["label"]:
         return True
     return any(each["dice"] or each["draws"] for each in (before, after))

@@ -148,6 +148,18 @@ def test_combining_two_commanders_groups_takes_both(table):
     assert left["seat"] in (ANN, BOB)
 
 
+def test_a_wish_to_combine_cannot_be_taken_back_once_the_groups_have_combined(table):
+    play_to(table, 2, "us_start")
+    pair, before = two_small_groups(table), len(table.facts["elements"])
+    table.do("combine", by=ANN, elements=pair)
+    table.do("combine", by=BOB, elements=pair)
+    assert "only the referee" in table.refusal("take_back", by=ANN)
+    assert len(table.facts["elements"]) == before - 1
+    table.do("take_back", by=BOB)
+    table.do("take_back", by=ANN)
+    assert "would combine" not in page(table, BOB, "").html
+
+
 def test_the_referee_combines_them_alone_and_a_commander_never_only_a_fellows(table):
     play_to(table, 2, "us_start")
     pair, before = two_small_groups(table), len(table.facts["elements"])
