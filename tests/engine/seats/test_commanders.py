@@ -148,6 +148,15 @@ def test_combining_two_commanders_groups_takes_both(table):
     assert left["seat"] in (ANN, BOB)
 
 
+def test_asking_twice_to_combine_counts_once(table):
+    play_to(table, 2, "us_start")
+    pair = two_small_groups(table)
+    table.do("combine", by=ANN, elements=pair)
+    assert "waits for Bob" in table.refusal("combine", by=ANN, elements=pair)
+    table.do("take_back", by=ANN)
+    assert "would combine" not in page(table, BOB, "").html
+
+
 def test_a_wish_to_combine_cannot_be_taken_back_once_the_groups_have_combined(table):
     play_to(table, 2, "us_start")
     pair, before = two_small_groups(table), len(table.facts["elements"])

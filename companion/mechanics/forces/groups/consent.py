@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from companion.engine.errors import NotYourSeat
+from companion.engine.errors import NotYourSeat, require
 from companion.engine.game import Game, shared_by
 from companion.engine.rules import Rules
 from companion.engine.words import listed
@@ -38,8 +38,8 @@ def _missing(game: Game, elements: Sequence[Element]) -> list[str]:
     return list(dict.fromkeys(each.seat for each in elements if each.seat and each.seat not in given))
 
 
-def is_awaited(game: Game, elements: Sequence[Element]) -> bool:
-    """Return whether a fellow commander has yet to consent. If so, record and log this seat's own wish."""
+def ask_if_needed(game: Game, elements: Sequence[Element]) -> bool:
+    """Record this seat's wish to combine, and return True, if a fellow commander has yet to consent."""
     missing = _missing(game, elements)
     others = [seat for seat in missing if not game.plays(seat)]
     if not others:
@@ -48,10 +48,13 @@ def is_awaited(game: Game, elements: Sequence[Element]) -> bool:
         raise NotYourSeat("None of those is yours.", "elements")
     ids = sorted(each.id for each in elements)
     own = {game.seat, *(seat for seat in missing if seat not in others)}
-    game.state["done"] = sorted({*game.state["done"], *(" ".join([_MARK, seat, *ids]) for seat in own)})
+    marks = {" ".join([_MARK, seat, *ids]) for seat in own}
+    awaited = listed(map(game.name_of, others))
+    require(marks - set(game.state["done"]), f"You have asked for that already. It waits for {awaited}.")
+    game.state["done"] = sorted({*game.state["done"], *marks})
     game.log(
         f"{game.name_of(game.seat)} asks to combine {listed(each.name for each in elements)}. "
-        f"That waits for {listed(map(game.name_of, others))}.",
+        f"That waits for {awaited}.",
         audience=shared_by(map(Roster(game).audience, elements)),
     )
     return True

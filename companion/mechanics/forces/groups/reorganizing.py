@@ -112,7 +112,7 @@ def _describe_combination(game: Game, elements: list[str]) -> str:
 def combine(game: Game, elements: list[str]) -> str:
     roster = Roster(game)
     (host, *others), joining = _combination(game, roster, elements)
-    if consent.is_awaited(game, [host, *others]):
+    if consent.ask_if_needed(game, [host, *others]):
         return "asking to combine"
     outcome = _describe_combination(game, elements)
     for each in others if not host.seat else ():
