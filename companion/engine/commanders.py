@@ -45,6 +45,10 @@ def _require_free_name(game: Game, name: str, seat: str | None = None) -> None:
     require(name.casefold() not in taken, f"There is a commander called {name}. Add an initial.", "name")
 
 
+def _has_a_side_for_players(game: Game) -> None:
+    require(_sides(game), "In this scenario the referee plays every side, so it takes no commanders.")
+
+
 def _has_room(game: Game) -> None:
     is_full = len(game.state["commanders"]) >= MOST_COMMANDERS
     require(not is_full, f"A game holds at most {MOST_COMMANDERS} commanders.")
@@ -53,7 +57,7 @@ def _has_room(game: Game) -> None:
 @rules.action(
     "Add a commander",
     fields=lambda game: [Choice("side", "Side", options=_sides(game)), Text("name", "Name")],
-    when=[_has_room],
+    when=[_has_a_side_for_players, _has_room],
 )
 def add_commander(game: Game, side: str, name: str) -> str:
     _require_free_name(game, name)

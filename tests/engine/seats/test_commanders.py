@@ -81,6 +81,14 @@ def test_only_the_referee_adds_commanders_and_no_two_share_a_name(table):
     assert "Add an initial" in table.refusal("add_commander", side="german", name="ann")
 
 
+def test_a_solo_scenario_says_why_it_takes_no_commanders():
+    table, why = Table("commando_raid"), "the referee plays every side"
+    assert why in table.refusal("add_commander", side="commandos", name="Ann")
+    assert why in page(table, "referee", "commanders").html
+    assert 'href="commanders"' not in page(table, "referee", "more").html
+    assert 'href="commanders"' in page(Table("causeway"), "referee", "more").html
+
+
 @pytest.mark.parametrize(
     ("sizes", "owners", "loads"),
     [
