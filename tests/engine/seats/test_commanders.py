@@ -120,6 +120,14 @@ def test_a_commander_changes_their_own_units_and_those_of_nobody(table):
     assert lost(table) >= {anns, bobs}
 
 
+def test_the_referee_is_told_how_many_units_have_no_player(table):
+    first, second, *_ = (each["id"] for each in table.facts["elements"] if each["side"] == "us")
+    table.do("assign", seat="nobody", elements=[first])
+    assert "1 US unit has no player." in page(table, "referee", "").html
+    table.do("assign", seat="nobody", elements=[second])
+    assert "2 US units have no player." in page(table, "referee", "").html
+
+
 def test_a_unit_goes_only_to_its_own_side(table):
     assert "Pick a commander of that side" in table.refusal(
         "assign", seat=DEE, elements=[units(table, ANN)[0]["id"]]
