@@ -79,6 +79,13 @@ def test_maneuver_reads_causeways_bands_and_commanders(causeway, losses, face, r
     assert result in roll(causeway, "maneuver", "exit_sentry", face)
 
 
+def test_no_reason_for_a_modifier_could_be_read_as_a_die(causeway):
+    charts = [each for each in causeway.scenario.data["tables"] if each["actor"]]
+    assert charts and not [
+        e["reason"] for each in charts for e in each["modifiers"] if e["reason"][0].isdigit()
+    ]
+
+
 def test_a_side_rallies_only_if_it_needs_to_and_recovers_one_step(causeway):
     causeway.go_to(1, "german_close_combat")
     causeway.do("next")
