@@ -2,6 +2,8 @@
 
 from playwright.sync_api import expect
 
+from tests.browser import layout
+
 
 def test_commanders_are_added_dealt_units_and_hand_them_over(new_phone, game):
     referee = new_phone().join(game)
@@ -39,3 +41,19 @@ def test_commanders_are_added_dealt_units_and_hand_them_over(new_phone, game):
     referee.press()
     assert referee.taps == 3
     assert {each["seat"] for each in game.facts["elements"] if each["side"] == "us"} == {"side1-1"}
+
+
+def test_a_name_stays_whole_beside_its_buttons_on_a_small_screen(new_phone, game):
+    for name in ("Bartholomew", "W" * 60):
+        game.add_commander("us", name)
+    game.act("deal_units", side="us")
+    referee = new_phone(viewport={"width": 320, "height": 720}).join(game)
+    referee.visit("commanders")
+    lines = """(name) => {
+      const word = new Range();
+      word.setStart(name.firstChild, 0);
+      word.setEnd(name.firstChild, "Bartholomew".length);
+      return word.getClientRects().length;
+    }"""
+    assert referee.find(".commander b").first.evaluate(lines) == 1
+    assert layout.faults(referee) == []

@@ -44,3 +44,13 @@ def test_a_roll_takes_two_taps_and_three_with_a_real_die_whoever_else_is_rolling
     phone.act(phone.find("[data-face='9']"))
     expect(results.last).to_contain_text("A stand is lost. Rolled 9.")
     assert phone.taps == 3
+
+
+def test_a_units_name_stays_inside_its_chip(new_phone, server):
+    game = Game(server, **server.api("games", {"scenario": "commando_raid", "rulebook": OURS, "seed": "a"}))
+    phone = new_phone().join(game.play_to("commandos"))
+    phone.visit("")
+    phone.follow(phone.find("a[href*='table=fire']"))
+    expect(phone.control("All of Commandos")).to_be_visible()
+    spilling = "(all) => all.filter((e) => e.scrollWidth > e.clientWidth).map((e) => e.textContent)"
+    assert phone.find(".chip span").evaluate_all(spilling) == []
