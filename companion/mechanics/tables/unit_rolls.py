@@ -74,8 +74,8 @@ def _rolled(game: Game) -> list[dict[str, Any]]:
     return [{"table": each["table"], "elements": each["actors"]} for each in _seen(game)]
 
 
-@rules.panel("is_outcome_a_units")
-def _is_outcome_a_units(game: Game) -> bool:
+@rules.panel("outcome_is_unit_roll")
+def _outcome_is_unit_roll(game: Game) -> bool:
     """Return whether the step's latest result is that of a unit's roll."""
     return any(each["lines"][-1:] == game.state["outcome"][-1:] for each in _seen(game))
 
