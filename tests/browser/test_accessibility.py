@@ -36,7 +36,8 @@ ELSEWHERE = {ROOT / "templates/game/histories.html"}
 
 
 def is_only_macros(template):
-    return not re.sub(r"{% macro .*?endmacro %}|{#.*?#}", "", template.read_text(), flags=re.DOTALL).strip()
+    unseen = r"{% macro .*?endmacro %}|{% import .*?%}|{#.*?#}"
+    return not re.sub(unseen, "", template.read_text(), flags=re.DOTALL).strip()
 
 
 class Inspector:
@@ -83,7 +84,8 @@ class Inspector:
 def marking_server(tmp_path):
     (written := tmp_path / "scenarios").mkdir()
     (written / "my_scenario.toml").write_text(starting_text(None) + MORE_TO_WRITE)
-    shutil.copy(ROOT / "examples" / "hedgerow_lane.toml", written)
+    for example in ("hedgerow_lane.toml", "drop_zone.toml"):
+        shutil.copy(ROOT / "examples" / example, written)
     server = Server(tmp_path, "--host-key", HOST_KEY, "--scenarios", written, module="tests.browser.marking")
     yield server
     server.kill()

@@ -85,7 +85,8 @@ def under_the_dock(phone, screens):
     return {(task, name) for task, shown in screens for name in phone.page.evaluate(_UNDER_THE_DOCK, shown)}
 
 
-@pytest.mark.parametrize("scenario", scenario_files.installed())
+# In France 1940 the big button has no choice before the verdict.
+@pytest.mark.parametrize("scenario", sorted({*scenario_files.installed()} - {"france_1940"}))
 def test_the_big_buttons_choices_are_above_the_dock(new_phone, scenario):
     table = Table(scenario)
     tables = [table, *RARE_POSITIONS.get(scenario, tuple)()]

@@ -139,7 +139,7 @@ def test_on_plain_http_an_open_page_outlives_a_lost_reply_and_a_conflict(new_pho
     phone.follow(phone.find(".log a").filter(has_text="Said elsewhere").first)
     phone.act("Strike this")
     note = next(line["rev"] for line in game.log() if line["text"].endswith("Said elsewhere"))
-    game.act("amend", of=note, args={"text": "Said again"})
+    game.act("amend", args={"of": note, "args": {"text": "Said again"}})
     network.fault = None
     phone.follow("Compare")
     expect(phone.find("main .log")).to_contain_text(re.compile("Struck: the note.*Said again", re.S))

@@ -49,7 +49,7 @@ def test_the_site_says_when_it_lacks_the_writer_and_keeps_it_once_it_has_come(pr
     try:
         phone = profile.open(origin)
         phone.page.goto("/")
-        ready(phone).follow("Print a blank dispersal record")
+        ready(phone).follow(phone.control("Print a blank dispersal record").first)
         address = phone.page.url
         phone.tap("PDF A4")
         expect(phone.find(".toolbar")).to_contain_text("has yet to download the part that makes PDFs")

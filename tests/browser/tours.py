@@ -203,6 +203,11 @@ def units_that_roll(inspector):
     inspector.sit(game, bob).look()
 
 
+def an_air_landing(inspector):
+    inspector.start("drop_zone")
+    inspector.look("tables")
+
+
 def outside_a_game(inspector):
     for address in ("/", "/join", "/help", "/licences", "/host", "/nowhere", "/away"):
         inspector.look(address)
@@ -263,6 +268,7 @@ TOURS = [
     france_1940,
     a_written_scenario,
     units_that_roll,
+    an_air_landing,
     outside_a_game,
     an_event,
     the_editor,

@@ -22,12 +22,17 @@ def page(sheet):
     return PdfReader(BytesIO(write_pdf(sheet, "a4"))).pages[0]
 
 
+def forget_fonts():
+    font.runs.cache_clear()
+    font.measure.cache_clear()
+
+
 @pytest.fixture
 def no_system_font(monkeypatch):
     monkeypatch.setattr(font, "SYSTEM_FONTS", ("absent.ttf",))
-    font.measure.cache_clear()
+    forget_fonts()
     yield
-    font.measure.cache_clear()
+    forget_fonts()
 
 
 @pytest.mark.parametrize("name", NAMES)

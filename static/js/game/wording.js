@@ -2,12 +2,12 @@
 
 import { isChoice } from "./drafts.js";
 
-/** Returns the words that an element shows, without its signs, previews and text for screen readers. */
+/** Returns the words that an element shows, without its signs, tags, previews and text for screen readers. */
 export function wordsOf(node) {
   if (!node) return "";
   if (node.ariaLabel) return node.ariaLabel;
   const copy = node.cloneNode(true);
-  for (const part of copy.querySelectorAll("[aria-hidden], [data-ours], .unseen, small, select, textarea")) {
+  for (const part of copy.querySelectorAll("[aria-hidden], [data-ours], .unseen, .tag, small, select, textarea")) {
     part.remove();
   }
   return copy.textContent.replace(/[\s›»]+/g, " ").trim();

@@ -133,7 +133,8 @@ def test_the_pre_rolled_record_has_the_wind_and_the_weather_that_come():
 @pytest.mark.parametrize(
     ("right", "wrong", "advice"),
     [
-        ('start = "Fresh"', 'start = "Fersh"', "Choose from: Calm, Light"),
+        ('start = "Fresh"', 'start = "Fersh"', "Did you mean “Fresh”"),
+        ('start = "Fresh"', 'start = "Typhoon"', "Choose from: Calm, Light"),
         ('start = "Fresh"', 'direction = "NNE"', "Choose from: N, NE, E"),
         ("turn = -1", "trun = -1", "Did you mean “turn”"),
         ("turn = -1", 'turn = "left"', "Give a whole number"),
