@@ -36,17 +36,12 @@ def seats_passed_on(before: State, after: State) -> list[str]:
 
 
 def _sides(game: Game) -> list[Option]:
-    # A side with no seat is the referee's to play, and so its secrets are the referee's alone.
-    return [Option(id, name) for id, name in game.scenario.sides.items() if game.scenario.seats_of(id)]
+    return [Option(id, name) for id, name in game.scenario.sides.items()]
 
 
 def _require_free_name(game: Game, name: str, seat: str | None = None) -> None:
     taken = {each["name"].casefold() for each in game.commanders if each["seat"] != seat}
     require(name.casefold() not in taken, f"There is a commander called {name}. Add an initial.", "name")
-
-
-def _has_a_side_for_players(game: Game) -> None:
-    require(_sides(game), "In this scenario the referee plays every side, so it takes no commanders.")
 
 
 def _has_room(game: Game) -> None:
@@ -57,7 +52,7 @@ def _has_room(game: Game) -> None:
 @rules.action(
     "Add a commander",
     fields=lambda game: [Choice("side", "Side", options=_sides(game)), Text("name", "Name")],
-    when=[_has_a_side_for_players, _has_room],
+    when=[_has_room],
 )
 def add_commander(game: Game, side: str, name: str) -> str:
     _require_free_name(game, name)

@@ -58,16 +58,21 @@ def assign(game: Game, seat: str, elements: list[str]) -> str:
 def dealt(sizes: dict[str, int], owners: dict[str, str | None], seats: Sequence[str]) -> dict[str, str]:
     """Return a seat for each unit, so that the seats' stands come out about even and few units change hands.
 
-    Units with no owner go to whoever has least, the largest first. Units then move while that narrows a gap.
+    Units with no owner go to whoever has least, the largest first. Units then move while that narrows a gap,
+    unless there were new units to deal and every seat had some already.
     """
     result = {id: seat for id, seat in owners.items() if seat and seat in seats}
 
     def load(seat: str) -> int:
         return sum(sizes[id] for id, owner in result.items() if owner == seat)
 
+    # A reinforcement is no reason to take a unit from a player who has been playing it.
+    keeps_owners = len(result) < len(sizes) and set(result.values()) == set(seats)
     for id in sorted(sizes, key=lambda id: -sizes[id]):
         if id not in result:
             result[id] = min(seats, key=load)
+    if keeps_owners:
+        return result
     while True:
         least = min(seats, key=load)
         gains = {id: size * (load(result[id]) - load(least) - size) for id, size in sizes.items()}
@@ -149,8 +154,7 @@ def _commanders_lead_their_own_side(game: Game) -> bool:
 @rules.panel("own_units")
 def _own_units(game: Game) -> list[tuple[Any, Any]]:
     """Return the card and the stands of each element that this player commands."""
-    own = [each for each in Roster(game).elements if game.side and each.seat and game.plays(each.seat)]
-    return [(card(game, each), chips(game, each.stands)) for each in own]
+    return [(card(game, each), chips(game, each.stands)) for each in Roster(game).commanded()]
 
 
 @rules.panel("commands")

@@ -171,6 +171,11 @@ class Roster:
         """Return the elements that the game's seat may see."""
         return [element for element in self.elements if self._game.sees(self.audience(element))]
 
+    def commanded(self) -> list[Element]:
+        """Return the elements that have been given to the game's seat, or to a commander played from it."""
+        game = self._game
+        return [each for each in self.visible() if game.side and each.seat and game.plays(each.seat)]
+
     def audience(self, element: Element) -> list[str] | None:
         """Return the seats that may see an element.
 

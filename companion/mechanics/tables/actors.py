@@ -32,14 +32,14 @@ def _names_in(formula: Formula) -> set[str]:
     return {node.value for node in nodes_in(tree_of(formula)) if node.op in ("name", "of")}
 
 
-def names_them(formula: Formula) -> bool:
+def names_a_role(formula: Formula) -> bool:
     """Return whether a formula says `actor`, `target` or `enemy`."""
     return bool(_names_in(formula) & {ACTOR, TARGET, ENEMY})
 
 
-def speaks_of_them(game: Game, formula: Formula) -> bool:
+def depends_on_roles(game: Game, formula: Formula) -> bool:
     """Return whether a formula depends on who the actor or the target is."""
-    return names_them(formula) or formulas.needs_a_unit(game, tree_of(formula))
+    return names_a_role(formula) or formulas.needs_a_unit(game, tree_of(formula))
 
 
 def _seen(game: Game, table: TableData, role: Literal["actor", "target"]) -> list[Unit]:
@@ -75,7 +75,7 @@ def actors(game: Game, table: TableData) -> list[Unit]:
     return [each for each, found in zip(own, _targets_of_each(game, table, own), strict=True) if found]
 
 
-def is_up(game: Game, table: TableData, side: str) -> bool:
+def is_turn_of(game: Game, table: TableData, side: str) -> bool:
     """Return whether it is a side's turn to roll on a table in this step."""
     return table["any_side"] or side in (acting_sides(game) or [side])
 

@@ -16,7 +16,7 @@ MOST_PICKED = 12
 
 def _option(game: Game, strength: formulas.Formula, unit: Element) -> Option:
     """Return a unit with its strength, unless that is a secret or depends on who else is picked."""
-    if actors.names_them(strength) or not formulas.knows(game, strength, element=unit):
+    if actors.names_a_role(strength) or not formulas.knows(game, strength, element=unit):
         return Option(unit.id, unit.name)
     return Option(unit.id, f"{unit.name} ({figure(formulas.exact(game, strength, element=unit))})")
 
@@ -25,7 +25,7 @@ def fields(game: Game, table: TableData) -> list[Field]:
     """Return the fields that pick the units. In one of the table's steps, the side that acts attacks."""
     able = actors.actors(game, table)
     if game.step.id in table["steps"]:
-        able = [each for each in able if actors.is_up(game, table, each.element.side)] or able
+        able = [each for each in able if actors.is_turn_of(game, table, each.element.side)] or able
     attackers = [_option(game, table["attack"], each.element) for each in able]
     defenders = [_option(game, table["defence"], each.element) for each in actors.targets(game, table, able)]
     return [

@@ -30,7 +30,7 @@ def claimed(details: Mapping[str, Any], key: str) -> list[str]:
 def _asked(game: Game, table: TableData, *, are_shifts: bool = False) -> list[Field]:
     def may_apply(when: formulas.Formula) -> bool:
         # The units are chosen on the same form, so a condition on them is tested only as the roll is made.
-        if table["actor"] and actors.speaks_of_them(game, when):
+        if table["actor"] and actors.depends_on_roles(game, when):
             return True
         return formulas.holds(game, when) and formulas.knows(game, when)
 
@@ -71,7 +71,7 @@ def _unit_fields(game: Game, table: TableData) -> list[Field]:
         return []
     rolled = unit_rolls.who_has_rolled(game, table)
     # The side whose turn it is comes first. A roll changes no unit's place, since this form may be open.
-    up = [each for each in able if actors.is_up(game, table, each.element.side)] or able
+    up = [each for each in able if actors.is_turn_of(game, table, each.element.side)] or able
     able.sort(key=lambda each: each not in up)
     first = actors.last_drawn(game, able) or next(iter(unit_rolls.yet_to_roll(game, table, up)), up[0])
     names: dict[str, str] = {}

@@ -175,7 +175,7 @@ def _for_all(game: Game, table: TableData, *, is_here: bool) -> list[tuple[str, 
     return [
         (name, ids)
         for side, name in game.scenario.sides.items()
-        if not is_here or actors.is_up(game, table, side)
+        if not is_here or actors.is_turn_of(game, table, side)
         if (ids := [each.id for each in waiting if each.element.side == side])[1:]
     ]
 
@@ -192,8 +192,8 @@ def _stop_where_a_table_is_rolled(game: Game, position: Position) -> bool:
 @rules.panel("rolls")
 def _rolls_panel(game: Game, where: str = "here") -> list[dict[str, Any]] | None:
     def is_here(table: TableData) -> bool:
-        is_up = not (table["actor"] and game.side) or actors.is_up(game, table, game.side or "")
-        return is_up and game.step.id in table["steps"]
+        is_turn = not (table["actor"] and game.side) or actors.is_turn_of(game, table, game.side or "")
+        return is_turn and game.step.id in table["steps"]
 
     return [
         {

@@ -97,11 +97,11 @@ def _split_at(result: str, text: str) -> tuple[str, str, str]:
 @rules.panel("unit_rolls")
 def _panel(game: Game) -> dict[str, Any] | None:
     """Return what each of a commander's elements can roll in this step, and the results that concern it."""
-    own = [each for each in Roster(game).elements if game.side and each.seat and game.plays(each.seat)]
+    own = Roster(game).commanded()
     buttons: dict[str, list[dict[str, Any]]] = {each.id: [] for each in own}
     for_all = []
     for table in game.data["tables"]:
-        is_here = game.step.id in table["steps"] and actors.is_up(game, table, game.side or "")
+        is_here = game.step.id in table["steps"] and actors.is_turn_of(game, table, game.side or "")
         if not (is_here and table["actor"] and lookup.is_offered(game, table)):
             continue
         able = [each for each in actors.actors(game, table) if each.element.id in buttons]

@@ -81,14 +81,6 @@ def test_only_the_referee_adds_commanders_and_no_two_share_a_name(table):
     assert "Add an initial" in table.refusal("add_commander", side="german", name="ann")
 
 
-def test_a_solo_scenario_says_why_it_takes_no_commanders():
-    table, why = Table("commando_raid"), "the referee plays every side"
-    assert why in table.refusal("add_commander", side="commandos", name="Ann")
-    assert why in page(table, "referee", "commanders").html
-    assert 'href="commanders"' not in page(table, "referee", "more").html
-    assert 'href="commanders"' in page(Table("causeway"), "referee", "more").html
-
-
 @pytest.mark.parametrize(
     ("sizes", "owners", "loads"),
     [
@@ -107,6 +99,27 @@ def test_a_late_arrival_takes_no_more_units_than_evening_out_needs():
     before = dict(enumerate("aaabbb"))
     after = dealt(dict.fromkeys(before, 3), before, "abc")
     assert [after[id] for id in before if after[id] != before[id]] == ["c", "c"]
+
+
+def test_dealing_a_reinforcement_takes_no_unit_from_anyone_until_it_is_asked_again():
+    sizes, before = dict.fromkeys(range(6), 3), dict(enumerate("aaaab-"))
+    after = dealt(sizes, before, "ab")
+    assert "".join(after[id] for id in sizes) == "aaaabb"
+    assert sorted(dealt(sizes, after, "ab").values()) == list("aaabbb")
+
+
+@pytest.mark.parametrize("scenario", scenario_files.installed())
+def test_every_side_of_every_scenario_takes_a_commander(scenario):
+    table = Table(scenario)
+    for side in table.scenario.sides:
+        table.do("add_commander", side=side, name=side)
+    assert [table.view(seat).side for seat in ("side1-1", "side2-2")] == list(table.scenario.sides)
+
+
+def test_a_commander_of_a_side_with_no_seat_sees_only_what_is_public():
+    scenario = Table("commando_raid").scenario
+    assert scenario.may_see("side2-1", None)
+    assert not scenario.may_see("side2-1", scenario.seats_of("germans"))
 
 
 def test_a_commander_changes_their_own_units_and_those_of_nobody(table):
