@@ -189,6 +189,15 @@ def _stop_where_a_table_is_rolled(game: Game, position: Position) -> bool:
     )
 
 
+@rules.panel("is_out_of_step")
+def _is_out_of_step(game: Game, table: str) -> bool:
+    """Return whether a table is rolled for units in certain steps, and this step is not among them."""
+    return any(
+        each["id"] == table and each["actor"] and each["steps"] and game.step.id not in each["steps"]
+        for each in game.data["tables"]
+    )
+
+
 @rules.panel("rolls")
 def _rolls_panel(game: Game, where: str = "here") -> list[dict[str, Any]] | None:
     def is_here(table: TableData) -> bool:

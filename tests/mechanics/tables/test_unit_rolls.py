@@ -327,3 +327,10 @@ def test_a_roll_on_a_secret_table_is_kept_from_the_other_side():
 def test_the_check_says_what_to_write(keys, message):
     rows = '[{ range = "1+", cells = ["a"] }]' if "columns" in keys else '[{ range = "1+", text = "a" }]'
     assert message in str(problems(text(one_table(keys, rows) + ROSTER)))
+
+
+def test_a_form_that_stays_open_into_another_step_says_so():
+    table, form = lane("red_move"), "form?_do=roll_table&table=move&elements[]=able"
+    assert "does not call for this roll" not in html(table, form)
+    jump(table, 1, "red_fire")
+    assert "Red: Fire, which does not call for this roll" in html(table, form)
