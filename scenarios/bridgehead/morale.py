@@ -1,6 +1,6 @@
 """The Task Force Morale Check, for a side that has lost too many of its units."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import Any, TypedDict
 
 from companion.engine.errors import require
@@ -12,7 +12,7 @@ from companion.engine.rules import Rules
 from companion.engine.scenario import Position
 from companion.engine.sequence import at, move_to, once
 from companion.mechanics.forces.panels import chips
-from companion.mechanics.forces.roster import has_mark
+from companion.mechanics.forces.roster import Roster, Stand, has_mark
 
 from .setting_up import units_of
 
@@ -28,21 +28,26 @@ rules.keeps("failed_checks", dict[str, FailedCheck], {})  # by side; a correctio
 STARTING_PHASES = ("attacker_start", "defender_start")
 
 
-def _destroyed(game: Game, side: str) -> int:
-    return sum(unit["lost"] for unit in units_of(game, side))
+def _destroyed(units: Sequence[Stand]) -> int:
+    return sum(unit["lost"] for unit in units)
 
 
-def _losses_that_force_a_check(game: Game, side: str) -> int:
-    """Return the fewest destroyed units that are more than half of the side's, or a variant's share."""
-    return len(units_of(game, side)) * int(game.data["own"]["morale_over_percent"]) // 100 + 1
+def _losses_that_force_a_check(game: Game, units: Sequence[Stand]) -> int:
+    """Return the fewest destroyed units that are more than half of a side's, or a variant's share."""
+    return len(units) * int(game.data["own"]["morale_over_percent"]) // 100 + 1
 
 
 def _must_check(game: Game, side: str) -> bool:
-    return _destroyed(game, side) >= _losses_that_force_a_check(game, side)
+    units = units_of(game, side)
+    return _destroyed(units) >= _losses_that_force_a_check(game, units)
+
+
+def _is_officer_in_play(unit: Stand) -> bool:
+    return has_mark(unit, "officer") and not unit["lost"]
 
 
 def _has_an_officer(game: Game, side: str) -> bool:
-    return any(has_mark(unit, "officer") and not unit["lost"] for unit in units_of(game, side))
+    return any(map(_is_officer_in_play, units_of(game, side)))
 
 
 def _check_is_due(game: Game) -> bool:
@@ -147,15 +152,18 @@ rules.guard(_require_check_taken, "next", "skip")
 
 
 def _side_strength(game: Game, side: str) -> dict[str, Any]:
-    units = units_of(game, side)
+    """Return how a side stands, leaving out any element that is a secret from this seat."""
+    seen = {each.id: each for each in Roster(game).visible()}
+    units = [unit for unit in units_of(game, side) if unit["element"] in seen]
+    on_table = [unit for unit in units if not unit["pool"] and seen[unit["element"] or ""].on_table]
     return {
         "name": game.scenario.sides[side],
-        "destroyed": _destroyed(game, side),
+        "destroyed": _destroyed(units),
         "size": len(units),
-        "checks_at": _losses_that_force_a_check(game, side),
-        "has_officer": _has_an_officer(game, side),
+        "checks_at": _losses_that_force_a_check(game, units),
+        "has_officer": any(map(_is_officer_in_play, units)),
         "broken": game.value(f"{side}_broken"),
-        "units": chips(game, [unit for unit in units if not unit["pool"]]),
+        "units": chips(game, on_table),
     }
 
 

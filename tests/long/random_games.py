@@ -121,7 +121,8 @@ class RandomGame:
         """Do the last action again with other choices and dice. A seat told the same must see the same."""
         table, twin = self.table, copy(self.table)
         twin.head, twin.rows = before, table.rows[:-1]
-        if row["action"] in agreement.HISTORY_ACTIONS:
+        # Changing a kind of counter also changes those that lie face up, which every seat rightly sees.
+        if row["action"] in (*agreement.HISTORY_ACTIONS, "edit_cup"):
             return
         other = None
         with suppress(Refused):
@@ -134,7 +135,8 @@ class RandomGame:
         told = {
             seat: [log.lines(table.scenario, seat, [each]) for each in (row, other)] for seat in self.seats
         }
-        if unaware := [seat for seat, (one, two) in told.items() if one == two and seat != row["seat"]]:
+        may_know = (row["seat"], "referee")
+        if unaware := [seat for seat, (one, two) in told.items() if one == two and seat not in may_know]:
             seat, name = self.chance.choice(unaware), self.chance.choice(["", self.chance.choice(self.pages)])
             one, two = (f"{each.view(seat).as_json()}{page(each, seat, name).html}" for each in (table, twin))
             at = max(

@@ -2,6 +2,7 @@
 
 import pytest
 
+from tests.engine.seats.seat_knowledge import first_difference
 from tests.scenarios.bridgehead.positions import at, on_to, where
 from tests.support.playing import PAPERS, choices, jump, missing, over_http, printed, stand, wander
 from tests.support.table import Table
@@ -119,3 +120,14 @@ def test_in_random_play_a_unit_comes_on_only_from_its_own_sides_waiting_list():
         )
         if row["action"] == "bring_on":
             assert [before[id] for id in before.keys() - waiting.keys()] == [table.view().step.side]
+
+
+@pytest.mark.parametrize(("side", "enemy"), [("attacker", "defender"), ("defender", "attacker")])
+def test_an_added_reinforcement_is_still_to_arrive_and_is_kept_from_the_enemy(side, enemy):
+    twins = [at(3, "attacker_action") for _ in range(2)]
+    for table, name, stands in zip(twins, ("Tanks", "Scouts"), (2, 5), strict=True):
+        table.do("add_element", name=name, side=side, stands=stands, reinforcement=True)
+    assert first_difference(twins, enemy, {}) is None
+    own = twins[0].view(side).panel("strengths")[side == "defender"]
+    assert own["size"] == 6 + 2
+    assert not any("Tanks" in unit.name for unit in own["units"])
