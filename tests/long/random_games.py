@@ -38,6 +38,12 @@ def units_in_sight(table):
     return [(each.record, each.stands) for each in in_sight]
 
 
+def told_of(scenario, seat, row):
+    """Return the lines that a seat reads of an action, and who else reads each, as the report tells it."""
+    readers = [each["audience"] for each in row["entries"] if scenario.may_see(seat, each["audience"])]
+    return log.lines(scenario, seat, [row]), readers
+
+
 class RandomGame:
     """One game. With an odd seed it has no referee, if its scenario allows that."""
 
@@ -132,11 +138,8 @@ class RandomGame:
         # A secret action can put units on the table, which every seat rightly sees.
         if units_in_sight(table) != units_in_sight(twin):
             return
-        told = {
-            seat: [log.lines(table.scenario, seat, [each]) for each in (row, other)] for seat in self.seats
-        }
-        may_know = (row["seat"], "referee")
-        if unaware := [seat for seat, (one, two) in told.items() if one == two and seat not in may_know]:
+        told = {seat: [told_of(table.scenario, seat, each) for each in (row, other)] for seat in self.seats}
+        if unaware := [seat for seat, (one, two) in told.items() if one == two and seat != row["seat"]]:
             seat, name = self.chance.choice(unaware), self.chance.choice(["", self.chance.choice(self.pages)])
             one, two = (f"{each.view(seat).as_json()}{page(each, seat, name).html}" for each in (table, twin))
             at = max(
