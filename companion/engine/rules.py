@@ -254,6 +254,7 @@ class Rules:
         """Register a function that returns what a panel shows to `game.seat`, or None to leave it out.
 
         The template has the same name. If a scenario asks for "name:group", the group is a second argument.
+        That argument needs a default, since checks and imports call every panel without it.
         """
         return _registering(self.panels, name)
 

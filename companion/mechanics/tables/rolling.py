@@ -189,13 +189,14 @@ def _stop_where_a_table_is_rolled(game: Game, position: Position) -> bool:
     )
 
 
-@rules.panel("is_out_of_step")
-def _is_out_of_step(game: Game, table: str) -> bool:
-    """Return whether a table is rolled for units in certain steps, and this step is not among them."""
-    return any(
-        each["id"] == table and each["actor"] and each["steps"] and game.step.id not in each["steps"]
-        for each in game.data["tables"]
-    )
+@rules.panel("tables_out_of_step")
+def _tables_out_of_step(game: Game) -> list[str]:
+    """Return the ids of the tables that are rolled for units in certain steps, but not in this one."""
+    return [
+        table["id"]
+        for table in game.data["tables"]
+        if table["actor"] and table["steps"] and game.step.id not in table["steps"]
+    ]
 
 
 @rules.panel("rolls")
