@@ -52,7 +52,8 @@ def take(table, view, name, chance):
         return _play(table, seat, name, args, chance)
     except Refused as refusal:
         # A commander may pick a fellow's groups to combine, but only along with one of their own.
-        is_forbidden = isinstance(refusal, NotYourSeat) and name != "combine"
+        # Other mends can leave a struck action in the other side's step, where it cannot be done again.
+        is_forbidden = isinstance(refusal, NotYourSeat) and name not in ("combine", "amend")
         assert not is_forbidden, f"{name} is offered to {seat}, yet {refusal.message}"
         # Only a replay shows whether later play rests on the action to take back.
         may_fail = name == "take_back" or view.require_offer(name, args).fields
