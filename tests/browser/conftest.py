@@ -62,6 +62,14 @@ def server(tmp_path_factory):
 
 
 @pytest.fixture
+def own_server(tmp_path):
+    """Yield a server for one test alone, which may stop or kill it."""
+    server = Server(tmp_path)
+    yield server
+    server.kill()
+
+
+@pytest.fixture
 def network(server):
     network = Network(server)
     yield network

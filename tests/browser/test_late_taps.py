@@ -7,17 +7,9 @@ from tests.browser.axe import violations
 from tests.browser.layout import faults
 from tests.browser.network import FULL_DISK, Network
 from tests.browser.offline_profile import Profile, ready
-from tests.browser.server import Server
 
 SMALLEST = {"width": 320, "height": 568}
 LONG_ENOUGH_TO_READ_MS = 5000
-
-
-@pytest.fixture
-def own_server(tmp_path):
-    server = Server(tmp_path)
-    yield server
-    server.kill()
 
 
 @pytest.fixture

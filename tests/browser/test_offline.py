@@ -9,7 +9,6 @@ from playwright.sync_api import expect
 from tests.browser.axe import violations
 from tests.browser.conftest import INSECURE
 from tests.browser.offline_profile import Profile, ready, saved_file
-from tests.browser.server import Server
 
 FULL = """() => {
   const put = IDBObjectStore.prototype.put;
@@ -22,11 +21,8 @@ FULL = """() => {
 
 
 @pytest.fixture
-def server(tmp_path):
-    """Yield a server for this test alone, since the test stops it."""
-    server = Server(tmp_path)
-    yield server
-    server.kill()
+def server(own_server):
+    return own_server
 
 
 @pytest.fixture

@@ -5,15 +5,12 @@ import shutil
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.server import ROOT, Server
+from tests.browser.server import ROOT
 
 
 @pytest.fixture
-def server(tmp_path):
-    """Yield a server for this test alone, since the test kills it."""
-    server = Server(tmp_path)
-    yield server
-    server.kill()
+def server(own_server):
+    return own_server
 
 
 @pytest.fixture(scope="module")

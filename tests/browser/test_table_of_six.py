@@ -7,7 +7,7 @@ from playwright.sync_api import expect
 
 from tests.browser.network import Network
 from tests.browser.offline_profile import ready
-from tests.browser.server import Game, Server
+from tests.browser.server import Game
 from tests.support.rulebooks import OURS
 
 NAMES = {"us": ("Ann", "Bob", "Cy"), "german": ("Di", "Ed", "Flo")}
@@ -15,11 +15,8 @@ ROLLS = ".unit-rolls a.filled"
 
 
 @pytest.fixture
-def server(tmp_path):
-    """Yield a server of this test's own, since the test kills it."""
-    server = Server(tmp_path)
-    yield server
-    server.kill()
+def server(own_server):
+    return own_server
 
 
 @pytest.fixture

@@ -4,15 +4,11 @@ import pytest
 
 from tests.browser.engines import browsers
 from tests.browser.engines.window import Window
-from tests.browser.server import Server
 
 
 @pytest.fixture
-def server(tmp_path):
-    """Yield a server for this test alone, since the test stops it."""
-    server = Server(tmp_path)
-    yield server
-    server.kill()
+def server(own_server):
+    return own_server
 
 
 @pytest.fixture(params=["webkit", "firefox"])
