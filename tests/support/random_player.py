@@ -4,6 +4,8 @@ from companion.engine import random_player
 from companion.engine.agreement import HISTORY_ACTIONS
 from companion.engine.dice import NeedDice
 from companion.engine.errors import NotYourSeat, Refused
+from companion.engine.game import Game
+from companion.engine.history import mending
 from companion.engine.history.rows import Request
 
 AWKWARD_TEXTS = ["Åsa", "<b>bold</b> & <script>", 'a "quoted" {{ name }}', "Юрий Ελένη", "W" * 60, "=1+1"]
@@ -52,8 +54,11 @@ def take(table, view, name, chance):
         return _play(table, seat, name, args, chance)
     except Refused as refusal:
         # A commander may pick a fellow's groups to combine, but only along with one of their own.
+        is_forbidden = isinstance(refusal, NotYourSeat) and name != "combine"
         # Other mends can leave a struck action in the other side's step, where it cannot be done again.
-        is_forbidden = isinstance(refusal, NotYourSeat) and name not in ("combine", "amend")
+        if is_forbidden and name == "amend":
+            mended = mending.find(Game(table.scenario, table.state, seat), table.rows, args["of"])
+            is_forbidden = not mended.played.get("struck")
         assert not is_forbidden, f"{name} is offered to {seat}, yet {refusal.message}"
         # Only a replay shows whether later play rests on the action to take back.
         may_fail = name == "take_back" or view.require_offer(name, args).fields
