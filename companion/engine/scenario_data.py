@@ -690,6 +690,11 @@ class LedgerData(TypedDict):
     bands: list[BandData]
 
 
+Drawing = Literal[
+    "flags", "swords", "tank", "parachutes", "aircraft", "boat", "ship", "portal", "cards", "dice"
+]
+
+
 class ScenarioData(TypedDict):
     """The whole of a scenario's data. The schema's class for it is `ScenarioFile`."""
 
@@ -697,6 +702,7 @@ class ScenarioData(TypedDict):
     title: str
     summary: str
     credit: str
+    drawing: Drawing | None
     extends: str | None
     rulebook: str | None
     turns: int | None

@@ -17,6 +17,7 @@ from companion.engine.view import View
 
 from .game import redirect_within
 from .messages import NoSuchPage, PageRequest, Reply, redirect
+from .overview import overview_of
 from .page import PLAY
 from .protocols import GameList, OpenGame
 from .rendering import render
@@ -35,7 +36,7 @@ def show(request: PageRequest, *, error: str = "", renaming: tuple[str, str] = (
         game_list=_once_each(request.game_list.held()),
         events=request.game_list.events(),
         one_phone=ONE_PHONE,
-        scenarios=offered,
+        scenarios=[(each, overview_of(each)) for each in offered],
         rulebooks={each.id: scenario_files.offered_for(each, books) for each in offered},
         own_keys={each.scenario.id: each.draft.key for each in scenarios.check_all() if each.scenario},
         drafts=[each.draft for each in scenarios.check_all() if each.problems],

@@ -27,7 +27,18 @@ PLACING = {
     "after": "Puts this item after the item with this id.",
 }
 REPLACE = 'In a variant, the lists that it replaces whole, such as "phases" or "roster.elements".'
-_NOT_RULE_CHANGES = ("id", "title", "summary", "credit", "extends", "order", "rules", "rulings", "replace")
+_NOT_RULE_CHANGES = (
+    "id",
+    "title",
+    "summary",
+    "credit",
+    "drawing",
+    "extends",
+    "order",
+    "rules",
+    "rulings",
+    "replace",
+)
 
 
 def identifying_key(name: str, key: Key) -> str | None:

@@ -13,7 +13,7 @@ CARET_LINE = "box => box.value.slice(0, box.selectionStart).split('\\n').at(-1)"
 
 def begin(phone):
     phone.page.goto("/")
-    phone.follow("Write your own")
+    phone.follow("Build your own")
     phone.follow("Start from the template")
     return phone.find("#text")
 

@@ -102,7 +102,7 @@ def test_it_installs_updates_and_plays_every_scenario_as_the_server_does(
     phone.tap("reportlab")
     expect(phone.find("details[open]")).to_contain_text("ReportLab Inc.")
     phone.follow("Go to the home page")
-    phone.follow("Write your own")
+    phone.follow("Build your own")
     phone.follow("Add house rules")
     phone.find("#text").fill(phone.find("#text").input_value().replace("# turns = 12", "turns = 9"))
     phone.follow("Try it")

@@ -3,13 +3,14 @@
 Loading fills in every default. Loading the result again must change nothing, because games store it.
 """
 
-from typing import Any
+from typing import Any, get_args
 
 from marshmallow import Schema, pre_load
 
 from companion.engine.scenario import MOST_TURNS
+from companion.engine.scenario_data import Drawing
 
-from ..keys import Key, a_name, any_text, anything, id_of, many, pairs, panel, part, whole
+from ..keys import Key, a_name, any_text, anything, id_of, many, one_of, pairs, panel, part, whole
 from .arrivals import Arrival
 from .assets import Asset
 from .chance import Cup, Event, Lever, RecurringRoll
@@ -24,6 +25,7 @@ from .victory import Ending, Ledger, Score
 from .weather import Weather, Wind
 
 MOST_SIDES = 8
+DRAWINGS = get_args(Drawing)
 
 
 class ScenarioFile(Schema):
@@ -33,6 +35,7 @@ class ScenarioFile(Schema):
     title = Key("What the home page calls it.", a_name())
     summary = Key("A line or two for the home page.", any_text(5000), "")
     credit = Key("Who designed it.", any_text(5000), "")
+    drawing = Key("Its drawing on the home page. If left out, the app picks one.", one_of(*DRAWINGS), None)
     extends = Key("The id of the scenario that this is a variant of.", id_of(), None)
     rulebook = Key(
         "The id of a rulebook that it is always played with. `phases` can then be left out.", id_of(), None
