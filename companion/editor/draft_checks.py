@@ -11,7 +11,8 @@ from companion.engine.scenario import Scenario
 from companion.scenario_files import Problem, Rulebook, rulebook_checks
 from companion.scenario_files.loader import sample_for
 
-from . import rewriting
+from . import top_keys
+from .document import Document
 from .drafts import ScenarioDraft
 from .outline import Outline, outline_of
 
@@ -93,12 +94,9 @@ class Checker:
 
     def check(self, draft: ScenarioDraft, *, play: bool = False) -> Checked:
         """Check a draft. With `play`, also play it at random, which is too slow to do for a whole list."""
-        bases = self._bases(draft)
-        books = (self._by_id.get(rewriting.top_key(each.text, "rulebook")) for each in (draft, *bases))
-        others = tuple((each.id, each.text) for each in (*bases, *books) if each and each.id)
-        scenario, problems = _parse(draft.text, others, self._run)
+        scenario, problems = _parse(draft.text, self._others(draft), self._run)
         if id_problem := self._id_problem(draft, scenario):
-            line = rewriting.line_of(draft.text, "id")
+            line = top_keys.line_of(draft.text, "id")
             return Checked(
                 draft,
                 None,
@@ -120,13 +118,23 @@ class Checker:
             )
         return Checked(draft, scenario, problems)
 
+    def document(self, draft: ScenarioDraft) -> Document:
+        """Return a draft's data, to read or change. Raises Refused if its text or its base cannot be read."""
+        return _document(draft.text, self._others(draft), self._run)
+
+    def _others(self, draft: ScenarioDraft) -> tuple[tuple[str, str], ...]:
+        """Return the ids and texts of the referee's own bases and rulebooks that a draft rests on."""
+        bases = self._bases(draft)
+        books = (self._by_id.get(top_keys.top_key(each.text, "rulebook")) for each in (draft, *bases))
+        return tuple((each.id, each.text) for each in (*bases, *books) if each and each.id)
+
     def outline(self, draft: ScenarioDraft) -> Outline:
         return _outline(tuple(each.text for each in (draft, *self._bases(draft))), self._run)
 
     def _bases(self, draft: ScenarioDraft) -> list[ScenarioDraft]:
         """Return the referee's other scenarios that this one extends, nearest first."""
         chain = [draft]
-        while (id := rewriting.top_key(chain[-1].text, "extends")) in self._by_id and id:
+        while (id := top_keys.top_key(chain[-1].text, "extends")) in self._by_id and id:
             if self._by_id[id] in chain[1:]:
                 break
             chain.append(self._by_id[id])
@@ -140,7 +148,7 @@ class Checker:
             return 'Give it an id of its own, near the top, in this form: id = "my_scenario".'
         if not id or not holder or (isinstance(holder, ScenarioDraft) and holder.key == draft.key):
             return ""
-        free = rewriting.new_id(id, {*self._installed, *self._by_id}, "scenario")
+        free = top_keys.new_id(id, {*self._installed, *self._by_id}, "scenario")
         return f'“{holder.title}” has this id already. Give this scenario another, such as id = "{free}".'
 
 
@@ -172,6 +180,12 @@ def _fits(book: Rulebook, scenarios: tuple[Scenario, ...], run: Runner) -> _Fitt
 
     fitted: _Fitted = run(fit)
     return fitted
+
+
+@lru_cache(maxsize=16)
+def _document(text: str, others: tuple[tuple[str, str], ...], run: Runner) -> Document:
+    document: Document = run(lambda: Document(text, dict(others)))
+    return document
 
 
 @lru_cache(maxsize=16)

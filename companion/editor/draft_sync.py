@@ -5,11 +5,12 @@ had from the server, and the drafts that it has changed since. The server replie
 differ from the phone's.
 """
 
-from typing import TypedDict
+from typing import NotRequired, TypedDict
 
 from companion.engine.errors import Refused
 
-from .drafts import Drafts, ScenarioDraft, edition_of
+from .drafts import Drafts, ScenarioDraft
+from .undoing import edition_of
 
 _DELETED = " deleted"
 
@@ -17,6 +18,7 @@ _DELETED = " deleted"
 class Change(TypedDict):
     text: str
     deleted: bool
+    undo: NotRequired[str]
 
 
 class Message(TypedDict):
@@ -30,6 +32,7 @@ class Copy(TypedDict):
     text: str
     made_at: str
     deleted_at: str | None
+    undo: NotRequired[str]
 
 
 class News(TypedDict):
@@ -47,7 +50,7 @@ def mark(text: str, deleted: object) -> str:
 
 def copy_of(draft: ScenarioDraft) -> Copy:
     deleted_at = draft.deleted_at.isoformat() if draft.deleted_at else None
-    return Copy(text=draft.text, made_at=draft.made_at.isoformat(), deleted_at=deleted_at)
+    return Copy(text=draft.text, made_at=draft.made_at.isoformat(), deleted_at=deleted_at, undo=draft.undo)
 
 
 def answer(drafts: Drafts, message: Message, barred: str) -> News:
@@ -75,5 +78,6 @@ def _save_change(drafts: Drafts, key: str, change: Change, known_mark: str) -> N
     if change["deleted"] and stored is None:
         drafts.add_deleted(change["text"], key)
     elif stored is None or mark(stored.text, stored.deleted_at) != mark(change["text"], change["deleted"]):
-        draft, _ = drafts.save(key, change["text"], known_mark.removesuffix(_DELETED))
+        edition = known_mark.removesuffix(_DELETED)
+        draft, _ = drafts.save(key, change["text"], edition, undo=change.get("undo", ""))
         drafts.set_deleted(draft, change["deleted"])

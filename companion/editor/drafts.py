@@ -1,6 +1,5 @@
 """Keeps a referee's own scenarios as texts, whatever their faults, on the server and on the phone."""
 
-import hashlib
 import re
 import secrets
 from collections.abc import Callable
@@ -14,7 +13,8 @@ from companion.engine.errors import Refused, require
 from companion.engine.game_summary import KEPT_AFTER_DELETING
 from companion.engine.scenario import Scenario
 
-from . import rewriting
+from . import top_keys, undoing
+from .undoing import edition_of
 
 MOST_DRAFTS = 50  # Each referee may keep this many scenarios, and as many deleted ones.
 KEY = re.compile("[0-9a-f]{12}")
@@ -26,18 +26,23 @@ class ScenarioDraft:
     text: str
     made_at: datetime
     deleted_at: datetime | None = None
+    undo: str = ""  # These are the steps that `undoing` keeps.
 
     @cached_property
     def id(self) -> str:
-        return rewriting.top_key(self.text, "id")
+        return top_keys.top_key(self.text, "id")
 
     @cached_property
     def title(self) -> str:
-        return rewriting.top_key(self.text, "title").strip()[:80] or self.id[:80] or "Untitled"
+        return top_keys.top_key(self.text, "title").strip()[:80] or self.id[:80] or "Untitled"
 
     @property
     def edition(self) -> str:
         return edition_of(self.text)
+
+    def label_of(self, direction: undoing.Direction) -> str:
+        """Return the name of the change that Undo or Redo would reverse, or "" if there is none."""
+        return undoing.label_of(self.undo, self.text, direction)
 
 
 class Folder(Protocol):
@@ -80,8 +85,12 @@ class Drafts:
         """Add a draft, changing its id if another scenario has that id."""
         return self.add(self._with_a_free_id(text))
 
-    def save(self, key: str, text: str, edition: str) -> tuple[ScenarioDraft, ScenarioDraft | None]:
+    def save(
+        self, key: str, text: str, edition: str, *, label: str = "the text", undo: str = ""
+    ) -> tuple[ScenarioDraft, ScenarioDraft | None]:
         """Save a text, and return its draft and any draft that was set aside.
+
+        Undo calls the change `label`. A text that comes from a phone brings its own steps, as `undo`.
 
         `edition` identifies the text that the author started from. If a different text has been saved since,
         that text is set aside as a scenario of its own, so that neither is lost.
@@ -94,11 +103,21 @@ class Drafts:
         if edition_of(text) == edition:
             text = stored.text  # Nothing was typed, so a newer text must not be overwritten.
         elif stored.edition not in (edition, edition_of(text)):
-            copy = rewriting.with_top_key(
+            copy = top_keys.with_top_key(
                 self._with_a_free_id(stored.text), "title", f"{stored.title[:48]} (set aside)"
             )
             set_aside = self._add_copy(copy, deleted=len(self.kept()) >= MOST_DRAFTS)
-        return self._write(replace(stored, text=text, deleted_at=None)), set_aside
+        if undoing.label_of(undo, text, "undo") or undoing.label_of(undo, text, "redo"):
+            undo = undoing.if_sound(undo, text)
+        else:
+            undo = undoing.after_change(stored.undo, stored.text, text, label)
+        return self._write(replace(stored, text=text, deleted_at=None, undo=undo)), set_aside
+
+    def step(self, draft: ScenarioDraft, direction: undoing.Direction) -> ScenarioDraft:
+        """Undo or redo a draft's last change. Raises Refused."""
+        require(draft.label_of(direction), f"There is nothing to {direction}.")
+        text, undo = undoing.taken(draft.undo, draft.text, direction)
+        return self._write(replace(draft, text=_storable(text), undo=undo))
 
     def upload(self, text: str) -> tuple[ScenarioDraft, Literal["uploaded", "renamed", "replaced"]]:
         """Save an uploaded text, and return its draft and what was done.
@@ -116,11 +135,11 @@ class Drafts:
             is_taken = new.id and any(draft.id == new.id for draft in self.kept())
             return (self.add_as_new(new.text), "renamed") if is_taken else (self.add(new.text), "uploaded")
         stored = min(same, key=lambda draft: draft.id != new.id)
-        text = new.text if stored.id == new.id else rewriting.with_top_key(new.text, "id", stored.id)
+        text = new.text if stored.id == new.id else top_keys.with_top_key(new.text, "id", stored.id)
         if stored.text == text:
             return stored, "uploaded"
         self._add_copy(stored.text, deleted=True)
-        return self._write(replace(stored, text=text)), "replaced"
+        return self.save(stored.key, text, stored.edition, label="the upload")[0], "replaced"
 
     def set_deleted(self, draft: ScenarioDraft, deleted: bool) -> None:
         if deleted and not draft.deleted_at:
@@ -150,7 +169,7 @@ class Drafts:
         )
 
     def _with_a_free_id(self, text: str) -> str:
-        id, title = rewriting.top_key(text, "id"), rewriting.top_key(text, "title")
+        id, title = top_keys.top_key(text, "id"), top_keys.top_key(text, "title")
         others: list[ScenarioDraft | Scenario | scenario_files.Rulebook] = [
             *scenario_files.installed().values(),
             *scenario_files.installed_rulebooks().values(),
@@ -159,16 +178,11 @@ class Drafts:
         taken = {each.id for each in others}
         if not id or id not in taken:
             return text
-        free = rewriting.new_id(id, taken, "scenario")
-        text, number = rewriting.with_top_key(text, "id", free), free.rpartition("_")[2]
+        free = top_keys.new_id(id, taken, "scenario")
+        text, number = top_keys.with_top_key(text, "id", free), free.rpartition("_")[2]
         if number.isdigit() and any(each.title == title for each in others):
-            return rewriting.with_top_key(text, "title", f"{title[:56]} {number}")
+            return top_keys.with_top_key(text, "title", f"{title[:56]} {number}")
         return text
-
-
-def edition_of(text: str) -> str:
-    """Return a short hash that tells one version of a text from another."""
-    return hashlib.sha256(text.encode(errors="replace")).hexdigest()[:16]
 
 
 def as_typed(text: str) -> str:

@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 
 from companion.scenario_files import folders
 
-from . import rewriting
+from . import top_keys
 
 Data = Mapping[str, Any]
 
@@ -31,8 +31,8 @@ class Outline(NamedTuple):
 
 def outline_of(texts: Sequence[str]) -> Outline:
     """Return a draft's outline. `texts` has its text, then those of the drafts it extends, nearest first."""
-    layers = [rewriting.parse_or_empty(text) for text in texts]
-    base = rewriting.top_key(texts[-1], "extends")
+    layers = [top_keys.parse_or_empty(text) for text in texts]
+    base = top_keys.top_key(texts[-1], "extends")
     while file := folders.files().get(base):
         layers.append(folders.source_of(file).data)
         base = layers[-1].get("extends", "")

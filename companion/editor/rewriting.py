@@ -1,164 +1,197 @@
-"""Makes small changes to a scenario's text, even a faulty one, and keeps its comments and layout."""
+"""Rewrites a TOML text so that it holds other data, and keeps its comments, order and layout."""
 
-import json
 import re
-import unicodedata
-from collections.abc import Container, Iterator, Mapping
-from functools import lru_cache
-from itertools import count, islice, takewhile
-from typing import Any, NamedTuple
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from typing import Any
 
-from companion.engine.errors import require
-from companion.scenario_files.problems import BadScenario
-from companion.scenario_files.text import LARGEST_SCENARIO, Source
+from companion.scenario_files.problems import KeyPath
+from companion.scenario_files.text import Source
 from companion.scenario_files.toml_tokens import tokens
 
-_NAME = re.compile(r"""[\s\ufeff\u200b]*(?:(\[\[?)([\w. ]+)\]|["']?([\w.]+)["']?\s*=)""")
-_MOST_TOP_KEYS = 200
+from .comparing import origins, same, unmoved
+from .toml_values import changed_value, key_parts, key_text, to_toml
+
+# This matches the blank line and the comments directly above a heading, which belong to that heading.
+_ATTACHED = re.compile(r"(?m)(?:^[ \t]*\n)?(?:^[ \t]*#.*\n)*\Z")
 
 
-class _Statement(NamedTuple):
-    """A heading, or a key with its value, and where it starts and ends in the text."""
+@dataclass(eq=False)
+class _Statement:
+    """A key and its value. The four texts, joined, are its lines."""
 
-    name: str  # A heading's name includes its opening brackets, as in "[[tables".
-    start: int
-    end: int
-
-
-def top_key(text: str, key: str) -> str:
-    """Return the value of a key above the first heading, or "" if it is missing or is not a string."""
-    found = _top_statements(text).get(key)
-    value = _value(text, found) if found else ""
-    return value if isinstance(value, str) else ""
+    key: tuple[str, ...]
+    above: str  # These are the comments and blank lines above it.
+    before: str  # This runs from the start of its line to its value.
+    value: str
+    after: str
 
 
-def line_of(text: str, key: str) -> int | None:
-    found = _top_statements(text).get(key)
-    return text.count("\n", 0, found.start) + 1 if found else None
+@dataclass(eq=False)
+class _Block:
+    """A heading with the statements under it. With no path, it holds only comments that stand apart."""
+
+    path: KeyPath | None
+    heading: str
+    statements: list[_Statement] = field(default_factory=list)
+
+    def __str__(self) -> str:
+        return self.heading + "".join(f"{e.above}{e.before}{e.value}{e.after}" for e in self.statements)
 
 
-def with_top_key(text: str, key: str, value: object) -> str:
-    """Return the text with a key set above the first heading. A new key goes below the id."""
-    top = _top_statements(text)
-    below = top["id"].end if "id" in top and text[top["id"].end - 1] == "\n" else 0
-    found = top.get(key) or _Statement(key, below, below)
-    return f"{text[: found.start]}{key} = {to_toml(value)}\n{text[found.end :]}"
+def rewritten(source: Source, data: dict[str, Any]) -> str:
+    """Return the text of `source`, changed only as much as it takes to hold `data`."""
+    text = _Text(source.text)
+    text.update((), source.data, data)
+    return str(text)
 
 
-def with_entry(text: str, heading: str, values: Mapping[str, Any]) -> tuple[str, int]:
-    """Set these keys in the `[[heading]]` entry that has their id, adding the entry if there is none.
+class _Text:
+    """A text as a list of blocks. A block keeps the path that it had before any change."""
 
-    Return the new text and the entry's line number.
-    """
-    text = text.rstrip() + "\n"
-    lines = "".join(f"{key} = {to_toml(value)}\n" for key, value in values.items())
-    for entry in _entries(text, heading):
-        own = list(takewhile(lambda each: not each.name.startswith("["), entry[1:]))
-        if any(each.name == "id" and _value(text, each) == values["id"] for each in own):
-            start, changed = entry[0].start, text
-            for each in reversed(_statements_for(entry, heading, values)):
-                changed = changed[: each.start] + changed[each.end :]
-            changed = changed[: entry[0].end] + lines + changed[entry[0].end :]
-            break
-    else:
-        start, changed = len(text) + 1, f"{text}\n[[{heading}]]\n{lines}"
-    return changed, changed.count("\n", 0, start) + 1
+    def __init__(self, text: str) -> None:
+        self._blocks = list(_blocks(text if text.endswith("\n") else f"{text}\n"))
+
+    def __str__(self) -> str:
+        return "".join(map(str, self._blocks))
+
+    def update(self, path: KeyPath, old: dict[str, Any], new: dict[str, Any]) -> None:
+        """Change the table at this path, which has headings of its own or under it."""
+        for key in {**old, **new}:
+            if key not in new:
+                self._remove(path, key)
+            elif key not in old:
+                self._add(path, key, new[key])
+            elif not same(old[key], new[key]):
+                self._change(path, key, old[key], new[key])
+        if not self._under(path):
+            self._block(path)  # An empty table still needs its heading.
+
+    def _change(self, path: KeyPath, key: str, old: Any, new: Any) -> None:
+        statements = [each for block in self._at(path) for each in block.statements if each.key[0] == key]
+        if statements and statements[0].key == (key,):
+            statements[0].value = changed_value(statements[0].value, old, new)
+        elif not statements and isinstance(old, dict) and isinstance(new, dict):
+            self.update((*path, key), old, new)
+        elif not statements and isinstance(old, list) and _is_list_of_tables(new):
+            self._update_list((*path, key), old, new)
+        else:
+            self._remove(path, key)
+            self._add(path, key, new)
+
+    def _update_list(self, path: KeyPath, old: list[Any], new: list[Any]) -> None:
+        order = origins(old, new)
+        staying = unmoved(order)
+        previous = self._blocks[self._blocks.index(self._under(path)[0]) - 1]
+        for removed in set(range(len(old))) - set(order):
+            self._discard(self._under((*path, removed)))
+        for item, was in zip(new, order, strict=True):
+            if was is None:
+                blocks = [_new_block((*path, -1), item)]
+            else:
+                self.update((*path, was), old[was], item)
+                blocks = self._under((*path, was))
+            if was not in staying:
+                self._discard(blocks)
+                self._insert_after(previous, blocks)
+            previous = blocks[-1]
+
+    def _remove(self, path: KeyPath, key: str) -> None:
+        for block in self._at(path):
+            # The comments above a key are often about its whole table, so they stay.
+            for each in (each for each in block.statements if each.key[0] == key):
+                each.key, each.before, each.value, each.after = ("",), "", "", ""
+        self._discard(self._under((*path, key)))
+
+    def _add(self, path: KeyPath, key: str, value: Any) -> None:
+        """Add a key. Sections and their lists get headings, and all that is inside an item stays inline."""
+        is_in_an_item = any(isinstance(part, int) for part in path)
+        if not path and isinstance(value, dict):
+            self.update((key,), {}, value)
+        elif _is_list_of_tables(value) and not is_in_an_item:
+            blocks = [_new_block((*path, key, -1), each) for each in value]
+            self._insert_after(((path and self._under(path)) or self._blocks)[-1], blocks)
+        else:
+            self._block(path).statements.append(_new_statement(key, value))
+
+    def _block(self, path: KeyPath) -> _Block:
+        """Return the block of a table, and add its heading if the text only implies it."""
+        if not self._at(path):
+            inner = self._under(path)
+            at = self._blocks.index(inner[0]) if inner else len(self._blocks)
+            self._blocks.insert(at, _new_block(path, {}))
+        return self._at(path)[0]
+
+    def _at(self, path: KeyPath) -> list[_Block]:
+        return [each for each in self._blocks if each.path == path]
+
+    def _under(self, path: KeyPath) -> list[_Block]:
+        return [each for each in self._blocks if each.path is not None and each.path[: len(path)] == path]
+
+    def _discard(self, blocks: list[_Block]) -> None:
+        self._blocks = [each for each in self._blocks if each not in blocks]
+
+    def _insert_after(self, previous: _Block, blocks: list[_Block]) -> None:
+        at = self._blocks.index(previous) + 1
+        self._blocks[at:at] = blocks
 
 
-def require_still_valid(before: str, after: str, heading: str) -> None:
-    """Raise Refused if `with_entry` has made the text too long, or has broken TOML that was valid."""
-    require(
-        len(after.encode()) <= LARGEST_SCENARIO,
-        f"That would take the scenario past its limit of {LARGEST_SCENARIO // 1024} KB.",
-    )
-    require(
-        parse_or_empty(after) or not parse_or_empty(before),
-        f"This scenario lists its {heading.split('.')[-1]} between one pair of [ ], which cannot be added "
-        f"to. Give each its own [[{heading}]] heading, then paste again.",
-    )
+def _is_list_of_tables(value: Any) -> bool:
+    return isinstance(value, list) and bool(value) and all(isinstance(each, dict) for each in value)
 
 
-def parse_or_empty(text: str) -> dict[str, Any]:
-    """Return the text's unchecked data, or an empty dict if it is not TOML."""
-    try:
-        return Source(text).data
-    except BadScenario:
-        return {}
+def _new_statement(key: str, value: Any) -> _Statement:
+    return _Statement((key,), "", f"{key_text(key)} = ", to_toml(value), "\n")
 
 
-def to_toml(value: Any, *, inside: bool = False) -> str:
-    """Return a value as TOML. A list of dicts gets a line for each, unless it is `inside` another value."""
-    if isinstance(value, dict):
-        return (
-            f"{{ {', '.join(f'{_key(key)} = {to_toml(each, inside=True)}' for key, each in value.items())} }}"
-        )
-    if isinstance(value, list):
-        items = [to_toml(each, inside=True) for each in value]
-        if value and isinstance(value[0], dict) and not inside:
-            return "[\n" + "".join(f"  {item},\n" for item in items) + "]"
-        return f"[{', '.join(items)}]"
-    return json.dumps(value, ensure_ascii=False, default=str)
+def _new_block(path: KeyPath, table: dict[str, Any]) -> _Block:
+    name = ".".join(key_text(part) for part in path if isinstance(part, str))
+    heading = f"[[{name}]]" if isinstance(path[-1], int) else f"[{name}]"
+    return _Block(path, f"\n{heading}\n", [_new_statement(key, value) for key, value in table.items()])
 
 
-def _key(key: str) -> str:
-    return key if re.fullmatch("[A-Za-z0-9_]+", key) else to_toml(key)
+def _blocks(text: str) -> Iterator[_Block]:
+    """Yield the blocks of valid TOML, starting with that of the keys above the first heading."""
+    block, above = _Block((), ""), ""
+    last_index: dict[KeyPath, int] = {}
+    for line, words in _lines(text):
+        if not words:
+            above += line
+            continue
+        if words[0][0] == "[":
+            attached = next(_ATTACHED.finditer(above)).start()
+            yield from (block, _Block(None, above[:attached]))
+            name = text[words[0].start() : words[-1].end()]
+            block = _Block(_heading_path(name, last_index), above[attached:] + line)
+        else:
+            at = next(at for at, word in enumerate(words) if word[0] == "=")
+            first = text.rfind("\n", 0, words[0].start()) + 1
+            start, end = words[at + 1].start() - first, words[-1].end() - first
+            key = key_parts(text[first : words[at].start()])
+            block.statements.append(_Statement(key, above, line[:start], line[start:end], line[end:]))
+        above = ""
+    yield from (block, _Block(None, above))
 
 
-def new_id(name: str, taken: Container[str], otherwise: str) -> str:
-    """Return an unused id made from a name. `otherwise` goes in front unless it starts with a letter."""
-    plain = unicodedata.normalize("NFKD", name.casefold()).encode("ascii", "ignore").decode()
-    stem = "_".join(re.findall("[a-z0-9]+", plain))
-    stem = (stem if stem[:1].isalpha() else f"{otherwise}_{stem}")[:34].strip("_")
-    ids = (f"{stem}_{number}" if number > 1 else stem for number in count(1))
-    return next(id for id in ids if id not in taken)
+def _heading_path(heading: str, last_index: dict[KeyPath, int]) -> KeyPath:
+    """Return a heading's path, with the index of each list on the way. `last_index` counts their items."""
+    path: KeyPath = ()
+    parts = key_parts(heading.strip("[]"))
+    for at, part in enumerate(parts, 1):
+        path += (part,)
+        if heading.startswith("[[") and at == len(parts):
+            last_index[path] = last_index.get(path, -1) + 1
+        path += (last_index[path],) if path in last_index else ()
+    return path
 
 
-def _statements(text: str) -> Iterator[_Statement]:
-    start = depth = 0
+def _lines(text: str) -> Iterator[tuple[str, list[re.Match[str]]]]:
+    """Yield each line with its tokens, apart from comments. A value of several lines counts as one line."""
+    start, depth, words = 0, 0, list[re.Match[str]]()
     for token in tokens(text):
-        if token[0] in ("[", "{"):
-            depth += 1
-        elif token[0] in ("]", "}"):
-            depth = max(depth - 1, 0)
-        elif not token[0] or (token[0] == "\n" and not depth):
-            if named := _NAME.match(text, start, token.end()):
-                yield _Statement(named[3] or named[1] + named[2].replace(" ", ""), start, token.end())
-            start = token.end()
-
-
-@lru_cache(maxsize=128)
-def _top_statements(text: str) -> dict[str, _Statement]:
-    """Return the keys above the first heading. They are cached, since the home page reads every draft's."""
-    before_headings = takewhile(lambda each: not each.name.startswith("["), _statements(text))
-    return {each.name: each for each in islice(before_headings, _MOST_TOP_KEYS)}
-
-
-def _value(text: str, statement: _Statement) -> Any:
-    """Return a key's value. Only ids and titles are read, so a long statement is cut short."""
-    return parse_or_empty(text[statement.start : statement.end][:1000]).get(statement.name)
-
-
-def _entries(text: str, heading: str) -> list[list[_Statement]]:
-    """Return the statements of each `[[heading]]` entry, including those of the headings under it."""
-    entries: list[list[_Statement]] = []
-    inside = False
-    for each in _statements(text):
-        if each.name == f"[[{heading}":
-            entries.append([])
-            inside = True
-        elif each.name.startswith("["):
-            inside = bool(entries) and each.name.lstrip("[").startswith(f"{heading}.")
-        if inside:
-            entries[-1].append(each)
-    return entries
-
-
-def _statements_for(entry: list[_Statement], heading: str, keys: Container[str]) -> list[_Statement]:
-    """Return the statements that give these keys, whether as `rows = …` or as `[[tables.rows]]`."""
-    found, under = [], ""
-    for each in entry[1:]:
-        if each.name.startswith("["):
-            under = each.name.lstrip("[").removeprefix(f"{heading}.")
-        if (under or each.name).partition(".")[0] in keys:
-            found.append(each)
-    return found
+        depth += (token[0] in ("[", "{")) - (token[0] in ("]", "}"))
+        if token[0] == "\n" and not depth:
+            yield text[start : token.end()], words
+            start, words = token.end(), []
+        elif token[0] != "\n" and not token[0].startswith("#"):
+            words.append(token)

@@ -7,7 +7,8 @@ from companion.engine.scenario import Scenario
 from companion.scenario_files import folders
 from companion.scenario_files.library import installed, installed_rulebooks
 
-from .rewriting import to_toml, with_top_key
+from .toml_values import to_toml
+from .top_keys import with_top_key
 
 TEMPLATE = Path(__file__).with_name("template.toml")
 

@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
 from companion import scenario_files
-from companion.editor import drafts, rewriting, starting
+from companion.editor import drafts, starting, top_keys
 from companion.editor.drafts import ScenarioDraft
 from companion.editor.outline import Outline
 from companion.editor.pasting import inserting
@@ -227,4 +227,4 @@ def _find(game_list: GameList, key: str, *, even_deleted: bool = False) -> Scena
 
 
 def _file_name(own: ScenarioDraft) -> str:
-    return f"{rewriting.new_id(own.id, (), 'scenario')}.toml"
+    return f"{top_keys.new_id(own.id, (), 'scenario')}.toml"

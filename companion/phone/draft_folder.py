@@ -38,7 +38,7 @@ class PhoneFolder:
         return Message(
             has={key: theirs for key, (_, theirs) in self._marks().items()},
             changed={
-                own.key: Change(text=own.text, deleted=bool(own.deleted_at))
+                own.key: Change(text=own.text, deleted=bool(own.deleted_at), undo=own.undo)
                 for own in self.read()
                 if own.key in waiting
             },
@@ -73,4 +73,5 @@ def on_this_phone(storage: Storage) -> Drafts:
 
 def _own(key: str, copy: Copy) -> ScenarioDraft:
     deleted_at = datetime.fromisoformat(copy["deleted_at"]) if copy["deleted_at"] else None
-    return ScenarioDraft(key, copy["text"], datetime.fromisoformat(copy["made_at"]), deleted_at)
+    made_at = datetime.fromisoformat(copy["made_at"])
+    return ScenarioDraft(key, copy["text"], made_at, deleted_at, copy.get("undo", ""))

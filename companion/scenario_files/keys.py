@@ -45,6 +45,7 @@ class Kind:
     part: type[Schema] | None = None  # The value has the keys of this schema.
     is_list: bool = False
     formula: FormulaUse | None = None  # Any text in the value is a formula.
+    expand: Callable[[Any], Any] | None = None  # This turns the short form of its `part` into keys.
     fills_braces: bool = False  # The value is text in which a formula between braces is filled in.
 
 
@@ -58,6 +59,11 @@ class Key(fields.Field[Any]):
             error_messages={"required": f"This is missing. {about}", "null": "Give a value."},
         )
         self.about, self.kind = about, kind
+
+    @property
+    def default(self) -> Any:
+        """The value that it has when it is left out, or REQUIRED."""
+        return self.load_default() if callable(self.load_default) else self.load_default
 
     def _deserialize(self, value: Any, attr: Any, data: Any, **kwargs: Any) -> Any:
         return _read(self.kind, value)
@@ -262,7 +268,8 @@ def part(schema: type[Schema], short: Kind | None = None, expand: Callable[[Any]
 
     json: dict[str, Any] = {"$ref": schema.__name__}
     takes = f"{{}}, or {short.takes}" if short else "{}"
-    return Kind(read, takes, {"anyOf": [json, short.json]} if short else json, part=schema)
+    json = {"anyOf": [json, short.json]} if short else json
+    return Kind(read, takes, json, part=schema, expand=expand if short else None)
 
 
 def many(item: Kind | type[Schema], least: int = 0, most: int = MOST_ITEMS) -> Kind:

@@ -91,7 +91,7 @@ def _assemble_with(raw: dict[str, Any], book: Rulebook, python: dict[str, Path])
     return scenario
 
 
-def _with_its_rulebook(raw: dict[str, Any], others: Mapping[str, str]) -> dict[str, Any]:
+def with_its_rulebook(raw: dict[str, Any], others: Mapping[str, str]) -> dict[str, Any]:
     """Return raw data merged with the rulebook that it names. Raises FaultyData."""
     id, files = raw["rulebook"], folders.rulebook_files()
     if not isinstance(id, str) or id not in (*files, *others):
@@ -146,7 +146,7 @@ def _removed_from_python_rules(data: ScenarioData) -> Iterator[Fault]:
 
 
 def _merge_with_bases(
-    raw: dict[str, Any], others: Mapping[str, str], python: Path | None, chain: list[str]
+    raw: dict[str, Any], others: Mapping[str, str], python: Path | None, chain: Sequence[str]
 ) -> tuple[dict[str, Any], list[Fault]]:
     """Return the raw data merged with its bases and its rulebook, and the faults of the changes left out.
 
@@ -154,8 +154,22 @@ def _merge_with_bases(
     """
     if python and "id" in raw:
         raw = raw | {"rules": raw["id"]}
+    if (base := base_data(raw, others, chain)) is None:
+        return (with_its_rulebook(raw, others) if "rulebook" in raw else raw), []
+    merged, faults = variants.merged(base, raw)
+    if merged.get("rulebook") == base.get("rulebook"):
+        return merged, faults
+    if "rulebook" in base:
+        raise FaultyData([Fault(("rulebook",), f"“{base['id']}” has its rulebook already. Leave this out.")])
+    return with_its_rulebook(merged, others), faults
+
+
+def base_data(
+    raw: dict[str, Any], others: Mapping[str, str], chain: Sequence[str] = ()
+) -> dict[str, Any] | None:
+    """Return the raw data of what a variant extends, or None if it is no variant. Raises FaultyData."""
     if (base := variants.base_of(raw)) is None:
-        return (_with_its_rulebook(raw, others) if "rulebook" in raw else raw), []
+        return None
     files = folders.files()
     # The merge reports a variant that keeps an installed scenario's id, together with its other faults.
     keeps_the_id = base == raw.get("id") and isinstance(base, str) and base in files and not chain
@@ -172,24 +186,17 @@ def _merge_with_bases(
     file = files.get(base)
     try:
         source = folders.source_of(file) if file else Source(others[base])
-        base_data, faults = _merge_with_bases(
-            source.data, others, file and folders.python_beside(file), chain
-        )
+        data, faults = _merge_with_bases(source.data, others, file and folders.python_beside(file), chain)
         if faults:
             raise FaultyData(faults)
-        validate(base_data)
+        validate(data)
     except _BadChain:
         raise
     except (BadScenario, FaultyData):
         raise FaultyData(
             [Fault(("extends",), f"“{base}” has a fault of its own. Mend that first.")]
         ) from None
-    merged, faults = variants.merged(upgrading.with_former_figures(base_data, raw), raw)
-    if merged.get("rulebook") == base_data.get("rulebook"):
-        return merged, faults
-    if "rulebook" in base_data:
-        raise FaultyData([Fault(("rulebook",), f"“{base}” has its rulebook already. Leave this out.")])
-    return _with_its_rulebook(merged, others), faults
+    return upgrading.with_former_figures(data, raw)
 
 
 def _assemble(raw: Mapping[str, Any], python: dict[str, Path], *, is_stored: bool = False) -> Scenario:

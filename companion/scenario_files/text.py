@@ -50,35 +50,35 @@ class Source:
     def __init__(self, text: str) -> None:
         if len(text) > LARGEST_SCENARIO:
             _refuse_as_too_big()
-        self._text = unicodedata.normalize("NFC", text.replace("\r\n", "\n").translate(_INVISIBLE))
+        self.text = unicodedata.normalize("NFC", text.replace("\r\n", "\n").translate(_INVISIBLE))
         # Text that was copied from a web page or a chat may still be inside a Markdown code fence.
-        self._text = re.sub(r"\A(\s*)```\w*|```\s*\Z", r"\1", self._text)
+        self.text = re.sub(r"\A(\s*)```\w*|```\s*\Z", r"\1", self.text)
         self._lines: dict[KeyPath, int] = {}
-        if not self._text.strip():
+        if not self.text.strip():
             _refuse("The file is empty.")
-        if unprintable := UNPRINTABLE.search(self._text):
+        if unprintable := UNPRINTABLE.search(self.text):
             _refuse(
                 "It holds a character that cannot be shown. Type the line again.",
                 self._line_at(unprintable.start()),
             )
         self._check_depth()
         try:
-            self.data: dict[str, Any] = tomllib.loads(self._text)
+            self.data: dict[str, Any] = tomllib.loads(self.text)
         except ValueError as error:
             self._refuse_syntax(str(error))
 
     def line_of(self, path: KeyPath) -> int | None:
         """Return the line of a key or, if the text leaves it out, of the nearest key that encloses it."""
-        self._lines = self._lines or dict(reversed(list(key_lines(self._text))))
+        self._lines = self._lines or dict(reversed(list(key_lines(self.text))))
         return next((self._lines[path[:n]] for n in range(len(path), 0, -1) if path[:n] in self._lines), None)
 
     def _line_at(self, offset: int) -> int:
-        return self._text.count("\n", 0, offset) + 1
+        return self.text.count("\n", 0, offset) + 1
 
     def _check_depth(self) -> None:
         """Refuse deep nesting, which would make `tomllib` overflow the stack."""
         depth = dots = 0
-        for token in tokens(self._text):
+        for token in tokens(self.text):
             if sign := token["sign"]:
                 depth = max(0, depth + (sign in "[{") - (sign in "]}"))
                 dots = dots + 1 if sign == "." else 0
@@ -89,9 +89,9 @@ class Source:
 
     def _refuse_syntax(self, error: str) -> NoReturn:
         """Turn an error message from `tomllib` into a BadScenario with a line number and advice."""
-        lines = self._text.split("\n")
+        lines = self.text.split("\n")
         found = re.search(r"\(at line (\d+), column (\d+)\)", error)
-        number = int(found[1]) if found else len(self._text.rstrip().split("\n"))
+        number = int(found[1]) if found else len(self.text.rstrip().split("\n"))
         line = lines[number - 1]
         # If a list's first heading has single brackets, tomllib fails only at its second heading.
         if heading := re.match(r"\s*\[\[([\w.]+)\]", line):

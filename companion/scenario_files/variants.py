@@ -161,7 +161,8 @@ def _part(key: Key) -> type[Schema]:
     return key.kind.part or Schema
 
 
-def _is_merged(key: Key) -> bool:
+def is_merged(key: Key) -> bool:
+    """Return whether a variant's keys in this part are laid over the base's."""
     return key.kind.part not in (None, Condition) and not key.kind.is_list
 
 
@@ -181,7 +182,7 @@ class _Merger:
                 base[name] = self._items(as_list(old), as_list(new), by, _part(key), (*path, name))
             elif key and isinstance(old, dict) and isinstance(new, dict) and name == "own":
                 base[name] = self._figures(old, new, (*path, name), may_add="rules" in changes)
-            elif key and isinstance(old, dict) and isinstance(new, dict) and _is_merged(key):
+            elif key and isinstance(old, dict) and isinstance(new, dict) and is_merged(key):
                 base[name] = self.merge(old, new, _part(key), (*path, name))
             else:
                 base[name] = new

@@ -20,6 +20,7 @@ class OwnScenario(Model):
     text: Mapped[str] = mapped_column(LongText)
     made_at: Mapped[datetime]
     deleted_at: Mapped[datetime | None]
+    undo: Mapped[str] = mapped_column(LongText, server_default="")
 
 
 class StoredFolder:
@@ -29,7 +30,9 @@ class StoredFolder:
         self._browser = browser
 
     def read(self) -> list[ScenarioDraft]:
-        query = select(OwnScenario.key, OwnScenario.text, OwnScenario.made_at, OwnScenario.deleted_at)
+        query = select(
+            OwnScenario.key, OwnScenario.text, OwnScenario.made_at, OwnScenario.deleted_at, OwnScenario.undo
+        )
         return [
             ScenarioDraft(*row)
             for row in db.session.execute(query.where(OwnScenario.browser == self._browser))
@@ -43,6 +46,7 @@ class StoredFolder:
                 text=own.text,
                 made_at=own.made_at,
                 deleted_at=own.deleted_at,
+                undo=own.undo,
             )
         )
         db.session.commit()

@@ -10,8 +10,8 @@ from companion.mechanics.dice.notation import read_throw
 from companion.mechanics.forces.roster import MOST_ELEMENTS
 from companion.mechanics.ranges import HIGHEST, LOWEST, read_range
 
-from .. import rewriting
 from ..outline import Data, Outline, items
+from . import old_rewriting as rewriting
 from . import rosters, tables
 
 _EFFECTS = ("then", "gives")
