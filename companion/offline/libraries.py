@@ -19,7 +19,7 @@ from . import runtime
 LICENCES = "licences.txt"
 
 # These are in the app's own bundle. Each has the same name as a package and as a distribution.
-FOR_PLAY = ("charset_normalizer", "jinja2", "markupsafe", "marshmallow")
+FOR_PLAY = ("charset_normalizer", "jinja2", "markupsafe", "marshmallow", "mistune")
 
 # The files for PDFs, by package. ReportLab's own fonts are left out: none is used, and one is under the GPL.
 _FOR_PDFS = {

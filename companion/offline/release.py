@@ -7,7 +7,8 @@ from functools import cache
 from pathlib import Path
 
 from companion import scenario_files
-from companion.files import STATIC, TEMPLATES
+from companion.files import DOCS, STATIC, TEMPLATES
+from companion.pages.manual import contents
 
 from . import libraries, runtime
 
@@ -36,6 +37,7 @@ def files() -> dict[str, bytes]:
     described = (installed := python()) and {**installed, "pdf": libraries.pdf_address()}
     return {
         **{file.relative_to(STATIC).as_posix(): file.read_bytes() for file in found},
+        **{f"{contents.PICTURES}/{file.name}": file.read_bytes() for file in contents.pictures()},
         APP: gzip.compress(json.dumps(sources(), separators=(",", ":")).encode(), 6, mtime=0),
         "runtime.json": json.dumps(described).encode(),
     }
@@ -106,6 +108,8 @@ def sources() -> dict[str, str]:
         for file in sorted(folder.rglob("*")):
             if file.suffix in (".py", ".html", ".toml"):
                 found[f"{path}/{file.relative_to(folder).as_posix()}"] = file
+    for file in contents.files().values():
+        found[f"companion/{file.relative_to(DOCS.parent).as_posix()}"] = file
     # Python and Jinja read UTF-8, so a file of a club's that is anything else is one that they do not use.
     texts = {name: file.read_text(encoding="utf-8", errors="replace") for name, file in found.items()}
     for path, file in scenarios.items():

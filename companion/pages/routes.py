@@ -12,7 +12,7 @@ import re
 from collections.abc import Callable, Iterable
 from typing import NamedTuple
 
-from . import curtain, editor, game, home, sheets
+from . import curtain, editor, game, home, manual, sheets
 from .messages import NoSuchPage, Reply
 
 GET, POST = ("GET",), ("POST",)
@@ -29,6 +29,9 @@ ROUTES = (
     Route(GET, "/", home.show),
     Route(GET, "/help", home.connection_help),
     Route(GET, "/licences", home.licences),
+    Route(GET, "/manual/", manual.index),
+    Route(GET, "/manual/<page>", manual.show),
+    Route(GET, "/manual/<folder>/<page>", manual.show),
     Route(POST, "/games", home.start),
     Route(POST, "/import", home.import_game),
     Route(POST, "/shelf/<id>/again", home.play_again),

@@ -19,7 +19,7 @@ _ROUTES = (
     routes.Route(routes.GET + routes.POST, f"{routes.GAME}/{conflict.NAME}", conflict.respond),
     *routes.ROUTES,
 )
-_ALIASES = {"index.html": "", "away": "", "editor": "editor/"}
+_ALIASES = {"index.html": "", "away": "", "editor": "editor/", "manual": "manual/"}
 _NEEDS_THE_SERVER = {
     "join": "Joining a game needs the server, which is out of reach.",
     **dict.fromkeys(("host", "events", "organise"), "That page needs the server, which is out of reach."),

@@ -10,6 +10,7 @@ _FAULTS = """(width) => {
   if (wide > width) faults.push(`scrolls sideways: ${wide} px`);
   for (const control of document.querySelectorAll("a[href], button, input, select, textarea, summary")) {
     if (!control.checkVisibility() || control.ariaHidden === "true") continue;
+    if (control.matches(".manual a")) continue; // A link within a sentence is as high as its line.
     const box = control.getBoundingClientRect();
     const name = control.textContent.trim().slice(0, 30) || control.name;
     const least = control.matches(":active") ? 43 : 43.9; // A control shrinks while it is pressed.

@@ -209,7 +209,17 @@ def an_air_landing(inspector):
 
 
 def outside_a_game(inspector):
-    for address in ("/", "/join", "/help", "/licences", "/host", "/nowhere", "/away"):
+    for address in (
+        "/",
+        "/join",
+        "/help",
+        "/licences",
+        "/host",
+        "/nowhere",
+        "/away",
+        "/manual/",
+        "/manual/seats",
+    ):
         inspector.look(address)
     inspector.phone.context.request.get(f"/host/{quote(inspector.host_key)}")
     inspector.look("/", always=True)

@@ -22,7 +22,7 @@ def test_the_wheel_is_complete_and_runs_on_its_own(python, start, tmp_path):
         (
             Path("companion") / file.relative_to(source / "companion" if top == "companion" else source)
         ).as_posix()
-        for top in ("companion", "scenarios", "static", "templates")
+        for top in ("companion", "docs", "examples", "scenarios", "static", "templates")
         for file in (source / top).rglob("*")
         if file.is_file() and "__pycache__" not in file.parts
     }
@@ -48,6 +48,7 @@ runpy.run_module("companion", run_name="__main__")
 """
     running = start("-c", command, "serve", "--host", "127.0.0.1", "--port", "0", "--data", "games")
     assert running.request("GET", "/").status == 200
+    assert running.request("GET", "/manual/examples/drop_zone").status == 200
     assert running.request("GET", "/static/any/icons/icon.svg").status == 200
     body = json.dumps({"scenario": "causeway"})
     reply = running.request("POST", "/api/v1/games", body=body, headers={"Content-Type": "application/json"})

@@ -13,7 +13,7 @@ def test_each_library_comes_with_its_licence(server):
     pyodide, *others = text.split("=" * 80)
     assert "Mozilla Public License" in pyodide
     assert [each.split()[0].lower() for each in others if "Copyright" in each] == [
-        *("charset-normalizer", "jinja2", "markupsafe", "marshmallow"),
+        *("charset-normalizer", "jinja2", "markupsafe", "marshmallow", "mistune"),
         *("qrcode", "reportlab", "fontpkg-inter"),
     ]
     with tarfile.open(fileobj=BytesIO(client.get(f"/{libraries.pdf_address()}").data)) as archive:
@@ -25,7 +25,7 @@ def test_the_home_page_leads_to_the_licences(server):
     phone = Browser(server)
     [link] = phone.page.all(tag="a", text="Licences")
     phone.open(link["href"])
-    assert len(phone.page.all(tag="summary")) == 8
+    assert len(phone.page.all(tag="summary")) == 9
     assert "Mozilla Public License" in phone.page.text
     assert "SIL Open Font License" in phone.page.text
 

@@ -21,9 +21,11 @@ export async function openFromPhone(address, { form, file, replace = false } = {
   const { result, error } = await askPython(address, form, file);
   if (error) return showError(error);
   if (result.file_name) return saveFile(fileIn(result));
-  history[replace ? "replaceState" : "pushState"](null, "", new URL(result.address, ROOT));
+  const { hash } = new URL(address, location.href);
+  history[replace ? "replaceState" : "pushState"](null, "", new URL(result.address + hash, ROOT));
   pageIsFromPhone = true;
   await replacePage(parse(result.text));
+  if (hash) document.getElementById(hash.slice(1))?.scrollIntoView();
 }
 
 async function unlessBusy(task) {
