@@ -6,7 +6,7 @@ import sys
 from collections.abc import Sequence
 from pathlib import Path
 
-from . import backup, check, printing, serve, site
+from . import backup, check, printing, rehearse, serve, site
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
@@ -38,7 +38,7 @@ def parser() -> argparse.ArgumentParser:
         prog="companion", description="A referee's assistant for tabletop wargames."
     )
     commands = top.add_subparsers(dest="command", required=True)
-    for module in (serve, backup, check, printing, site):
+    for module in (serve, backup, check, rehearse, printing, site):
         module.add_to(commands)
     return top
 

@@ -208,6 +208,8 @@ class Rules:
     on_report: Hooks[Callable[[_Game], Iterable[Block]]] = field(default_factory=Hooks)
     # Returns the module's secrets that the seat knows, as (name, value), for the report.
     secrets: Hooks[Callable[[_Game], Iterable[tuple[str, str]]]] = field(default_factory=Hooks)
+    # Changes a new game as a rehearsal assumes that the players would, and returns a sentence that says so.
+    assumptions: Hooks[Callable[[_Game], str]] = field(default_factory=Hooks)
     # Returns True for every sound state. Imports and the random player check these.
     invariants: Hooks[Callable[[_Game], bool]] = field(default_factory=Hooks)
 

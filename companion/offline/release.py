@@ -27,7 +27,16 @@ PYTHON_WORKER = "js/phone/worker.js"
 APP = "app.bin"  # `sources()` as JSON. It is gzipped here, because a static host may not compress it.
 
 _PACKAGE = Path(__file__).parents[1]
-_PHONE_PACKAGES = ("engine", "mechanics", "scenario_files", "editor", "printing", "pages", "phone")
+_PHONE_PACKAGES = (
+    "engine",
+    "mechanics",
+    "scenario_files",
+    "editor",
+    "printing",
+    "rehearsal",
+    "pages",
+    "phone",
+)
 
 
 @cache

@@ -12,7 +12,7 @@ import re
 from collections.abc import Callable, Iterable
 from typing import NamedTuple
 
-from . import curtain, editor, game, home, manual, sheets
+from . import curtain, editor, game, home, manual, rehearsal, sheets
 from .messages import NoSuchPage, Reply
 
 GET, POST = ("GET",), ("POST",)
@@ -39,6 +39,7 @@ ROUTES = (
     Route(POST, "/shelf/<id>/delete", home.delete),
     Route(POST, "/shelf/<id>/restore", home.restore),
     Route(GET, "/scenarios/<id>/<name>", sheets.show_blank),
+    Route(GET + POST, "/rehearse/<id>", rehearsal.show),
     Route(GET, "/editor/", editor.index),
     Route(POST, "/editor/new", editor.begin),
     Route(POST, "/editor/upload", editor.upload),

@@ -39,12 +39,14 @@ IMPORTS = Rate(1000, "imports")
 PDFS = Rate(1000, "PDFs")
 NEW_EVENTS = Rate(100, "new events")
 SCENARIOS = Rate(300, "saves of scenarios")
+REHEARSALS = Rate(600, "parts of rehearsals")
 
 # These four name Flask's endpoints.
 _TAKES_AN_EVENT = {"event_api.import_event", "event_creation.import_event"}
 _RATES = {
     "api.import_game": IMPORTS,
     "home.import_game": IMPORTS,
+    "rehearsal.show": REHEARSALS,
     **dict.fromkeys(("event_api.create", *_TAKES_AN_EVENT), NEW_EVENTS),
     **dict.fromkeys(("editor.begin", "editor.upload", "editor.answer"), SCENARIOS),
 }

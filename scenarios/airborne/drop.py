@@ -111,6 +111,11 @@ def drop(game: Game) -> str:
     return "the drop"
 
 
+@rules.assumptions
+def _only_the_first_drop(game: Game) -> str:
+    return "The C-17s drop their ready loads in turn 1, and no later mission is flown. Each unit is a stick."
+
+
 def _require_first_drop_made(game: Game) -> None:
     waiting = [each for each in missions.dropping(game) if missions.is_c17(each) and each["load"]]
     # If the cup holds too few LGOPs, the planes may fly home instead. Otherwise the game could not go on.

@@ -38,6 +38,12 @@ def _held_checkpoint_earlier(game: Game) -> bool:
     return game.state["checkpoint"] is not None and game.state["checkpoint"] < game.turn
 
 
+@rules.assumptions
+def _occupied_in_time(game: Game) -> str:
+    game.state["checkpoint"] = 1
+    return "The US occupies the checkpoint in turn 1, so that never holds up its calls."
+
+
 @rules.formula_names
 def _formula_names(data: ScenarioData) -> Iterator[FormulaName]:
     label = "The US occupied the checkpoint in an earlier turn"

@@ -65,6 +65,12 @@ def _make_contact_by_a_roll(game: Game) -> None:
         make_contact(game)
 
 
+@rules.assumptions
+def _contact_at_once(game: Game) -> str:
+    game.state["contact"] = 1
+    return "Contact is made in turn 1, which is the worst case for the commandos."
+
+
 def _require_no_contact(game: Game) -> None:
     require(game.state["contact"] is None, "Contact has been made already.")
 

@@ -56,7 +56,7 @@ self.addEventListener("fetch", (event) => {
   if (request.method !== "GET") return;
   if (request.mode === "navigate") {
     // A static host may have other things below the site's folder.
-    const isAppPage = /^(index\.html|help|licences)?$|^(games|scenarios|editor|manual)\//.test(path);
+    const isAppPage = /^(index\.html|help|licences)?$|^(games|scenarios|editor|manual|rehearse)\//.test(path);
     if (!isStaticSite || isAppPage) event.respondWith(navigate(request));
   } else if (/^(static|runtime)\//.test(path)) {
     event.respondWith(caches.match(request, { ignoreVary: true }).then((cached) => cached ?? fetch(request)));

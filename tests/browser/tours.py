@@ -208,6 +208,11 @@ def an_air_landing(inspector):
     inspector.look("tables")
 
 
+def a_rehearsal(inspector):
+    inspector.look("/rehearse/causeway?lever=more_tanks&games=10000")
+    inspector.look("/rehearse/airborne?games=3", always=True)
+
+
 def outside_a_game(inspector):
     for address in (
         "/",
@@ -279,6 +284,7 @@ TOURS = [
     a_written_scenario,
     units_that_roll,
     an_air_landing,
+    a_rehearsal,
     outside_a_game,
     an_event,
     the_editor,

@@ -4,6 +4,9 @@ from companion.engine.rules import Rules
 from companion.engine.scenario_data import ScenarioData
 
 from . import names, panels, record, rolling
+from .rolling import every_state
+
+__all__ = ["every_state", "rules_for"]
 
 
 def rules_for(data: ScenarioData) -> Rules:

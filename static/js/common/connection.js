@@ -36,7 +36,7 @@ export const getPhone = async () => phone;
 
 /** Returns whether the server lacks this address's page, or changes to its game or scenarios. */
 export function needsPhone(address = location.href) {
-  if (relativeAddress(address).startsWith("editor/") && recall("scenarios ahead")) return true;
+  if (/^(editor|rehearse)\//.test(relativeAddress(address)) && recall("scenarios ahead")) return true;
   const game = gameAt(address);
   return isStaticSite || (game !== null && (game.page === "histories" || !!recall("ahead")?.includes(game.id)));
 }

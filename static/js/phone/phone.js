@@ -4,6 +4,7 @@
 // The phone can show any kind of page in this one's place, so it needs the modules of them all.
 import "../editor/page.js";
 import "../game/page.js";
+import "../rehearsal/page.js";
 import "../common/outside-game.js";
 import "../common/print-toolbar.js";
 import { gameAt } from "../common/addresses.js";

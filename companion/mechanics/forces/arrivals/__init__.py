@@ -5,9 +5,9 @@ from companion.engine.scenario_data import ArrivalData, ScenarioData
 
 from . import calls, entering, one_by_one, panels, records, together
 from .one_by_one import dice_this_turn
-from .records import as_option, declared, waiting
+from .records import as_option, declared, manner, waiting
 
-__all__ = ["as_option", "declared", "dice_this_turn", "rules_for", "tasks_of", "waiting"]
+__all__ = ["as_option", "declared", "dice_this_turn", "manner", "rules_for", "tasks_of", "waiting"]
 
 
 def tasks_of(arrival: ArrivalData) -> list[str]:

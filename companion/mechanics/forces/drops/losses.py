@@ -41,10 +41,18 @@ def killed(game: Game, drop: DropData) -> int:
     return jumped(game, drop) - len(survivors(record_of(game, drop)["sticks"]))
 
 
+def group_sizes(game: Game, drop: DropData) -> list[int]:
+    """Return the size of each element that the survivors are in as they land, but for the intact ones.
+
+    In a drop with no step, each stand comes down alone.
+    """
+    sticks = record_of(game, drop)["sticks"]
+    groups = sticks_by_place(drop, sticks).values() if drop["step"] else ([each] for each in sticks)
+    return [size for each in groups if (size := len(survivors(each)))]
+
+
 def groups_landed(game: Game, drop: DropData) -> int:
-    """Return how many elements the survivors are in as they land, not counting the intact ones."""
-    places = sticks_by_place(drop, record_of(game, drop)["sticks"])
-    return sum(bool(survivors(sticks)) for sticks in places.values())
+    return len(group_sizes(game, drop))
 
 
 def figures(game: Game) -> dict[str, int]:
