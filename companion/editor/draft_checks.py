@@ -122,11 +122,14 @@ class Checker:
         """Return a draft's data, to read or change. Raises Refused if its text or its base cannot be read."""
         return _document(draft.text, self._others(draft), self._run)
 
-    def _others(self, draft: ScenarioDraft) -> tuple[tuple[str, str], ...]:
-        """Return the ids and texts of the referee's own bases and rulebooks that a draft rests on."""
+    def rests_on(self, draft: ScenarioDraft) -> list[ScenarioDraft]:
+        """Return the referee's own bases and rulebooks that a draft needs."""
         bases = self._bases(draft)
         books = (self._by_id.get(top_keys.top_key(each.text, "rulebook")) for each in (draft, *bases))
-        return tuple((each.id, each.text) for each in (*bases, *books) if each and each.id)
+        return list(dict.fromkeys(each for each in (*bases, *books) if each and each.id))
+
+    def _others(self, draft: ScenarioDraft) -> tuple[tuple[str, str], ...]:
+        return tuple((each.id, each.text) for each in self.rests_on(draft))
 
     def outline(self, draft: ScenarioDraft) -> Outline:
         return _outline(tuple(each.text for each in (draft, *self._bases(draft))), self._run)

@@ -78,7 +78,7 @@ class Drafts:
         return next((draft for draft in self._folder.read() if draft.key == key), None)
 
     def add(self, text: str, key: str | None = None) -> ScenarioDraft:
-        self._require_room()
+        self.require_room()
         return self._write(ScenarioDraft(key or secrets.token_hex(6), _storable(text), self.now()))
 
     def add_as_new(self, text: str) -> ScenarioDraft:
@@ -99,19 +99,23 @@ class Drafts:
         if stored is None:
             return self.add(text, key), None
         if stored.deleted_at:
-            self._require_room()
+            self.require_room()
         if edition_of(text) == edition:
             text = stored.text  # Nothing was typed, so a newer text must not be overwritten.
         elif stored.edition not in (edition, edition_of(text)):
-            copy = top_keys.with_top_key(
-                self._with_a_free_id(stored.text), "title", f"{stored.title[:48]} (set aside)"
-            )
-            set_aside = self._add_copy(copy, deleted=len(self.kept()) >= MOST_DRAFTS)
+            set_aside = self.set_aside(stored)
         if undoing.label_of(undo, text, "undo") or undoing.label_of(undo, text, "redo"):
             undo = undoing.if_sound(undo, text)
         else:
             undo = undoing.after_change(stored.undo, stored.text, text, label)
         return self._write(replace(stored, text=text, deleted_at=None, undo=undo)), set_aside
+
+    def set_aside(self, draft: ScenarioDraft) -> ScenarioDraft:
+        """Keep a draft's text as a scenario of its own, because another text is about to replace it."""
+        copy = top_keys.with_top_key(
+            self._with_a_free_id(draft.text), "title", f"{draft.title[:48]} (set aside)"
+        )
+        return self._add_copy(copy, deleted=len(self.kept()) >= MOST_DRAFTS)
 
     def step(self, draft: ScenarioDraft, direction: undoing.Direction) -> ScenarioDraft:
         """Undo or redo a draft's last change. Raises Refused."""
@@ -145,11 +149,29 @@ class Drafts:
         if deleted and not draft.deleted_at:
             self._write(replace(draft, deleted_at=self.now()))
         elif draft.deleted_at and not deleted:
-            self._require_room()
+            self.require_room()
             self._write(replace(draft, text=self._with_a_free_id(draft.text), deleted_at=None))
 
     def add_deleted(self, text: str, key: str) -> None:
         self._write(ScenarioDraft(key, _storable(text), self.now(), self.now()))
+
+    def require_room(self, for_more: int = 1) -> None:
+        count = len(self.kept())
+        needed = "which is the limit" if count >= MOST_DRAFTS else f"and {for_more} more would pass the limit"
+        require(
+            count + for_more <= MOST_DRAFTS,
+            f"You have {count} scenarios, {needed}. Download one and delete it to make room.",
+        )
+
+    def taken_ids(self) -> set[str]:
+        return {each.id for each in self._with_the_installed()}
+
+    def _with_the_installed(self) -> list[ScenarioDraft | Scenario | scenario_files.Rulebook]:
+        return [
+            *scenario_files.installed().values(),
+            *scenario_files.installed_rulebooks().values(),
+            *self.kept(),
+        ]
 
     def _add_copy(self, text: str, *, deleted: bool) -> ScenarioDraft:
         return self._write(
@@ -162,19 +184,9 @@ class Drafts:
             self.deleted()  # This erases the oldest deleted drafts if there are too many.
         return draft
 
-    def _require_room(self) -> None:
-        require(
-            len(self.kept()) < MOST_DRAFTS,
-            f"You have {MOST_DRAFTS} scenarios, which is the limit. Download one and delete it to make room.",
-        )
-
     def _with_a_free_id(self, text: str) -> str:
         id, title = top_keys.top_key(text, "id"), top_keys.top_key(text, "title")
-        others: list[ScenarioDraft | Scenario | scenario_files.Rulebook] = [
-            *scenario_files.installed().values(),
-            *scenario_files.installed_rulebooks().values(),
-            *self.kept(),
-        ]
+        others = self._with_the_installed()
         taken = {each.id for each in others}
         if not id or id not in taken:
             return text

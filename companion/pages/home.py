@@ -67,15 +67,19 @@ def licences(request: PageRequest) -> Reply:
 
 
 def start(request: PageRequest) -> Reply:
-    game_list, fields = request.game_list, request.fields
-    id = fields.get("scenario", "")
+    game_list, id = request.game_list, request.fields.get("scenario", "")
     if draft := checker(game_list).unplayable(id):
         return redirect(f"/editor/{draft.key}?unplayable")
-    scenario, books = _scenario(game_list, id), checker(game_list).rulebooks()
     try:
-        scenario = scenario_files.played_with(scenario, fields.get("rulebook"), books)
+        return start_game(request, _scenario(game_list, id))
     except Refused as refusal:
         return show(request, error=refusal.message)
+
+
+def start_game(request: PageRequest, scenario: Scenario) -> Reply:
+    """Start a game of a scenario in the way that the form of `home/start.html` asks for. Raises Refused."""
+    game_list, fields = request.game_list, request.fields
+    scenario = scenario_files.played_with(scenario, fields.get("rulebook"), checker(game_list).rulebooks())
     game = game_list.create(scenario, None, fields.get("starter", REFEREE))
     if "quick" in fields and game.view().offer("quick_start"):
         game.play(Request(REFEREE, "quick_start", game.view().rev))

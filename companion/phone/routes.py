@@ -8,7 +8,7 @@ from companion.pages import curtain, routes, sheets
 from companion.pages.messages import Download, NoSuchPage, PageRequest, Reply, status_of
 from companion.pages.rendering import RequestContext, render
 
-from . import conflict, games, pdfs
+from . import conflict, games, pdfs, sharing
 from .game_list import PhoneGameList
 from .storage import Storage
 
@@ -16,13 +16,16 @@ Form = list[tuple[str, str]]
 
 _ROUTES = (
     *pdfs.ROUTES,
+    *sharing.ROUTES,
     routes.Route(routes.GET + routes.POST, f"{routes.GAME}/{conflict.NAME}", conflict.respond),
     *routes.ROUTES,
 )
 _ALIASES = {"index.html": "", "away": "", "editor": "editor/", "manual": "manual/"}
 _NEEDS_THE_SERVER = {
     "join": "Joining a game needs the server, which is out of reach.",
-    **dict.fromkeys(("host", "events", "organise"), "That page needs the server, which is out of reach."),
+    **dict.fromkeys(
+        ("host", "events", "organise", "shared"), "That page needs the server, which is out of reach."
+    ),
 }
 
 

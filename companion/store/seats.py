@@ -1,17 +1,15 @@
 """Stores each seat's token and short code, and which browsers hold the seat."""
 
-import re
 import secrets
 from collections.abc import Collection
 from typing import NamedTuple
 
 from sqlalchemy import delete, func, select, update
 
+from . import codes
 from .models import Game, Holding, Seat, db
 
-# 0, 1, I, L, O and U are left out, because people misread them. Eight of these letters make 39 bits.
-CODE_LETTERS = "23456789ABCDEFGHJKMNPQRSTVWXYZ"
-CODE_LENGTH = 8
+CODE_LENGTH = 8  # Eight letters make 39 bits.
 
 
 class Issued(NamedTuple):
@@ -32,13 +30,12 @@ class Left(NamedTuple):
 
 def new_keys() -> dict[str, str]:
     """Return a new random token and short code."""
-    code = "".join(secrets.choice(CODE_LETTERS) for _ in range(CODE_LENGTH))
-    return {"token": secrets.token_urlsafe(18), "code": code}
+    return {"token": secrets.token_urlsafe(18), "code": codes.new(CODE_LENGTH)}
 
 
 def token_for(typed_code: str) -> str | None:
     """Return the token of the seat with this short code, ignoring case and punctuation."""
-    code = re.sub(r"[^0-9A-Z]", "", typed_code.upper())
+    code = codes.as_stored(typed_code)
     return db.session.scalar(
         select(Seat.token).join(Game).where(Seat.code == code, Game.deleted_at.is_(None))
     )

@@ -31,9 +31,10 @@ from . import (
     streams,
     sync,
 )
-from .api import event_routes, game_routes, openapi
+from .api import event_routes, game_routes, openapi, scenario_routes
 from .conventions import creation, desk, players, printing, settings_pages
 from .settings import Settings
+from .sharing import links_page, shared_page
 
 HEADERS = {
     "Content-Security-Policy": (
@@ -88,6 +89,7 @@ def create_app(data: Path, settings: Settings | None = None) -> Flask:
     # Programs send a bearer token and phones send JSON, neither of which another site's form can do.
     csrf.exempt(game_routes.routes)
     csrf.exempt(event_routes.routes)
+    csrf.exempt(scenario_routes.routes)
     csrf.exempt(sync.routes)
     csrf.exempt(editor.exchange)
     app.after_request(_add_headers_and_compress)
@@ -99,6 +101,7 @@ def create_app(data: Path, settings: Settings | None = None) -> Flask:
     for routes in (
         game_routes.routes,
         event_routes.routes,
+        scenario_routes.routes,
         desk.routes,
         creation.routes,
         players.routes,
@@ -108,6 +111,8 @@ def create_app(data: Path, settings: Settings | None = None) -> Flask:
         assets.routes,
         home.routes,
         editor.routes,
+        links_page.routes,
+        shared_page.routes,
         host.routes,
         joining.routes,
         play.routes,

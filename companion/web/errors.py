@@ -14,6 +14,7 @@ from companion.engine.errors import Refused
 from companion.engine.history.mending import WouldChange
 from companion.pages.messages import NoSuchPage, status_of
 from companion.pages.rendering import render
+from companion.scenario_files import BadScenario
 from companion.store import games
 from companion.store.encoding import DAMAGED_HISTORY
 from companion.store.errors import failure_reason
@@ -62,6 +63,8 @@ def _refused(refusal: Refused) -> Response:
         details["need"] = [_described(die) for die in refusal.need]
     if isinstance(refusal, WouldChange):
         details["changes"] = [{"rev": each.rev, "text": each.text} for each in refusal.changes]
+    if isinstance(refusal, BadScenario):
+        details["problems"] = [each._asdict() for each in refusal.problems]
     return _reply(status_of(refusal), refusal.message, **details)
 
 

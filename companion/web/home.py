@@ -7,7 +7,6 @@ from flask import Blueprint, Response, abort, redirect, request, session
 from werkzeug.wrappers import Response as AnyResponse
 
 from companion.editor.draft_checks import Runner
-from companion.editor.drafts import Drafts
 from companion.engine import permissions
 from companion.engine.game_summary import GameSummary
 from companion.engine.scenario import REFEREE, TABLE, Scenario
@@ -15,7 +14,7 @@ from companion.engine.state import State
 from companion.pages import home
 from companion.pages.rendering import render
 from companion.store import game_list, games, seats, worker_thread
-from companion.store.draft_folder import StoredFolder
+from companion.store.draft_folder import drafts_of
 
 from . import browser, downloads, host, streams, unsaved_links
 
@@ -29,7 +28,7 @@ class BrowserGameList:
 
     def __init__(self) -> None:
         self._browser = browser.identity()
-        self.scenarios = Drafts(StoredFolder(self._browser), games.utc_now)
+        self.scenarios = drafts_of(self._browser)
         self.run: Runner = worker_thread.run
 
     def held(self) -> list[GameSummary]:

@@ -5,6 +5,7 @@ A host key limits who may start games. The host's page can take any seat, for wh
 
 import hashlib
 import hmac
+import re
 
 from flask import Blueprint, Response, abort, current_app, redirect, request, session
 from werkzeug.wrappers import Response as AnyResponse
@@ -16,6 +17,8 @@ from companion.store.conventions import events
 from . import browser, joining, limits, reached_addresses, request_body, settings, wrong_guesses
 
 routes = Blueprint("host", __name__)
+
+_OWN_PAGE = re.compile(r"[a-z]+(/\w+)*", re.ASCII)  # an address that cannot lead to another site
 
 
 def _signed(secret_key: str, text: str) -> str:
@@ -58,13 +61,18 @@ def may_create() -> bool:
     return not settings.current().host_key or is_host()
 
 
-def require_permission_to_create() -> None:
-    """Abort unless the caller may start a game, and count it against the limit on new games."""
+def require_key(doing: str) -> None:
+    """Abort if the server has a host key that the caller lacks. `doing` is such as "Starting a game"."""
     if not may_create():
         if not request.path.startswith("/api/"):
-            abort(403, "Starting a game on this server takes its host key. Enter it on the home page.")
+            abort(403, f"{doing} on this server takes its host key. Enter it on the home page.")
         if not _is_valid_key(request_body.bearer() or ""):
-            abort(401, "Starting a game on this server takes its host key, as “Authorization: Bearer KEY”.")
+            abort(401, f"{doing} on this server takes its host key, as “Authorization: Bearer KEY”.")
+
+
+def require_permission_to_create() -> None:
+    """Abort unless the caller may start a game, and count it against the limit on new games."""
+    require_key("Starting a game")
     limits.spend(limits.NEW_GAMES)
 
 
@@ -99,7 +107,8 @@ def sign_in(key: str = "") -> AnyResponse:
         return _page("That is not this server's key.")
     browser.identity()
     session["host"] = _proof(_current_key())
-    return redirect(f"{request.script_root}/{'' if 'to_start' in request.form else 'host'}", 303)
+    back = request.form.get("back", "host")
+    return redirect(f"{request.script_root}/{back if _OWN_PAGE.fullmatch(back) else ''}", 303)
 
 
 @routes.post("/host/games/<id>")

@@ -6,7 +6,8 @@ from werkzeug.wrappers import Response as AnyResponse
 from companion.pages.protocols import Invitation, ServerAddress
 from companion.pages.rendering import render
 from companion.printing import qr
-from companion.store import games, seats
+from companion.store import codes, games, seats
+from companion.store.sharing import links
 
 from . import browser, reached_addresses, streams, unsaved_links, wrong_guesses
 
@@ -23,7 +24,7 @@ class SeatInvites:
             Invitation(
                 seat,
                 f"{address or request.url_root}join/{each.token}",
-                f"{each.code[:4]}-{each.code[4:]}",
+                codes.as_shown(each.code),
                 each.browsers,
             )
             for seat in games.as_referee(id).view().seats
@@ -64,5 +65,9 @@ def by_code() -> AnyResponse:
     typed = request.form.get("code", "")
     if token := seats.token_for(typed):
         return seated(token)
+    if link := links.find(typed):
+        return redirect(f"{request.script_root}/shared/{link.code}", 303)
     error = "No seat has that code. It has 8 letters and digits, and never 0, 1, I, L, O or U."
+    if len(codes.as_stored(typed)) > (seats.CODE_LENGTH + links.CODE_LENGTH) // 2:
+        error = "No scenario has that code. It has 16 letters and digits, and never 0, 1, I, L, O or U."
     return Response(render("join.html", context=browser.context(), typed=typed[:40], error=error), 404)

@@ -49,6 +49,8 @@ _RATES = {
     "rehearsal.show": REHEARSALS,
     **dict.fromkeys(("event_api.create", *_TAKES_AN_EVENT), NEW_EVENTS),
     **dict.fromkeys(("editor.begin", "editor.upload", "editor.answer"), SCENARIOS),
+    **dict.fromkeys(("links_page.change", "shared_page.copy", "shared_page.edit"), SCENARIOS),
+    **dict.fromkeys(("scenario_api.create", "scenario_api.replace", "scenario_api.delete"), SCENARIOS),
 }
 _TAKES_A_GAME = {"api.import_game", "home.import_game", "sync.exchange"}
 _TAKES_SCENARIOS = {"editor.upload", "editor.exchange"}

@@ -30,15 +30,15 @@ def attach(app: Flask) -> None:
 
 
 def _answer(**parts: str) -> AnyResponse:
-    handler, page_request = _HANDLERS[request.endpoint or ""], _page_request()
+    handler, page_request = _HANDLERS[request.endpoint or ""], read_request()
     if handler is home.show:
         session.modified = True  # This renews the cookie, by which the browser holds its seats.
     page_request.context.may_create = host.may_create()
-    return _response(handler(page_request, **parts))
+    return as_response(handler(page_request, **parts))
 
 
 def _answer_for_game(**parts: str) -> AnyResponse:
-    handler, page_request = _HANDLERS[request.endpoint or ""], _page_request()
+    handler, page_request = _HANDLERS[request.endpoint or ""], read_request()
     game = play.open_game(parts.pop("id"), parts.pop("seat"))
     table_pages.add_table(page_request.context, game.id)
     page_request.context.invites = joining.SeatInvites()
@@ -53,10 +53,10 @@ def _answer_for_game(**parts: str) -> AnyResponse:
     streams.announce(game.id, game.head.rev)
     if handler is game_pages.respond and not reply.redirect_to:
         return sync.with_news(game, reply.html, reply.status)
-    return _response(reply)
+    return as_response(reply)
 
 
-def _page_request() -> PageRequest:
+def read_request() -> PageRequest:
     unsaved_links.save()
     file = request.files.get("file")
     return PageRequest(
@@ -69,7 +69,7 @@ def _page_request() -> PageRequest:
     )
 
 
-def _response(reply: Reply) -> AnyResponse:
+def as_response(reply: Reply) -> AnyResponse:
     if reply.redirect_to:
         return redirect(request.script_root + reply.redirect_to, reply.status)
     if reply.download:

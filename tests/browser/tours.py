@@ -275,6 +275,16 @@ def the_editor(inspector):
         inspector.inspect()
 
 
+def sharing(inspector):
+    requests = inspector.phone.context.request
+    headers = {"Authorization": f"Bearer {inspector.host_key}"}
+    text = 'id = "shared"\ntitle = "Shared"\nextends = "causeway"'
+    made = requests.post("/api/v1/scenarios", data=text, headers=headers).json()
+    inspector.look(f"/shared/{made['id']}")
+    inspector.open(f"/shared/{made['token']}").phone.follow("Edit it here too")
+    inspector.look(f"{inspector.phone.page.url.partition('?')[0]}/share?link=edit")
+
+
 TOURS = [
     causeway,
     airborne,
@@ -288,4 +298,5 @@ TOURS = [
     outside_a_game,
     an_event,
     the_editor,
+    sharing,
 ]

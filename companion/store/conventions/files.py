@@ -23,7 +23,7 @@ from companion.engine.history.rows import Head, Row, stamp
 from companion.engine.scenario import REFEREE, Scenario
 from companion.engine.type_checks import matcher
 
-from .. import games, seats
+from .. import codes, games, seats
 from . import plans
 from .batches import let_others_run
 from .events import Event, Keys
@@ -37,7 +37,7 @@ INDEX = "event.json"
 
 _log = logging.getLogger(__name__)
 _ID, _TOKEN = re.compile(r"[0-9a-f]{12}"), re.compile(r"[\w-]{24}", re.ASCII)
-_CODE = re.compile(f"[{seats.CODE_LETTERS}]{{{seats.CODE_LENGTH}}}")
+_CODE = re.compile(f"[{codes.LETTERS}]{{{seats.CODE_LENGTH}}}")
 _CHANGED = "That file was changed or damaged after it was saved. Nothing was restored."
 
 

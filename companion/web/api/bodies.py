@@ -24,8 +24,8 @@ def _check_seed(value: object) -> None:
 
 
 class NewGame(Schema):
-    scenario = fields.String(required=True)
-    rulebook = fields.String(load_default=None, **described("An id from the list of rulebooks."))
+    scenario = fields.String(**described("An id from the list, or of your own scenario.", required=True))
+    rulebook = fields.String(load_default=None, **described("An id from the list, or of your own rulebook."))
     name = fields.String(load_default=None, **described(f"Up to {NAME_LENGTH} characters."))
     referee = fields.Boolean(load_default=True, **described("False: the sides play without one."))
     options = fields.Dict(load_default=None, **described("By the ids that the list of scenarios gives."))
@@ -206,11 +206,23 @@ class Change(Schema):
     text = fields.String(required=True)
 
 
+class OwnScenario(Schema):
+    id = fields.String(**described("What `POST /games` takes as `scenario`, or `rulebook`.", required=True))
+    token = fields.String(**described("It reads, replaces and deletes the scenario.", required=True))
+
+
+class ScenarioProblem(Schema):
+    line = fields.Integer(allow_none=True, required=True)
+    place = fields.String(**described("Where in the scenario it is, in words.", required=True))
+    message = fields.String(required=True)
+
+
 class Problem(Schema):
     message = fields.String(required=True)
     field = fields.String()
     need = fields.List(fields.Nested(Die), **described("The dice that are still missing."))
     changes = fields.List(fields.Nested(Change), **described("The later actions that a mend would change."))
+    problems = fields.List(fields.Nested(ScenarioProblem), **described("What is wrong with a scenario."))
 
 
 class Error(Schema):

@@ -20,7 +20,7 @@ from companion.store import games, seats
 
 from .. import downloads, host, joining, referee_contact, streams, wrong_guesses
 from ..request_body import bearer, body_of, raw_body
-from . import bodies
+from . import bodies, scenario_routes
 
 routes = Blueprint("api", __name__, url_prefix="/api/v1")
 
@@ -83,13 +83,15 @@ def dice_odds() -> Response:
 def create_game() -> Response:
     host.require_permission_to_create()
     body, known = body_of(_NEW_GAME), scenario_files.installed()
-    require(
-        body["scenario"] in known, f"There is no such scenario. There is: {', '.join(known)}.", "scenario"
-    )
+    id, book, books = body["scenario"], body["rulebook"], scenario_files.installed_rulebooks()
+    if id not in known and (shared := scenario_routes.playable(id, "scenario")) and shared.scenario:
+        known = {id: shared.scenario}
+    if book not in books and (shared := scenario_routes.playable(book, "rulebook")) and shared.rulebook:
+        books = {book: shared.rulebook}
+    require(id in known, f"There is no such scenario. There is: {', '.join(known)}.", "scenario")
     name = None if body["name"] is None else GAME_NAME.read(body["name"])
     seed = None if body["seed"] is None else str(body["seed"])
-    books = scenario_files.installed_rulebooks()
-    scenario = scenario_files.played_with(known[body["scenario"]], body["rulebook"], books)
+    scenario = scenario_files.played_with(known[id], book, books)
     starter = (
         REFEREE if body["referee"] else next((id for id, seat in scenario.seats.items() if seat.side), TABLE)
     )

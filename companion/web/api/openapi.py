@@ -12,16 +12,17 @@ routes = Blueprint("openapi", __name__)
 
 _ERRORS = {
     400: "Unreadable",
-    401: "Not a token of this game or event, or no host key where the server has one",
+    401: "Not a token of this game, event or scenario, or no host key where the server has one",
     403: "Not this seat's to do",
-    404: "No such game, sheet or event",
+    404: "No such game, sheet, event or scenario",
     409: "The game has moved on since `rev`",
     413: "Too big",
-    422: "Against the rules, dice are missing, unreadable or too many, or the game is damaged",
+    422: "Against the rules, dice are missing or wrong, the game is damaged, or the scenario has problems",
     429: "Too many of these, or too many wrong host keys. Retry-After says how long to wait",
     503: "The database cannot be used just now",
 }
 _EVENT_FILE = "application/octet-stream"
+_TOML = "application/toml"
 _SAVED_GAME = {"type": "object", "description": "A whole game, as exported."}
 
 
@@ -59,6 +60,7 @@ def _get(summary: str, reply: dict[str, Any], *errors: int, **more: Any) -> dict
 def _paths() -> dict[str, dict[str, Any]]:
     token_errors = (401, 404)
     text, binary = {"type": "string"}, {"type": "string", "format": "binary"}
+    own, toml = _content(bodies.OwnScenario), {"required": True, **_content(text, _TOML)}
     choices = _query(
         "choices", "Choices made so far, by field name.", type="object", additionalProperties=text
     )
@@ -69,7 +71,17 @@ def _paths() -> dict[str, dict[str, Any]]:
         _query("address", "Which of the server's addresses the QR codes hold.", type="string"),
     ]
     return {
-        "/scenarios": _get("The scenarios that can be played", _content(bodies.Scenarios)),
+        "/scenarios": _get("The installed scenarios", _content(bodies.Scenarios))
+        | {
+            "post": _operation(
+                "Add a scenario or a rulebook", own, 401, 413, 422, 429, status=201, requestBody=toml
+            )
+        },
+        "/scenarios/{id}": {
+            **_get("Its text; with its token", _content(text, _TOML), *token_errors),
+            "put": _operation("Replace its text", own, *token_errors, 413, 422, 429, requestBody=toml),
+            "delete": _operation("Delete it", {}, *token_errors, 429, status=204),
+        },
         "/rulebooks": _get("The rulebooks that a game can be played with", _content(bodies.Rulebooks)),
         "/dice": _get(
             "The exact odds of a roll",

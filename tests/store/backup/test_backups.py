@@ -14,6 +14,8 @@ from companion import cli
 from companion.store import StoreError, connections, data_folder, schema
 from companion.store.backup import schedule
 from tests.cli.conftest import start
+from tests.editor.sharing import Device
+from tests.editor.writing import RAID
 from tests.web.clients import Server, error, ok
 from tests.web.forms import Browser
 
@@ -315,3 +317,17 @@ def test_a_database_that_has_gone_is_remarked_on_and_not_backed_up(server, game,
     schedule.back_up(url_of(server), server.data)
     assert str(last) in caplog.text
     assert kept(server, "automatic") == [last]
+
+
+def test_a_scenarios_links_and_editors_are_in_the_backup(server, run, restore, tmp_path):
+    author, other = Device(server), Device(server)
+    key = author.add(RAID)
+    link, theirs = author.link(key), other.take(author.link(key, "edit"), "edit")
+    run(server, "backup", tmp_path / "club.zip")
+    for kind in ("play", "edit"):
+        author.post(f"/editor/{key}/share?link={kind}", do="withdraw")
+    restore(server, tmp_path / "club.zip")
+    author.client.application = other.client.application = server.app
+    other.change(theirs, "Dawn", "Dusk")
+    assert "Dusk raid" in ok(server.client.get(link)).text
+    assert author.texts() == [RAID.replace("Dawn", "Dusk")]

@@ -4,6 +4,7 @@ import re
 
 import pytest
 
+from tests.editor.writing import RAID
 from tests.web.clients import API, ok
 
 TYPES = {"object": dict, "array": list, "string": str, "integer": int, "boolean": bool, "null": type(None)}
@@ -57,6 +58,7 @@ def test_every_route_is_described_and_no_other(server, spec):
 def test_replies_are_as_described(server, game, referee, spec):
     replies = [
         server.client.get(f"{API}/scenarios"),
+        *(server.client.post(f"{API}/scenarios", data=text) for text in (RAID, "", "turnz = 1")),
         *(server.create(**body) for body in ({}, {"scenario": 1}, {"scenario": "x"}, {"name": "x" * 10**6})),
         *(server.upload(body) for body in (referee.export(), b"{", b'{"format": "companion-game"}')),
         *(referee.send(action) for action in ("quick_start", "teleport", None)),

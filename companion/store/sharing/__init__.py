@@ -1,0 +1,1 @@
+"""The links to a referee's own scenarios, and the browsers that edit one together."""

@@ -1,0 +1,1 @@
+"""The pages that share a referee's own scenario, and those that its links open."""
