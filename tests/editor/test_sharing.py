@@ -228,6 +228,8 @@ def test_a_device_that_leaves_takes_nothing_from_the_others(author, other, key):
     other.take(author.link(key, "edit"), "edit")
     author.post(f"/editor/{key}/share", do="leave")
     assert (author.texts(), other.texts(), other.open(link).status_code) == ([], [RAID], 200)
+    author.post(f"/editor/{key}/restore")
+    assert (author.playable(), other.texts()) == ({"Dawn raid (own copy)": 2}, [RAID])
 
 
 @pytest.mark.parametrize("how", ["copy", "edit"])

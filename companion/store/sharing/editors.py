@@ -66,15 +66,15 @@ def shut_others_out(browser: str, key: str) -> None:
         share = links.share_of(browser, each)
         for row in rows_in(share.id) if share else ():
             if row.browser != browser:
-                _retitle_as_a_copy(row)
-                row.parted_at_edition = row.draft.edition
+                _part(row)
         links.withdraw(browser, each, "edit")
 
 
 def leave(browser: str, key: str) -> None:
     """Delete a shared draft for this browser alone."""
     row = db.session.get_one(OwnScenario, (browser, key))
-    row.parted_at_edition, row.deleted_at = row.draft.edition, utc_now()
+    _part(row)
+    row.deleted_at = utc_now()
     db.session.commit()
 
 
@@ -82,10 +82,11 @@ def _parted_row(browser: str, share: str) -> OwnScenario | None:
     return db.session.scalar(select(OwnScenario).filter_by(browser=browser, share=share))
 
 
-def _retitle_as_a_copy(row: OwnScenario) -> None:
-    """Change a row's title, so that its browser can see that it no longer edits the original."""
+def _part(row: OwnScenario) -> None:
+    """Take a row out of its share. A new title tells its browser that it no longer edits the original."""
     text = top_keys.with_top_key(row.text, "title", f"{row.draft.title[:49]} (own copy)")
     row.text, row.undo = text, undoing.after_change(row.undo, row.text, text, "the title")
+    row.parted_at_edition = row.draft.edition
 
 
 def _give_another_id(browser: str, own: ScenarioDraft, reserved: set[str], spared: set[str]) -> None:
