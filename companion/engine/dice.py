@@ -58,6 +58,9 @@ class Die:
         faces = dict.fromkeys(self.faces or (Face(each, str(each)) for each in self.numbers))
         return sorted(faces, key=lambda face: 0 if face.shown == "0" and face.number == 10 else face.number)
 
+    def labelled(self, label: str) -> "Die":
+        return Die(self.sides, label, self.faces, self.own_name)
+
     def read(self, typed: int) -> int | None:
         """Return the number to record for a typed face, or None if there is no such face.
 

@@ -13,7 +13,7 @@ from .errors import Damaged, NotYourSeat, Refused
 from .fields import Field, read_all
 from .game import Entry, Game
 from .ids import Ids
-from .offers import NEXT, allowed, primary
+from .offers import NEXT, allowed, first_task, primary
 from .rules import Rules
 from .scenario import REFEREE, Scenario
 from .state import State, copy
@@ -92,6 +92,20 @@ def run(
     commanders.note_action(game, label)
     _run_after_action_hooks(game)
     return Outcome(game.state, game.entries, label, False, game.has_revealed)
+
+
+def press(game: Game, dice: Dice) -> None:
+    """Do what the referee's big button does with its defaults, on the state itself. A rehearsal calls this.
+
+    It comes to the same as `run`, but does not ask again the conditions that put the action on the button.
+    """
+    game.dice, game.ids = dice, Ids()
+    if task := first_task(game):
+        action, fields = task
+        action.run(game, **read_all(fields, {}))
+    else:
+        sequence.next_step(game)
+    _run_after_action_hooks(game)
 
 
 def is_primary(game: Game, name: str) -> bool:

@@ -45,14 +45,22 @@ def allowed(game: Game, name: str) -> Action:
 
 def offer(game: Game, name: str, args: Mapping[str, Any]) -> Offer:
     """Return an action's offer, with any fields that the choices in `args` open. Raise Refused if barred."""
-    action = allowed(game, name)
-    fields = list(with_opened_fields(permissions.fields_of(game, name), args))
+    return _offer_of(game, allowed(game, name), _fillable(permissions.fields_of(game, name), args))
+
+
+def _fillable(declared: Sequence[Field], args: Mapping[str, Any]) -> list[Field]:
+    """Return the fields with those that they open. Raise Refused if one has nothing to choose."""
+    fields = list(with_opened_fields(declared, args))
     for field in fields:
         if not field.can_be_filled():
             raise field.missing()
+    return fields
+
+
+def _offer_of(game: Game, action: Action, fields: Sequence[Field]) -> Offer:
     label = action.label if isinstance(action.label, str) else action.label(game)
     return Offer(
-        name, label, fields, action.rolls(game), bool(action.preview), action.opposite, action.moves_on
+        action.name, label, fields, action.rolls(game), bool(action.preview), action.opposite, action.moves_on
     )
 
 
@@ -71,24 +79,31 @@ def is_decided(game: Game) -> bool:
     return playing and any(ends(game) for ends in game.scenario.rules.sudden_ends)
 
 
+def first_task(game: Game) -> tuple[Action, Sequence[Field]] | None:
+    """Return the first of this step's tasks that is still to be done, with the fields that it declares."""
+    if not game.step.tasks or is_decided(game):
+        return None
+    for task in game.step.tasks:
+        try:
+            # `due` is tested first, because fields can be slow to build.
+            if (action := allowed(game, task)).due(game):
+                _fillable(declared := permissions.fields_of(game, task), {})
+                return action, declared
+        except Refused:
+            continue
+    return None
+
+
 def task_due(game: Game) -> str | None:
     """Return the name of the first of this step's tasks that is still to be done."""
-    task = task_on_offer(game)
-    return task.name if task else None
+    task = first_task(game)
+    return task[0].name if task else None
 
 
 def task_on_offer(game: Game) -> Offer | None:
     """Return the offer of the first of this step's tasks that is still to be done."""
-    if is_decided(game):
-        return None
-    for task in game.step.tasks:
-        try:
-            # `due` is tested before the offer is made, because an offer's fields can be slow to build.
-            if allowed(game, task).due(game):
-                return offer(game, task, {})
-        except Refused:
-            continue
-    return None
+    task = first_task(game)
+    return _offer_of(game, task[0], _fillable(task[1], {})) if task else None
 
 
 def primary(game: Game) -> str | None:

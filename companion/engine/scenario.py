@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from .rules import FormulaName, Rules
-from .scenario_data import ChecklistItemData, ConditionData, ScenarioData
+from .scenario_data import ChecklistItemData, ConditionData, ScenarioData, TableData
 
 REFEREE = "referee"
 TABLE = "table"
@@ -95,6 +95,10 @@ class Scenario:
     @cached_property
     def formula_names(self) -> dict[tuple[str, bool], FormulaName]:
         return formula_names(self.data, self.rules)
+
+    @cached_property
+    def tables(self) -> dict[str, TableData]:
+        return {each["id"]: each for each in self.data["tables"]}
 
     @property
     def start(self) -> Position:

@@ -1,14 +1,14 @@
 """Plays one game by the big button alone, and notes what the last state will not show."""
 
 from collections import Counter, defaultdict
+from functools import partial
 from random import Random
 
 from companion.engine import gate, offers
 from companion.engine.dice import Dice
 from companion.engine.errors import Refused
 from companion.engine.game import Game
-from companion.engine.ids import Ids
-from companion.engine.scenario import REFEREE, Scenario
+from companion.engine.scenario import Scenario
 from companion.mechanics import weather
 from companion.mechanics.forces.drops import records as drop_records
 
@@ -41,6 +41,7 @@ class PlayedGame:
         self.rolled_for: dict[str, set[int]] = defaultdict(set)  # the turns in which units made each roll
         self._drifting = weather.every_state(game)
         self._has_pools = bool(game.data["roster"] and game.roster_data["pools"])
+        self._has_notes = self._drifting or self._has_pools or "owed" in game.state
         self._play()
 
     @property
@@ -49,37 +50,36 @@ class PlayedGame:
         return self.game.step is self.game.scenario.verdict
 
     def _play(self) -> None:
-        game = self.game
-        while game.step is not game.scenario.verdict:
-            turn = game.turn
+        game, state, verdict = self.game, self.game.state, self.game.scenario.verdict.id
+        self._note()
+        while state["step"] != verdict:
+            turn = state["turn"]
             self._play_step()
-            if game.turn > self.turns:
-                return
-            if game.turn != turn and self._is_settled():
-                self._note()
+            if state["turn"] != turn and (state["turn"] > self.turns or self._is_settled()):
                 return
         self.turns = game.turn
 
     def _play_step(self) -> None:
-        game = self.game
-        place = game.turn, game.state["step"]
+        game, state = self.game, self.game.state
+        turn, step = state["turn"], state["step"]
         for press in range(MOST_IN_A_STEP):
-            self._note()
-            task = offers.task_due(game)
+            generator = partial(self._generator, turn, step, press)
             try:
-                self._press(task or offers.NEXT, f"{self._seed} {place} {press}")
+                gate.press(game, Dice(partial(generator, "dice"), partial(generator, "draws")))
             except Refused as refusal:
                 raise Refused(f"{self._where()}, the big button is refused. {refusal.message}") from None
-            if (game.turn, game.state["step"]) != place:
+            game.entries.clear()
+            if self._has_notes and state["turn"] <= self.turns:
+                self._note()
+            if state["step"] != step or state["turn"] != turn:
                 return
         raise Refused(f"{self._where()}, {MOST_IN_A_STEP} taps of the big button do not leave the step.")
 
+    def _generator(self, *place: object) -> Random:
+        return Random(f"{self._seed} {place}")
+
     def _where(self) -> str:
         return f"At “{self.game.step.title}” ({self.game.scenario.turn_name(self.game.turn)})"
-
-    def _press(self, action: str, seed: str) -> None:
-        dice = Dice(lambda: Random(f"dice {seed}"), lambda: Random(f"draws {seed}"))
-        gate.run(self.game.scenario, self.game.state, REFEREE, action, {}, dice, Ids())
 
     def _note(self) -> None:
         game = self.game

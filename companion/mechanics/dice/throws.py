@@ -3,7 +3,7 @@
 import operator
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property
 from itertools import islice, product
@@ -36,7 +36,7 @@ class Term:
 
     def dice(self, label: str) -> list[Die]:
         labels = [f"{label}, {place}" for place in _PLACES[-self.digits :]] if self.digits > 1 else [label]
-        return [replace(self.die, label=each) for each in labels] * self.number
+        return [self.die.labelled(each) for each in labels] * self.number
 
     def worth(self, faces: Sequence[int]) -> int:
         """Return what one die is worth, given its face, its digits, or its face and those rolled after it."""
@@ -110,15 +110,15 @@ class Throw:
         first = self.terms[0]
         return dict(first.die.faces) if first.has_words and not first.success else {}
 
-    @property
+    @cached_property
     def lowest(self) -> int:
         return self.plus + sum(term.ends()[0] for term in self.terms)
 
-    @property
+    @cached_property
     def highest(self) -> int:
         return self.plus + sum(term.ends()[1] for term in self.terms)
 
-    @property
+    @cached_property
     def is_open_ended(self) -> bool:
         return any(term.explodes for term in self.terms)
 
@@ -135,6 +135,8 @@ class Throw:
         return roll_together(dice, [(self, label) for label in labels])
 
     def total(self, rolls: Sequence[Roll]) -> int:
+        if len(rolls) == 1:
+            return self.plus + self.terms[0].total([[rolls[0]["face"]]])
         return self.plus + sum(term.total(dice) for term, dice in self._by_term(rolls))
 
     def working(self, rolls: Sequence[Roll]) -> str:
@@ -199,8 +201,10 @@ class Throw:
         """Return the dice that are still to be rolled, after these rolls."""
         if not rolls:
             return self._first_dice(label)
+        if not self.is_open_ended:
+            return []
         return [
-            replace(term.die, label=f"{label}, rolled again")
+            term.die.labelled(f"{label}, rolled again")
             for term, dice in self._by_term(rolls)
             for faces in dice
             if term.goes_on(faces)

@@ -285,6 +285,15 @@ class Roster:
         return self._game.ids.new(self._game.state, letter, name, is_taken)
 
 
+def elements_where(game: Game, is_wanted: Callable[[ElementRecord], object]) -> dict[str, Element]:
+    """Return some of the elements that have stands, by id, without the cost of building a whole Roster."""
+    found = {record["id"]: Element(record) for record in game.state["elements"] if is_wanted(record)}
+    for stand in Roster.stands_of(game):
+        if stand["element"] in found:
+            found[stand["element"]].stands.append(stand)
+    return {id: element for id, element in found.items() if element.stands}
+
+
 class _Namer:
     """Makes each new stand's name unique by adding a number."""
 

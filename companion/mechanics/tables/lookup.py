@@ -5,6 +5,7 @@ from collections.abc import Callable, Collection, Sequence
 from fractions import Fraction
 from functools import partial
 from itertools import product
+from operator import itemgetter
 from typing import Any, NamedTuple, TypeVar
 
 from companion.engine import odds
@@ -38,7 +39,7 @@ class Reading(NamedTuple):
 
 
 def table(game: Game, id: str) -> TableData:
-    return {each["id"]: each for each in game.data["tables"]}[id]
+    return game.scenario.tables[id]
 
 
 def is_rolled_on_request(declared: TableData) -> bool:
@@ -53,8 +54,11 @@ def is_offered(game: Game, declared: TableData) -> bool:
 def look_up(game: Game, id: str, number: int) -> RowData:
     """Return a table's row for a number. Beyond either end of the table, the row at that end applies."""
     # Rows that are named by words are in any order.
-    rows = sorted(table(game, id)["rows"], key=lambda row: row["range"])
-    return next((row for row in rows if number <= row["range"][1]), rows[-1])
+    rows = sorted(table(game, id)["rows"], key=itemgetter("range"))
+    for row in rows:
+        if number <= row["range"][1]:
+            return row
+    return rows[-1]
 
 
 def modifiers(

@@ -14,7 +14,7 @@ from ... import formulas
 from ...dice.notation import read_throw
 from ..roster import Roster, Unit
 from . import entering, records
-from .targets import target, turns_ahead
+from .targets import depends_on_the_unit, target, turns_ahead
 
 OTHER = "other"
 
@@ -28,12 +28,14 @@ def next_in_line(game: Game, arrival: ArrivalData) -> Unit | None:
 
 
 def _may_call(arrival: ArrivalData, game: Game) -> None:
-    step, unit = game.scenario.steps[arrival["step"]], next_in_line(game, arrival)
+    step = game.scenario.steps[arrival["step"]]
     require(game.step is step, f"That call is made in “{game.scenario.name_of(step)}”.")
+    # Finding who is next is slow, and in most turns a call is refused whoever that is.
+    unit = next_in_line(game, arrival) if depends_on_the_unit(game, arrival) else None
     if not target(game, arrival, unit):
         raise Refused(f"{records.heading(arrival)} cannot be called {_when_not(game, arrival, unit)}.")
     require(not records.progress(game, arrival)["tried"], "There is one call a turn, and it has been made.")
-    require(unit or arrival["other"], "There is no one left to call.")
+    require(arrival["other"] or next_in_line(game, arrival), "There is no one left to call.")
     for each in arrival["requires"]:
         require(game.holds(each["when"]), game.filled(each["otherwise"]))
 
@@ -58,9 +60,10 @@ def _fields(arrival: ArrivalData, game: Game) -> list[Field]:
             return None
         return fixed or (None if target(game, arrival, unit) else f"{unit.name} cannot be called now.")
 
-    first = next_in_line(game, arrival)
+    waiting = records.off_table(game, arrival)
+    first = next((each for each in waiting if each.id not in game.state["on_the_way"]), None)
     fixed = f"{first.name} comes next." if first and first.id in arrival["order"] else None
-    options = [records.unit_option(game, each, why_not(each)) for each in records.off_table(game, arrival)]
+    options = [records.unit_option(game, each, why_not(each)) for each in waiting]
     if arrival["other"]:
         barred = fixed or ("A player calls only what is on the roster." if game.side else None)
         options.append(Option(OTHER, "Something else, of the referee's choosing", barred))

@@ -134,7 +134,7 @@ def _due_at(game: Game, position: Position) -> list[tuple[str, ArrivalData]]:
 @rules.on_step
 def _enter_when_due(game: Game) -> None:
     game.state["entered"] = []
-    for id, arrival in _due_at(game, game.position):
+    for id, arrival in _due_at(game, game.position) if game.state["on_the_way"] else ():
         entry = game.state["on_the_way"].pop(id)["entry"]
         for unit in (each for each in records.off_table(game, arrival) if each.id == id):
             _put_on_table(game, unit)

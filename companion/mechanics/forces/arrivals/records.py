@@ -10,7 +10,7 @@ from companion.engine.scenario_data import ArrivalData, ScenarioData
 
 from ... import formulas
 from ..panels import signs
-from ..roster import Roster, Stand, Unit
+from ..roster import Roster, Stand, Unit, elements_where
 
 Manner = Literal["call", "together", "one by one"]
 
@@ -105,16 +105,17 @@ def members(game: Game, arrival: ArrivalData) -> list[Unit]:
     """Return an arrival's elements, on the table or not, or its stands that wait or came in this turn."""
     if not game.data["roster"]:
         return []
-    roster = Roster(game)
     if pool := arrival["pool"]:
+        roster = Roster(game)
         ids = {each["id"] for each in waiting(game, pool)}
         ids |= {each["unit"] for each in progress(game, arrival)["came"]}
         stands = (each for each in roster.stands if each["id"] in ids)
         return [Unit(roster[home], each) for each in stands if (home := each["element"])]
-    elements = [element for id in arrival["elements"] if (element := roster.find(id))]
-    if arrival["who"]:
-        matching = formulas.elements_matching(game, arrival["who"])
-        elements += [e for e in matching if e.record["reinforcement"] and e.id not in arrival["elements"]]
+    named, who = arrival["elements"], arrival["who"]
+    found = elements_where(game, lambda record: record["reinforcement"] or record["id"] in named)
+    elements = [found[id] for id in named if id in found]
+    if who:
+        elements += [e for e in found.values() if e.id not in named and formulas.holds(game, who, element=e)]
     order = arrival["order"]
     elements.sort(key=lambda each: order.index(each.id) if each.id in order else len(order))
     return [Unit(each) for each in elements]

@@ -64,6 +64,12 @@ def target(game: Game, arrival: ArrivalData, unit: Unit | None, turn: int | None
     return Target(dice, high=number) if arrival["needs"] is None else Target(dice, low=number)
 
 
+def depends_on_the_unit(game: Game, arrival: ArrivalData) -> bool:
+    """Return whether what an arrival's roll needs can differ from one of its units to another."""
+    written = [each for each in (arrival["needs"], arrival["up_to"]) if isinstance(each, str)]
+    return any((name, True) in game.scenario.formula_names for name in formulas.names_in(*written))
+
+
 def knows_the_target(game: Game, arrival: ArrivalData) -> bool:
     """Return whether this seat sees every value that an arrival's turns and roll depend on."""
     written = [each for each in (arrival["needs"], arrival["up_to"]) if isinstance(each, str)]

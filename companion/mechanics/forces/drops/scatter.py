@@ -1,6 +1,7 @@
 """How far, and in which direction, a stick drifts from where it was aimed."""
 
 from collections.abc import Sequence
+from functools import lru_cache
 from typing import NamedTuple
 
 from companion.engine.dice import Dice, Die, Roll
@@ -26,6 +27,7 @@ class Drift(NamedTuple):
     rolls: list[Roll]
 
 
+@lru_cache(maxsize=64)
 def plain_die(sides: int) -> Throw:
     """Return one die with so many sides. Written out, a D66 would be two dice."""
     return Throw((Term(f"D{sides}", 1, Die(sides, "")),))
