@@ -6,7 +6,7 @@ from typing import Any
 from companion.engine.fields import declared
 from companion.engine.game import Game
 from companion.engine.scenario import Position
-from companion.engine.scenario_data import AnyValueData, ConditionData
+from companion.engine.scenario_data import AnyValueData, ConditionData, ScenarioData
 from companion.engine.words import listed, lowered
 from companion.mechanics import formulas, values
 from companion.mechanics.forces import arrivals, drops
@@ -14,6 +14,8 @@ from companion.mechanics.forces import arrivals, drops
 from .playing import last_turn
 
 MOST_NUMBERS_TRIED = 100
+_NAMES_A_TABLE = ("table", "roll", "start_table", "entry_table")
+_FREE_KEYS = ("gives", "values", "meanings", "numbers")  # The keys under these are the author's own words.
 
 
 def assume(game: Game) -> list[str]:
@@ -57,7 +59,7 @@ def _ever_holds(game: Game, step: str, condition: ConditionData | None) -> bool:
 
 def _set_by_hand(game: Game, *conditions: ConditionData | None) -> list[AnyValueData]:
     """Return the flags and counters in these conditions that only the table can change."""
-    named = set(formulas.names_in(*conditions)) - _changed_by_effects(game.data)
+    named = set(formulas.names_in(*conditions)) - _changed_by_chance(game.data)
     return [
         each
         for each in values.tracked(game)
@@ -65,17 +67,27 @@ def _set_by_hand(game: Game, *conditions: ConditionData | None) -> list[AnyValue
     ]
 
 
-def _changed_by_effects(data: Any) -> set[str]:
-    """Return the flags and counters that the effects of events, cups and tables rolled by the app change."""
-
-    def within(part: Any) -> Iterator[str]:
-        if isinstance(part, dict):
-            yield from (part[key] for key in ("flag", "counter") if "by" in part and part.get(key))
-        for each in part.values() if isinstance(part, dict) else part if isinstance(part, list) else ():
-            yield from within(each)
-
-    tables = [each for each in data["tables"] if not (each["steps"] or each["actor"])]
-    return set(within([data["events"], data["cups"], tables]))
+def _changed_by_chance(data: ScenarioData) -> set[str]:
+    """Return the flags and counters that an effect can change without anyone choosing to roll or draw."""
+    to_reach: dict[tuple[str, str], object] = {("table", each["id"]): each for each in data["tables"]}
+    to_reach |= {("cup", each["id"]): each for each in data["cups"]}
+    parts: list[Any] = [data["events"], data["drops"], data["wind"], data["weather"], arrivals.declared(data)]
+    parts += [each for each in data["cups"] if each["steps"]]
+    changed = set()
+    while parts:
+        part = parts.pop()
+        if isinstance(part, list):
+            parts += part
+        elif isinstance(part, dict):
+            parts += [
+                each for key, each in part.items() if key not in _FREE_KEYS
+            ]
+            if "joins" in part:  # Only an effect has this key.
+                changed |= {part["flag"], part["counter"]}
+            tables = [*part.get("tables", ()), *map(part.get, _NAMES_A_TABLE)]
+            parts += [to_reach.pop(("table", id), None) for id in tables if isinstance(id, str)]
+            parts.append(to_reach.pop(("cup", str(part.get("draw"))), None))
+    return changed
 
 
 def _other_answers(value: AnyValueData) -> Sequence[Any]:

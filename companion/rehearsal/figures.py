@@ -24,6 +24,7 @@ DROP, ARRIVALS, EVENTS, WEATHER, END = (
     "By the end",
 )
 SECTIONS = (DROP, ARRIVALS, EVENTS, WEATHER, END)
+MOST_LEVELS_LISTED = 5
 
 # A number, a turn with None for never, or the name of an outcome.
 Value = int | str | None
@@ -126,7 +127,7 @@ def _events(start: Game) -> Iterator[Figure]:
             outcomes = list(dict.fromkeys(results.values()))
             yield Figure(f"event_result:{id}", EVENTS, title, "outcomes", read, outcomes=outcomes)
     if start.scenario.rules.secrets:
-        yield Figure("secret", EVENTS, "Secret rolls", "outcomes", _secrets)
+        yield Figure("secret", EVENTS, "What is rolled in secret", "outcomes", _secrets)
 
 
 def _happenings(event: EventData, played: PlayedGame) -> list[triggers.Happened]:
@@ -169,19 +170,27 @@ def _results_seen(event: EventData, results: dict[int, str], played: PlayedGame)
 
 def _secrets(played: PlayedGame) -> set[str]:
     game = played.game
-    return {f"{name}: {value}" for hook in game.scenario.rules.secrets for name, value in hook(game)}
+    return {f"{name} ({value.lower()})" for hook in game.scenario.rules.secrets for name, value in hook(game)}
 
 
 def _weather(start: Game) -> Iterator[Figure]:
     for state in weather.every_state(start):
-        levels = range(state.declared["least"], state.declared["most"] + 1)
-        names = {each: state.level_name(each) for each in levels}
-        title, read = f"{state.label}, as a turn ends", partial(_levels, state.id, names)
-        yield Figure(f"weather:{state.id}", WEATHER, title, "outcomes", read, "turns", list(names.values()))
+        name, title = f"weather:{state.id}", f"{state.label}, as a turn ends"
+        levels, read = range(state.declared["least"], state.declared["most"] + 1), partial(_levels, state.id)
+        if state.declared["levels"] or len(levels) <= MOST_LEVELS_LISTED:
+            names = {each: state.level_name(each) for each in levels}
+            read_names = partial(_level_names, state.id, names)
+            yield Figure(name, WEATHER, title, "outcomes", read_names, "turns", list(names.values()))
+        else:
+            yield Figure(name, WEATHER, title, "number", read, "turns")
 
 
-def _levels(id: str, names: dict[int, str], played: PlayedGame) -> list[str]:
-    return [names[each] for each in played.weather[id].values()]
+def _levels(id: str, played: PlayedGame) -> Iterable[int]:
+    return played.weather[id].values()
+
+
+def _level_names(id: str, names: dict[int, str], played: PlayedGame) -> list[str]:
+    return [names[each] for each in _levels(id, played)]
 
 
 def _end(start: Game) -> Iterator[Figure]:

@@ -10,6 +10,7 @@ from companion.engine.errors import Refused
 from companion.engine.game import Game
 from companion.engine.scenario import Scenario
 from companion.mechanics import weather
+from companion.mechanics.forces import arrivals
 from companion.mechanics.forces.drops import records as drop_records
 
 LONGEST_GAME = 40  # in turns
@@ -23,7 +24,9 @@ def last_turn(scenario: Scenario) -> int:
 
 
 def waiting_in_pools(game: Game) -> Counter[str]:
-    return Counter(each["pool"] for each in game.state["stands"] if each["pool"] and each["element"])
+    return Counter(
+        each["pool"] for each in game.state["stands"] if each["pool"] and each["element"] and not each["lost"]
+    )
 
 
 class PlayedGame:
@@ -42,6 +45,8 @@ class PlayedGame:
         self._drifting = weather.every_state(game)
         self._has_pools = bool(game.data["roster"] and game.roster_data["pools"])
         self._has_notes = self._drifting or self._has_pools or "owed" in game.state
+        if self._has_pools:
+            self.pools[0] = waiting_in_pools(game)  # A scenario may have no set-up.
         self._play()
 
     @property

@@ -1,8 +1,10 @@
 """What a figure came to in a rehearsal, as numbers for programs and as sentences for people."""
 
+from bisect import bisect_right
 from collections import Counter
 from collections.abc import Sequence
 from fractions import Fraction
+from itertools import accumulate
 from typing import NamedTuple, TypedDict
 
 from companion.engine.odds import percent
@@ -133,9 +135,9 @@ def _summary_of_share(share: Fraction) -> Summary:
 
 def _usual_range(numbers: dict[int, int]) -> tuple[int, int]:
     """Return the least and the most, once the lowest twentieth and the highest are left out."""
-    every = list(Counter(numbers).elements())
-    rare = int(len(every) * RARE)
-    return every[rare], every[-1 - rare]
+    ordered, so_far = list(numbers), list(accumulate(numbers.values()))
+    rare = int(so_far[-1] * RARE)
+    return ordered[bisect_right(so_far, rare)], ordered[bisect_right(so_far, so_far[-1] - 1 - rare)]
 
 
 def _from_to(low: int, high: int, word: str = "to") -> str:

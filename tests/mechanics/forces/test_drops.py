@@ -108,7 +108,9 @@ def sizes(table):
 
 
 def figures(table):
-    return drops.figures(Game(table.scenario, table.state))
+    game = Game(table.scenario, table.state)
+    counts = {"killed_in_drop": drops.killed, "groups_landed": drops.losses.groups_landed}
+    return {name: count(game, each) for each in drops.records.made(game) for name, count in counts.items()}
 
 
 def test_sticks_land_by_the_table_and_gather_at_their_points():

@@ -4,10 +4,10 @@ from companion.engine.rules import Rules
 from companion.engine.scenario_data import ScenarioData
 
 from . import correction, grounds, landing, panels, pre_rolled, record_sheet, records, sticks
-from .losses import figures, group_sizes, killed
+from .losses import group_sizes, killed
 from .records import declared
 
-__all__ = ["declared", "figures", "group_sizes", "killed", "rules_for"]
+__all__ = ["declared", "group_sizes", "killed", "rules_for"]
 
 
 def rules_for(data: ScenarioData) -> Rules:

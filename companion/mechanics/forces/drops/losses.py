@@ -11,7 +11,7 @@ from companion.engine.scenario_data import DropData
 
 from ...tables import lookup
 from ..roster import so_many_stands
-from .records import KILLED, made, record_of, sticks_by_place, survivors
+from .records import KILLED, record_of, sticks_by_place, survivors
 from .rolling import landing_row, statuses_in
 
 # For one stick: each number of stands that it can lose, with the ways in which that can happen.
@@ -53,13 +53,6 @@ def group_sizes(game: Game, drop: DropData) -> list[int]:
 
 def groups_landed(game: Game, drop: DropData) -> int:
     return len(group_sizes(game, drop))
-
-
-def figures(game: Game) -> dict[str, int]:
-    """Return the totals over the steps' drops so far. It is empty for a game that has made none."""
-    drops = [each for each in made(game) if each["step"]]
-    counts = {"killed_in_drop": killed, "groups_landed": groups_landed} if drops else {}
-    return {name: sum(count(game, each) for each in drops) for name, count in counts.items()}
 
 
 def _kill_ways(game: Game, table: str, size: int, modifier: int) -> KillWays:
