@@ -143,7 +143,7 @@ def _check_dice_would_count(game: OpenGame, attempt: Request) -> None:
     if attempt.rev == game.view().rev:
         return
     try:
-        game.rehearse(replace(attempt, dice=None, draws=(), can_be_asked=False))
+        game.try_out(replace(attempt, dice=None, draws=(), can_be_asked=False))
     except Stale:
         raise
     except Refused:

@@ -88,7 +88,7 @@ def _dice(game: OpenGame, page: Page) -> Variables:
     asked = page.asked
     attempt = asked.attempt(page.view.seat, page.view.rev, None, real_dice=True)
     try:
-        game.rehearse(attempt if page.past is None else mending.late_entry(page.view, page.past, attempt))
+        game.try_out(attempt if page.past is None else mending.late_entry(page.view, page.past, attempt))
     except DiceRefused as trouble:
         faces = iter(asked.typed_dice or _faces_just_undone(game, page.view, trouble))
         draws = iter(asked.typed_draws)

@@ -124,7 +124,7 @@ def changes_page(game: OpenGame, page: Page) -> dict[str, Any]:
         unaccepted = replace(asked, about={key: each for key, each in asked.about.items() if key != "accept"})
         mend = request(page, unaccepted, plain)
         require(mend is not plain, "There is nothing to accept.")
-        game.rehearse(mend)
+        game.try_out(mend)
     except WouldChange as refusal:
         changes, stands_at = refusal.changes, refusal.stands_at
     except Refused as refusal:

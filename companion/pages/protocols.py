@@ -24,7 +24,7 @@ class OpenGame(Protocol):
     def play(self, request: Request) -> Row | None:
         """Do an action and store its row. Return None if a request with the same key was done before."""
 
-    def rehearse(self, request: Request) -> object:
+    def try_out(self, request: Request) -> object:
         """Run an action without storing it, to see what it raises."""
 
     def give_notice(self, request: Request, refusal: Refused) -> bool:

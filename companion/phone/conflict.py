@@ -58,7 +58,7 @@ def _do(game: PhoneGame, posted: forms.Posted) -> str:
     request = Request(
         row["seat"], row["action"], game.head.rev, None, row["args"], row["dice"] or None, row["draws"]
     )
-    head, again = game.rehearse(request)
+    head, again = game.try_out(request)
     # Elsewhere in the turn, the same button does something else.
     require(not row["turning"] or again["label"] == row["label"], "That belongs to another step of the game.")
     game.keep(head, [again])

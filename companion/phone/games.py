@@ -94,14 +94,14 @@ class PhoneGame:
     def seats(self) -> list[str]:
         return self.record.seats
 
-    def rehearse(self, request: Request) -> tuple[Head, Row]:
+    def try_out(self, request: Request) -> tuple[Head, Row]:
         return recording.play(self.scenario, self.head, request, rows=self.rows, chance=CHANCE, now=now())
 
     def play(self, request: Request) -> Row | None:
         """Run an action, store it and return its row. Return None if its key has been used before."""
         if request.key and self._has_key(request.key):
             return None
-        head, row = self.rehearse(request)
+        head, row = self.try_out(request)
         self.keep(head, [row])
         return row
 

@@ -88,7 +88,7 @@ class OpenGame:
         held = seats.held(self._browser, self.id) if self._browser else []
         return held if self.seat in held else [*held, self.seat]
 
-    def rehearse(self, request: Request) -> tuple[Head, Row]:
+    def try_out(self, request: Request) -> tuple[Head, Row]:
         """Run an action and return its result, without storing it."""
         play = partial(recording.play, self.scenario, self.head, request, chance=CHANCE, now=stamp(utc_now()))
         if request.action not in (*MENDS, TAKE_BACK):
@@ -99,7 +99,7 @@ class OpenGame:
     def play(self, request: Request) -> Row | None:
         """Run an action, commit it and return its row. Return None if its key has been used before."""
         try:
-            head, row = self.rehearse(request)
+            head, row = self.try_out(request)
             if row["about"] is not None:
                 self._require_sound(head.state, row)
             self._append(head, [row])

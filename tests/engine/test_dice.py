@@ -18,7 +18,7 @@ def needed(table, action, faces, **args):
 
 
 def rehearsed(table, faces):
-    return table.rehearse(Request("referee", "shoot", table.head.rev, dice=faces))[1]
+    return table.try_out(Request("referee", "shoot", table.head.rev, dice=faces))[1]
 
 
 def seeded(seed, chance):

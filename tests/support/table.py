@@ -50,13 +50,13 @@ class Table:
     def rows_between(self, first, last):
         return self.rows[first : last + 1]
 
-    def rehearse(self, request):
+    def try_out(self, request):
         return recording.play(
             self.scenario, self.head, request, rows=self.rows_between, chance=self.chance, now=""
         )
 
     def play(self, request):
-        return self._store(*self.rehearse(request))
+        return self._store(*self.try_out(request))
 
     def _store(self, head, row):
         # The head and the row pass through JSON, as they do in a database.

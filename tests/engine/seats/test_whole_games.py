@@ -37,7 +37,7 @@ def look(table, seat, chance):
 def what_is_not_offered_is_refused(table, seat):
     for name in {*table.scenario.rules.actions, *agreement.HISTORY_ACTIONS} - table.offered(seat):
         with pytest.raises(Refused):
-            table.rehearse(Request(seat, name, table.head.rev))
+            table.try_out(Request(seat, name, table.head.rev))
 
 
 def one_action(table, chance):

@@ -58,7 +58,7 @@ def test_every_scatter_roll_in_every_wind(direction, strength):
 def test_every_adjustment_of_every_wind_and_its_forecast(wind):
     table = blowing(wind)
     for total in range(2, 13):
-        head, _ = table.rehearse(Request("referee", "adjust_wind", table.head.rev, dice=two_dice(total)))
+        head, _ = table.try_out(Request("referee", "adjust_wind", table.head.rev, dice=two_dice(total)))
         assert tuple(head.state["wind"]) == adjusted(*wind, total), total
 
     throws = [adjusted(*wind, one + other) for one, other in product(range(1, 7), repeat=2)]

@@ -21,7 +21,7 @@ class Timed(Table):
         super().__init__(scenario, **how)
         self.now = datetime(2030, 5, 18, 9, tzinfo=UTC)
 
-    def rehearse(self, request):
+    def try_out(self, request):
         rows, now = self.rows_between, stamp(self.now)
         return recording.play(self.scenario, self.head, request, rows=rows, chance=self.chance, now=now)
 
