@@ -1,6 +1,6 @@
 """Runs an action: a state, a seat, arguments and dice give the next state, or a refusal.
 
-Pages, the API, the phone and the tests all change a game through here, and in no other way.
+Pages, the API, the phone, rehearsals and the tests all change a game through here, and in no other way.
 """
 
 from collections.abc import Container, Mapping, Sequence
@@ -99,12 +99,13 @@ def press(game: Game, dice: Dice) -> None:
 
     It comes to the same as `run`, but does not ask again the conditions that put the action on the button.
     """
-    game.dice, game.ids = dice, Ids()
+    game.dice, game.ids, game.entries = dice, Ids(), []
     if task := first_task(game):
         action, fields = task
         action.run(game, **read_all(fields, {}))
     else:
         sequence.next_step(game)
+    clock.store_acting_side(game)
     _run_after_action_hooks(game)
 
 

@@ -5,7 +5,7 @@ Its address says all that is asked. Each request plays one more part, until the 
 
 from collections.abc import Mapping
 from typing import Any
-from urllib.parse import parse_qsl, urlencode
+from urllib.parse import parse_qsl, quote, urlencode
 
 from companion.engine.errors import Refused, require
 from companion.engine.fields import Text, Whole, declared
@@ -29,7 +29,8 @@ _GAMES, _SEED = Whole("games", "Games", GAMES, 1, MOST_GAMES), Text("seed", "See
 def show(request: PageRequest, id: str) -> Reply:
     if request.form is not None:
         # The phone is handed every form as a post, though this page's forms only choose an address.
-        return redirect(f"/rehearse/{id}?{urlencode(request.form)}")
+        query = urlencode([(name, value) for name, value in request.form])
+        return redirect(f"/rehearse/{quote(id)}?{query}")
     scenarios = checker(request.game_list)
     if draft := scenarios.unplayable(id):
         return redirect(f"/editor/{draft.key}?unplayable")

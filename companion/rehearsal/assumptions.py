@@ -79,9 +79,7 @@ def _changed_by_chance(data: ScenarioData) -> set[str]:
         if isinstance(part, list):
             parts += part
         elif isinstance(part, dict):
-            parts += [
-                each for key, each in part.items() if key not in _FREE_KEYS
-            ]
+            parts += [each for key, each in part.items() if key not in _FREE_KEYS]
             if "joins" in part:  # Only an effect has this key.
                 changed |= {part["flag"], part["counter"]}
             tables = [*part.get("tables", ()), *map(part.get, _NAMES_A_TABLE)]

@@ -10,7 +10,6 @@ from companion.engine.errors import Refused
 from companion.engine.game import Game
 from companion.engine.scenario import Scenario
 from companion.mechanics import weather
-from companion.mechanics.forces import arrivals
 from companion.mechanics.forces.drops import records as drop_records
 
 LONGEST_GAME = 40  # in turns
@@ -73,7 +72,6 @@ class PlayedGame:
                 gate.press(game, Dice(partial(generator, "dice"), partial(generator, "draws")))
             except Refused as refusal:
                 raise Refused(f"{self._where()}, the big button is refused. {refusal.message}") from None
-            game.entries.clear()
             if self._has_notes and state["turn"] <= self.turns:
                 self._note()
             if state["step"] != step or state["turn"] != turn:

@@ -5,7 +5,7 @@ import json
 from collections.abc import Callable
 from functools import partial
 
-from . import actions, desk, growth, hall, mending, offline, pack, table_of_six, taps, weight
+from . import actions, desk, growth, hall, mending, offline, pack, rehearsal, table_of_six, taps, weight
 from .figures import Figures
 
 BENCHMARKS: dict[str, Callable[[], Figures]] = {
@@ -21,6 +21,7 @@ BENCHMARKS: dict[str, Callable[[], Figures]] = {
     "hall": hall.measure,
     "desk": desk.measure,
     "pack": pack.measure,
+    "rehearsal": rehearsal.measure,
 }
 
 parser = argparse.ArgumentParser(
