@@ -86,12 +86,14 @@ def _play(request: PageRequest, versions: list[Version], asked: Mapping[str, Any
     run = in_parts.run_of(versions, str(seed), request.game_list.run)
     tallies = run.play_towards(int(wanted), request.game_list.run)
     found = [results.results_of(*each) for each in zip(run.rehearsals, tallies, strict=True)]
-    assumed = [each.assumptions for each in run.rehearsals]
+    sections, assumed = results.by_section(found), [each.assumptions for each in run.rehearsals]
     return {
         "games": tallies[0].games,
         "wanted": wanted,
         "rehearsals": run.rehearsals,
-        "sections": results.by_section(found),
+        "sections": sections,
+        "is_alike": results.DIFFERENCES not in sections,
+        "no_chance": results.NO_CHANCE if results.has_no_chance(found) else "",
         "assumptions": {
             text: [text in each for each in assumed] for its_texts in assumed for text in its_texts
         },

@@ -76,7 +76,7 @@ def _labels(names: list[str], stride: float) -> list[tuple[float, str]]:
     widest = max(len(each) for each in names if each != "never") * LETTER_WIDTH
     free_up_to = float("inf")
     for at, name in reversed(list(enumerate(names))):
-        x, half = LEFT + stride * (at + 0.5), max(len(name) * LETTER_WIDTH, widest) / 2 + 1
+        x, half = LEFT + stride * (at + 0.5), max(len(name) * LETTER_WIDTH, widest) / 2 + 2.5
         if x + half <= free_up_to:
             placed.append((x, name))
             free_up_to = x - half

@@ -14,6 +14,8 @@ from .figures import SECTIONS, Figure, Value
 from .runs import Rehearsal, Tally
 
 CANNOT_TELL = "It cannot tell who wins, since the fighting is on the table."
+NO_CHANCE = "Chance changed no figure here. The dice that matter in this scenario are rolled at the table."
+DIFFERENCES = "What differs"
 # This share is left out at each end of the usual range.
 RARE = Fraction(1, 20)
 
@@ -72,7 +74,8 @@ class Result(NamedTuple):
         mean, usual = f"{_mean(numbers):.1f} on average".replace("-", "−"), _usual_range(numbers)
         if usual == whole:
             return f"{mean}, and from {_from_to(*whole)}."
-        return f"{mean}. 9 {among} in 10 have {_from_to(*usual)}; the extremes are {_from_to(*whole, 'and')}."
+        extremes = _from_to(*whole, "and")
+        return f"{mean}. Nine {among} in ten have {_from_to(*usual)}; the extremes are {extremes}."
 
     def _turn_in_words(self) -> str:
         if not (turns := self.numbers):
@@ -82,7 +85,7 @@ class Result(NamedTuple):
         if first == last:
             when = f"turn {first}" if first else "set-up"
             return f"In {when} or not at all.{never}" if never else f"In {when} of every game."
-        return f"In turn {_mean(turns):.1f} on average, from turn {first} to turn {last}.{never}"
+        return f"In turns {first} to {last}, and {_mean(turns):.1f} on average.{never}"
 
 
 def results_of(rehearsal: Rehearsal, tally: Tally) -> dict[str, Result]:
@@ -108,13 +111,21 @@ class Row(NamedTuple):
 
 
 def by_section(versions: Sequence[dict[str, Result]]) -> dict[str, list[Row]]:
-    """Return the rows that are worth showing, under their sections' titles."""
+    """Return the rows that are worth showing, under their sections' titles, with any that differ first."""
     figures = {
         name: each.figure for results in versions for name, each in results.items() if not each.is_dull
     }
     rows = [Row(figure, [each.get(name) for each in versions]) for name, figure in figures.items()]
-    sections = {title: [each for each in rows if each.figure.section == title] for title in SECTIONS}
+    sections: dict[str, list[Row]] = {title: [] for title in (DIFFERENCES, *SECTIONS)}
+    for row in rows:
+        sections[row.figure.section if row.is_alike else DIFFERENCES].append(row)
     return {title: its_rows for title, its_rows in sections.items() if its_rows}
+
+
+def has_no_chance(versions: Sequence[dict[str, Result]]) -> bool:
+    """Return whether enough games were played to say that every one comes out the same."""
+    every = [each for results in versions for each in results.values()]
+    return all(each.games >= 100 and len(each.counts) < 2 for each in every)
 
 
 def how_many(games: int) -> str:

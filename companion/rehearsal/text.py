@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import Any
 
-from .results import CANNOT_TELL, by_section, how_many, results_of
+from .results import CANNOT_TELL, NO_CHANCE, by_section, has_no_chance, how_many, results_of
 from .runs import Rehearsal, Tally
 
 
@@ -16,7 +16,9 @@ def as_json(rehearsal: Rehearsal, tally: Tally) -> dict[str, Any]:
 def lines(rehearsal: Rehearsal, tally: Tally) -> Iterator[str]:
     yield f"{rehearsal.version.scenario.title}: {how_many(tally.games)} of its chance alone."
     yield CANNOT_TELL
-    for section, rows in by_section([results_of(rehearsal, tally)]).items():
+    if has_no_chance(results := [results_of(rehearsal, tally)]):
+        yield NO_CHANCE
+    for section, rows in by_section(results).items():
         yield from ("", section)
         for row in rows:
             yield f"  {row.figure.title}"

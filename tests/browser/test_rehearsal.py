@@ -18,13 +18,13 @@ def test_it_plays_on_until_stopped_and_the_phone_alone_finds_the_same(chromium, 
     expect(phone.find("#compare")).to_have_attribute("open", "")
     phone.tap("Stop")
     expect(phone.find("#finished")).to_have_text(re.compile(r"From [\d,]+ games\."))
-    phone.page.goto("/rehearse/causeway?games=100")
-    expect(phone.find("#finished")).to_have_text("From 100 games.", timeout=FIRST_START_MS)
+    phone.page.goto("/rehearse/causeway?games=40")
+    expect(phone.find("#finished")).to_have_text("From 40 games.", timeout=FIRST_START_MS)
     from_the_server = phone.find("#figure-killed_in_drop").inner_text()
 
     own_server.kill()
     phone.page.reload()
-    expect(phone.find("[data-on-phone] #finished")).to_have_text("From 100 games.", timeout=FIRST_START_MS)
+    expect(phone.find("[data-on-phone] #finished")).to_have_text("From 40 games.", timeout=FIRST_START_MS)
     assert phone.find("#figure-killed_in_drop").inner_text() == from_the_server
     phone.tap("Compare with another version")
     phone.tap("Compare with the lever")

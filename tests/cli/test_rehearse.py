@@ -38,7 +38,7 @@ def test_json_has_the_drops_figures_and_the_seed_decides_them(companion):
 def test_a_file_is_played_1000_times_and_told_in_words(companion, coin):
     told = companion("rehearse", coin).stdout
     assert told.startswith("Tiny: 1,000 games of its chance alone.\nIt cannot tell who wins")
-    assert "9 games in 10 have 1 to 5; the extremes are 0 and 6." in told  # These are six tosses.
+    assert "Nine games in ten have 1 to 5; the extremes are 0 and 6." in told  # These are six tosses.
     assert "What we assumed" in told
 
 

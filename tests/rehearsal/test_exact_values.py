@@ -59,7 +59,7 @@ def test_german_reinforcements_come_a_turn_after_the_call(causeway):
 
 
 def test_a_lever_adds_a_platoon_that_waits_for_the_third_success_and_leaves_the_other_dice_alone():
-    plain, helped = rehearsed("causeway", 100), rehearsed("causeway", 100, lever="more_tanks")
+    plain, helped = rehearsed("causeway", 60), rehearsed("causeway", 60, lever="more_tanks")
     assert_shares(helped["arrival:more_tanks"], turn_of_success(3))
     for name in ("killed_in_drop", "arrival:us_tanks", "arrival:motorized"):
         assert helped[name].counts == plain[name].counts

@@ -17,7 +17,7 @@ from companion.engine.state import copy
 from companion.rehearsal import text
 from companion.rehearsal.figures import Figure
 from companion.rehearsal.playing import PlayedGame
-from companion.rehearsal.results import Result
+from companion.rehearsal.results import NO_CHANCE, Result
 from companion.rehearsal.runs import Rehearsal
 from companion.rehearsal.versions import Version, levers
 from tests.mechanics.tiny import tiny
@@ -29,6 +29,7 @@ EVERY = [
     scenario_files.parse(starting_text(None)),
     scenario_files.parse(starting_text("causeway")),
 ]
+EVERY_BY_ID = {each.id: each for each in EVERY}
 every_scenario = pytest.mark.parametrize("scenario", EVERY, ids=lambda each: each.id)
 
 RESERVE = """
@@ -72,6 +73,12 @@ def test_batches_and_leaving_out_settled_turns_change_no_figure(scenario, monkey
     figures = text.as_json(rehearsal, in_batches)["figures"]
     assert ("killed_in_drop" in figures) == ("groups_landed" in figures) == bool(scenario.data["drops"])
     assert all(each["low"] <= each["mean"] <= each["high"] for each in figures.values())
+
+
+def test_a_scenario_with_no_chance_says_so():
+    for scenario, has_none in ((EVERY_BY_ID["france_1940"], True), (EVERY_BY_ID["drop_zone"], False)):
+        rehearsal = Rehearsal(Version(scenario))
+        assert (NO_CHANCE in text.lines(rehearsal, rehearsal.play(range(100)))) == has_none
 
 
 def test_every_lever_of_causeway_can_be_given():
@@ -153,13 +160,13 @@ def test_a_step_that_never_ends_is_reported_with_its_place():
         (
             "number",
             {0: 1, 2: 9, 3: 9, 9: 1},
-            "2.7 on average. 9 games in 10 have 2 to 3; the extremes are 0 and 9.",
+            "2.7 on average. Nine games in ten have 2 to 3; the extremes are 0 and 9.",
         ),
         ("number", {-2: 10, 1: 10}, "−0.5 on average, and from −2 to 1."),
         (
             "turn",
             {4: 5, 6: 10, None: 5},
-            "In turn 5.3 on average, from turn 4 to turn 6. Never in 25% of games.",
+            "In turns 4 to 6, and 5.3 on average. Never in 25% of games.",
         ),
         ("turn", {0: 20}, "In set-up of every game."),
     ],

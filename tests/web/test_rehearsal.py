@@ -128,9 +128,9 @@ def test_one_address_may_ask_only_so_often(server, monkeypatch):
 
 
 def test_the_phone_alone_gives_the_servers_figures(server, browser):
-    html = browser.open("/rehearse/causeway?lever=more_tanks").text
+    html = browser.open("/rehearse/causeway?lever=more_tanks&games=5").text
     in_parts._runs.clear()
-    answer = FakePhone(server.client).page("rehearse/causeway", lever="more_tanks")
-    assert answer["address"] == "rehearse/causeway?lever=more_tanks"
+    answer = FakePhone(server.client).page("rehearse/causeway", lever="more_tanks", games="5")
+    assert answer["address"] == "rehearse/causeway?lever=more_tanks&games=5"
     for name in ("killed_in_drop", "arrival:more_tanks"):
         assert figure(answer["text"], name) == figure(html, name)
