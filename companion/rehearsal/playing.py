@@ -12,6 +12,8 @@ from companion.engine.scenario import Scenario
 from companion.mechanics import weather
 from companion.mechanics.forces.drops import records as drop_records
 
+from .shortcuts import Shortcuts
+
 LONGEST_GAME = 40  # in turns
 OPEN_ENDED_GAME = 20
 MOST_IN_A_STEP = 400
@@ -35,8 +37,8 @@ class PlayedGame:
     luck, even after one of them has rolled for something that the other lacks.
     """
 
-    def __init__(self, game: Game, seed: str) -> None:
-        self.game, self._seed = game, seed
+    def __init__(self, game: Game, seed: str, shortcuts: Shortcuts) -> None:
+        self.game, self._seed, self._shortcuts = game, seed, shortcuts
         self.turns = last_turn(game.scenario)  # It is the turn in which the game ended.
         self.weather: dict[str, dict[int, int]] = defaultdict(dict)  # each level as each turn ends
         self.pools: dict[int, Counter[str]] = {}  # how many stands wait in each as each turn ends
@@ -58,7 +60,9 @@ class PlayedGame:
         self._note()
         while state["step"] != verdict:
             turn = state["turn"]
-            self._play_step()
+            # A shortcut would pass over the notes.
+            if self._has_notes or not self._shortcuts.take(state):
+                self._play_step()
             if state["turn"] != turn and (state["turn"] > self.turns or self._is_settled()):
                 return
         self.turns = game.turn

@@ -10,7 +10,8 @@ from companion.engine.state import copy
 
 from .assumptions import assume
 from .figures import Figure, Value, figures_of
-from .playing import PlayedGame
+from .playing import PlayedGame, last_turn
+from .shortcuts import Shortcuts
 from .versions import Version
 
 GAMES = 1000
@@ -42,13 +43,14 @@ class Rehearsal:
         self.differences = version.differences(self._start)
         self.assumptions = assume(self._start)
         self.figures: list[Figure] = figures_of(self._start)
+        self._shortcuts = Shortcuts(version.scenario, last_turn(version.scenario))
 
     def play(self, numbers: Iterable[int]) -> Tally:
         """Play the games with these numbers. Raises Refused if one cannot be played to its end."""
         tally = Tally()
         for number in numbers:
             seed = f"{self._seed} {number}"
-            played = PlayedGame(self._new_game(seed), seed)
+            played = PlayedGame(self._new_game(seed), seed, self._shortcuts)
             tally.games += 1
             for figure in self.figures:
                 tally.counts[figure.name].update(figure.read(played))

@@ -19,6 +19,7 @@ from companion.rehearsal.figures import Figure
 from companion.rehearsal.playing import PlayedGame
 from companion.rehearsal.results import NO_CHANCE, Result
 from companion.rehearsal.runs import Rehearsal
+from companion.rehearsal.shortcuts import Shortcuts
 from companion.rehearsal.versions import Version, levers
 from tests.mechanics.tiny import tiny
 from tests.rehearsal.rehearsing import EXAMPLES, rehearsed
@@ -63,16 +64,31 @@ def test_a_press_comes_to_the_same_as_the_big_button(scenario):
 
 
 @every_scenario
-def test_batches_and_leaving_out_settled_turns_change_no_figure(scenario, monkeypatch):
+def test_batches_shortcuts_and_leaving_out_settled_turns_change_no_figure(scenario, monkeypatch):
     rehearsal = Rehearsal(Version(scenario), "7")
     in_batches = rehearsal.play([2])
     in_batches.add(rehearsal.play([0, 1]))
     monkeypatch.setattr(PlayedGame, "_is_settled", lambda self: False)
+    monkeypatch.setattr(Shortcuts, "take", lambda self, state: False)
     assert Rehearsal(Version(scenario), "7").play(range(3)) == in_batches
     assert "cannot tell who wins" in "\n".join(text.lines(rehearsal, in_batches))
     figures = text.as_json(rehearsal, in_batches)["figures"]
     assert ("killed_in_drop" in figures) == ("groups_landed" in figures) == bool(scenario.data["drops"])
     assert all(each["low"] <= each["mean"] <= each["high"] for each in figures.values())
+
+
+def test_a_shortcut_is_taken_only_by_a_game_that_agrees_on_what_it_read():
+    scenario = tiny("""
+        counters = [{ id = "alarm", label = "Alarm" }]
+        endings = [{ text = "Found", when = "alarm + turn >= 5", sudden = true }]
+    """)
+    shortcuts, turns = Shortcuts(scenario, 6), []
+    for alarm in (0, 2, 0, 2):
+        state = gate.begin(scenario, {}).state
+        state["values"]["alarm"] = alarm
+        assert shortcuts.take(state)
+        turns.append(state["turn"])
+    assert turns == [5, 3, 5, 3]
 
 
 def test_a_scenario_with_no_chance_says_so():
