@@ -2,6 +2,8 @@
 
 import hashlib
 import marshal
+from collections.abc import Callable
+from functools import partial
 from typing import Any, TypeVar
 
 State = dict[str, Any]
@@ -17,6 +19,11 @@ def copy(data: T) -> T:
     """Return a deep copy of JSON data. It is many times faster than `copy.deepcopy`."""
     copied: T = marshal.loads(_as_bytes(data))
     return copied
+
+
+def copier(data: T) -> Callable[[], T]:
+    """Return a function that makes copies of the data as it is now, in half the time that `copy` takes."""
+    return partial(marshal.loads, _as_bytes(data))
 
 
 def size(data: Any) -> int:

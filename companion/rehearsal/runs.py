@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from random import Random
 
 from companion.engine.game import Game
-from companion.engine.state import copy
+from companion.engine.state import copier
 
 from .assumptions import assume
 from .figures import Figure, Value, figures_of
@@ -39,10 +39,11 @@ class Rehearsal:
 
     def __init__(self, version: Version, seed: str = SEED) -> None:
         self.version, self._seed = version, seed
-        self._start = version.begin(Random(seed))
-        self.differences = version.differences(self._start)
-        self.assumptions = assume(self._start)
-        self.figures: list[Figure] = figures_of(self._start)
+        start = version.begin(Random(seed))
+        self.differences = version.differences(start)
+        self.assumptions = assume(start)
+        self.figures: list[Figure] = figures_of(start)
+        self._first_state = copier(start.state)
         self._shortcuts = Shortcuts(version.scenario, last_turn(version.scenario))
 
     def play(self, numbers: Iterable[int]) -> Tally:
@@ -58,7 +59,7 @@ class Rehearsal:
 
     def _new_game(self, seed: str) -> Game:
         if not self.version.lever:
-            return Game(self.version.scenario, copy(self._start.state))
+            return Game(self.version.scenario, self._first_state())
         # A lever may roll dice, so it is given afresh in each game.
         game = self.version.begin(Random(seed))
         assume(game)

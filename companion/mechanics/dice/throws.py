@@ -182,7 +182,7 @@ class Throw:
 
     def modified(self, rolled: int, by: int) -> int:
         """Return a total with a modifier. On a D66 it steps through the results, so 16 plus 1 is 21."""
-        if str(self) not in ("D66", "D666"):
+        if not by or str(self) not in ("D66", "D666"):
             return rolled + by
         results = self.results()
         return results[min(max(results.index(rolled) + by, 0), len(results) - 1)]

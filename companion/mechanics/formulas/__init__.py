@@ -1,6 +1,15 @@
 """Formulas: the one notation for a scenario file's numbers, conditions and dice."""
 
-from .evaluation import elements_matching, exact, holds, needs_a_unit, stands_matching, whole, whole_among
+from .evaluation import (
+    elements_matching,
+    exact,
+    holds,
+    needs_a_unit,
+    stands_matching,
+    those_matching,
+    whole,
+    whole_among,
+)
 from .rolling import Wanted, roll, roll_each, throws_in, total_of, values_of
 from .secrecy import knows, who_knows
 from .syntax import ACTOR, TARGET, Formula, first_turn, has_dice, names_in, tree_of, value_named
@@ -29,6 +38,7 @@ __all__ = [
     "text_has_dice",
     "text_in_words",
     "text_now",
+    "those_matching",
     "throws_in",
     "total_of",
     "tree_of",

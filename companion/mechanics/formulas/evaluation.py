@@ -2,7 +2,7 @@
 
 import math
 import operator
-from collections.abc import Callable, Container, Iterator
+from collections.abc import Callable, Container, Iterable, Iterator
 from fractions import Fraction
 from typing import Any
 
@@ -194,6 +194,12 @@ def elements_matching(game: Game, condition: Formula) -> list[Element]:
     """Return the elements for which a condition holds, in the roster's order, destroyed ones included."""
     tree = tree_of(condition)
     return [each.element for each in Scope(game).members("units") if each.element and each.value(tree)]
+
+
+def those_matching(game: Game, condition: Formula, elements: Iterable[Element]) -> list[Element]:
+    """Return those of some elements for which a condition holds."""
+    tree, scope = tree_of(condition), Scope(game)
+    return [each for each in elements if scope.about(each).value(tree)]
 
 
 def stands_matching(game: Game, condition: Formula) -> list[Stand]:

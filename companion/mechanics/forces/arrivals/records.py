@@ -115,7 +115,7 @@ def members(game: Game, arrival: ArrivalData) -> list[Unit]:
     found = elements_where(game, lambda record: record["reinforcement"] or record["id"] in named)
     elements = [found[id] for id in named if id in found]
     if who:
-        elements += [e for e in found.values() if e.id not in named and formulas.holds(game, who, element=e)]
+        elements += formulas.those_matching(game, who, (e for e in found.values() if e.id not in named))
     order = arrival["order"]
     elements.sort(key=lambda each: order.index(each.id) if each.id in order else len(order))
     return [Unit(each) for each in elements]
