@@ -37,7 +37,8 @@ class Document:
             raise Refused(f"What it is based on cannot be read. {error.faults[0].message}") from None
         self.schema: type[Schema] = RulebookFile if self.is_rulebook else ScenarioFile
         self._own = spelt_out(self._source.data, self.schema)
-        self._data = self._own if self.base is None else variant_changes.merged(self.base, self._own)
+        # Every reader of this document gets the same dict, so none may change it.
+        self.shared_data = self._own if self.base is None else variant_changes.merged(self.base, self._own)
 
     @property
     def data(self) -> RawData:
@@ -45,17 +46,17 @@ class Document:
 
         Short forms are spelt out, as `written_forms.spelt_out` describes.
         """
-        return deepcopy(self._data)
+        return deepcopy(self.shared_data)
 
     @cached_property
     def with_rulebook(self) -> RawData:
         """The data with what its rulebook brings, if it names one that fits. It must not be changed."""
-        if "rulebook" in self._data and "rulebook" not in (self.base or {}):
+        if "rulebook" in self.shared_data and "rulebook" not in (self.base or {}):
             try:
                 return spelt_out(loader.with_its_rulebook(self.data, self._others), self.schema)
             except FaultyData:
                 pass  # The check reports why it does not fit.
-        return self._data
+        return self.shared_data
 
     def with_data(self, data: dict[str, Any]) -> str:
         """Return the text, rewritten to say this. Raises Refused."""

@@ -1,43 +1,70 @@
-"""Writes the text that a new scenario or rulebook starts with in the editor."""
+"""Writes the text that a new scenario or rulebook starts with."""
 
-import re
 from pathlib import Path
+from typing import NamedTuple
 
+from companion.engine.errors import require
 from companion.engine.scenario import Scenario
-from companion.scenario_files import folders
+from companion.scenario_files import Rulebook, folders
 from companion.scenario_files.library import installed, installed_rulebooks
 
+from .document import Document
 from .toml_values import to_toml
-from .top_keys import with_top_key
+from .top_keys import new_id, with_top_key
 
-TEMPLATE = Path(__file__).with_name("template.toml")
+
+class Starter(NamedTuple):
+    """A small game of one kind, which plays as it is."""
+
+    title: str
+    about: str
+
+
+# Each has its text in `starters`, under its id.
+STARTERS = {
+    "meeting": Starter("A meeting", "Two sides come on, and fight for the ground between them."),
+    "attack": Starter("Attack and defence", "One side holds a place until help arrives."),
+    "landing": Starter("An air landing", "One side jumps, scatters and has to regroup."),
+    "solo": Starter("Solo", "You play one side, and tables run the other."),
+}
+USUAL_KIND = "attack"
 
 _VARIANT = """\
 # A variant says only what differs from {title}. Everything else stays as it is.
+# An item with the same id changes the one in {title}, and needs only the keys that differ.
+# One with a new id is added, and `remove = true` takes one away.
 id = "{id}"
 title = {new_title}
 extends = "{base}"
-
-# To change something below, select its lines, tap # to take their # off, and edit it.
-# An item with the same id changes the one in {title}, and needs only the keys that differ.
-# One with a new id is added, and `remove = true` takes one away.
-
-# turns = {turns}
 """
-_OFTEN_CHANGED = ("[[tables", "[[roster.elements", "[[score", "[[endings", "[ledger", "[[ledger", "[[cups")
+
+
+def starter(kind: str) -> str:
+    """Return the text of one of STARTERS. Raises Refused."""
+    require(kind in STARTERS, "Pick a kind of game.")
+    return (Path(__file__).with_name("starters") / f"{kind}.toml").read_text(encoding="utf-8")
 
 
 def starting_text(id: str | None, *, whole: bool = False) -> str:
-    """Return the template or, given an installed scenario's id, a variant of it or a `whole` copy."""
+    """Return the usual starter or, given an installed scenario's id, a variant of it or a `whole` copy."""
     if id is None:
-        return TEMPLATE.read_text(encoding="utf-8")
+        return starter(USUAL_KIND)
     scenario, text = installed()[id], folders.text_of(folders.files()[id])
     if not whole:
-        return house_rules(scenario, text)
+        return house_rules(scenario)
     if scenario.data["rules"]:
         text = with_top_key(text, "rules", scenario.data["rules"])
     new_id, new_title = _new_names(scenario)
     return with_top_key(with_top_key(text, "id", new_id), "title", new_title)
+
+
+def played_with(book: Rulebook) -> str:
+    """Return a meeting that takes its phases and charts from a rulebook."""
+    document = Document(starter("meeting"), {})
+    data = document.data | {"rulebook": book.id}
+    for key in ("phases", "tables", "rulings"):
+        del data[key]
+    return document.with_data(data)
 
 
 def copy_of_rulebook(id: str) -> str:
@@ -47,24 +74,19 @@ def copy_of_rulebook(id: str) -> str:
     return with_top_key(with_top_key(text, "title", "My rulebook"), "credit", credit)
 
 
-def house_rules(scenario: Scenario, text: str) -> str:
-    """Return a variant that changes nothing yet, with the parts most often changed as comments."""
-    new_id, new_title = _new_names(scenario)
-    top = _VARIANT.format(
-        id=new_id,
-        title=" ".join(scenario.title.split()),
-        new_title=to_toml(new_title),
-        base=scenario.id,
-        turns=10 if scenario.open_ended else scenario.turns,
+def house_rules(scenario: Scenario) -> str:
+    """Return a variant that changes nothing yet."""
+    id, title = _new_names(scenario)
+    return _VARIANT.format(
+        id=id, title=" ".join(scenario.title.split()), new_title=to_toml(title), base=scenario.id
     )
-    blocks = [
-        block.split("\n") for block in re.split(r"(?m)^(?=\[)", text) if block.startswith(_OFTEN_CHANGED)
-    ]
-    for lines in blocks:
-        # The comments at the end of a block are about the next block.
-        while lines[-1].strip()[:1] in ("", "#"):
-            lines.pop()
-    return top + "".join("\n" + "".join(f"# {line}\n" for line in lines) for lines in blocks)
+
+
+def titled(text: str, title: str) -> str:
+    """Return a starting text with the title that was typed, if one was, and an id to match."""
+    if not (title := " ".join(title.split())):
+        return text
+    return with_top_key(with_top_key(text, "id", new_id(title, (), "scenario")), "title", title)
 
 
 def _new_names(scenario: Scenario) -> tuple[str, str]:

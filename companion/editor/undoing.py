@@ -47,6 +47,14 @@ def after_change(stored: str, before: str, after: str, label: str) -> str:
     return _written(after, [*_read(stored, before)["undo"], _reversal(before, after, label)], [])
 
 
+def after_more_of_the_last(stored: str, before: str, after: str) -> str:
+    """Return the stored steps with a further change made part of the last, or "" if there is none."""
+    if not (label := label_of(stored, before, "undo")):
+        return ""
+    earlier, steps = taken(stored, before, "undo")
+    return after_change(steps, earlier, after, label)
+
+
 def taken(stored: str, text: str, direction: Direction) -> tuple[str, str]:
     """Return the text and the stored steps after an undo or a redo. There must be one to take."""
     steps = _read(stored, text)

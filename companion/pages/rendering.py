@@ -33,6 +33,7 @@ class RequestContext:
     real_dice: bool
     on_phone: bool = False  # the phone itself serves the page
     alone: bool = False  # the app is a static site, with no server at all
+    is_preview: bool = False  # the builder shows the page in a frame, where nothing can be tapped
     may_create: bool = True  # the browser may start games and save scenarios
     curtain: str = ""  # who has a shared phone, which a request may change: see `curtain.py`
     referee_silent_for: int | None = None  # in seconds, if the referee is out of touch

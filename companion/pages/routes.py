@@ -12,7 +12,8 @@ import re
 from collections.abc import Callable, Iterable
 from typing import NamedTuple
 
-from . import curtain, editor, game, home, manual, rehearsal, sheets
+from . import curtain, editor, editor_text, game, home, manual, rehearsal, sheets
+from .builder import editing, overview
 from .messages import NoSuchPage, Reply
 
 GET, POST = ("GET",), ("POST",)
@@ -43,8 +44,12 @@ ROUTES = (
     Route(GET, "/editor/", editor.index),
     Route(POST, "/editor/new", editor.begin),
     Route(POST, "/editor/upload", editor.upload),
-    Route(GET, "/editor/<key>", editor.show),
-    Route(POST, "/editor/<key>", editor.answer),
+    Route(GET, "/editor/<key>", overview.show),
+    Route(POST, "/editor/<key>", overview.answer),
+    Route(GET + POST, "/editor/<key>/edit", editing.record),
+    Route(GET + POST, "/editor/<key>/forces", editing.forces),
+    Route(GET, "/editor/<key>/text", editor_text.show),
+    Route(POST, "/editor/<key>/text", editor_text.answer),
     Route(POST, "/editor/<key>/restore", editor.restore),
     Route(GET, "/editor/<key>/file", editor.download),
     Route(GET, f"{GAME}/print/<name>", sheets.show),

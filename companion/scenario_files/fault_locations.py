@@ -32,6 +32,7 @@ def _problem(fault: Fault, raw: Any, source: Source | None) -> Problem:
     words: list[str] = []
     written: Any = source.data if source else None
     path: KeyPath = ()
+    by_id = _with_ids(fault.path, raw)
     for part in fault.path:
         inner = _child(raw, part)
         if isinstance(part, int) and not isinstance(raw, list):
@@ -52,7 +53,17 @@ def _problem(fault: Fault, raw: Any, source: Source | None) -> Problem:
         if step is not None and written is not None:
             path += (step,)
     line = source.line_of(path) if source else None
-    return Problem(", ".join(words), fault.message, line)
+    return Problem(", ".join(words), fault.message, line, by_id)
+
+
+def _with_ids(path: KeyPath, raw: Any) -> KeyPath:
+    """Return a path with each item's id in place of its index, which a base or a rulebook may have moved."""
+    found: KeyPath = ()
+    for part in path:
+        raw = raw if isinstance(part, int) and isinstance(raw, dict) else _child(raw, part)
+        id = _child(raw, "id") if isinstance(part, int) else None
+        found += (id if isinstance(id, str) else part,)
+    return found
 
 
 def _child(parent: Any, part: str | int) -> Any:

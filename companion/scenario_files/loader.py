@@ -201,6 +201,24 @@ def base_data(
 
 def _assemble(raw: Mapping[str, Any], python: dict[str, Path], *, is_stored: bool = False) -> Scenario:
     """Validate the data, add what it implies, join its rules and check it. Raises FaultyData."""
+    data, rules, rule_folders = _with_rules(raw, python)
+    faults = checks.faults(data, rules, panel_templates(rule_folders))
+    if not is_stored:
+        faults += [*own_ids.faults(raw.get("own"), data, rule_folders), *_removed_from_python_rules(data)]
+    if faults := [each for each in faults if not (is_stored and isinstance(each, Doubt))]:
+        raise FaultyData(faults)
+    return Scenario(data, rules, rule_folders[::-1])
+
+
+def unchecked(raw: Mapping[str, Any]) -> Scenario:
+    """Return a scenario whose keys are valid but may not agree, so it cannot be played. Raises FaultyData."""
+    data, rules, rule_folders = _with_rules(raw, {})
+    return Scenario(data, rules, rule_folders[::-1])
+
+
+def _with_rules(
+    raw: Mapping[str, Any], python: dict[str, Path]
+) -> tuple[ScenarioData, Rules, tuple[Path, ...]]:
     data = validate(raw)
     data["rules"] = list(dict.fromkeys(data["rules"]))
     known = folders.with_python() | python
@@ -217,14 +235,10 @@ def _assemble(raw: Mapping[str, Any], python: dict[str, Path], *, is_stored: boo
     data = upgrading.upgraded(data, rule_folders)
     add_implied(data)
     rules = Rules.of(gate.RULES, mechanics.rules_for(data), *map(folders.rules_in, rule_folders))
-    faults = checks.faults(data, rules, _panel_templates(rule_folders))
-    if not is_stored:
-        faults += [*own_ids.faults(raw.get("own"), data, rule_folders), *_removed_from_python_rules(data)]
-    if faults := [each for each in faults if not (is_stored and isinstance(each, Doubt))]:
-        raise FaultyData(faults)
-    return Scenario(data, rules, rule_folders[::-1])
+    return data, rules, rule_folders
 
 
 @cache
-def _panel_templates(rule_folders: tuple[Path, ...]) -> set[str]:
+def panel_templates(rule_folders: tuple[Path, ...]) -> set[str]:
+    """Return the names of the panels that have a template, in the app or in these folders."""
     return {file.stem for folder in (*rule_folders, TEMPLATES) for file in folder.glob("panels/*.html")}

@@ -45,6 +45,7 @@ class Problem(NamedTuple):
     place: str
     message: str
     line: int | None = None
+    path: KeyPath = ()  # This leads to it through the data. An item that has an id is given by that.
 
     def __str__(self) -> str:
         where = ", ".join(filter(None, [f"line {self.line}" if self.line else "", self.place]))

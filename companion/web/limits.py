@@ -38,17 +38,18 @@ NEW_GAMES = Rate(3000, "new games")
 IMPORTS = Rate(1000, "imports")
 PDFS = Rate(1000, "PDFs")
 NEW_EVENTS = Rate(100, "new events")
-SCENARIOS = Rate(300, "saves of scenarios")
+SCENARIOS = Rate(1200, "saves of scenarios")
 REHEARSALS = Rate(600, "parts of rehearsals")
 
-# These four name Flask's endpoints.
+# These name Flask's endpoints.
+_EDITS = {"overview.answer", "editor_text.answer", "editing.record", "editing.forces"}
 _TAKES_AN_EVENT = {"event_api.import_event", "event_creation.import_event"}
 _RATES = {
     "api.import_game": IMPORTS,
     "home.import_game": IMPORTS,
     "rehearsal.show": REHEARSALS,
     **dict.fromkeys(("event_api.create", *_TAKES_AN_EVENT), NEW_EVENTS),
-    **dict.fromkeys(("editor.begin", "editor.upload", "editor.answer"), SCENARIOS),
+    **dict.fromkeys(("editor.begin", "editor.upload", *_EDITS), SCENARIOS),
     **dict.fromkeys(("links_page.change", "shared_page.copy", "shared_page.edit"), SCENARIOS),
     **dict.fromkeys(("scenario_api.create", "scenario_api.replace", "scenario_api.delete"), SCENARIOS),
 }
@@ -120,7 +121,7 @@ def _apply() -> None:
             _begin_large_upload()
     elif endpoint in _TAKES_SCENARIOS:
         request.max_content_length = LARGE_UPLOAD
-    elif endpoint == "editor.answer":
+    elif endpoint in _EDITS:
         request.max_content_length = request.max_form_memory_size = LARGEST_EDIT
     if rate := PDFS if request.path.endswith(".pdf") else _RATES.get(endpoint):
         spend(rate)

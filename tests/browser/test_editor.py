@@ -1,4 +1,4 @@
-"""The parts of the editor that need a browser: the caret, unsaved typing, and working with no server."""
+"""The parts of editing a scenario's text that need a browser: the caret, unsaved typing, and working with no server."""
 
 from playwright.sync_api import expect
 
@@ -14,7 +14,8 @@ CARET_LINE = "box => box.value.slice(0, box.selectionStart).split('\\n').at(-1)"
 def begin(phone):
     phone.page.goto("/")
     phone.follow("Build your own")
-    phone.follow("Start from the template")
+    phone.follow("Attack and defence")
+    phone.follow(phone.find("header").get_by_text("Text"))
     return phone.find("#text")
 
 
@@ -72,27 +73,15 @@ def test_typing_that_the_browser_cannot_keep_brings_a_warning_until_it_is_saved(
     expect(phone.find("#notices")).to_be_empty()
 
 
-def test_a_paste_is_corrected_in_place_and_the_text_downloads(phone):
-    phone.allow("status of 422")
-    box = begin(phone)
-    box.fill(RAID)
-    phone.tap(phone.find("[name=tab][value=paste]"))
-    phone.find("[name=cells]").fill("Omens\n1-3\tGood\n4+\tBad")
-    phone.tap("Put it in")
-    expect(phone.error).to_contain_text("Which dice")
-    phone.find("[name=dice]").fill("d6")
-    phone.page.keyboard.press("Enter")
-    expect(phone.find("#lines .here")).to_have_text("[[tables]]")
+def test_the_keys_are_searched_and_the_forms_show_what_was_typed(phone):
+    begin(phone).fill(RAID)
     phone.tap(phone.find("[name=tab][value=keys]"))
     phone.find("#find-key").fill("marked_turns")
     expect(phone.find("#reference summary .grow > code").filter(visible=True)).to_have_text(
         ["At the top of the file", "[[marked_turns]]", "when = { … }"]
     )
-    phone.tap(phone.find("[name=tab][value=file]"))
-    with phone.page.expect_download() as download:
-        phone.tap("Download")
-    assert download.value.suggested_filename == "raid.toml"
-    assert '{ range = "4+", text = "Bad" }' in download.value.path().read_text()
+    phone.follow("Forms")
+    expect(phone.heading).to_have_text("Dawn raid")
 
 
 def test_a_scenario_goes_from_the_server_to_a_phone_alone_and_back(chromium, tmp_path, network):
@@ -126,7 +115,8 @@ def test_a_phone_alone_reads_a_file_that_was_saved_on_windows(chromium, tmp_path
         phone.page.goto(f"http://localhost:{network.port}/editor")
         file = {"name": "raid.toml", "mimeType": "text/plain", "buffer": written.encode("cp1252")}
         phone.find("[type=file]").set_input_files(file)
-        phone.tap("Upload")
+        phone.follow("Upload")
+        phone.follow(phone.find("header").get_by_text("Text"))
         expect(phone.find("#text")).to_have_value(written)
     finally:
         profile.close()

@@ -264,11 +264,22 @@ def an_event(inspector):
 def the_editor(inspector):
     find = inspector.phone.find
     inspector.open("/editor/").inspect()
-    inspector.phone.control("Start from the template").click()
-    find("#text").fill(find("#text").input_value().replace("turns = 6", "turnz = 6"))
+    inspector.phone.follow("An air landing")
+    home = inspector.phone.page.url
+    for page in (
+        "",
+        "/forces",
+        "/forces?new=paratroops",
+        "/edit?part=turn",
+        "/edit?at=tables.0",
+        "/edit?at=groups.0",
+    ):
+        inspector.open(home + page).inspect()
+    inspector.open(f"{home}/text")
+    find("#text").fill(find("#text").input_value().replace("turns = 8", "turnz = 8"))
     find("#check").click()
     expect(find("#problems")).to_be_visible()
-    for tab in ("text", "paste", "keys", "file"):
+    for tab in ("text", "keys"):
         find(f"[name=tab][value={tab}]").check()
         if tab == "keys":
             find("#find-key").fill("sudden")  # There are hundreds of keys, all alike.

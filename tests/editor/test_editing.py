@@ -20,6 +20,7 @@ def test_the_template_plays_as_it_is_and_can_be_taken_twice(server):
     for _ in range(2):
         writer.open("/editor/")
         writer.submit("editor/new")
+    writer.open_text()
     writer.tap("check")
     assert writer.status == "Saved. No problems found."
     writer.tap("try")
@@ -32,6 +33,7 @@ def test_the_template_plays_as_it_is_and_can_be_taken_twice(server):
 def test_a_variant_or_a_copy_is_ready_beside_its_original(writer, base, how):
     writer.open("/editor/")
     writer.submit("editor/new", **{"from": base}, **how)
+    writer.open_text()
     assert "is ready to play" in writer.page.text
     assert how or f'extends = "{base}"' in writer.text
     assert len(writer.offered() - {"raid", *scenario_files.installed()}) == 1
@@ -75,7 +77,7 @@ def test_what_fails_in_random_play_never_reaches_an_events_tables(server, writer
 def test_a_friends_scenario_with_the_same_id_does_not_replace_ones_own(writer):
     theirs = RAID.replace("Dawn raid", "The ford")
     writer.upload(theirs)
-    assert "it has a new one" in writer.status
+    assert "it has a new one" in writer.uploaded.text
     writer.upload(f"{theirs}# Corrected\n")
     assert writer.texts() == [RAID, theirs.replace('"raid"', '"raid_2"') + "# Corrected\n"]
 
@@ -138,55 +140,6 @@ def test_deleting_keeps_the_last_typing_for_thirty_days(server, writer):
     assert writer.open(address).status_code == 404
     server.sql("UPDATE own_scenarios SET deleted_at = '2020-01-01 00:00:00'")
     assert (writer.texts(), server.sql("SELECT * FROM own_scenarios")) == ([], [])
-
-
-def test_a_pasted_table_and_roster_are_played_with_and_a_paste_can_be_undone(writer):
-    writer.tap("paste", cells="Weather\n01-Mar\tRain\n4-6\tDry")
-    assert "Line 2" in writer.error
-    assert "01-Mar" in writer.page.all(name="cells")[0]["text"]
-    writer.tap("paste", cells="Weather\n1-3\tRain\n4-6\tDry")
-    assert writer.status == "Added the table “Weather”: 2 rows, rolled on D6."
-    with_table = writer.text
-    writer.tap("paste", kind="roster", cells="Red\tScouts\t3")
-    writer.tap("unpaste")
-    assert writer.text == with_table
-    writer.tap("paste", kind="roster", cells="Blue\tGuards\t3")
-    writer.tap("try")
-    assert "Weather" in writer.page.text  # The table is offered in its phase.
-    assert "Guards" in writer.open("forces").text
-    assert "Weather" in writer.open("tables").text
-
-
-def test_a_combat_table_that_reaches_past_its_die_plays_as_pasted(writer):
-    writer.tap("paste", cells="Combat\nD6\t1:1\t2:1\n0\tAE\tAR\n1-6\tAR\tDR\n7\tDR\tDE", phase="-")
-    assert "under More" in writer.status
-    writer.tap("try")
-    assert "Combat" not in writer.page.text
-    assert "Anything else" in writer.open("form?_do=roll_table&table=combat").text
-
-
-def test_what_is_pasted_into_house_rules_keeps_what_the_rules_read(writer):
-    writer.tap("paste", HOUSE, table="reinforcements", cells="1-3\tNo call\n4+\tAlways")
-    assert "do not know the result “Always”" in writer.error
-    assert "“Succeeds without a roll”" in writer.error
-    writer.tap("paste", table="reinforcements", cells="1-3\tNo call\n4-12\tsucceeds on 1-4")
-    writer.tap("paste", kind="roster", cells="US\tDog Company\tDog leader\t1\n\t\tDog para\t8")
-    assert "Marks that no new stand has: “mortar”" in writer.status
-    writer.tap("try")
-    scenario = writer.client.get(f"{writer.address}export").json["scenario"]
-    (table,) = [each for each in scenario["tables"] if each["id"] == "reinforcements"]
-    assert (table["dice"], [row["gives"]["succeeds_up_to"] for row in table["rows"]]) == (None, [0, 4])
-    assert [each["marks"] for each in scenario["roster"]["elements"][0]["stands"]] == [["commander"], []]
-
-
-def test_a_table_pasted_into_a_variant_takes_the_place_of_the_originals(writer):
-    writer.tap("paste", cells="Weather\nD6\tDay\tNight\n1-6\tRain\tSnow")
-    writer.upload('id = "wet"\ntitle = "Wet"\nextends = "raid"\n')
-    writer.tap("paste", table="weather", cells="1-3\tHail\n4+\tSleet")
-    writer.tap("try")
-    (table,) = writer.client.get(f"{writer.address}export").json["scenario"]["tables"]
-    assert (table["title"], table["dice"], table["columns"]) == ("Weather", "D6", [])
-    assert [row["text"] for row in table["rows"]] == ["Hail", "Sleet"]
 
 
 @pytest.mark.parametrize(

@@ -12,9 +12,9 @@ from tests.web.forms import Page
 
 class Alone(FakePhone):
     def tap(self, key, do, text=None, **typed):
-        page = Page(self.page(f"editor/{key}")["text"])
+        page = Page(self.page(f"editor/{key}/text")["text"])
         edition = page.all(name="edition")[0]["value"]
-        return self.page(f"editor/{key}", do=do, text=text or text_in(page), edition=edition, **typed)
+        return self.page(f"editor/{key}/text", do=do, text=text or text_in(page), edition=edition, **typed)
 
     def upload(self, text):
         return key_in(self.page("editor/upload", file=text.encode())["address"])
@@ -45,7 +45,9 @@ def phone(writer):
 @pytest.mark.parametrize("text", [RAID, HOUSE], ids=["own", "variant"])
 def test_a_scenario_is_written_and_played_alone_and_both_reach_the_server(writer, phone, text):
     key = phone.upload(text)
-    assert "Added the table" in phone.tap(key, "paste", cells="Omens\n1-3\tGood\n4-6\tBad")["text"]
+    page = Page(phone.page(f"editor/{key}/edit?part=tables")["text"])
+    form = dict(page.values(*page.all(id="builder"))) | {"tables:new": "Omens", "do": "save"}
+    phone.page(f"editor/{key}/edit?part=tables", **form)
     assert "No problems found" in phone.tap(key, "check")["text"]
     id = phone.tap(key, "try")["address"].split("/")[1]
     phone.tap(key, "check", "broken")
@@ -67,6 +69,20 @@ def test_the_servers_saves_and_deletions_reach_the_phone(writer, phone):
     phone.meet()
     assert phone.texts() == []
     assert phone.ask().json["copies"] == {}
+
+
+def test_a_change_is_undone_on_the_other_side(writer, phone):
+    key = writer.key
+    for number in (1, 2):
+        phone.tap(key, "check", f"{RAID}# {number}\n")
+    phone.meet()
+    writer.open(f"/editor/{key}")
+    writer.submit("builder", do="undo")
+    phone.meet()
+    assert phone.texts() == [f"{RAID}# 1\n"]
+    edition = Page(phone.page(f"editor/{key}")["text"]).all(name="edition")[0]["value"]
+    phone.page(f"editor/{key}", do="undo", edition=edition)
+    assert phone.texts() == [RAID]
 
 
 def test_a_deletion_and_its_undoing_reach_the_server(writer, phone):

@@ -16,7 +16,13 @@ THEIRS = RAID.replace("Dawn raid", "Theirs")
 def test_another_referee_can_neither_read_nor_replace_it(server, writer):
     stranger, address = Writer(server), f"/editor/{writer.key}"
     assert "raid" not in stranger.offered()
-    for path in (address, f"{address}/file", "/scenarios/raid/report"):
+    for path in (
+        address,
+        f"{address}/file",
+        f"{address}/text",
+        f"{address}/forces",
+        "/scenarios/raid/report",
+    ):
         assert stranger.open(path).status_code == 404
     assert stranger.start("raid").status_code == 404
     assert stranger.client.post("/editor/sync", json={"has": {}, "changed": {}}).json["keys"] == []
@@ -97,7 +103,10 @@ def test_no_text_is_run_as_a_template_or_a_script(server):
     writer = Writer(server)
     assert_only_text(writer.upload(EVERY_TEXT))
     assert (writer.text, "is ready to play" in writer.page.text) == (EVERY_TEXT, True)
-    assert_only_text(writer.tap("paste", cells=f"1-3\tA\n{WORDS}\tB\n4-6\tC", title=WORDS))
+    for page in ("", "/forces", "/edit?at=tables.0", "/edit?at=phases.0", "/edit?part=tracked"):
+        assert_only_text(writer.open(f"/editor/{writer.key}{page}"))
+        assert "<script>x" not in "".join(each["srcdoc"] for each in writer.page.having("srcdoc"))
+    writer.open_text()
     assert_only_text(writer.tap("check", f'{EVERY_TEXT}"{WORDS}" = 1\n'))
     writer.tap("try", EVERY_TEXT)
     writer.press()

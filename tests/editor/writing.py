@@ -1,5 +1,6 @@
-"""Drives the editor as a referee would with no JavaScript."""
+"""Edits a scenario's text as a referee would with no JavaScript."""
 
+import re
 from io import BytesIO
 
 from tests.web.forms import Browser
@@ -22,7 +23,7 @@ def text_in(page):
 
 
 def key_in(address):
-    return address.partition("?")[0].rpartition("/")[2]
+    return re.search(r"editor/(\w+)", address)[1]
 
 
 class Writer(Browser):
@@ -39,13 +40,19 @@ class Writer(Browser):
         return self.page.all(id="status")[0]["text"]
 
     def upload(self, content):
+        """Upload a file, and go on to its text if it is taken. `uploaded` is the page in between."""
         self.open("/editor/")
         content = content.encode() if isinstance(content, str) else content
-        return self.submit("editor/upload", file=(BytesIO(content), "scenario.toml"))
+        reply = self.submit("editor/upload", file=(BytesIO(content), "scenario.toml"))
+        self.uploaded = self.page
+        return self.open_text() if reply.status_code == 200 else reply
+
+    def open_text(self):
+        return self.open(f"/editor/{self.key}/text")
 
     def form(self, do, text=None, **typed):
         text = (self.text if text is None else text).replace("\n", "\r\n")
-        return self.filled("editor", do=do, text=text, **{"cells": ""} | typed)
+        return self.filled("editor", do=do, text=text, **typed)
 
     def tap(self, do, text=None, **typed):
         return self.send(*self.form(do, text, **typed))

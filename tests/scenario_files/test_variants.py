@@ -1,7 +1,5 @@
 """A variant states only what differs from the scenario that it extends."""
 
-import re
-
 import pytest
 
 from companion import scenario_files
@@ -147,10 +145,9 @@ def test_an_id_alone_brings_no_python():
 
 
 @pytest.mark.parametrize("id", scenario_files.installed())
-def test_the_editors_starting_texts_load_as_they_are_and_with_their_remarks_switched_on(id):
-    base, start = scenario_files.installed()[id], starting_text(id)
-    top, turns, rest = start.partition("# turns")
-    for written in (start, top + re.sub(r"(?m)^# ", "", turns + rest), starting_text(id, whole=True)):
+def test_the_editors_starting_texts_load_as_they_are(id):
+    base = scenario_files.installed()[id]
+    for written in (starting_text(id), starting_text(id, whole=True)):
         mine = scenario_files.parse(written)
         assert mine.id != id
         assert mine.rules.actions.keys() == base.rules.actions.keys()

@@ -72,8 +72,8 @@ def test_an_events_tables_can_have_one(server, referee):
 
 def test_one_that_is_written_in_the_editor_is_checked_and_offered_to_that_browser_alone(server, referee):
     referee.upload(CLUB)
-    assert "It fits Causeway." in referee.page.text
-    assert "It does not fit Commando raid. It has no step for" in referee.page.text
+    assert "It fits Causeway." in referee.uploaded.text
+    assert "It does not fit Commando raid. It has no step for" in referee.uploaded.text
     editor = referee.address
     assert choices(referee) == ["", "club", OURS, "", OURS]
     assert "A draft" not in referee.page.text
@@ -88,17 +88,6 @@ def test_one_that_is_written_in_the_editor_is_checked_and_offered_to_that_browse
     referee.tap("check", CLUB.replace('steps = "maneuver"', 'steps = "manuever"'))
     assert "Did you mean “maneuver”?" in referee.page.text
     assert "club" not in choices(referee)
-
-
-def test_the_editor_copies_ours_and_pastes_a_chart_into_it(referee):
-    referee.open("/editor/")
-    referee.submit("editor/new", **{"from": OURS})
-    referee.tap(
-        "paste", kind="table", title="Morale", dice="D6", phase="rally", cells="1-3\tRuns\n4-6\tHolds"
-    )
-    assert "My rulebook (my_rulebook) is ready to use." in referee.page.text
-    referee.tap("try")
-    assert "Runs" in charts(referee)
 
 
 def test_a_scenario_in_the_editor_can_name_a_rulebook_there(referee):

@@ -21,7 +21,7 @@ from .names import ids, values_by_id
 Link = tuple[Literal["tables", "cups"], str]  # A link in a chain is a table or a cup, with its id.
 
 # An effect names one change. These are the other keys that may go with each.
-_KEYS_FOR_CHANGE = {
+KEYS_FOR_CHANGE = {
     "flag": ["to"],
     "counter": ["by", "to"],
     "loses": ["by"],
@@ -124,7 +124,7 @@ def _check_effect(path: KeyPath, effect: Mapping[str, Any], data: ScenarioData) 
         hint = suggestion(effect["result"], results)
         yield Fault((*path, "result"), f"It is not a cell of this {whose}. {hint}")
     for key, default in _DEFAULTS.items():
-        if effect[key] != default and key not in _KEYS_FOR_CHANGE.get(change, ()):
+        if effect[key] != default and key not in KEYS_FOR_CHANGE.get(change, ()):
             yield Fault((*path, key), f"`{key}` does not go with `{change}`. Leave it out.")
     if change in ("flag", "counter"):
         value = values_by_id(data)[effect[change]]

@@ -32,7 +32,7 @@ def values_by_id(data: ScenarioData) -> dict[str, AnyValueData]:
 
 def faults(data: ScenarioData, rules: Rules, templates: Collection[str]) -> Iterator[Fault]:
     yield from _duplicate_ids(data)
-    known = _declared_ids(data, rules, templates)
+    known = declared_ids(data, rules, templates)
     by_section: dict[str, list[Reference]] = {}
     for each in _references(data):
         if each.name.partition(":")[0] in known[each.what]:
@@ -76,7 +76,7 @@ def _unknown_id_message(named: Reference, known: dict[str, Collection[str]]) -> 
     return f"There is no {kinds.get(what, what)} {quoted(name)}{instead}. {suggestion(name, known[what])}"
 
 
-def _declared_ids(data: ScenarioData, rules: Rules, templates: Collection[str]) -> dict[str, Collection[str]]:
+def declared_ids(data: ScenarioData, rules: Rules, templates: Collection[str]) -> dict[str, Collection[str]]:
     """Return the declared ids for each thing that a key can refer to."""
     roster: Mapping[str, Any] = data["roster"] or _NO_ROSTER
     values = values_by_id(data)

@@ -20,7 +20,7 @@ export function showNotice(name, text, buttons = {}) {
   notice.setAttribute("role", "status");
   notice.append(element("span", { textContent: text }));
   for (const [label, onclick] of Object.entries(buttons)) {
-    notice.append(element("button", { textContent: label, className: "button small", onclick }));
+    notice.append(element("button", { textContent: label, type: "button", className: "button small", onclick }));
   }
   document.getElementById("notices")?.append(notice);
 }

@@ -23,13 +23,13 @@ export function renumber() {
 }
 
 /** Moves the cursor to the line that had this number when the text was last checked. */
-export function goToLine(number, { focus = true } = {}) {
+export function goToLine(number) {
   const item = document.getElementById(`line-${number}`);
   const at = item ? [...list().children].indexOf(item) : number - 1;
   const lines = textBox().value.split("\n");
   const end = lines.slice(0, at + 1).join("\n").length;
   textBox().setSelectionRange(end, end);
-  if (focus) textBox().focus({ preventScroll: !!item });
+  textBox().focus({ preventScroll: !!item });
   list().querySelector(".here")?.classList.remove("here");
   item?.classList.add("here");
   // The line goes high on the screen, because the keyboard is about to cover the lower half.

@@ -2,7 +2,8 @@
 
 import { randomKey } from "../common/storage.js";
 
-const prefix = () => `unsaved ${location.pathname} `;
+// Release 0.1.0 stored the text under the scenario's own address, which is where it is still looked for.
+const prefix = () => `unsaved ${location.pathname.replace(/\/text$/, "")} `;
 let tab = randomKey();
 
 function orNull(work) {

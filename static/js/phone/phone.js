@@ -2,7 +2,8 @@
 // Its exports are what the pages get from `getPhone`.
 
 // The phone can show any kind of page in this one's place, so it needs the modules of them all.
-import "../editor/page.js";
+import "../editor/builder.js";
+import "../editor/text.js";
 import "../game/page.js";
 import "../rehearsal/page.js";
 import "../common/outside-game.js";

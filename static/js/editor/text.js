@@ -1,4 +1,4 @@
-// Sends the scenario editor's form without leaving the page, and keeps the referee's place in the text.
+// Sends a scenario's text without leaving the page, and keeps the referee's place in the text.
 
 import "../common/outside-game.js";
 import { parse, problemIn } from "../common/dom.js";
@@ -8,7 +8,6 @@ import { goToLine, insertText, renumber, textBox, toggleComments } from "./lines
 import { post } from "./sending.js";
 import { claimDraft, storeDraft } from "./unsaved.js";
 
-const PASTE_FIELDS = ["cells", "title", "dice"];
 const byId = (id) => document.getElementById(id);
 const form = () => byId("editor");
 const field = (name) => form().elements.namedItem(name);
@@ -25,24 +24,12 @@ function showStatus(text) {
 }
 
 function recordEdits() {
-  const paste = Object.fromEntries(PASTE_FIELDS.map((name) => [name, field(name).value]));
   const edited = textBox().value !== savedText;
-  const text = edited ? textBox().value : null;
-  const draft = { text, edition: field("edition").value, paste, kind: field("kind").value };
-  draftIsSafe = storeDraft(edited || paste.cells ? draft : null) || !(edited || paste.cells);
+  draftIsSafe = storeDraft(edited ? { text: textBox().value, edition: field("edition").value } : null) || !edited;
   // iOS fires no `beforeunload`, so the warning cannot wait until the page is left.
   if (draftIsSafe) hideNotice("unkept");
   else showNotice("unkept", "This browser cannot keep unsaved changes. Save before you leave this page.");
   byId("state").textContent = edited ? "Not saved" : "Saved";
-  // Undoing a paste would also undo later typing, and the paste's report leaves little room above a keyboard.
-  if (edited && byId("unpaste")) {
-    byId("unpaste").remove();
-    showStatus("");
-  }
-}
-
-function showTab(name) {
-  field("tab").value = tab = name;
 }
 
 function setText(text) {
@@ -55,10 +42,6 @@ function setUpPage() {
   savedText = form().hasAttribute("data-saved") ? textBox().defaultValue : null;
   [tab, scrollByTab] = [field("tab").value, {}];
   const [draft, edition] = [claimDraft(), field("edition").value];
-  if (draft?.paste.cells) {
-    for (const name of PASTE_FIELDS) field(name).value = draft.paste[name];
-    field("kind").value = draft.kind;
-  }
   if (typeof draft?.text === "string" && savedText !== null && draft.text !== savedText) {
     textBox().value = draft.text;
     field("edition").value = draft.edition;
@@ -92,15 +75,14 @@ function show(page, sent) {
   recordEdits();
 
   const from = tab;
-  showTab(fresh.elements.tab.value);
-  if (fresh.dataset.line) return goToLine(Number(fresh.dataset.line), { focus: false });
+  field("tab").value = tab = "text";
   const problem = form().querySelector(`[data-panel=${tab}] :is([role=alert], #problems, #set-aside)`);
   if (problem) problem.scrollIntoView({ block: "center" });
   else if (from === tab && scrollY) scrollBy(0, textBox().getBoundingClientRect().top - top);
 }
 
 function download() {
-  saveFile(new File([textBox().value], byId("file-name").textContent, { type: "application/toml" }));
+  saveFile(new File([textBox().value], form().dataset.fileName, { type: "application/toml" }));
 }
 
 async function send(command) {
@@ -115,10 +97,8 @@ async function send(command) {
   const problem = reply.error ?? problemIn(page);
   showStatus("");
   if (problem || new URL(reply.address).pathname === location.pathname) {
-    const advice = draftIsSafe
-      ? "Your text is kept in this browser."
-      : "Keep this page open, or download the text under File.";
-    return showNotice("failed-save", `${problem ?? "Not saved."} ${advice}`);
+    const advice = draftIsSafe ? "Your text is kept in this browser." : "Keep this page open, or download the text.";
+    return showNotice("failed-save", `${problem ?? "Not saved."} ${advice}`, { Download: download });
   }
   savedText = sent;
   recordEdits();
@@ -133,7 +113,6 @@ addEventListener(
     event.preventDefault();
     event.stopPropagation();
     const command = event.submitter?.value ?? "check";
-    if (command === "download") return download();
     if (busy) return;
     busy = true;
     await send(command).finally(() => (busy = false));
