@@ -14,7 +14,6 @@ from companion.scenario_files.loader import sample_for
 from . import top_keys
 from .document import Document
 from .drafts import ScenarioDraft
-from .outline import Outline, outline_of
 
 # A runner does slow work and returns its result. The server's uses a thread, to keep answering games.
 Runner = Callable[[Callable[[], Any]], Any]
@@ -131,9 +130,6 @@ class Checker:
     def _others(self, draft: ScenarioDraft) -> tuple[tuple[str, str], ...]:
         return tuple((each.id, each.text) for each in self.rests_on(draft))
 
-    def outline(self, draft: ScenarioDraft) -> Outline:
-        return _outline(tuple(each.text for each in (draft, *self._bases(draft))), self._run)
-
     def _bases(self, draft: ScenarioDraft) -> list[ScenarioDraft]:
         """Return the referee's other scenarios that this one extends, nearest first."""
         chain = [draft]
@@ -189,9 +185,3 @@ def _fits(book: Rulebook, scenarios: tuple[Scenario, ...], run: Runner) -> _Fitt
 def _document(text: str, others: tuple[tuple[str, str], ...], run: Runner) -> Document:
     document: Document = run(lambda: Document(text, dict(others)))
     return document
-
-
-@lru_cache(maxsize=16)
-def _outline(texts: tuple[str, ...], run: Runner) -> Outline:
-    outline: Outline = run(lambda: outline_of(texts))
-    return outline

@@ -1,4 +1,4 @@
-"""Packs the libraries that a phone needs only for PDFs, and gathers the licences of all that it gets."""
+"""Packs the libraries that a phone needs only for PDFs and workbooks, and gathers all of their licences."""
 
 import glob
 import gzip
@@ -21,11 +21,15 @@ LICENCES = "licences.txt"
 # These are in the app's own bundle. Each has the same name as a package and as a distribution.
 FOR_PLAY = ("charset_normalizer", "jinja2", "markupsafe", "marshmallow", "mistune")
 
-# The files for PDFs, by package. ReportLab's own fonts are left out: none is used, and one is under the GPL.
-_FOR_PDFS = {
+# These are the extras' files, by package.
+# ReportLab's own fonts are left out: none is used, and one is under the GPL.
+_EXTRAS = {
     "qrcode": ("*.py", "compat/*.py", "image/*.py", "image/styles/**/*.py"),
     "reportlab": ("*.py", "lib/*.py", "pdfbase/*.py", "pdfgen/*.py"),
     INTER[0]: (glob.escape(INTER[1]),),
+    "openpyxl": ("**/*.py",),
+    "et_xmlfile": ("*.py",),
+    "defusedxml": ("*.py",),
 }
 # ReportLab imports Pillow, which is not pure Python, but uses it only for pictures. No sheet has one.
 _STAND_INS = ("PIL/__init__.py", "PIL/Image.py")
@@ -46,17 +50,17 @@ def folder_of(package: str) -> Path:
 
 
 @cache
-def pdf_address() -> str:
-    """Return where `for_pdfs()` is served. It outlasts an update of the app, unless a library changes."""
-    recipe = [_FOR_PDFS, _STAND_INS, [metadata.version(name) for name in _FOR_PDFS]]
-    return f"runtime/{hashlib.sha256(json.dumps(recipe).encode()).hexdigest()[:10]}/pdf.bin"
+def extras_address() -> str:
+    """Return where `extras()` is served. It outlasts an update of the app, unless a library changes."""
+    recipe = [_EXTRAS, _STAND_INS, [metadata.version(name) for name in _EXTRAS]]
+    return f"runtime/{hashlib.sha256(json.dumps(recipe).encode()).hexdigest()[:10]}/extras.bin"
 
 
 @cache
-def for_pdfs() -> bytes:
-    """Return a gzipped tar file of the libraries and the font that `printing.pdf` needs, and the licences."""
+def extras() -> bytes:
+    """Return a gzipped tar file of the libraries for PDFs and workbooks, the PDFs’ font and the licences."""
     files = dict.fromkeys(_STAND_INS, b"") | {LICENCES: licences()}
-    for package, patterns in _FOR_PDFS.items():
+    for package, patterns in _EXTRAS.items():
         folder = folder_of(package)
         for file in sorted(file for pattern in patterns for file in folder.glob(pattern)):
             files[file.relative_to(folder.parent).as_posix()] = file.read_bytes()
@@ -73,7 +77,7 @@ def for_pdfs() -> bytes:
 def licences() -> bytes:
     """Return the licences of other people's work that a phone downloads, as text."""
     notices = [_PYODIDE_NOTICE]
-    for name in (*FOR_PLAY, *_FOR_PDFS):
+    for name in (*FOR_PLAY, *_EXTRAS):
         installed = metadata.distribution(name)
         files = [file for file in installed.files or () if re.search(r"dist-info/.*LICEN[CS]E", str(file))]
         texts = [file.read_text(encoding="utf-8") for file in files]

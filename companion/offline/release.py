@@ -43,7 +43,7 @@ _PHONE_PACKAGES = (
 def files() -> dict[str, bytes]:
     """Return the content of each file that is served under `static/<version>/`, by its path there."""
     found = sorted(file for file in STATIC.rglob("*") if file.suffix in TYPES)
-    described = (installed := python()) and {**installed, "pdf": libraries.pdf_address()}
+    described = (installed := python()) and {**installed, "extras": libraries.extras_address()}
     return {
         **{file.relative_to(STATIC).as_posix(): file.read_bytes() for file in found},
         **{f"{contents.PICTURES}/{file.name}": file.read_bytes() for file in contents.pictures()},

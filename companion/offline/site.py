@@ -42,7 +42,7 @@ def _files(python: runtime.Runtime) -> dict[str, bytes]:
             f"runtime/{python['digest']}/{name}": (runtime.FOLDER / name).read_bytes()
             for name in python["sizes"]
         },
-        libraries.pdf_address(): libraries.for_pdfs(),
+        libraries.extras_address(): libraries.extras(),
         libraries.LICENCES: libraries.licences(),
         "manifest.webmanifest": release.manifest(),
         "index.html": render("away.html", context=context).encode(),

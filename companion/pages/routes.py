@@ -12,7 +12,7 @@ import re
 from collections.abc import Callable, Iterable
 from typing import NamedTuple
 
-from . import curtain, editor, editor_text, game, home, manual, rehearsal, sheets
+from . import curtain, editor, editor_text, game, home, manual, pasting, rehearsal, sheets
 from .builder import editing, overview
 from .messages import NoSuchPage, Reply
 
@@ -51,6 +51,7 @@ ROUTES = (
     Route(GET, "/editor/<key>/text", editor_text.show),
     Route(POST, "/editor/<key>/text", editor_text.answer),
     Route(POST, "/editor/<key>/restore", editor.restore),
+    Route(GET + POST, "/editor/<key>/paste", pasting.paste),
     Route(GET, "/editor/<key>/file", editor.download),
     Route(GET, f"{GAME}/print/<name>", sheets.show),
     Route(GET, f"{GAME}/export", sheets.export),

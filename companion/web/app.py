@@ -31,8 +31,8 @@ from . import (
     streams,
     sync,
 )
-from .api import event_routes, game_routes, openapi, scenario_routes
-from .conventions import creation, desk, players, printing, settings_pages
+from .api import event_routes, game_routes, openapi, reading_routes, scenario_routes
+from .conventions import creation, desk, players, printing, settings_pages, sign_up
 from .settings import Settings
 from .sharing import links_page, shared_page
 
@@ -90,6 +90,7 @@ def create_app(data: Path, settings: Settings | None = None) -> Flask:
     csrf.exempt(game_routes.routes)
     csrf.exempt(event_routes.routes)
     csrf.exempt(scenario_routes.routes)
+    csrf.exempt(reading_routes.routes)
     csrf.exempt(sync.routes)
     csrf.exempt(editor.exchange)
     app.after_request(_add_headers_and_compress)
@@ -102,9 +103,11 @@ def create_app(data: Path, settings: Settings | None = None) -> Flask:
         game_routes.routes,
         event_routes.routes,
         scenario_routes.routes,
+        reading_routes.routes,
         desk.routes,
         creation.routes,
         players.routes,
+        sign_up.routes,
         settings_pages.routes,
         printing.routes,
         openapi.routes,

@@ -45,11 +45,11 @@ def python(digest: str, name: str) -> Response:
     return _file(name, (runtime.FOLDER / name).read_bytes(), immutable=True)
 
 
-@routes.get("/runtime/<digest>/pdf.bin")
-def pdf_libraries(digest: str) -> Response:
-    if request.path != f"/{libraries.pdf_address()}":
+@routes.get("/runtime/<digest>/extras.bin")
+def extra_libraries(digest: str) -> Response:
+    if request.path != f"/{libraries.extras_address()}":
         abort(404)
-    return _file("pdf.bin", worker_thread.run(libraries.for_pdfs), immutable=True)
+    return _file("extras.bin", worker_thread.run(libraries.extras), immutable=True)
 
 
 @routes.get(f"/{libraries.LICENCES}")

@@ -15,14 +15,15 @@ from limits.storage import MemoryStorage
 from limits.strategies import FixedWindowRateLimiter
 from werkzeug.exceptions import TooManyRequests
 
-from companion.editor.pasting import cells
+from companion.editor.pasting import uploads
 from companion.engine.history.sizes import LARGEST_FILE, MB
 from companion.scenario_files import LARGEST_SCENARIO
 
 LARGEST_REQUEST = 256 * 1024
-# The editor's form holds the scenario's text, the text before a paste, and the paste. In a form, a line
-# break takes 6 bytes.
-LARGEST_EDIT = 12 * (LARGEST_SCENARIO + cells.LONGEST)
+# The editor's form holds the scenario's text. In a form, a line break takes 6 bytes.
+LARGEST_EDIT = 12 * LARGEST_SCENARIO
+# A paste's form holds its file, or else its text and every cell of its grid.
+LARGEST_PASTE = 2 * uploads.LARGEST_FILE
 # Any body may be this big if it holds scenarios or games. Only a few at once may be bigger.
 LARGE_UPLOAD, MOST_LARGE_UPLOADS = 16 * MB, 4
 MOST_STREAMS = 5000
@@ -40,11 +41,18 @@ PDFS = Rate(1000, "PDFs")
 NEW_EVENTS = Rate(100, "new events")
 SCENARIOS = Rate(1200, "saves of scenarios")
 REHEARSALS = Rate(600, "parts of rehearsals")
+PASTES = Rate(600, "pastes")
 
 # These name Flask's endpoints.
 _EDITS = {"overview.answer", "editor_text.answer", "editing.record", "editing.forces"}
 _TAKES_AN_EVENT = {"event_api.import_event", "event_creation.import_event"}
+_TAKES_A_PASTE = {
+    "pasting.paste",
+    "event_sign_up.paste",
+    *(f"reading_api.{kind}" for kind in ("table", "roster", "sign_up")),
+}
 _RATES = {
+    **dict.fromkeys(_TAKES_A_PASTE, PASTES),
     "api.import_game": IMPORTS,
     "home.import_game": IMPORTS,
     "rehearsal.show": REHEARSALS,
@@ -121,6 +129,8 @@ def _apply() -> None:
             _begin_large_upload()
     elif endpoint in _TAKES_SCENARIOS:
         request.max_content_length = LARGE_UPLOAD
+    elif endpoint in _TAKES_A_PASTE:
+        request.max_content_length = request.max_form_memory_size = LARGEST_PASTE
     elif endpoint in _EDITS:
         request.max_content_length = request.max_form_memory_size = LARGEST_EDIT
     if rate := PDFS if request.path.endswith(".pdf") else _RATES.get(endpoint):

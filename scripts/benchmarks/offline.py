@@ -46,7 +46,7 @@ def measure() -> Figures:
         with companion() as client:
             files = [f"/runtime/{python['digest']}/{name}" for name in python["sizes"]]
             app = client.send(f"/static/{release.version()}/{release.APP}").size
-            pdfs = client.send(f"/{libraries.pdf_address()}").size
+            pdfs = client.send(f"/{libraries.extras_address()}").size
             size = app + pdfs + sum(client.send(file).size for file in files)
             games = {
                 "Causeway": _game(client, "causeway", 0),

@@ -41,7 +41,7 @@ def test_the_server_goes_while_its_print_page_is_open(profile, server, network):
 
 def test_the_site_says_when_it_lacks_the_writer_and_keeps_it_once_it_has_come(profile, tmp_path):
     site.write(tmp_path / "site")
-    [archive] = (tmp_path / "site").rglob("pdf.bin")
+    [archive] = (tmp_path / "site").rglob("extras.bin")
     content = archive.read_bytes()
     archive.write_text("Log in to the guest network")
     host = Host(tmp_path / "site")

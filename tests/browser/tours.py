@@ -230,6 +230,21 @@ def outside_a_game(inspector):
     inspector.look("/", always=True)
 
 
+def a_paste(inspector, text):
+    inspector.phone.find("[name=text]").fill(text)
+    inspector.phone.control("Show how it reads").click()
+    expect(inspector.phone.find("#paste-preview")).to_be_visible()
+    inspector.inspect()
+
+
+def pasting(inspector):
+    inspector.open("/editor/")
+    inspector.phone.follow("An air landing")
+    key = inspector.phone.page.url.partition("/editor/")[2][:12]
+    inspector.look(f"/editor/{key}/paste?kind=table")
+    a_paste(inspector, "Fire\n1-2\tIt falls back at once.\nthree\tPinned\n4-6\tNo effect.\nPage 2")
+
+
 def an_event(inspector):
     slot = {"name": "Morning", "starts": "2030-06-01T09:00", "ends": "2030-06-01T13:00"}
     tables = [{"scenario": "causeway", "players": {"us": "Sam"}}, {"scenario": "airborne"}]
@@ -257,6 +272,9 @@ def an_event(inspector):
         f"tables/{table['id']}",
     ):
         inspector.look(desk + page)
+    inspector.open(f"{desk}players")
+    inspector.phone.find("[name=text]").evaluate("box => box.closest('details').open = true")
+    a_paste(inspector, "Name,Status,Side\nAl,Maybe,Allies\nBo,Cancelled,US")
     for address in ("/events/", "/events/new", "/host"):
         inspector.look(address, always=True)
 
@@ -310,4 +328,5 @@ TOURS = [
     an_event,
     the_editor,
     sharing,
+    pasting,
 ]

@@ -48,12 +48,14 @@ def test_a_scenario_is_written_and_played_alone_and_both_reach_the_server(writer
     page = Page(phone.page(f"editor/{key}/edit?part=tables")["text"])
     form = dict(page.values(*page.all(id="builder"))) | {"tables:new": "Omens", "do": "save"}
     phone.page(f"editor/{key}/edit?part=tables", **form)
+    phone.page(f"editor/{key}/paste?kind=table", do="accept", text="Signs\n1-3\tGood\n4-6\tBad")
     assert "No problems found" in phone.tap(key, "check")["text"]
     id = phone.tap(key, "try")["address"].split("/")[1]
     phone.tap(key, "check", "broken")
     phone.restart()
     assert phone.do(id, "next")["status"] == 200
-    assert "Omens" in phone.page(f"games/{id}/referee/tables")["text"]
+    tables = phone.page(f"games/{id}/referee/tables")["text"]
+    assert ("Omens" in tables, "Signs" in tables) == (True, True)
     phone.sync(id)
     phone.meet()
     assert phone.servers_file(id)["scenario"] == phone.file(id)["scenario"]

@@ -106,6 +106,8 @@ def test_no_text_is_run_as_a_template_or_a_script(server):
     for page in ("", "/forces", "/edit?at=tables.0", "/edit?at=phases.0", "/edit?part=tracked"):
         assert_only_text(writer.open(f"/editor/{writer.key}{page}"))
         assert "<script>x" not in "".join(each["srcdoc"] for each in writer.page.having("srcdoc"))
+    writer.open(f"/editor/{writer.key}/paste?kind=table")
+    assert_only_text(writer.submit("paste", text=f"{WORDS}\n1-3\t{WORDS}\n{WORDS}\tB\n4-6\tC"))
     writer.open_text()
     assert_only_text(writer.tap("check", f'{EVERY_TEXT}"{WORDS}" = 1\n'))
     writer.tap("try", EVERY_TEXT)

@@ -40,6 +40,14 @@ class Page(HTMLParser):
     def having(self, attribute):
         return [tag for tag in self.tags if attribute in tag]
 
+    def chosen(self, form):
+        """Yield the name of each of a form's lists, with its selected option's value."""
+        for control in self.tags:
+            if control["tag"] == "select":
+                name = control.get("name")
+            elif control["tag"] == "option" and control["inside"] is form and "selected" in control:
+                yield name, control["value"]
+
     def values(self, form):
         for control in self.tags:
             skipped = control.get("type") in ("radio", "checkbox", "file") and "checked" not in control
@@ -74,6 +82,11 @@ class Browser:
 
     def submit(self, form, **typed):
         return self.send(*self.filled(form, **typed))
+
+    def submit_with_lists(self, form, **typed):
+        """Submit a form, with what its lists to pick from have selected."""
+        (found,) = self.page.all(tag="form", id=form)
+        return self.submit(form, **dict(self.page.chosen(found)) | typed)
 
     def press(self, **typed):
         return self.submit(self.big_form, **typed)

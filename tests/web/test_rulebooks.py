@@ -90,6 +90,17 @@ def test_one_that_is_written_in_the_editor_is_checked_and_offered_to_that_browse
     assert "club" not in choices(referee)
 
 
+def test_the_editor_copies_ours_and_pastes_a_chart_into_it(referee):
+    referee.open("/editor/")
+    referee.submit("editor/new", **{"from": OURS})
+    referee.open(f"/editor/{referee.key}/paste?kind=table")
+    referee.submit("paste", text="1-3\tRuns\n4-6\tHolds")
+    referee.submit("paste-preview", do="accept", title="Morale", phase="rally")
+    referee.open_text()
+    referee.tap("try")
+    assert "Runs" in charts(referee)
+
+
 def test_a_scenario_in_the_editor_can_name_a_rulebook_there(referee):
     referee.upload(CLUB)
     referee.upload('id = "ours"\ntitle = "Ours"\nextends = "causeway"\nrulebook = "club"\n')

@@ -1,12 +1,10 @@
-"""Refuses cells that a spreadsheet has turned into dates.
+"""Finds cells that a spreadsheet has turned into dates, and guesses what was typed.
 
 A spreadsheet takes "1-3" for a date. The original cannot be recovered for certain, so the referee is asked.
 """
 
 import re
 from datetime import date, timedelta
-
-from companion.engine.errors import Refused
 
 # These are the starts of the months' names in English, German, French, Spanish, Italian and Dutch.
 _MONTHS = (
@@ -27,38 +25,30 @@ _SURELY_CHANGED = re.compile(
     r"|\d\d?:0\d(?::00)?(?: AM)?",
     re.IGNORECASE,
 )
-_FIX = "In the spreadsheet, format that column as Text and type it again. Or correct it here, in the box."
 
 
 def is_date(cell: str) -> bool:
     return bool(_DATE.fullmatch(cell))
 
 
-def refuse_as_range(cell: str, line: int) -> None:
-    if is_date(cell):
-        what = "a date’s serial number" if re.match(r"\d{5}", cell) else "a date"
-        raise Refused(
-            f"Line {line}: “{cell}” is {what}, not a range. Spreadsheets turn ranges into dates, "
-            f"{_guess(cell)}. {_FIX}"
-        )
+def is_surely_changed(cell: str) -> bool:
+    return bool(_SURELY_CHANGED.fullmatch(cell))
 
 
-def refuse_as_text(cell: str, line: int) -> None:
-    if _SURELY_CHANGED.fullmatch(cell):
-        raise Refused(
-            f"Line {line}: “{cell}” looks like a date or a time, which spreadsheets make of entries such as "
-            f"1-2, 1/2 and 2:1. {_FIX} If it is meant, put an apostrophe (') in front."
-        )
-
-
-def _guess(cell: str) -> str:
-    """Return the end of a sentence that suggests which range the date was."""
+def as_typed(cell: str) -> str:
+    """Return the likeliest range or ratio behind a date or a time: "1-3" for "01-Mar", "2:1" for "02:01"."""
     numbers = [int(each) for each in re.findall(r"\d+", cell)]
+    if re.match(r"\d+:", cell):
+        return f"{numbers[0]}:{numbers[1]}"
     month = next((at for at, names in enumerate(_MONTHS, 1) if re.search(names, cell, re.IGNORECASE)), None)
     if month:
         numbers.insert(0, month)
     elif numbers[0] > 9999:
         day = date(1899, 12, 30) + timedelta(days=numbers[0])
         numbers = [day.month, day.day]
-    low, high, *_ = [*sorted([each for each in numbers if each <= 31][:2]), 0, 0]
-    return f"and this may have been {low}-{high}" if low < high else "as they do 1-3"
+    ends = sorted([each for each in numbers if each < 100][:2])
+    return "-".join(map(str, ends)) if len(ends) == 2 else cell
+
+
+def question(cell: str) -> str:
+    return f"“{cell}” is a date or a time, which spreadsheets make of such entries. Was it {as_typed(cell)}?"

@@ -1,253 +1,237 @@
-"""Reads a table of rolls and results from a spreadsheet's cells."""
+"""Reads a table of rolls and results from a grid, as its roles say."""
 
 import re
-import unicodedata
-from collections.abc import Sequence
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from itertools import pairwise
 from typing import Any
 
 from companion.engine.errors import Refused, require
-from companion.mechanics.dice.notation import AFTER_THE_D, read_throw
-from companion.mechanics.ranges import read_range
+from companion.mechanics.dice.notation import read_throw
+from companion.mechanics.ranges import HIGHEST, LOWEST, shown
 
-from . import dates
-from .cells import PastedLine, read_lines
+from . import rolls, table_dice
+from .grid import HEADINGS, LEFT_OUT, Doubt, Grid, GridLine, normalized, quoted
 
-# Headings also write "2 D6" and the German "W6". A bare "DF" is more likely to be direct fire than a die.
-_TERM = rf"(?:[0-9]{{1,2}} ?)?(?:w(?=[0-9%])|d(?!f)|(?<=[0-9])d){AFTER_THE_D}"
-_DICE = re.compile(rf"(?<![^\W_]){_TERM}(?: ?[-+−] ?(?:{_TERM}|[0-9]+))*(?![^\W_])", re.IGNORECASE)
-_ROLL_HEADING = re.compile(rf"(?:roll|die|dice|score|{_DICE.pattern}|[ ()])+", re.IGNORECASE)
-_CLOSED_RANGE = re.compile(r"-?\d+(--?\d+)?")
-_TYPED_ROW = re.compile(r"^ *(\d+(?: ?[-–—] ?\d+|\+| or (?:less|more))?)[:.)]? +(?=\S)", re.MULTILINE)
-_DESCRIPTION_HEADING = re.compile(
-    r"(?:effect|description|detail|explanation|meaning|note|rule)s?", re.IGNORECASE
-)
-_FOOT_HEADING = re.compile(r"(?:(?:die|dice)?[- ]?(?:roll )?modifier|drm|key|legend|note)s?:?", re.IGNORECASE)
-_RANGE_HEADINGS = {("from", "to"), ("min", "max"), ("low", "high"), ("minimum", "maximum")}
-_DICE_BY_RANGE = {
-    **{(1, sides): f"D{sides}" for sides in (2, 3, 4, 6, 8, 10, 12, 20, 100)},
-    **{(count, count * sides): f"{count}D{sides}" for count in (2, 3, 4) for sides in (6, 10)},
-    (11, 66): "D66",
-    (111, 666): "D666",
+COLUMN_ROLES = {
+    "roll": "Roll",
+    "to": "Roll, up to",
+    "result": "Result",
+    "more": "More of it",
+    "detail": "Note on it",
+    LEFT_OUT: "Leave out",
 }
+LINE_ROLES = {
+    "row": "A row",
+    "wrapped": "More of the row above",
+    HEADINGS: "Headings",
+    "title": "The title",
+    "modifier": "A modifier",
+    "meaning": "What a result means",
+    "note": "A note",
+    LEFT_OUT: "Leave out",
+}
+PLAIN_HEADINGS = ("", "result", "results", "effect", "outcome")
+LONGEST_RESULT, LONGEST_CELL = 500, 60
+
+_AMOUNT = r"[-+−–] ?\d\d?"
+# A spreadsheet drops the plus of +1, so a number needs no sign if it has a cell to itself.
+_MODIFIERS = (
+    rf"(?:[•*] )?(?P<amount>{_AMOUNT}|\d\d?(?=\t)):?\s(?P<reason>.+)",
+    rf"(?:[-•*] )?(?P<reason>.+?):?\s(?P<amount>{_AMOUNT}|(?<=\t)\d\d?)",
+)
 
 
-def read(text: str, dice: str = "") -> dict[str, Any]:
-    """Return the table's keys. Their `dice` is "" if the rows go by the turn. Raises Refused."""
-    above, body, below = _split_sections(_with_rolls_first(text))
-    heading = above.pop() if above and any(above[-1].cells[1:]) else None
-    # A table from a document may repeat its headings on each page.
-    body = [line for line in body if not heading or line.cells != heading.cells]
-    titles, corner = [_line_text(line) for line in above], heading.cells[0] if heading else ""
-    table: dict[str, Any] = {"title": titles[0]} if titles else {}
-    if dice.strip():
-        table["dice"] = _dice_notation(dice.strip())
-    elif named := next(filter(None, map(_DICE.search, [corner, *titles])), None):
-        # "Roll a D6!" is an exclamation, unless the table goes on past the die's highest face.
-        is_open = any(mark in body[-1].cells[0].lower() for mark in ("+", "more", ">", "≥"))
-        table["dice"] = _dice_notation(named[0] if is_open else named[0].removesuffix("!"))
-    elif corner.casefold() in ("turn", "turns", "game turn"):
-        table["dice"] = ""
-    table |= _results(heading, body, is_d66=table.get("dice") == "D66")
-    return table | _footnotes(titles[1:], below, table["rows"])
+@dataclass
+class Row:
+    span: rolls.Span
+    cells: list[str]  # The last is for the notes on the result, until the row is finished.
+    first_line: GridLine
+    last_line: GridLine
 
 
-def dice_that_span(ranges: Sequence[str]) -> str | None:
-    """Return the dice whose lowest and highest rolls are those of these ranges, if there are such dice."""
-    ends = [end for each in ranges for end in read_range(each)]
-    # An open end means modifiers, which hide how far the dice themselves reach.
-    return _DICE_BY_RANGE.get((min(ends), max(ends))) if all(map(_CLOSED_RANGE.fullmatch, ranges)) else None
+@dataclass
+class Table:
+    title: str
+    columns: list[str]  # This is empty if the table has one column of results.
+    rows: list[Row] = field(default_factory=list)
+    dice: str = table_dice.BY_THE_TURN
+    notes: list[str] = field(default_factory=list)
+    modifiers: list[dict[str, Any]] = field(default_factory=list)
+    meanings: dict[str, str] = field(default_factory=dict)
+    doubts: list[Doubt] = field(default_factory=list)
+
+    def must_mend(self, line: GridLine, message: str) -> None:
+        self.doubts.append(Doubt(line, message, must_be_mended=True))
 
 
-def _results(heading: PastedLine | None, body: list[PastedLine], *, is_d66: bool) -> dict[str, Any]:
-    lines = [*body, heading] if heading else body
-    used = [column for column in range(1, len(body[0].cells)) if any(line.cells[column] for line in lines)]
-    require(used, "Those are only the rolls. Copy the column of results along with them.")
-    ranges = _ranges(body)
-    results = [[_result(line, column) for column in used] for line in body]
-    columns = [_result(heading, column) for column in used] if heading and len(used) > 1 else []
-    if is_d66 and ranges == columns == list("123456"):  # The tens run down, and the units across.
-        ranges = [tens + units for tens in ranges for units in columns]
-        texts = [cell or "—" for cells in results for cell in cells]
-    elif len(used) == 1 or (columns and all(map(_DESCRIPTION_HEADING.fullmatch, columns[1:]))):
-        texts = [": ".join(filter(None, cells)) for cells in results]
-        for line, text in zip(body, texts, strict=True):
-            require(text, f"Line {line.number} has a roll but no result. Give it one, or a dash.")
-    elif columns and all(columns):
-        rows = [{"range": range, "cells": cells} for range, cells in zip(ranges, results, strict=True)]
-        return {"columns": columns, "rows": rows}
-    else:
-        raise Refused(
-            f"Line {(heading or body[0]).number}: with {len(used)} columns of results, each needs a heading. "
-            "Put a line of headings above the first row. If there should be only one column, put each "
-            "result that has a comma in “double quotes”."
-        )
-    return {"rows": [{"range": range, "text": text} for range, text in zip(ranges, texts, strict=True)]}
+def read(grid: Grid, dice: str | None = None, usual_dice: str | None = None) -> Table:
+    """Return the table in a grid, with its lowest roll first. Raises Refused if it has no row.
+
+    `dice` are those that the user has given, and `usual_dice` those of the table that this one replaces.
+    """
+    blocks = _blocks(grid)
+    headings = _results(grid, blocks[0], grid.headings)
+    require(headings, "Mark the column that holds the results.")
+    title = " ".join(line.text for line in grid.having("title"))
+    if len(headings) == 1 and normalized(headings[0]) not in PLAIN_HEADINGS:
+        title = title or headings[0]
+    table = Table(title, headings if len(headings) > 1 else [])
+    for block in blocks:
+        table.rows += _rows(grid, block, table)
+    require(table.rows, "No line starts with a roll, such as 4 or 1-3.")
+    require(any(any(row.cells) for row in table.rows), "Those are only the rolls. Copy the results too.")
+    _read_footnotes(grid, table)
+    _order_rows(table)
+    naming_the_dice = [grid.headings[grid.columns.index("roll")], title, *table.notes]
+    _finish_rows(table)
+    if table.columns and (len(set(headings)) < len(headings) or not all(headings)):
+        top = (grid.having(HEADINGS) or grid.having("row"))[0]
+        table.must_mend(top, "Give each column of results a heading of its own, or another role.")
+    if table.columns == list("123456") == [rolls.written(row.span) for row in table.rows] and "D66" in (
+        str(dice or table_dice.named_in(" ".join(naming_the_dice))).upper()
+    ):
+        _unfold_d66(table)
+    if dice is None:
+        dice, question = table_dice.choose(naming_the_dice, [row.span for row in table.rows], usual_dice)
+        if question:
+            table.doubts.append(Doubt(grid.having(HEADINGS, "title", "row")[0], question))
+    table.dice = dice
+    table.doubts += _gaps_and_overlaps(table)
+    return table
 
 
-def _footnotes(notes: list[str], below: list[PastedLine], rows: list[dict[str, Any]]) -> dict[str, Any]:
-    """Return the `modifiers`, `meanings` and `text` that the lines below a table give."""
-    results = {cell for row in rows for cell in row.get("cells") or [row["text"]]}
-    modifiers, meanings = [], {}
-    for line in below:
-        if modifier := _modifier(line):
-            modifiers.append(modifier)
-        elif len(cells := _filled_cells(line)) == 2 and cells[0] in results:
-            meanings[cells[0]] = cells[1]
-        elif not _FOOT_HEADING.fullmatch(_line_text(line)):
-            notes = [*notes, _line_text(line)]
-    found = {"modifiers": modifiers, "meanings": meanings, "text": " ".join(notes)}
-    return {key: value for key, value in found.items() if value}
-
-
-def _modifier(line: PastedLine) -> dict[str, Any] | None:
-    cells = _filled_cells(line)
-    for amount, reason in (cells, cells[::-1]) if len(cells) == 2 else ():
-        # A spreadsheet drops the plus of +1.
-        if re.fullmatch(r"[-+]?\d\d?", _tidy_roll(amount)) and not _is_roll(reason):
-            return {"amount": int(_tidy_roll(amount)), "reason": reason}
+def modifier_in(line: GridLine) -> dict[str, Any] | None:
+    for form in _MODIFIERS:
+        if (found := re.fullmatch(form, "\t".join(line.filled)[:300])) and not rolls.span_of(found["reason"]):
+            amount = int(re.sub("[−–]", "-", found["amount"]).replace(" ", ""))
+            return {"amount": amount, "reason": found["reason"].replace("\t", ", ")}
     return None
 
 
-def _with_rolls_first(text: str) -> list[PastedLine]:
-    """Return the lines with the rolls in the first column, however they were laid out."""
-    lines = read_lines(text)
-    require(lines, "Paste the table’s cells into the box first.")
-    if column := _column_of_rolls(lines):
-        return [
-            PastedLine(number, [cells[column], *cells[:column], *cells[column + 1 :]])
-            if any(cells[1:])
-            else PastedLine(number, cells)
-            for number, cells in lines
-        ]
-    if not any(map(_is_row, lines)):
-        for at, line in enumerate(lines):
-            rolls = [cell for cell in line.cells[1:] if cell]
-            if len(rolls) > 1 and all(map(_is_roll, rolls)):  # The rolls run across the top.
-                across = zip(*(each.cells for each in lines[at:]), strict=True)
-                titles = [
-                    PastedLine(each.number, [_line_text(each)] + [""] * len(lines[at + 1 :]))
-                    for each in lines[:at]
-                ]
-                return titles + [PastedLine(line.number, list(cells)) for cells in across if any(cells)]
-        # In a table that was typed or copied from a rulebook, only a space follows the roll.
-        return read_lines(_TYPED_ROW.sub("\\1\t", text.replace("\r\n", "\n")))
-    for at, line in enumerate(lines):
-        if tuple(cell.casefold() for cell in line.cells[:2]) in _RANGE_HEADINGS:
-            return lines[:at] + [_join_range_cells(each) for each in lines[at:]]
-    return lines
+def meaning_in(line: GridLine) -> tuple[str, str] | None:
+    found = re.fullmatch(r"(.{1,60}?)(?:\t| ?= ?|: | [-–—] )(.+)", "\t".join(line.filled))
+    return (found[1], found[2].replace("\t", ", ")) if found else None
 
 
-def _column_of_rolls(lines: list[PastedLine]) -> int:
-    """Return the index of the column of rolls. It is 0 unless just one other heading names the dice."""
-    heading, *rows = [line.cells for line in lines if any(line.cells[1:])] or [[]]
-    named = [
-        column for column, cell in enumerate(heading) if len(cell) < 30 and _ROLL_HEADING.fullmatch(cell)
-    ]
-    if len(named) != 1 or not rows or _is_roll(heading[0]):
-        return 0
-    return named[0] if _is_roll(rows[0][named[0]]) else 0
+def _blocks(grid: Grid) -> list[list[int]]:
+    """Return the columns of each part of a table that is printed in parts, side by side."""
+    parts, used = grid.columns.count("roll"), grid.columns_for("roll", "to", "result", "more", "detail")
+    require(parts, "Mark the column that holds the rolls.")
+    width = len(used) // parts
+    blocks = [used[start : start + width] for start in range(0, len(used), width)]
+    if len({tuple(grid.columns[column] for column in block) for block in blocks}) > 1:
+        raise Refused("Where several columns hold rolls, each needs the same columns beside it.")
+    return blocks
 
 
-def _join_range_cells(line: PastedLine) -> PastedLine:
-    """Return the line with its From and To cells joined into one range."""
-    low, high, *rest = line.cells
-    return PastedLine(line.number, [f"{low}-{high}" if high not in ("", low) else low, *rest])
+def _rows(grid: Grid, block: list[int], table: Table) -> list[Row]:
+    rows: list[Row] = []
+    for line in grid.having("row", "wrapped"):
+        filled = [(grid.columns[column], line.cells[column]) for column in block if line.cells[column]]
+        roll = "-".join(dict.fromkeys(cell for role, cell in filled if role in ("roll", "to")))
+        notes = " ".join(cell for role, cell in filled if role == "detail")
+        results = [*_results(grid, block, line.cells), notes]
+        if not (roll or any(results)):
+            continue
+        if line.role == "wrapped" and rows:
+            results[0] = f"{roll} {results[0]}".strip()
+            rows[-1].cells = list(map(_joined, rows[-1].cells, results))
+            rows[-1].last_line = line
+        elif line.role == "wrapped":
+            table.must_mend(line, "There is no row above this line to join it to.")
+        elif span := rolls.span_of(roll):
+            rows.append(Row(span, results, line, line))
+        else:
+            fault = f"{quoted(roll)} is not a roll." if roll else "This row has no roll."
+            table.must_mend(line, f"{fault} Write it as 4, 1-3, 6+ or 1 or less.")
+    return rows
 
 
-def _split_sections(lines: list[PastedLine]) -> tuple[list[PastedLine], list[PastedLine], list[PastedLine]]:
-    """Return the lines above the rows, the rows, and the notes below them."""
-    first = next((at for at, line in enumerate(lines) if _is_row(line)), None)
-    if first is None:
-        raise Refused("No line starts with a roll, such as 4 or 1-3. The rolls go in the first column.")
-    # A first row whose range cannot be read must not pass for a heading.
-    while first and any(lines[first - 1].cells[1:]) and _starts_like_a_roll(lines[first - 1].cells[0]):
-        first -= 1
-    foot = (at for at in range(first + 1, len(lines)) if _FOOT_HEADING.fullmatch(_line_text(lines[at])))
-    end = next(foot, len(lines))
-    results = {cell for line in lines if _is_row(line) for cell in line.cells[1:]}
-    while end > first + 1 and _is_footnote(lines[end - 1], results):
-        end -= 1
-    return lines[:first], lines[first:end], lines[end:]
+def _results(grid: Grid, block: list[int], cells: list[str]) -> list[str]:
+    results: list[str] = []
+    for column in block:
+        if grid.columns[column] == "result":
+            results.append(re.sub(r"^'(?=[-+=\d])", "", cells[column]))
+        elif grid.columns[column] == "more" and results:
+            results[-1] = f"{results[-1]} {cells[column]}".strip()
+        else:
+            require(grid.columns[column] != "more", "“More of it” needs a column of results on its left.")
+    return results
 
 
-def _is_footnote(line: PastedLine, results: set[str]) -> bool:
-    # A last row whose roll cannot be read must not be taken for a footnote.
-    explains = len(_filled_cells(line)) == 2 and _filled_cells(line)[0] in results
-    return not _is_row(line) and (explains or not any(line.cells[1:]))
+def _joined(start: str, rest: str) -> str:
+    if re.search(r"[^\W\d]-$", start) and rest[:1].islower():
+        return start[:-1] + rest
+    return f"{start} {rest}".strip()
 
 
-def _starts_like_a_roll(cell: str) -> bool:
-    return bool(re.match(r"\W*\d", cell)) and not _DICE.search(cell)
+def _read_footnotes(grid: Grid, table: Table) -> None:
+    for line in grid.having("modifier", "meaning", "note"):
+        if line.role == "note":
+            table.notes.append(line.text)
+        elif line.role == "modifier" and (modifier := modifier_in(line)):
+            table.modifiers.append(modifier)
+        elif line.role == "meaning" and (meaning := meaning_in(line)):
+            table.meanings.update([meaning])
+        else:
+            example = "+1 In cover" if line.role == "modifier" else "DR = Defender retreats"
+            table.must_mend(line, f"Write it in this form: {example}.")
 
 
-def _is_row(line: PastedLine) -> bool:
-    # A date by itself is part of the title.
-    return _is_roll(line.cells[0]) and (any(line.cells[1:]) or not dates.is_date(line.cells[0]))
+def _order_rows(table: Table) -> None:
+    """Sort the rows by their rolls. A 0 or 00 is the highest roll if it is last, and the lowest if first."""
+    first, last = table.rows[0], table.rows[-1]
+    if len(table.rows) > 1 and last.span == (0, 0) and (before := table.rows[-2].span[1]) in (9, 99):
+        last.span = (before + 1, before + 1)
+    if len(table.rows) > 1 and first.span == (100, 100) and table.rows[1].span[0] == 1:
+        first.span = (0, 0)
+    table.rows.sort(key=lambda row: row.span)
 
 
-def _is_roll(cell: str) -> bool:
+def _finish_rows(table: Table) -> None:
+    """Put each row's notes in their place, and check its results."""
+    longest = LONGEST_CELL if table.columns else LONGEST_RESULT
+    for row in table.rows:
+        if (note := row.cells.pop()) and table.columns:
+            table.notes.append(f"{shown(*row.span)}: {note}")
+        elif note:
+            row.cells = [": ".join(filter(None, [row.cells[0], note]))]
+        if not any(row.cells):
+            table.must_mend(row.first_line, "This roll has no result. Give it one, or a dash.")
+        for cell in row.cells:
+            if re.fullmatch(r"#(NAME\?|REF!|VALUE!|ERROR!|##+)", cell):
+                table.must_mend(
+                    row.first_line, f"{quoted(cell)} is the spreadsheet’s own error. Type it again."
+                )
+            elif len(cell) > longest:
+                table.must_mend(row.first_line, f"Shorten {quoted(cell)} to {longest} characters.")
+
+
+def _unfold_d66(table: Table) -> None:
+    """Give a row to each cell of a D66 whose tens run down, and whose units run across."""
+    table.columns, table.rows = [], [
+        Row((roll, roll), [cell or "—"], row.first_line, row.last_line)
+        for row in table.rows
+        for roll, cell in enumerate(row.cells, 10 * row.span[0] + 1)
+    ]  # fmt: skip
+
+
+def _gaps_and_overlaps(table: Table) -> Iterator[Doubt]:
     try:
-        read_range(_tidy_roll(cell))
+        possible = read_throw(table.dice).results()
     except ValueError:
-        return dates.is_date(cell)
-    return True
+        possible = []
 
+    def gap(line: GridLine, low: int, high: int) -> Iterator[Doubt]:
+        if missed := [roll for roll in possible if low <= roll <= high]:
+            yield Doubt(line, f"No row covers {shown(missed[0], missed[-1])}. Is a roll or a line missing?")
 
-def _tidy_roll(cell: str) -> str:
-    """Return a cell that holds a roll in the form that `read_range` reads."""
-    # People write '1-3 or ="1-3" to stop a spreadsheet from making a date of it.
-    cell = re.sub(r"""^['’]|^="(.*)"$""", r"\1", unicodedata.normalize("NFKC", cell))
-    cell = re.sub(r"(?<=\d)[.,]0+$", "", re.sub("[‐-―−]", "-", cell))
-    cell = re.sub(r"(?<=\d) ?(?:-|to|\.\.\.?) ?(?=-?\d)", "-", cell)
-    if re.fullmatch(r"\d\d?(?:(?:, ?|,? or )\d\d?)+", cell):  # This matches "3, 4 or 5".
-        faces = [int(each) for each in re.findall(r"\d+", cell)]
-        if faces == list(range(faces[0], faces[-1] + 1)):
-            return f"{faces[0]}-{faces[-1]}"
-    return re.sub(r"(?<=\d) \+$", "+", cell).lower()
-
-
-def _ranges(body: list[PastedLine]) -> list[str]:
-    ranges = [_range(line) for line in body]
-    # The highest face of a D10 shows 0, and a spreadsheet makes 0 of a D100's 00.
-    if len(ranges) > 1 and ranges[-1] == "0" and (before := read_range(ranges[-2])[1]) in (9, 99):
-        ranges[-1] = str(before + 1)
-    return ranges
-
-
-def _range(line: PastedLine) -> str:
-    cell = line.cells[0]
-    require(cell, f"Line {line.number} has a result but no roll. Give it one, or join it to the line above.")
-    dates.refuse_as_range(cell, line.number)
-    try:
-        read_range(_tidy_roll(cell))
-    except ValueError as error:
-        message = str(error).replace(f"“{_tidy_roll(cell)}”", f"“{cell}”")
-        hint = "" if _starts_like_a_roll(cell) else " Above any modifiers or notes, put a line “Notes”."
-        raise Refused(f"Line {line.number}: {message}{hint}") from None
-    return _tidy_roll(cell)
-
-
-def _result(line: PastedLine, column: int) -> str:
-    cell = line.cells[column]
-    dates.refuse_as_text(cell, line.number)
-    require(
-        not re.fullmatch(r"#(NAME\?|REF!|VALUE!|ERROR!|##+)", cell),
-        f"Line {line.number}: “{cell}” is the spreadsheet’s own error, often for a cell that starts with "
-        "+, - or =. Format that column as Text and type it again.",
-    )
-    return re.sub(r"^'(?=[-+=\d])", "", cell)
-
-
-def _filled_cells(line: PastedLine) -> list[str]:
-    return [cell for cell in line.cells if cell]
-
-
-def _line_text(line: PastedLine) -> str:
-    return ", ".join(_filled_cells(line))
-
-
-def _dice_notation(written: str) -> str:
-    try:
-        return str(read_throw(re.sub(r"(?i)(?<![a-z])w(?=[0-9%])", "D", written)))
-    except ValueError as error:
-        raise Refused(str(error), "dice") from None
+    yield from gap(table.rows[0].first_line, LOWEST, table.rows[0].span[0] - 1)
+    for above, below in pairwise(table.rows):
+        yield from gap(above.last_line, above.span[1] + 1, below.span[0] - 1)
+        if below.span[0] <= above.span[1]:
+            both = shown(below.span[0], min(above.span[1], below.span[1]))
+            earlier, later = sorted((above.first_line, below.first_line), key=lambda line: line.number)
+            yield Doubt(later, f"Line {earlier.number} also covers {both}. Which is right?")
+    yield from gap(table.rows[-1].last_line, max(row.span[1] for row in table.rows) + 1, HIGHEST)

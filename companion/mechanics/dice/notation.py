@@ -14,18 +14,18 @@ __all__ = ["AFTER_THE_D", "DICE_TERM", "MOST_DICE", "MOST_SIDES", "Throw", "own_
 MOST_DICE, MOST_SIDES, MOST_TERMS, LONGEST, LONGEST_FACE = 100, 100, 8, 2500, 20
 
 AFTER_THE_D = (
-    r"(?:10 0[-–]9|[0-9]+|%|av|f|\[[-+−0-9, ]+\])(?:!(?!=))?"
+    r"(?:10 0[-–]9|100 00?[-–]99|[0-9]+|%|av|f|\[[-+−0-9, ]+\])(?:!(?!=))?"
     r"(?:k[hl][0-9]+|(?:[<>]=?|[≥≤=])[0-9]+)?(?:[x×][0-9]+)?"
 )
 # This finds one term with numbers on its faces in a longer text. "2D6 >= 7", with spaces, is left as 2D6.
 DICE_TERM = re.compile(rf"(?<![\w.])[0-9]*d{AFTER_THE_D}(?!\w)", re.IGNORECASE)
 _TERM = re.compile(
-    r"(?P<sign>[-+]?)(?:(?:(?P<number>[0-9]{1,9})x?)?d(?P<kind>10z|[0-9]{1,9}|%|av|f|\[[^\[\]]*\])(?P<again>!)?"
+    r"(?P<sign>[-+]?)(?:(?:(?P<number>[0-9]{1,9})x?)?d(?P<kind>100?z|[0-9]{1,9}|%|av|f|\[[^\[\]]*\])(?P<again>!)?"
     r"(?:k(?P<end>[hl])(?P<keep>[0-9]{1,9})?|(?P<test>[<>]=?|=)(?P<target>-?[0-9]{1,4}|(?<==)[^-+*]+))?"
     r"(?:[x*](?P<times>[0-9]{1,4}))?|(?P<plus>[0-9]{1,4}))(?=[-+]|$)",
     re.IGNORECASE,
 )
-_ZERO_TO_NINE = re.compile(r"(?<=d10)[ (]+0 ?- ?9(?![0-9])[ )]*", re.IGNORECASE)
+_FROM_ZERO = re.compile(r"(?:(?<=d10)[ (]+0 ?- ?9|(?<=d100)[ (]+00? ?- ?99)(?![0-9])[ )]*", re.IGNORECASE)
 _SIGNS = str.maketrans({"−": "-", "–": "-", "×": "x", "≥": ">=", "≤": "<="})
 _WHOLE = re.compile(r"[-+]?[0-9]{1,3}")
 
@@ -38,7 +38,7 @@ def read_throw(written: str) -> Throw:
         raise not_dice
     # The faces of a die keep their spelling, so only what is around them is tidied.
     pieces = re.split(r"(\[[^\[\]]*\])", " ".join(written.split()))
-    pieces[::2] = [_ZERO_TO_NINE.sub("z", each.translate(_SIGNS)).replace(" ", "") for each in pieces[::2]]
+    pieces[::2] = [_FROM_ZERO.sub("z", each.translate(_SIGNS)).replace(" ", "") for each in pieces[::2]]
     text, at, terms, plus = "".join(pieces), 0, list[Term](), 0
     while at < len(text):
         if not (found := _TERM.match(text, at)):
@@ -115,6 +115,8 @@ def _plain_term(number: int, kind: str) -> Term:
     if kind == "10z":
         faces = (*_numbered(range(1, 10)), Face(10, "0"))
         return Term("D10 0-9", number, Die(10, "", faces, "D10"), from_zero=True)
+    if kind == "100z":
+        return Term("D100 0-99", number, Die(100, ""), from_zero=True)
     if kind in ("66", "666"):
         return Term(f"D{kind}", number, Die(6, ""), digits=len(kind))
     return Term(f"D{int(kind)}", number, Die(int(kind), ""))

@@ -27,7 +27,7 @@ class Term:
     number: int
     die: Die
     digits: int = 1  # A D66 is two dice, which are read as the digits of one number.
-    from_zero: bool = False  # This D10 runs from 0 to 9, although its 0 is recorded as 10.
+    from_zero: bool = False  # This D10 or D100 counts from 0, although its 0 is recorded as 10 or 100.
     has_words: bool = False  # A face with a word is worth its place among the die's different faces.
     explodes: bool = False
     keep: int = 0  # Only this many of the highest dice count, or of the lowest if it is negative.
@@ -42,7 +42,7 @@ class Term:
         """Return what one die is worth, given its face, its digits, or its face and those rolled after it."""
         if self.digits > 1:
             return int("".join(map(str, faces)))
-        return sum(face % 10 if self.from_zero else face for face in faces)
+        return sum(face % self.die.sides if self.from_zero else face for face in faces)
 
     def goes_on(self, faces: Sequence[int]) -> bool:
         """Return whether a die that has shown these faces is rolled again."""

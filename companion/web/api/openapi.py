@@ -6,7 +6,7 @@ from typing import Any
 
 from flask import Blueprint, Response, jsonify
 
-from . import bodies, event_bodies
+from . import bodies, event_bodies, reading_bodies
 
 routes = Blueprint("openapi", __name__)
 
@@ -89,6 +89,16 @@ def _paths() -> dict[str, dict[str, Any]]:
             422,
             parameters=[_query("roll", "The dice, such as 2D6+1.", type="string") | {"required": True}],
         ),
+        **{
+            f"/read/{kind}": _post(
+                f"Read a pasted {name}; nothing is stored", reading_bodies.Pasted, reply, 400, 429
+            )
+            for kind, name, reply in (
+                ("table", "table", reading_bodies.ReadTable),
+                ("roster", "roster", reading_bodies.ReadRoster),
+                ("sign-up", "sign-up list", reading_bodies.ReadSignUp),
+            )
+        },
         "/games": _post("Start a game", bodies.NewGame, bodies.Seats, 400, 401, 429, status=201),
         "/games/import": _post(
             "Start a new game from an export", _SAVED_GAME, bodies.Seats, 400, 401, 429, status=201

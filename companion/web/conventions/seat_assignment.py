@@ -1,18 +1,17 @@
-"""Gives each name on a sign-up list a seat at one of an event's tables."""
+"""Gives each person on a sign-up list a seat at one of an event's tables."""
 
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from functools import lru_cache
 
-from companion.engine.errors import Refused
-from companion.engine.scenario import TABLE
+from companion.editor.pasting.grid import Doubt, normalized, quoted
+from companion.editor.pasting.sign_ups import Person
+from companion.engine.errors import Refused, require
+from companion.engine.scenario import TABLE, Scenario
 from companion.engine.words import listed
-from companion.store.conventions import standings
 from companion.store.conventions.events import Event, Slot, Table
-
-from .sign_up import TABLE_NUMBER, Entry, normalized, seats_by_word
-
-_ANY_SEAT = re.compile(r"players? ?[0-9]*|any|either|no preference|")
+from companion.store.conventions.plans import PLAYER
 
 TableSeat = tuple[Table, str]
 
@@ -21,96 +20,100 @@ TableSeat = tuple[Table, str]
 class Seating:
     players: dict[str, dict[str, str]] = field(default_factory=dict)  # by game, then by seat
     lines: dict[tuple[str, str], int] = field(default_factory=dict)  # the line that filled each game's seat
+    doubts: list[Doubt] = field(default_factory=list)  # one for each person who cannot be seated
 
 
-def assign(entries: Sequence[Entry], event: Event, slot: Slot) -> Seating:
-    """Return a seat for each entry. `slot` is used for entries that name none. Raises Refused."""
-    tables, seating = list(filter(standings.is_readable, event.tables)), Seating()
-    places: dict[tuple[str, ...], list[TableSeat]] = {}
+def assign(wishes: Sequence[tuple[Person, Slot]], tables: Sequence[Table], event: Event) -> Seating:
+    """Return a seat for each person in a slot, or the reason why there is none."""
+    seating = Seating()
+    places: dict[tuple[object, ...], list[TableSeat]] = {}
     # People who asked for a table or a seat are seated before those who can sit anywhere.
-    for entry in sorted(entries, key=lambda each: (not each.table, _is_any_seat(each.seat))):
-        wish = (entry.seat, entry.table, entry.slot, entry.scenario)
-        if wish not in places:
-            places[wish] = _possible_seats(entry, _tables_for(entry, tables, event.slots, slot))
-        _seat(entry, places[wish], seating)
+    for person, slot in sorted(wishes, key=lambda wish: (wish[0].table is None, not wish[0].seat)):
+        wish = (person.seat, person.table, slot.number, person.scenario)
+        in_slot = f" in {slot.label}" if len(event.slots) > 1 else ""
+        try:
+            if wish not in places:
+                of_slot = [table for table in tables if table.slot == slot]
+                places[wish] = _possible_seats(person, _tables_for(person, of_slot, in_slot))
+            _seat(person, places[wish], seating, in_slot)
+        except Refused as refusal:
+            seating.doubts.append(Doubt(person.line, refusal.message, must_be_mended=True))
     return seating
 
 
-def _is_any_seat(written: str) -> bool:
-    return bool(_ANY_SEAT.fullmatch(normalized(written)))
+@lru_cache(maxsize=64)
+def seats_by_word(scenario: Scenario) -> dict[str, list[str]]:
+    """Return the seats that each normalized word can mean. A side's name means all the seats of that side."""
+    words: dict[str, list[str]] = {}
+    for id, seat in scenario.seats.items():
+        names = [id, seat.name, seat.name.removesuffix(" player")] if id != TABLE else []
+        words |= {normalized(name): [id] for name in names}
+    for side, name in scenario.sides.items():
+        if seats := scenario.seats_of(side):
+            words |= {normalized(each): seats for each in (side, name, f"{name} side")}
+    return {
+        f"{word}{ending}": seats for word, seats in words.items() for ending in ("s", " name", " player")
+    } | words
 
 
-def _tables_for(entry: Entry, all_tables: Sequence[Table], slots: Sequence[Slot], slot: Slot) -> list[Table]:
-    """Return the tables that fit the slot, table and scenario that the entry asks for."""
-    where = f"Line {entry.line}"
-    if entry.slot and len(slots) > 1:
-        word = normalized(entry.slot)
-        named = [each for each in slots if word == normalized(each.label)]
-        numbered = [
-            each for each in slots if re.fullmatch(f"(slot |session |round )?0*{each.number}( 0+)?", word)
-        ]
-        if len(named or numbered) != 1:
-            known = listed(each.label for each in slots)
-            raise Refused(f"{where}: “{entry.slot[:60]}” is not one of the slots, which are {known}.")
-        (slot,) = named or numbered
-    tables = [table for table in all_tables if table.slot == slot]
-    in_slot = f" in {slot.label}" if len(slots) > 1 else ""
-    if entry.table:
-        number = TABLE_NUMBER.fullmatch(normalized(entry.table))
-        tables = [table for table in tables if number and table.number == int(number[1])]
-        if not tables:
-            raise Refused(
-                f"{where}: there is no table “{entry.table[:60]}”{in_slot}. Give its number, or add it first."
-            )
-    elif entry.scenario:
-        word = normalized(entry.scenario)
+def slots_named(written: str, slots: Sequence[Slot]) -> list[Slot]:
+    """Return the slots that have this name, or else this number, or else these words in their name."""
+    word = normalized(written)
+    return (
+        [each for each in slots if word == normalized(each.label)]
+        or [each for each in slots if re.fullmatch(f"(slot |session |round )?0*{each.number}( 0+)?", word)]
+        or [each for each in slots if f" {word} " in f" {normalized(each.label)} "]
+    )
+
+
+def _tables_for(person: Person, tables: list[Table], in_slot: str) -> list[Table]:
+    """Return those of a slot's tables that have the number or the scenario that a person asks for."""
+    if person.table is not None:
+        tables = [table for table in tables if table.number == person.table]
+        require(
+            tables, f"There is no table {person.table}{in_slot}. Change the number, or add the table first."
+        )
+    elif word := normalized(person.scenario):
         tables = [
             each for each in tables if word in (normalized(each.scenario.title), normalized(each.scenario.id))
         ]
-        if not tables:
-            raise Refused(f"{where}: no table plays “{entry.scenario[:60]}”{in_slot}.")
+        require(tables, f"No table plays {quoted(person.scenario)}{in_slot}.")
     return tables
 
 
-def _possible_seats(entry: Entry, tables: Sequence[Table]) -> list[TableSeat]:
-    """Return the seats that the entry could take, best first: each side's first seat before any second."""
+def _possible_seats(person: Person, tables: Sequence[Table]) -> list[TableSeat]:
+    """Return the seats that a person could take, best first: each side's first seat before any second."""
     places = []
     for table in tables:
         scenario = table.scenario
-        if _is_any_seat(entry.seat):
-            groups = [scenario.seats_of(side) for side in scenario.sides]
+        if person.seat:
+            groups = [seats_by_word(scenario).get(normalized(person.seat), [])]
         else:
-            groups = [seats_by_word(scenario).get(normalized(entry.seat), [])]
+            groups = [scenario.seats_of(side) for side in scenario.sides]
         places += [(rank, table, seat) for group in groups for rank, seat in enumerate(group)]
-    if not places and tables and not _is_any_seat(entry.seat):
+    if not places and tables and person.seat:
         seats = listed(seat.name for id, seat in tables[0].scenario.seats.items() if id != TABLE)
-        raise Refused(
-            f"Line {entry.line}: there is no seat “{entry.seat[:60]}”. {tables[0].label} has {seats}."
-        )
+        raise Refused(f"There is no seat {quoted(person.seat)}. {tables[0].label} has {seats}.")
     return [(table, seat) for _, table, seat in sorted(places, key=lambda place: place[0])]
 
 
-def _seat(entry: Entry, places: Sequence[TableSeat], seating: Seating) -> None:
-    """Seat one entry. If it names a table it replaces whoever was there, and otherwise takes a free seat."""
-    if entry.table and any(
-        seating.players.get(table.id, {}).get(seat) == entry.name for table, seat in places
-    ):
-        return  # The list repeats a line.
+def _seat(person: Person, places: Sequence[TableSeat], seating: Seating, in_slot: str) -> None:
+    """Seat one person. One who names a table replaces whoever was there, and any other takes a free seat."""
+    name = PLAYER.read(person.name)
     open_places = [(table, seat) for table, seat in places if (table.id, seat) not in seating.lines]
-    own = [(table, seat) for table, seat in open_places if table.players.get(seat) == entry.name]
+    own = [(table, seat) for table, seat in open_places if table.players.get(seat) == name]
     free = [(table, seat) for table, seat in open_places if seat not in table.players]
-    choices = own or (open_places if entry.table else free)
-    if choices:
+    if choices := own or (free if person.table is None else open_places):
         table, seat = choices[0]
-        seating.players.setdefault(table.id, {})[seat] = entry.name
-        seating.lines[table.id, seat] = entry.line
-    elif entry.table and places and not _is_any_seat(entry.seat):
+        seating.players.setdefault(table.id, {})[seat] = name
+        seating.lines[table.id, seat] = person.line.number
+    elif person.table is not None and places and person.seat:
         table, seat = places[0]
         raise Refused(
-            f"Lines {seating.lines[table.id, seat]} and {entry.line} both fill the seat "
-            f"“{table.scenario.seats[seat].name}” at {table.label}. To share it, put both names in one cell."
+            f"Line {seating.lines[table.id, seat]} also fills the seat “{table.scenario.seats[seat].name}” "
+            f"at {table.label}. To share it, put both names in one cell."
         )
     else:
         raise Refused(
-            f"Line {entry.line}: there is no free seat for “{entry.name}”. Add a table, or remove the line."
+            f"There is no free seat for {quoted(name)}{in_slot}. Add a table, or leave the line out."
         )

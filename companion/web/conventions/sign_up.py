@@ -1,209 +1,145 @@
-"""Reads a sign-up list that was pasted from a spreadsheet. `seat_assignment` then seats its names."""
+"""The page that previews a pasted sign-up list, and then seats its people."""
 
 import re
-import unicodedata
-from collections.abc import Iterator, Sequence
-from functools import lru_cache
-from typing import NamedTuple
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
 
-from companion.editor.pasting import cells
-from companion.editor.pasting.cells import PastedLine
-from companion.engine.errors import Refused
-from companion.engine.scenario import REFEREE, TABLE, Scenario
-from companion.engine.words import listed
-from companion.store.conventions import standings
-from companion.store.conventions.events import Event
-from companion.store.conventions.plans import PLAYER
+from flask import Blueprint, request
+from werkzeug.wrappers import Response as AnyResponse
 
-_HEADINGS = {
-    "name": r"((full|your|players?|attendee|participant) )?names?|players?|attendees?|participants?|who",
-    "first name": r"(first|given|fore) ?name|first",
-    "last name": r"(last|family|sur) ?name|last",
-    "table": r"(table|tbl)( (no|nr|num|number))?",
-    "seat": r"seat|side|role|army|faction|plays|playing|playing as",
-    "slot": r"(time ?)?slot|session|round",
-    "scenario": r"scenario|game",
-}
-_REFEREES = ("ref", "gm", "umpire", "judge", "game master", "gamemaster")
-TABLE_NUMBER = re.compile(r"(?:table|tbl|t)? ?(?:no )?([0-9]{1,4})(?: 0+)?")
-_TITLE = re.compile(r"\b(sign ?ups?|players|list|attendees|participants|registrations?)\b")
-_NOBODY = ("", "tbd", "tba", "tbc", "n a")
-_ADVICE = "Put a line of headings above the list, such as: Table, Seat, Name."
+from companion.editor.pasting import sign_up_guessing, sign_ups
+from companion.editor.pasting.grid import Grid, normalized, quoted
+from companion.engine.errors import Refused, require
+from companion.engine.scenario import TABLE
+from companion.engine.words import count, listed
+from companion.pages import paste_preview
+from companion.pages.paste_preview import Preview
+from companion.store import worker_thread
+from companion.store.conventions import changes, standings
+from companion.store.conventions.events import Event, Slot
+
+from . import access, responses, seat_assignment, table_pages
+
+routes = Blueprint("event_sign_up", __name__)
+
+_MOST_UNKNOWN_WORDS = 40
+_EVERY_SLOT, _NO_SLOT = "*", "-"
 
 
-class Entry(NamedTuple):
-    """One name on the list. The seat, table, slot and scenario are as written, and may be empty."""
+class IntoSeats:
+    """Seats a pasted list at an event. `slot` is for those who name none."""
 
-    line: int
-    name: str
-    seat: str
-    table: str
-    slot: str
-    scenario: str
+    column_roles: Mapping[str, str] = sign_ups.COLUMN_ROLES
+    line_roles: Mapping[str, str] = sign_ups.LINE_ROLES
+    seating: seat_assignment.Seating
 
+    def __init__(self, event: Event, slot: Slot) -> None:
+        self._event, self._slot = event, slot
+        self._tables = list(filter(standings.is_readable, event.tables))
+        scenarios = dict.fromkeys(table.scenario for table in self._tables)
+        self._seat_words = {word for each in scenarios for word in seat_assignment.seats_by_word(each)}
+        self._seat_names = [seat.name for each in scenarios for id, seat in each.seats.items() if id != TABLE]
+        self._slot_words = {normalized(each.label) for each in event.slots}
 
-class SignUp(NamedTuple):
-    entries: list[Entry]
-    unread: list[str]  # the headings of columns that were ignored
-    title: str  # a first line that was taken for a title, though it could have been a name
+    def guess(self, text: str, columns: Sequence[str]) -> Grid:
+        return sign_up_guessing.guess(text, columns, self._seat_words, self._slot_words)
 
+    def review(self, grid: Grid, preview: Preview) -> None:
+        sign_up = sign_ups.read(grid)
+        seats = self._seats(_distinct(person.seat for person in sign_up.people), preview)
+        slots = self._slots(_distinct(word for person in sign_up.people for word in person.slots), preview)
+        wishes = [
+            (replace(person, seat=seats[person.seat]), slot)
+            for person in sign_up.people
+            for slot in self._event.slots
+            if {str(slot.number), _EVERY_SLOT}
+            & ({slots[word] for word in person.slots} or {str(self._slot.number)})
+        ]
+        self.seating = seat_assignment.assign(wishes, self._tables, self._event)
+        preview.doubts, preview.summary = sign_up.doubts + self.seating.doubts, self._summary()
+        if preview.form.get("do") == "accept":
+            for word, number in slots.items():
+                require(number, f"Which slot is {quoted(word)}? Choose one.", f"slot-{word}")
 
-def read(text: str, event: Event) -> SignUp:
-    """Return the entries of a pasted list. Raises Refused, naming the line that is at fault."""
-    lines = cells.read_lines(text)
-    scenarios = {table.scenario for table in event.tables if standings.is_readable(table)}
-    seat_words = {word for scenario in scenarios for word in seats_by_word(scenario)}
-    heading, unread, title = _heading_line(lines, seat_words), [], ""
-    if heading:
-        kinds = [_column_kind(cell, seat_words) for cell in heading.cells]
-        unread = [cell for cell, kind in zip(heading.cells, kinds, strict=True) if cell and not kind]
-        body = [line for line in lines if line.number > heading.number and line.cells != heading.cells]
-        _check_headings(heading, kinds, body)
-    else:
-        body = _without_a_title(lines, event)
-        title = "" if body == lines else " ".join(lines[0].cells).strip()
-        kinds = _guessed_kinds(body, seat_words)
-    entries = list(_entries(body, kinds, heading))
-    if not entries:
-        raise Refused("There is no name in that. Copy the cells of the sign-up sheet, and paste them here.")
-    return SignUp(entries, unread, title)
+    def _seats(self, words: list[str], preview: Preview) -> dict[str, str]:
+        """Return the seat for each word. The user is asked about those that no scenario knows."""
+        options = {"": "Any player’s seat"} | {name: name for name in self._seat_names}
+        return {
+            word: word
+            if not word or normalized(word) in self._seat_words
+            else preview.setting(f"seat-{word}", f"The seat that {quoted(word)} means", "", options)
+            for word in words
+        }
 
+    def _slots(self, words: list[str], preview: Preview) -> dict[str, str]:
+        """Return the number of the slot for each word. The user is asked about those that name none."""
+        options = {str(each.number): each.label for each in self._event.slots}
+        options = {
+            "": "Choose a slot",
+            **options,
+            _EVERY_SLOT: "Every slot",
+            _NO_SLOT: "None: seat nobody for it",
+        }
+        numbers = {}
+        for word in words:
+            named = seat_assignment.slots_named(word, self._event.slots)
+            if len(named) == 1:
+                numbers[word] = str(named[0].number)
+            else:
+                guessed = str(self._slot.number) if len(words) == len(self._event.slots) == 1 else ""
+                guessed = _EVERY_SLOT if re.match(r"(both|all)\b", normalized(word)) else guessed
+                label = f"The slot that {quoted(word)} means"
+                numbers[word] = preview.setting(f"slot-{word}", label, guessed, options)
+        return numbers
 
-def normalized(text: str) -> str:
-    """Return the text in lower case, without accents or punctuation, so that it can be compared."""
-    letters = (each for each in unicodedata.normalize("NFKD", text) if not unicodedata.combining(each))
-    return " ".join(re.findall(r"[^\W_]+", re.sub(r"['’.](?![0-9])", "", "".join(letters).casefold())))
-
-
-@lru_cache(maxsize=64)
-def seats_by_word(scenario: Scenario) -> dict[str, list[str]]:
-    """Return the seats that each word can mean. A side's name means all the seats of that side."""
-    words = {word: [REFEREE] for word in _REFEREES}
-    for id, seat in scenario.seats.items():
-        names = [id, seat.name, seat.name.removesuffix(" player")] if id != TABLE else []
-        words |= {normalized(name): [id] for name in names}
-    for side, name in scenario.sides.items():
-        if seats := scenario.seats_of(side):
-            words |= {normalized(each): seats for each in (side, name, f"{name} side")}
-    return {
-        f"{word}{ending}": seats for word, seats in words.items() for ending in ("s", " name", " player")
-    } | words
-
-
-def _column_kind(heading: str, seat_words: set[str]) -> str | None:
-    """Return what a column with this heading holds: a key of `_HEADINGS`, "names", or None if unknown.
-
-    "names" is a column for one seat, in a list that has a line for each table.
-    """
-    word = normalized(heading)
-    if word in seat_words or re.fullmatch(r"player ?[0-9]", word):
-        return "names"
-    return next((kind for kind, pattern in _HEADINGS.items() if re.fullmatch(pattern, word)), None)
-
-
-def _heading_line(lines: Sequence[PastedLine], seat_words: set[str]) -> PastedLine | None:
-    """Return the line of headings, or None if the list has none.
-
-    It is the line with the most known headings, since a title above it may use such a word too.
-    """
-
-    def known_headings(line: PastedLine) -> int:
-        kinds = [kind for cell in line.cells if (kind := _column_kind(cell, seat_words))]
-        numbered = any(TABLE_NUMBER.fullmatch(normalized(cell)) for cell in line.cells)
-        return 0 if numbered or kinds == ["names"] else len(kinds)
-
-    best = max(lines[:10], key=known_headings, default=None)
-    return best if best and known_headings(best) else None
-
-
-def _check_headings(heading: PastedLine, kinds: Sequence[str | None], body: Sequence[PastedLine]) -> None:
-    """Refuse headings that are ambiguous, or that leave the names without a column."""
-
-    def headings_of(*wanted: str) -> str:
-        return listed(f"“{cell}”" for cell, kind in zip(heading.cells, kinds, strict=True) if kind in wanted)
-
-    where = f"Line {heading.number}"
-    for kind in _HEADINGS:
-        if kinds.count(kind) > 1:
-            raise Refused(f"{where}: {headings_of(kind)} could each be the {kind}. Remove or rename one.")
-    name_kinds = {"name", "first name", "last name"}
-    if "names" in kinds and name_kinds & {*kinds}:
-        raise Refused(
-            f"{where}: {headings_of('names', *name_kinds)} could each hold the names. Remove or rename one."
-        )
-    if not {"names", *name_kinds} & {*kinds}:
-        raise Refused(f"{where} has no heading for the names. Call their column Name, or after their seat.")
-    for column in range(1, len(kinds)):
-        if not heading.cells[column] and kinds[column - 1] in ("names", *name_kinds):
-            for line in body:
-                if line.cells[column]:
-                    raise Refused(
-                        f"Line {line.number}: “{line.cells[column][:60]}” is under no heading. "
-                        "Give its column one, or put a name that has a comma in quotation marks."
-                    )
-
-
-def _without_a_title(lines: list[PastedLine], event: Event) -> list[PastedLine]:
-    def is_title(line: PastedLine) -> bool:
-        first, *others = filter(None, line.cells)
-        reads_like_title = (
-            _TITLE.search(normalized(first))
-            or normalized(first) == normalized(event.name)
-            or first.endswith(":")
-        )
-        return not others and bool(
-            reads_like_title or all(sum(map(bool, each.cells)) > 1 for each in lines[1:] or lines)
-        )
-
-    return lines[1:] if lines and is_title(lines[0]) else lines
-
-
-def _guessed_kinds(body: Sequence[PastedLine], seat_words: set[str]) -> list[str | None]:
-    """Return what each column holds, in a list without headings. An ambiguous list is refused."""
-    kinds: list[str | None] = []
-    for column in zip(*(line.cells for line in body), strict=True):
-        words = [normalized(cell) for cell in column if cell]
-        if not words:
-            kinds.append(None)
-        elif all(map(TABLE_NUMBER.fullmatch, words)):
-            kinds.append("table")
-        else:
-            kinds.append("seat" if sum(word in seat_words for word in words) * 2 > len(words) else "name")
-    if body and (kinds.count("name") != 1 or kinds.count("table") > 1 or kinds.count("seat") > 1):
-        shown = listed(f"“{cell[:40]}”" for cell in body[0].cells if cell)
-        raise Refused(f"Line {body[0].number} has {shown}, and it is not clear which is the name. {_ADVICE}")
-    return kinds
-
-
-def _entries(
-    body: Sequence[PastedLine], kinds: Sequence[str | None], heading: PastedLine | None
-) -> Iterator[Entry]:
-    for position, line in enumerate(body, 1):
-        cells = dict(zip(kinds, line.cells, strict=True))
-        if heading and "names" in kinds:
+    def _summary(self) -> list[str]:
+        sentences = []
+        for table in self._tables:
             names = [
-                (line.cells[column], heading.cells[column])
-                for column, kind in enumerate(kinds)
-                if kind == "names"
-            ]
-            cells.setdefault("table", str(position))
-        else:
-            # Beside "Surname", "Name" is the first name.
-            parts = (cells.get("first name") or cells.get("name", ""), cells.get("last name", ""))
-            full_name = cells.get("name") if "first name" in cells else None
-            names = [(full_name or " ".join(filter(None, parts)), cells.get("seat", ""))]
-        for name, seat in names:
-            if normalized(name) in _NOBODY:
-                continue
-            if cells.get("table") == "" or cells.get("slot") == "":
-                missing = "table" if cells.get("table") == "" else "slot"
-                raise Refused(
-                    f"Line {line.number} gives “{name[:60]}” no {missing}. Fill it in, or remove the line."
+                f"{name} ({table.scenario.seats[seat].name}"
+                + (
+                    f", in the place of {table.players[seat]})"
+                    if table.players.get(seat, name) != name
+                    else ")"
                 )
-            try:
-                checked = PLAYER.read(unicodedata.normalize("NFC", name))
-            except Refused as refusal:
-                raise Refused(f"Line {line.number}: {refusal.message}") from None
-            yield Entry(
-                line.number, checked, seat, *(cells.get(kind, "") for kind in ("table", "slot", "scenario"))
-            )
+                for seat, name in self.seating.players.get(table.id, {}).items()
+            ]
+            sentences += [f"{table.label}: {listed(names)}."] if names else []
+        return sentences
+
+
+@routes.route("/events/<id>/sign-up", methods=["GET", "POST"])
+def paste(id: str) -> AnyResponse:
+    event = access.for_organiser(id)
+    slot = responses.slot_numbered(event, request.args.get("slot", str(event.slots[0].number)))
+    destination = IntoSeats(event, slot)
+    preview = Preview(destination)
+    if request.method == "POST":
+        file = request.files.get("file")
+        preview = paste_preview.prepare(
+            destination, request.form.to_dict(), file.read() if file else None, worker_thread.run
+        )
+    if preview.is_accepted:
+        try:
+            return _seat(id, destination.seating, slot)
+        except Refused as refusal:
+            preview.refusal = refusal
+    page = responses.page("sign_up", event, only=slot, preview=preview)
+    page.status_code = 422 if preview.refusal else 200
+    return page
+
+
+def _seat(id: str, seating: seat_assignment.Seating, slot: Slot) -> AnyResponse:
+    # The event is read again, since it may have changed while the list was read on the other thread.
+    changes.seat_players(access.for_organiser(id), seating.players)
+    table_pages.tell_all(id)
+    message = f"Seated {count(len(seating.lines), 'name')} at {count(len(seating.players), 'table')}."
+    return responses.redirect_with(f"{access.desk_address(id)}players?slot={slot.number}", message)
+
+
+def _distinct(words: Iterable[str]) -> list[str]:
+    found = list(dict.fromkeys(words))
+    require(
+        len(found) <= _MOST_UNKNOWN_WORDS, "That is too many seats or slots. Are the columns’ roles right?"
+    )
+    return found

@@ -37,7 +37,7 @@ async function cacheRemainingFiles() {
   const download = (name) => fetch(new URL(name, STATIC)).then((reply) => reply.blob());
   await Promise.allSettled(["css/print.css", "icons/icon.svg"].map(download));
   // A referee who has never printed may first want to once the signal has gone.
-  setup.makesPdfs = !!(await call({ call: "keep_pdf_writer" })).result;
+  setup.makesPdfs = !!(await call({ call: "keep_extras" })).result;
   // The second try repairs an install that lost its signal half-way.
   setup.opensOffline =
     !!navigator.serviceWorker?.controller || (await installServiceWorker()) || (await installServiceWorker());

@@ -97,7 +97,7 @@ function pack({ FS }, folder = APP, files = {}) {
 }
 
 /**
- * Starts Python, and resolves with it, the app's `Phone` object and the address of the libraries for PDFs.
+ * Starts Python, and resolves with it, the app's `Phone` object and the address of the extra libraries.
  * `report` is called with the download's progress.
  */
 export async function start({ alone: isStaticSite, touchPoints, hasServiceWorker }, report) {
@@ -123,5 +123,5 @@ calls.Phone`);
     await writeFile("app", { address: STATIC.href, files: pack(python) });
   }
   const phone = Phone(ROOT.pathname, STATIC.pathname, STATIC.pathname.split("/").at(-2), isStaticSite);
-  return { phone, python, pdfAddress: new URL(runtime.pdf, ROOT).href };
+  return { phone, python, extrasAddress: new URL(runtime.extras, ROOT).href };
 }

@@ -1,12 +1,12 @@
 // The worker that runs the app's Python, one call at a time. It replies to a call only once its writes are stored.
 
 import { StorageError, commit, readFolder, readStamp } from "./database.js";
-import * as pdfWriter from "./pdf-writer.js";
+import * as extras from "./extras.js";
 import { start } from "./python.js";
 
 const NO_PDF_WRITER = "This phone has yet to download the part that makes PDFs. Use Print, or try again with a signal.";
 
-let [phone, python, pdfAddress] = [null, null, null];
+let [phone, python, extrasAddress] = [null, null, null];
 let stamp = null; // the database's count of writes when Python last read it
 let queue = Promise.resolve();
 
@@ -33,12 +33,14 @@ async function call(message) {
 
 async function replyTo(message) {
   if (message.call === "start") {
-    ({ phone, python, pdfAddress } = await start(message, (progress) => postMessage(progress)));
+    ({ phone, python, extrasAddress } = await start(message, (progress) => postMessage(progress)));
     return call({ call: "look" });
   }
-  if (message.call === "keep_pdf_writer") return { result: await pdfWriter.keep(pdfAddress) };
+  if (message.call === "keep_extras") return { result: await extras.keep(extrasAddress) };
   const isForPdf = message.address?.split("?")[0].endsWith(".pdf");
-  if (isForPdf && !(await pdfWriter.unpack(python, pdfAddress))) return { error: NO_PDF_WRITER };
+  if (isForPdf && !(await extras.unpack(python, extrasAddress))) return { error: NO_PDF_WRITER };
+  // A workbook is a ZIP file, which starts with these letters in Base64. Python says so if it lacks the library.
+  if (message.file?.startsWith("UEsD")) await extras.unpack(python, extrasAddress);
   return call(message);
 }
 
@@ -54,6 +56,6 @@ async function answer({ number, message }) {
 
 addEventListener("message", ({ data }) => {
   // No tap should wait for a download.
-  if (data.message.call === "keep_pdf_writer") queue.then(() => answer(data));
+  if (data.message.call === "keep_extras") queue.then(() => answer(data));
   else queue = queue.then(() => answer(data));
 });

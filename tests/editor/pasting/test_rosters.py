@@ -1,95 +1,140 @@
-"""A roster reads the same however its columns are laid out."""
-
-import tomllib
+"""A roster reads the same from a spreadsheet, an army builder or a typed list."""
 
 import pytest
 
-from companion.editor.outline import Outline
-from companion.editor.pasting import inserting
-from companion.editor.pasting.rosters import read
-from companion.engine.errors import Refused
+from tests.web.clients import error, ok
 
-SIDES = {"red": "Red Army", "blue": "Blue"}
-ELEMENTS = [
-    {
-        "name": "A Coy",
-        "side": "red",
-        "stands": [{"name": "Rifle", "count": 6}, {"name": "Mortar", "count": 1}],
-    },
-    {"name": "Guard", "side": "blue", "stands": [{"name": "Pike", "count": 4}]},
-]
+COMPANIES = [("A Coy", {"Rifle": 6, "Mortar": 1}), ("B Coy", {"Pike": 4})]
+PATROL = [("Captain", {"Captain": 1}), ("Rifle Squad", {"Sergeant": 1, "Rifleman": 9})]
+
+
+def alone(*names):
+    return [(name, {name: 1}) for name in names]
+
+
+@pytest.fixture
+def read(post):
+    def read(text, doubted=()):
+        roster = ok(post("roster", text)).json
+        assert [each["line"] for each in roster["doubts"]] == list(doubted), roster["doubts"]
+        return [
+            (unit["name"], {each["name"]: each["count"] for each in unit["stands"]})
+            for unit in roster["units"]
+        ]
+
+    return read
 
 
 @pytest.mark.parametrize(
     "text",
     [
-        "Side\tUnit\tStand\tCount\nred\tA Coy\tRifle\t6\nred\tA Coy\tMortar\t1\nblue\tGuard\tPike\t4",
-        "Forces;;;\n\nQty;Unit name;Type;ARMY\n6.0;A Coy;Rifle;Red Army\n;;Mortar;\n4;Guard;Pike;BLUE",
-        "Nation\tRegiment\tTroops\tBases\nred\tA Coy\tRifle\t6\n\t\tMortar\t1\nblue\tGuard\tPike\t4",
-        "Red Army,A Coy,Rifle,6\n,,Mortar,1\nBlue,Guard,Pike,4\nTotal,,,11",
-        "Red Army\nUnit\tStands\nA Coy\t6 x Rifle\n\tMortar\nBlue\nUnit\tStands\nGuard\tPike ×4",
-        "Forces\nRed\nA Coy\nA Coy\tRifle\t6\n\tMortar\t1\nBlue\nGuard\tPike\t4",
+        "Side\tUnit\tStand\tCount\nred\tA Coy\tRifle\t6\nred\tA Coy\tMortar\t1\nblue\tB Coy\tPike\t4",
+        "Forces;;;\n\nQty;Unit name;Type;ARMY\n6.0;A Coy;Rifle;Red Army\n;;Mortar;\n4;B Coy;Pike;BLUE",
+        "Side   Unit    Stand    Count\nRed    A Coy   Rifle    6\n               Mortar   1\n"
+        "Blue   B Coy   Pike     4",
+        "Side,Unit,Stand,Count\nRed,<b>A Coy</b>,Rifle,6\nRED.,a coy,Mortar,1\nBlue,B Coy,Pike,4",
+        "A Coy,Rifle,6\n,Mortar,1\nB Coy,Pike,4\nTotal,,11",
+        "Unit\tStands\nA Coy\t6 x Rifle\n\tMortar\nUnit\tStands\nB Coy\tPike ×4",
+        "Unit,Stand,Count,Points\nA Coy,Rifle,6,60\nB Coy,Pike,4,30\nA Coy,Mortar,1,20\nSubtotal,,11,110",
+        "Unit,Stand,Count\nINFANTRY,,\nA Coy,,\n,Rifle,6\n,Mortar,1\nReserves:,,\nB Coy,Pike,4",
+        "| Unit | Stands |\n|---|---|\n| **A Coy** | 6x Rifle, Mortar |\n"
+        "| B Coy | Pike (4) |\n| **Total** | 11 |",
+        "A Coy\n6x Rifle\n1x Mortar\nB Coy\n4 × Pike",
+        "A Coy: 6 Rifle and 1 Mortar\nB Coy: 4x Pike",
+        "1st Battalion\n  A Coy\n    6 Rifle\n    Mortar\n  B Coy\n    Pike x4",
+        "- A Coy\n  - 6x Rifle\n  - Mortar\n- B Coy\n  - 4xPike\nTotal: 11",
     ],
 )
-def test_every_layout_reads_the_same(text):
-    assert read(text, SIDES) == (ELEMENTS, [])
+def test_every_layout_reads_the_same(read, text):
+    assert read(text) == COMPANIES
 
 
-def test_units_with_only_a_number_and_a_column_that_is_not_used():
-    assert read("Unit,Stands,Points\nGuard,3,40\nBaggage,,5", SIDES, "blue") == (
-        [
-            {"name": "Guard", "side": "blue", "stands": [{"name": "Guard", "count": 3}]},
-            {"name": "Baggage", "side": "blue", "stands": [{"name": "Baggage", "count": 1}]},
-        ],
-        ["Points"],
-    )
+@pytest.mark.parametrize(
+    "text",
+    [
+        "River Guard (140 Points)\n\nCHARACTERS\n\nCaptain (40 Points)\n  • 1x Sabre\n\nBATTLELINE\n\n"
+        "Rifle Squad (100 Points)\n  • 1x Sergeant\n     ◦ 1x Pistol\n  • 9x Rifleman\n     ◦ 9x Rifle\n",
+        "++ Patrol (Militia) [7 PL, 140pts] ++\n\n+ HQ +\n\nCaptain [3 PL, 40pts]: Sabre\n\n+ Troops +\n\n"
+        "Rifle Squad [4 PL, 100pts]\n. 9x Rifleman: 9x Rifle\n. Sergeant: Pistol\n",
+        "Mine (140 Points)\nMilitia\nStrike Force (1,000 Points)\n\nCHARACTERS\n\nCaptain (40 points)\n"
+        "  • Warlord\n  • 2x Pistol\n    1x Sabre\n\nOTHER DATASHEETS\n\nRifle Squad (100 points)\n"
+        "  • 1x Sergeant\n    • 1x Pistol\n      1x Sword\n  • 9x Rifleman\n    • 9x Rifle\n\n"
+        "Exported with App Version: v1.2 (3), Data Version: v4",
+        "+++ Club list [140pts] +++\n+ Configuration +\nBattle Size: Patrol\n+ HQ [40pts] +\n"
+        "Captain [40pts]: Sabre, Pistol\n. Categories: HQ, Infantry\n+ Troops +\nRifle Squad [100pts]\n"
+        ". 9x Rifleman [81pts]\n. Sergeant\n. . Pistol\n++ Total: [140pts] ++\nCreated with BattleScribe",
+        "Guard [140pts]\n## Leaders [40pts]\nChar1: 1x Captain (40 pts): Sabre\n## Line [100pts]\n"
+        "10x Rifle Squad (100 pts)\n• 9x Rifleman: 9 with Rifle\n• 1x Sergeant: Pistol",
+    ],
+)
+def test_an_army_builders_list_gives_its_units_and_models(read, text):
+    assert read(text) == PATROL
 
 
-def test_points_are_not_taken_for_stands():
-    elements, left_out = read("Unit\tPoints\nTiger\t85", SIDES, "blue")
-    assert (elements[0]["stands"], left_out) == ([{"name": "Tiger", "count": 1}], ["Points"])
+@pytest.mark.parametrize(
+    ("text", "units"),
+    [
+        ("Tank\nTank\nTank\nRifle squad\n", alone("Tank", "Tank", "Tank", "Rifle squad")),
+        ("Side,Unit,Stand\nRed,,Gun\nRed,,Tank\nRed,Cart,\nBlue,,Pike", alone("Gun", "Tank", "Cart", "Pike")),
+        ("Unit\tPoints\nTiger\t85\nTiger\t85", alone("Tiger", "Tiger")),
+        ("Unit,Type,Bases\nLine,Foot,4\nLine,Foot,6", [("Line", {"Foot": 4}), ("Line", {"Foot": 6})]),
+        (
+            "#\tUnit\tType\n1\t1st Foot\tInfantry\n2\t2nd Foot\tInfantry\n3\tGuns\tArtillery\n",
+            [("1st Foot", {"Infantry": 1}), ("2nd Foot", {"Infantry": 1}), ("Guns", {"Artillery": 1})],
+        ),
+        ("No.,Unit,Figures\n1,Guard,12\n2,Line,24", [("Guard", {"Guard": 12}), ("Line", {"Line": 24})]),
+        *(
+            (f"1{gap}1st Foot\n2{gap}2nd Foot\n3{gap}Guns", alone("1st Foot", "2nd Foot", "Guns"))
+            for gap in ("\t", ". ", " ")
+        ),
+        ("1 Platoon\n2 Platoon\nPak 40\n4x4 Truck", alone("1 Platoon", "2 Platoon", "Pak 40", "4x4 Truck")),
+        *(
+            (text, [("Rifle", {"Rifle": 6}), ("Mortar", {"Mortar": 2})])
+            for text in ("6x Rifle\nMortar x2\n", "6 × Rifle\nMortar (2)", "Rifle - 6 stands\nMortar: 2")
+        ),
+        ("Infantry:\nRifles\nARMOUR\nTiger\nHQ\nTotal: 3 units", alone("Rifles", "Tiger", "HQ")),
+        ("Tiger - 200 pts\nRifles - 100 pts\nGun - 50 pts\nTotal - 350 pts", alone("Tiger", "Rifles", "Gun")),
+    ],
+)
+def test_names_are_told_from_counts_numbers_and_headings(read, text, units):
+    assert read(text) == units
+
+
+@pytest.mark.parametrize(
+    ("text", "line", "units"),
+    [
+        ("Unit\tCount\n1st Brigade\t\nRifles\t1\nSMG\t1", 2, alone("Rifles", "SMG")),
+        ("#,Unit\n4,Rifle\n2,Gun", 1, [("Rifle", {"Rifle": 4}), ("Gun", {"Gun": 2})]),
+        ("1 Guards\n2 Hussars", 1, alone("Guards", "Hussars")),
+        ("Unit,Rifle,Mortar,Pike,Points\nA Coy,6,1,,80\nB Coy,0,,4,30", 1, COMPANIES),
+        ("Tank (90 pts)\n• 2x Gun", 1, alone("Tank")),
+        ("Unit\tCount\nGuard\t2.5", 2, alone("Guard")),
+        ("Unit\tCount\nGuard\t101", 2, [("Guard", {"Guard": 101})]),
+        ("Unit\tCount\n02-Jan\t1", 2, alone("1-2")),
+    ],
+)
+def test_a_doubtful_line_is_marked_and_has_its_best_reading(read, text, line, units):
+    assert read(text, [line]) == units
+
+
+def test_sides_and_notes_are_given_and_so_are_the_lines_left_out(post):
+    roster = ok(post("roster", "Ours\nSide,Unit,Quality\nRed,Guard,Elite\n,Line,\nTotal,2,")).json
+    assert [(unit["side"], unit.get("note")) for unit in roster["units"]] == [("Red", "Elite"), ("Red", None)]
+    assert [(each["line"], each["text"]) for each in roster["left_out"]] == [(1, "Ours"), (5, "Total, 2")]
 
 
 @pytest.mark.parametrize(
     ("text", "message"),
     [
-        ("Unit\tCount\nGuard\t4", "Whose units"),
         (
-            "Side\tUnit\nGreen\tGuard",
-            "Line 2: this scenario has no side called “Green”. Its sides are Red Army",
+            '<?xml version="1.0"?>\n<roster name="River Guard">\n<selection name="Rifle Squad" number="10"/>',
+            "XML",
         ),
-        ("Side\tUnit\tCount\nblue\tGuard\t2.5", "Line 2: “2.5” is not a number of stands"),
-        ("Side\tUnit\tCount\nblue\tGuard\t0", "Line 2: “0” is not a number of stands"),
-        ("Side\tUnit\nblue\t02-Jan", "Line 2: “02-Jan” looks like a date"),
-        ("blue\tGuard\t4\t40", "which column is which"),
-        ("Blue\nUnit\tCount\nMilitia\t4\nMilitia\t4", "Line 4: “Militia” is there already"),
+        ('<roster name="River Guard">\n</roster>', "XML"),
+        ('{\n  "roster": {"name": "River Guard"}}', "JSON"),
+        ("<!DOCTYPE html>\n<h1>River Guard</h1>", "HTML"),
         ("Side\tUnit", "only headings"),
     ],
 )
-def test_an_ambiguous_roster_is_refused(text, message):
-    with pytest.raises(Refused) as refused:
-        read(text, SIDES)
-    assert message in refused.value.message
-
-
-def test_a_unit_replaces_only_its_namesake_on_its_own_side():
-    text = """sides = [{ id = "red" }, { id = "blue" }]
-[[roster.elements]]
-id = "guard"
-name = "Guard"
-side = "red"
-traits = ["elite"]
-stands = 9
-"""
-    outline = Outline.of(tomllib.loads(text))
-    pasted = inserting.roster(text, outline, "blue\tGuard\tPike\t4\nred\tGuard\tBow\t2")
-    assert tomllib.loads(pasted.text)["roster"]["elements"] == [
-        {
-            "id": "guard",
-            "name": "Guard",
-            "side": "red",
-            "traits": ["elite"],
-            "stands": [{"name": "Bow", "count": 2}],
-        },
-        {"id": "guard_2", "name": "Guard", "side": "blue", "stands": [{"name": "Pike", "count": 4}]},
-    ]
+def test_what_is_no_roster_is_refused(post, text, message):
+    assert message in error(post("roster", text), 422)["message"]

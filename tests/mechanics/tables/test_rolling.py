@@ -92,6 +92,14 @@ def test_a_column_is_picked_and_its_cell_explained():
     assert told(game) == ["Morale: DR (Retreats). Rolled 2 in column 2:1."]
 
 
+@pytest.mark.parametrize(("face", "left"), [(1, 4), (3, 6)])
+def test_an_effect_adds_dice_with_a_plus(face, left):
+    then = 'then = [{ counter = "ammo", to = 0 }, { counter = "ammo", by = "D3+3" }]'
+    game = playing(table([("1-6", then)]))
+    game.do("roll_table", table="morale", dice=[1, face])
+    assert told(game)[-1] == f"Ammo: {left} (was 0)."
+
+
 def test_a_row_changes_counters_flags_and_the_roster_and_one_undo_takes_it_all_back():
     then = """then = [{ counter = "ammo", by = "-D3" }, { flag = "weather", to = "Rain" }, \
 { loses = "foot", by = 2 }, { arrives = "horse" }, { joins = "foot", stands = { name = "Cook" } }, \

@@ -73,6 +73,15 @@ def test_replies_are_as_described(server, game, referee, spec):
         ),
         *(referee.get(f"/sheets/{name}") for name in ("dispersal.pdf", "x.pdf", "dispersal.pdf?paper=x")),
         game.german.get("/sheets/dispersal.pdf"),
+        *(
+            server.client.post(f"{API}/read/{kind}", json={"text": text})
+            for kind, pasted in (
+                ("table", "D6\tA\tB\n2 or less\tDR\t-\n4+\t-\tDR\nKey\nDR\tRetreat\n+1\tFlank"),
+                ("roster", "Side,Unit,Note\nRed,Guard,Elite\nTotal,,"),
+                ("sign-up", "Table,Slot,Game,GM\n1,Morning,Causeway,Al"),
+            )
+            for text in (pasted, "", None)
+        ),
     ]
     referee.go_to_turn(2)
     replies += [referee.get(), referee.send("end_game")]

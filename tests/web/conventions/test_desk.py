@@ -190,11 +190,13 @@ def test_names_are_typed_or_pasted_and_a_bad_list_loses_nothing(server, event, d
     other = Browser(server, f"/organise/{event.token}")
     other.open("players")
     desk.open("players")
-    desk.submit("paste", list="Table,Name\n2,Al\n9,Bo")
-    assert ("Line 3" in desk.error, event.tables[1]["players"]) == (True, {})
-    assert desk.page.all(tag="textarea")[0]["text"].strip() == "Table,Name\n2,Al\n9,Bo"
-    desk.submit("paste", list="Table,Seat,Name,Phone\n2,US,Ísold,1\n1,Referee,Bo,2")
-    assert "not read: “Phone”. They replace Rae (Table 1)." in desk.page.text
+    desk.submit("paste", text="Table,Seat,Name,Phone\n9,US,Ísold,1\n1,Referee,Bo,2")
+    desk.submit("paste-preview", do="accept")
+    assert (desk.error, event.tables[1]["players"]) == ("Mend the marked lines first.", {})
+    assert "Mend line 2. There is no table 9" in desk.page.text
+    assert "Table 1: Bo (Referee, in the place of Rae)." in desk.page.text
+    desk.submit("paste-preview", do="accept", **{"cell-2-0": "2"})
+    assert "Seated 2 names at 2 tables." in desk.page.text
     other.submit("names", **{f"{event.tables[0]['id']}-us": "", f"{event.tables[1]['id']}-german": "Cy"})
     assert [table["players"] for table in event.tables] == [
         {"referee": "Bo"},
@@ -212,8 +214,8 @@ def test_a_damaged_game_takes_nothing_else_down(server, event, desk):
     for page in ("", "board", "results", "results.csv", "more", f"tables/{id}"):
         assert "amaged" in ok(desk.open(f"/events/{event.id}/{page}")).text, page
     desk.open(f"/events/{event.id}/players")
-    desk.submit("paste", list="Our list\nAl")
-    assert "“Our list” was taken for a title" in desk.page.text
+    desk.submit("paste", text="Our list\nAl")
+    desk.submit("paste-preview", do="accept")
     assert event.tables[1]["players"] == {"us": "Al"}
 
 

@@ -1,8 +1,9 @@
-// Keeps the libraries that write PDFs, and gives them to Python when the first PDF is asked for.
+// Keeps the libraries that write PDFs and read workbooks, and gives them to Python when one is first needed.
+// They are stored under the name "pdf", as earlier versions stored theirs.
 
 import { readFile, writeFile } from "./database.js";
 
-const FOLDER = "/pdf";
+const FOLDER = "/extras";
 const TIMEOUT_MS = 60_000;
 
 let unpacked = false;
