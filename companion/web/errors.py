@@ -64,7 +64,9 @@ def _refused(refusal: Refused) -> Response:
     if isinstance(refusal, WouldChange):
         details["changes"] = [{"rev": each.rev, "text": each.text} for each in refusal.changes]
     if isinstance(refusal, BadScenario):
-        details["problems"] = [each._asdict() for each in refusal.problems]
+        details["problems"] = [
+            {"place": each.place, "message": each.message, "line": each.line} for each in refusal.problems
+        ]
     return _reply(status_of(refusal), refusal.message, **details)
 
 
