@@ -120,21 +120,24 @@ def remove_commander(game: Game, seat: str) -> str:
     return f"removing {leaving['name']}"
 
 
-def private_briefings(game: Game) -> Iterator[BriefingData]:
-    """Yield the commanders' own briefings that this seat may read."""
+def private_briefings(game: Game) -> Iterator[tuple[str, BriefingData]]:
+    """Yield the commanders' own briefings that this seat may read, each after its commander's seat."""
     for each in game.commanders:
         if each["briefing"] and game.plays(each["seat"]):
-            yield BriefingData(
-                title=f"For {each['name']} alone",
-                audience=[each["seat"]],
-                text="",
-                sections=[
-                    {
-                        "title": "",
-                        "lines": list(filter(None, each["briefing"].splitlines())),
-                        "on_sheet": False,
-                    }
-                ],
+            yield (
+                each["seat"],
+                BriefingData(
+                    title=f"For {each['name']} alone",
+                    audience=[each["seat"]],
+                    text="",
+                    sections=[
+                        {
+                            "title": "",
+                            "lines": list(filter(None, each["briefing"].splitlines())),
+                            "on_sheet": False,
+                        }
+                    ],
+                ),
             )
 
 

@@ -2,11 +2,12 @@
 
 from collections.abc import Iterable, Sequence
 from functools import cached_property
-from typing import Any, Literal, TypedDict, cast
+from typing import Any, Literal, NotRequired, TypedDict, cast
 
 from .dice import Dice, Roll
 from .fields import turns_in
 from .ids import Ids
+from .pictures import Picture
 from .scenario import REFEREE, Position, Scenario, Step
 from .scenario_data import ConditionData, LedgerData, RosterData, ScoreData
 from .state import State
@@ -20,6 +21,7 @@ class Entry(TypedDict):
     rolls: list[Roll]
     audience: list[str] | None  # None is everyone. The referee reads every entry.
     kind: Literal["event", "step", "note"]
+    picture: NotRequired[Picture]  # only a note has one
 
 
 class Commander(TypedDict):

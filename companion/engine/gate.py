@@ -7,7 +7,7 @@ from collections.abc import Container, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
-from . import clock, commanders, permissions, preroll, referee, sequence, waiting
+from . import briefings, clock, commanders, permissions, preroll, referee, sequence, waiting
 from .dice import Dice
 from .errors import Damaged, NotYourSeat, Refused
 from .fields import Field, read_all
@@ -26,6 +26,7 @@ RULES = Rules.of(
     preroll.rules,
     clock.rules,
     commanders.rules,
+    briefings.rules,
     waiting.rules,
 )
 

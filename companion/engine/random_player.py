@@ -5,6 +5,7 @@ from random import Random
 from typing import Any
 
 from .fields import Choice, Field, Several, Toggle, Whole
+from .pictures import WORDS, Upload
 
 
 def arguments_for(
@@ -20,6 +21,8 @@ def arguments_for(
         visited.add(field.name)
         if not field.can_be_filled():
             raise field.missing()
+        if isinstance(field, Upload) or field == WORDS:
+            continue  # It has no file to send.
         if field.default is None or chance.random() < 0.6:
             args[field.name] = _value_for(field, chance, texts)
     return args

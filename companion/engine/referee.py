@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Mapping
 from typing import Any
 
-from .commanders import private_briefings
+from . import pictures
 from .errors import Refused, require
 from .fields import NOTE_LENGTH, Choice, Field, Option, Several, Text, changes, declared, read_all
 from .game import Game, shared_by
@@ -11,7 +11,7 @@ from .offers import why_not
 from .permissions import seats_in
 from .rules import Correction, Rules
 from .scenario import REFEREE
-from .scenario_data import AnyValueData, BriefingData
+from .scenario_data import AnyValueData
 
 rules = Rules()
 rules.keeps("values", dict[str, Any], {})
@@ -65,13 +65,27 @@ def set_options(game: Game, /, **options: Any) -> str:
 
 def _note_fields(game: Game) -> list[Field]:
     seats = [Option(id, game.name_of(id)) for id in seats_in(game.scenario, game.state)]
-    return [Text("text", "Note", longest=NOTE_LENGTH), Several("audience", "Who else may read it", [], seats)]
+    return [
+        Text("text", "Note", longest=NOTE_LENGTH, may_be_empty=True),
+        Several("audience", "Who else may read it", [], seats),
+        pictures.Upload(),
+        pictures.WORDS,
+    ]
 
 
 @rules.action("Add the note", fields=_note_fields, any_seat=True, after_the_end=True)
-def note(game: Game, text: str, audience: list[str]) -> str:
+def note(game: Game, text: str, audience: list[str], picture: str, words: str) -> str:
+    require(text or picture, "Note: this cannot be empty.", "text")
+    require(picture or not words, "Choose the picture, or clear what it shows.", "words")
     author = "Note" if game.seat == REFEREE else f"Note from {game.name_of(game.seat)}"
-    game.log(f"{author}: {text}", audience=sorted({game.seat, *audience}), kind="note")
+    game.log(
+        f"{author}: {text or words or 'a picture.'}", audience=sorted({game.seat, *audience}), kind="note"
+    )
+    if picture:
+        words = (
+            words or text[: pictures.WORDS.longest] or f"A picture from {game.scenario.turn_name(game.turn)}"
+        )
+        game.entries[-1]["picture"] = pictures.Picture(id=picture, words=words)
     return "the note"
 
 
@@ -127,21 +141,4 @@ def _rulings(game: Game) -> list[dict[str, Any]]:
     return [
         ruling | {"options": [options[id] for id in ruling["options"] if id in options]}
         for ruling in game.data["rulings"]
-    ]
-
-
-@rules.panel("private_briefings")
-def _private_briefings(game: Game) -> list[BriefingData]:
-    return list(private_briefings(game))
-
-
-@rules.panel("briefings")
-def _briefings(game: Game) -> list[BriefingData]:
-    def filled(briefing: BriefingData) -> BriefingData:
-        sections = [each | {"lines": [*map(game.filled, each["lines"])]} for each in briefing["sections"]]
-        return briefing | {"sections": sections}
-
-    return [
-        *(filled(each) for each in game.data["briefings"] if game.sees(each["audience"])),
-        *private_briefings(game),
     ]

@@ -22,6 +22,7 @@ from .history.rows import AMEND, ENTER_LATE, Head, Row
 from .history.turn_summaries import TurnSummaries
 from .offers import Offer
 from .paper import Block, Sheet
+from .pictures import Upload
 from .rules import Printable, Reminder, Result
 from .scenario import REFEREE, Scenario
 
@@ -36,8 +37,12 @@ class View:
         id: str,
         name: str,
         rows: Callable[[], Sequence[Row]] = list,
+        picture_file: Callable[[str], bytes | None] = lambda id: None,
     ) -> None:
         self._rows = rows
+        # This returns the JPEG file of any picture of the game, or None if it is missing. It minds no
+        # audience, so give it only an id from this seat's own log or briefings.
+        self.picture_file = picture_file
         self._game = Game(scenario, head.state, seat)
         self._head = head
         self._on_offer: dict[str, Offer | None] = {}
@@ -86,7 +91,15 @@ class View:
     def for_seat(self, seat: str) -> "View":
         """Return another seat's view of the same game. Raise NotYourSeat unless this is the referee's."""
         permissions.referee_only(self.seat)
-        return View(self.scenario, self._head, seat, id=self.id, name=self.name, rows=self._rows)
+        return View(
+            self.scenario,
+            self._head,
+            seat,
+            id=self.id,
+            name=self.name,
+            rows=self._rows,
+            picture_file=self.picture_file,
+        )
 
     def require_offer(self, name: str, args: Mapping[str, Any]) -> Offer:
         """Return an action's offer, as `offer` does, but raise Refused if it is not on offer."""
@@ -256,7 +269,8 @@ class View:
             "name": offer.name,
             "label": offer.label,
             "primary": self.primary is not None and offer.name == self.primary.name,
-            "fields": [field.describe() for field in offer.fields],
+            # A picture is sent as a file beside the arguments.
+            "fields": [field.describe() for field in offer.fields if not isinstance(field, Upload)],
         }
 
 

@@ -88,11 +88,10 @@ def _height(block: Grid | Lines) -> float:
 def briefing(view: View) -> list[Lines]:
     """Return the scenario's briefings that a seat may read, and its own private one, for a sheet."""
     blocks = []
-    declared = [e for e in view.scenario.data["briefings"] if view.scenario.may_see(view.seat, e["audience"])]
-    for each in declared:
-        blocks += [Lines(each["title"], []), *(_printed(view, part) for part in each["sections"])]
-    for each in view.panel("private_briefings"):
-        if each["audience"] == [view.seat]:
+    for each in view.panel("briefings_as_written"):
+        if not each["is_private"]:
+            blocks += [Lines(each["title"], []), *(_printed(view, part) for part in each["sections"])]
+        elif each["key"] == view.seat:
             blocks += [Lines(each["title"], part["lines"]) for part in each["sections"]]
     return blocks
 

@@ -33,6 +33,9 @@ class OpenGame(Protocol):
     def lines(self, first: int, last: int) -> list[LogLine]:
         """Return the seat's log from one revision to another."""
 
+    def may_see_picture(self, id: str) -> bool:
+        """Return whether a picture is on a note or a briefing that this seat may read."""
+
     def export(self) -> bytes: ...
 
 

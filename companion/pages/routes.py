@@ -12,7 +12,7 @@ import re
 from collections.abc import Callable, Iterable
 from typing import NamedTuple
 
-from . import curtain, editor, editor_text, game, home, manual, pasting, rehearsal, sheets
+from . import curtain, editor, editor_text, game, home, manual, pasting, pictures, rehearsal, sheets
 from .builder import editing, overview
 from .messages import NoSuchPage, Reply
 
@@ -54,6 +54,7 @@ ROUTES = (
     Route(GET + POST, "/editor/<key>/paste", pasting.paste),
     Route(GET, "/editor/<key>/file", editor.download),
     Route(GET, f"{GAME}/print/<name>", sheets.show),
+    Route(GET, f"{GAME}/pictures/<picture>.jpg", pictures.show),
     Route(GET, f"{GAME}/export", sheets.export),
     Route(GET, f"{GAME}/curtain", curtain.show),
     Route(GET, f"{GAME}/lift", curtain.lift),

@@ -5,7 +5,7 @@ The referee chooses whose count, and may then do by hand what was set aside. All
 
 from companion.engine.errors import Refused, require
 from companion.engine.game import Game
-from companion.engine.history import forks, log, mending, merging
+from companion.engine.history import forks, log, mending, merging, row_pictures
 from companion.engine.history.rows import LogLine, Request, Row
 from companion.pages import forms
 from companion.pages.messages import PageRequest, Reply, status_of
@@ -55,8 +55,16 @@ def _do(game: PhoneGame, posted: forms.Posted) -> str:
     row = next((each for each in record.to_redo if forks.fingerprint(each) == posted.args.get("row")), None)
     if row is None:
         raise Refused("That has been redone already.")
+    picture = game.picture_file(str(row["args"].get("picture")))
     request = Request(
-        row["seat"], row["action"], game.head.rev, None, row["args"], row["dice"] or None, row["draws"]
+        row["seat"],
+        row["action"],
+        game.head.rev,
+        None,
+        row["args"],
+        row["dice"] or None,
+        row["draws"],
+        picture=picture,
     )
     head, again = game.try_out(request)
     # Elsewhere in the turn, the same button does something else.
@@ -73,7 +81,11 @@ def _settle(game: PhoneGame, *, prefers_ours: bool) -> None:
         return sync.settle(game, merging.ours_first(fork, now()))
     # The server has never seen what the phone gives up, so it is kept as a game of its own.
     PhoneGameList(game.storage).keep(
-        f"{game.record.name[:48]} (set aside)", game.scenario, game.head, fork.ours
+        f"{game.record.name[:48]} (set aside)",
+        game.scenario,
+        game.head,
+        fork.ours,
+        game.picture_files(row_pictures.named_in(fork.ours)),
     )
     return sync.settle(game, merging.theirs_first(fork, now()))
 

@@ -2,7 +2,7 @@
 
 import secrets
 import traceback
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from datetime import UTC, datetime, timedelta
 
 from companion import scenario_files
@@ -10,7 +10,7 @@ from companion.editor.draft_checks import Runner, at_once
 from companion.engine import gate, permissions
 from companion.engine.errors import require
 from companion.engine.game_summary import KEPT_AFTER_DELETING, GameSummary, name_for
-from companion.engine.history import recording, saved
+from companion.engine.history import recording, row_pictures, saved
 from companion.engine.history.rows import Head, Row
 from companion.engine.permissions import ONE_PHONE
 from companion.engine.scenario import REFEREE, Scenario
@@ -18,7 +18,7 @@ from companion.engine.state import State
 from companion.engine.view import View
 from companion.pages import home
 
-from . import draft_folder, games
+from . import draft_folder, games, picture_files
 from .games import CHANCE, PhoneGame, Record
 from .storage import Storage
 
@@ -53,19 +53,24 @@ class PhoneGameList:
         head, row = recording.start(
             scenario, options={}, seed=None, chance=CHANCE, now=games.now(), earlier=earlier, starter=starter
         )
-        return self.keep(name_for(scenario, datetime.now()), scenario, head, [row])
+        on_briefings = row_pictures.named_in([row])  # They come from the earlier game.
+        files = {id: file for id in on_briefings if (file := picture_files.read(self._storage, id))}
+        return self.keep(name_for(scenario, datetime.now()), scenario, head, [row], files)
 
     def import_file(self, content: bytes) -> PhoneGame:
         game = saved.read(content, scenario_files.from_data, CHANCE)
-        return self.keep(game.name, game.scenario, game.head, game.rows)
+        return self.keep(game.name, game.scenario, game.head, game.rows, game.pictures)
 
-    def keep(self, name: str, scenario: Scenario, head: Head, rows: Sequence[Row]) -> PhoneGame:
+    def keep(
+        self, name: str, scenario: Scenario, head: Head, rows: Sequence[Row], files: Mapping[str, bytes]
+    ) -> PhoneGame:
         game = PhoneGame.begin(
             self._storage,
             secrets.token_hex(6),
             Record(name, permissions.seats_that_see_everything(scenario, head.state)),
             dict(scenario.data),
         )
+        game.keep_pictures(files)
         game.keep(head, rows)
         return game
 

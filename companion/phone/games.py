@@ -1,7 +1,7 @@
 """Opens a game in the phone's storage as one seat, to read it and append to its history."""
 
 import json
-from collections.abc import Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from datetime import UTC, datetime
 from functools import cached_property, lru_cache, partial
@@ -11,11 +11,13 @@ from typing import Any
 from companion import scenario_files
 from companion.engine.convention_table import ConventionTable
 from companion.engine.errors import Refused
-from companion.engine.history import forks, log, migrations, recording, saved, sizes
+from companion.engine.game import Game
+from companion.engine.history import forks, log, migrations, recording, row_pictures, saved, sizes
 from companion.engine.history.rows import Head, LogLine, Request, Row, stamp
 from companion.engine.scenario import Scenario
 from companion.engine.view import View
 
+from . import picture_files
 from .storage import Storage
 
 CHANCE = SystemRandom()
@@ -38,6 +40,8 @@ class Record:
     theirs: list[Row] = field(default_factory=list)  # the server's rows from `sent` on, if they differ
     to_redo: list[Row] = field(default_factory=list)  # the actions of a history that was not chosen
     hall: ConventionTable | None = None  # its place in an event, as the server last told it
+    pictures: list[str] = field(default_factory=list)  # the ids of those whose files the phone has
+    lacks: list[str] = field(default_factory=list)  # the ids of those that it has yet to ask the server for
 
     @property
     def is_ahead(self) -> bool:
@@ -89,7 +93,34 @@ class PhoneGame:
         self.agree_on(record.sent, theirs)
 
     def view(self) -> View:
-        return View(self.scenario, self.head, self.seat, id=self.id, name=self.record.name, rows=self.rows)
+        return View(
+            self.scenario,
+            self.head,
+            self.seat,
+            id=self.id,
+            name=self.record.name,
+            rows=self.rows,
+            picture_file=self.picture_file,
+        )
+
+    def may_see_picture(self, id: str) -> bool:
+        naming = (json.loads(text) for text in self._texts.values() if id in text)
+        return row_pictures.may_see(Game(self.scenario, self.head.state, self.seat), id, naming, self.lines)
+
+    def picture_file(self, id: str) -> bytes | None:
+        return picture_files.read(self.storage, id) if id in self.record.pictures else None
+
+    def picture_files(self, ids: Iterable[str]) -> dict[str, bytes]:
+        """Return the files of those of these pictures that the phone has."""
+        return {id: file for id in ids if (file := self.picture_file(id))}
+
+    def keep_pictures(self, files: Mapping[str, bytes]) -> None:
+        record = self.record
+        for id, file in files.items():
+            picture_files.write(self.storage, id, file)
+        record.pictures += [id for id in files if id not in record.pictures]
+        record.lacks = [id for id in record.lacks if id not in files]
+        self.save()
 
     def seats(self) -> list[str]:
         return self.record.seats
@@ -102,6 +133,9 @@ class PhoneGame:
         if request.key and self._has_key(request.key):
             return None
         head, row = self.try_out(request)
+        if request.picture:
+            held = {*self.record.pictures, *self.record.lacks}
+            self.keep_pictures(row_pictures.file_to_keep(head, row, request.picture, held))
         self.keep(head, [row])
         return row
 
@@ -116,7 +150,8 @@ class PhoneGame:
         return log.whole(self.scenario, self.seat, self.rows(first), last)
 
     def export(self) -> bytes:
-        return saved.write(saved.Saved(self.record.name, self.scenario, self.head, self.rows()))
+        files = self.picture_files(self.record.pictures)
+        return saved.write(saved.Saved(self.record.name, self.scenario, self.head, self.rows(), files))
 
     def row_at(self, rev: int) -> Row:
         row: Row = json.loads(self._texts[str(rev)])
@@ -133,6 +168,8 @@ class PhoneGame:
         for rev in range(head.rev + 1, self.record.length):
             self.storage.write(f"rows/{self.id}", str(rev), None)
         self.storage.write(f"game/{self.id}", "head", dump(vars(head)))
+        known = {*self.record.pictures, *self.record.lacks}
+        self.record.lacks += [id for id in row_pictures.named_in(rows) if id not in known]
         if head.rev + 1 != self.record.length:
             self.record.played_at = now()
         self.head, self.record.length = head, head.rev + 1
@@ -152,6 +189,9 @@ class PhoneGame:
             for name in list(self.storage.read(folder)):
                 self.storage.write(folder, name, None)
         self.storage.write(GAMES, self.id, None)
+        shared = {id for other in every(self.storage) for id in other.record.pictures}
+        for id in set(self.record.pictures) - shared:
+            picture_files.write(self.storage, id, None)
 
     @property
     def _texts(self) -> dict[str, str]:

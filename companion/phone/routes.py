@@ -3,6 +3,7 @@
 import base64
 from dataclasses import dataclass
 
+from companion.engine import jpeg
 from companion.engine.errors import Refused
 from companion.pages import curtain, routes, sheets
 from companion.pages.messages import Download, NoSuchPage, PageRequest, Reply, status_of
@@ -32,7 +33,7 @@ _NEEDS_THE_SERVER = {
 @dataclass
 class Answer:
     status: int
-    text: str  # a PDF is in Base64
+    text: str  # a PDF or a picture is in Base64
     address: str  # after any redirect, relative to the home page
     file_name: str = ""  # set for a download
     mimetype: str = ""
@@ -59,7 +60,7 @@ def answer(
 
 
 def _as_answer(file: Download, address: str) -> Answer:
-    content = base64.b64encode(file.content) if file.mimetype == sheets.PDF else file.content
+    content = base64.b64encode(file.content) if file.mimetype in (sheets.PDF, jpeg.TYPE) else file.content
     return Answer(200, content.decode(), address, file.name, file.mimetype, file.warning)
 
 

@@ -6,9 +6,9 @@ if it has none beyond, and always replies with all that it has from there. So se
 
 from typing import Any
 
-from companion.engine import permissions
+from companion.engine import permissions, pictures
 from companion.engine.errors import Damaged
-from companion.engine.history import forks, merging, migrations, saved, sizes
+from companion.engine.history import forks, merging, migrations, row_pictures, saved, sizes
 from companion.engine.history.replay import MOVES
 from companion.engine.history.rows import Head, Row
 
@@ -18,6 +18,7 @@ from .storage import Storage
 
 # A long history goes up in parts of about this size, so that each arrives before the phone stops waiting.
 LARGEST_PART = 2 * sizes.MB
+_A_PICTURE = LARGEST_PART // 2  # This is more than any picture takes, and sends them one at a time.
 
 
 def outgoing(game: PhoneGame | None) -> dict[str, Any]:
@@ -26,14 +27,19 @@ def outgoing(game: PhoneGame | None) -> dict[str, Any]:
         return {"has": "0"}
     record = game.record
     message = {"has": record.position, "changed": record.changed, "version": record.version}
+    if record.lacks:
+        message["lacks"] = record.lacks
     if record.theirs:
         return message
     rows = _next_part(game)
+    # A picture goes with its row, so that the server never has the one without the other.
+    files = game.picture_files(row_pictures.named_in(rows))
     if record.sent + len(rows) < record.length:
         message["changed"] = {}  # These go last, since a later part would bring a deleted game back.
     if record.sent:
-        return {**message, "rows": rows}
-    return {**message, "file": saved.write(saved.Saved(record.name, game.scenario, game.head, rows)).decode()}
+        return {**message, "rows": rows} | ({"pictures": pictures.as_texts(files)} if files else {})
+    file = saved.write(saved.Saved(record.name, game.scenario, game.head, rows, files))
+    return {**message, "file": file.decode()}
 
 
 def _next_part(game: PhoneGame) -> list[Row]:
@@ -41,7 +47,7 @@ def _next_part(game: PhoneGame) -> list[Row]:
     rows: list[Row] = []
     size = 0
     for row in map(game.row_at, range(game.record.sent, game.record.length)):
-        size += sizes.of_row(row)
+        size += sizes.of_row(row) + _A_PICTURE * len(row_pictures.named_in([row]))
         if rows and size > LARGEST_PART:
             break
         rows.append(row)
@@ -67,6 +73,9 @@ def incoming(storage: Storage, id: str, seat: str, news: dict[str, Any]) -> None
     record = game.record
     told = news.get("changed", {})
     record.changed = {name: value for name, value in record.changed.items() if told.get(name) != value}
+    if texts := news.get("pictures"):
+        record.lacks = [id for id in record.lacks if id not in texts]  # The server may lack some too.
+        game.keep_pictures(pictures.from_texts({id: text for id, text in texts.items() if text}))
     if "rows" in news:
         record.hall = news.get("hall")
         _compare(game, news["first"], news["rows"])

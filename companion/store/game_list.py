@@ -12,7 +12,7 @@ from companion.engine.game_summary import KEPT_AFTER_DELETING, GameSummary
 from companion.engine.scenario import REFEREE
 from companion.engine.view import View
 
-from . import loading
+from . import loading, picture_files
 from .conventions.models import EventRow, TableRow
 from .errors import suppress_damage, suppress_unwritable
 from .games import utc_now
@@ -128,6 +128,7 @@ def purge_deleted() -> None:
             db.session.execute(delete(Game).where(expired))
             db.session.execute(delete(EventRow).where(ended))
             db.session.execute(delete(ScenarioCopy).where(ScenarioCopy.digest.not_in(select(Game.scenario))))
+            picture_files.erase_unused()
             db.session.commit()
 
 

@@ -2,7 +2,7 @@
 
 import secrets
 import time
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import suppress
 from datetime import UTC, datetime
 from functools import partial
@@ -12,17 +12,28 @@ from typing import Any, TypeVar
 from sqlalchemy import bindparam, insert, literal, select, update
 from sqlalchemy.exc import IntegrityError
 
-from companion.engine import commanders, gate, permissions
+from companion.engine import commanders, gate, permissions, pictures
 from companion.engine.errors import Damaged, Refused, Stale, require
+from companion.engine.game import Game as GameInPlay
 from companion.engine.game_summary import name_for
-from companion.engine.history import forks, log, migrations, recording, row_checks, saved, sizes, timeline
+from companion.engine.history import (
+    forks,
+    log,
+    migrations,
+    recording,
+    row_checks,
+    row_pictures,
+    saved,
+    sizes,
+    timeline,
+)
 from companion.engine.history.checked_state import Tried
 from companion.engine.history.rows import MENDS, TAKE_BACK, Head, LogLine, Request, Row, Rows, stamp
 from companion.engine.scenario import REFEREE, Scenario
 from companion.engine.state import State
 from companion.engine.view import View
 
-from . import loading, seats, worker_thread
+from . import loading, picture_files, seats, worker_thread
 from .encoding import DAMAGED_HISTORY, pack_head, pack_row, read_row, whole_rows
 from .models import Game, HistoryRow, Holding, Seat, db
 from .scenario_copies import from_a_file, keep_copy
@@ -81,7 +92,25 @@ class OpenGame:
 
     def view(self) -> View:
         rows = partial(self.rows, 0, self.head.rev)
-        return View(self.scenario, self.head, self.seat, id=self.id, name=self.name, rows=rows)
+        file = partial(picture_files.read, self.id)
+        return View(
+            self.scenario, self.head, self.seat, id=self.id, name=self.name, rows=rows, picture_file=file
+        )
+
+    def may_see_picture(self, id: str) -> bool:
+        """Return whether a picture is on a note or a briefing that this seat may read."""
+        if not pictures.ID.fullmatch(id):
+            return False
+        query = select(HistoryRow.body).where(HistoryRow.game_id == self.id, HistoryRow.body.contains(id))
+        naming = filter(None, map(read_row, db.session.scalars(query).all()))
+        return row_pictures.may_see(
+            GameInPlay(self.scenario, self.head.state, self.seat), id, naming, self.lines
+        )
+
+    def picture_files(self, ids: Iterable[str] | None = None) -> dict[str, bytes]:
+        """Return the files of these pictures, or of all that the game has, whoever may see them."""
+        wanted = sorted(picture_files.ids_of(self.id)) if ids is None else ids
+        return {id: file for id in wanted if (file := picture_files.read(self.id, id))}
 
     def seats(self) -> list[str]:
         """Return the seats of this game that the same browser holds."""
@@ -102,7 +131,10 @@ class OpenGame:
             head, row = self.try_out(request)
             if row["about"] is not None:
                 self._require_sound(head.state, row)
-            self._append(head, [row])
+            files = {}
+            if request.picture:
+                files = row_pictures.file_to_keep(head, row, request.picture, picture_files.ids_of(self.id))
+            self._append(head, [row], files)
         except Refused:
             # A repeated key always ends up here, because the database refuses to store it twice.
             if not self._has_key(request.key):
@@ -118,27 +150,33 @@ class OpenGame:
             self._append(done[0], [done[1]])
         return done is not None
 
-    def append_from_phone(self, rows: list[Any]) -> None:
-        """Check the rows that a phone made offline, and append all or none of them. Raises Refused."""
+    def append_from_phone(self, rows: list[Any], picture_texts: Mapping[str, Any]) -> None:
+        """Check the rows and pictures that a phone made offline, and add all or none. Raises Refused."""
         earlier = self._rows_for_the_worker()
         check = partial(
             saved.check_later_rows, self.scenario, self.head, rows, lambda rev: earlier(rev, rev)[0]
         )
-        self._append(_run(len(rows), lambda: check(CHANCE, _time_limit(self.head.size))), rows)
+        head = _run(len(rows), lambda: check(CHANCE, _time_limit(self.head.size)))
+        files = saved.named_files(rows, picture_texts)
+        require(
+            not files or len({*files, *picture_files.ids_of(self.id)}) <= pictures.MOST_AFTER_MERGING,
+            f"That would take this game past {pictures.MOST_AFTER_MERGING} pictures.",
+        )
+        self._append(head, rows, files)
 
-    def rows_beyond(self, file: bytes) -> list[Row]:
-        """Return the unchecked rows by which a saved copy of this game is ahead. Raises Damaged.
+    def rows_beyond(self, file: bytes) -> tuple[list[Row], dict[str, str]]:
+        """Return the unchecked rows by which a saved copy of this game is ahead, and its pictures' texts.
 
-        There are none if its history and this one have parted.
+        There are no rows if its history and this one have parted. Raises Damaged.
         """
-        rows: list[Row] = worker_thread.run(
+        rows, picture_texts = worker_thread.run(
             lambda: saved.read_rows(file, self.scenario, _time_limit(len(file)))
         )
         rev = self.head.rev
         is_ahead = len(rows) > rev + 1 and forks.fingerprint(rows[rev]) == forks.fingerprint(
             self._row_at(rev)
         )
-        return rows[rev + 1 :] if is_ahead else []
+        return rows[rev + 1 :] if is_ahead else [], picture_texts
 
     def lines(self, first: int, last: int) -> list[LogLine]:
         """Return the log of these revisions, both included, as this seat may read it."""
@@ -149,12 +187,18 @@ class OpenGame:
         sound = filter(None, map(read_row, self._bodies(first, last)))
         return log.lines(self.scenario, self.seat, list(sound), reversals, mends)
 
-    def export(self) -> bytes:
+    def export(self, *, with_pictures: bool = True) -> bytes:
+        files = self.picture_files() if with_pictures else {}
         rows, rev = self._rows_for_the_worker(), self.head.rev
         name = self.scenario.title
         with suppress(Refused):  # An import would refuse a damaged name.
             name = saved.GAME_NAME.read(self.name)
-        return _run(rev, lambda: saved.write(saved.Saved(name, self.scenario, self.head, rows(0, rev))))
+
+        def write() -> bytes:
+            return saved.write(saved.Saved(name, self.scenario, self.head, rows(0, rev), files))
+
+        content: bytes = worker_thread.run(write) if files else _run(rev, write)
+        return content
 
     def rows(self, first: int, last: int) -> list[Row]:
         """Return the rows of these revisions, both included. Raises Damaged."""
@@ -198,7 +242,7 @@ class OpenGame:
         query = select(HistoryRow.rev).where(HistoryRow.game_id == self.id, HistoryRow.key == key)
         return key is not None and db.session.scalar(query) is not None
 
-    def _append(self, head: Head, rows: Sequence[Row]) -> None:
+    def _append(self, head: Head, rows: Sequence[Row], files: Mapping[str, bytes] | None = None) -> None:
         if self._unsaved:
             # New rows must not follow rows of an older version.
             raise self._unsaved.error
@@ -210,6 +254,8 @@ class OpenGame:
             ).rowcount:
                 raise Stale("Another action arrived at the same moment, so this one was not done.")
             connection.execute(_APPEND, [pack_row(self.id, row) for row in rows])
+            if files:
+                picture_files.keep(self.id, files)
             if any(timeline.changes_key(row, "commanders") for row in rows):
                 wanted = permissions.seats_in(self.scenario, head.state)
                 seats.match(self.id, wanted, commanders.seats_passed_on(self.head.state, head.state))
@@ -273,7 +319,11 @@ def create(
         starter=starter,
         fate=fate,
     )
-    return keep(name or name_for(scenario, datetime.now()), scenario, head, [row], commit=commit)
+    id, tokens = keep(name or name_for(scenario, datetime.now()), scenario, head, [row], commit=False)
+    picture_files.share(id, row_pictures.named_in([row]))  # They are on the earlier game's briefings.
+    if commit:
+        db.session.commit()
+    return id, tokens
 
 
 def import_file(content: bytes, id: str | None = None) -> tuple[str, dict[str, str]]:
@@ -284,7 +334,7 @@ def import_file(content: bytes, id: str | None = None) -> tuple[str, dict[str, s
     game = read_file(content)
     if id and is_taken(id):
         raise Stale("That game arrived twice at the same moment. It is here now.")
-    return keep(game.name, game.scenario, game.head, game.rows, id)
+    return keep(game.name, game.scenario, game.head, game.rows, id, files=game.pictures)
 
 
 def read_file(content: bytes, tried: Tried | None = None) -> saved.Saved:
@@ -305,10 +355,11 @@ def keep(
     rows: Sequence[Row],
     id: str | None = None,
     *,
+    files: Mapping[str, bytes] | None = None,
     played_at: datetime | None = None,
     commit: bool = True,
 ) -> tuple[str, dict[str, str]]:
-    """Store a whole game, and return its id and each seat's token.
+    """Store a whole game with its pictures' files, and return its id and each seat's token.
 
     A caller that stores something bigger, such as an event, commits for itself.
     """
@@ -328,6 +379,7 @@ def keep(
     connection.execute(_ADD_GAME, game)
     connection.execute(_APPEND, [pack_row(id, row) for row in rows])
     connection.execute(_ADD_SEATS, [{"game_id": id, "seat": seat, **each} for seat, each in keys.items()])
+    picture_files.keep(id, files or {})
     if commit:
         db.session.commit()
     return id, {seat: each["token"] for seat, each in keys.items()}

@@ -59,6 +59,20 @@ class HistoryRow(Model):
     body: Mapped[str] = mapped_column(LongText)  # the whole row, as JSON
 
 
+class PictureFile(Model):
+    __tablename__ = "pictures"
+    id: Mapped[str] = mapped_column(ShortText(32), primary_key=True)  # the hash of the file
+    file: Mapped[bytes]  # a JPEG
+
+
+class GamePicture(Model):
+    """A picture that a game's history names."""
+
+    __tablename__ = "game_pictures"
+    game_id: Mapped[str] = mapped_column(ForeignKey("games.id", ondelete="CASCADE"), primary_key=True)
+    picture_id: Mapped[str] = mapped_column(ForeignKey("pictures.id"), primary_key=True, index=True)
+
+
 class Seat(Model):
     __tablename__ = "seats"
     token: Mapped[str] = mapped_column(ShortText(64), primary_key=True)

@@ -7,7 +7,7 @@ import orjson
 from flask import Blueprint, Response, abort, request, session
 from flask_wtf.csrf import generate_csrf
 
-from companion.engine import permissions
+from companion.engine import permissions, pictures
 from companion.engine.errors import Damaged, NotYourSeat
 from companion.engine.history import forks, migrations
 from companion.engine.history.saved import GAME_NAME
@@ -19,8 +19,17 @@ from . import browser, home, host, play, request_body, streams, unsaved_links
 
 routes = Blueprint("sync", __name__)
 
+PICTURES_IN_A_REPLY = 2  # More might not reach a phone before it stops waiting.
 _POSITION = re.compile(r"0|([1-9][0-9]{0,8}) ([0-9a-f]{16})")
-_PARTS = {"has": str, "rows": list, "file": str, "changed": dict, "version": int}
+_PARTS = {
+    "has": str,
+    "rows": list,
+    "file": str,
+    "changed": dict,
+    "version": int,
+    "pictures": dict,
+    "lacks": list,
+}
 
 
 @routes.post("/games/<id>/<seat>/sync")
@@ -53,14 +62,17 @@ def exchange(id: str, seat: str) -> Response:
     ):
         # Old rows can only be migrated along with those before them. This reply makes a phone send them all.
         return _reply({"unknown": True})
-    if not is_new and (rows := _rows_to_append(game, message)):
-        game.append_from_phone(rows)
+    rows, picture_texts = ([], {}) if is_new else _rows_to_append(game, message)
+    if rows:
+        game.append_from_phone(rows, picture_texts)
         streams.announce(id, game.head.rev)
     if name and game_list.rename(me, id, name):
         game.name = name
     if "real_dice" in changed:
         browser.remember_dice(changed["real_dice"] is True)
     news = _news(game, message["has"]) | {"changed": changed}
+    if lacking := message.get("lacks"):
+        news["pictures"] = _picture_texts(game, lacking)
     if changed.get("deleted") is True:
         news["deleted"] = game_list.set_deleted(me, id, True)
         streams.close_all(id)
@@ -79,12 +91,21 @@ def with_news(game: games.OpenGame, html: str, status: int) -> Response:
     return Response(news + b"\n" + html.encode(), status, {"X-News": "1"})
 
 
-def _rows_to_append(game: games.OpenGame, message: dict[str, Any]) -> list[Any]:
-    """Return the phone's new rows, unless the server has gone on too. The phone settles such a fork."""
+def _rows_to_append(game: games.OpenGame, message: dict[str, Any]) -> tuple[list[Any], dict[str, Any]]:
+    """Return the phone's new rows and their pictures' texts.
+
+    There are no rows if the server has gone on too. The phone settles such a fork.
+    """
     if "file" in message:
         return game.rows_beyond(message["file"].encode(errors="replace"))
     rows: list[Any] = message.get("rows", [])
-    return rows if rows and not _news(game, message["has"])["rows"] else []
+    return rows if rows and not _news(game, message["has"])["rows"] else [], message.get("pictures", {})
+
+
+def _picture_texts(game: games.OpenGame, lacking: list[str]) -> dict[str, str | None]:
+    """Return the first few of the pictures that a phone lacks, in Base64. None is one that is not here."""
+    asked = lacking[:PICTURES_IN_A_REPLY]
+    return dict.fromkeys(asked) | pictures.as_texts(game.picture_files(asked))
 
 
 def _may_keep_a_copy(game: games.OpenGame) -> bool:
@@ -100,6 +121,7 @@ def _message() -> dict[str, Any]:
         any(type(value) is not _PARTS.get(name) for name, value in message.items())
         or not _POSITION.fullmatch(message.get("has", ""))
         or any(type(value) not in (str, bool) for value in message.get("changed", {}).values())
+        or any(type(id) is not str or not pictures.ID.fullmatch(id) for id in message.get("lacks", []))
     ):
         raise Unreadable("That is not what a phone sends to sync a game.")
     message["changed"] = {

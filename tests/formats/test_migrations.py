@@ -72,6 +72,7 @@ def added_to(state):
         "drops": {"scored": {}, "scored_through": 0, "awarded": {}, "counted": {}, "score_grounds": {}},
     }
     everywhere = {"stopped_in": None, "whole_turns": False, "commanders": [], "last_actions": {}}
+    everywhere["briefing_pictures"] = {}
     everywhere["player_rolls"] = {"who": "commanders", "real_dice": True}
     return everywhere | next((added for key, added in by_scenario.items() if key in state), {})
 

@@ -48,6 +48,8 @@ def lines(
                     mended=how if is_mended else None,
                     of=_action_to_mend(row, undone),
                 )
+                if "picture" in entry and not line["undone"]:
+                    line["picture"] = entry["picture"]
                 found.append(line)
         for _, new in step_changes:
             step = _step_name(scenario, new)

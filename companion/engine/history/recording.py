@@ -9,13 +9,13 @@ from dataclasses import replace
 from random import Random
 from typing import Any, NamedTuple
 
-from .. import agreement, clock, gate
+from .. import agreement, clock, gate, pictures
 from ..dice import Dice
 from ..errors import Refused, require
 from ..game import Entry, Game
 from ..scenario import REFEREE, Scenario
 from ..state import State
-from . import delta, mending, notices, sizes, staleness, taking_back
+from . import delta, mending, notices, row_pictures, sizes, staleness, taking_back
 from .replay import Change, Replay
 from .replay_dice import Chances, ReplayDice
 from .rows import (
@@ -69,6 +69,8 @@ def play(
 ) -> tuple[Head, Row]:
     """Run a request, and return the new head and row for the caller to store. Raises Refused."""
     game = Game(scenario, head.state, request.seat)
+    if request.picture:
+        request = replace(request, args={**request.args, "picture": pictures.id_of(request.picture)})
     is_history_action = agreement.is_history_action(scenario, request.action)
     rows_since = staleness.check_before(game, head, request, rows)
     if request.action == DISMISS:
@@ -103,6 +105,7 @@ def play(
     else:
         done = carry_out(request)
         staleness.check_after(done.row, rows_since)
+    row_pictures.require_known(game, done.row, request.picture, rows)
     return _added(head, done)
 
 

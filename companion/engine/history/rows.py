@@ -10,6 +10,7 @@ from typing import Any, NotRequired, TypedDict, cast
 
 from ..dice import Roll
 from ..game import Entry, shared_by
+from ..pictures import Picture
 from ..state import State
 from .delta import Delta
 
@@ -129,6 +130,7 @@ class Request:
     draws: Sequence[str] = ()
     can_be_asked: bool = False  # whether the user can be asked what a real cup gave; if not, the app draws
     late: bool = False  # judge it on the present state however old its `rev`, unless it moves play on
+    picture: bytes | None = field(default=None, repr=False)  # a file for it, as `pictures.cleaned` returns it
 
 
 class LogLine(TypedDict):
@@ -146,6 +148,7 @@ class LogLine(TypedDict):
     undone: bool  # an undo or a mend has taken it out of the game
     mended: str | None  # "struck" or "replaced", if a mend did so
     of: int | None  # the revision of the action that it tells of, if that can be mended
+    picture: NotRequired[Picture]  # of a note, unless that is undone
 
 
 def only_played(played: Played) -> Played:

@@ -5,18 +5,18 @@ Reading checks everything, but takes each action's result as it was saved and ru
 
 import hashlib
 import json
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from random import Random
-from typing import Any, TypedDict
+from typing import Any, NotRequired, TypedDict
 
-from .. import smoke_check
+from .. import pictures, smoke_check
 from ..errors import Damaged, Refused, require
 from ..fields import Text
 from ..scenario import Scenario
 from ..type_checks import DEEPEST, is_shallow, matcher
-from . import migrations, recording, row_checks, sizes
+from . import migrations, recording, row_checks, row_pictures, sizes
 from .checked_state import Tried
 from .rows import Head, Row
 
@@ -42,6 +42,7 @@ class _File(TypedDict):
     seed: str | None
     scenario: dict[str, Any]
     history: list[Row]
+    pictures: NotRequired[dict[str, str]]  # each JPEG file in Base64, by its id
 
 
 @dataclass(frozen=True)
@@ -50,6 +51,7 @@ class Saved:
     scenario: Scenario
     head: Head
     rows: Sequence[Row]
+    pictures: Mapping[str, bytes] = field(default_factory=dict)  # the files, by their ids
 
 
 def write(game: Saved) -> bytes:
@@ -62,6 +64,8 @@ def write(game: Saved) -> bytes:
         scenario=dict(game.scenario.data),
         history=list(game.rows),
     )
+    if game.pictures:
+        file["pictures"] = pictures.as_texts(game.pictures)
     content = sizes.as_json({**file, "checksum": _checksum(file)})
     require(
         game.head.size <= sizes.LARGEST_HISTORY and sizes.of_json(content) <= sizes.LARGEST_FILE,
@@ -95,14 +99,24 @@ def read(
             _smoke_check(scenario, head, chance)
         if tried is not None:
             tried.add((scenario, "a game"))
-    return Saved(name, scenario, head, rows)
+        files = named_files(rows, file.get("pictures", {}))
+    return Saved(name, scenario, head, rows, files)
 
 
-def read_rows(content: bytes, scenario: Scenario, check_time: Callable[[], None] = lambda: None) -> list[Row]:
-    """Return a file's rows, migrated but not checked against the rules. Raises Damaged."""
+def named_files(rows: Sequence[Row], texts: Mapping[str, Any]) -> dict[str, bytes]:
+    """Return the checked files of those pictures in `texts` that checked rows name. Raises Refused."""
+    named = row_pictures.named_in(rows) if texts else []
+    return pictures.from_texts({id: texts[id] for id in named if id in texts})
+
+
+def read_rows(
+    content: bytes, scenario: Scenario, check_time: Callable[[], None] = lambda: None
+) -> tuple[list[Row], dict[str, str]]:
+    """Return a file's migrated rows and its pictures' texts, neither of them checked. Raises Damaged."""
     file = _parse(content)
     with _refusing("That game cannot be opened.", "It does not fit its scenario's rules."):
-        return migrations.migrate_rows(scenario, file["version"], file["history"], check_time=check_time)
+        rows = migrations.migrate_rows(scenario, file["version"], file["history"], check_time=check_time)
+    return rows, file.get("pictures", {})
 
 
 @contextmanager

@@ -157,6 +157,11 @@ class Odds(Schema):
     )
 
 
+class Picture(Schema):
+    id = fields.String(required=True)
+    words = fields.String(**described("What it shows, for those who cannot see it.", required=True))
+
+
 class Entry(Schema):
     at = fields.String(**described("The time, in UTC.", required=True))
     rev = fields.Integer(required=True)
@@ -173,6 +178,7 @@ class Entry(Schema):
     of = fields.Integer(
         **described("The action to amend or strike. Null if there is none.", required=True, allow_none=True)
     )
+    picture = fields.Nested(Picture, **described("Only for a note that has one, and is not undone."))
 
 
 class Log(Schema):

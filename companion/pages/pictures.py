@@ -1,0 +1,18 @@
+"""Serves a game's pictures to the seats that may see them. A template shows one with `ui.picture`."""
+
+from companion.engine import jpeg
+
+from .messages import Download, NoSuchPage, PageRequest, Reply
+from .protocols import OpenGame
+
+
+def show(request: PageRequest, game: OpenGame, picture: str) -> Reply:
+    return Reply(200, download=download(game, picture))
+
+
+def download(game: OpenGame, id: str) -> Download:
+    """Return a picture's file. Raises NoSuchPage, in the same words for a secret one as for none."""
+    file = game.view().picture_file(id) if game.may_see_picture(id) else None
+    if file is None:
+        raise NoSuchPage("This game has no such picture for this seat.")
+    return Download(f"{id}.jpg", jpeg.TYPE, file)
