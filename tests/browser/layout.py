@@ -19,6 +19,7 @@ _FAULTS = """(width) => {
       "select, textarea, input:not([type=radio], [type=checkbox], [type=file])");
     const size = parseFloat(getComputedStyle(control).fontSize);
     if (isTypedIn && size < 16) faults.push(`${name}: iOS would zoom in on its text of ${size} px`);
+    if (control.matches(".paste-grid :is(td, th) > *")) continue; // This grid scrolls sideways.
     // A card clips what overflows it, so that would not show as scrolling.
     if (box.left < 0 || box.right > width) faults.push(`${name}: off the screen`);
   }

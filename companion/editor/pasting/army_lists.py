@@ -124,11 +124,11 @@ def _as_equipment(item: _Item) -> Iterator[GridLine]:
 def _costed_lines(items: list[_Item], sides: Container[str]) -> Iterator[GridLine]:
     """Yield the lines of an army builder's list, in which each unit has a cost."""
     names_equipment = any(child.children for item in items for child in item.children if item.cost)
-    first_heading = next((at for at, item in enumerate(items) if item.is_heading), 0)
+    first_heading = next((at for at, item in enumerate(items) if item.is_heading or item.text == "HQ"), 0)
     costs = [item.cost for item in items if item.cost is not None and not item.is_heading]
     for at, item in enumerate(items):
         line = GridLine(
-            item.number, [item.name, "", item.text.partition(item.name or " ")[2].strip()], "unit"
+            item.number, [item.name, "", item.text.partition(item.name or " ")[2].strip(" :")], "unit"
         )
         is_first = not any(each.cost is not None for each in items[:at])
         is_the_sum = is_first and len(costs) > 1 and sum(costs[1:]) <= (item.cost or 0) < 1.1 * sum(costs[1:])
@@ -142,8 +142,11 @@ def _costed_lines(items: list[_Item], sides: Container[str]) -> Iterator[GridLin
                 line.ask("Or is it a unit?")
         elif not item.children and (is_the_sum or (at < first_heading and items[first_heading].cost is None)):
             line.leave_out("It is taken for the name of the army.")
-            if not first_heading and (len(costs) < 3 or item.cost != sum(costs[1:])):
+            below = sum(each.cost or 0 for each in items[max(at + 1, first_heading) :] if not each.is_heading)
+            if 2 * item.cost < below or not (first_heading or len(costs) > 2):
                 line.ask("Or is it a unit?")
+        elif is_first and not item.children and len(costs) > 2 and item.cost > 2 * sum(costs[1:]):
+            line.ask("Is this a unit, or the name of the army?")
         yield line
         if line.role == "unit":
             yield from _models(item, line, names_equipment=names_equipment)

@@ -23,6 +23,7 @@ _EXCEL_SEPARATOR_LINE = re.compile(r'\s*+"?sep=(.)"?[,;\t ]*+(?=\n|\Z)', re.IGNO
 _MARKDOWN = re.compile(
     r"^#{1,6} (?=\w)|(\*{1,3}|__|`)(?P<stressed>[^\s*_`][^*`]{0,500}?)\1"
     r"|\[\[(?:[^][|]*+\|)?(?P<page>[^][|]++)]]|\[(?P<link>[^][]++)]\(http[^()]*+\)"
+    r"|^_(?P<slanted>[^_]++)_$|\\(?P<escaped>[-+.*_#!])"
 )
 _PROGRAMS_FORMATS = {
     r"<(?:!doctype html|html|table)\b": "HTML",
@@ -49,7 +50,7 @@ def plain_text(text: str) -> str:
             f"That is {name}, which is written for programs. Export it as text or CSV, or copy it as it "
             "shows on the screen.",
         )
-    return _RULED_LINES.sub("", text)
+    return _RULED_LINES.sub("", re.sub(r"(?m)^> (?![\d ])", "", text))  # Markdown quotes a line with ">".
 
 
 def read_lines(text: str, *, punctuation_separates: bool = True) -> list[PastedLine]:
@@ -87,7 +88,7 @@ def even(lines: list[PastedLine]) -> list[PastedLine]:
 def tidy(cell: str) -> str:
     """Return a cell's words, without Markdown's marks, its HTML or extra spaces."""
     words = " ".join(re.sub(r"</?(?:b|i|u|em|strong)>", "", re.sub(r"<br ?/?>|&nbsp;", " ", cell)).split())
-    return _MARKDOWN.sub(lambda found: found["stressed"] or found["page"] or found["link"] or "", words)
+    return _MARKDOWN.sub(lambda found: found[found.lastgroup] if found.lastgroup else "", words)
 
 
 def as_typed(cell: str) -> str:

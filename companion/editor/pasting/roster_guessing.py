@@ -30,6 +30,8 @@ def guess(text: str, columns: Sequence[str] = (), sides: Iterable[str] = ()) -> 
         grid = army_lists.guess(text, side_words)
         grid.columns = list(columns) if len(columns) == len(grid.columns) else grid.columns
         return grid
+    if all(counted(cell)[1] for line in grid.lines for cell in line.filled):  # "6x Rifle, 2x Mortar"
+        grid = Grid.of(cells.PastedLine(line.number, [cell]) for line in grid.lines for cell in line.filled)
     _guess_lines_that_are_no_units(grid, heading, side_words)
     if len(columns) == len(grid.columns):
         grid.columns = list(columns)
@@ -169,6 +171,8 @@ def _guess_units(grid: Grid) -> None:
             if dates.is_surely_changed(cell := line.cells[column]):
                 line.ask(dates.question(cell))
                 line.cells[column] = dates.as_typed(cell)
+        if counted(grid.cell(line, "unit"))[1] and (grid.cell(line, "stand") or grid.cell(line, "count")):
+            line.ask("The number beside the unit’s name is not used. Does it count the stands?")
         name, stand = grid.cell(line, "unit"), counted(grid.cell(line, "stand"))[0]
         key = (normalized(side), name.casefold())
         has_more = below and below.role == "unit" and grid.cell(below, "unit") in ("", name)

@@ -72,7 +72,13 @@ def _split_at_spaces(lines: list[PastedLine]) -> list[PastedLine]:
     pieces = {at: _at_capitals(parts[1]) for at, parts in split.items() if not any(parts[2:])}
     widths = {len(each) for each in pieces.values()}
     has_headings = any(not rolls.span_of(split[at][0]) for at in pieces)
-    if len(widths) == 1 and len(pieces) > 1 and (has_headings or _are_codes(*pieces.values())):
+    is_one_result = any(len(each) == 2 and each[1] == "Result" for each in pieces.values())
+    if (
+        len(widths) == 1
+        and len(pieces) > 1
+        and not is_one_result
+        and (has_headings or _are_codes(*pieces.values()))
+    ):
         split |= {at: [split[at][0], *each] for at, each in pieces.items()}
     return cells.even([PastedLine(line.number, split.get(at, line.cells)) for at, line in enumerate(lines)])
 
@@ -329,6 +335,8 @@ def _guess_other_columns(grid: Grid) -> None:
                 break
     results = grid.columns_for("result")
     details = [column for column in results if _DETAIL_HEADING.fullmatch(headings[column])]
+    if "result" in headings:  # Columns to pick from would not have one that is called so.
+        details = [column for column in results if headings[column] not in ("result", "")]
     if len(details) == len(results):  # One of them must be the result.
         main = "effect" if "effect" in headings else "".join(headings[column] for column in results[:1])
         details = [column for column in details if headings[column] != main]

@@ -90,9 +90,15 @@ def test_an_army_builders_list_gives_its_units_and_models(read, text):
         ("1 Platoon\n2 Platoon\nPak 40\n4x4 Truck", alone("1 Platoon", "2 Platoon", "Pak 40", "4x4 Truck")),
         *(
             (text, [("Rifle", {"Rifle": 6}), ("Mortar", {"Mortar": 2})])
-            for text in ("6x Rifle\nMortar x2\n", "6 × Rifle\nMortar (2)", "Rifle - 6 stands\nMortar: 2")
+            for text in (
+                "6x Rifle\nMortar x2\n",
+                "6 × Rifle\nMortar (2)",
+                "Rifle - 6 stands\nMortar: 2",
+                "6x Rifle, 2x Mortar",
+            )
         ),
         ("Infantry:\nRifles\nARMOUR\nTiger\nHQ\nTotal: 3 units", alone("Rifles", "Tiger", "HQ")),
+        ("Army: Ours\nHQ\nCaptain (40 pts)\nTroops\nGun (90 pts)", alone("Captain", "Gun")),
         ("Tiger - 200 pts\nRifles - 100 pts\nGun - 50 pts\nTotal - 350 pts", alone("Tiger", "Rifles", "Gun")),
     ],
 )
@@ -107,6 +113,8 @@ def test_names_are_told_from_counts_numbers_and_headings(read, text, units):
         ("#,Unit\n4,Rifle\n2,Gun", 1, [("Rifle", {"Rifle": 4}), ("Gun", {"Gun": 2})]),
         ("1 Guards\n2 Hussars", 1, alone("Guards", "Hussars")),
         ("Unit,Rifle,Mortar,Pike,Points\nA Coy,6,1,,80\nB Coy,0,,4,30", 1, COMPANIES),
+        ("Ours (500 pts)\nTank (90 pts)\nGun (40 pts)", 1, alone("Ours", "Tank", "Gun")),
+        ("Unit,Type\n3x Tank,Tank", 2, alone("Tank")),
         ("Tank (90 pts)\n• 2x Gun", 1, alone("Tank")),
         ("Unit\tCount\nGuard\t2.5", 2, alone("Guard")),
         ("Unit\tCount\nGuard\t101", 2, [("Guard", {"Guard": 101})]),

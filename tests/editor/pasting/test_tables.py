@@ -44,6 +44,7 @@ def read(post):
             "```\n## Contacts\nd6 | Result\n:-: | ---\n`1-3` | *Patrol*\n4-6 | [Convoy](http://a)\n```",
             CONTACTS,
         ),
+        ("> | d6 | Result |\n> |---|---|\n> | _1-3_ | _Patrol_ |\n> | 4\\-6 | Convoy |", CONTACTS),
         ("- **1-3:** Patrol\n- **4-6:** Convoy", CONTACTS),
         (
             "| d6 | Result |\n|---|---|\n| 1-3 | See [[Patrols\\|patrol]] |\n| 4-6 | Nothing |\n",
@@ -62,6 +63,7 @@ def read(post):
         ),
         ("D6\tResult\tEffect\n1\tRout\tRemove it\n2-6\tHold\t", [(1, 1, "Rout: Remove it"), (2, 6, "Hold")]),
         ("Comments\tD6\tEffect\nMud\t1-3\tRain\n\t4-6\tDry", [(1, 3, "Rain: Mud"), (4, 6, "Dry")]),
+        ("D6,Flavour,Result\n1-3,Mud,Rain\n4-6,,Dry", [(1, 3, "Rain: Mud"), (4, 6, "Dry")]),
         # Wrapped lines
         (
             "Finds\nD6 Find\n1-3 A crate of shells lies under\nthe hedge.\n4-6 A map case.\n",
