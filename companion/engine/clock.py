@@ -13,10 +13,12 @@ from .fields import Text, Toggle
 from .game import Game
 from .history.rows import Head, Row, Spent
 from .rules import ANY_SIDE, Rules
-from .scenario import Scenario
+from .scenario import MOST_TURNS, Scenario
 
 # A longer gap between actions is not counted: the players left for the night with the clock running.
 LONGEST_GAP = timedelta(hours=3)
+# A turn of fewer seconds means that someone is only trying the buttons.
+SHORTEST_REAL_TURN = 60
 # The pace is estimated only after this fraction of a turn has been played.
 _TURNS_NEEDED_FOR_A_PACE = 0.5
 
@@ -128,6 +130,9 @@ class Reading:
     pace: float | None  # This is the average length of a turn.
     to_go: float | None  # It is None if it is too early to say, or the game is over or has no last turn.
     ends: str | None
+    turn: int
+    part_of_this_turn: float  # So much of it has been played.
+    last_turn: int | None  # It is None if the game has no turn limit.
 
     @property
     def total(self) -> int:
@@ -153,6 +158,19 @@ class Reading:
         """The time from the expected finish to the agreed end. It is negative if the game will overrun."""
         return None if self.left is None or self.to_go is None else self.left - self.to_go
 
+    @property
+    def turns_that_fit(self) -> int | None:
+        """The last turn that can be finished by the agreed end, though never one before this turn.
+
+        It is None if the whole game fits, or if that cannot be said.
+        """
+        if self.left is None or not self.pace or self.part_of_this_turn == 1:
+            return None
+        fit = max(self.turn, int(self.turn - 1 + self.part_of_this_turn + self.left / self.pace))
+        if self.last_turn is None:
+            return fit if self.pace >= SHORTEST_REAL_TURN and fit < MOST_TURNS else None
+        return fit if fit < self.last_turn else None
+
 
 def read(scenario: Scenario, head: Head, now: datetime, ends: str | None = None) -> Reading:
     """Return the clock at `now`. `ends` is the end of a convention's slot, and overrides the game's own."""
@@ -175,9 +193,21 @@ def read(scenario: Scenario, head: Head, now: datetime, ends: str | None = None)
     to_go = None
     if at_the_verdict:
         to_go = None if game.over else 0.0
-    elif pace is not None and not scenario.open_ended:
-        to_go = pace * (scenario.turns - game.turn + 1 - part_of_this_turn)
+    elif pace is not None and not game.is_open_ended:
+        to_go = pace * (game.last_turn - game.turn + 1 - part_of_this_turn)
     own: Settings = head.state["clock"]
     ends = next((each for each in (ends, own["ends"]) if parse_time(each)), None)
     paused = own["paused"] and not game.over
-    return Reading(now, head.clock is not None, paused, dict(sorted(turns.items())), sides, pace, to_go, ends)
+    return Reading(
+        now,
+        head.clock is not None,
+        paused,
+        dict(sorted(turns.items())),
+        sides,
+        pace,
+        to_go,
+        ends,
+        game.turn,
+        part_of_this_turn,
+        None if game.is_open_ended else game.last_turn,
+    )

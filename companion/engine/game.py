@@ -79,6 +79,16 @@ class Game:
         return turn
 
     @property
+    def last_turn(self) -> int:
+        """The turn after which the verdict comes. It is the scenario's, unless the game is shortened."""
+        turn: int = self.state["last_turn"] or self.scenario.turns
+        return turn
+
+    @property
+    def is_open_ended(self) -> bool:
+        return self.scenario.open_ended and self.state["last_turn"] is None
+
+    @property
     def step(self) -> Step:
         return self.scenario.steps[self.state["step"]]
 

@@ -46,6 +46,14 @@ class Reminder(NamedTuple):
     text: str
 
 
+class Planned(NamedTuple):
+    """A part of a scenario that can fall in certain turns, such as an arrival."""
+
+    name: str
+    turns: Sequence[int]
+    is_routine: bool = False  # If it goes on to the end, a shorter game that has any of it misses nothing.
+
+
 class Remark(NamedTuple):
     """A few words shown beside an element. With a tone they are shown as a badge."""
 
@@ -192,6 +200,8 @@ class Rules:
     turn_points: Hooks[Callable[[_Game, int], Iterable[tuple[str, Fraction, str]]]] = field(
         default_factory=Hooks
     )
+    # Returns what a scenario's Python has planned for a range of turns, which a shorter game would cut off.
+    timetable: Hooks[Callable[[_Game, range], Iterable[Planned]]] = field(default_factory=Hooks)
     # Returns whether the game is decided, so that the verdict comes next.
     sudden_ends: Hooks[Callable[[_Game], bool]] = field(default_factory=Hooks)
     # Returns a result that overrides any verdict's, or None.

@@ -104,14 +104,14 @@ class Scenario:
     def start(self) -> Position:
         return Position(0, self.setup[0]) if self.setup else Position(1, self.phases[0])
 
-    def after(self, position: Position) -> Position | None:
+    def after(self, position: Position, last_turn: int) -> Position | None:
         """Return the next position, whatever its `when` says. Return None after the verdict."""
         turn, step = position
         if step is self.verdict:
             return None
         if step.id in self._next:
             return Position(turn, self._next[step.id])
-        return Position(turn + 1, self.phases[0]) if turn < self.turns else Position(turn, self.verdict)
+        return Position(turn + 1, self.phases[0]) if turn < last_turn else Position(turn, self.verdict)
 
     def has(self, turn: int, step: str) -> bool:
         """Return whether this turn has this step."""

@@ -18,6 +18,7 @@ rules.keeps("step", str, "")
 rules.keeps("done", list[str], [])  # It lists what has been ticked off or done in this step.
 rules.keeps("result", Result | None, None)
 rules.keeps("stopped_in", str | None, None)  # It is the step from which play went early to the verdict.
+rules.keeps("last_turn", int | None, None)  # It is set if the game is shortened.
 rules.keeps("whole_turns", bool, False)  # The Play page also shows the phases that a skip would pass.
 
 
@@ -52,9 +53,9 @@ def _is_played(game: Game, position: Position) -> bool:
 
 def _next_played(game: Game, position: Position) -> Position | None:
     """Return the first position after `position` whose `when` holds, or None after the verdict."""
-    following = game.scenario.after(position)
+    following = game.scenario.after(position, game.last_turn)
     while following and not _is_played(game, following):
-        following = game.scenario.after(following)
+        following = game.scenario.after(following, game.last_turn)
     return following
 
 
@@ -235,11 +236,12 @@ def verdict(game: Game) -> Result:
     return next(filter(None, results), Result(winner=None, text="No winner"))
 
 
-def _before_the_verdict(game: Game) -> None:
+def before_the_verdict(game: Game) -> None:
+    """Raise Refused at the verdict."""
     require(game.step is not game.scenario.verdict, "This is the verdict.")
 
 
-@rules.action("Stop here, and go to the verdict", when=[_before_the_verdict])
+@rules.action("Stop here, and go to the verdict", when=[before_the_verdict])
 def call_time(game: Game) -> str:
     left = game.step
     move_to(game, Position(game.turn, game.scenario.verdict))
@@ -290,7 +292,7 @@ def _position(game: Game) -> Iterator[Correction]:
         steps = [Option(step.id, f"Set-up: {step.title}") for step in scenario.setup]
         steps += [Option(step.id, scenario.name_of(step)) for step in (*scenario.phases, scenario.verdict)]
         return [
-            Whole("turn", "Turn (0 is set-up)", game.turn, 0, scenario.turns),
+            Whole("turn", "Turn (0 is set-up)", game.turn, 0, game.last_turn),
             Choice("step", "Step", game.step.id, steps),
         ]
 
@@ -310,3 +312,9 @@ def _stands_at_a_step(game: Game) -> bool:
         None,
         *game.scenario.sides,
     )
+
+
+@rules.invariants
+def _ends_within_its_turns(game: Game) -> bool:
+    last = game.state["last_turn"]
+    return last is None or max(game.turn, 1) <= last < game.scenario.turns

@@ -64,6 +64,8 @@ class View:
         self.notices = notices.unread(head, seat)
         self.rev = head.rev
         self.turn, self.step = self._game.position
+        self.last_turn = None if self._game.is_open_ended else self._game.last_turn
+        self.is_shortened = head.state["last_turn"] is not None
         self.over = self._game.over
         self.result: Result | None = head.state["result"]
 
@@ -255,6 +257,7 @@ class View:
             "seat": self.seat,
             "rev": self.rev,
             "turn": self.turn,
+            "last_turn": self.last_turn,
             "step": {"id": self.step.id, "title": self.step.title, "side": self.step.side},
             "over": self.over,
             "result": self.result,

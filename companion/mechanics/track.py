@@ -15,7 +15,7 @@ def runs(game: Game, mark: str) -> list[range]:
     """Return each unbroken run of turns that have a mark, such as each night."""
     found: list[range] = []
     for turn in sorted(game.turns_marked(mark)):
-        if 1 <= turn <= game.scenario.turns:
+        if 1 <= turn <= game.last_turn:
             first = found.pop().start if found and found[-1].stop == turn else turn
             found.append(range(first, turn + 1))
     return found
@@ -23,9 +23,9 @@ def runs(game: Game, mark: str) -> list[range]:
 
 def _in_view(game: Game) -> range:
     """Return the turns to show. A track too long for a phone shows only those around this turn."""
-    if game.scenario.turns <= _LONGEST_SHOWN_WHOLE:
-        return range(1, game.scenario.turns + 1)
-    first = min(max(1, game.turn - _TURNS_IN_WINDOW // 2), game.scenario.turns - _TURNS_IN_WINDOW + 1)
+    if game.last_turn <= _LONGEST_SHOWN_WHOLE:
+        return range(1, game.last_turn + 1)
+    first = min(max(1, game.turn - _TURNS_IN_WINDOW // 2), game.last_turn - _TURNS_IN_WINDOW + 1)
     return range(first, first + _TURNS_IN_WINDOW)
 
 
@@ -40,11 +40,11 @@ def _track(game: Game) -> dict[str, Any]:
         (turn, names[turn - 1] if turn <= len(names) else str(turn), shade.get(marked.get(turn, ""), 0))
         for turn in in_view
     ]
-    if in_view.stop <= game.scenario.turns:
+    if in_view.stop <= game.last_turn:
         turns.append((in_view.stop, "…", 0))
     return {
         "turns": turns,
-        "extent": "with no turn limit" if game.scenario.open_ended else f"of {game.scenario.turns}",
+        "extent": "with no turn limit" if game.is_open_ended else f"of {game.last_turn}",
         "has_marks": bool(marks),
         "now": marked.get(game.turn, otherwise) if game.turn else "",
         "key": [

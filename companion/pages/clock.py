@@ -2,7 +2,7 @@
 
 from typing import Literal, NamedTuple
 
-from companion.engine.clock import Reading, local_time_text, parse_time
+from companion.engine.clock import SHORTEST_REAL_TURN, Reading, local_time_text, parse_time
 from companion.engine.words import count
 
 
@@ -51,8 +51,7 @@ def _running(clock: Reading) -> Outlook:
         if spare < 0:
             return Outlook("bad", "Running late", f"{at}, {_minutes(-spare)} over")
         return Outlook("good", "On time", f"{at}, {_minutes(spare)} to spare")
-    # A turn of under a minute means that someone is only trying the buttons.
-    if clock.pace is not None and clock.pace >= 60:
+    if clock.pace is not None and clock.pace >= SHORTEST_REAL_TURN:
         return Outlook("", "", f"{_minutes(left)} left: about {count(round(left / clock.pace), 'turn')}")
     return Outlook("", "", f"{_minutes(left)} left, until {end_of(clock)}")
 

@@ -287,7 +287,7 @@ def _corrections(game: Game) -> Iterator[Correction]:
     def fields(flight: Flight) -> list[Field]:
         return [
             Choice("leg", "It is", flight["leg"], [Option(*each) for each in LEG_WORDS.items()]),
-            Whole("since", "Since turn", flight["since"], 0, game.scenario.turns),
+            Whole("since", "Since turn", flight["since"], 0, game.last_turn),
         ]
 
     def overrule(flight: Flight, leg: Leg, since: int) -> None:

@@ -78,7 +78,7 @@ def _position_sheet(game: Game) -> Iterator[Block]:
 def _corrections(game: Game) -> Iterator[Correction]:
     def fields() -> list[Field]:
         label = "First occupied by the US in turn (0 is not yet)"
-        return [Whole("turn", label, game.state["checkpoint"] or 0, 0, game.scenario.turns)]
+        return [Whole("turn", label, game.state["checkpoint"] or 0, 0, game.last_turn)]
 
     def overrule(turn: int) -> None:
         game.state["checkpoint"] = turn or None

@@ -116,9 +116,7 @@ def _position_sheet(game: Game) -> Iterator[Block]:
 @rules.corrections
 def _corrections(game: Game) -> Iterator[Correction]:
     def fields() -> list[Field]:
-        return [
-            Whole("turn", "Made in turn (0 is not yet)", game.state["contact"] or 0, 0, game.scenario.turns)
-        ]
+        return [Whole("turn", "Made in turn (0 is not yet)", game.state["contact"] or 0, 0, game.last_turn)]
 
     def overrule(turn: int) -> None:
         game.state["contact"] = turn or None

@@ -7,7 +7,7 @@ from typing import Any
 from companion.engine.fields import Choice, Field, Option, Toggle
 from companion.engine.game import Game
 from companion.engine.paper import Block, Lines
-from companion.engine.rules import Rules
+from companion.engine.rules import Planned, Rules
 from companion.engine.sequence import at
 from companion.mechanics import tables
 from companion.mechanics.checklists import set_tick
@@ -146,6 +146,14 @@ def _reinforcements_panel(game: Game) -> list[dict[str, Any]]:
     ]
 
 
+@rules.timetable
+def _reinforcements_to_come(game: Game, turns: range) -> Iterator[Planned]:
+    for turn in (each for each in turns if each > 1):
+        for power, units in _scheduled(game, turn).items():
+            if units and not is_out_of_war(game, power):
+                yield Planned(f"{game.scenario.seats[power].name}: reinforcements", [turn])
+
+
 @rules.on_paper
 def _position_sheet(game: Game) -> Iterator[Block]:
     lines = [
@@ -155,7 +163,7 @@ def _position_sheet(game: Game) -> Iterator[Block]:
             for power, units in _scheduled(game, turn).items()
             if units and not is_out_of_war(game, power)
         )
-        for turn in range(max(game.turn + 1, 2), game.scenario.turns + 1)
+        for turn in range(max(game.turn + 1, 2), game.last_turn + 1)
         if any(_scheduled(game, turn).values())
     ]
     if lines:

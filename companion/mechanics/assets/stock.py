@@ -108,7 +108,7 @@ class Stock:
         if until := self.asset["until"]:
             turn = {-1: "this turn", 0: "the next turn"}.get(more, f"turn {spell['last'] + 1}")
             return f"until “{game.scenario.name_of(game.scenario.steps[until])}” of {turn}"
-        if more > 1 and spell["last"] >= game.scenario.turns:
+        if more > 1 and spell["last"] >= game.last_turn:
             return "until it is ended" if self.asset["end_button"] else "for the rest of the game"
         if not more:
             return "this turn only" if spell["first"] >= game.turn else "this turn, for the last time"

@@ -186,7 +186,7 @@ def _correction_fields(stock: Stock) -> list[Field]:
     if stock.asset["lasts"] is not None:
         turn, stopped, turns = _latest_use(stock)
         fields += [
-            Whole("turn", "Last used in turn (0 is not yet)", turn, 0, stock.game.scenario.turns),
+            Whole("turn", "Last used in turn (0 is not yet)", turn, 0, stock.game.last_turn),
             Whole("turns", "Turns that it lasts", turns, stock.fewest_turns, MOST_TURNS),
             Toggle("stopped", "Ended early", stopped),
         ]

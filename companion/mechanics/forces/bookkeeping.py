@@ -201,7 +201,7 @@ def _corrections(game: Game) -> Iterator[Correction]:
 
     def arrival_fields(element: Element) -> list[Field]:
         arrived = element.record["arrived"] or 0
-        return [Whole("turn", "Came on in turn (0 is not yet)", arrived, 0, game.scenario.turns)]
+        return [Whole("turn", "Came on in turn (0 is not yet)", arrived, 0, game.last_turn)]
 
     def overrule_arrival(element: Element, turn: int) -> None:
         element.record["arrived"] = turn or None

@@ -56,7 +56,7 @@ def _of_the_game(data: ScenarioData) -> Iterator[FormulaName]:
         yield FormulaName(id, "the turn", lambda scope: scope.position.turn)
     for id in ("step_side", STEP_SIDE):
         yield FormulaName(id, "the step's side", lambda scope: scope.position.step.side or "", "text", sides)
-    yield FormulaName("last_turn", "the last turn", lambda scope: scope.game.scenario.turns)
+    yield FormulaName("last_turn", "the last turn", lambda scope: scope.game.last_turn)
 
 
 def _stands(scope: Scope) -> list[Stand]:

@@ -104,12 +104,12 @@ def _chart(game: Game, differences: list[Fraction]) -> dict[str, Any]:
             for at, band in enumerate(bands[: len(edges) + 1])
         ],
         "points": [
-            (round(100 * turn / game.scenario.turns, 1), height(each), each)
+            (round(100 * turn / game.last_turn, 1), height(each), each)
             for turn, each in enumerate(differences)
         ],
         "turns": [
-            (round(100 * turn / game.scenario.turns, 1), game.scenario.turn_name(turn))
-            for turn in range(1, game.scenario.turns + 1)
+            (round(100 * turn / game.last_turn, 1), game.scenario.turn_name(turn))
+            for turn in range(1, game.last_turn + 1)
         ],
     }
 
@@ -195,7 +195,7 @@ def _rows(game: Game) -> list[tuple[str, list[list[Cell]]]]:
     ]
 
     def row(label: Cell, each: str, cells: Iterable[Cell]) -> list[Cell]:
-        return [label, each, *cells, *[""] * (game.scenario.turns - len(turns))]
+        return [label, each, *cells, *[""] * (game.last_turn - len(turns))]
 
     def in_bold(label: str, points: Iterable[Fraction]) -> list[Cell]:
         return row(Strong(label), "", (Strong(figure(each)) for each in points))
@@ -227,7 +227,8 @@ def _rows(game: Game) -> list[tuple[str, list[list[Cell]]]]:
 
 def _score_sheet(view: View) -> Sheet:
     scenario, tables = view.scenario, view.panel("ledger_tables")
-    turns = [Column(scenario.turn_name(turn), 1, "center") for turn in range(1, scenario.turns + 1)]
+    last = view.last_turn or scenario.turns
+    turns = [Column(scenario.turn_name(turn), 1, "center") for turn in range(1, last + 1)]
     blocks: list[Block] = [
         Grid("", [Column(name, 5.5), Column("Each", 0.8, "center"), *turns], rows, roomy=True)
         for name, rows in view.panel("score_sheet")

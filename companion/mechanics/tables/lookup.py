@@ -298,7 +298,7 @@ def _heading_of(game: Game, declared: TableData, row: RowData) -> str:
     first, last = row["range"]
     if declared["dice"]:
         return wording.rolls_in_words(declared, row["range"])
-    first, last = max(first, 1), last if game.scenario.open_ended else min(last, game.scenario.turns)
+    first, last = max(first, 1), last if game.is_open_ended else min(last, game.last_turn)
     return (
         game.scenario.turn_name(first)
         if first == last <= len(game.data["turn_names"])
@@ -315,7 +315,7 @@ def printed(game: Game, id: str) -> list[tuple[str, ...]]:
             *(formulas.text_in_words(game, cell) for cell in row["cells"] or [row["text"]]),
         )
         for row in declared["rows"]
-        if declared["dice"] or row["range"][0] <= game.scenario.turns
+        if declared["dice"] or row["range"][0] <= game.last_turn
     ]
 
 

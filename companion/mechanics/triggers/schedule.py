@@ -48,5 +48,9 @@ def falls_at(game: Game, event: EventData, position: Position) -> bool:
     """Return whether an event's step, condition and rhythm let it happen at a position."""
     if event["step"] != position.step.id or not game.holds(event["when"], position):
         return False
-    first = max(formulas.first_turn(event["when"]), 1)
-    return not position.turn or (position.turn - first) % event["every"] == 0
+    return not position.turn or is_its_turn(event, position.turn)
+
+
+def is_its_turn(event: EventData, turn: int) -> bool:
+    """Return whether a turn fits the rhythm of an event that happens every so many turns."""
+    return (turn - max(formulas.first_turn(event["when"]), 1)) % event["every"] == 0

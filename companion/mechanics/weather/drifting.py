@@ -114,7 +114,7 @@ class Drifting:
             return False
         step = game.scenario.steps[declared["step"]]
         return (
-            turn + bool(declared["for_next_turn"]) <= game.scenario.turns
+            turn + bool(declared["for_next_turn"]) <= game.last_turn
             and (turn - max(formulas.first_turn(declared["when"]), 1)) % declared["every"] == 0
             and all(game.holds(each, Position(turn, step)) for each in (declared["when"], step.when))
         )

@@ -22,7 +22,7 @@ def foreseen(state: Drifting) -> Iterator[tuple[int, Change]]:
         change = state.roll_start(preroll.foreseen(game, state.dice_name(0)))
         yield 0, change
         level = change.after
-    for turn in range(1, min(game.scenario.turns, MOST_PRE_ROLLED_TURNS) + 1):
+    for turn in range(1, min(game.last_turn, MOST_PRE_ROLLED_TURNS) + 1):
         if (then := state.supposing(level, turn)).changes_in(turn):
             change = then.roll_change(preroll.foreseen(game, state.dice_name(turn)))
             yield turn, change

@@ -73,9 +73,7 @@ def _to_change(kind: str, game: Game) -> list[Drifting]:
     require(kind not in game.state["done"], f"The {kind} has been adjusted this turn.")
     # A roll in the last turn is not asked for, but a referee who plays on may make it.
     due = [each for each in here if each.changes_in(game.turn)]
-    due = due or [
-        each for each in here if game.turn == game.scenario.turns and each.declared["for_next_turn"]
-    ]
+    due = due or [each for each in here if game.turn == game.last_turn and each.declared["for_next_turn"]]
     require(due, f"The {kind} does not change in this turn.")
     return due
 
@@ -142,7 +140,7 @@ def _follow_the_turn(game: Game) -> None:
 
 @rules.reminders
 def _last_turn(game: Game) -> Iterator[Reminder]:
-    if game.turn == game.scenario.turns:
+    if game.turn == game.last_turn:
         here = [each for each in every_state(game) if each.declared["step"] == game.step.id]
         if idle := [each for each in here if each.declared["for_next_turn"] and has_dice(game.data, each.id)]:
             yield Reminder("No roll", f"This is the last turn, so {_nouns(game, idle)} needs no adjusting.")

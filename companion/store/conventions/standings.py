@@ -68,7 +68,8 @@ def _public(game: StoredGame) -> _Public | None:
     try:
         scenario, head = game.scenario, load_head(game)
         score = scenario.rules.facts.get("score")
-        small = replace(head, state={key: head.state[key] for key in ("turn", "step", "result", "clock")})
+        needed = ("turn", "last_turn", "step", "result", "clock")
+        small = replace(head, state={key: head.state[key] for key in needed})
         clock.read(scenario, small, datetime.now().astimezone())
         seen = Game(scenario, head.state, TABLE)
         names = {seat: seen.name_of(seat) for seat in permissions.seats_in(scenario, head.state)}

@@ -121,6 +121,7 @@ class View(Schema):
     seat = fields.String(required=True)
     rev = fields.Integer(required=True)
     turn = fields.Integer(**described("0 during set-up.", required=True))
+    last_turn = fields.Integer(allow_none=True, **described("Null: there is no turn limit.", required=True))
     step = fields.Nested(Step, required=True)
     over = fields.Boolean(required=True)
     result = fields.Nested(Result, required=True, allow_none=True)

@@ -98,6 +98,7 @@ class EventTable(Schema):
     damaged = fields.Boolean(**described("If so, what follows is left out.", required=True))
     scenario = fields.String()
     turn = fields.Integer()
+    last_turn = fields.Integer(**described("Null: there is no turn limit.", allow_none=True))
     step = fields.Nested(Step)
     over = fields.Boolean()
     result = fields.Nested(Result, allow_none=True)

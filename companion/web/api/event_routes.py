@@ -129,6 +129,7 @@ def _standing_json(standing: Standing) -> dict[str, Any]:
         "damaged": False,
         "scenario": standing.scenario.id,
         "turn": standing.turn,
+        "last_turn": clock.last_turn,
         "step": {"id": step.id, "title": step.title, "side": step.side},
         "over": standing.result is not None,
         "result": standing.result,

@@ -178,3 +178,13 @@ def test_it_is_the_referees_or_with_none_either_players(table):
 def test_lengths_of_time():
     said = [length(each).replace("\u00a0", " ") for each in (0, 45, 60, 3599, 3660, 5 * 86400)]
     assert said == ["0 min", "45 s", "1 min", "1 h", "1 h 1 min", "5 days"]
+
+
+def test_a_game_that_is_behind_says_how_many_turns_fit_and_then_finishes_in_time():
+    table, ends = Timed().set_up(), "2030-05-18T13:10+00:00"
+    table.steps(24, 2.5)  # Two turns take an hour, and the 190 minutes that are left hold six more.
+    assert (table.clock(ends).turns_that_fit, table.says(ends)[0]) == (8, "Running late")
+    table.do("set_last_turn", turn=8)
+    assert table.clock(ends).turns_that_fit is None
+    assert table.says(ends) == ("On time", "Finish about 13:00, 10 min to spare")
+    assert table.clock("2030-05-18T09:30+00:00").turns_that_fit == 3

@@ -73,11 +73,11 @@ def _turn_of_entry(game: Game, arrival: ArrivalData, delay: int) -> int:
 def is_too_late(game: Game, arrival: ArrivalData) -> bool:
     """Return whether a unit that is sent for now is sure to enter after the end of the game."""
     delay = 0 if formulas.has_dice(arrival["delay"]) else formulas.whole(game, arrival["delay"])
-    return _turn_of_entry(game, arrival, delay) > game.scenario.turns
+    return _turn_of_entry(game, arrival, delay) > game.last_turn
 
 
 def when_due(game: Game, arrival: ArrivalData, turn: int) -> str:
-    if turn > game.scenario.turns:
+    if turn > game.last_turn:
         return f"in turn {turn}, which is too late for this game"
     return f"in turn {turn} ({game.scenario.steps[_entry_step(arrival)].title})"
 
@@ -186,7 +186,7 @@ def _corrections(game: Game) -> Iterator[Correction]:
     on_the_way = game.state["on_the_way"]
 
     def fields(id: str) -> list[Field]:
-        due, last = on_the_way[id]["turn"] if id in on_the_way else 0, game.scenario.turns + 1
+        due, last = on_the_way[id]["turn"] if id in on_the_way else 0, game.last_turn + 1
         return [Whole("turn", "Due in turn (0 is not on its way)", due, 0, max(due, last))]
 
     def overrule(arrival: ArrivalData, id: str, turn: int) -> None:

@@ -77,7 +77,7 @@ def knows_the_target(game: Game, arrival: ArrivalData) -> bool:
 
 
 def turns_ahead(game: Game) -> range:
-    return range(max(game.turn, 1), min(game.scenario.turns, game.turn + TURNS_AHEAD) + 1)
+    return range(max(game.turn, 1), min(game.last_turn, game.turn + TURNS_AHEAD) + 1)
 
 
 def schedule(game: Game, arrival: ArrivalData, unit: Unit | None) -> list[tuple[str, str]]:
