@@ -173,7 +173,7 @@ def test_a_metered_phone_is_asked_and_each_trouble_is_told_and_loses_nothing(
     assert phone.page.workers == []
     network.fault = "cut"
     phone.tap("Download")
-    expect(phone.find("#notices")).to_contain_text("Python could not be loaded")
+    expect(phone.find("#notices")).to_contain_text(re.compile("Python could not be loaded.*quote “.+”"))
     network.fault = None
     phone.press()
     phone.tap("Try again")

@@ -55,17 +55,31 @@ test("each call gets its own reply, in whatever order they come", async () => {
   assert.deepEqual((await Promise.all(calls)).map(({ result }) => result), [200, 100]);
 });
 
-for (const [name, breakWorker] of Object.entries({
-  crashes: crashWorker,
-  "reports that it is broken": () => python.workers[0].send({ broken: true, error: "Python could not be loaded." }),
-})) {
-  test(`when the worker ${name}, waiting and later calls get an error`, async () => {
+const reportBroken = (cause) => python.workers[0].send({ broken: true, cause });
+
+for (const [name, breakWorker] of Object.entries({ crashes: crashWorker, "reports that it is broken": reportBroken })) {
+  test(`when the worker ${name}, waiting and later calls get an error with the cause`, async () => {
     await restart();
     python.handlers.page = never;
     const waiting = call({ call: "page" });
+    breakWorker("RangeError: Too deep");
+    const error = "Python stopped working. If you report this, quote “RangeError: Too deep”.";
+    assert.deepEqual(await waiting, { error });
+    assert.deepEqual(await call({ call: "look" }), { error });
+  });
+}
+
+for (const [name, breakWorker, detail] of [
+  ["a traceback's last line", () => reportBroken("Traceback:\n  File a.py\nMemoryError\n"), "MemoryError"],
+  ["the start of a long cause", () => reportBroken("x".repeat(500)), "x".repeat(160)],
+  ["that the scripts are missing", () => crashWorker(), "The worker's scripts did not load"],
+]) {
+  test(`a start that breaks tells ${name}`, async () => {
+    python.handlers.start = never;
+    const started = restart();
     breakWorker();
-    assert.deepEqual(await waiting, { error: "Python could not be loaded." });
-    assert.deepEqual(await call({ call: "look" }), { error: "Python could not be loaded." });
+    assert.equal(await started, false);
+    assert.equal(engine.failure, `Python could not be loaded. If you report this, quote “${detail}”.`);
   });
 }
 

@@ -58,7 +58,8 @@ globalThis.BroadcastChannel = class extends EventTarget {
   postMessage = (message) => python.toOtherTabs.push(message);
 };
 
-export const crashWorker = () => python.workers.at(-1)?.dispatchEvent(new Event("error"));
+export const crashWorker = (message) =>
+  python.workers.at(-1)?.dispatchEvent(Object.assign(new Event("error"), { message }));
 
 beforeEach(() => {
   // After a crash, `start({ retry: true })` makes a new worker.

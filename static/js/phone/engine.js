@@ -6,6 +6,7 @@ import { remember } from "../common/storage.js";
 
 // A wrong header can make Python hang without an error. Each report of progress restarts the wait.
 const START_TIMEOUT_MS = 90_000;
+const CAUSE_LENGTH = 160;
 
 /**
  * The state of Python and of what it stores. It gets "change" on any change, "synced" after a game's sync, and
@@ -42,6 +43,14 @@ export function fail(failure) {
   changed();
 }
 
+/** Fails with the browser's own words for the cause, since a phone has no console to read them in. */
+function failBecause(cause) {
+  const what = engine.state === "ready" ? "Python stopped working." : "Python could not be loaded.";
+  // A traceback ends with its error.
+  const detail = cause.trim().split("\n").at(-1).slice(0, CAUSE_LENGTH);
+  fail(`${what} If you report this, quote “${detail}”.`);
+}
+
 function restartTimeout() {
   clearTimeout(timer);
   timer = setTimeout(fail, START_TIMEOUT_MS, "Python took too long to load.");
@@ -53,7 +62,7 @@ function onWorkerMessage({ data }) {
     engine.progress = data.fetched;
     return changed();
   }
-  if (data.broken) return fail(data.error);
+  if (data.broken) return failBecause(data.cause);
   if (data.games) {
     engine.games = data.games;
     // The next page must know at once which games have unsent actions.
@@ -80,7 +89,8 @@ export function call(message) {
 function startWorker() {
   worker = new Worker(new URL("worker.js", import.meta.url), { type: "module" });
   worker.addEventListener("message", onWorkerMessage);
-  worker.addEventListener("error", () => fail("Python could not be loaded."));
+  // The event has no message if a script could not be fetched.
+  worker.addEventListener("error", ({ message }) => failBecause(message || "The worker's scripts did not load"));
   restartTimeout();
   const calls = [...pendingCalls].map(([number, { message }]) => ({ number, message }));
   const isStart = ({ message }) => message.call === "start";

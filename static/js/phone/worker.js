@@ -50,7 +50,7 @@ async function answer({ number, message }) {
   } catch (error) {
     if (error instanceof StorageError) return postMessage({ number, error: error.message, storage: true });
     console.warn(error);
-    postMessage({ number, error: "Python could not be loaded.", broken: true });
+    postMessage({ number, broken: true, cause: String(error) });
   }
 }
 
