@@ -1,8 +1,11 @@
 """Options and fixtures for all tests: a server in this process, and the database that it runs on."""
 
+import gc
 import os
+import shutil
 
 import pytest
+from werkzeug.routing import Rule
 
 from tests.support.postgresql import Cluster
 from tests.web.clients import Server
@@ -34,6 +37,12 @@ def pytest_configure(config):
     config.addinivalue_line("markers", "sqlite_only: is about the SQLite file itself")
 
 
+def pytest_collection_finish():
+    # As in the real server: collections become rare, and leave out the libraries and the tests themselves.
+    gc.freeze()
+    gc.set_threshold(20_000)
+
+
 def pytest_collection_modifyitems(items):
     for item in items:
         if item.nodeid.startswith(WITHOUT_COVERAGE):
@@ -46,6 +55,27 @@ def pytest_generate_tests(metafunc):
     possible = metafunc.config.option.postgresql and "database_url" in metafunc.fixturenames
     if wanted and possible and not test.get_closest_marker("sqlite_only"):
         metafunc.parametrize("database_url", ["sqlite", "postgresql"], indirect=True)
+
+
+@pytest.fixture(scope="session", autouse=True)
+def _url_builders_compiled_on_use():
+    """Put off compiling each route's `url_for`, which is most of the cost of making an app."""
+    compile_builder = getattr(Rule, "_compile_builder", None)  # If Werkzeug drops it, only time is lost.
+
+    def put_off(rule, *how):
+        return lambda *values, **named: compile_builder(rule, *how)(*values, **named)
+
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(Rule, "_compile_builder", put_off, raising=False)
+        yield
+
+
+@pytest.fixture(scope="session")
+def empty_database(tmp_path_factory):
+    """Return an SQLite file with today's tables, so that each test need not run the migrations."""
+    server = Server(tmp_path_factory.mktemp("empty"))
+    server.stop()
+    return server.file
 
 
 @pytest.fixture(scope="session")
@@ -63,7 +93,10 @@ def database_url(request):
 
 
 @pytest.fixture
-def server(tmp_path, database_url):
+def server(tmp_path, database_url, empty_database):
+    if not database_url:
+        (tmp_path / "data").mkdir(mode=0o700)
+        shutil.copy(empty_database, tmp_path / "data")
     server = Server(tmp_path / "data", database_url=database_url)
     yield server
     server.stop()
