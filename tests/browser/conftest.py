@@ -48,8 +48,15 @@ def chromium():
 
 @pytest.fixture(scope="session")
 def browser(chromium):
+    """Yield the browser for phones with no profile on disk.
+
+    It is Chromium's headless shell where one is installed beside it. That has the same engine, and builds
+    no window around each page.
+    """
     browser_type, options = chromium
-    browser = browser_type.launch(**options)
+    path = options["executable_path"]
+    shell = path and shutil.which(f"{path}-headless-shell")
+    browser = browser_type.launch(**options | {"executable_path": shell or path})
     yield browser
     browser.close()
 
