@@ -120,12 +120,13 @@ class Phone:
 
     def until(self, condition, what="the condition"):
         """Wait for a condition. This polls faster than `expect`, which matters over a whole game."""
-        deadline = time.monotonic() + TIMEOUT_SECONDS
+        began = time.monotonic()
         while not condition():
-            if time.monotonic() > deadline:
+            if (waited := time.monotonic() - began) > TIMEOUT_SECONDS:
                 said = self.error.all_inner_texts()
                 raise AssertionError(f"Waited in vain for {what} at {self.page.url}: {said} {self.problems}")
-            self.page.wait_for_timeout(10)
+            # Each look costs the browser or the server time, so a long wait looks less often.
+            self.page.wait_for_timeout(min(10 + waited * 100, 200))
 
     def set_hidden(self, hidden):
         """Tell the page that the screen has locked or woken. A headless page is never really hidden."""
