@@ -1,4 +1,4 @@
-"""The parts of editing a scenario's text that need a browser: the caret, unsaved typing, and working with no server."""
+"""The parts of editing a text that need a browser: the caret, unsaved typing, and having no server."""
 
 from playwright.sync_api import expect
 

@@ -24,26 +24,26 @@ class Builder(Writer):
     def problems(self):
         return [each["text"] for each in self.page.all(tag="p") if each.get("class") == "problem"]
 
-    def _inside(self, tag, kind):
+    def inside(self, tag, kind):
         """Return the tags of a kind that follow this one without a break, such as a select's options."""
         following = self.page.tags[next(at for at, each in enumerate(self.page.tags) if each is tag) + 1 :]
         return following[: next((at for at, each in enumerate(following) if each["tag"] not in kind), None)]
 
-    def _values(self):
-        (form,) = self.page.all(id="builder")
+    def _values(self, id):
+        (form,) = self.page.all(tag="form", id=id)
         values = MultiDict(self.page.values(form))
         for select in self.page.all(tag="select"):
-            options = self._inside(select, ["option"])
+            options = self.inside(select, ["option"])
             values[select["name"]] = next((e for e in options if "selected" in e), options[0])["value"]
         return form, values
 
     def _set(self, values, label, wanted):
         (control,) = self.page.all(**{"aria-label": label})
         if control["tag"] == "select":
-            (wanted,) = [e["value"] for e in self._inside(control, ["option"]) if e["text"] == wanted]
+            (wanted,) = [e["value"] for e in self.inside(control, ["option"]) if e["text"] == wanted]
         if control["tag"] != "span":
             return values.setlist(control["name"], [wanted])
-        tags = self._inside(control, ["label", "input", "span"])
+        tags = self.inside(control, ["label", "input", "span"])
         boxes = {tags[at + 1]["text"]: each for at, each in enumerate(tags) if each.get("type") == "checkbox"}
         return values.setlist(tags[1]["name"], [boxes[each]["value"] for each in wanted])
 
@@ -51,13 +51,13 @@ class Builder(Writer):
         texts = [
             tag.get("aria-label", ""),
             tag["text"],
-            *(e["text"] for e in self._inside(tag, ["span", "b", "small"])),
+            *(e["text"] for e in self.inside(tag, ["span", "b", "small"])),
         ]
         return [each.strip() for each in texts]
 
-    def filled_in(self, words=None, changes=()):
+    def filled_in(self, words=None, changes=(), form="builder"):
         """Return where a tap on the button with these words would post, and what, after these changes."""
-        form, values = self._values()
+        form, values = self._values(form)
         for label, wanted in dict(changes).items():
             self._set(values, label, wanted)
         buttons = [

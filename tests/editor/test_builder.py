@@ -1,6 +1,8 @@
 """A scenario is built, mended and undone from forms alone."""
 
 import html
+import re
+from random import Random
 
 import pytest
 
@@ -145,6 +147,25 @@ def test_a_landing_row_is_read_from_its_words(words, first, rest):
     assert guess(words, statuses) == ({"first": first} if first else {}) | {"rest": rest}
 
 
+def test_a_landing_row_follows_its_words_until_it_is_overruled(server):
+    builder = Builder(server).begin(kind="landing").section("Tables and cups").do("How a stick lands")
+
+    def gives(**changes):
+        return builder.do(changes=changes).data["tables"][0]["rows"][2]["gives"]
+
+    assert gives(**{"Row 3: result 1": "All pinned"}) == {"rest": "pinned"}
+    assert gives(**{"Row 3: 1st": "1st: Killed"}) == {"first": ["killed"], "rest": "pinned"}
+    assert gives(**{"Row 3: result 1": "A hard landing"}) == {"first": ["killed"], "rest": "pinned"}
+
+
+def test_a_pasted_landing_table_shows_no_problem_and_is_undone_in_one_tap(server):
+    builder = Builder(server).begin(kind="landing").section("Tables and cups").do("How a stick lands")
+    before = builder.data
+    builder.do("Paste over this table").submit("paste", text="1-2 One killed\n3-6 Nothing")
+    builder.send(*builder.filled_in("Put it in the scenario", form="paste-preview"))
+    assert (builder.problems, builder.do("↶ Undo").data) == ([], before)
+
+
 def test_removing_a_phase_takes_it_out_of_lists_and_asks_where_it_was_the_only_one(builder):
     builder.section("Turn sequence")
     builder.open(f"{builder.home}/edit?at=phases.1")
@@ -204,3 +225,36 @@ def test_whatever_is_added_is_playable_at_once_unless_it_must_be_told_who():
                 except BadScenario:
                     unfinished.add(control.name)
     assert unfinished == {"arrivals", "drops"}
+
+
+TYPED = ["", "0", "-1", "2.5", "1-3", "D6", "yes", "a, b", "{[The turn]}", "[", "é\n'", "9" * 30, "turn >"]
+
+
+@pytest.mark.parametrize(
+    "start", [{"kind": "landing"}, {"kind": "solo"}, {"from": "companion_rules"}], ids=str
+)
+def test_any_taps_and_typing_are_answered_and_can_all_be_undone(server, start):
+    builder, chance = Builder(server).begin(**start), Random(str(start))
+    first = builder.data
+    for _ in range(20):
+        if not builder.page.all(name="marks"):
+            pages = [
+                each["href"]
+                for each in builder.page.all(tag="a")
+                if re.search("edit[?]|forces", each["href"])
+            ]
+            builder.open(chance.choice(pages))
+        address, values = builder.filled_in()
+        boxes = [e for e in builder.page.having("aria-label") if e["tag"] in ("input", "textarea", "select")]
+        for each in chance.sample(boxes, min(2, len(boxes))):
+            options = [option["value"] for option in builder.inside(each, ["option"])]
+            values[each["name"]] = chance.choice(options or TYPED)
+        taps = [
+            each["value"] for each in builder.page.all(name="do") if not re.match("text|to:", each["value"])
+        ]
+        values["do"] = chance.choice(taps)
+        assert builder.send(address, values).status_code in (200, 422)
+    builder.open(builder.home)
+    while "disabled" not in builder.page.all(id="undo")[0]:
+        builder.do("↶ Undo")
+    assert builder.data == first

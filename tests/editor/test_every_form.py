@@ -126,7 +126,7 @@ def test_a_damaged_draft_still_has_its_forms_and_its_problems_show_no_code(name)
             document = Document(text, {})
             names = Names(document)
             found = problems.placed(bad.problems, document, names)
-            assert [each for each in found if CODE.search(each.message)] == []
+            assert [each for each in found if CODE.search(each.message) and not each.needs_the_text] == []
             for form in every_form(document, names):
                 form.show_problems(found)
                 assert form.marks()

@@ -1,4 +1,4 @@
-"""The tutorial, the reference and the JSON Schema say what the checker does."""
+"""The manual's first file, the reference and the JSON Schema say what the checker does."""
 
 import json
 import re
@@ -22,14 +22,14 @@ def blocks(page):
     return re.findall(r"```toml\n(.*?)```", (ROOT / "docs" / page).read_text(encoding="utf-8"), re.DOTALL)
 
 
-def test_the_tutorial_is_playable_after_each_step_and_ends_as_the_example():
-    steps = blocks("tutorial.md")
+def test_the_first_file_is_playable_after_each_step_and_ends_as_the_example():
+    steps = blocks("first-file.md")
     for number in range(1, len(steps) + 1):
         assert scenario_files.playtest(scenario_files.parse("\n".join(steps[:number]))) == []
     assert "\n".join(steps) == EXAMPLE.read_text(encoding="utf-8")
 
 
-def test_the_example_plays_as_the_tutorial_says():
+def test_the_example_plays_as_the_manual_says():
     game = Table(scenario_files.read(EXAMPLE))
     game.press()
     game.do("plot", brandy="Second")

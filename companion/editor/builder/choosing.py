@@ -28,9 +28,9 @@ _BY_PART: dict[type[Schema], type[Control]] = {
     Stands: StandsGrid,
     Row: TableGrid,
 }
-# These keys hold ids, and the app makes those or the text is the place for them.
-_NOT_SHOWN = {"id", "extends", "rules", "order", "action", "end_action", "RulebookFile.kind", "Table.columns"}
-_NOT_SHOWN |= {"Row.cells", "Counter.kind"}
+ONLY_IN_THE_TEXT = {"id", "extends", "rules", "order", "action", "end_action"}
+# The first two are in a table's grid, and the others can have only one value.
+_NOT_SHOWN = {"Table.columns", "Row.cells", "Counter.kind", "RulebookFile.kind", *ONLY_IN_THE_TEXT}
 _WEATHER_CHANGES = {
     **{"turn": "Turns clockwise by", "strength": "Wind rises by", "level": "Level rises by"},
     **{"to": "Becomes", "only_at": "Only from", "stop": "No further table"},

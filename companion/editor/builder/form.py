@@ -66,9 +66,11 @@ class Form:
 
     def show_problems(self, problems: Sequence[Placed]) -> None:
         """Put each problem with the row or the control that it is about."""
-        for path, message in problems:
+        for path, message, _ in problems:
             owners = [each for each in self.controls if path[: len(each.path)] == each.path]
             rows = [e for owner in owners for e in owner.rows if e.path and path[: len(e.path)] == e.path]
+            if rows and rows[0].is_guessed and path == rows[0].path:
+                continue
             if rows or owners:
                 (rows[0] if rows else owners[0]).problems.append(message)
             elif self.path and path[: len(self.path)] == self.path:
@@ -106,6 +108,9 @@ class Form:
         if posted.one("by_itself"):
             changed = [each for each in changed if not any(one.waits for one in each.inputs())]
         do, _, argument = posted.one("do").partition(":")
+        if do in ("undo", "redo"):
+            # Saving a guess first would give Undo only that to take back.
+            changed = [each for each in changed if _mark(posted, each) != _mark(each.as_shown(), each)]
         if is_outdated:
             is_same = all(was.get(name) == now[name] for name in ("", *(each.name for each in changed)))
             require((is_same or not changed) and do not in ("act", "remove"), _CHANGED_ELSEWHERE)
@@ -116,14 +121,10 @@ class Form:
         if do == "remove" and self.can_be_removed:
             return Change(data, self._remove(data))
         if do == "act":
-            name, _, argument = argument.partition(":")
-            control = next(
-                (e for e in self.controls if posted.one("do") in (i.value for i in e.inputs())), None
-            )
-            control = control or next((e for e in self.controls if e.name == name and not argument), None)
+            control = next((each for each in self.controls if posted.one("do") in each.actions()), None)
             if control is None:
                 raise Refused("That button is no longer on this page.")
-            return Change(data, control.act(data, posted, argument), control.opens)
+            return Change(data, control.act(data, posted, argument.partition(":")[2]), control.opens)
         labels = dict.fromkeys(each.label[:1].lower() + each.label[1:] for each in changed)
         return Change(data, listed(labels)[:120])
 

@@ -6,7 +6,6 @@ from typing import Any, Literal
 
 from marshmallow import Schema
 
-from companion.engine.errors import Refused
 from companion.engine.fields import Option
 from companion.scenario_files.keys import Key
 from companion.scenario_files.problems import KeyPath
@@ -46,6 +45,7 @@ class Row:
     inputs: list[Input]
     path: KeyPath | None = None  # The problems at and under this path are shown with it.
     problems: list[str] = field(default_factory=list)
+    is_guessed: bool = False  # It shows a guess at what it lacks, which the next save keeps.
 
 
 class Posted:
@@ -93,6 +93,11 @@ class Control:
         return self._rows
 
     @property
+    def notice(self) -> str:
+        """What to say above its rows."""
+        return ""
+
+    @property
     def has_problems(self) -> bool:
         return bool(self.problems or any(row.problems for row in self.rows))
 
@@ -112,15 +117,23 @@ class Control:
 
     def act(self, data: RawData, posted: Posted, argument: str) -> str:
         """Do what one of the control's own buttons asks, and return what Undo will call it."""
-        raise Refused("That button is no longer on this page.")
+        raise NotImplementedError
+
+    def actions(self) -> list[str | list[str]]:
+        """Return what each of its buttons sends."""
+        return [each.value for each in self.inputs() if each.type == "button"]
 
     def button(self, label: str, argument: object = "", sign: str = "") -> Input:
         """Return a button that calls `act`."""
         return Input("button", "do", label, f"act:{self.name}:{argument}", note=sign)
 
-    def as_saved(self) -> Posted:
-        """Return what the control would post if it showed only what is saved."""
+    def as_shown(self) -> Posted:
+        """Return what the control posts while it is untouched."""
         return Posted(pair for each in self.inputs() for pair in each.posts())
+
+    def as_saved(self) -> Posted:
+        """Return what it would post if it showed only what is saved."""
+        return self.as_shown()
 
 
 def with_present(options: Sequence[Option], present: Iterable[str], label: str = GONE) -> list[Option]:

@@ -79,8 +79,6 @@ def sections_of(root: type[Schema]) -> list[tuple[Section, list[KeyPath], list[K
     """Return each section that such a file has, with the paths of its first keys and of its others."""
     listed = {name.partition(".")[0] for each in SECTIONS for name in f"{each.first} {each.more}".split()}
     others = " ".join(name for name in keys_of(root) if name not in listed and is_shown(root, name))
-    if "kind" in keys_of(root):
-        others = others.replace("kind", "")  # It only says that the file is a rulebook.
     found = []
     for section in (*SECTIONS[:-1], SECTIONS[-1]._replace(first=others)):
         first, more = ([p for p in map(path_of, each.split()) if key_at(root, p)] for each in section[2:])

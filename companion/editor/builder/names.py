@@ -100,8 +100,10 @@ class Names:
         return title_of(found[0][2], found[0][1]) if found else None
 
     def record(self, what: str, id: Any) -> Mapping[str, Any]:
-        """Return the checked record of a table, a cup or a flag, or an empty one."""
-        found = (record for section, _, record in self._records.get(str(id), []) if section == f"{what}s")
+        """Return the checked record of a table, a cup, a flag or a part of the roster, or an empty one."""
+        found = (
+            record for section, _, record in self._records.get(str(id), []) if section in (what, f"{what}s")
+        )
         return next(found, {})
 
     def formula_names(self, *, of_unit: bool) -> list[FormulaName]:

@@ -6,8 +6,10 @@ from typing import NamedTuple
 
 from companion.scenario_files import Problem
 from companion.scenario_files.problems import KeyPath
+from companion.scenario_files.validation import keys_of
 
 from ..document import Document
+from .choosing import ONLY_IN_THE_TEXT
 from .labels import without_code
 from .names import Names
 from .places import items_at, schema_at, value_at
@@ -35,17 +37,25 @@ _REWORDED = {
 class Placed(NamedTuple):
     path: KeyPath  # This leads through the document's data, as far as that has it.
     message: str
+    needs_the_text: bool = False
 
 
 def placed(problems: Sequence[Problem], document: Document, names: Names) -> list[Placed]:
-    """Return the problems with paths by index, and in words that show no id, key or TOML."""
-    data = document.shared_data
-    paths = [_by_index(each.path, data, is_variant=bool(document.base)) for each in problems]
-    found = (
-        Placed(path, _reworded(each.message, path, document, names))
-        for each, path in zip(problems, paths, strict=True)
-    )
+    """Return the problems with paths by index. Those that a form can mend show no id, key or TOML."""
+    found = []
+    for each in problems:
+        path = _by_index(each.path, document.shared_data, is_variant=bool(document.base))
+        if each.place == "id" or _has_no_control(path, document):
+            found.append(Placed(path, f"Mend this under Text. {each}", needs_the_text=True))
+        else:
+            found.append(Placed(path, _reworded(each.message, path, document, names)))
     return list(dict.fromkeys(found))
+
+
+def _has_no_control(path: KeyPath, document: Document) -> bool:
+    """Return whether a path ends in an unknown key, or in one such as an id, which only the text can hold."""
+    schema = schema_at(document.schema, path[:-1]) if path and isinstance(path[-1], str) else None
+    return bool(schema and (path[-1] not in keys_of(schema) or path[-1] in ONLY_IN_THE_TEXT))
 
 
 def _by_index(path: KeyPath, data: object, *, is_variant: bool) -> KeyPath:

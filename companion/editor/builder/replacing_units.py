@@ -51,7 +51,7 @@ class Replacements(Control):
         found: dict[str, str] = {}
         for old, new in sorted(pairs, key=lambda pair: -_likeness(*pair)):
             is_free = old["id"] not in found and new["id"] not in found.values()
-            if is_free and (_likeness(old, new) or old.get("placeholder")):
+            if is_free and _likeness(old, new):
                 found[old["id"]] = new["id"]
         return found
 
@@ -64,11 +64,20 @@ class Replacements(Control):
                 Option(_KEEP, "Keep it"),
                 Option(_REMOVE, f"Remove it, and {with_it}" if with_it else "Remove it"),
             ]
-            guess = self._guesses.get(old["id"], _REMOVE if old.get("placeholder") and not with_it else _KEEP)
+            guess = self._guesses.get(old["id"], _REMOVE if self._is_a_sample(old) and not with_it else _KEEP)
             called = f"{shown(old.get('name'))} ({self.names.label('side', old.get('side'))})"
             picker = Input("select", f"{self.name}:{old['id']}", called, guess, options, waits=True)
             rows.append(Row([Input("words", "", called), picker]))
         return rows or [Row([Input("words", "", "No other unit is on their side, so none is replaced.")])]
+
+    def _is_a_sample(self, unit: RawData) -> bool:
+        """Return whether a unit only stood in for the referee's own, and has no further part in the game."""
+        arrives = self.names.record("roster", unit["id"]).get("reinforcement")
+        return bool(unit.get("placeholder") and not arrives and not self.names.data["rules"])
+
+    def actions(self) -> list[str | list[str]]:
+        """Return what the page's big button sends."""
+        return [self.button("").value]
 
     def apply(self, data: RawData, posted: Posted) -> None:
         """Do nothing, since the answers count only once the button is tapped."""

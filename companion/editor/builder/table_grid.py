@@ -13,6 +13,11 @@ from .inputs import Control, Input, Posted, Row, link, with_present
 from .places import items_at, put, value_at
 from .values import shown, shown_range
 
+_GUESSED = (
+    "We read what happens to the stands from each row's words, so check it before you tap Done. "
+    "A status that is missing can be added under Forces."
+)
+
 
 class TableGrid(Control):
     """The control for a table's `rows`, which also changes its `columns`."""
@@ -34,19 +39,23 @@ class TableGrid(Control):
         statuses = self.names.options("status") if is_landing else []
         return [*statuses, Option(KILLED, "Killed")] if statuses else []
 
+    @property
+    def notice(self) -> str:
+        return _GUESSED if self._landing_results and not all(each.get("gives") for each in self._old) else ""
+
     def make_rows(self) -> list[Row]:
         headings = [
             Input("text", f"{self.name}:column:{at}", f"Column {at + 1}", each, note="Add a column")
             for at, each in enumerate([*self._columns, ""])
         ]
+        if self._landing_results and not self._columns:
+            headings = [Input("words", "", "Result, and what it does to the stick")]
         corner = Input("words", "", "Roll" if self.record.get("dice") else "Turn", is_narrow=True)
         rows = [Row([corner, *headings])]
         for at, row in enumerate([*self._old, {}]):
             rows += self._rows_for(at, row)
         if self._in_order(self._old) != self._old:
             rows.append(Row([self.button("Put the rows in order")]))
-        if self._landing_results and not all(each.get("gives") for each in self._old):
-            self.hint = "We read what happens to the stands from each row's words. Check it before you go on."
         return rows
 
     def _cells(self, row: RawData) -> list[str]:
@@ -66,7 +75,9 @@ class TableGrid(Control):
         if is_spare:
             return [Row([roll, *cells])]
         more = Input("button", "do", f"{label}: effects and more", link("", path).value, note="›")
-        rows = [Row([roll, *cells, more], path)]
+        rows = [
+            Row([roll, *cells, more], path, is_guessed=bool(self._landing_results) and not row.get("gives"))
+        ]
         if self._landing_results:
             rows.append(Row(self._landing_pickers(at, self._gives(row))))
         if sentences := [effects.sentence(each, self.names) for each in items_at(row, ("then",))]:
@@ -123,13 +134,24 @@ class TableGrid(Control):
         name, row = f"{self.name}:{at}", dict(old)
         if posted.one(name) != shown_range(old.get("range")) or "range" not in old:
             row["range"] = posted.one(name)
-        if self._landing_results and (rest := posted.one(f"{name}:rest")):
-            was = self._gives(old)
-            first = [posted.one(f"{name}:first:{n}") for n in range(len(as_list(was.get("first", []))) + 1)]
-            first, was_rest = list(filter(None, first)), was.get("rest", self._landing_results[0].value)
-            is_same = (first, rest) == (as_list(was.get("first", [])), was_rest)
-            row["gives"] = was if is_same else ({"first": first} if first else {}) | {"rest": rest}
-        return row, [posted.one(f"{name}:{n}") for n in range(len(self._cells(old)))]
+        cells = [posted.one(f"{name}:{n}") for n in range(len(self._cells(old)))]
+        if self._landing_results:
+            row["gives"] = self._read_gives(posted, name, old, "".join(cells))
+        return row, cells
+
+    def _read_gives(self, posted: Posted, name: str, old: RawData, words: str) -> RawData:
+        """Return what a landing row does. That follows its words until the referee picks something else."""
+        was, usual = self._gives(old), self._landing_results[0].value
+
+        def results(gives: RawData) -> tuple[list[Any], Any]:
+            return as_list(gives.get("first", [])), gives.get("rest", usual)
+
+        picked = (posted.one(f"{name}:first:{n}") for n in range(len(results(was)[0]) + 1))
+        first, rest = list(filter(None, picked)), posted.one(f"{name}:rest") or usual
+        if (first, rest) != results(was):
+            return ({"first": first} if first else {}) | {"rest": rest}
+        is_as_worded = results(was) == results(self._gives({"text": old.get("text")}))
+        return self._gives({"text": words}) if is_as_worded and words != shown(old.get("text")) else was
 
     @staticmethod
     def _in_order(rows: list[Any]) -> list[Any]:

@@ -3,6 +3,7 @@
 from functools import cached_property
 from typing import Any
 
+from companion.engine.errors import require
 from companion.engine.fields import Option
 from companion.engine.scenario_data import DropData
 from companion.engine.words import lowered
@@ -120,6 +121,9 @@ class UnitTicks(Control):
 
     def apply(self, data: RawData, posted: Posted) -> None:
         unit = value_at(data, self.path[:-1])
+        drops = [each.get("id") for each in items_at(data, ("drops",))]
+        has_ids = isinstance(unit, dict) and "id" in unit and all(each["id"] in drops for each in self._drops)
+        require(has_ids, "This unit or its drop has a problem that must be mended under Text first.")
         for value in (each.value for each in self.options):
             if (is_on := value in posted.every(self.name)) == (value in self.ticked):
                 continue

@@ -18,6 +18,11 @@ from ..messages import PageRequest, Reply, redirect
 from . import previewing
 from .opened import OpenDraft
 
+# For the items of these lists: the label of the button that pastes over a table, and the key that names it.
+_PASTED_TABLES: dict[KeyPath, tuple[str, str]] = {
+    ("tables",): ("Paste over this table", "id"),
+    ("drops",): ("Paste its landing table", "table"),
+}
 _MOVED = "That part of the scenario was removed or moved, in another tab or on another device."
 
 
@@ -79,8 +84,9 @@ def _record_page(opened: OpenDraft) -> _Page | None:
     path = path_of(asked.get("at", ""))
     if not (form := forms.record_form(path, document, names)):
         return None
-    table = urlencode({"kind": "table", "table": value_at(form.data, (*path, "id"))})
-    pasting = {"Paste over this table": f"/paste?{table}"} if path[:-1] == ("tables",) else {}
+    label, key = _PASTED_TABLES.get(path[:-1], ("", ""))
+    table = value_at(form.data, (*path, key))
+    pasting = {label: f"/paste?{urlencode({'kind': 'table', 'table': table})}"} if table else {}
     address, back = addresses.of_place(path, document), addresses.of_parent(path, document)
     return _Page("record", form, address, back, path, pasting)
 

@@ -58,8 +58,14 @@ def _parts(opened: OpenDraft) -> dict[str, Any]:
         "unreadable": "",
         "base": (document.base or {}).get("title"),
         "problems": [
-            (overview.where(path, document, names), message, addresses.of_problem(path, document) or "/text")
-            for path, message in opened.problems
+            ("", message, "/text")
+            if needs_the_text
+            else (
+                overview.where(path, document, names),
+                message,
+                addresses.of_problem(path, document) or "/text",
+            )
+            for path, message, needs_the_text in opened.problems
         ],
         "cautions": cautions.cautions(document, names),
         "sections": [

@@ -13,7 +13,7 @@ PICTURES = "pictures"  # the folder's name, both in `docs/` and among the static
 _CHAPTERS = {
     "Playing": ("at-the-table", "scenarios", "seats", "printing", "offline", "convention"),
     "Your own scenarios": ("tutorial", "editor", "pasting", "rehearsal", "sharing", "rulebooks"),
-    "The scenario file": ("writing-scenarios", "parts/*", "scenario-keys"),
+    "The scenario file": ("first-file", "writing-scenarios", "parts/*", "scenario-keys"),
     "Example files": ("examples/*",),
     "Hosting and programming": ("hosting", "limits", "*"),
 }

@@ -45,5 +45,6 @@ RulebookFile = _with_keys_of(ScenarioFile, "id", *SHARED_VALUES, *FALLBACKS, *OW
             pairs(id_of(), pairs(a_name(), anything(), "a variant's keys"), "a [scenarios.ID] for each"),
             dict,
         ),
-    }
+    },
+    name="RulebookFile",
 )
