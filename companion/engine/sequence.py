@@ -10,6 +10,8 @@ from .offers import NEXT, Offer, allowed, has_big_button, is_decided, offer, pri
 from .rules import NOBODY, WHOSE_STEP, Action, Check, Correction, Result, Rules
 from .scenario import Position, Step
 
+CALL_TIME = "call_time"
+
 rules = Rules()
 rules.let_without_referee(WHOSE_STEP, NEXT, "skip")
 rules.let_without_referee(NOBODY, "quick_start")  # It would make the other side's plans for them.

@@ -29,4 +29,5 @@ def call(view: View, context: RequestContext, posted: Posted) -> str:
         raise Refused("The desk is out of reach, so it was not told. Send someone over.")
     text = WHAT_FOR.read(posted.args.get("text", "")) if posted.action == CALL else None
     context.convention_table = context.call_desk(text)
-    return "Your call is taken back." if text is None else "The desk has your call."
+    # The page shows a call for as long as it stands. A message would outlast the desk's answer.
+    return "Your call is taken back." if text is None else ""

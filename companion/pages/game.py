@@ -12,6 +12,7 @@ from companion.engine.dice import NeedMore, die_name, shown
 from companion.engine.errors import Refused, Stale
 from companion.engine.history import log
 from companion.engine.history.rows import DISMISS, LogLine, Request, Row
+from companion.engine.sequence import CALL_TIME
 from companion.engine.view import View
 
 from . import convention_table, forms, game_pages, mending, past_names, seating
@@ -105,7 +106,7 @@ def _answer(
         return _show_again(game, page, status_of(refusal))
     if posted.action == DISMISS:  # A form that is being filled in stays open.
         return show(game, context, address) if from_script else redirect_within(view, page.address)
-    if row and row["action"] == "call_time":
+    if row and row["action"] == CALL_TIME:
         page.back = PLAY  # The verdict is there.
     if not from_script:
         said = f"{'&' if '?' in page.back else '?'}_said={row['rev']}" if row else ""

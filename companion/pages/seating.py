@@ -10,7 +10,7 @@ from companion.engine.errors import NotYourSeat
 from companion.engine.scenario import REFEREE, TABLE
 from companion.engine.view import View
 
-from .page import Page
+from .page import MOST_DICE_OF_ONE_RESULT, Page
 from .protocols import Invitation, OpenGame, SeatInvites, ServerAddress
 
 REISSUE = "reissue"
@@ -103,9 +103,12 @@ def play_page(game: OpenGame, page: Page) -> dict[str, Any]:
             for line in game.lines(view.rev - REVISIONS_SEARCHED_FOR_A_ROLL, view.rev)
             if line["rolls"] and not line["undone"]
         ]
+        roll = rolled[-1] if rolled else None
         return {
             "template": "table",
-            "roll": rolled[-1] if rolled else None,
+            "roll": roll,
+            # The dice of many results, such as a whole drop, would mean nothing without their labels.
+            "dice": roll["rolls"] if roll and len(roll["rolls"]) <= MOST_DICE_OF_ONE_RESULT else [],
             "score": view.facts().get("score"),
         }
     return {"pass_to": next_to_hold_the_phone(game, view)}

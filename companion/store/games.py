@@ -28,7 +28,7 @@ from companion.engine.history import (
     timeline,
 )
 from companion.engine.history.checked_state import Tried
-from companion.engine.history.rows import MENDS, TAKE_BACK, Head, LogLine, Request, Row, Rows, stamp
+from companion.engine.history.rows import MENDS, TAKE_BACK, Head, LogLine, Notice, Request, Row, Rows, stamp
 from companion.engine.scenario import REFEREE, Scenario
 from companion.engine.state import State
 from companion.engine.view import View
@@ -149,6 +149,11 @@ class OpenGame:
         if done:
             self._append(done[0], [done[1]])
         return done is not None
+
+    def add_notice(self, notice: Notice) -> None:
+        """Store a notice that something did not count."""
+        head, row = recording.not_counted(self.scenario, self.head, None, [notice], stamp(utc_now()))
+        self._append(head, [row])
 
     def append_from_phone(self, rows: list[Any], picture_texts: Mapping[str, Any]) -> None:
         """Check the rows and pictures that a phone made offline, and add all or none. Raises Refused."""

@@ -43,6 +43,7 @@ def seated(token: str) -> AnyResponse:
     """Seat this browser and redirect it, so that the token leaves the address bar and is no referrer."""
     seat = seats.find(token) or abort(404, "That link is not for any seat here. Ask for a new one.")
     unsaved_links.take_seat(token)
+    streams.announce_to_event(seat.game_id)
     game = games.by_token(seat.game_id, token)
     landing = "briefings" if game and game.view().side and game.view().panel("briefings") else ""
     return redirect(browser.game_address(seat.game_id, seat.seat) + landing, 303)

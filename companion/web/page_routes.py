@@ -41,6 +41,8 @@ def _answer_for_game(**parts: str) -> AnyResponse:
     handler, page_request = _HANDLERS[request.endpoint or ""], read_request()
     game = play.open_game(parts.pop("id"), parts.pop("seat"))
     table_pages.add_table(page_request.context, game.id)
+    if page_request.context.convention_table:
+        table_pages.follow_the_desk(game)
     page_request.context.invites = joining.SeatInvites()
     # A page is loaded in the same way with or without JavaScript, so only a form tells which it is.
     checks_in = page_request.from_script or (None if page_request.form is None else False)

@@ -42,6 +42,11 @@ class RefereeContacts:
         if id not in self._games:
             self._keep(id, _Contact(self._started, seats.is_held(id, REFEREE)))
 
+    def may_play_alone(self, id: str) -> bool:
+        """Return whether the referee uses a page with a script, and so may have played what is not here."""
+        self.watch(id)
+        return self._games[id].checks_in
+
     def silent_for(self, id: str) -> int | None:
         """Return the seconds since the referee was heard from, or None unless they are out of touch."""
         contact = self._games.get(id)

@@ -16,6 +16,7 @@ from companion.store import game_list, games
 from companion.store.conventions import table_details
 
 from . import browser, home, host, play, request_body, streams, unsaved_links
+from .conventions import table_pages
 
 routes = Blueprint("sync", __name__)
 
@@ -66,6 +67,8 @@ def exchange(id: str, seat: str) -> Response:
     if rows:
         game.append_from_phone(rows, picture_texts)
         streams.announce(id, game.head.rev)
+    if rows or not (message.get("rows") or "file" in message):
+        table_pages.follow_the_desk(game)  # The server now has what the phone has played.
     if name and game_list.rename(me, id, name):
         game.name = name
     if "real_dice" in changed:

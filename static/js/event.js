@@ -1,17 +1,17 @@
 // The entry script of an event's pages. Those that show tables keep themselves up to date.
 
-import { setReachable } from "./common/connection.js";
 import { parse } from "./common/dom.js";
 import { disableBriefly } from "./common/double-tap.js";
+import { listen } from "./common/live.js";
 import { morph } from "./common/morph.js";
-import { offerUpdateTo } from "./common/notices.js";
+import { offerUpdateTo, showNotice } from "./common/notices.js";
 
-// These pages poll and have no stream, because a table's pace changes even while nothing happens at it.
-const POLL_MS = 2000;
+const RETRY_MS = 2000;
 const TIMEOUT_MS = 5000;
 
-let timer = null;
-let latestRequest = 0;
+let retryTimer = null;
+let isFetching = false;
+let isBehind = false;
 
 const callIds = () => [...document.querySelectorAll(".calls form")].map((form) => form.id).join();
 
@@ -27,25 +27,39 @@ function show(page) {
   offerUpdateTo(page.body.dataset.version);
 }
 
+/** Fetches and shows the page. There is one request at a time, and one more if anything changed meanwhile. */
 async function refresh() {
-  clearTimeout(timer);
-  const request = ++latestRequest;
+  isBehind = true;
+  if (isFetching) return;
+  clearTimeout(retryTimer);
+  [isFetching, isBehind] = [true, false];
   const reply = await fetch(location.href, { headers: { "X-Again": "1" }, signal: AbortSignal.timeout(TIMEOUT_MS) })
     .then(async (each) => ({ status: each.status, text: await each.text() }))
     .catch(() => null);
-  if (request !== latestRequest) return;
-  // The event was deleted, or this device has lost its access. The reloaded page says which.
-  if ([403, 404].includes(reply?.status)) return location.reload();
-  setReachable(reply?.status === 200);
+  isFetching = false;
   if (reply?.status === 200) show(parse(reply.text));
-  // A hidden desk keeps polling, because its tab's title counts the tables that are calling.
-  timer = setTimeout(refresh, document.hidden ? 5 * POLL_MS : POLL_MS);
+  // This device has lost its access, and the reloaded page says so.
+  if (reply?.status === 403) location.reload();
+  else if (!reply || reply.status >= 500) retryTimer = setTimeout(refresh, RETRY_MS);
+  else if (isBehind) refresh();
 }
 
 if (document.querySelector("[data-live]")) {
-  timer = setTimeout(refresh, POLL_MS);
-  document.addEventListener("visibilitychange", () => document.hidden || refresh());
+  // A hidden desk keeps its stream, because its tab's title counts the tables that are calling.
+  listen(document.querySelector("main").dataset.stream, () => !document.hidden || document.querySelector(".calls"), {
+    message: refresh,
+    refused: (reason) => showNotice("refused", reason),
+  });
 }
+
+// Enter in one of the plan's fields goes on to the next, as the rest of the form is still to be filled in.
+document.getElementById("plan")?.addEventListener("keydown", (event) => {
+  if (event.key !== "Enter" || event.isComposing || !event.target.matches("input")) return;
+  event.preventDefault();
+  const fields = [...event.target.form.querySelectorAll("input, select, .button.filled")];
+  const isShown = (field) => field.offsetParent && !field.closest("details:not([open])");
+  fields.slice(fields.indexOf(event.target) + 1).find(isShown)?.focus();
+});
 
 const zone = document.querySelector("[data-guess]");
 if (zone) {

@@ -18,13 +18,16 @@ def test_the_desk_and_a_table_follow_each_other(server, new_phone):
     referee.find("[name=text]").fill("Rules dispute")
     desk.find("[name=notice]").fill("Lunch at one")
 
+    desk.find(".ending summary").click()
+    desk.find("[name=notice]").focus()
     game.act("quick_start")
-    desk.context.clock.fast_forward(2000)
     expect(desk.find(".table")).to_contain_text("The drop")
+    expect(desk.find("[name=notice]")).to_be_focused()
+    expect(desk.control("Call time")).to_be_visible()
     desk.tap("Send")
     expect(referee.find("main")).to_contain_text("Lunch at one")
     referee.tap("Call the desk for help")
-    desk.context.clock.fast_forward(2000)
+    expect(referee.find("#game")).to_contain_text("The desk has your call")
     expect(desk.find(".calls")).to_contain_text("Rules dispute")
     assert faults(desk) + faults(referee) == []
 
@@ -34,6 +37,12 @@ def test_the_desk_and_a_table_follow_each_other(server, new_phone):
     desk.tap("Done")
     expect(referee.find("#time-line")).to_contain_text("Call the desk")
     expect(referee.find("[data-notice]")).to_be_hidden()
+
+    desk.find(".ending summary").click()
+    desk.tap("Call time")
+    expect(referee.find("[data-notice]")).to_contain_text("Time is called")
+    expect(referee.find("main .eyebrow")).to_have_text("The end")
+    expect(desk.find(".table .badge")).to_have_text("Time called")
 
     for page in ("board", "players", "results", "more", "share/desk", f"tables/{game.id}"):
         desk.page.goto(f"/events/{event['id']}/{page}")
@@ -52,12 +61,19 @@ def test_times_are_those_of_the_phones_own_zone(game, new_phone):
     assert ends[10:] in ("T18:45-03:30", "T18:45-02:30")
     assert faults(phone) == []
 
+    phone.tap("Choose the last turn")
+    phone.find("[name=turn]").fill("6")
+    expect(phone.find(".cut-off")).to_contain_text("US: reinforcements turns 7–12")
+    assert faults(phone) == []
+
     phone.page.goto("/events/new")
     expect(phone.find("[name=zone]")).to_have_value("America/St_Johns")
     phone.find("[data-source]").select_option(label="Bridgehead")
     expect(phone.find("summary")).to_have_text("Options of Bridgehead")
     phone.find("[name=name]").fill("Rock Con")
     phone.find("[name=name]").press("Enter")
+    expect(phone.find("[name=zone]")).to_be_focused()
+    phone.tap("Make the event")
     expect(phone.find(".table")).to_contain_text("Bridgehead")
 
 

@@ -109,6 +109,7 @@ def causeway(inspector):
     ):
         inspector.look(page)
     inspector.look("form?_do=add_element")
+    inspector.look("form?_do=set_last_turn")
     commanders(inspector, game)
     mend(inspector, game)
     inspector.open("dice?_do=roll_dice&sides=20&count=3").inspect()

@@ -3,7 +3,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 
-import { retryDelay } from "../../static/js/game/back-off.js";
+import { retryDelay } from "../../static/js/common/back-off.js";
 
 function range(outageSeconds) {
   const delays = Array.from({ length: 500 }, () => retryDelay(outageSeconds * 1000));

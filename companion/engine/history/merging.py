@@ -5,6 +5,7 @@ first. The referee is asked only if each order would lose something.
 """
 
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from typing import NamedTuple, cast
 
@@ -12,6 +13,7 @@ from .. import agreement
 from ..errors import Refused, require
 from ..ids import COUNTER
 from ..scenario import REFEREE, Scenario
+from ..sequence import CALL_TIME
 from ..state import State
 from . import delta, forks, notices, recording, sizes, timeline
 from .replay import MOVES, Change, Replay, RulesHaveChanged
@@ -57,7 +59,12 @@ class Merged:
 
 def without_a_clash(fork: Fork, now: str) -> Merged | None:
     """Return a merge that loses nothing, or None if the referee has to choose."""
-    merges = (merge(fork, now) for merge in (theirs_first, ours_first))
+    # Moves that followed a call of time would count for nothing, so the call goes after them.
+    is_time_called = any(
+        row["action"] == CALL_TIME and row["rev"] >= fork.rev for row in timeline.not_undone(fork.theirs)
+    )
+    orders = (ours_first,) if is_time_called else (theirs_first, ours_first)
+    merges = (merge(fork, now) for merge in orders)
     return next((merged for merged in merges if not merged.clashes), None)
 
 
@@ -127,6 +134,11 @@ def _replay(merged: Merged, fork: Fork, second: Sequence[Row], first: Sequence[R
 
 
 def _replay_row(merged: Merged, replay: Replay, row: Row, then: State, done_first: Sequence[Row]) -> None:
+    if row["action"] == CALL_TIME:
+        # It stops play wherever that now stands. It is refused only if play has stopped already.
+        with suppress(Refused):
+            merged.add(cast(Row, {**row, **replay.run(row, then)}))
+        return None
     try:
         result, change = replay.again(row, then)
     except RulesHaveChanged:

@@ -3,6 +3,7 @@
 import json
 import secrets
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from datetime import datetime
 
 from sqlalchemy import select, update
@@ -29,7 +30,8 @@ def change_event(event: Event, typed_name: str, zone: str) -> None:
         _update_event(event, name=name, zone=zone)
         for slot in event.every_slot if zone != event.zone else ():
             starts, ends = (each and each.replace(tzinfo=None) for each in (slot.starts, slot.ends))
-            _update_slot(event, slot, plans.slot_values(SlotPlan(slot.name, starts, ends), zone))
+            plan = SlotPlan(slot.name, starts, ends, day=slot.day)
+            _update_slot(event, slot, plans.slot_values(plan, zone))
         for table in event.every_table:
             _rename_game(event, table, game_name(name, table.slot.name, table.number))
 
@@ -41,7 +43,7 @@ def change_slot(event: Event, slot: Slot, plan: SlotPlan) -> None:
         # The slot was made through the API with an offset from UTC, and the event has no zone. Keep the
         # offset, since it is all that is known of the venue.
         starts, ends = (each and each.replace(tzinfo=old_time.tzinfo) for each in (plan.starts, plan.ends))
-        plan = SlotPlan(plan.name, starts, ends)
+        plan = replace(plan, starts=starts, ends=ends)
     values = plans.slot_values(plan, event.zone)
     with all_or_nothing():
         _update_slot(event, slot, values)

@@ -1,11 +1,12 @@
 """Reads events from the database: their slots and tables, and who organises them."""
 
 import json
+import math
 from collections import defaultdict
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass
-from datetime import datetime
+from datetime import date, datetime
 from functools import cached_property
 from types import SimpleNamespace
 from typing import Any, NamedTuple
@@ -30,10 +31,17 @@ class Slot(NamedTuple):
     ends: datetime | None
     fate: str  # the secret pre-roll code, used where every table gets the same dice
     removed_at: datetime | None
+    day: date | None = None  # at the venue. A slot may have a day and no times.
 
     @property
     def label(self) -> str:
         return self.name or f"Slot {self.number}"
+
+    @property
+    def place_in_time(self) -> tuple[date, float, int]:
+        """What slots are sorted by. One with no times ends its day, and one with no day comes last."""
+        time = self.starts or self.ends
+        return self.day or date.max, time.timestamp() if time else math.inf, self.number
 
 
 @dataclass(frozen=True)
@@ -49,6 +57,9 @@ class Table:
     deleted: bool  # its game is deleted, by the organiser or by its referee
     played_at: datetime
     game: loading.StoredGame
+    has_last_turn_call: bool
+    has_time_call: bool
+    time_calls_wait: bool  # for its referee's phone
 
     @property
     def scenario(self) -> Scenario:
@@ -75,9 +86,7 @@ class Event:
     def every_slot(self) -> list[Slot]:
         """The slots, including those that were removed. A blank one stands in for any that is damaged."""
         slots = {
-            row.number: Slot(
-                row.number, row.name, parse_time(row.starts), parse_time(row.ends), row.fate, row.removed_at
-            )
+            row.number: _slot(row)
             for row in db.session.execute(select(SlotRow.__table__).where(SlotRow.event_id == self.id))
         }
         needed = select(TableRow.slot, TableRow.removed).where(TableRow.event_id == self.id).distinct()
@@ -91,8 +100,9 @@ class Event:
 
     @cached_property
     def slots(self) -> list[Slot]:
-        """The slots in use, in the order in which they were added."""
-        return [slot for slot in self.every_slot if not slot.removed_at]
+        """The slots in use, earliest first."""
+        in_use = (slot for slot in self.every_slot if not slot.removed_at)
+        return sorted(in_use, key=lambda slot: slot.place_in_time)
 
     @cached_property
     def every_table(self) -> list[Table]:
@@ -111,6 +121,9 @@ class Event:
                 row.deleted_at is not None,
                 row.played_at,
                 loading.stored_game(row),
+                row.last_turn_called_at is not None,
+                row.time_called_at is not None,
+                row.time_calls_wait,
             )
             for row in _table_rows(self.id)
         ]
@@ -120,8 +133,10 @@ class Event:
 
     @cached_property
     def tables(self) -> list[Table]:
-        """The tables in use, ordered by slot and then by number."""
-        return [table for table in self.every_table if not table.removed]
+        """The tables in use, in the order of their slots and then by number."""
+        order = {slot.number: place for place, slot in enumerate(self.slots)}
+        in_use = (table for table in self.every_table if not table.removed)
+        return sorted(in_use, key=lambda table: order[table.slot.number])
 
     @cached_property
     def keys(self) -> dict[str, dict[str, Keys]]:
@@ -227,6 +242,19 @@ def zone_from(name: str) -> str:
     with suppress(LookupError, ValueError, OSError):
         return name and ZoneInfo(name).key
     return ""
+
+
+def day_from(text: str | None) -> date | None:
+    """Return a stored day, or None if there is none or it is damaged."""
+    with suppress(ValueError):
+        return date.fromisoformat(text or "")
+    return None
+
+
+def _slot(row: Any) -> Slot:
+    starts, ends = parse_time(row.starts), parse_time(row.ends)
+    day = time.date() if (time := starts or ends) else day_from(row.day)
+    return Slot(row.number, row.name, starts, ends, row.fate, row.removed_at, day)
 
 
 def _blank_slot(number: int) -> Slot:

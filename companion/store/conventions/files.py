@@ -9,7 +9,7 @@ import logging
 import re
 import zlib
 from io import BytesIO
-from typing import Any, NamedTuple, TypedDict
+from typing import Any, NamedTuple, NotRequired, TypedDict
 from zipfile import ZIP_DEFLATED, BadZipFile, ZipFile
 
 import orjson
@@ -26,7 +26,7 @@ from companion.engine.type_checks import matcher
 from .. import codes, games, seats
 from . import plans
 from .batches import let_others_run
-from .events import Event, Keys
+from .events import Event, Keys, Slot, day_from
 from .prerolls import DICE
 
 FORMAT, VERSION = "companion-event", 1
@@ -56,6 +56,7 @@ class _Slot(TypedDict):
     starts: str | None
     ends: str | None
     fate: str
+    day: NotRequired[str]  # only for a slot that has no times
 
 
 class Listed(TypedDict):
@@ -123,16 +124,7 @@ def write(event: Event) -> bytes:
             dice=event.dice,
             notice=event.notice,
             notice_at=stamp(event.notice_at) if event.notice_at else None,
-            slots=[
-                _Slot(
-                    number=slot.number,
-                    name=slot.name,
-                    starts=slot.starts.isoformat() if slot.starts else None,
-                    ends=slot.ends.isoformat() if slot.ends else None,
-                    fate=slot.fate,
-                )
-                for slot in event.slots
-            ],
+            slots=[_listed_slot(slot) for slot in event.slots],
             tables=tables,
             left_out=left_out,
         )
@@ -144,6 +136,14 @@ def write(event: Event) -> bytes:
         archive.writestr(INDEX, json.dumps(index, indent=1))
     _require_restorable(file, archive, lengths)
     return file.getvalue()
+
+
+def _listed_slot(slot: Slot) -> _Slot:
+    starts, ends = (each.isoformat() if each else None for each in (slot.starts, slot.ends))
+    listed = _Slot(number=slot.number, name=slot.name, starts=starts, ends=ends, fate=slot.fate)
+    if slot.day and not (starts or ends):
+        listed["day"] = slot.day.isoformat()
+    return listed
 
 
 def _sound_keys(stored: Keys | None) -> _Keys:
@@ -230,6 +230,7 @@ def _is_sound(index: Index) -> bool:
         and all(table["slot"] in numbers for table in tables)
         and all(1 <= each < 10_000 for each in (*numbers, *(table["number"] for table in tables)))
         and all(time is None or clock.parse_time(time) for time in times)
+        and all(day_from(slot["day"]) for slot in slots if "day" in slot)
         and all(text.isprintable() for text in (*index["left_out"], *(slot["fate"] for slot in slots)))
     )
 

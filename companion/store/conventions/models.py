@@ -2,7 +2,7 @@
 
 from datetime import datetime
 
-from sqlalchemy import ForeignKey
+from sqlalchemy import ForeignKey, false
 from sqlalchemy.orm import Mapped, mapped_column
 
 from ..column_types import LongText, ShortText
@@ -30,12 +30,13 @@ class SlotRow(Model):
     # The times include the venue's offset from UTC, so that a phone can show them without time-zone data.
     starts: Mapped[str | None] = mapped_column(ShortText(32))
     ends: Mapped[str | None] = mapped_column(ShortText(32))
+    day: Mapped[str | None] = mapped_column(ShortText(10))  # only for a slot that has no times
     fate: Mapped[str] = mapped_column(LongText)  # the secret pre-roll for tables that share their dice
     removed_at: Mapped[datetime | None]
 
 
 class TableRow(Model):
-    """A game's place in an event, its players' names, and its call for help.
+    """A game's place in an event, its players' names, its call for help, and the desk's calls of time.
 
     These stay out of the game's history, because a phone that plays offline may be ahead in that.
     """
@@ -49,6 +50,10 @@ class TableRow(Model):
     called_at: Mapped[datetime | None]
     call: Mapped[str] = mapped_column(LongText)
     removed: Mapped[bool]
+    last_turn_called_at: Mapped[datetime | None]
+    time_called_at: Mapped[datetime | None]
+    time_calls_at: Mapped[datetime | None]  # when either of those was last made or taken back
+    time_calls_wait: Mapped[bool] = mapped_column(server_default=false())  # The game has yet to follow them.
 
 
 class Organiser(Model):

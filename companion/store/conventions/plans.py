@@ -4,7 +4,7 @@ import json
 import secrets
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
-from datetime import datetime
+from datetime import date, datetime
 from typing import Any, NamedTuple
 from zoneinfo import ZoneInfo
 
@@ -45,6 +45,7 @@ class SlotPlan:
     starts: datetime | None = None  # without an offset, it is the time at the venue
     ends: datetime | None = None
     tables: Sequence[TablePlan] = ()
+    day: date | None = None  # It counts only if there are no times.
 
 
 class Place(NamedTuple):
@@ -124,8 +125,12 @@ def slot_values(slot: SlotPlan, zone: str) -> dict[str, str | None]:
     """Check a slot's name and times, and return them as they are stored."""
     starts, ends = (_in_venue_time(each, zone) for each in (slot.starts, slot.ends))
     require(not (starts and ends) or starts < ends, "A slot must end after it starts.", "slots")
+    day = None if starts or ends else slot.day
+    if day:
+        _check_year(day)
     return {
         "name": SLOT_NAME.read(slot.name),
+        "day": day.isoformat() if day else None,
         "starts": starts.isoformat(timespec="seconds") if starts else None,
         "ends": ends.isoformat(timespec="seconds") if ends else None,
     }
@@ -144,11 +149,15 @@ def game_name(event: str, slot: str, number: int) -> str:
     return name if len(name) <= NAME_LENGTH else f"{name[: NAME_LENGTH - 1].rstrip(' ·')}…"
 
 
+def _check_year(day: date) -> None:
+    require(2000 <= day.year <= 2200, "A slot's year must be from 2000 to 2200.", "slots")
+
+
 def _in_venue_time(time: datetime | None, zone: str) -> datetime | None:
     """Return the time with the venue's offset from UTC."""
     if time is None:
         return None
-    require(2000 <= time.year <= 2200, "A slot's year must be from 2000 to 2200.", "slots")
+    _check_year(time)
     venue = zone_named(zone)
     if venue is None:
         return time if time.tzinfo else time.astimezone()

@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from datetime import UTC, datetime
 from typing import NamedTuple
 
-from sqlalchemy import bindparam, insert, select, update
+from sqlalchemy import bindparam, delete, insert, select, update
 
 from companion.engine import clock
 from companion.engine.history.checked_state import Tried
@@ -74,20 +74,34 @@ def _set_keys(keys: Sequence[dict[str, object]]) -> None:
 
 
 def _free_codes(index: Index) -> bool:
-    """Return whether the file's tokens and codes are free. A deleted copy of the event is given new ones."""
+    """Return whether the file's tokens and codes are free. A deleted copy of the event gives them up."""
+    keys = [each for table in index["tables"] for each in table["seats"].values()]
     old = events.by_token(index["token"])
+    if old is None and (same_id := events.find(index["id"])):
+        # Its organiser's link may have been replaced since. The id alone is public, and proves nothing.
+        tokens = {each.token for its in same_id.keys.values() for each in its.values()}
+        old = same_id if any(each["token"] in tokens for each in keys) else None
     if old and old.deleted:
-        db.session.execute(
-            update(EventRow).where(EventRow.id == old.id).values(token=secrets.token_urlsafe(18))
-        )
-        _set_keys(
-            [{"game": id, "which": seat, **seats.new_keys()} for id, its in old.keys.items() for seat in its]
-        )
+        _give_new_addresses(old)
     elif old:
         return False
-    keys = [each for table in index["tables"] for each in table["seats"].values()]
     taken = Seat.token.in_([each["token"] for each in keys]) | Seat.code.in_([each["code"] for each in keys])
     return db.session.scalar(select(Seat.token).where(taken).limit(1)) is None
+
+
+def _give_new_addresses(event: events.Event) -> None:
+    """Give an event a new id, token and codes. The id is in the addresses of its desk and its board."""
+    _set_keys(
+        [{"game": id, "which": seat, **seats.new_keys()} for id, its in event.keys.items() for seat in its]
+    )
+    is_it, id = EventRow.id == event.id, secrets.token_hex(6)
+    row = db.session.execute(select(EventRow.__table__).where(is_it)).one()._asdict()
+    db.session.execute(insert(EventRow).values(row | {"id": id, "token": secrets.token_urlsafe(18)}))
+    for table in Model.metadata.sorted_tables:
+        for key in table.foreign_keys:
+            if key.column.table is EventRow.__table__:
+                db.session.execute(update(table).where(key.parent == event.id).values({key.parent: id}))
+    db.session.execute(delete(EventRow).where(is_it))
 
 
 def _keep_event(index: Index, same_codes: bool) -> str:
@@ -107,7 +121,8 @@ def _keep_event(index: Index, same_codes: bool) -> str:
         )
     )
     for slot in index["slots"]:
-        plan = SlotPlan(slot["name"], clock.parse_time(slot["starts"]), clock.parse_time(slot["ends"]))
+        starts, ends = clock.parse_time(slot["starts"]), clock.parse_time(slot["ends"])
+        plan = SlotPlan(slot["name"], starts, ends, day=events.day_from(slot.get("day")))
         values = plans.slot_values(plan, index["zone"])
         same = {"event_id": id, "number": slot["number"], "fate": slot["fate"]}
         db.session.execute(insert(SlotRow).values(**same, **values))

@@ -9,6 +9,7 @@ from companion.engine.clock import parse_time
 from companion.engine.convention_table import ConventionTable
 
 from ..models import db
+from . import time_calls
 from .events import at_the_venue, players_from, zone_from
 from .models import EventRow, SlotRow, TableRow
 
@@ -41,15 +42,19 @@ def _details(row: Any) -> ConventionTable:
     def venue_time(utc: datetime | None) -> str:
         return f"{at_the_venue(utc.replace(tzinfo=UTC), zone_from(row.zone), slot_end):%H:%M}" if utc else ""
 
+    notice, notice_at = row.notice, row.notice_at
+    if row.time_calls_at and not (notice_at and notice_at > row.time_calls_at):
+        notice_at = row.time_calls_at
+        notice = time_calls.in_words(row.last_turn_called_at, row.time_called_at, notice_at)
     return ConventionTable(
         event_id=row.event_id,
         event=row.name,
         table=f"Table {row.number}",
         players=players_from(row.players),
         ends=row.ends if slot_end else None,
-        notice=row.notice,
-        notice_id=row.notice_at.isoformat() if row.notice_at else "",
-        notice_at=venue_time(row.notice_at),
+        notice=notice,
+        notice_id=notice_at.isoformat() if notice_at else "",
+        notice_at=venue_time(notice_at),
         called_at=venue_time(row.called_at),
         call=row.call,
     )

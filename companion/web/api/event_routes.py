@@ -92,6 +92,8 @@ def _table_plan(table: Mapping[str, Any], event: Mapping[str, Any]) -> TablePlan
 
 
 def _event_json(event: Event) -> dict[str, Any]:
+    # A program finds the tables in the order in which it asked for them, whatever their slots' times.
+    in_order_made = sorted(standings.of(event, datetime.now(UTC)), key=lambda pair: pair[0].slot.number)
     return {
         **{key: getattr(event, key) for key in ("id", "token", "name", "zone", "dice")},
         "notice": event.notice or None,
@@ -102,11 +104,11 @@ def _event_json(event: Event) -> dict[str, Any]:
                 "starts": slot.starts and slot.starts.isoformat(),
                 "ends": slot.ends and slot.ends.isoformat(),
             }
-            for slot in event.slots
+            for slot in sorted(event.slots, key=lambda slot: slot.number)
         ],
         "tables": [
             _table_json(event, table) | (_standing_json(standing) if standing else {"damaged": True})
-            for table, standing in standings.of(event, datetime.now(UTC))
+            for table, standing in in_order_made
         ],
     }
 

@@ -4,30 +4,30 @@ from collections import Counter
 from dataclasses import replace
 from datetime import UTC, datetime, timedelta
 from itertools import groupby
-from time import monotonic
 from typing import Any, NamedTuple
 
-from flask import Blueprint, Response, abort, current_app, request
+from flask import Blueprint, Response, abort, request
 from werkzeug.wrappers import Response as AnyResponse
 
-from companion.engine.errors import Refused
+from companion.engine.errors import Refused, require
 from companion.engine.scenario import REFEREE, TABLE
+from companion.engine.words import count
 from companion.pages.clock import Outlook, outlook
 from companion.pages.rendering import render
 from companion.store import games, seats
-from companion.store.conventions import changes, events, standings
+from companion.store.conventions import changes, events, standings, time_calls
 from companion.store.conventions.events import Event, Table
 from companion.store.conventions.plans import PLAYER
 from companion.store.conventions.standings import Standing
 
 from .. import browser, downloads, streams
-from . import access, responses, results
+from . import access, responses, results, table_pages
 from .results import Side
 
 routes = Blueprint("event_desk", __name__, url_prefix="/events/<id>")
 
 QUIET_AFTER = timedelta(minutes=20)  # A table in play that has had no action for this long is flagged.
-BOARD_CACHE_SECONDS = 1
+_CALLS = {time_calls.LAST_TURN: "the last turn", time_calls.TIME: "time"}
 
 
 class Card(NamedTuple):
@@ -41,6 +41,10 @@ class Card(NamedTuple):
     is_quiet: bool
     waited: float | None  # seconds since it called for help, if it has
 
+    @property
+    def is_playing(self) -> bool:
+        return bool(self.standing and not self.standing.result and not self.table.deleted)
+
 
 def _card(table: Table, now: datetime) -> Card:
     standing, utc = standings.standing(table, now), now.replace(tzinfo=None)
@@ -50,6 +54,8 @@ def _card(table: Table, now: datetime) -> Card:
     clock, status = standing.clock, outlook(standing.clock)
     if standing.result:
         status = Outlook("", "Over", "")
+    elif standing.step is standing.scenario.verdict:
+        status = Outlook("warn", "Time called", "") if table.has_time_call else Outlook("", "Scoring", "")
     elif not clock.started:
         status = Outlook("", "Not started", "")
     is_quiet = standing.turn > 0 and not (standing.result or clock.paused) and idle > QUIET_AFTER
@@ -63,6 +69,7 @@ def _overview(event: Event, *, finished_last: bool = True) -> dict[str, Any]:
     now, only = datetime.now(UTC), request.args.get("slot")
     slot = responses.slot_numbered(event, only) if only else None
     cards = [_card(table, now) for table in event.tables]
+    streams.follow_games(event.id, (table.id for table in event.tables))
     shown = [card for card in cards if slot in (None, card.table.slot)]
     by_slot = [(each, list(slot_cards)) for each, slot_cards in groupby(shown, lambda card: card.table.slot)]
     if finished_last:
@@ -82,6 +89,34 @@ def _overview(event: Event, *, finished_last: bool = True) -> dict[str, Any]:
     }
 
 
+def _call_time(tables: list[Table]) -> str:
+    """Make or take back the posted call at those of these tables that are not over, and say what was done."""
+    taken_back = "take_back" in request.form
+    call = request.form["take_back" if taken_back else "call"]
+    require(call in _CALLS, "The desk can call the last turn, or time.")
+    now = datetime.now(UTC)
+    playing = [table for table in tables if _card(table, now).is_playing]
+    require(playing, "No game is being played there. Only its referee can undo a verdict that is declared.")
+    if taken_back:
+        is_time = call == time_calls.TIME
+        playing = [
+            table for table in playing if (table.has_time_call if is_time else table.has_last_turn_call)
+        ]
+        require(playing, "That call is taken back already.")
+    table_pages.call_time([table.id for table in playing], call, taken_back=taken_back)
+    where = count(len(playing), "table") if playing[1:] else playing[0].label
+    return f"You {'took back the call of' if taken_back else 'called'} {_CALLS[call]} at {where}."
+
+
+@routes.get("/stream")
+def stream(id: str) -> Response:
+    """Return the event's stream. It holds nothing but a count, so it is as public as the board."""
+    event = events.find(id)
+    if event is None or event.deleted:
+        return streams.refusal("This event is not here. If it is brought back, this page will follow.")
+    return streams.event_stream(id, (table.id for table in event.tables))
+
+
 @routes.route("/", methods=["GET", "POST"])
 def desk(id: str) -> AnyResponse:
     event = access.for_organiser(id)
@@ -94,6 +129,9 @@ def desk(id: str) -> AnyResponse:
             table = responses.table_of(event, request.form["answered"])
             changes.set_call(table.id, None)
             return f"The call from {table.label} is cleared."
+        if request.form.keys() & {"call", "take_back"}:
+            slot = responses.slot_numbered(event, request.form.get("slot"))
+            return _call_time([table for table in event.tables if table.slot == slot])
         if "take_down" in request.form:
             changes.post_notice(event, None)
             return "The notice is taken down."
@@ -104,24 +142,21 @@ def desk(id: str) -> AnyResponse:
 
 
 @routes.get("/board")
-def board(id: str) -> str:
+def board(id: str) -> bytes:
     """Show the public board.
 
-    Hundreds of phones may each refresh it every few seconds. They share one cached page, which therefore
-    holds no CSRF token.
+    Hundreds of phones may each fetch it after a change. They share one page, which therefore holds no CSRF
+    token.
     """
-    event, now = access.for_anyone(id), monotonic()
-    cached: dict[tuple[str, str | None], tuple[float, str]] = current_app.extensions.setdefault("boards", {})
-    for old in [key for key, (at, _) in cached.items() if now - at > BOARD_CACHE_SECONDS]:
-        del cached[old]
-    key = (id, request.args.get("slot"))
-    if key not in cached or "X-Again" not in request.headers:
+    event = access.for_anyone(id)
+
+    def page() -> bytes:
         context = replace(browser.context(), csrf="")
-        cached[key] = (
-            now,
-            render("event/board.html", context=context, event=event, desk=None, **_overview(event)),
-        )
-    return cached[key][1]
+        return render(
+            "event/board.html", context=context, event=event, desk=None, **_overview(event)
+        ).encode()
+
+    return streams.shared_page(id, request.args.get("slot"), page) if "X-Again" in request.headers else page()
 
 
 @routes.route("/tables/<game>", methods=["GET", "POST"])
@@ -142,11 +177,14 @@ def table(id: str, game: str) -> AnyResponse:
             changes.set_removed(event, table, removed)
             streams.close_all(game)
             return f"{table.label} is {'removed' if removed else 'back'}."
-        name = PLAYER.read(request.form.get("referee", ""))
-        changes.seat_players(event, {game: {REFEREE: name}})
+        if request.form.keys() & {"call", "take_back"}:
+            return _call_time([table])
+        if name := PLAYER.read(request.form.get("referee", "")):
+            changes.seat_players(event, {game: {REFEREE: name}})
         seats.reissue(game, REFEREE, keeping="")
         streams.close_all(game)
-        return f"Show this code to {name or 'the new referee'}. The old code and the old phone are shut out."
+        name = name or table.players.get(REFEREE, "the new referee")
+        return f"Show this code to {name}. The old code and the old phone are shut out."
 
     return responses.apply_change(event, change, show) if request.method == "POST" else show()
 

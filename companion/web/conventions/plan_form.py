@@ -67,20 +67,23 @@ def sources() -> dict[str, Source]:
     return found
 
 
-def slot_times(typed: Callable[[str], str], prefix: str = "") -> tuple[datetime | None, datetime | None]:
-    """Return a slot's start and end, from the typed day and times. A slot may run past midnight."""
+def slot_plan(typed: Callable[[str], str], number: int) -> SlotPlan:
+    """Return a slot's name, day and times as they were typed, with no tables. It may run past midnight."""
+    prefix = f"s{number}-"
     day, *times = (typed(prefix + name).strip() for name in ("day", "from", "until"))
-    if not any(times):
-        return None, None
+    if not (day or any(times)):
+        return SlotPlan(typed(f"{prefix}name"))
     try:
         parsed_day = date.fromisoformat(day)
     except ValueError:
-        raise Refused("A slot with times needs its day, such as 2030-05-18.", f"{prefix}day") from None
+        reason = "Give the day like this:" if day else "A slot with times needs its day, such as"
+        raise Refused(f"{reason} 2030-05-18.", f"{prefix}day") from None
     try:
         starts, ends = (
             datetime.combine(parsed_day, time.fromisoformat(each), None) if each else None for each in times
         )
-        return starts, ends + timedelta(days=1) if starts and ends and ends < starts else ends
+        ends = ends + timedelta(days=1) if starts and ends and ends < starts else ends
+        return SlotPlan(typed(f"{prefix}name"), starts, ends, day=parsed_day)
     except (ValueError, OverflowError):
         raise Refused("Give a slot's times on the 24-hour clock, such as 09:30.", f"{prefix}until") from None
 
@@ -178,7 +181,7 @@ class PlanForm:
         slots = []
         for slot, groups in self.layout.items():
             tables = [table for group in groups for table in self._tables(group)]
-            slots.append(SlotPlan(self.text(f"s{slot}-name"), *slot_times(self.text, f"s{slot}-"), tables))
+            slots.append(replace(slot_plan(self.text, slot), tables=tables))
         plans.check_size(len(slots), sum(len(plan.tables) for plan in slots))
         return slots
 

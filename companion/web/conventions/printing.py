@@ -75,9 +75,9 @@ def _pack_table(event: Event, table: Table, venue: print_pack.Venue) -> print_pa
         seat: JoinKeys(f"{venue.address}join/{token}", f"{code[:4]}-{code[4:]}")
         for seat, (token, code) in event.keys[table.id].items()
     }
-    starts, ends = table.slot.starts, table.slot.ends
-    start = f"{starts:%a} {starts.day} {starts:%b, %H:%M}" if starts else ""
-    hours = f"{start} until {ends:%H:%M}".lstrip() if ends else start
+    day, starts, ends = table.slot.day, table.slot.starts, table.slot.ends
+    start = (f"{day:%a} {day.day} {day:%b}" if day else "") + (f", {starts:%H:%M}" if starts else "")
+    hours = f"{start} until {ends:%H:%M}" if ends else start
     return print_pack.PackTable(
         table.label, hours, table.scenario, table.players, join_keys, standings.seat_names(table)
     )

@@ -8,7 +8,6 @@ from companion.engine.game_summary import KEPT_AFTER_DELETING
 from companion.engine.words import count
 from companion.store.conventions import changes, events, prerolls, standings
 from companion.store.conventions.events import Event, Slot
-from companion.store.conventions.plans import SlotPlan
 
 from .. import browser, streams
 from . import access, plan_form, responses, results
@@ -44,8 +43,9 @@ def settings_page(id: str) -> AnyResponse:
             return f"{slot.label} is back."
         if "slot" in form:
             slot = responses.slot_numbered(event, form["slot"])
-            times = plan_form.slot_times(lambda name: form.get(name, ""), f"s{slot.number}-")
-            changes.change_slot(event, slot, SlotPlan(form.get(f"s{slot.number}-name", ""), *times))
+            changes.change_slot(
+                event, slot, plan_form.slot_plan(lambda name: form.get(name, ""), slot.number)
+            )
             return "The slot is changed, and its tables are told."
         changes.change_event(event, form.get("name", ""), form.get("zone", event.zone))
         return "Saved."
@@ -92,6 +92,7 @@ def delete(id: str, what: str) -> AnyResponse:
     changes.set_deleted(event, what == "delete")
     if what == "undelete":
         return responses.admit_to_desk(id, "The event is back, with its tables.")
+    streams.close_event(id)
     for table in event.tables:
         streams.close_all(table.id)
     return responses.redirect_with(f"{request.script_root}/events/", f"Deleted “{event.name}”.")

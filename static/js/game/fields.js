@@ -37,7 +37,8 @@ async function preview(form) {
   const output = form.querySelector("[data-preview]");
   const body = new URLSearchParams(new FormData(form));
   latestPreview.set(form, body);
-  const request = form.querySelector(":checked") && ask(new URL("preview", location.href).href, body);
+  const isBegun = form.querySelector(":checked") || !form.querySelector("[type=checkbox], [type=radio]");
+  const request = isBegun ? ask(new URL("preview", location.href).href, body) : null;
   const html = await request?.then((reply) => (reply?.status === 200 ? reply.text : ""));
   // This is safe: the server has escaped whatever users typed.
   if (output && latestPreview.get(form) === body) output.innerHTML = html ?? "";

@@ -17,6 +17,7 @@ from tests.cli.conftest import start
 from tests.editor.sharing import Device
 from tests.editor.writing import RAID
 from tests.web.clients import Server, error, ok
+from tests.web.conventions.event_client import new_event
 from tests.web.forms import Browser
 
 __all__ = ["start"]
@@ -331,3 +332,13 @@ def test_a_scenarios_links_and_editors_are_in_the_backup(server, run, restore, t
     other.change(theirs, "Dawn", "Dusk")
     assert "Dusk raid" in ok(server.client.get(link)).text
     assert author.texts() == [RAID.replace("Dawn", "Dusk")]
+
+
+def test_an_events_board_keeps_its_address(server, run, restore, tmp_path):
+    event = new_event(server, tables=[{"players": {"us": "Zoë"}}])
+    run(server, "backup", tmp_path / "day.zip")
+    desk = Browser(server, f"/organise/{event.token}")
+    desk.open("more")
+    desk.submit("delete")
+    restore(server, tmp_path / "day.zip")
+    assert "Zoë" in Browser(server, f"/events/{event.id}/board").page.text

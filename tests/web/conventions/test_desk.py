@@ -9,7 +9,7 @@ import pytest
 from tests.phone.fake_phone import FakePhone
 from tests.web.clients import API, Server, error, ok
 from tests.web.conventions.event_client import new_event
-from tests.web.forms import Browser
+from tests.web.forms import Browser, Page
 
 pytestmark = pytest.mark.both_databases
 
@@ -151,6 +151,7 @@ def test_a_referee_calls_for_help_and_the_desk_clears_it(event, desk):
     player = at_table(event, 2, "us", "event")
     assert player.submit("act", _do="call_desk").status_code == 403
     referee.send(address, form)
+    assert "The desk has your call" in referee.page.text
     desk.open("./")
     assert ("Table 2 needs help" in desk.page.text, event.tables[1]["help"]["text"]) == (
         True,
@@ -159,6 +160,66 @@ def test_a_referee_calls_for_help_and_the_desk_clears_it(event, desk):
     desk.submit(f"call-{event.tables[1]['id']}", answered=event.tables[1]["id"])
     referee.open("event")
     assert (event.tables[1]["help"], "Call the desk for help" in referee.page.text) == (None, True)
+
+
+def test_only_the_page_says_that_the_desk_has_a_call_so_that_the_words_go_with_it(event):
+    referee = at_table(event, 1, page="event")
+    address, form = referee.filled("call-desk")
+    page = Page(referee.client.post(address, data=form, headers={"X-In-Page": "1"}).text)
+    assert "The desk has your call" in page.text
+    assert page.all(id="said")[0]["text"].strip() == ""
+
+
+def test_a_new_code_keeps_the_referees_name(event, desk):
+    desk.open(f"tables/{event.tables[0]['id']}")
+    for typed in ({}, {"referee": " "}):
+        desk.submit("new-referee", **typed)
+        assert event.tables[0]["players"]["referee"] == "Rae"
+
+
+def test_enter_in_a_field_of_the_plan_makes_nothing_and_loses_nothing(server):
+    me = Browser(server, "/events/new")
+    pressed = me.page.all(tag="button")[0]
+    me.submit("plan", name="Salute", **{pressed["name"]: pressed["value"]})
+    assert (server.sql("SELECT * FROM events"), me.page.all(name="name")[0]["value"]) == ([], "Salute")
+
+
+def test_slots_are_listed_by_time_and_keep_a_day_that_has_no_times(server, tmp_path):
+    times = {"Late": "2030-05-19T14:00", "Undated": None, "Early": "2030-05-19T09:00", "Eve": None}
+    event = new_event(server, tables=1, slots=[{"name": name, "starts": at} for name, at in times.items()])
+    desk = Browser(server, f"/organise/{event.token}")
+    desk.open("more")
+    desk.submit("slot-4", **{"s4-day": "2030-05-18"})
+    desk.submit("event", zone="Asia/Tokyo")
+    desk.open("add")
+    desk.submit("plan", **{"s1-name": "Monday", "s1-day": "2030-05-20", "g1-source": "new.causeway"})
+    in_order = ["Eve", "Early", "Late", "Monday", "Undated"]
+    for page in ("", "board", "results", "more", "players"):
+        desk.open(f"/events/{event.id}/{page}")
+        assert (
+            sorted(in_order, key=desk.page.text.replace("Event", "").replace("Every", "").index) == in_order
+        )
+    assert [line.split(",")[0] for line in event.get("/results.csv").text.splitlines()[1:]] == in_order
+    assert [table["slot"] for table in event.tables] == [1, 2, 3, 4, 5]
+    copy = server.client.post(f"{API}/events/import", data=event.get("/export").data).json
+    for id in (event.id, copy["id"]):
+        text = Browser(server, f"/events/{id}/board").page.text
+        assert "Eve · Sat 18 May" in text and "Monday · Mon 20 May" in text
+
+
+def test_the_tables_display_shows_the_dice_of_one_result_but_not_of_a_whole_drop(server):
+    event = new_event(server, scenario="airborne", tables=1)
+    referee, display = event.seat(1), at_table(event, 1, "table")
+
+    def dice_shown():
+        display.open("./")
+        return len(display.page.all(**{"class": "die"}))
+
+    referee.do("roll_dice", {"roll": "2D6"})
+    assert dice_shown() == 2
+    while len((last := referee.get("/log").json["entries"][-1])["rolls"]) < 30:
+        referee.do(next(each["name"] for each in referee.view["actions"] if each["primary"]))
+    assert (dice_shown(), last["text"] in display.page.text) == (0, True)
 
 
 def test_a_phone_alone_keeps_the_slot_the_names_and_the_clock(event):

@@ -85,6 +85,37 @@ def test_beside_itself_it_is_a_copy_and_in_place_of_a_deleted_one_it_takes_its_c
     assert referee.page.having("data-rev")[0]["data-rev"] == str(saved_at)
 
 
+@pytest.mark.parametrize("has_new_link", [False, True])
+def test_the_boards_address_outlives_deleting_the_event_and_restoring_its_file(server, event, has_new_link):
+    file, desk = event.get("/export").data, Browser(server, f"/organise/{event.token}")
+    if has_new_link:
+        desk.open("share/desk")
+        desk.submit("replace")
+    desk.open(f"/events/{event.id}/more")
+    desk.submit("delete")
+    board = Browser(server)
+    assert board.open(f"/events/{event.id}/board").status_code == 404
+    assert Event(server, restore(server, file)).made["name"] == "Salute"
+    ok(board.open(f"/events/{event.id}/board"))
+    assert "Zoë" in board.page.text
+    # The deleted one can still be brought back, at an address of its own.
+    desk.open("/events/")
+    desk.submit("undelete")
+    assert (event.id in desk.address, "Zoë" in desk.page.text) == (False, True)
+
+
+def test_a_file_that_only_names_a_deleted_events_id_does_not_get_its_address(server, event):
+    file = new_event(server).get("/export").data
+    desk = Browser(server, f"/organise/{event.token}")
+    desk.open("more")
+    desk.submit("delete")
+
+    def as_another(members):
+        members["event.json"].update(id=event.id, token="x" * 24)
+
+    assert Event(server, restore(server, repacked(file, as_another))).id != event.id
+
+
 def test_a_bad_file_restores_nothing(server, event):
     file, game, before = event.get("/export").data, event.seat(1).export(), server.everything()
 
