@@ -1,5 +1,6 @@
 """Dice and blind draws. A rule asks for each by a label, and the app or the players supply the result."""
 
+from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from random import Random
@@ -31,6 +32,14 @@ def shown(roll: Roll) -> str:
 def die_name(roll: Roll) -> str:
     """Return what a rolled die is called, such as "D6". A die with a scenario's own faces has no name."""
     return roll.get("name", f"D{roll['sides']}")
+
+
+def captions(rolls: Sequence[Roll]) -> list[str]:
+    """Return what to write beside each die: its name, and its label if like dice were rolled for others."""
+    # After a comma a label only tells the dice of one throw apart, such as the tens from the units.
+    purposes = [(die_name(roll), roll["label"].partition(", ")[0]) for roll in rolls]
+    uses = Counter(name for name, _ in set(purposes))
+    return [f"{purpose}, {name}".strip(", ") if uses[name] > 1 else name for name, purpose in purposes]
 
 
 @dataclass(frozen=True)

@@ -641,6 +641,7 @@ class BandData(TypedDict):
     least: int | None
     winner: str | None
     text: str
+    aftermath: str | None
 
 
 class MarginData(TypedDict):

@@ -14,6 +14,7 @@ from companion.engine.fields import Choice, Field
 from companion.engine.history.rows import LogLine
 from companion.engine.rules import Reminder
 from companion.engine.view import LaterView, View
+from companion.mechanics.scoring.report.outcome import players_of
 
 from . import convention_table, forms, past_names
 from .clock import Outlook, outlook
@@ -65,6 +66,15 @@ class Page:
     @property
     def convention_checksum(self) -> str:
         return convention_table.checksum(self.context.convention_table)
+
+    @property
+    def winners(self) -> str:
+        """The names of the winning side's players, if the game is over and they are known."""
+        view, table = self.view, self.context.convention_table
+        if not view.result:
+            return ""
+        names = (table["players"] if table else {}) | view.panel("players")
+        return players_of(view.scenario, view.result["winner"], names)
 
     @cached_property
     def clock(self) -> Reading:

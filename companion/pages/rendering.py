@@ -9,7 +9,7 @@ from typing import Any
 
 from jinja2 import BytecodeCache, Environment, FileSystemLoader, StrictUndefined
 
-from companion.engine import words
+from companion.engine import dice, words
 from companion.engine.convention_table import ConventionTable
 from companion.engine.paper import Sheet
 from companion.engine.scenario import Scenario
@@ -88,6 +88,7 @@ def _environment(scenario_folders: tuple[Path, ...]) -> Environment:
         lstrip_blocks=True,
     )
     environment.filters |= {
+        "captions": dice.captions,
         "counted": words.count,
         "signed": words.signed,
         "figure": words.figure,

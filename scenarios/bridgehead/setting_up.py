@@ -55,9 +55,11 @@ def roll_off(game: Game, first: str, second: str) -> str:
     if _has_winner(game):
         for element in Roster(game).elements:
             element.record["player"] = (winner if element.side == "attacker" else loser)["name"]
-    game.log(
-        f"{winner['name']} attacks, and {loser['name']} defends." if _has_winner(game) else "A tie.", *rolls
-    )
+        text = "{name} rolls {face} and attacks. ".format(**winner)
+        text += "{name} rolls {face} and defends.".format(**loser)
+    else:
+        text = f"A tie: {first} and {second} both roll {winner['face']}."
+    game.log(text, *rolls)
     return "the roll-off"
 
 

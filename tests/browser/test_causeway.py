@@ -35,7 +35,7 @@ def test_a_whole_game_ends_in_a_scored_result(new_phone, server):
     phone.press()
     result = game.view()["result"]
     assert result["winner"] == "us"
-    assert "18 to 0" in result["text"]
+    assert "US 18, German 0" in result["text"]
     expect(phone.heading).to_have_text(result["text"])
     phone.follow(phone.find("main").get_by_text("All games"))
     expect(phone.find(".game")).to_contain_text(result["text"])

@@ -49,7 +49,7 @@ def test_a_game_goes_from_the_seating_to_the_verdict(new_phone, server):
     press_to("The verdict")
     expect(phone.find(".chart .value")).to_have_text(["+17.5", "+31", "+44.5", "+58"])
     phone.press()
-    expect(phone.heading).to_have_text("Decisive Axis victory, 120 to 62")
+    expect(phone.heading).to_have_text("Decisive Axis victory (Axis 120, Allies 62)")
     assert faults(phone) == []
     phone.follow("Print the score sheet")
     expect(phone.find("body")).to_contain_text("Total so far")

@@ -17,7 +17,7 @@ def test_one_big_button_leads_from_set_up_to_the_result():
         pressed.append(button["label"])
         table.do(button["name"])
     turn = ["Fire", "Blue turn"]
-    assert pressed == ["Deploy", "Turn 1", *turn, "Turn 2", *turn, "Verdict", "Declare: A draw, 0 to 0"]
+    assert pressed == ["Deploy", "Turn 1", *turn, "Turn 2", *turn, "Verdict", "Declare: A draw (Red 0, Blue 0)"]
     assert table.view().primary is None
 
 

@@ -85,4 +85,4 @@ def test_the_tally_shows_its_sums_and_decides_the_game(table):
     sums = [side["sum"].terms for side in table.view().panel("score")]
     assert sums == [[(3, "The hill")], [(-2, "Tank lost: Tank")]]
     table.do("end_game")
-    assert table.view().result == {"winner": "red", "text": "Red victory, 3 to −2"}
+    assert table.view().result == {"winner": "red", "text": "Red victory (Red 3, Blue −2)"}

@@ -47,7 +47,7 @@ def test_the_example_plays_as_the_manual_says():
     assert [each["arrived"] for each in game.state["elements"] if each["id"] == "dragoons"] == [4]
     game.do("answer", question="brandy", answer="barn")
     game.do("end_game")
-    assert game.view().result == {"winner": "smugglers", "text": "Smuggler triumph, 10 to 1"}
+    assert game.view().result == {"winner": "smugglers", "text": "Smuggler triumph (Smuggler 10, Excise 1)"}
 
 
 def test_the_house_rules_in_the_manual_work():

@@ -35,7 +35,7 @@ def test_the_report_gives_the_result(referee):
     referee.go_to_turn(1)
     referee.do("answer", {"question": "exit", "answer": "us_clear"})
     referee.do("end_game")
-    assert "US victory, 20 to 0" in " ".join(words(referee.get("/sheets/report.pdf").data))
+    assert "US victory (US 20, German 0)" in " ".join(words(referee.get("/sheets/report.pdf").data))
 
 
 def test_an_unknown_paper_or_sheet_is_told_what_there_is(referee):

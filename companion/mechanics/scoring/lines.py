@@ -85,4 +85,5 @@ def _by_the_points(game: Game) -> Result:
         margin = next((each["text"] for each in margins if lead >= each["least"]), by_any_lead)
         winner = order[0] if margin else None
         text = f"{game.scenario.sides[order[0]]} {margin}" if margin else "A draw"
-    return Result(winner=winner, text=f"{text}, {' to '.join(figure(points[side]) for side in order)}")
+    score = ", ".join(f"{game.scenario.sides[side]} {figure(points[side])}" for side in order)
+    return Result(winner=winner, text=f"{text} ({score})")

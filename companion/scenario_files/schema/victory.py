@@ -96,6 +96,7 @@ class Band(Schema):
     )
     winner = Key("The side that wins. If left out, it is a draw.", id_of("side"), None)
     text = Key("The result.", a_name(200))
+    aftermath = Key("What follows from this result. The verdict and the report tell it.", a_name(600), None)
 
 
 class Margin(Schema):

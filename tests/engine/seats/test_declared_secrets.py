@@ -14,7 +14,7 @@ def test_asking_to_end_the_game_does_not_show_the_hidden_points():
     table.do("end_game", by="red")
     assert table.view("red").asked == "Red asks: allow the verdict?"
     table.do("agree", by="blue")
-    assert table.view("red").result["text"] == "Blue victory, 7 to 0"
+    assert table.view("red").result["text"] == "Blue victory (Blue 7, Red 0)"
 
 
 def test_a_hidden_cup_cannot_be_looked_into_by_editing_it():

@@ -103,7 +103,7 @@ def test_fractions_are_exact_and_any_lead_wins(points, turns, shown):
     game = playing(line(points, 'counted = "each turn"'))
     game.go_to(turns, "fire")
     game.do("end_game")
-    assert game.view().result == {"winner": "red", "text": f"Red victory, {shown} to 0"}
+    assert game.view().result == {"winner": "red", "text": f"Red victory (Red {shown}, Blue 0)"}
 
 
 RAID = """
@@ -181,7 +181,7 @@ def test_the_ledger_shows_the_files_lines_with_its_own():
     ]
     assert ["It: 1", "", "0", "8"] in [row[:4] for row in game.view().panel("score_sheet")[0][1]]
     game.do("end_game")
-    assert game.view().result["text"] == "Red wins, 8.25 to 3"
+    assert game.view().result["text"] == "Red wins (Red 8.25, Blue 3)"
     assert scenario_files.playtest(game.scenario) == []
 
 

@@ -72,4 +72,4 @@ def test_the_chart_puts_each_turn_in_its_band_however_far_out():
 def test_a_band_may_have_no_winner():
     table = at(1, "fire")
     table.do("end_game")
-    assert table.view().result == {"winner": None, "text": "Draw, 1 to 0"}
+    assert table.view().result == {"winner": None, "text": "Draw (Blue 1, Red 0)"}

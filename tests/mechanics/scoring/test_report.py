@@ -65,7 +65,7 @@ def test_the_result_comes_with_its_sums(read):
     lose(table, "Schultz patrol", 2)  # 2 of 3 is over 50%
     table.do("end_game")
     text = read(table, "table")
-    assert "US victory, 20 to −2" in text
+    assert "US victory (US 20, German −2)" in text
     assert re.search(r"exit.*? \+20 .*Total 20", text)
     assert re.search(r"Schultz.*? −2 .*Total −2", text)
 

@@ -86,7 +86,7 @@ def test_points_for_each_loss_follow_the_roster_and_can_end_the_game():
     )
     game.do("lose_stand", stand="s1")
     assert (game.facts["score"]["red"], game.view().primary.label) == (2, "Fire")
-    assert game.view().offer("end_game").label == "End the game now: Red victory, 2 to 0"
+    assert game.view().offer("end_game").label == "End the game now: Red victory (Red 2, Blue 0)"
     assert game.refusal("adjust", counter="fallen")
     game.do("lose_stand", stand="s2")
     game.press()
@@ -106,12 +106,12 @@ MARGINS = '[score]\nmargins = [{ least = 5, text = "triumph" }, { least = 2, tex
 @pytest.mark.parametrize(
     ("results", "loot", "winner", "told"),
     [
-        (BANDS, 3, "red", "Red breaks out, 3 to 0"),
-        (BANDS, 2, None, "Stalemate, 2 to 0"),
-        (BANDS, -1, "blue", "Blue holds, 0 to −1"),
-        (MARGINS, 5, "red", "Red triumph, 5 to 0"),
-        (MARGINS, -2, "blue", "Blue victory, 0 to −2"),
-        (MARGINS, 1, None, "A draw, 1 to 0"),
+        (BANDS, 3, "red", "Red breaks out (Red 3, Blue 0)"),
+        (BANDS, 2, None, "Stalemate (Red 2, Blue 0)"),
+        (BANDS, -1, "blue", "Blue holds (Blue 0, Red −1)"),
+        (MARGINS, 5, "red", "Red triumph (Red 5, Blue 0)"),
+        (MARGINS, -2, "blue", "Blue victory (Blue 0, Red −2)"),
+        (MARGINS, 1, None, "A draw (Red 1, Blue 0)"),
     ],
 )
 def test_bands_and_margins(results, loot, winner, told):
@@ -127,7 +127,7 @@ def test_three_sides():
         scenario_files.parse(text(lines).replace("sides = [", 'sides = [{ id = "green", name = "Green" }, '))
     )
     game.do("end_game")
-    assert game.view().result == {"winner": "green", "text": "Green victory, 6 to 4 to 1"}
+    assert game.view().result == {"winner": "green", "text": "Green victory (Green 6, Blue 4, Red 1)"}
 
 
 def test_points_for_a_secret_aim_are_hidden_until_the_verdict():
@@ -150,7 +150,7 @@ def test_hidden_points_end_the_game_and_their_counter_is_hidden_too():
     assert "Enough" in game.reminders()
     game.press()
     game.press()
-    assert game.view().result == {"winner": "red", "text": "Red victory, 4 to 0"}
+    assert game.view().result == {"winner": "red", "text": "Red victory (Red 4, Blue 0)"}
 
 
 def test_each_side_scores_as_it_leaves_its_own_phase():

@@ -148,9 +148,9 @@ def test_a_contested_exit_the_landing_zone_a_large_wreck_and_two_tanks_make_fift
 @pytest.mark.parametrize(
     ("answers", "winner", "text"),
     [
-        ({"exit": "us_clear", "town": "yes"}, "us", "US victory, 20 to 10"),
-        ({"wrecks": "medium"}, "german", "German victory, 0 to −2"),
-        ({"landing_zone": "yes", "town": "yes"}, None, "A draw, 10 to 10"),
+        ({"exit": "us_clear", "town": "yes"}, "us", "US victory (US 20, German 10)"),
+        ({"wrecks": "medium"}, "german", "German victory (German 0, US −2)"),
+        ({"landing_zone": "yes", "town": "yes"}, None, "A draw (US 10, German 10)"),
     ],
 )
 def test_most_points_wins_and_equal_is_a_draw(table, answers, winner, text):
@@ -167,7 +167,7 @@ def test_the_questions_come_first_and_unanswered_and_the_verdict_waits_for_them(
     answer(table, exit="nobody", landing_zone="yes", wrecks="none")
     assert 'href="#question-town"' in screen(table) and "Declare" not in screen(table)
     answer(table, town="no")
-    assert "Declare: US victory, 10 to 0" in screen(table)
+    assert "Declare: US victory (US 10, German 0)" in screen(table)
 
 
 def test_the_questions_come_first_in_a_scenario_that_lists_them_last():
@@ -179,5 +179,5 @@ def test_the_questions_come_first_in_a_scenario_that_lists_them_last():
 
 def test_a_script_may_declare_with_the_first_answers(table):
     assert table.press()["action"] == "end_game"
-    assert table.view().result["text"] == "A draw, 0 to 0"
+    assert table.view().result["text"] == "A draw (US 0, German 0)"
     assert screen(table).count('aria-pressed="true"') == 4

@@ -9,7 +9,7 @@ from tests.support.table import Table
 
 def test_if_nothing_happens_it_is_100_to_100():
     table = at(4, "scoring")
-    assert declare(table) == {"winner": "allies", "text": "Marginal Allied victory, 100 to 100"}
+    assert declare(table) == {"winner": "allies", "text": "Marginal Allied victory (Allies 100, Axis 100)"}
 
 
 def test_paris_in_all_four_turns_makes_it_120_to_80():
@@ -18,7 +18,7 @@ def test_paris_in_all_four_turns_makes_it_120_to_80():
     assert score(table) == (0, 0)
     assert declare(on_to(table, 4, "scoring")) == {
         "winner": "axis",
-        "text": "Decisive Axis victory, 120 to 80",
+        "text": "Decisive Axis victory (Axis 120, Allies 80)",
     }
 
 
@@ -137,7 +137,7 @@ def test_a_turn_that_is_stopped_before_its_impulses_is_left_out(step, actions):
     on_to(table, 3, step)
     for action in actions:
         table.do(action)
-    assert (table.view().result["text"], score(table)) == ("Marginal Axis victory, 60 to 34", (60, 34))
+    assert (table.view().result["text"], score(table)) == ("Marginal Axis victory (Axis 60, Allies 34)", (60, 34))
     assert "Sep/Oct was not played" in html(table)
     assert "Axis 60 less Allies 34 is +26" in html(table, "report")
     assert "Total so far 30 60 Allies" in printed(table, "score", "a4")
@@ -174,7 +174,7 @@ def test_each_home_city_is_asked_about_once():
 def test_stopping_early_scores_the_turn_as_it_stands():
     table = count(at(2, "impulses"), allies_land=6)
     table.do("end_game")
-    assert (table.view().result["text"], score(table)) == ("Marginal Axis victory, 50 to 38", (50, 38))
+    assert (table.view().result["text"], score(table)) == ("Marginal Axis victory (Axis 50, Allies 38)", (50, 38))
 
 
 def test_the_score_over_http(tmp_path):

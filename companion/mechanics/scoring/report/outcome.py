@@ -1,0 +1,48 @@
+"""Who played each side, who won, and what followed. The verdict and the report both tell of these."""
+
+import re
+from collections.abc import Mapping
+
+from companion.engine.game import Game
+from companion.engine.rules import Rules
+from companion.engine.scenario import Scenario
+from companion.engine.sequence import verdict
+from companion.engine.words import listed
+
+from ...forces.roster import Roster
+from .. import lines
+
+rules = Rules()
+
+_PLACEHOLDER = re.compile(r"Player \d+")
+
+
+@rules.panel("players")
+def players(game: Game) -> dict[str, str]:
+    """Return the players that the game itself knows, by seat: its commanders, and any on its roster."""
+    commanders = {each["seat"]: each["name"] for each in game.commanders}
+    elements = Roster(game).visible() if game.data["roster"] else []
+    found = {}
+    for side in game.scenario.sides:
+        typed = dict.fromkeys(each.record["player"] for each in elements if each.side == side)
+        names = [each for each in typed if each and not _PLACEHOLDER.fullmatch(each)]
+        if names and (seats := game.scenario.seats_of(side)):
+            found[seats[0]] = ", ".join(names)
+    return found | commanders
+
+
+def players_of(scenario: Scenario, side: str | None, by_seat: Mapping[str, str]) -> str:
+    """Return the names of a side's players as a phrase, which is empty if none is known."""
+    seats = [seat for seat in by_seat if side and scenario.is_seat(seat) and scenario.seats[seat].side == side]
+    return listed(dict.fromkeys(by_seat[seat] for seat in seats))
+
+
+@rules.panel("aftermath")
+def aftermath(game: Game) -> str | None:
+    """Return what the scenario says follows from the result, once the game is at its verdict."""
+    has_bands = (game.data["ledger"] or game.data["score"]) and lines.bands(game)
+    if game.step is not game.scenario.verdict or not has_bands:
+        return None
+    # An ending may have overruled the points, and then no band gave the result.
+    text = (game.state["result"] or verdict(game))["text"]
+    return next((each["aftermath"] for each in lines.bands(game) if text.startswith(f"{each['text']} (")), None)
