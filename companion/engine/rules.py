@@ -155,6 +155,11 @@ class Rules:
     guards: list[tuple[str, Check]] = field(default_factory=list)
     pre_rolls: list[PreRoll] = field(default_factory=list)
     before_play: list[str] = field(default_factory=list)  # the ids of phases that only prepare a turn
+    # The report's story leaves out the first of these, and stresses the second. Each holds actions' names,
+    # and the ids of flags and counters.
+    bookkeeping: list[str] = field(default_factory=list)
+    turning_points: list[str] = field(default_factory=list)
+    retellings: dict[str, str] = field(default_factory=dict)  # the story's words for some of the log's
     # The figures that an earlier release kept under `[own]`, with their values then. A variant may still set
     # them, and one of the `data_upgrades` moves them to where they are now.
     former_figures: dict[str, Any] = field(default_factory=dict)

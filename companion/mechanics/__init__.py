@@ -32,7 +32,6 @@ from .formulas import counters as formula_counters
 from .formulas import names as formula_names
 from .scoring import counting, endings, ledger_display, lines, questions, score_display
 from .scoring import ledger as score_ledger  # Importing the package `.ledger` would replace the plain name.
-from .scoring.report import outcome
 from .scoring.report import sheet as report
 from .tables import by_turn, lookup, rolling, unit_rolls
 from .triggers import game_events, owed, schedule
@@ -42,7 +41,6 @@ _ALWAYS = (
     step_texts,
     position_sheet,
     report,
-    outcome,
     quick_reference,
     force_cards,
     track,

@@ -22,6 +22,7 @@ from .messages import NoSuchPage, PageRequest, Reply, redirect, status_of
 from .page import PLAY, Page
 from .protocols import OpenGame
 from .rendering import RequestContext
+from .report import pages as report
 
 # These ask for the rest of an action, and then go back.
 _ASKING_PAGES = ("form", "dice", "mend", "changes")
@@ -84,6 +85,9 @@ def _answer(
     try:
         if posted.action in convention_table.ACTIONS:
             page.said = convention_table.call(view, context, posted)
+            return _show_again(game, page, 200) if from_script else redirect_within(view, page.address)
+        if posted.action in report.LINK_ACTIONS:
+            page.said = report.change_link(view, context.report_links, posted.action)
             return _show_again(game, page, 200) if from_script else redirect_within(view, page.address)
         attempt = _as_late(
             page, posted.request(view.seat, real_dice=context.real_dice and view.may_type_dice)

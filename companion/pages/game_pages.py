@@ -12,9 +12,10 @@ from companion.engine.scenario_data import PageData
 from companion.engine.view import View
 from companion.mechanics import dice_tray
 
-from . import clock, convention_table, log_page, mending, past_names, report, seating
+from . import clock, convention_table, log_page, mending, past_names, seating
 from .page import PLAY, Page
 from .protocols import OpenGame
+from .report import pages as report
 
 HOURS_OFFERED = (1, 2, 3, 4)  # for a game's length
 TRAY_KEYS = ("D3", "D4", "D6", "D8", "D10", "D12", "D20", "D100", "D66", "DAv", "dF", "D6!")
@@ -128,7 +129,9 @@ PAGES: dict[str, Callable[[OpenGame, Page], Variables]] = {
     "log": log_page.log_page,
     "mend": mending.mend_page,
     "changes": mending.changes_page,
-    "report": report.report_page,
+    "report": report.read_page,
+    "report-edit": report.edit_page,
+    "report-share": report.share_page,
     "tray": _tray,
     "form": _form,
     "dice": _dice,

@@ -94,3 +94,19 @@ class SeatInvites(Protocol):
 
     def reissue(self, id: str, seat: str) -> None:
         """Give a seat a new link and code, which shuts out whoever joined by the old ones."""
+
+
+class Published(NamedTuple):
+    link: str
+    is_paused: bool  # It shows nothing until the report is published again.
+
+
+class ReportLinks(Protocol):
+    """The read-only link to one game's report. Only the server has it."""
+
+    def find(self) -> Published | None: ...
+
+    def publish(self) -> None:
+        """Make the link, or bring a paused one back."""
+
+    def withdraw(self) -> None: ...

@@ -16,7 +16,7 @@ from companion.engine.scenario import Scenario
 from companion.files import TEMPLATES
 
 from . import clock, forms
-from .protocols import SeatInvites
+from .protocols import ReportLinks, SeatInvites
 
 _bytecode_cache: BytecodeCache | None = None
 
@@ -39,6 +39,7 @@ class RequestContext:
     referee_silent_for: int | None = None  # in seconds, if the referee is out of touch
     now: datetime = field(default_factory=lambda: datetime.now(UTC))
     invites: SeatInvites | None = None
+    report_links: ReportLinks | None = None
     convention_table: ConventionTable | None = None  # set if the game is one of an event's tables
     # Names the characters that a sheet's PDF would lack. A phone finds that out only as it writes the PDF.
     pdf_warning: Callable[[Sheet], str] = lambda sheet: ""

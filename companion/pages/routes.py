@@ -15,6 +15,7 @@ from typing import NamedTuple
 from . import curtain, editor, editor_text, game, home, manual, pasting, pictures, rehearsal, sheets
 from .builder import editing, overview
 from .messages import NoSuchPage, Reply
+from .report import files as report_files
 
 GET, POST = ("GET",), ("POST",)
 GAME = "/games/<id>/<seat>"
@@ -56,6 +57,7 @@ ROUTES = (
     Route(GET, f"{GAME}/print/<name>", sheets.show),
     Route(GET, f"{GAME}/pictures/<picture>.jpg", pictures.show),
     Route(GET, f"{GAME}/export", sheets.export),
+    Route(GET, f"{GAME}/export/report.<ending>", report_files.save),
     Route(GET, f"{GAME}/curtain", curtain.show),
     Route(GET, f"{GAME}/lift", curtain.lift),
     Route(POST, f"{GAME}/preview", game.preview),

@@ -7,12 +7,13 @@ from companion.engine.convention_table import ConventionTable
 from companion.engine.errors import require
 from companion.engine.paper import Sheet
 from companion.engine.view import View
-from companion.mechanics.scoring.report.sheet import NAME as REPORT
+from companion.mechanics.scoring.report import sheet as report
+from companion.mechanics.scoring.report import story
 from companion.printing import PAPERS
 from companion.printing.print_page import for_print
 from companion.printing.seat_codes import JoinKeys, with_codes
 
-from . import home, report, seating
+from . import home, seating
 from .messages import Download, NoSuchPage, PageRequest, Reply
 from .protocols import OpenGame, SeatInvites
 from .rendering import RequestContext, render
@@ -46,10 +47,12 @@ def sheet(view: View, name: str, table: ConventionTable | None, invites: SeatInv
         raise NoSuchPage(
             f"{view.scenario.title} has no sheet of that name. It has: {', '.join(view.sheets())}."
         )
+    if name == report.NAME:
+        return report.as_sheet(story.report(view, table))
     found = view.sheet(name)
     if found.seat:
         return with_codes(found, _join_keys(view, invites) if invites else {})
-    return report.with_credits(found, view.scenario, table) if table and name == REPORT else found
+    return found
 
 
 def _join_keys(view: View, invites: SeatInvites) -> dict[str, JoinKeys]:

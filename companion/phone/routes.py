@@ -8,6 +8,7 @@ from companion.engine.errors import Refused
 from companion.pages import curtain, routes, sheets
 from companion.pages.messages import Download, NoSuchPage, PageRequest, Reply, status_of
 from companion.pages.rendering import RequestContext, render
+from companion.pages.report.files import ZIP
 
 from . import conflict, games, pdfs, sharing
 from .game_list import PhoneGameList
@@ -25,7 +26,8 @@ _ALIASES = {"index.html": "", "away": "", "editor": "editor/", "manual": "manual
 _NEEDS_THE_SERVER = {
     "join": "Joining a game needs the server, which is out of reach.",
     **dict.fromkeys(
-        ("host", "events", "organise", "shared"), "That page needs the server, which is out of reach."
+        ("host", "events", "organise", "shared", "reports"),
+        "That page needs the server, which is out of reach.",
     ),
 }
 
@@ -33,7 +35,7 @@ _NEEDS_THE_SERVER = {
 @dataclass
 class Answer:
     status: int
-    text: str  # a PDF or a picture is in Base64
+    text: str  # a PDF, a picture or a ZIP is in Base64
     address: str  # after any redirect, relative to the home page
     file_name: str = ""  # set for a download
     mimetype: str = ""
@@ -60,7 +62,8 @@ def answer(
 
 
 def _as_answer(file: Download, address: str) -> Answer:
-    content = base64.b64encode(file.content) if file.mimetype in (sheets.PDF, jpeg.TYPE) else file.content
+    is_binary = file.mimetype in (sheets.PDF, jpeg.TYPE, ZIP)
+    content = base64.b64encode(file.content) if is_binary else file.content
     return Answer(200, content.decode(), address, file.name, file.mimetype, file.warning)
 
 

@@ -81,6 +81,15 @@ class Seat(Model):
     code: Mapped[str] = mapped_column(ShortText(16), index=True, unique=True)
 
 
+class ReportLink(Model):
+    """The read-only link to a finished game's report."""
+
+    __tablename__ = "report_links"
+    game_id: Mapped[str] = mapped_column(ForeignKey("games.id", ondelete="CASCADE"), primary_key=True)
+    code: Mapped[str] = mapped_column(ShortText(64), index=True, unique=True)
+    rev: Mapped[int | None]  # the game's revision when it was last published, or None after a restore
+
+
 class Holding(Model):
     """A seat that a browser holds. One cookie names the browser, however many seats it holds."""
 

@@ -26,6 +26,7 @@ from . import (
     limits,
     page_routes,
     play,
+    published_reports,
     reached_addresses,
     referee_contact,
     streams,
@@ -119,6 +120,7 @@ def create_app(data: Path, settings: Settings | None = None) -> Flask:
         host.routes,
         joining.routes,
         play.routes,
+        published_reports.routes,
         sync.routes,
     ):
         app.register_blueprint(routes)
@@ -132,6 +134,9 @@ def _add_headers_and_compress(response: Response) -> Response:
     headers.extend(HEADERS)
     if kind == release.TYPES[".js"] and request.path.endswith(release.PYTHON_WORKER):
         headers["Content-Security-Policy"] = WORKER_POLICY
+    if request.blueprint == published_reports.routes.name and response.status_code == 200:
+        headers["Content-Security-Policy"] = published_reports.POLICY
+        headers["X-Robots-Tag"] = "noindex"
     if (
         kind in _COMPRESSIBLE
         and "gzip" in request.headers.get("Accept-Encoding", "")

@@ -8,7 +8,18 @@ from companion.pages import game as game_pages
 from companion.pages.messages import PageRequest, Reply
 from companion.pages.routes import ROUTES, Route
 
-from . import browser, double_submit, downloads, host, joining, play, streams, sync, unsaved_links
+from . import (
+    browser,
+    double_submit,
+    downloads,
+    host,
+    joining,
+    play,
+    published_reports,
+    streams,
+    sync,
+    unsaved_links,
+)
 from .conventions import table_pages
 from .home import BrowserGameList
 
@@ -44,6 +55,7 @@ def _answer_for_game(**parts: str) -> AnyResponse:
     if page_request.context.convention_table:
         table_pages.follow_the_desk(game)
     page_request.context.invites = joining.SeatInvites()
+    page_request.context.report_links = published_reports.ReportLinks(game)
     # A page is loaded in the same way with or without JavaScript, so only a form tells which it is.
     checks_in = page_request.from_script or (None if page_request.form is None else False)
     page_request.context.referee_silent_for = play.track_referee(game, checks_in=checks_in)

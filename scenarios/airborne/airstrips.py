@@ -22,6 +22,7 @@ HOLDING_WORDS = {
 NEEDED = "An airlift needs a captured airstrip."
 
 rules = Rules()
+rules.turning_points += ["capture_airstrip"]
 rules.keeps("airstrips", dict[str, Holding], {})
 
 

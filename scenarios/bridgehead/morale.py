@@ -23,6 +23,7 @@ class FailedCheck(TypedDict):
 
 
 rules = Rules()
+rules.turning_points += ["morale_check"]
 rules.keeps("failed_checks", dict[str, FailedCheck], {})  # by side; a correction of morale leaves no record
 
 STARTING_PHASES = ("attacker_start", "defender_start")

@@ -13,6 +13,7 @@ from companion.engine.sequence import in_play
 from companion.mechanics.tables import look_up
 
 rules = Rules()
+rules.turning_points += ["occupy_checkpoint"]
 rules.keeps("checkpoint", int | None, None)  # the turn in which the US first occupied it
 
 

@@ -13,6 +13,7 @@ from companion.mechanics.forces.bookkeeping import lose_stand
 from companion.mechanics.forces.roster import Element, Roster
 
 rules = Rules()
+rules.turning_points += ["disperse", "spring_ambush"]
 
 
 def _352nd_on_table(game: Game) -> list[Element]:

@@ -15,6 +15,7 @@ from companion.mechanics.forces.roster import MOST_STANDS, Roster
 FIGHTING = "fighting"  # A rulebook may add this flag, and tick it with a shot or a melee.
 
 rules = Rules()
+rules.turning_points += ["contact"]
 rules.keeps("contact", int | None, None)  # the turn in which contact was made
 
 

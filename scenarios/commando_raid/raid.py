@@ -25,6 +25,7 @@ class Objective(TypedDict):
 
 
 rules = Rules()
+rules.turning_points += ["tick_objective"]
 rules.keeps("objectives", list[Objective], [])
 rules.guard(in_play, "lose_stand")
 

@@ -12,6 +12,12 @@ from companion.engine.scenario import Position
 from companion.engine.sequence import at, shows_whole_turns
 
 rules = Rules()
+rules.bookkeeping += ["next_impulse", "first_impulse", "initiative"]
+rules.turning_points += ["declare_war"]
+rules.retellings |= {
+    f"{words}. Roll for US Entry from the rulebook.": f"{words}."
+    for words in ("Italy declares war", "The Allies declare war on Italy")
+}
 rules.keeps("impulse", int, 1)
 rules.before_play += ["reinforcements", "initiative"]
 

@@ -13,6 +13,15 @@ from companion.mechanics import tables
 from companion.mechanics.checklists import set_tick
 
 rules = Rules()
+rules.bookkeeping += ["place_reinforcements"]
+rules.turning_points += ["france", "commonwealth", "germany", "italy"]
+rules.retellings |= {
+    "France: Vichy.": "France gives in, and the Vichy government takes over.",
+    "France: Conquered.": "France is conquered.",
+    "Commonwealth: Conquered.": "The Commonwealth is conquered.",
+    "Germany: Conquered.": "Germany is conquered.",
+    "Italy: Conquered.": "Italy is conquered.",
+}
 
 # The powers that each player takes, by the number of players.
 SEATING = {

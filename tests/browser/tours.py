@@ -118,7 +118,10 @@ def causeway(inspector):
     inspector.inspect()
     inspector.look("print/dispersal")
     finish(inspector, game)
-    inspector.look("report")
+    for page in ("report", "report-edit", "report-share"):
+        inspector.look(page)
+    inspector.open("report-share").phone.tap("Publish a read-only link")
+    inspector.open("/reports/" + inspector.phone.find("[readonly]").input_value().split("/")[-1]).inspect()
     inspector.sit(game, "table").look()
     inspector.sit(game, "us").look("curtain")
     inspector.open("/").phone.find(f"form[action$='{game.id}/delete']").evaluate("(form) => form.submit()")
@@ -249,9 +252,12 @@ def pasting(inspector):
 def an_event(inspector):
     slot = {"name": "Morning", "starts": "2030-06-01T09:00", "ends": "2030-06-01T13:00"}
     tables = [{"scenario": "causeway", "players": {"us": "Sam"}}, {"scenario": "airborne"}]
+    tables += [{"scenario": "causeway"}] * 2
     event = inspector.server.api(
         "events", {"name": "Open day", "slots": [slot], "tables": tables}, inspector.host_key
     )
+    for finished in event["tables"][2:]:
+        Game(inspector.server, finished["id"], finished["seats"]).act("end_game")
     table = event["tables"][1]
     game = Game(inspector.server, table["id"], table["seats"]).play_to("us_air")
     desk = f"/events/{event['id']}/"

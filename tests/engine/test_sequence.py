@@ -17,7 +17,15 @@ def test_one_big_button_leads_from_set_up_to_the_result():
         pressed.append(button["label"])
         table.do(button["name"])
     turn = ["Fire", "Blue turn"]
-    assert pressed == ["Deploy", "Turn 1", *turn, "Turn 2", *turn, "Verdict", "Declare: A draw (Red 0, Blue 0)"]
+    assert pressed == [
+        "Deploy",
+        "Turn 1",
+        *turn,
+        "Turn 2",
+        *turn,
+        "Verdict",
+        "Declare: A draw (Red 0, Blue 0)",
+    ]
     assert table.view().primary is None
 
 
@@ -50,10 +58,19 @@ def test_a_reminder_keeps_to_its_step_its_turns_and_its_audience():
     assert [table.reminders(seat) for seat in ("red", "blue")] == ["Dusk: Halve ranges.", ""]
 
 
-def test_a_finished_game_takes_only_notes_rolls_undo_and_mends():
+def test_a_finished_game_takes_only_notes_rolls_undo_mends_and_edits_of_its_report():
     table = in_play()
     table.do("end_game")
-    assert table.offered() == {"note", "roll_dice", "undo", "amend", "strike", "enter_late"}
+    assert table.offered() == {
+        "add_paragraph",
+        "show_line",
+        "note",
+        "roll_dice",
+        "undo",
+        "amend",
+        "strike",
+        "enter_late",
+    }
     assert "The game is over" in table.refusal("next")
     table.do("undo")
     assert (where(table), table.view().result) == ((1, "red_move"), None)

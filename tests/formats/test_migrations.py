@@ -74,6 +74,7 @@ def added_to(state):
     everywhere = {"stopped_in": None, "whole_turns": False, "commanders": [], "last_actions": {}}
     everywhere["briefing_pictures"] = {}
     everywhere["last_turn"] = None
+    everywhere["report_lines"] = {}
     everywhere["player_rolls"] = {"who": "commanders", "real_dice": True}
     return everywhere | next((added for key, added in by_scenario.items() if key in state), {})
 

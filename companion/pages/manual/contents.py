@@ -11,7 +11,7 @@ PICTURES = "pictures"  # the folder's name, both in `docs/` and among the static
 
 # A page is in the first chapter that has a pattern for its name.
 _CHAPTERS = {
-    "Playing": ("at-the-table", "scenarios", "seats", "printing", "offline", "convention"),
+    "Playing": ("at-the-table", "scenarios", "seats", "printing", "report", "offline", "convention"),
     "Your own scenarios": ("tutorial", "editor", "pasting", "rehearsal", "sharing", "rulebooks"),
     "The scenario file": ("first-file", "writing-scenarios", "parts/*", "scenario-keys"),
     "Example files": ("examples/*",),

@@ -18,7 +18,7 @@ from zipfile import ZIP_DEFLATED, BadZipFile, ZipFile
 
 from sqlalchemy import URL, Connection, MetaData, func, select, text
 
-from .. import connections, data_folder, schema
+from .. import connections, data_folder, report_links, schema
 from ..connections import FILE_NAME
 from ..data_folder import KEY_FILE
 from ..errors import DAMAGED, FULL, StoreError, failure_reason
@@ -206,6 +206,8 @@ def _unzip(backup: Path, folder: Path) -> None:
                 if not version or connection.exec_driver_sql("PRAGMA integrity_check").scalar() != "ok":
                     raise damaged
             schema.migrate(engine)
+            with engine.begin() as connection:
+                report_links.pause_all(connection)
     except StoreError as error:
         raise (damaged if error.__cause__ else error) from None
 

@@ -13,6 +13,7 @@ from companion.engine.game import Game
 from companion.engine.history.rows import Head
 from companion.engine.rules import Result
 from companion.engine.scenario import TABLE, Scenario, Step
+from companion.mechanics.scoring.report import outcome
 
 from ..loading import StoredGame, load_head
 from .events import Event, Table
@@ -28,6 +29,8 @@ class Standing:
     result: Result | None
     score: dict[str, float] | None  # by side
     clock: clock.Reading
+    players: dict[str, str]  # by seat: those that the game itself names
+    losses: dict[str, int]  # by side, once a game with a roster is over
 
 
 class _Public(NamedTuple):
@@ -35,6 +38,8 @@ class _Public(NamedTuple):
     head: Head  # its state holds only what the clock needs
     score: dict[str, float] | None
     seat_names: dict[str, str]
+    players: dict[str, str]
+    losses: dict[str, int]
 
 
 def of(event: Event, now: datetime) -> list[tuple[Table, Standing | None]]:
@@ -56,10 +61,11 @@ def standing(table: Table, now: datetime) -> Standing | None:
     public = _public(table.game)
     if public is None:
         return None
-    scenario, head, score, _ = public
+    scenario, head, score, _, players, losses = public
     reading = clock.read(scenario, head, now, table.slot.ends.isoformat() if table.slot.ends else None)
     state = head.state
-    return Standing(scenario, state["turn"], scenario.steps[state["step"]], state["result"], score, reading)
+    step = scenario.steps[state["step"]]
+    return Standing(scenario, state["turn"], step, state["result"], score, reading, players, losses)
 
 
 # A desk asks every few seconds, and few tables have moved since.
@@ -73,7 +79,8 @@ def _public(game: StoredGame) -> _Public | None:
         clock.read(scenario, small, datetime.now().astimezone())
         seen = Game(scenario, head.state, TABLE)
         names = {seat: seen.name_of(seat) for seat in permissions.seats_in(scenario, head.state)}
-        return _Public(scenario, small, score(seen) if score else None, names)
+        points = score(seen) if score else None
+        return _Public(scenario, small, points, names, outcome.players(seen), outcome.losses(seen))
     except OperationalError:
         raise  # the database is in trouble, and the game may be sound
     except Exception:

@@ -21,7 +21,7 @@ from companion.store.conventions.plans import PLAYER
 from companion.store.conventions.standings import Standing
 
 from .. import browser, downloads, streams
-from . import access, responses, results, table_pages
+from . import access, comparison, responses, results, table_pages
 from .results import Side
 
 routes = Blueprint("event_desk", __name__, url_prefix="/events/<id>")
@@ -205,7 +205,9 @@ def report(id: str, game: str) -> Response:
 @routes.get("/results")
 def results_page(id: str) -> Response:
     event = access.for_organiser(id)
-    return responses.page("results", event, **_overview(event, finished_last=False))
+    overview = _overview(event, finished_last=False)
+    shown = ((card.table, card.standing) for _, cards, *_ in overview["slots"] for card in cards)
+    return responses.page("results", event, comparisons=comparison.of(shown), **overview)
 
 
 @routes.get("/results.csv")

@@ -11,6 +11,7 @@ from flask import Response, request
 
 from companion.engine.errors import require
 from companion.engine.scenario import REFEREE
+from companion.mechanics.scoring.report.outcome import players_of
 from companion.store.conventions import files, standings
 from companion.store.conventions.events import Event, Table
 from companion.store.conventions.standings import Standing
@@ -37,7 +38,7 @@ def sides(table: Table, standing: Standing) -> list[Side]:
     return [
         Side(
             name,
-            " and ".join(table.players[seat] for seat in scenario.seats_of(side) if seat in table.players),
+            players_of(scenario, side, table.players | standing.players),
             (standing.score or {}).get(side),
             side == winner,
         )

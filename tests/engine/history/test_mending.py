@@ -200,7 +200,9 @@ def test_the_report_agrees_with_the_mended_game(table):
     mend(table, "strike", loss["rev"])
     summaries = table.view().turn_summaries()
     assert not any(stand["lost"] for game in summaries.turns.values() for stand in game.state["stands"])
-    assert loss["entries"][0] not in [each.entry for each in summaries.story]
+    assert loss["entries"][0] not in [
+        entry for turn in summaries.played for each in turn.actions for entry in each.entries
+    ]
 
 
 def test_something_forgotten_is_entered_at_its_own_step(table):

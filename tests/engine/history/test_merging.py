@@ -70,7 +70,7 @@ def test_a_players_losses_and_the_referees_three_turns_are_all_kept(apart):
     view = apart.merged()
     assert (view.turn, group(view, "Point 1")["losses"], group(view, "Point 2")["losses"]) == (5, 1, 1)
     assert not (group(view, "Point 3") and group(view, "Point 4"))
-    assert view.turn_summaries().story[-1].entry == roll["entries"][0]
+    assert view.turn_summaries().played[-1].actions[-1].entries[-1] == roll["entries"][0]
     assert view.notices == []
 
 
@@ -99,7 +99,7 @@ def test_an_undo_or_a_mend_from_before_the_fork_is_kept(apart):
     lose(apart.server, "Point 3", by="us")
     view = apart.merged()
     assert (view.turn, group(view, "Point 3")["losses"], group(view, "Point 1")) == (1, 1, None)
-    assert "Wrong" not in str(view.turn_summaries().story)
+    assert "Wrong" not in str([turn.actions for turn in view.turn_summaries().played])
 
 
 def test_a_mend_does_not_clash_with_an_unrelated_action_that_had_to_come_first(apart):

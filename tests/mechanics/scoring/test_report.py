@@ -9,7 +9,7 @@ import pytest
 from companion import scenario_files
 from companion.editor.starting import starting_text
 from companion.engine.paper import Beside, Chart
-from companion.pages import report
+from companion.pages.report import pages as report
 from companion.printing.pdf import write_pdf
 from tests.engine.seats.seated_players import page
 from tests.mechanics.tiny import tiny
@@ -171,7 +171,7 @@ def test_the_hawk_roll_is_revealed_and_the_wind_to_come_is_not():
     jump(table, 0, "hawks").do("roll_hawks", dice=[2])
     assert "Cannot attack" not in on_paper(table, "us")
     table.do("end_game")
-    assert "Hawk battery 2 Cannot attack" in on_paper(table, "us")
+    assert "Hawk battery 2: Cannot attack" in on_paper(table, "us")
     assert "7777" not in on_paper(table)
 
 

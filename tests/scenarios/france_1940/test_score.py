@@ -137,7 +137,10 @@ def test_a_turn_that_is_stopped_before_its_impulses_is_left_out(step, actions):
     on_to(table, 3, step)
     for action in actions:
         table.do(action)
-    assert (table.view().result["text"], score(table)) == ("Marginal Axis victory (Axis 60, Allies 34)", (60, 34))
+    assert (table.view().result["text"], score(table)) == (
+        "Marginal Axis victory (Axis 60, Allies 34)",
+        (60, 34),
+    )
     assert "Sep/Oct was not played" in html(table)
     assert "Axis 60 less Allies 34 is +26" in html(table, "report")
     assert "Total so far 30 60 Allies" in printed(table, "score", "a4")
@@ -174,7 +177,10 @@ def test_each_home_city_is_asked_about_once():
 def test_stopping_early_scores_the_turn_as_it_stands():
     table = count(at(2, "impulses"), allies_land=6)
     table.do("end_game")
-    assert (table.view().result["text"], score(table)) == ("Marginal Axis victory (Axis 50, Allies 38)", (50, 38))
+    assert (table.view().result["text"], score(table)) == (
+        "Marginal Axis victory (Axis 50, Allies 38)",
+        (50, 38),
+    )
 
 
 def test_the_score_over_http(tmp_path):

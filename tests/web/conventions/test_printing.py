@@ -204,7 +204,7 @@ def test_a_tables_report_names_its_players_and_the_desks_copy_holds_no_secret_un
         seen.append(phone.page.text)
     for text in seen:
         assert f"Table 1 · {name} · 5 June 2100" in text
-        assert "Referee: Rae · US player: Zoë <b>" in text and "Behind the barn" in text
+        assert "US: Zoë <b> · Referee: Rae" in text and "Behind the barn" in text
 
 
 def test_the_print_tab_says_which_names_will_print_as_boxes(server):

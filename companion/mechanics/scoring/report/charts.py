@@ -68,16 +68,24 @@ def _ledger(game: Game) -> Iterator[Chart]:
     turns = ledger_turns(game)
     every = lines.scored(game)
     scored = [lines.by_side(game, (line for line in every if line.turn == turn)) for turn in turns]
-    holders = [list(ledger.page(game, turn)["holders"].values()) for turn in turns]
-    if game.ledger_data["holdings"]:
-        title = "Strength by turn: places held"
-        yield _by_side(game, title, turns, lambda side: [each.count(side) for each in holders])
+    for group in dict.fromkeys(each["group"] for each in game.ledger_data["holdings"]):
+        yield _places_held(game, group, turns)
     yield _by_side(
         game,
         "Points by turn, added up",
         [0, *turns],
         lambda side: list(accumulate((each[side] for each in scored), initial=Fraction())),
     )
+
+
+def _places_held(game: Game, group: str, turns: Sequence[int]) -> Chart:
+    places = [each for each in game.ledger_data["holdings"] if each["group"] == group]
+    holders = [
+        [each["holder"] for each in places],
+        *([ledger.page(game, turn)["holders"][each["id"]] for each in places] for turn in turns),
+    ]
+    title = f"{group.replace('_', ' ').capitalize()} held"
+    return _by_side(game, title, [0, *turns], lambda side: [each.count(side) for each in holders])
 
 
 def _counters(summaries: TurnSummaries) -> Iterator[Chart]:

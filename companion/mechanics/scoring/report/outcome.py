@@ -1,4 +1,4 @@
-"""Who played each side, who won, and what followed. The verdict and the report both tell of these."""
+"""Who played each side, what they lost, and what followed. The verdict and the report both tell of these."""
 
 import re
 from collections.abc import Mapping
@@ -33,8 +33,18 @@ def players(game: Game) -> dict[str, str]:
 
 def players_of(scenario: Scenario, side: str | None, by_seat: Mapping[str, str]) -> str:
     """Return the names of a side's players as a phrase, which is empty if none is known."""
-    seats = [seat for seat in by_seat if side and scenario.is_seat(seat) and scenario.seats[seat].side == side]
+    seats = [
+        seat for seat in by_seat if side and scenario.is_seat(seat) and scenario.seats[seat].side == side
+    ]
     return listed(dict.fromkeys(by_seat[seat] for seat in seats))
+
+
+def losses(game: Game) -> dict[str, int]:
+    """Return how many stands each side on the roster has lost. Until the game is over, return nothing."""
+    lost: dict[str, int] = {}
+    for element in Roster(game).elements if game.over and game.data["roster"] else ():
+        lost[element.side] = lost.get(element.side, 0) + len(element.lost)
+    return lost
 
 
 @rules.panel("aftermath")
@@ -45,4 +55,6 @@ def aftermath(game: Game) -> str | None:
         return None
     # An ending may have overruled the points, and then no band gave the result.
     text = (game.state["result"] or verdict(game))["text"]
-    return next((each["aftermath"] for each in lines.bands(game) if text.startswith(f"{each['text']} (")), None)
+    return next(
+        (each["aftermath"] for each in lines.bands(game) if text.startswith(f"{each['text']} (")), None
+    )

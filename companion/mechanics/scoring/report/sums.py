@@ -1,4 +1,4 @@
-"""The part of the report that shows how the result was worked out."""
+"""The report's tables: how the result was worked out, and each commander's losses."""
 
 from collections.abc import Iterator
 from fractions import Fraction
@@ -10,9 +10,11 @@ from companion.engine.referee import declarations
 from companion.engine.words import figure, signed
 
 from ... import values
+from ...forces.roster import Element, Roster
 from .. import ledger, lines
 from ..ledger_display import band_rows
 from ..score_display import tally
+from .changes import owner
 
 POINTS = Column("Points", 1.2, "center")
 
@@ -36,7 +38,7 @@ def ledger_turns(game: Game) -> range:
 def _points(game: Game) -> Beside:
     grids = [
         Grid(
-            game.scenario.sides[side],
+            f"Points: {game.scenario.sides[side]}",
             [Column("For", 5), POINTS],
             [
                 *([[reason, signed(amount)] for amount, reason in points.terms] or [["Nothing scored"]]),
@@ -61,7 +63,7 @@ def _ledger(game: Game) -> Iterator[Block]:
                 [game.scenario.turn_name(turn) if turn else "Besides", working or "Nothing", figure(points)]
             )
         rows.append([Strong("Total"), "", Strong(figure(totals[side]))])
-        grids.append(Grid(name, [Column("Turn", 1.9), Column("For", 5), POINTS], rows))
+        grids.append(Grid(f"Points: {name}", [Column("Turn", 1.9), Column("For", 5), POINTS], rows))
     (first, second), (ahead, behind) = game.scenario.sides.values(), totals.values()
     difference = ahead - behind
     extent, band = band_rows(game)[game.ledger_data["bands"].index(lines.band(game, difference))]
@@ -70,6 +72,24 @@ def _ledger(game: Game) -> Iterator[Block]:
     working = f"{first} {figure(ahead)} less {second} {figure(behind)} is {signed(difference)}{rounded}."
     yield Lines("", [f"{working} {band}: {extent}."])
     yield Beside(grids[:1], grids[1:])
+
+
+def losses(game: Game) -> Iterator[Beside]:
+    """Yield a table of losses for each commander, and for each side's units that have none."""
+    elements = [each for each in Roster(game).visible() if each.on_table] if game.data["roster"] else []
+    by_owner: dict[str, list[Element]] = {}
+    for element in sorted(elements, key=lambda each: game.scenario.side_number(each.side)):
+        by_owner.setdefault(owner(game, element), []).append(element)
+    grids = []
+    for name, own in by_owner.items():
+        rows: list[list[Cell]] = [[e.name, str(len(e.lost)), str(len(e.stands))] for e in own if e.lost]
+        lost, stands = sum(len(e.lost) for e in own), sum(len(e.stands) for e in own)
+        columns = [Column("Unit", 4), Column("Lost", 1, "center"), Column("Of", 1, "center")]
+        total = [Strong("The whole force"), Strong(str(lost)), Strong(str(stands))]
+        grids.append(Grid(f"Losses: {name}", columns, [*rows, total]))
+    if any(each.lost for each in elements):
+        half = (len(grids) + 1) // 2
+        yield Beside(grids[:half], grids[half:])
 
 
 def _conditions(game: Game) -> list[list[Cell]]:

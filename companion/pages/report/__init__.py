@@ -1,0 +1,1 @@
+"""The after-action report as pages of a game, and as files to post."""
