@@ -68,7 +68,17 @@ def _views(options: argparse.Namespace) -> list[View]:
             raise Refused(f"{path} is too big to be a saved game.")
         game = saved.read(path.read_bytes(), scenario_files.from_data, chance)
         seat = _checked_seat(game.scenario, options.seat, commanders_in(game.head.state))
-        return [View(game.scenario, game.head, seat, id="", name=game.name, rows=lambda: game.rows)]
+        return [
+            View(
+                game.scenario,
+                game.head,
+                seat,
+                id="",
+                name=game.name,
+                rows=lambda: game.rows,
+                picture_file=game.pictures.get,
+            )
+        ]
 
     prerolls: list[str | None] = [None]
     if options.code is not None:

@@ -1,7 +1,7 @@
 """The parts that a printed sheet is made of. `companion.printing` turns a sheet into a page or a PDF."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from fractions import Fraction
 from typing import Literal
 
@@ -103,6 +103,15 @@ class Labels:
 
 
 @dataclass(frozen=True)
+class Illustration:
+    """One of the game's pictures, as wide as the page allows and up to nearly half as high."""
+
+    id: str
+    words: str
+    file: bytes = field(repr=False)  # a JPEG
+
+
+@dataclass(frozen=True)
 class Beside:
     """Two stacks of blocks, side by side."""
 
@@ -110,7 +119,7 @@ class Beside:
     right: Sequence[Grid | Lines | Chart]
 
 
-Block = Grid | Lines | Chart | Code | Codes | Labels | Beside
+Block = Grid | Lines | Chart | Code | Codes | Labels | Illustration | Beside
 
 
 @dataclass(frozen=True)

@@ -5,7 +5,8 @@ from itertools import groupby
 from typing import Any
 
 from companion.engine.game import Game
-from companion.engine.paper import Beside, Block, Column, Grid, Lines, Sheet
+from companion.engine.paper import Beside, Block, Column, Grid, Illustration, Lines, Sheet
+from companion.engine.pictures import Picture
 from companion.engine.rules import Printable, Rules
 from companion.engine.scenario import Scenario
 from companion.engine.scenario_data import SectionData
@@ -85,15 +86,25 @@ def _height(block: Grid | Lines) -> float:
     return 2 + sum(len(line) // 60 + 1 for line in block.lines)
 
 
-def briefing(view: View) -> list[Lines]:
+def briefing(view: View) -> list[Block]:
     """Return the scenario's briefings that a seat may read, and its own private one, for a sheet."""
-    blocks = []
+    blocks: list[Block] = []
     for each in view.panel("briefings_as_written"):
         if not each["is_private"]:
             blocks += [Lines(each["title"], []), *(_printed(view, part) for part in each["sections"])]
         elif each["key"] == view.seat:
             blocks += [Lines(each["title"], part["lines"]) for part in each["sections"]]
+        else:
+            continue
+        if each["picture"]:
+            blocks.append(_illustration(view, each["picture"]))
     return blocks
+
+
+def _illustration(view: View, picture: Picture) -> Block:
+    if file := view.picture_file(picture["id"]):
+        return Illustration(picture["id"], picture["words"], file)
+    return Lines("", [f"A picture is missing from this copy of the game: {picture['words']}"])
 
 
 def _may_print_briefing(game: Game) -> bool:

@@ -31,7 +31,7 @@ _EXTRAS = {
     "et_xmlfile": ("*.py",),
     "defusedxml": ("*.py",),
 }
-# ReportLab imports Pillow, which is not pure Python, but uses it only for pictures. No sheet has one.
+# ReportLab imports Pillow, which is not pure Python, but needs none of it for a JPEG file on disk.
 _STAND_INS = ("PIL/__init__.py", "PIL/Image.py")
 
 _PYODIDE_NOTICE = f"""Pyodide {runtime.PYODIDE}

@@ -20,6 +20,8 @@ from companion.engine.history.rows import Request
 
 Pairs = Iterable[tuple[str, str]]
 
+PICTURE = "_picture"  # the name of the file that a form may send with its action
+
 _NUMBER = re.compile(r"[0-9]{1,9}")
 _FACE = re.compile(r"-?[0-9]{1,9}")
 

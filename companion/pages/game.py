@@ -38,7 +38,7 @@ def respond(request: PageRequest, game: OpenGame, name: str = PLAY) -> Reply:
     if real_dice is not None:
         context.real_dice = real_dice
     if posted.action or real_dice is None:
-        reply = _answer(game, context, address, posted, from_script=request.from_script)
+        reply = _answer(game, request, address, posted)
     else:
         reply = show(game, context, address)
     return replace(reply, real_dice=real_dice)
@@ -70,10 +70,9 @@ def redirect_within(view: View, address: str) -> Reply:
     return redirect(f"/games/{view.id}/{view.seat}/{address.removeprefix('./')}")
 
 
-def _answer(
-    game: OpenGame, context: RequestContext, address: str, posted: Posted, *, from_script: bool
-) -> Reply:
+def _answer(game: OpenGame, request: PageRequest, address: str, posted: Posted) -> Reply:
     """Do what was posted. A script gets the next page instead of a redirect, which saves a round trip."""
+    context, from_script = request.context, request.from_script
     page = _page(game, context, address)
     view = page.view
     if "preview" in posted.about:
@@ -92,7 +91,9 @@ def _answer(
         attempt = _as_late(
             page, posted.request(view.seat, real_dice=context.real_dice and view.may_type_dice)
         )
-        row = _play(game, mending.request(page, posted, attempt))
+        if isinstance(request.picture, Refused):
+            raise request.picture
+        row = _play(game, mending.request(page, posted, replace(attempt, picture=request.picture)))
     except Refused as refusal:
         if question := mending.next_address(page, posted, refusal):
             return show(game, context, question) if from_script else redirect_within(view, question)
@@ -103,6 +104,8 @@ def _answer(
             return redirect_within(view, dice_page)
         page.asked.typed_dice, page.asked.typed_draws = posted.typed_dice, posted.typed_draws
         page.error, page.bad_field = refusal.message, refusal.field
+        if request.picture and not from_script and refusal.field != "picture":
+            page.error += " Choose the picture again too."  # No page can fill in a file.
         # An old screen's values would hide newer ones, and the next tap would put them back.
         is_mend = agreement.is_history_action(view.scenario, posted.action) or page.past is not None
         if is_mend or not isinstance(refusal, Stale):

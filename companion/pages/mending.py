@@ -10,6 +10,7 @@ from itertools import groupby
 from typing import Any
 from urllib.parse import urlencode
 
+from companion.engine import pictures
 from companion.engine.dice import Roll
 from companion.engine.errors import Refused, require
 from companion.engine.fields import Choice
@@ -90,6 +91,8 @@ def mend_page(game: OpenGame, page: Page) -> dict[str, Any]:
     posted = page.refused if page.refused.action == AMEND else replace(asked, action=AMEND)
     page.refused = posted  # The controls start with what this holds.
     fields, results = action.fields(posted.args), _results_so_far(page, action, posted)
+    if any(isinstance(field, pictures.Upload) and not field.default for field in fields):
+        fields = [field for field in fields if field.name != pictures.WORDS.name]  # It has no picture.
     entries = [each for each in action.entries if about and tells_of(each, about)][:1] or action.entries
     first = _results_to_show_first(results, entries[0]["rolls"] if len(entries) == 1 else [], about)
     openers = [field.name for field in fields if isinstance(field, Choice) and field.then]

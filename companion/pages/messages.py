@@ -19,6 +19,7 @@ class PageRequest:
     query: str = ""
     form: list[tuple[str, str]] | None = None  # None for a GET
     file: bytes | None = None  # the uploaded file's content
+    picture: bytes | Refused | None = None  # the picture sent with a game's form, or why it cannot be kept
     from_script: bool = False  # a page's script sent it, so the next page can stand in for a redirect
 
     @cached_property

@@ -96,7 +96,7 @@ class Phone:
             "has": record.position,
             "waiting": record.length - record.sent,
             "ahead": record.is_ahead,
-            "lacksPictures": len(record.lacks),
+            "lacksPictures": 0 if record.deleted_at else len(record.lacks),
             "parted": bool(record.theirs),
             "toRedo": len(record.to_redo),
         }

@@ -3,7 +3,7 @@
 import base64
 from dataclasses import dataclass
 
-from companion.engine import jpeg
+from companion.engine import jpeg, pictures
 from companion.engine.errors import Refused
 from companion.pages import curtain, routes, sheets
 from companion.pages.messages import Download, NoSuchPage, PageRequest, Reply, status_of
@@ -79,6 +79,11 @@ def _dispatch(storage: Storage, request: PageRequest, path: str) -> Reply:
             "This game is not on this phone. If you deleted it, the home page can bring it back."
         )
     request.context.convention_table = game.record.hall
+    if request.file:
+        try:
+            request.picture = pictures.cleaned(request.file)  # The page's script has shrunk it.
+        except Refused as refusal:
+            request.picture = refusal
     reply = curtain.guard(route.handler, request, game, **parts)
     if reply.real_dice is not None:
         games.remember_dice(storage, reply.real_dice)

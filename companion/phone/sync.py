@@ -83,8 +83,10 @@ def incoming(storage: Storage, id: str, seat: str, news: dict[str, Any]) -> None
             record.name = news["name"]
         if "real_dice" not in record.changed:
             games.remember_dice(storage, news["real_dice"])
-    elif news.get("unknown") and record.is_ahead:
-        game.agree_on(0)  # the server has lost it, so all of it goes up
+    elif news.get("unknown"):
+        record.lacks = []  # The server has lost the game.
+        if record.is_ahead:
+            game.agree_on(0)  # All of it goes up.
     if "deleted" not in record.changed:
         gone = news.get("deleted") and record.length == record.sent
         record.deleted_at = (record.deleted_at or games.now()) if gone else None

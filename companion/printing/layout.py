@@ -8,6 +8,7 @@ from collections.abc import Callable, Sequence
 from functools import partial
 from typing import NamedTuple
 
+from companion.engine import jpeg
 from companion.engine.paper import (
     Beside,
     Block,
@@ -17,6 +18,7 @@ from companion.engine.paper import (
     Code,
     Codes,
     Grid,
+    Illustration,
     Label,
     Labels,
     Lines,
@@ -42,6 +44,7 @@ from .shapes import (
     THICK,
     THIN,
     TITLE,
+    PlacedPicture,
     QrSquare,
     Rule,
     Shape,
@@ -62,6 +65,7 @@ SHORT_CELL = 10  # a cell of up to this many characters, such as "12 or more", i
 ROOMY_ROW = 2.35
 CODE_SIDE, TILE_SIDE, CODE_GAP = 11.0, 9.0, 0.6  # A tile is one of the small QR codes in a row.
 LABEL_WIDTH = 8.0
+PICTURE_HEIGHT = 340.0  # at most, in points: 12 cm in any size of type
 PAGE_NUMBER_HEIGHT = 2.2  # the height that is kept free for the page number
 BELOW_HEADING = 4.5  # a heading with less room than this below it goes to the next page
 
@@ -172,6 +176,8 @@ class Layout:
                     )
                 case Code():
                     y = self._code(block, x, y + BLOCK_GAP, width)
+                case Illustration():
+                    y = self._picture(block, x, y + BLOCK_GAP, width)
                 case Chart():
                     plot = charts.plot(block, width, self._writer.measure)
                     y = self._writer.room_for(
@@ -229,6 +235,14 @@ class Layout:
         y = self._writer.room_for(y, max(CODE_SIDE, height))
         self._writer.shapes.append(QrSquare(x, y, CODE_SIDE, code.link))
         return max(y + CODE_SIDE, place_text(self._writer, y + max(0, CODE_SIDE - height) / 2))
+
+    def _picture(self, picture: Illustration, x: float, y: float, width: float) -> float:
+        across, down = jpeg.size(picture.file)
+        scale = min(width / across, PICTURE_HEIGHT / self.size / down)
+        y = self._writer.room_for(y, down * scale)
+        left = x + (width - across * scale) / 2
+        self._writer.shapes.append(PlacedPicture(left, y, across * scale, down * scale, picture))
+        return y + down * scale
 
     def _tiles(self, tiles: Sequence[_Tile], narrowest: float, x: float, y: float, width: float) -> float:
         """Place small QR codes or labels in rows, with rules to cut along."""

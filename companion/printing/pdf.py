@@ -4,6 +4,8 @@ from collections.abc import Callable, Iterable, Sequence
 from functools import lru_cache
 from io import BytesIO
 from itertools import groupby
+from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Final, NamedTuple
 
 from reportlab import rl_config
@@ -14,7 +16,7 @@ from companion.engine.paper import Sheet
 from . import PAPERS, Part, qr
 from .font import font, measure, runs, warning
 from .layout import MARGIN, Layout, fit
-from .shapes import HAIRLINE, Box, QrSquare, Rule, Shape, Style, Text, Trace
+from .shapes import HAIRLINE, Box, PlacedPicture, QrSquare, Rule, Shape, Style, Text, Trace
 
 # ReportLab reads only the regular weight of a variable font, so bold text is drawn with an outline.
 _BOLD_OUTLINE = 0.045
@@ -108,6 +110,8 @@ def _draw(canvas: Canvas, shapes: Sequence[Shape], em: float) -> None:
                 _draw_box(canvas, shape, em)
             case QrSquare():
                 _draw_code(canvas, shape, em)
+            case PlacedPicture():
+                _draw_picture(canvas, shape, em)
             case Trace():
                 _draw_trace(canvas, shape, em)
         canvas.restoreState()
@@ -174,6 +178,21 @@ def _qr_code(link: str) -> tuple[int, str]:
                 bars.append(f"{x} {y} {length} 1 re")
             x += length
     return len(rows), " ".join([*bars, "f"])
+
+
+def _draw_picture(canvas: Canvas, placed: PlacedPicture, em: float) -> None:
+    """Draw a picture. The PDF holds each one once, however many sheets show it."""
+    name = f"picture{placed.picture.id}"
+    if not canvas.hasForm(name):
+        canvas.beginForm(name, 0, 0, 1, 1)
+        # ReportLab copies a JPEG file as it is. Given bytes it needs Pillow, which a phone lacks.
+        with TemporaryDirectory() as folder:
+            (file := Path(folder, f"{name}.jpg")).write_bytes(placed.picture.file)
+            canvas.drawImage(str(file), 0, 0, 1, 1)
+        canvas.endForm()
+    canvas.translate(placed.x * em, -(placed.y + placed.height) * em)
+    canvas.scale(placed.width * em, placed.height * em)
+    canvas.doForm(name)
 
 
 def _draw_trace(canvas: Canvas, trace: Trace, em: float) -> None:

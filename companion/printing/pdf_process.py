@@ -6,14 +6,25 @@ import subprocess
 import sys
 from collections.abc import Callable, Sequence
 from contextlib import suppress
+from io import BytesIO
+from typing import Any, NamedTuple
+
+from companion.engine.paper import Illustration
 
 from . import Part
 
 _PDF_FOLLOWS = b"pdf\n"  # The child prints a line for each finished part, then this line, then its result.
 
 
+class Packed(NamedTuple):
+    """A pickled part. Its pictures stay outside the pickle, so that 200 tables can share one map."""
+
+    pickled: bytes
+    pictures: list[Any]
+
+
 def run(
-    title: str, parts: Sequence[bytes], paper: str, progress: Callable[[int], object]
+    title: str, parts: Sequence[Packed], paper: str, progress: Callable[[int], object]
 ) -> tuple[bytes, str]:
     """Return the PDF that a child process makes, and its `font.warning`. Each part comes from `packed`."""
     # -P keeps the working folder off the path, so that the child imports only what this process would.
@@ -32,9 +43,15 @@ def run(
     return pdf, warning
 
 
-def packed(part: Part) -> bytes:
-    """Return the part as bytes that can be sent to the child process."""
-    return pickle.dumps(part)
+def packed(part: Part) -> Packed:
+    """Return the part in the form that is sent to the child process."""
+    file, buffers = BytesIO(), list[pickle.PickleBuffer]()
+    pickler = pickle.Pickler(file, 5, buffer_callback=buffers.append)
+    pickler.dispatch_table = {
+        Illustration: lambda each: (Illustration, (each.id, each.words, pickle.PickleBuffer(each.file)))
+    }
+    pickler.dump(part)
+    return Packed(file.getvalue(), [each.raw().obj for each in buffers])
 
 
 def _main() -> None:
@@ -46,7 +63,7 @@ def _main() -> None:
         sys.stdout.buffer.flush()
 
     title, packed_parts, paper = pickle.load(sys.stdin.buffer)
-    parts = [pickle.loads(each) for each in packed_parts]
+    parts = [pickle.loads(each.pickled, buffers=each.pictures) for each in packed_parts]
     pdf = write_parts(title, parts, paper, lambda done: send(b"%d\n" % done))
     send(_PDF_FOLLOWS + pickle.dumps((pdf, warning([part.sheets for part in parts]))))
 

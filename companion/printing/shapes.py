@@ -3,6 +3,8 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
+from companion.engine.paper import Illustration
+
 LEADING = 1.25  # a line's height, as a multiple of the type size
 BOLD_WIDTH = 1.08  # the width of bold text, as a multiple of plain text's
 HAIRLINE, THIN, THICK = 0.045, 0.09, 0.2  # the weights of rules
@@ -75,6 +77,15 @@ class QrSquare:
 
 
 @dataclass(frozen=True)
+class PlacedPicture:
+    x: float
+    y: float
+    width: float
+    height: float
+    picture: Illustration
+
+
+@dataclass(frozen=True)
 class Trace:
     """A chart's line, or the outline of one of its markers."""
 
@@ -85,7 +96,7 @@ class Trace:
     filled: bool = False
 
 
-Shape = Text | Rule | Box | QrSquare | Trace
+Shape = Text | Rule | Box | QrSquare | PlacedPicture | Trace
 
 
 def moved(shape: Shape, across: float, down: float) -> Shape:

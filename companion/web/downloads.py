@@ -9,6 +9,7 @@ from flask import Response, request, send_file
 from gevent.lock import BoundedSemaphore
 from werkzeug.exceptions import TooManyRequests
 
+from companion.engine import jpeg
 from companion.engine.paper import Beside, Block, Grid, Labels, Lines
 from companion.engine.view import View
 from companion.pages import sheets
@@ -62,7 +63,10 @@ def _length(blocks: Sequence[Block]) -> int:
 
 
 def long_pdf(
-    title: str, parts: Sequence[bytes], paper: str, progress: Callable[[int], object] = lambda done: None
+    title: str,
+    parts: Sequence[pdf_process.Packed],
+    paper: str,
+    progress: Callable[[int], object] = lambda done: None,
 ) -> Response:
     """Send a PDF that another process writes, so that play goes on. `pdf_process.packed` makes a part."""
     db.session.close()
@@ -84,6 +88,8 @@ def file(content: bytes, mimetype: str, title: str, ending: str, *, attached: bo
 
 def send(download: Download, *, attached: bool = True) -> Response:
     """Send a file. A browser saves one that is `attached`, and shows any other."""
+    if download.mimetype == jpeg.TYPE:
+        return _send_picture(download)
     response = send_file(
         BytesIO(download.content), download.mimetype, attached, download.name, conditional=False
     )
@@ -91,4 +97,13 @@ def send(download: Download, *, attached: bool = True) -> Response:
     response.headers["Cache-Control"] = "no-store"
     if download.warning:
         response.headers["X-Warning"] = quote(download.warning)
+    return response
+
+
+def _send_picture(picture: Download) -> Response:
+    """Send a picture that a browser may keep, but must ask for each time, since a seat can lose it."""
+    response = send_file(
+        BytesIO(picture.content), picture.mimetype, download_name=picture.name, etag=picture.name
+    )
+    response.headers["Cache-Control"] = "private, no-cache"
     return response

@@ -62,6 +62,7 @@ _RATES = {
     **dict.fromkeys(("scenario_api.create", "scenario_api.replace", "scenario_api.delete"), SCENARIOS),
 }
 _TAKES_A_GAME = {"api.import_game", "home.import_game", "sync.exchange"}
+_TAKES_A_PICTURE = {"api.act", "game.respond"}
 _TAKES_SCENARIOS = {"editor.upload", "editor.exchange"}
 
 
@@ -123,7 +124,9 @@ def _end_large_upload(error: BaseException | None) -> None:
 
 def _apply() -> None:
     endpoint = request.endpoint or ""
-    if endpoint in _TAKES_A_GAME or endpoint in _TAKES_AN_EVENT:
+    # A picture that is too big is still read, so that its form can come back with what was typed.
+    has_a_file = endpoint in _TAKES_A_PICTURE and request.mimetype == "multipart/form-data"
+    if has_a_file or endpoint in _TAKES_A_GAME or endpoint in _TAKES_AN_EVENT:
         request.max_content_length = LARGEST_FILE
         if request.content_length is None or LARGE_UPLOAD < request.content_length <= LARGEST_FILE:
             _begin_large_upload()

@@ -3,7 +3,7 @@
 from flask import Flask, Response, redirect, request, session
 from werkzeug.wrappers import Response as AnyResponse
 
-from companion.pages import curtain, home
+from companion.pages import curtain, forms, home
 from companion.pages import game as game_pages
 from companion.pages.messages import PageRequest, Reply
 from companion.pages.routes import ROUTES, Route
@@ -14,6 +14,7 @@ from . import (
     downloads,
     host,
     joining,
+    picture_uploads,
     play,
     published_reports,
     streams,
@@ -50,7 +51,11 @@ def _answer(**parts: str) -> AnyResponse:
 
 def _answer_for_game(**parts: str) -> AnyResponse:
     handler, page_request = _HANDLERS[request.endpoint or ""], read_request()
-    game = play.open_game(parts.pop("id"), parts.pop("seat"))
+    id, seat = parts.pop("id"), parts.pop("seat")
+    if request.files.get(forms.PICTURE):
+        play.open_game(id, seat)  # Only a seat may have the server work on a picture.
+        page_request.picture = picture_uploads.read(forms.PICTURE)
+    game = play.open_game(id, seat)
     table_pages.add_table(page_request.context, game.id)
     if page_request.context.convention_table:
         table_pages.follow_the_desk(game)

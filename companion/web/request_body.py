@@ -23,9 +23,10 @@ def raw_body() -> bytes:
     return content
 
 
-def json_body() -> dict[str, Any]:
+def json_body(text: str | None = None) -> dict[str, Any]:
+    """Return the JSON object in the body, or in a `text` that stands for the body. Raises Unreadable."""
     try:
-        given = json.loads(raw_body())
+        given = json.loads(raw_body() if text is None else text)
     except (ValueError, RecursionError):
         raise Unreadable("The body is not readable JSON.") from None
     if not isinstance(given, dict):
@@ -48,9 +49,9 @@ def phone_json() -> dict[str, Any]:
     return json_body()
 
 
-def body_of(schema: Schema) -> dict[str, Any]:
+def body_of(schema: Schema, text: str | None = None) -> dict[str, Any]:
     """Return the JSON body as the schema loads it. Raises Unreadable, naming the first fault."""
-    given = json_body()
+    given = json_body(text)
     try:
         body: dict[str, Any] = schema.load(given)
     except ValidationError as error:

@@ -1,7 +1,7 @@
 """Writes a whole event as one file, and reads and checks such a file.
 
 The file is a ZIP archive of `event.json` and each table's saved game. It holds every token and code, so that
-what was printed goes on working on another computer.
+what was printed goes on working on another computer. Pictures are files of their own, which tables share.
 """
 
 import json
@@ -10,14 +10,14 @@ import re
 import zlib
 from io import BytesIO
 from typing import Any, NamedTuple, NotRequired, TypedDict
-from zipfile import ZIP_DEFLATED, BadZipFile, ZipFile
+from zipfile import ZIP_DEFLATED, ZIP_STORED, BadZipFile, ZipFile
 
 import orjson
 from sqlalchemy.exc import OperationalError
 
-from companion.engine import clock, permissions
+from companion.engine import clock, permissions, pictures
 from companion.engine.errors import Damaged, Refused
-from companion.engine.history import sizes
+from companion.engine.history import row_pictures, sizes
 from companion.engine.history.checked_state import Tried
 from companion.engine.history.rows import Head, Row, stamp
 from companion.engine.scenario import REFEREE, Scenario
@@ -89,12 +89,13 @@ def write(event: Event) -> bytes:
     """
     file, tables, left_out = BytesIO(), [], []
     lengths: dict[str, int] = {}  # of each table's game, by its label
+    written: set[str] = set()  # the pictures' ids
     with ZipFile(file, "w", ZIP_DEFLATED) as archive:
         for table in event.tables:
             let_others_run()
             try:
                 game = games.as_referee(table.id)
-                content = game.export()
+                content, pictures_of_game = game.export(with_pictures=False), game.picture_files()
             except OperationalError:
                 raise  # the database is in trouble, and the game may be sound
             except Exception:
@@ -113,6 +114,10 @@ def write(event: Event) -> bytes:
             )
             archive.writestr(_member(tables[-1]), content)
             lengths[table.label] = len(content)
+            for id in sorted(pictures_of_game.keys() - written):
+                archive.writestr(_picture_member(id), pictures_of_game[id], ZIP_STORED)
+                lengths[table.label] += len(pictures_of_game[id])
+                written.add(id)
             _require_restorable(file, archive, lengths)
         index = Index(
             format=FORMAT,
@@ -158,7 +163,7 @@ def _require_restorable(file: BytesIO, archive: ZipFile, lengths: dict[str, int]
     if file.tell() > LARGEST_FILE * 0.99 or _unpacked_size(archive) > LARGEST_UNPACKED:
         raise Refused(
             "This event is too big for a file that could be restored. A backup of the server holds it all. "
-            f"Or save its longest games one by one, such as {max(lengths, key=lengths.__getitem__)}, "
+            f"Or save its biggest games one by one, such as {max(lengths, key=lengths.__getitem__)}, "
             "and remove those tables."
         )
 
@@ -169,6 +174,18 @@ def _unpacked_size(archive: ZipFile) -> int:
 
 def _member(table: Listed) -> str:
     return f"slot-{table['slot']}-table-{table['number']}.json"
+
+
+def _picture_member(id: str) -> str:
+    return f"pictures/{id}.jpg"
+
+
+def read_pictures(archive: ZipFile, rows: list[Row]) -> dict[str, bytes]:
+    """Return the checked files of those pictures that a game's rows name. Raises Refused."""
+    held = [id for id in row_pictures.named_in(rows) if _picture_member(id) in archive.namelist()]
+    if len(held) > pictures.MOST_AFTER_MERGING:
+        raise Damaged(_CHANGED)
+    return {id: pictures.checked(id, _unpacked(archive, _picture_member(id))) for id in held}
 
 
 def _unpacked(archive: ZipFile, name: str) -> bytes:

@@ -4,6 +4,7 @@ import secrets
 from collections.abc import Callable, Sequence
 from datetime import UTC, datetime
 from typing import NamedTuple
+from zipfile import ZipFile
 
 from sqlalchemy import bindparam, delete, insert, select, update
 
@@ -40,7 +41,7 @@ def restore(content: bytes, progress: Callable[[int, int], None] = lambda done, 
             places = []
             for table, game in zip(tables, found, strict=True):
                 players = plans.checked_players(game.scenario, table["players"])
-                id = batch.add(_keep_game(table, game))
+                id = batch.add(_keep_game(archive, table, game))
                 places.append(Place(id, table["slot"], table["number"], players))
             # No other request runs from here on, so what is free now stays free.
             if same_codes := _free_codes(index):
@@ -56,13 +57,16 @@ def restore(content: bytes, progress: Callable[[int, int], None] = lambda done, 
     return Restored(id, same_codes, index["left_out"])
 
 
-def _keep_game(table: Listed, game: files.CheckedGame) -> str:
+def _keep_game(archive: ZipFile, table: Listed, game: files.CheckedGame) -> str:
     rows = game.rows()
+    pictures = files.read_pictures(archive, rows)
     # With its own id, a referee's phone that has played on meanwhile can bring its actions in.
     wanted = None if games.is_taken(table["id"]) else table["id"]
     played = clock.parse_time(rows[-1]["at"])
     at = played and min(_in_utc(played), games.utc_now())
-    id, _ = games.keep(game.name, game.scenario, game.head, rows, wanted, played_at=at, commit=False)
+    id, _ = games.keep(
+        game.name, game.scenario, game.head, rows, wanted, files=pictures, played_at=at, commit=False
+    )
     return id
 
 

@@ -60,6 +60,15 @@ class ActionRequest(Schema):
     )
 
 
+class ActionWithPicture(Schema):
+    request = fields.Nested(
+        ActionRequest, **described("A `note` or an `add_briefing_picture`.", required=True)
+    )
+    picture = fields.String(
+        required=True, metadata={"format": "binary", "description": "A JPEG, PNG, WebP or GIF file."}
+    )
+
+
 class Seats(Schema):
     id = fields.String(required=True)
     seats = fields.Dict(fields.String(), fields.String(), **described("Each seat's token.", required=True))

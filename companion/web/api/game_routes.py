@@ -2,6 +2,7 @@
 
 import json
 import re
+from dataclasses import replace
 from typing import Any
 
 from flask import Blueprint, Response, abort, request
@@ -15,10 +16,11 @@ from companion.engine.history.saved import GAME_NAME, NotAGame
 from companion.engine.scenario import REFEREE, TABLE
 from companion.engine.type_checks import matcher
 from companion.mechanics.dice.notation import read_throw
+from companion.pages import pictures
 from companion.pages.forms import Unreadable
 from companion.store import games, seats
 
-from .. import downloads, host, joining, referee_contact, streams, wrong_guesses
+from .. import downloads, host, joining, picture_uploads, referee_contact, streams, wrong_guesses
 from ..request_body import bearer, body_of, raw_body
 from . import bodies, scenario_routes
 
@@ -117,18 +119,33 @@ def view(id: str) -> Response:
 
 @routes.post("/games/<id>/actions")
 def act(id: str) -> Response:
-    request.get_data()  # The body is read before the game, or a slow sender could act on an old state.
-    game, body = _open(id), body_of(_ACTION)
+    # The body is read before the game, or a slow sender could act on an old state.
+    if request.mimetype == "multipart/form-data":
+        picture, text = _picture(id), request.form.get("request", "")
+    else:
+        picture, text = None, None
+        request.get_data()
+    game, body = _open(id), body_of(_ACTION, text)
     if game.seat == REFEREE:
         referee_contact.current().heard(id, checks_in=False)
     dice = body["dice"]
     require(all(map(_IS_WHOLE, dice or ())), "A die's face is a whole number that the die can show.", "dice")
     args, draws = body["args"] or {}, body["draws"] or ()
-    game.play(
-        Request(game.seat, body["action"], body["rev"], body["key"], args, dice, draws, late=body["late"])
-    )
+    asked = Request(game.seat, body["action"], body["rev"], body["key"], args, dice, draws, late=body["late"])
+    game.play(replace(asked, picture=picture))
     streams.announce(id, game.head.rev)
     return _json(game.view().as_json())
+
+
+def _picture(id: str) -> bytes:
+    """Return the shrunk picture of an action that is sent in parts. Raises Refused."""
+    _open(id)  # Only a seat may have the server work on a picture.
+    if "picture" not in request.files or "request" not in request.form:
+        raise Unreadable("Send the action's JSON as the part “request”, and a file as the part “picture”.")
+    picture = picture_uploads.read("picture")
+    if isinstance(picture, Refused):
+        raise picture
+    return picture
 
 
 @routes.post("/games/<id>/seats")
@@ -170,6 +187,11 @@ def stream(id: str) -> Response:
 @routes.get("/games/<id>/sheets/<name>.pdf")
 def sheet(id: str, name: str) -> Response:
     return downloads.pdf(_open(id).view(), name, joining.SeatInvites())
+
+
+@routes.get("/games/<id>/pictures/<picture>.jpg")
+def picture(id: str, picture: str) -> Response:
+    return downloads.send(pictures.download(_open(id), picture))
 
 
 @routes.get("/games/<id>/export")

@@ -14,7 +14,7 @@ _ERRORS = {
     400: "Unreadable",
     401: "Not a token of this game, event or scenario, or no host key where the server has one",
     403: "Not this seat's to do",
-    404: "No such game, sheet, event or scenario",
+    404: "No such game, sheet, picture, event or scenario",
     409: "The game has moved on since `rev`",
     413: "Too big",
     422: "Against the rules, dice are missing or wrong, the game is damaged, or the scenario has problems",
@@ -70,6 +70,8 @@ def _paths() -> dict[str, dict[str, Any]]:
         _query("only", "One table, by its game's id, or one slot, as `slot-2`.", type="string"),
         _query("address", "Which of the server's addresses the QR codes hold.", type="string"),
     ]
+    act = _post("Take an action", bodies.ActionRequest, bodies.View, 400, *token_errors, 403, 409, 429)
+    act["post"]["requestBody"]["content"]["multipart/form-data"] = {"schema": bodies.ActionWithPicture}
     return {
         "/scenarios": _get("The installed scenarios", _content(bodies.Scenarios))
         | {
@@ -104,9 +106,7 @@ def _paths() -> dict[str, dict[str, Any]]:
             "Start a new game from an export", _SAVED_GAME, bodies.Seats, 400, 401, 429, status=201
         ),
         "/games/{id}": _get("The seat's view", _content(bodies.View), *token_errors, 422),
-        "/games/{id}/actions": _post(
-            "Take an action", bodies.ActionRequest, bodies.View, 400, *token_errors, 403, 409
-        ),
+        "/games/{id}/actions": act,
         "/games/{id}/seats": _post(
             "Add a commander; the referee only",
             bodies.NewSeat,
@@ -138,6 +138,11 @@ def _paths() -> dict[str, dict[str, Any]]:
             _content(binary, "application/pdf"),
             *(*token_errors, 403, 422, 429),
             parameters=[paper],
+        ),
+        "/games/{id}/pictures/{picture}.jpg": _get(
+            "A picture on a note or a briefing that the seat may read",
+            _content(binary, "image/jpeg"),
+            *(*token_errors, 422),
         ),
         "/games/{id}/export": _get(
             "The whole game as one file; the referee only", _content(_SAVED_GAME), *token_errors, 403, 422

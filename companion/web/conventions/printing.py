@@ -1,5 +1,6 @@
 """The pages and PDFs of an event's print pack."""
 
+from functools import partial
 from ipaddress import ip_address
 from urllib.parse import urlencode, urlsplit
 
@@ -12,6 +13,7 @@ from companion.engine.view import View
 from companion.pages.sheets import print_page
 from companion.printing import Part, pdf_process, print_pack, qr
 from companion.printing.seat_codes import JoinKeys
+from companion.store import picture_files
 from companion.store.conventions import standings
 from companion.store.conventions.batches import let_others_run
 from companion.store.conventions.events import Event, Table
@@ -132,13 +134,29 @@ def pack_pdf(id: str) -> Response:
     with progress.tracked(id) as report:
         report(0, len(tables))
         parts = []
+        files: dict[str, bytes] = {}
         for table, pack_table in tables:
-            referee = View(pack_table.scenario, load_head(table.game), REFEREE, id=table.id, name=table.label)
+            file = partial(_shared_picture, files, table.id)
+            referee = View(
+                pack_table.scenario,
+                load_head(table.game),
+                REFEREE,
+                id=table.id,
+                name=table.label,
+                picture_file=file,
+            )
             parts.append(pdf_process.packed(print_pack.table_sheets(venue, pack_table, referee)))
             let_others_run()
         return downloads.long_pdf(
             f"{event.name} print pack", parts, paper, lambda done: report(done, len(tables))
         )
+
+
+def _shared_picture(files: dict[str, bytes], game_id: str, id: str) -> bytes | None:
+    """Return a table's picture. `files` keeps those read so far, since many tables have the same map."""
+    if id not in files and (file := picture_files.read(game_id, id)):
+        files[id] = file
+    return files.get(id)
 
 
 @routes.get("/events/<id>/codes")

@@ -6,6 +6,7 @@ import "./fields.js";
 import "./clock-and-desk.js";
 import "../common/install.js";
 import "./keypad.js";
+import "./picture-chooser.js";
 import "./stream.js";
 import "./save.js";
 import { gameAt } from "../common/addresses.js";

@@ -24,8 +24,9 @@ export function sendButtonOf(form) {
   return buttons.length === 1 ? buttons[0] : buttons.find((button) => !button.name);
 }
 
+/** Returns what a form sends. A picture is named by its key, and is added when the tap goes out. */
 export function fieldsOf(form, submitter) {
-  const fields = new URLSearchParams(new FormData(form));
+  const fields = new URLSearchParams([...new FormData(form)].filter(([, value]) => typeof value === "string"));
   if (submitter?.name) fields.append(submitter.name, submitter.value);
   return fields;
 }

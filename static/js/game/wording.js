@@ -22,7 +22,7 @@ export function describe(controls) {
     const group = control.closest("[role=radiogroup]") ?? control.closest("fieldset")?.querySelector("legend");
     const [field, value] = isChoice(control)
       ? [wordsOf(group), control.checked ? name : `not ${name}`]
-      : [name, (control.selectedOptions?.[0].text ?? control.value) || "nothing"];
+      : [name, control.dataset.described ?? ((control.selectedOptions?.[0].text ?? control.value) || "nothing")];
     fields.set(field, [...(fields.get(field) ?? []), value]);
   }
   return [...fields].map(([field, values]) => [field, values.join(", ")].filter(Boolean).join(": "));

@@ -8,6 +8,7 @@ import { hideNotice, showNotice } from "../common/notices.js";
 import { recall } from "../common/storage.js";
 import { within } from "../common/waiting.js";
 import { call, engine, fail, start } from "./engine.js";
+import { toBase64 } from "./files.js";
 import { syncScenarios } from "./scenarios.js";
 import { syncGames } from "./sync.js";
 
@@ -55,6 +56,7 @@ async function store(address, text) {
   const { id, seat } = gameAt(address);
   const reply = await waitFor(call({ call: "news", id, seat, text }));
   if (!reply) return fail(NO_ANSWER);
+  if (engine.games[id]?.lacksPictures) syncGames();
   if (!reply.error) return hideNotice("storage");
   showNotice("storage", `This game is safe on the server, but cannot go on without it. ${reply.error}`);
 }
@@ -74,12 +76,13 @@ export async function answersFirst(address) {
  * Resolves with `{ status, text }` or `{ error }`. It resolves with null, which leaves the request to the server,
  * if the copy is missing or older than the page, or if Python has failed.
  */
-export async function answer(address, body) {
+export async function answer(address, body, picture) {
   const stillNeeded = () => !serverCanAnswer(address);
   if (recall("offline") === "installed") await waitFor(start(), stillNeeded);
   const copy = copyAt(address);
   if (!copy || (copy.rev < shownRev() && !needsPhone(address))) return null;
-  const reply = await waitFor(askPython(address, body && [...body]), stillNeeded);
+  const file = picture && (await toBase64(picture));
+  const reply = await waitFor(askPython(address, body && [...body], file), stillNeeded);
   // A worker that lived on might yet run the tap, with other dice than the server's.
   if (!reply) fail(NO_ANSWER);
   return engine.state === "failed" ? null : (reply.result ?? { error: reply.error });

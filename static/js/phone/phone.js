@@ -8,6 +8,7 @@ import "../game/page.js";
 import "../rehearsal/page.js";
 import "../common/outside-game.js";
 import "../common/print-toolbar.js";
+import "./pictures.js";
 import { gameAt } from "../common/addresses.js";
 import { needsPhone, server } from "../common/connection.js";
 import { gameElement, shownRev } from "../common/dom.js";

@@ -54,6 +54,7 @@ function statusLine(game) {
     const warning = setup.cached && !setup.opensOffline ? ". Keep this page open." : "";
     return `On this phone · ${game.waiting ? actions(game.waiting) : "nothing"} waiting to be sent${warning}`;
   }
+  if (game?.lacksPictures && !isStaticSite) return "Copying this game's pictures to this phone…";
   if (engine.progress !== null && isReady() && Date.now() - readySince < READY_SHOWN_MS) {
     return setup.opensOffline ? READY : `${READY}, while this page stays open`;
   }

@@ -42,24 +42,27 @@ async function exchange(id, seat) {
 }
 
 // A game is `parted` when its history differs from the server's. It then waits for the referee to choose one.
-const gamesToSend = () => Object.entries(engine.games).filter(([, game]) => game.ahead && !game.parted);
+const gamesOutOfStep = () =>
+  Object.entries(engine.games).filter(([, game]) => (game.ahead && !game.parted) || game.lacksPictures);
+
+const progressOf = (id) => `${engine.games[id]?.has} ${engine.games[id]?.lacksPictures}`;
 
 async function syncDueGames() {
   if (running || isStaticSite || engine.state !== "ready") return;
   running = true;
   clearTimeout(timer);
-  for (const [id, game] of gamesToSend()) due.set(id, game.seats[0]);
+  for (const [id, game] of gamesOutOfStep()) due.set(id, game.seats[0]);
   let stalled = false;
   for (const [id, seat] of [...due]) {
     due.delete(id);
     const justRefused = Date.now() < (refusals.get(id)?.until ?? 0);
-    const oldPosition = engine.games[id]?.has;
+    const before = progressOf(id);
     if (justRefused || !(await exchange(id, seat))) due.set(id, seat);
-    stalled ||= engine.games[id]?.has === oldPosition;
+    stalled ||= progressOf(id) === before;
     engine.dispatchEvent(new CustomEvent("synced", { detail: id }));
   }
   running = false;
-  if (due.size || gamesToSend().length) timer = setTimeout(syncDueGames, stalled ? RETRY_MS : CONTINUE_MS);
+  if (due.size || gamesOutOfStep().length) timer = setTimeout(syncDueGames, stalled ? RETRY_MS : CONTINUE_MS);
 }
 
 /** Syncs the open game, or every game if none is open. Games with unsent actions are always included. */
