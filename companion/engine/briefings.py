@@ -13,10 +13,11 @@ from .rules import NOBODY, Rules
 from .scenario_data import BriefingData, SectionData
 
 PICTURES = "briefing_pictures"
+ADD_PICTURE = "add_briefing_picture"
 
 rules = Rules()
 rules.keeps(PICTURES, dict[str, Picture], {})  # by the briefing's key
-rules.let_without_referee(NOBODY, "add_briefing_picture", "remove_briefing_picture")
+rules.let_without_referee(NOBODY, ADD_PICTURE, "remove_briefing_picture")
 
 
 class Briefing(TypedDict):

@@ -104,7 +104,7 @@ class Labels:
 
 @dataclass(frozen=True)
 class Illustration:
-    """One of the game's pictures, as wide as the page allows and up to nearly half as high."""
+    """One of the game's pictures, which takes up to a third of a page."""
 
     id: str
     words: str

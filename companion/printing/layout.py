@@ -65,7 +65,7 @@ SHORT_CELL = 10  # a cell of up to this many characters, such as "12 or more", i
 ROOMY_ROW = 2.35
 CODE_SIDE, TILE_SIDE, CODE_GAP = 11.0, 9.0, 0.6  # A tile is one of the small QR codes in a row.
 LABEL_WIDTH = 8.0
-PICTURE_HEIGHT = 340.0  # at most, in points: 12 cm in any size of type
+PICTURE_HEIGHT, LEAST_PICTURE_HEIGHT = 285.0, 225.0  # in points: 10 and 8 cm, in any size of type
 PAGE_NUMBER_HEIGHT = 2.2  # the height that is kept free for the page number
 BELOW_HEADING = 4.5  # a heading with less room than this below it goes to the next page
 
@@ -237,11 +237,15 @@ class Layout:
         return max(y + CODE_SIDE, place_text(self._writer, y + max(0, CODE_SIDE - height) / 2))
 
     def _picture(self, picture: Illustration, x: float, y: float, width: float) -> float:
-        across, down = jpeg.size(picture.file)
-        scale = min(width / across, PICTURE_HEIGHT / self.size / down)
-        y = self._writer.room_for(y, down * scale)
+        """Place a picture in the middle. It is made a little smaller if it then fits on this page."""
+        writer, (across, down) = self._writer, jpeg.size(picture.file)
+        height, room = PICTURE_HEIGHT / self.size, writer.page_at(y)[1] + writer.page_height - y - PAD_Y
+        if writer.multipage and room >= LEAST_PICTURE_HEIGHT / self.size:
+            height = min(height, room)
+        scale = min(width / across, height / down)
+        y = writer.room_for(y, down * scale)
         left = x + (width - across * scale) / 2
-        self._writer.shapes.append(PlacedPicture(left, y, across * scale, down * scale, picture))
+        writer.shapes.append(PlacedPicture(left, y, across * scale, down * scale, picture))
         return y + down * scale
 
     def _tiles(self, tiles: Sequence[_Tile], narrowest: float, x: float, y: float, width: float) -> float:

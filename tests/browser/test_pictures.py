@@ -34,7 +34,7 @@ def test_a_photo_is_shrunk_before_it_is_sent_and_outlasts_a_reload(new_phone, ne
     expect(phone.error).to_be_empty()
     phone.page.reload()
     expect_shown(form.locator("img"), 1200)
-    assert violations(phone.page) == []
+    assert violations(phone) == []
 
     phone.page.evaluate("""() => {
       const send = fetch;

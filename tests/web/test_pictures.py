@@ -5,6 +5,7 @@ import json
 import re
 from io import BytesIO
 from random import Random
+from urllib.parse import urljoin
 from zipfile import ZipFile
 
 import pytest
@@ -14,7 +15,7 @@ from companion.engine import pictures
 from companion.engine.history import saved
 from tests.phone.fake_phone import FakePhone
 from tests.support.pictures import as_file, assert_is_the_shrunk_photo, photo, plain, send, sizes_by_page
-from tests.web.clients import API, Game, Server, error, ok
+from tests.web.clients import API, Game, Seat, Server, error, ok
 from tests.web.conventions.event_client import Event, new_event
 from tests.web.forms import Browser
 
@@ -143,8 +144,9 @@ def test_a_briefings_picture_is_shown_and_printed_for_its_side_alone(server, gam
     assert sizes_by_page(game.german.get("/sheets/briefing.pdf").data) == [[]]
     phone.open("print/forces")
     (image,) = phone.page.all(tag="img", alt="Drop points")
-    assert phone.open(image["src"].replace(".jpg", "x.jpg")).status_code == 404
+    assert phone.client.get(urljoin(phone.address, image["src"])).data == fetch(game.us, id).data
 
+    ok(send(game.referee, "add_briefing_picture", plain(), briefing=US_BRIEFING, words="Drop points"))
     game.referee.do("remove_briefing_picture", {"briefing": US_BRIEFING})
     assert fetch(game.us, id).status_code == 404
     game.referee.do("undo")
@@ -201,8 +203,10 @@ def test_an_events_file_and_pack_hold_a_shared_map_once(server, tmp_path):
 
 def test_a_prepared_game_brings_its_map_to_every_table(server, game, phone):
     ok(send(game.referee, "add_briefing_picture", plain(), briefing=US_BRIEFING, words="Map"))
-    phone.open("/events/")
-    assert False, phone.page.all(tag="a")
+    phone.open("/events/new")
+    phone.submit("plan", name="Salute", dice="each", **{"g1-source": f"like.{game.id}", "g1-count": "2"})
+    tables = server.sql("SELECT game_id, token FROM seats WHERE seat = 'us' AND game_id != ?", game.id)
+    assert [on_briefing(server, Seat(server, *each)) for each in tables] == [[("Map", (60, 40))]] * 2
 
 
 def test_pictures_go_both_ways_when_a_phone_and_the_server_have_been_apart(server, game):
@@ -231,4 +235,5 @@ def test_a_game_played_again_on_a_phone_takes_its_map_to_the_server(server):
     phone.page(f"{first}briefings", plain(), _do="add_briefing_picture?briefing=1", _rev="0", _key="a")
     id = phone.page(f"shelf/{first.split('/')[1]}/again", csrf_token="")["address"].split("/")[1]
     phone.sync(id)
-    assert sizes_by_page(phone.client.get(f"/games/{id}/referee/print/forces.pdf").data)[0] == [(60, 40)]
+    cards = phone.client.get(f"/games/{id}/referee/print/forces.pdf").data
+    assert [page for page in sizes_by_page(cards) if page] == [[(60, 40)]]

@@ -238,6 +238,8 @@ def _told(game: Game, action: str, past: Past, new: Played) -> tuple[str, list[E
             for each in added
             if each["kind"] != "step"
         ]
+        for line in lines:
+            line.pop("picture", None)  # It stays on the note's own line, which later mends can reach.
         verb = "Put back" if old.get("struck") else "Changed" if added else "Left as it was"
         summary, label = f"{verb}: {label}.", f"changing {label}"
     elif game.side and game.has_referee:

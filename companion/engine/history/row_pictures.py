@@ -13,8 +13,7 @@ from .rows import Head, LogLine, Played, Row, Rows
 
 def named_in(rows: Iterable[Row]) -> list[str]:
     """Return the id of each picture that these rows put on a note or a briefing, or take off one."""
-    actions = (played for row in rows for played in (row, *row.get("revised", ())))
-    return list(dict.fromkeys(id for played in actions for id in _named_by(played)))
+    return list(dict.fromkeys(id for played in _actions(rows) for id in _named_by(played)))
 
 
 def may_see(game: Game, id: str, naming: Iterable[Row], lines: Callable[[int, int], list[LogLine]]) -> bool:
@@ -25,13 +24,7 @@ def may_see(game: Game, id: str, naming: Iterable[Row], lines: Callable[[int, in
     if any(each["picture"] and each["picture"]["id"] == id for each in briefings.readable(game)):
         return True
     # The log shows a mended note where the note was first written.
-    revs = {
-        rev
-        for row in naming
-        for played in (row, *row.get("revised", ()))
-        if id in _named_by(played)
-        for rev in (row["rev"], played["rev"])
-    }
+    revs = {played["rev"] for played in _actions(naming) if id in _named_by(played)}
     return any("picture" in line and line["picture"]["id"] == id for rev in revs for line in lines(rev, rev))
 
 
@@ -65,8 +58,15 @@ def file_to_keep(head: Head, row: Row, sent: bytes, held: Collection[str]) -> di
     return {id: sent}
 
 
+def _actions(rows: Iterable[Row]) -> Iterator[Played]:
+    """Yield each row, and after a mend the actions that it changed."""
+    return (played for row in rows for played in (row, *row.get("revised", ())))
+
+
 def _named_by(played: Played) -> Iterator[str]:
     found = [entry["picture"]["id"] for entry in played["entries"] if "picture" in entry]
+    if played["action"] == briefings.ADD_PICTURE:  # It changes nothing if the picture is there already.
+        found.append(str(played["args"].get("picture")))
     for path, old, new in played["delta"]:
         if path[0] == briefings.PICTURES and path[-1] != "words":
             found += _ids_in([*old, *new])
