@@ -1,5 +1,6 @@
 """Choosing a picture on a phone, with and without the server."""
 
+import pytest
 from playwright.sync_api import expect
 
 from tests.browser.axe import violations
@@ -11,6 +12,11 @@ HAS_ALL_PICTURES = """async () => {
   const { engine } = await import(new URL("phone/engine.js", document.querySelector("[src$='game.js']").src));
   return Object.values(engine.games).every((game) => game.rev === 1 && !game.lacksPictures);
 }"""
+
+
+@pytest.fixture
+def server(own_server):
+    return own_server
 
 
 def choose(form, file):
@@ -46,16 +52,16 @@ def test_a_photo_is_shrunk_before_it_is_sent_and_outlasts_a_reload(new_phone, ne
     expect(form.locator("img")).to_have_count(0)
 
 
-def test_with_no_server_pictures_are_shown_taken_and_printed_and_then_sent(new_phone, own_server):
-    game = own_server.new_game()
-    phone = ready(new_phone(through=own_server, host=INSECURE, offline=True).join(game))
-    player = new_phone(through=own_server).join(game, "us")
+def test_with_no_server_pictures_are_shown_taken_and_printed_and_then_sent(new_phone, server, network):
+    game = server.new_game()
+    phone = ready(new_phone(through=network, host=INSECURE, offline=True).join(game))
+    player = new_phone(through=network).join(game, "us")
     player.visit("log")
     choose(player.find("#note"), plain(size=(70, 40)))
     player.act("Add the note")
     phone.shows(1)
     phone.until(lambda: phone.page.evaluate(HAS_ALL_PICTURES), "the player's picture to be copied")
-    own_server.kill()
+    server.kill()
 
     phone.tab("Log")
     expect_shown(phone.find(".log img"), 70)
@@ -72,7 +78,7 @@ def test_with_no_server_pictures_are_shown_taken_and_printed_and_then_sent(new_p
         phone.tap("PDF A4")
     assert [page for page in sizes_by_page(download.value.path().read_bytes()) if page] == [[(1200, 1600)]]
 
-    own_server.start()
+    server.start()
     phone.follow("Back")
     phone.until(lambda: game.rev == 2, "the map to be sent")
     player.visit("briefings")

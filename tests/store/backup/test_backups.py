@@ -16,6 +16,7 @@ from companion.store.backup import schedule
 from tests.cli.conftest import start
 from tests.editor.sharing import Device
 from tests.editor.writing import RAID
+from tests.support.pictures import plain, send
 from tests.web.clients import Server, error, ok
 from tests.web.conventions.event_client import new_event
 from tests.web.forms import Browser
@@ -38,6 +39,7 @@ def run(monkeypatch, capsys):
 
 @pytest.fixture
 def backup(server, referee, run, tmp_path):
+    ok(send(referee, "note", plain(), text="The table"))
     referee.do("quick_start")
     run(server, "backup", tmp_path / "club.zip")
     return tmp_path / "club.zip"
