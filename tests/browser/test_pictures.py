@@ -44,7 +44,10 @@ def test_a_photo_is_shrunk_before_it_is_sent_and_outlasts_a_reload(new_phone, ne
 
     phone.page.evaluate("""() => {
       const send = fetch;
-      window.fetch = (address, options) => ((window.sent ??= options?.body?.get("_picture")), send(address, options));
+      window.fetch = (address, options) => {
+        window.sent ??= options?.body?.get("_picture");
+        return send(address, options);
+      };
     }""")
     phone.act("Add the note")
     assert_is_the_shrunk_photo(bytes(phone.page.evaluate("async () => [...await sent.bytes()]")))
