@@ -39,7 +39,6 @@ def run(monkeypatch, capsys):
 
 @pytest.fixture
 def backup(server, referee, run, tmp_path):
-    ok(send(referee, "note", plain(), text="The table"))
     referee.do("quick_start")
     run(server, "backup", tmp_path / "club.zip")
     return tmp_path / "club.zip"
@@ -65,6 +64,18 @@ def kept(server, kind):
 
 def url_of(server):
     return connections.locate(server.data, server.settings.database_url)
+
+
+@pytest.mark.both_databases
+def test_a_backup_brings_back_a_picture(server, referee, run, restore, tmp_path):
+    ok(send(referee, "note", plain(), text="The table"))
+    address = f"/pictures/{referee.log[-1]['picture']['id']}.jpg"
+    file = ok(referee.get(address)).data
+    run(server, "backup", tmp_path / "club.zip")
+    server.sql("UPDATE pictures SET file = ?", b"damaged")
+    error(referee.get(address), 404)
+    restore(server, tmp_path / "club.zip")
+    assert referee.get(address).data == file
 
 
 def test_restoring_goes_back_and_keeps_what_it_replaces(server, referee, backup, restore):
