@@ -1,15 +1,14 @@
 """Loads the server as a convention would: 500 phones on 50 games, at a steady rate of actions."""
 
 import asyncio
-import re
 import time
-from pathlib import Path
 from typing import Any
 
 from .actions import Referee
 from .client import Client, companion
 from .figures import Figures, percentile_95
 from .phones import Phone
+from .processes import cpu_seconds, peak_mb
 
 GAMES, SECONDS = 50, 10
 RATES = (20, 50)  # in actions a second, over all the games
@@ -69,14 +68,14 @@ class SimulatedPhones:
         async with asyncio.timeout(SECONDS + 3 * GRACE_SECONDS):
             while self.listening < len(phones):
                 await asyncio.sleep(0.1)
-            start, busy_before = time.perf_counter() + 1, _cpu_seconds(self.client.pid)
+            start, busy_before = time.perf_counter() + 1, cpu_seconds(self.client.pid)
             await asyncio.gather(
                 *(self.referee(each, start + at / self.rate) for at, each in enumerate(referees))
             )
         expected, ended = len(self.sent) * (len(PLAYERS) + 1), time.perf_counter()
         while len(self.delays) < expected and time.perf_counter() < ended + GRACE_SECONDS:
             await asyncio.sleep(0.1)
-        busy = (_cpu_seconds(self.client.pid) - busy_before) / (time.perf_counter() - start + 1)
+        busy = (cpu_seconds(self.client.pid) - busy_before) / (time.perf_counter() - start + 1)
         for phone in phones:
             phone.cancel()
         p95 = round(percentile_95(self.delays), 1)
@@ -85,23 +84,8 @@ class SimulatedPhones:
             "of": expected,
             "p95_ms": p95,
             "server_cores": round(busy, 2),
-            "server_mb": _peak_mb(self.client.pid),
+            "server_mb": peak_mb(self.client.pid),
         }
-
-
-def _process_file(pid: int, name: str) -> str:
-    """Return a process's file in /proc. Without Linux it is empty, so memory and processor time read 0."""
-    file = Path(f"/proc/{pid}/{name}")
-    return file.read_text() if file.exists() else ""
-
-
-def _peak_mb(pid: int) -> int:
-    found = re.search(r"VmHWM:\s+(\d+)", _process_file(pid, "status"))
-    return round(int(found[1]) / 1024) if found else 0
-
-
-def _cpu_seconds(pid: int) -> float:
-    return sum(map(int, _process_file(pid, "stat").split()[13:15])) / 100
 
 
 def measure() -> Figures:

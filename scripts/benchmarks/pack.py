@@ -7,10 +7,13 @@ from statistics import median
 from typing import Any
 
 from .client import Client, companion
-from .figures import Figures, percentile_95
+from .figures import Figures, percentile_95, target
+from .processes import cpu_seconds
 
 TABLE_COUNTS = (12, 24, 48)
 RUNS = 3
+# A table of the largest pack may take this many times as long as one of the smallest, to allow for noise.
+TARGET_GROWTH = 1.1
 LONG_GAME_ACTIONS = 3000
 
 
@@ -47,15 +50,24 @@ def _spread(waits: list[float]) -> dict[str, float]:
 def measure() -> Figures:
     figures: Figures = {}
     with companion() as client, ThreadPoolExecutor(1) as other_laptop:
+        each_table = []
         for tables in TABLE_COUNTS:
             plan = {"name": "Bench", "scenario": "causeway", "tables": tables, "dice": "each"}
             event = client.api("/events", body=plan)
             pack = (client.port, f"/events/{event['id']}/pack.pdf", event["token"])
+            before = cpu_seconds(client.pid)
             seconds = median(_time_fetch(*pack) for _ in range(RUNS)) / 1000
+            busy = (cpu_seconds(client.pid) - before) / RUNS
+            each_table.append(seconds / tables)
             figures[f"A print pack of {tables} pre-rolled Causeway tables"] = {
                 "seconds": round(seconds, 2),
                 "ms_a_table": round(1000 * seconds / tables),
+                "cpu_ms_a_table": round(1000 * busy / tables),
             }
+        growth = round(each_table[-1] / each_table[0], 2)
+        figures["A table's time in the largest pack, to that in the smallest"] = {"ratio": growth} | target(
+            growth, TARGET_GROWTH
+        )
 
         game = _Game(client)
 
