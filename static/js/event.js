@@ -1,10 +1,12 @@
 // The entry script of an event's pages. Those that show tables keep themselves up to date.
 
+// The stream imports this. Naming it here saves a round trip on the first visit.
+import "./common/connection.js";
 import { parse } from "./common/dom.js";
 import { disableBriefly } from "./common/double-tap.js";
 import { listen } from "./common/live.js";
 import { morph } from "./common/morph.js";
-import { offerUpdateTo, showNotice } from "./common/notices.js";
+import { offerUpdateTo } from "./common/notices.js";
 
 const RETRY_MS = 2000;
 const TIMEOUT_MS = 5000;
@@ -48,7 +50,6 @@ if (document.querySelector("[data-live]")) {
   // A hidden desk keeps its stream, because its tab's title counts the tables that are calling.
   listen(document.querySelector("main").dataset.stream, () => !document.hidden || document.querySelector(".calls"), {
     message: refresh,
-    refused: (reason) => showNotice("refused", reason),
   });
 }
 

@@ -2,5 +2,6 @@
 
 import "./phone/load.js";
 import "./game/page.js";
-// The page imports this too. Naming it here saves a round trip on the first visit.
+// The page imports these too. Naming them here saves a round trip on the first visit.
+import "./common/live.js";
 import "./game/updates.js";

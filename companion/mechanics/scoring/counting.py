@@ -1,7 +1,7 @@
 """Counts a file's `[[score.lines]]`: at the end, once, in each turn, or when an effect earns them."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from fractions import Fraction
 from functools import partial
 from typing import Any, NamedTuple, TypedDict
@@ -222,7 +222,7 @@ def _update_scores(game: Game) -> None:
                 _record(game, line, game.turn, points)
 
 
-def _parts(game: Game, line: ScoreLineData) -> list[Part]:
+def _parts(game: Game, line: ScoreLineData, elements: Sequence[Element]) -> list[Part]:
     if not game.holds(line["when"]):
         return []
     if _is_priced_as_it_is_counted(line):
@@ -231,7 +231,7 @@ def _parts(game: Game, line: ScoreLineData) -> list[Part]:
             for each in _counted_now(game, line)
             for unit in [Roster(game).find(each["unit"]) if each["unit"] else None]
         ]
-    units = formulas.elements_matching(game, line["each"]) if line["each"] else [None]
+    units = formulas.those_matching(game, line["each"], elements) if line["each"] else [None]
     return [Part(_price(game, line, game.turn, unit), _number(game, line), None, unit) for unit in units]
 
 
@@ -248,6 +248,8 @@ def _points(game: Game) -> Iterator[ScoredLine]:
         return game.step is game.scenario.verdict or game.sees(who_knows(game, line, unit))
 
     last = game.turn if game.state["scored_through"] == game.turn else game.turn - 1
+    counts_units = game.data["roster"] and any(line["each"] for line in game.score_data["lines"])
+    elements = Roster(game).elements if counts_units else []
     taken: set[tuple[str | None, str | None]] = set()
     for line in filter(is_shown, game.score_data["lines"]):
         if line["counted"] != "at the end":
@@ -255,7 +257,7 @@ def _points(game: Game) -> Iterator[ScoredLine]:
                 if points and (turn <= last or line["counted"] != "each turn"):
                     yield ScoredLine(line["side"], points, reason_of(game, line), turn)
             continue
-        parts = [part for part in _parts(game, line) if not part.unit or is_shown(line, part.unit)]
+        parts = [part for part in _parts(game, line, elements) if not part.unit or is_shown(line, part.unit)]
         places = [(line["group"], part.unit.id if part.unit else None) for part in parts]
         for part, place in zip(parts, places, strict=True):
             if place not in taken and (points := part.price * part.number):

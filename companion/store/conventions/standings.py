@@ -68,7 +68,7 @@ def standing(table: Table, now: datetime) -> Standing | None:
     return Standing(scenario, state["turn"], step, state["result"], score, reading, players, losses)
 
 
-# A desk asks every few seconds, and few tables have moved since.
+# A desk asks after each change, and few of its tables have moved since it last did.
 @lru_cache(maxsize=2048)
 def _public(game: StoredGame) -> _Public | None:
     try:

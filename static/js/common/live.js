@@ -2,7 +2,7 @@
 
 import { retryDelay } from "./back-off.js";
 import { setReachable } from "./connection.js";
-import { hideNotice } from "./notices.js";
+import { hideNotice, showNotice } from "./notices.js";
 
 // The server sends a heartbeat every second, because a phone can lose a stream without any error.
 const SILENCE_MS = 2300;
@@ -10,11 +10,11 @@ const RETRY_REFUSED_MS = 2000;
 
 /**
  * Listens to the stream at `address` for as long as `isWanted()`. `on` has a function for each kind of event, which
- * is given its data: `message` for a change, `beat` for any sign of life, `refused` and `deleted` for a refusal,
- * and `opening` for each new connection.
+ * is given its data: `message` for a change, `beat` for any sign of life, `deleted` for a deleted game, and
+ * `opening` for each new connection. The reason for a refusal is shown, unless `expectsRefusal()`.
  */
 export function listen(address, isWanted, on) {
-  const { opening, beat, message, refused, deleted, ...others } = on;
+  const { opening, beat, message, deleted, expectsRefusal, ...others } = on;
   let stream = null;
   let timer = null;
   let lostAt = null; // when the present outage began
@@ -48,6 +48,10 @@ export function listen(address, isWanted, on) {
     hideNotice("refused");
     restartSilenceTimer();
     beat?.();
+  }
+
+  function refused(reason) {
+    if (!expectsRefusal?.()) showNotice("refused", reason);
   }
 
   function open() {

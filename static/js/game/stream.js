@@ -46,5 +46,5 @@ listen("stream", () => !document.hidden && !isStaticSite && gameElement(), {
   // The server has a page that says so. A phone that has played on brings the game back when it syncs.
   deleted: () => needsPhone() || location.reload(),
   // A game that began on this phone is not on the server yet.
-  refused: (reason) => needsPhone() || showNotice("refused", reason),
+  expectsRefusal: needsPhone,
 });

@@ -17,15 +17,21 @@ rules = Rules()
 _PLACEHOLDER = re.compile(r"Player \d+")
 
 
+def _is_a_name(player: str) -> bool:
+    return bool(player) and not _PLACEHOLDER.fullmatch(player)
+
+
 @rules.panel("players")
 def players(game: Game) -> dict[str, str]:
     """Return the players that the game itself knows, by seat: its commanders, and any on its roster."""
     commanders = {each["seat"]: each["name"] for each in game.commanders}
-    elements = Roster(game).visible() if game.data["roster"] else []
+    # The desk asks this of every table, and few rosters name anyone.
+    named = {each["player"] for each in game.state["elements"]} if game.data["roster"] else set()
+    elements = Roster(game).visible() if any(map(_is_a_name, named)) else []
     found = {}
     for side in game.scenario.sides:
         typed = dict.fromkeys(each.record["player"] for each in elements if each.side == side)
-        names = [each for each in typed if each and not _PLACEHOLDER.fullmatch(each)]
+        names = list(filter(_is_a_name, typed))
         if names and (seats := game.scenario.seats_of(side)):
             found[seats[0]] = ", ".join(names)
     return found | commanders
