@@ -122,6 +122,7 @@ def causeway(inspector):
         inspector.look(page)
     inspector.open("report-share").phone.tap("Publish a read-only link")
     inspector.open("/reports/" + inspector.phone.find("[readonly]").input_value().split("/")[-1]).inspect()
+    inspector.open()  # That page allows none of the styles of those that `look` writes over it.
     inspector.sit(game, "table").look()
     inspector.sit(game, "us").look("curtain")
     inspector.open("/").phone.find(f"form[action$='{game.id}/delete']").evaluate("(form) => form.submit()")
