@@ -8,7 +8,6 @@ from companion.engine.errors import require
 from companion.engine.paper import Sheet
 from companion.engine.view import View
 from companion.mechanics.scoring.report import sheet as report
-from companion.mechanics.scoring.report import story
 from companion.printing import PAPERS
 from companion.printing.print_page import for_print
 from companion.printing.seat_codes import JoinKeys, with_codes
@@ -48,7 +47,7 @@ def sheet(view: View, name: str, table: ConventionTable | None, invites: SeatInv
             f"{view.scenario.title} has no sheet of that name. It has: {', '.join(view.sheets())}."
         )
     if name == report.NAME:
-        return report.as_sheet(story.report(view, table))
+        return report.for_view(view, table)
     found = view.sheet(name)
     if found.seat:
         return with_codes(found, _join_keys(view, invites) if invites else {})

@@ -38,6 +38,7 @@ class Rate(NamedTuple):
 NEW_GAMES = Rate(3000, "new games")
 IMPORTS = Rate(1000, "imports")
 PDFS = Rate(1000, "PDFs")
+REPORT_FILES = Rate(1000, "reports saved as files")
 NEW_EVENTS = Rate(100, "new events")
 SCENARIOS = Rate(1200, "saves of scenarios")
 REHEARSALS = Rate(600, "parts of rehearsals")
@@ -52,6 +53,7 @@ _TAKES_A_PASTE = {
     *(f"reading_api.{kind}" for kind in ("table", "roster", "sign_up")),
 }
 _RATES = {
+    "files.save": REPORT_FILES,
     **dict.fromkeys(_TAKES_A_PASTE, PASTES),
     "api.import_game": IMPORTS,
     "home.import_game": IMPORTS,

@@ -1,12 +1,15 @@
 """A report leaves the app: as a read-only link, and as files."""
 
 import re
+from io import BytesIO
+from zipfile import ZipFile
 
 import mistune
 import pytest
 
 from companion.store import connections
 from companion.store.backup import backups
+from tests.support.pictures import plain, send, sizes_by_page
 from tests.web.clients import ok
 from tests.web.forms import Browser, Page
 
@@ -41,7 +44,7 @@ def publish(phone):
     return re.search("/reports/.*", link["value"])[0]
 
 
-def hide(phone, words):
+def edit(phone, words):
     phone.open("report-edit")
     (button,) = (each for each in phone.page.all(tag="button") if words in each.get("aria-label", ""))
     ok(phone.submit("act", _do=button["value"]))
@@ -62,7 +65,7 @@ def test_the_link_and_the_files_hold_the_secrets_and_nothing_private(server, gam
 def test_the_link_follows_edits_and_ends_when_it_is_withdrawn(server, phone, finished):
     link = publish(phone)
     assert "barn" in server.client.get(link).text
-    hide(phone, "barn")
+    edit(phone, "barn")
     assert "barn" not in ok(server.client.get(link)).text
     tap(phone, "withdraw_report")
     assert publish(phone) != link
@@ -114,3 +117,29 @@ def test_users_text_stays_text(game, referee, phone):
         assert set(MARKUP) <= {each["text"] for each in page.all(tag="p")}
         assert not {each["tag"] for each in page.tags} & {"script", "a", "img"}
     assert phone.open(f"{address}.exe").status_code == 404
+
+
+def test_photos_go_wherever_their_notes_do(server, game, referee, phone):
+    ok(send(referee, "note", plain(0), text="The bridge", audience=["table"]))
+    ok(send(referee, "note", plain(200), text="My own map"))
+    referee.do("end_game")
+    public, private = (each["picture"]["id"] for each in referee.log if "picture" in each)
+    link, pages = publish(phone), f"/games/{game.id}/referee"
+    (image,) = Page(server.client.get(link).text).all(tag="img")
+    file = ok(server.client.get(f"/reports/{image['src']}")).data
+    assert server.client.get(f"{link}/{private}.jpg").status_code == 404
+
+    assert phone.page.all(href="export/report.zip")
+    with ZipFile(BytesIO(phone.client.get(f"{pages}/export/report.zip").data)) as archive:
+        assert archive.namelist() == ["report.md", "picture-1.jpg"] and archive.read("picture-1.jpg") == file
+        assert "![The bridge](picture-1.jpg)" in archive.read("report.md").decode()
+    assert phone.client.get(f"{pages}/export/report.html").text.count("data:image/jpeg;base64,") == 1
+    for seat, photos in ((referee, 2), (game.us, 1)):
+        assert sum(map(len, sizes_by_page(seat.get("/sheets/report.pdf").data))) == photos
+
+    edit(phone, "The bridge")
+    assert server.client.get(f"{link}/{public}.jpg").status_code == 404
+
+    assert game.us.get(f"/pictures/{private}.jpg").status_code == 404
+    edit(phone, "Show all: My own map")
+    assert ok(game.us.get(f"/pictures/{private}.jpg")).data == server.client.get(f"{link}/{private}.jpg").data

@@ -58,7 +58,7 @@ def _figures(blocks: Iterable[Block]) -> Iterator[str]:
         if isinstance(block, Beside):
             yield from _figures([*block.left, *block.right])
             continue
-        if block.title:
+        if isinstance(block, Lines | Grid | Chart) and block.title:
             yield f"## {_text(block.title)}"
         if isinstance(block, Lines):
             yield from map(_text, block.lines)

@@ -8,7 +8,7 @@ export const toBase64 = (file) =>
 
 /** Returns the file in Python's answer to a download. */
 export function fileIn({ text, file_name: name, mimetype: type }) {
-  const isBase64 = ["application/pdf", "image/jpeg"].includes(type);
+  const isBase64 = ["application/pdf", "image/jpeg", "application/zip"].includes(type);
   const content = isBase64 ? Uint8Array.from(atob(text), (byte) => byte.charCodeAt(0)) : text;
   return new File([content], name, { type });
 }

@@ -143,3 +143,12 @@ def test_only_the_referees_own_private_note_can_be_shown_to_all():
     for words in ("Mine", "Theirs"):
         show(table, words, True)
     assert told(table.view(), to_post=True)["Turn 1"] == told(table.view("us"))["Turn 1"] == ["Mine"]
+
+
+def test_with_no_referee_an_edit_takes_both_sides():
+    table = Table("bridgehead", starter="attacker")
+    table.do("add_paragraph", by="attacker", text="We attacked at dawn", where="opening")
+    assert not story.report(table.view("attacker")).opening
+    table.do("agree", by="defender")
+    assert [line.text for line in story.report(table.view("defender")).opening] == ["We attacked at dawn"]
+    assert "says yes" not in everything(table.view("defender"))
