@@ -160,6 +160,8 @@ def _readers(game: Game, audience: Sequence[str] | None) -> Iterator[str]:
 
 def _joined(run: Sequence[StoryLine]) -> StoryLine:
     """Return several lines as one. Units that come on in the same way share a sentence."""
+    if len(run) == 1:
+        return run[0]
     sentences: list[str] = []
     arrivals = [(line.text, _ARRIVAL.fullmatch(line.text)) for line in run]
     for way, group in groupby(arrivals, lambda pair: pair[1][2] if pair[1] else None):

@@ -34,10 +34,10 @@ def report(
     """
     past = view.turn_summaries()
     game, paragraphs = past.game, _paragraphs(past)
+    hidden = {key for key, shown in game.state["report_lines"].items() if not shown}
 
     def kept(lines: Iterable[StoryLine]) -> list[StoryLine]:
-        choices = game.state["report_lines"]
-        marked = (replace(e, is_hidden=any(choices.get(key) is False for key in e.keys)) for e in lines)
+        marked = (each if hidden.isdisjoint(each.keys) else replace(each, is_hidden=True) for each in lines)
         return [each for each in marked if with_hidden or not each.is_hidden]
 
     opening = kept(paragraphs.pop(OPENING, []))
