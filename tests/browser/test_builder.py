@@ -65,3 +65,32 @@ def test_the_builder_works_with_no_server(chromium, tmp_path, network):
         assert phone.problems == []
     finally:
         profile.close()
+
+
+def test_what_was_typed_and_saved_is_not_typed_again_on_the_next_visit(new_phone, plain_http):
+    phone = new_phone(real_time=True)
+    box = begin(phone, "A meeting")
+    phone.follow("Briefings and secrets")
+    phone.page.wait_for_load_state("networkidle")  # The scripts of a game's pages arrive last.
+    box("New secret").fill("Minefield")
+    phone.follow(box("Add a secret"))
+    phone.follow(phone.find(".big"))
+    phone.page.wait_for_load_state("networkidle")
+    expect(box("New secret")).to_have_value("")
+
+
+def test_a_row_that_is_emptied_and_typed_again_leaves_the_next_row_alone(new_phone, plain_http):
+    phone = new_phone(real_time=True)
+    box = begin(phone, "Attack and defence")
+    phone.page.goto(f"{phone.page.url}/edit?at=tables.0")
+    box("Row 1: roll").fill("")
+    box("Row 1: result 1").fill("")
+    expect(phone.find("#state")).to_have_text("Not saved yet")
+    phone.page.keyboard.type("Flees")
+    box("Row 1: roll").fill("2-4")
+    expect(phone.find("#state")).to_have_text("Saved")
+    expect(box("Row 2: result 1")).to_have_value("Falls back")
+    box("Row 1: roll").fill("")
+    box("Row 1: result 1").fill("")
+    box("Title", exact=True).focus()
+    expect(box("Row 1: result 1")).to_have_value("Falls back")

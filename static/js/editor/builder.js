@@ -12,6 +12,16 @@ const form = () => document.getElementById("builder");
 const controls = () => [...form().querySelectorAll("main :is(input:not([type=hidden]), select, textarea)")];
 const stateOf = (control) => (control.type === "checkbox" ? control.checked : control.value);
 const waits = (control) => control.hasAttribute("data-waits");
+const isBox = (control) => !!control?.matches("textarea, input:not([type])");
+
+/** Returns the boxes of the field that an element is in. A grid has many. */
+const boxesAround = (element) => [...(element?.closest(".control")?.querySelectorAll("input, textarea") ?? [])].filter(isBox);
+
+/** Whether the user is in a grid with an emptied box. A save might remove its row, and move the next under the typing. */
+function isClearingARow() {
+  const boxes = boxesAround(document.activeElement).filter((each) => !waits(each));
+  return boxes.length > 1 && boxes.some((each) => each.defaultValue && !each.value.trim());
+}
 
 let queue = Promise.resolve();
 let timer = null;
@@ -33,9 +43,11 @@ function reset(control) {
 
 /** Shows the reply. `sent` has each control's state as it was sent, and the user may have gone on since. */
 function show(fresh, sent, isTap) {
+  const boxCount = boxesAround(document.activeElement).length;
   morph(form(), fresh);
+  const isInPlace = !isTap && boxesAround(document.activeElement).length >= boxCount;
   for (const control of controls()) {
-    const isBeingTyped = !isTap && control === document.activeElement && control.matches("textarea, input:not([type])");
+    const isBeingTyped = isInPlace && control === document.activeElement && isBox(control);
     if (sent.get(control) === stateOf(control) && !isBeingTyped) reset(control);
   }
   for (const problem of form().querySelectorAll("details .problem")) problem.closest("details").open = true;
@@ -62,25 +74,33 @@ async function send(command) {
   hideNotice("failed-save");
   if (problem) {
     isUnsaved ||= wasUnsaved;
-    if (isUnsaved && reply.error) timer = setTimeout(() => save(null), RETRY_MS);
+    if (isUnsaved && reply.error) saveAfter(RETRY_MS);
     showState(isUnsaved ? "Not saved" : "Saved");
     return showNotice("failed-save", `${problem}${isUnsaved ? " Keep this page open to keep your changes." : ""}`);
   }
-  if (!fresh || new URL(fresh.getAttribute("action"), reply.address).href !== action) return reply.open();
+  if (!fresh || new URL(fresh.getAttribute("action"), reply.address).href !== action) {
+    // Back can bring this page back, and a name that is left in its box would be added again.
+    for (const control of sent.keys()) if (waits(control)) reset(control);
+    return reply.open();
+  }
   document.title = page.title;
   show(fresh, sent, !!command);
   const changed = form().edition.value !== edition;
-  typedIn = typing?.matches("textarea, input:not([type])") && (changed || typing === typedIn) ? typing : null;
+  typedIn = isBox(typing) && (changed || typing === typedIn) ? typing : null;
 }
 
 const save = (command) => (queue = queue.then(() => send(command)).catch(reportError));
+
+function saveAfter(wait) {
+  clearTimeout(timer);
+  timer = setTimeout(() => (isClearingARow() ? showState("Not saved yet") : save(null)), wait);
+}
 
 function noteChange({ target, type }) {
   if (!form()?.contains(target) || waits(target)) return;
   isUnsaved = true;
   showState("Saving…");
-  clearTimeout(timer);
-  timer = setTimeout(() => save(null), type === "change" ? 0 : PAUSE_MS);
+  saveAfter(type === "change" ? 0 : PAUSE_MS);
 }
 
 // Capturing puts this listener before those that send other forms.
@@ -113,6 +133,7 @@ addEventListener(
 addEventListener("input", noteChange);
 addEventListener("change", noteChange);
 addEventListener("focusin", () => (typedIn = null));
+addEventListener("focusout", () => isUnsaved && saveAfter(0));
 addEventListener("replaced", () => (isUnsaved = false));
 document.addEventListener("visibilitychange", () => document.hidden && save(null));
 addEventListener("beforeunload", (event) => {

@@ -1,5 +1,5 @@
-// Stores what is typed but not sent, so that it survives a reload, an update, a look at another page and a
-// closed tab.
+// Stores what is typed in a game but not sent, so that it survives a reload, an update, a look at another page and a
+// closed tab. Pages outside a game also load this, but nothing would forget their typing once it was sent.
 
 import { recallForTab, recallTyping, rememberForTab, rememberTyping } from "../common/storage.js";
 
@@ -33,8 +33,9 @@ const edits = new WeakMap();
 export const editCount = (form) => edits.get(form) ?? 0;
 
 addEventListener("input", ({ target }) => {
+  if (!target.form?.closest("#game")) return;
   // Modes and one roll's choice of dice are not stored: restored unnoticed, they would make a tap do the wrong thing.
-  if (!target.form || target.closest("[data-keep], .whose-dice")) return;
+  if (target.closest("[data-keep], .whose-dice")) return;
   edits.set(target.form, editCount(target.form) + 1);
   const draft = read(target.form);
   for (const control of target.form.querySelectorAll(CONTROLS)) {
@@ -47,7 +48,7 @@ addEventListener("input", ({ target }) => {
 });
 
 export function restoreDrafts() {
-  for (const form of document.forms) {
+  for (const form of document.querySelectorAll("#game form")) {
     const draft = read(form);
     for (const control of form.querySelectorAll(CONTROLS)) {
       const [property, value] = [isChoice(control) ? "checked" : "value", draft[nameOf(control)]];
