@@ -29,7 +29,8 @@ def index(request: PageRequest, *, error: str = "") -> Reply:
         mine=checker.check_all(),
         deleted=request.game_list.scenarios.deleted(),
         starters=starting.STARTERS,
-        scenarios=checker.offered().values(),
+        # The installed ones come first, so that house rules are not stacked on the last ones by oversight.
+        scenarios=(scenario_files.installed() | checker.offered()).values(),
         rulebooks=checker.rulebooks().values(),
         just_deleted=request.parameters.get("deleted"),
         error=error,

@@ -258,3 +258,38 @@ def test_any_taps_and_typing_are_answered_and_can_all_be_undone(server, start):
     while "disabled" not in builder.page.all(id="undo")[0]:
         builder.do("↶ Undo")
     assert builder.data == first
+
+
+def test_a_sides_new_name_is_carried_into_texts_choices_and_conditions_on_request(builder):
+    builder.section("Sides").do("Red").do("Done", {"Name": "British"})
+    assert builder.data["flags"][0]["choices"] == ["Blue", "Red", "Nobody"]
+    (button,) = (
+        e for e in builder.page.all(tag="button") if e["text"].startswith("Change “Red” to “British”")
+    )
+    data = builder.do(button["text"]).data
+    assert data["flags"][0]["choices"] == ["Blue", "British", "Nobody"]
+    assert data["score"]["lines"][0]["when"] == {"equals": {"crossroads": "British"}}
+    assert (data["briefings"][0]["title"], data["briefings"][0]["audience"]) == ("British's orders", "red")
+    assert "Change “Red”" not in builder.page.text
+
+
+def test_a_turn_that_is_given_twice_is_refused_and_neither_figure_is_lost(builder):
+    builder.section("Reinforcements and events")
+    assert len(builder.page.all(placeholder="New reinforcement")) == 1
+    builder.do("The relief").do(changes={"Lowest roll needed 1": "3"})
+    assert "“3” is there twice" in builder.error
+    assert builder.data["reinforcements"][0]["needs"] == {"2": 5, "3": 4, "4+": 2}
+    builder.do(changes={"Lowest roll needed 2": "4", "Lowest roll needed 3": "5+"})
+    assert builder.data["reinforcements"][0]["needs"] == {"3": 5, "4": 4, "5+": 2}
+
+
+def test_a_problem_within_a_condition_is_listed_without_its_keys(builder):
+    builder.section("Things to track").do("The crossroads").do(changes={"Choices": "Ours\nTheirs"})
+    builder.open(builder.home)
+    assert "Holds the crossroads › Condition" in [each["text"] for each in builder.page.all(tag="small")]
+
+
+def test_a_figure_that_names_something_is_picked_by_its_name(server):
+    builder = Builder(server).begin(**{"from": "france_1940"}).section("Everything else")
+    builder.do(changes={"Arrive by › Germany": "North Atlantic"})
+    assert builder.data["own"] == {"arrive_by": {"germany": "north_atlantic"}}

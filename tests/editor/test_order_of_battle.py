@@ -78,3 +78,15 @@ def test_one_new_unit_cannot_replace_two_and_the_answers_stay(builder):
     builder.do("Fit them in", {"Easy Company (US)": "Replace it with D Company"})
     assert "“D Company” can replace only one of “Dog Company” and “Easy Company”." in builder.error
     assert builder.do("Fit them in").error
+
+
+def test_one_tap_removes_every_old_unit_that_nothing_replaces(builder):
+    assert "Arrives later" in builder.page.text
+    builder.do("Fit them in, and remove all that are not replaced")
+    names = [each["name"] for each in played(builder)["roster"]["elements"] if each["side"] == "us"]
+    assert names == ["D Company", "E Company", "F Company", "70th Tank platoon", "Pathfinders"]
+
+
+def test_further_house_rules_start_from_the_original_unless_told_otherwise(builder):
+    builder.open("/editor/")
+    assert builder.page.all(tag="option")[0]["text"] == "Causeway"

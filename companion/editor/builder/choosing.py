@@ -9,6 +9,7 @@ from companion.scenario_files.raw_data import RawData
 from companion.scenario_files.schema.chance import Effect
 from companion.scenario_files.schema.common import Condition
 from companion.scenario_files.schema.forces import Stands
+from companion.scenario_files.schema.sequence import Side
 from companion.scenario_files.schema.tables import Row
 from companion.scenario_files.validation import keys_of
 
@@ -19,6 +20,7 @@ from .labels import in_plain_words
 from .lists import EffectList, ItemList, PartLink
 from .names import Names
 from .places import items_at, value_at
+from .side_names import SideList
 from .table_grid import TableGrid
 from .unit_grid import StandsGrid
 
@@ -27,6 +29,7 @@ _BY_PART: dict[type[Schema], type[Control]] = {
     Effect: EffectList,
     Stands: StandsGrid,
     Row: TableGrid,
+    Side: SideList,
 }
 ONLY_IN_THE_TEXT = {"id", "extends", "rules", "order", "action", "end_action"}
 # The first two are in a table's grid, and the others can have only one value.

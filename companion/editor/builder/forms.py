@@ -4,9 +4,8 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from companion.engine.fields import Option
-from companion.engine.words import count
 from companion.scenario_files.problems import KeyPath
-from companion.scenario_files.raw_data import RawData, as_list
+from companion.scenario_files.raw_data import RawData
 from companion.scenario_files.schema.forces import Element, Roster
 from companion.scenario_files.schema.tables import Row
 from companion.scenario_files.validation import keys_of
@@ -21,8 +20,8 @@ from .names import Names
 from .places import items_at, schema_at, value_at
 from .problems import Placed
 from .replacing_units import UNITS, Replacements
-from .unit_grid import StandsGrid, UnitTicks, stands_of
-from .values import Picker, Text, shown_range
+from .unit_grid import StandsGrid, UnitTicks, unit_in_words
+from .values import Pairs, Picker, Text, shown_range
 
 
 def section_form(id: str, document: Document, names: Names, rulebooks: Sequence[Option]) -> Form | None:
@@ -30,9 +29,7 @@ def section_form(id: str, document: Document, names: Names, rulebooks: Sequence[
     for section, first, more in layout.sections_of(document.schema):
         if section.id == id:
             form = Form(document, names, section.title)
-            # The second heading for reinforcements is shown only to those who use it.
-            first = [each for each in first if each != ("reinforcements",) or form.data.get("reinforcements")]
-            form.first = form.controls_for(first)
+            form.first = form.controls_for(e for e in first if e != _unused_reinforcements(form.data))
             form.more = [
                 Picker(form.data, each, document.schema, names).offering(rulebooks)
                 if each == ("rulebook",)
@@ -41,6 +38,13 @@ def section_form(id: str, document: Document, names: Names, rulebooks: Sequence[
             ]
             return form
     return None
+
+
+def _unused_reinforcements(data: RawData) -> KeyPath:
+    """Return the path of one of the two keys that list reinforcements, unless both have some."""
+    if not data.get("reinforcements"):
+        return ("reinforcements",)
+    return () if data.get("arrivals") else ("arrivals",)
 
 
 def record_form(path: KeyPath, document: Document, names: Names) -> Form | None:
@@ -61,6 +65,8 @@ def record_form(path: KeyPath, document: Document, names: Names) -> Form | None:
     form.first, form.more = (
         form.controls_for((*path, e) for e in each if e in keys) for each in (first, more)
     )
+    # Figures are only for a table that something reads them from.
+    form.first = [e for e in form.first if not (isinstance(e, Pairs) and schema is Row and e.is_unusable)]
     return form
 
 
@@ -93,18 +99,10 @@ class ForcesForm(Form):
 
     def _card(self, path: KeyPath, unit: RawData) -> UnitCard:
         ticks = UnitTicks(self.data, (*path, "traits"), Element, self.names)
-        counts = [each.get("count", 1) for each in stands_of(unit)]
-        marks = [id for each in stands_of(unit) for id in as_list(each.get("marks", []))]
-        words = [
-            count(sum(each for each in counts if isinstance(each, int)), "stand"),
-            *(each.label for each in ticks.options if each.value in ticks.ticked),
-            *(each.label for each in self.names.options("mark") if each.value in marks),
-            *(["A guess, to be replaced"] if unit.get("placeholder") else []),
-        ]
         name = Text(self.data, (*path, "name"), Element, self.names)
         stands = StandsGrid(self.data, (*path, "stands"), Element, self.names)
         name.hint = stands.hint = ""
-        return UnitCard(path, unit, " · ".join(words), [name, ticks, stands])
+        return UnitCard(path, unit, unit_in_words(ticks), [name, ticks, stands])
 
     def show_problems(self, problems: Sequence[Placed]) -> None:
         """Show a unit's other problems, such as one with its side, under its name."""

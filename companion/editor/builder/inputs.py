@@ -29,7 +29,7 @@ class Input:
     label: str
     value: str | list[str] = ""
     options: Sequence[Option] = ()
-    note: str = ""  # It is an empty box's example, the small print of a link, or a button's sign.
+    note: str = ""  # An empty box's example, the small print of words or a link, or a button's sign.
     is_narrow: bool = False
     waits: bool = False  # What is typed is saved only when a button is tapped.
 

@@ -30,8 +30,8 @@ SECTIONS = (
     Section(
         "turn",
         "Turn sequence",
-        "setup phases side_turns reminders",
-        "verdict marked_turns turn_names quick_start",
+        "setup phases marked_turns side_turns reminders",
+        "verdict turn_names quick_start",
     ),
     Section(FORCES, "Forces", "roster"),
     Section("tables", "Tables and cups", "tables cups", "dice"),

@@ -99,6 +99,16 @@ class Names:
         found = self._records.get(id)
         return title_of(found[0][2], found[0][1]) if found else None
 
+    def others_like(self, id: Any) -> list[Option]:
+        """Return all the things of one kind with whatever has this id, or none if it is no id."""
+        kinds = [each[:2] for each in self._records.get(id, [])] if isinstance(id, str) else []
+        return [
+            Option(other, title_of(record, schema) or in_plain_words(other))
+            for other, found in self._records.items()
+            for section, schema, record in found
+            if (section, schema) in kinds[:1]
+        ]
+
     def record(self, what: str, id: Any) -> Mapping[str, Any]:
         """Return the checked record of a table, a cup, a flag or a part of the roster, or an empty one."""
         found = (

@@ -38,5 +38,7 @@ def where(path: KeyPath, document: Document, names: Names) -> str:
             is_a_row = path[at - 2] == "rows"
             words[-1] = f"Row {part + 1}" if is_a_row else called(record, schema, names, str(path[at - 2]))
         elif isinstance(part, str) and path[:at] not in (("roster",), ("score",)):
-            words.append(label_of(schema_at(document.schema, path[: at - 1]), part))
+            if not (owner := schema_at(document.schema, path[: at - 1])):
+                break  # The rest lies within one control, such as a condition, and would be ids.
+            words.append(label_of(owner, part))
     return " › ".join(words)

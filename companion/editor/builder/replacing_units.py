@@ -11,13 +11,13 @@ from companion.engine.fields import Option
 from companion.engine.words import listed
 from companion.scenario_files.raw_data import RawData, as_list
 from companion.scenario_files.schema import ScenarioFile
-from companion.scenario_files.schema.forces import Roster
+from companion.scenario_files.schema.forces import Element, Roster
 
 from . import removing
 from .inputs import Control, Input, Posted, Row
 from .names import Names
 from .places import items_at
-from .unit_grid import stands_of
+from .unit_grid import UnitTicks, stands_of, unit_in_words
 from .values import shown
 
 UNITS = ("roster", "elements")
@@ -67,8 +67,14 @@ class Replacements(Control):
             guess = self._guesses.get(old["id"], _REMOVE if self._is_a_sample(old) and not with_it else _KEEP)
             called = f"{shown(old.get('name'))} ({self.names.label('side', old.get('side'))})"
             picker = Input("select", f"{self.name}:{old['id']}", called, guess, options, waits=True)
-            rows.append(Row([Input("words", "", called), picker]))
+            rows.append(Row([Input("words", "", called, note=self._part_of(old)), picker]))
+        if rows[2:]:
+            rows.append(Row([self.button("Fit them in, and remove all that are not replaced", _REMOVE)]))
         return rows or [Row([Input("words", "", "No other unit is on their side, so none is replaced.")])]
+
+    def _part_of(self, unit: RawData) -> str:
+        at = next(at for at, each in enumerate(items_at(self.data, UNITS)) if each is unit)
+        return unit_in_words(UnitTicks(self.data, (*UNITS, at, "traits"), Element, self.names))
 
     def _is_a_sample(self, unit: RawData) -> bool:
         """Return whether a unit only stood in for the referee's own, and has no further part in the game."""
@@ -76,14 +82,16 @@ class Replacements(Control):
         return bool(unit.get("placeholder") and not arrives and not self.names.data["rules"])
 
     def actions(self) -> list[str | list[str]]:
-        """Return what the page's big button sends."""
-        return [self.button("").value]
+        """Return what the page's big button sends, and then what its own button does."""
+        return [self.button("").value, *super().actions()]
 
     def apply(self, data: RawData, posted: Posted) -> None:
         """Do nothing, since the answers count only once the button is tapped."""
 
     def act(self, data: RawData, posted: Posted, argument: str) -> str:
         answers = {each["id"]: posted.one(f"{self.name}:{each['id']}") for each in self._old}
+        if argument == _REMOVE:
+            answers = {id: _REMOVE if answer == _KEEP else answer for id, answer in answers.items()}
         units = {each.get("id"): each for each in items_at(data, UNITS)}
         for new in self._new:
             olds = [f"“{units[id].get('name')}”" for id, answer in answers.items() if answer == new["id"]]

@@ -6,7 +6,7 @@ from typing import Any
 from companion.engine.errors import require
 from companion.engine.fields import Option
 from companion.engine.scenario_data import DropData
-from companion.engine.words import lowered
+from companion.engine.words import count, lowered
 from companion.mechanics.forces.drops.records import declared
 from companion.mechanics.forces.drops.sticks import drop_of
 from companion.scenario_files.raw_data import RawData, as_list
@@ -155,6 +155,20 @@ class UnitTicks(Control):
             _set_member(written, "elements", unit["id"], is_on)
         if not is_on and unit["id"] in (value_at(written, ("intact", "default")) or []):
             _set_member(written["intact"], "default", unit["id"], False)
+
+
+def unit_in_words(ticks: UnitTicks) -> str:
+    """Return a line about the unit that has these ticks, such as "9 stands · Jumps · Commander"."""
+    stands = stands_of(ticks.record)
+    counts = [each.get("count", 1) for each in stands]
+    marks = [id for each in stands for id in as_list(each.get("marks", []))]
+    words = [
+        count(sum(each for each in counts if isinstance(each, int)), "stand"),
+        *(each.label for each in ticks.options if each.value in ticks.ticked),
+        *(each.label for each in ticks.names.options("mark") if each.value in marks),
+        *(["A guess, to be replaced"] if ticks.record.get("placeholder") else []),
+    ]
+    return " · ".join(words)
 
 
 def _set_member(record: RawData, key: str, id: str, is_in: bool) -> None:

@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 from typing import Any
 
+from companion.engine.errors import require
 from companion.engine.fields import Option
 from companion.engine.scenario import REFEREE
 from companion.mechanics import ranges
@@ -229,8 +230,12 @@ class Pairs(Control):
     def pairs(self) -> list[tuple[str, Any]]:
         return list(self.value.items()) if isinstance(self.value, dict) else []
 
+    @property
+    def is_unusable(self) -> bool:
+        return self.options == [] and not self.value
+
     def make_rows(self) -> list[Row]:
-        if self.options == [] and not self.value:
+        if self.is_unusable:
             return [Row([Input("words", "", "The scenario has none yet.")])]
         return [self._row(at, *pair) for at, pair in enumerate([*self.pairs(), ("", None)])]
 
@@ -249,6 +254,9 @@ class Pairs(Control):
             key, typed = posted.one(f"{self.name}:{at}"), posted.one(f"{self.name}:{at}:is")
             is_unchanged = at < len(old) and typed == shown(old[at][1])
             if key or (typed and (self.options is None or at == len(old))):
+                called = next((each.label for each in self.options or () if each.value == key), key)
+                twice = f"“{called}” is there twice" if key else "two rows have an empty first box"
+                require(key not in found, f"Not saved yet: under “{self.label}”, {twice}. Change one.")
                 found[key] = old[at][1] if is_unchanged else self._value(typed)
         return found or None
 
@@ -273,7 +281,8 @@ class ByTurn(Pairs):
         rows = super().make_rows()
         if isinstance(self.value, dict):
             rows[-1].inputs[0].note = "Turns, such as 4+"
-        return rows if isinstance(self.value, dict) else rows[:1]
+        headings = Row([Input("words", "", "On turn"), Input("words", "", self.label)])
+        return [headings, *(rows if isinstance(self.value, dict) else rows[:1])]
 
     def read(self, posted: Posted) -> Any:
         found = super().read(posted) or {}
@@ -302,6 +311,8 @@ class Figures(Control):
         for at, (path, value) in enumerate(self._leaves(self.value or {})):
             box = Input("lines" if "\n" in shown(value) else "text", f"{self.name}:{at}", self._label(path))
             box.value = shown(value)
+            if options := self.names.others_like(value):
+                box.type, box.options = "select", options
             rows.append(Row([Input("words", "", box.label), box], (*self.path, *path)))
         return rows or [Row([Input("words", "", "The scenario has none.")])]
 

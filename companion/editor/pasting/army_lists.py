@@ -5,7 +5,7 @@ from collections.abc import Container, Iterator
 from dataclasses import dataclass, field
 
 from . import cells
-from .grid import LEFT_OUT, Grid, GridLine, counts_up, normalized, quoted
+from .grid import LEFT_OUT, PAGE_MARK, Grid, GridLine, counts_up, normalized, quoted
 from .rosters import counted
 
 _BULLET = re.compile(r"^(?:[-–*•◦○▪■‣·>]|\.(?: \.)*+|o(?=\t)|\d{1,3}[.)]|[a-z]\))\s++|^[•◦]")
@@ -25,6 +25,15 @@ _FORMATION = re.compile(
     r"\b(?:company|coy|co|platoon|pl|section|squad|troop|squadron|battery|battalion|bn|regiment|regt|brigade"
     r"|division|corps|commando|para|hq|team|group|stick)\b"
 )
+# German writes "1st" as "1.", which is then part of the name.
+_GERMAN_ORDINAL = re.compile(
+    r"\d+\. [\w-]*(?:kompanie|kp|zug|batterie|abteilung|bataillon|schwadron|gruppe)\b", re.IGNORECASE
+)
+_ARMY = re.compile(
+    r"(?:the )?(?:allie[sd]|axis|us|(?:americ|germ|russi|itali|canadi)ans?|soviets?|british|french|japanese)"
+    r"(?: army| forces)?"
+)
+_COUNT_WITHOUT_AN_X = re.compile(r"(?i)(^|, | and )(\d\d?) (?![x×\d]|(?:[cm]m|pdr|pounder|inch|cal)\b)")
 
 
 @dataclass
@@ -66,7 +75,8 @@ def is_list(text: str) -> bool:
     if any(re.search(r"[\t|]", _BULLET.sub("", line)) for line in lines):
         return False
     return any(
-        _BULLET.match(line) or re.search(r"\d ?(?:pts|points)[)\],]|: \d+ ?[x×]", line, re.IGNORECASE)
+        _BULLET.match(line)
+        or re.search(r"\d ?(?:pts|points)[)\],]|: \d+ ?[x×]|^[^,;]+: \d+ [a-z]", line, re.IGNORECASE)
         for line in lines
     )
 
@@ -76,12 +86,27 @@ def guess(text: str, sides: Container[str]) -> Grid:
     items = _items(text)
     has_costs = any(item.cost is not None for top in items for item in top.with_descendants())
     lines = list(_costed_lines(items, sides) if has_costs else _plain_lines(items, sides))
+    if not has_costs:
+        _ask_about_units_without_stands(lines)
     grid = Grid.of(cells.even([cells.PastedLine(line.number, line.cells) for line in lines]))
     used = [column for column in range(3) if any(line.cells[column] for line in lines)]
     for laid_out, line in zip(grid.lines, (line for line in lines if line.filled), strict=True):
         laid_out.role, laid_out.remark, laid_out.doubt = line.role, line.remark, line.doubt
     grid.columns = [("unit", "stand", LEFT_OUT)[column] for column in used]
     return grid
+
+
+def _ask_about_units_without_stands(lines: list[GridLine]) -> None:
+    """Ask about each line that is only a name, where as many others have stands."""
+    kept = [line for line in lines if line.role != LEFT_OUT]
+    units = [
+        (line, bool(line.cells[1] or (below and below.role == "stands")))
+        for line, below in zip(kept, [*kept[1:], None], strict=False)
+        if line.role == "unit" and counted(line.cells[0])[1] is None
+    ]
+    bare = [line for line, has_stands in units if not has_stands]
+    for line in bare if 2 * len(bare) <= len(units) else []:
+        line.ask("No stands follow this. Is it a unit of one stand, or a side, a heading or a remark?")
 
 
 def is_heading(words: str) -> bool:
@@ -93,9 +118,16 @@ def _items(text: str) -> list[_Item]:
     """Return the list's outermost lines. A bullet or an indent puts a line under the one before."""
     outermost: list[_Item] = []
     path: list[_Item] = []
+    numbers = {0}  # These have numbered the list's lines.
     for number, line in enumerate(cells.plain_text(text).split("\n"), 1):
         words = line.lstrip()
-        bullet = found[0].strip() if (found := _BULLET.match(words)) else ""
+        found = None if PAGE_MARK.fullmatch(words.strip()) else _BULLET.match(words)
+        if found and (digits := re.match(r"(\d+)\.", found[0])):
+            if int(digits[1]) - 1 in numbers and not _GERMAN_ORDINAL.match(words):
+                numbers.add(int(digits[1]))
+            else:
+                found = None
+        bullet = found[0].strip() if found else ""
         if not (words := cells.tidy(words[found.end() :] if found else words)):
             continue
         # A space or two may be stray, and lines that are numbered stand side by side.
@@ -106,6 +138,8 @@ def _items(text: str) -> list[_Item]:
             item.bullet = "#"
         if len(path) > 1 and path[-1].bullet == "•" and not bullet and indent == path[-1].depth[1] + 1:
             item.depth, item.bullet = path[-1].depth, "•"  # Some apps give only the first of a list a bullet.
+        if path and PAGE_MARK.fullmatch(words):
+            item.depth = path[-1].depth  # A unit's stands may go on over the page.
         path = [each for each in path[:4] if each.depth < item.depth]
         (path[-1].children if path else outermost).append(item)
         path.append(item)
@@ -194,7 +228,7 @@ def _plain_lines(items: list[_Item], sides: Container[str]) -> Iterator[GridLine
         is_counted = counted(name)[1] is not None
         line = GridLine(item.number, [name, "", item.rest], "unit")
         if item.rest and (counted(item.rest.split(",")[0])[1] or re.match(r"\d+ \w", item.rest)):
-            line.cells = [name, re.sub(r"(^|, | and )(\d+) (?![x×])", r"\1\2x ", item.rest), ""]
+            line.cells = [name, _COUNT_WITHOUT_AN_X.sub(r"\1\2x ", item.rest), ""]
         elif item.rest.isdigit():
             line.cells = [f"{name} x{item.rest}", "", ""]
         holds_units = any(each.children or each.rest for each in item.children) and not any(
@@ -202,8 +236,13 @@ def _plain_lines(items: list[_Item], sides: Container[str]) -> Iterator[GridLine
         )
         is_formation = item.text.endswith(":") or bool(_FORMATION.search(normalized(name)))
         opens = is_formation and not is_counted and bool(below and counted(below.name)[1])
-        if normalized(name) in sides:
+        is_an_army = _ARMY.fullmatch(normalized(name)) and (holds_units or not (item.children or item.rest))
+        if normalized(name) in sides or is_an_army:
             line.role = "side"
+        elif PAGE_MARK.fullmatch(item.text):
+            yield _as_a_page_mark(item)
+            yield from _plain_lines(item.children, sides)
+            continue
         elif line.is_total:
             line.leave_out("It is a total.")
         elif takes_stands and is_counted and not item.children:
@@ -218,7 +257,7 @@ def _plain_lines(items: list[_Item], sides: Container[str]) -> Iterator[GridLine
             line.cells[0] = name.partition(" ")[2]
             if at == 0 and not any(re.match(r"\d+ \d", each.name) for each in items):
                 line.ask("Do the numbers only count the lines? If they count stands, write them as 2x.")
-        elif not (is_counted or is_formation) and (number := re.fullmatch(r"(\d\d?) (\D+)", name)):
+        elif not (is_counted or is_formation) and (number := _count_before(name)):
             line.cells[0] = f"{number[1]}x {number[2]}"
             if number[1] != "1" and not name.endswith(("s", "men")):
                 line.ask(f"Is {number[1]} the number of stands? If it is part of the name, take the x out.")
@@ -227,8 +266,35 @@ def _plain_lines(items: list[_Item], sides: Container[str]) -> Iterator[GridLine
         if line.role != "unit":
             yield from _plain_lines(item.children, sides)
             continue
-        for child in item.children:
-            child.name = child.text = re.sub(r"^(\d\d?) (?=[^x×\d])", r"\1x ", child.text)
+        yield from _stands_under(item)
+
+
+def _count_before(name: str) -> re.Match[str] | None:
+    return re.fullmatch(r"(\d\d?) (\D+)", name) if _COUNT_WITHOUT_AN_X.match(name) else None
+
+
+def _as_a_page_mark(item: _Item) -> GridLine:
+    return GridLine(item.number, [item.text, "", ""], LEFT_OUT, "It is no part of the list.")
+
+
+def _stands_under(unit: _Item) -> Iterator[GridLine]:
+    """Yield the lines under a unit of a typed list. Those of its platoons or sections are its stands too."""
+    for child in unit.children:
+        is_a_part = (
+            child.children and _FORMATION.search(normalized(child.text)) and not counted(child.text)[1]
+        )
+        if PAGE_MARK.fullmatch(child.text):
+            yield _as_a_page_mark(child)
+        elif is_a_part:
+            remark = "It is taken for a heading within the unit above."
+            yield GridLine(
+                child.number, [child.text, "", ""], LEFT_OUT, remark, "Or is it a unit of its own?"
+            )
+            yield from _stands_under(child)
+        else:
+            if _COUNT_WITHOUT_AN_X.match(child.text):
+                child.text = child.text.replace(" ", "x ", 1)
+            child.name = child.text
             yield _as_stands(child)
             for each in child.children:
                 yield from _as_equipment(each)

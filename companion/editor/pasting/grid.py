@@ -13,6 +13,9 @@ from .cells import PastedLine
 HEADINGS, LEFT_OUT = "headings", "left_out"  # Every kind of paste has these roles.
 
 _TOTAL = re.compile(r"(?:grand |sub ?)?totals?(?: .*)?|sum|.* (?:sub ?)?totals?(?: \d+)?")
+PAGE_MARK = re.compile(
+    r"\^[\w-]+|(?:page|p\.) ?\d+(?: of \d+)?|[-–—] ?\d+ ?[-–—]|\(?continued.{0,20}", re.IGNORECASE
+)
 
 
 @dataclass

@@ -4,7 +4,7 @@ import re
 from collections.abc import Container, Iterable, Sequence
 
 from . import army_lists, cells, dates
-from .grid import HEADINGS, LEFT_OUT, Grid, GridLine, counts_up, normalized, quoted
+from .grid import HEADINGS, LEFT_OUT, PAGE_MARK, Grid, GridLine, counts_up, normalized, quoted
 from .rosters import COUNT, counted
 
 # Where a heading has words of several roles the first wins, so "Number of stands" is a count.
@@ -25,6 +25,8 @@ def guess(text: str, columns: Sequence[str] = (), sides: Iterable[str] = ()) -> 
     """Return the grid for a roster's text. `sides` has the words for the scenario's sides."""
     side_words = set(map(normalized, sides))
     grid = Grid.of(cells.read_lines(text, punctuation_separates=not army_lists.is_list(text)))
+    if len(grid.columns) == 1 and (split := _split_at_counts(grid)):
+        grid = split
     heading = _heading_line(grid)
     if not heading and (len(grid.columns) == 1 or army_lists.is_list(text)):
         grid = army_lists.guess(text, side_words)
@@ -51,6 +53,34 @@ def _role(heading: str) -> str | None:
     return next((role for role, names in _HEADINGS.items() if re.search(rf"\b({names})s?\b", words)), None)
 
 
+def _split_at_counts(grid: Grid) -> Grid | None:
+    """Return a table whose columns only spaces set apart, cut at each line's last number, or else None."""
+    for top in grid.lines[:10]:
+        headings = top.text.split()
+        roles = list(map(_role, headings))
+        if (
+            len(set(roles)) == len(roles) > 1
+            and all(roles)
+            and {"count", "stand"} & set(roles[1:])
+            and roles[0] != "count"
+        ):
+            break
+    else:
+        return None
+    at = roles.index("count" if "count" in roles[1:] else "stand")
+    lines = []
+    for line in grid.lines:
+        found = re.fullmatch(r"(.+) (\d{1,3})(?: (.+))?", line.text) if len(line.text) < 300 else None
+        row = list(found.groups("")) if found and not PAGE_MARK.fullmatch(line.text) else [line.text]
+        if line is top:
+            row = [" ".join(headings[:at]), headings[at], " ".join(headings[at + 1 :])]
+        lines.append(cells.PastedLine(line.number, row))
+    split = Grid.of(cells.even(lines))
+    question = "Only spaces set these columns apart. If they are wrong, put commas between them in the text."
+    split.lines[grid.lines.index(top)].ask(question)
+    return split
+
+
 def _heading_line(grid: Grid) -> GridLine | None:
     for line in grid.lines[:10]:
         known = [cell for cell in line.cells if _role(cell)]
@@ -73,6 +103,8 @@ def _guess_lines_that_are_no_units(grid: Grid, heading: GridLine | None, sides: 
             line.leave_out("It is above the headings.")
         elif line.is_total:
             line.leave_out("It is a total.")
+        elif PAGE_MARK.fullmatch(line.text):
+            line.leave_out("It is no part of the list.")
         else:
             line.role = "unit"
 

@@ -6,13 +6,12 @@ from itertools import pairwise
 
 from . import cells, dates, rolls, table_dice, tables
 from .cells import PastedLine
-from .grid import HEADINGS, LEFT_OUT, Grid, GridLine, normalized, quoted
+from .grid import HEADINGS, LEFT_OUT, PAGE_MARK, Grid, GridLine, normalized, quoted
 
 _ROLL_WORDS = re.compile(r"(?:(?:rolls?|die|dice|score|total|modified|turns?|game|d\d+|\d+d\d+) ?)++")
 _DETAIL_HEADING = re.compile(r"(?:effect|description|detail|explanation|meaning|note|rule|remark|comment)s?")
 _FOOT_HEADING = re.compile(r"(?:(?:die |dice )?(?:roll )?modifier|drm|key|legend|note)s?")
 _RANGE_HEADINGS = {("from", "to"), ("min", "max"), ("low", "high"), ("minimum", "maximum")}
-_PAGE_MARK = re.compile(r"\^[\w-]+|(?:page|p\.) ?\d+(?: of \d+)?|\(?continued.{0,20}", re.IGNORECASE)
 _UNFINISHED = re.compile(r"(?:,| (?:the|an?|of|and|or|to|by|with|in|on|from|for|is|are))$")
 _END_OF_SENTENCE = (".", "!", "?", ".)", '."', ".”")
 
@@ -69,7 +68,7 @@ def _split_at_spaces(lines: list[PastedLine]) -> list[PastedLine]:
             if parts := heading if is_heading else row or heading:
                 split[at] = parts + others[1:]
     # Each word with a capital may start a column, if that gives every line the same number of them.
-    pieces = {at: _at_capitals(parts[1]) for at, parts in split.items() if not any(parts[2:])}
+    pieces = _pieces(split, lines)
     widths = {len(each) for each in pieces.values()}
     has_headings = any(not rolls.span_of(split[at][0]) for at in pieces)
     is_one_result = any(len(each) == 2 and each[1] == "Result" for each in pieces.values())
@@ -81,6 +80,22 @@ def _split_at_spaces(lines: list[PastedLine]) -> list[PastedLine]:
     ):
         split |= {at: [split[at][0], *each] for at, each in pieces.items()}
     return cells.even([PastedLine(line.number, split.get(at, line.cells)) for at, line in enumerate(lines)])
+
+
+def _pieces(split: dict[int, list[str]], lines: list[PastedLine]) -> dict[int, list[str]]:
+    """Return what follows the roll of the headings and of each row, cut up as if it were in columns."""
+    pieces: dict[int, list[str]] = {}
+    for at, (roll, words, *others) in split.items():
+        is_signed = re.fullmatch(r"[-+−–]\d\d?", roll)
+        if is_signed and pieces and re.match(r"[1-9]\d*(?![dD])", split[max(pieces)][0]):
+            break  # The modifiers start here.
+        if not any(others):
+            pieces[at] = _at_capitals(words)
+            # A dash after the roll is a result of its own, if the row would be one short without it.
+            dash = lines[at].cells[0].removesuffix(words).split()[-1:]
+            if len(pieces[at]) + 1 == len(pieces[min(pieces)]) and dash and dash[0] in "-–—":
+                pieces[at] = dash + pieces[at]
+    return pieces
 
 
 def _split_off_roll_heading(line: str) -> list[str] | None:
@@ -160,7 +175,7 @@ def _guess_lines(grid: Grid) -> None:
     _guess_lines_above(grid.lines[:first], column)
     repeated = [line.cells for line in grid.lines[:first]]
     above: GridLine | None = None  # This is the last line of the row before.
-    last_row = max((at for at, line in enumerate(grid.lines) if rolls.span_of(line.cells[column])), default=0)
+    last_row = _last_row(grid, column)
     for at, line in enumerate(grid.lines[first:], first):
         if _starts_the_foot(line, above, column):
             _guess_lines_below(grid, grid.lines[at:])
@@ -170,7 +185,7 @@ def _guess_lines(grid: Grid) -> None:
             return
         if line.cells in repeated:
             line.leave_out("It repeats a line above.")
-        elif _PAGE_MARK.fullmatch(line.text) or (line.is_total and not is_row(line)):
+        elif PAGE_MARK.fullmatch(line.text) or (line.is_total and not is_row(line)):
             line.leave_out("It is no part of the table.")
         elif _is_page_number(line, grid.lines[at + 1 : at + 2], column):
             line.leave_out("It is a number with no result.")
@@ -186,6 +201,17 @@ def _guess_lines(grid: Grid) -> None:
         else:
             _join(line, above, column)
         above = above if line.role == LEFT_OUT else line
+
+
+def _last_row(grid: Grid, column: int) -> int:
+    """Return the index of the last line with a roll, which a modifier such as "+1 In cover" is not."""
+    last, above = 0, None
+    for at, line in enumerate(grid.lines):
+        if rolls.span_of(line.cells[column]):
+            if _starts_the_foot(line, above, column):
+                break
+            last, above = at, line
+    return last
 
 
 def _guess_lines_above(lines: list[GridLine], column: int) -> None:
@@ -231,7 +257,7 @@ def _starts_the_foot(line: GridLine, above: GridLine | None, column: int) -> boo
 
 def _is_page_number(line: GridLine, below: Sequence[GridLine], column: int) -> bool:
     has_a_result = any(
-        len(each.filled) == 1 and not rolls.span_of(each.text) and not _PAGE_MARK.fullmatch(each.text)
+        len(each.filled) == 1 and not rolls.span_of(each.text) and not PAGE_MARK.fullmatch(each.text)
         for each in below
     )
     return line.text.isdigit() and line.text == line.cells[column] and not has_a_result
@@ -284,7 +310,7 @@ def _guess_lines_below(grid: Grid, lines: list[GridLine]) -> None:
     for line in lines:
         if _FOOT_HEADING.fullmatch(normalized(line.text)):
             line.leave_out("It is a heading.")
-        elif _PAGE_MARK.fullmatch(line.text):
+        elif PAGE_MARK.fullmatch(line.text):
             line.leave_out("It is no part of the table.")
         elif _explains_a_result(line, grid):
             line.role = "meaning"

@@ -146,3 +146,34 @@ def test_sides_and_notes_are_given_and_so_are_the_lines_left_out(post):
 )
 def test_what_is_no_roster_is_refused(post, text, message):
     assert message in error(post("roster", text), 422)["message"]
+
+
+@pytest.mark.parametrize(
+    ("text", "units", "doubted"),
+    [
+        (
+            "1. Kompanie\n  6 Rifle\nPage 3 of 7\n  81 mm mortar\n5. Light Horse\n  4 Lancers\n- 4 -",
+            [("1. Kompanie", {"Rifle": 6, "81 mm mortar": 1}), ("5. Light Horse", {"Lancers": 4})],
+            [],
+        ),
+        ("1. A Coy\n  6x Rifle\n  Mortar\n2. B Coy\n  4x Pike", COMPANIES, []),
+        ("A Coy: 6 Rifle, 1 Mortar\nB Coy: 4 Pike", COMPANIES, []),
+        ("A Coy\n  1st Platoon\n    6 x Rifle\n  1 x Mortar\nB Coy\n  4x Pike", COMPANIES, [2]),
+        ("A Coy\n  6x Rifle\n  Mortar\nB Coy\n  4x Pike\nAll veteran", COMPANIES + alone("All veteran"), [6]),
+        (
+            "Unit Stands Quality\n1 Para 9 Elite\nGuns 2",
+            [("1 Para", {"1 Para": 9}), ("Guns", {"Guns": 2})],
+            [1],
+        ),
+    ],
+)
+def test_a_handouts_order_of_battle_loses_no_number_and_gains_no_unit_unasked(read, text, units, doubted):
+    assert read(text, doubted) == units
+
+
+def test_a_nation_on_a_line_of_its_own_is_a_side(post):
+    roster = ok(post("roster", "Americans\nA Coy\n  6x Rifle\nAxis forces\n  B Coy\n    4x Pike")).json
+    assert [(e["side"], e["name"]) for e in roster["units"]] == [
+        ("Americans", "A Coy"),
+        ("Axis forces", "B Coy"),
+    ]

@@ -260,3 +260,14 @@ def test_a_d66_may_be_a_grid(read):
 )  # fmt: skip
 def test_what_is_no_table_is_refused(post, text, message):
     assert message in error(post("table", text), 422)["message"]
+
+
+def test_columns_from_a_pdf_keep_their_dashes_and_are_not_upset_by_a_key_and_modifiers(read):
+    table = read(
+        "Die 1:2 1:1 2:1\n1-2 AE AE –\n3-4 – – DR\n5-6 – DR DE\n"
+        "AE = Attacker eliminated\n-1 if the defender is dug in\n+1 Artillery support"
+    )
+    assert table["columns"] == ["1:2", "1:1", "2:1"]
+    assert table["rows"] == [(1, 2, "AE", "AE", "–"), (3, 4, "–", "–", "DR"), (5, 6, "–", "DR", "DE")]
+    assert table["meanings"] == {"AE": "Attacker eliminated"}
+    assert [each["amount"] for each in table["modifiers"]] == [-1, 1]
