@@ -293,3 +293,13 @@ def test_a_figure_that_names_something_is_picked_by_its_name(server):
     builder = Builder(server).begin(**{"from": "france_1940"}).section("Everything else")
     builder.do(changes={"Arrive by › Germany": "North Atlantic"})
     assert builder.data["own"] == {"arrive_by": {"germany": "north_atlantic"}}
+
+
+def test_a_scenario_for_a_rulebook_shows_what_that_adds_and_keeps_its_phases_beside_a_new_one(server):
+    builder = Builder(server).begin(**{"from": "companion_rules", "played_with": "1"})
+    assert "Its rulebook adds “Maneuver”, “Fire”" in builder.section("Tables and cups").page.text
+    builder.section("Turn sequence").do("Add a phase", {"New phase": "Air strikes"})
+    titles = [each["title"] for each in builder.data["phases"]]
+    assert titles == [*2 * ["Fire", "Maneuver", "Close combat", "Rally"], "Air strikes"]
+    builder.open(builder.home)
+    assert "Ready to play" in builder.page.text

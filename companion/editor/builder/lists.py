@@ -101,6 +101,17 @@ class ItemList(Control):
     def noun(self) -> str:
         return noun_of(self.part, str(self.path[-1]))
 
+    @property
+    def notice(self) -> str:
+        """What the scenario's rulebook adds to the list, which can be changed only there."""
+        own, every = (
+            [called(each, self.part, self.names) for each in items_at(data, self.path)]
+            for data in (self.data, self.names.with_rulebook)
+        )
+        is_in_an_item = any(isinstance(part, int) for part in self.path)
+        added = [] if is_in_an_item else [f"“{each}”" for each in dict.fromkeys(every) if each not in own]
+        return f"Its rulebook adds {listed(added)}. Make changes to those in the rulebook." if added else ""
+
     def make_rows(self) -> list[Row]:
         rows = []
         for at, record in enumerate(items_at(self.data, self.path)):
@@ -135,10 +146,18 @@ class ItemList(Control):
     def _add(self, data: RawData, typed: str) -> RawData:
         items = value_at(data, self.path)
         if not isinstance(items, list):
-            items = deepcopy(value_at(self.names.data, self.path) or []) if self.path in _SUPPLIED else []
+            items = deepcopy(self._supplied())
         record = self._new(typed, free_id(typed or self.noun, self.noun, data, ScenarioFile, self.names))
         put(data, self.path, [*items, record])
         return record
+
+    def _supplied(self) -> list[RawData]:
+        """Return the items that stand in for the list while it is left out."""
+        if self.path == ("phases",):
+            # The rulebook adds its own text to each step again.
+            steps = items_at(self.names.with_rulebook, self.path)
+            return [{key: value for key, value in each.items() if key != "text"} for each in steps]
+        return items_at(self.names.data, self.path) if self.path in _SUPPLIED else []
 
     def _new(self, typed: str, id: str) -> RawData:
         return new_record(self.part, typed, id, self.names)

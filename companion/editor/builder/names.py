@@ -52,6 +52,7 @@ class Names:
         inherited = as_list((document.base or {}).get("rules", []))
         self.scenario = sound_part.scenario_of(document.with_rulebook, inherited)
         self.data = self.scenario.data
+        self.with_rulebook = document.with_rulebook
         # Putting a formula into words reads no state.
         self.game = Game(self.scenario, cast(State, {}))
         self._ids = declared_ids(

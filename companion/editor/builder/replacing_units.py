@@ -24,7 +24,8 @@ UNITS = ("roster", "elements")
 _KEEP, _REMOVE = "keep!", "remove!"
 # These are the usual words for a stand with each of the commonest marks, besides the mark's own name.
 _WORDS_FOR_MARKS = {
-    "commander": r"\b(leader|command|cmd|hq|oc|officer|captain|capt|lieutenant|lt|major|colonel)\b",
+    "commander": r"\b(leader|command|cmd|hq|oc|officer|captain|capt|lieutenant|lt|major|colonel)\b|führer",
+    "mortar": r"\bgrw\b|granatwerfer",
     "armored": r"\b(tank|panzer|pzkpfw|sherman|stuart|stug|tiger|halftrack|half-track|sdkfz|armou?red)",
 }
 
