@@ -237,3 +237,22 @@ def test_a_game_played_again_on_a_phone_takes_its_map_to_the_server(server):
     phone.sync(id)
     cards = phone.client.get(f"/games/{id}/referee/print/forces.pdf").data
     assert [page for page in sizes_by_page(cards) if page] == [[(60, 40)]]
+
+
+def test_a_picture_that_reached_both_the_server_and_the_phone_counts_once(server, game, phone):
+    offline = FakePhone(phone.client)
+    offline.sync(game.id)
+    phone.open("log")
+    _, form = phone.filled("note", text="Twice")
+    phone.submit("note", text="Twice", _picture=(BytesIO(plain()), "a.jpg"))
+    offline.call(
+        "page",
+        address=f"games/{game.id}/referee/log",
+        form=list(form.items(multi=True)),
+        file=base64.b64encode(plain()).decode(),
+    )
+    for _ in range(3):
+        offline.sync(game.id)
+    phone.open("log")
+    assert [words for words, _ in shown(phone)] == ["Twice"]
+    assert not offline.games[game.id]["ahead"]
