@@ -67,7 +67,9 @@ def test_markup_stays_text_on_every_page_and_sheet(server):
         phone.address = root
         ok(phone.open(page))
         assert MARKUP in phone.page.text, page
-        assert not phone.page.all(tag="blink") and not phone.page.having("x"), page
+        # The home page's drawings have rectangles with an x of their own.
+        assert {each["tag"] for each in phone.page.having("x")} <= {"rect"}, page
+        assert not phone.page.all(tag="blink"), page
     for sheet in ("dispersal", "position"):
         assert MARKUP in only_page(referee.get(f"/sheets/{sheet}.pdf")).extract_text()
 
