@@ -57,6 +57,13 @@ def test_a_game_with_no_turn_limit_can_be_given_one():
     table.go_to(2, table.scenario.verdict.id)
 
 
+def test_the_report_says_that_the_game_was_shortened():
+    table = in_play(tiny(""))
+    table.do("set_last_turn", turn=1)
+    table.do("end_game")
+    assert "It was shortened from 6 turns to 1." in str(table.view().sheet("report"))
+
+
 def test_the_ledger_and_its_sheet_have_only_the_turns_that_are_played():
     table = in_play("france_1940")
     assert cut_off(table, 2)["The points of each turn"] == ("turns 3–4", False)

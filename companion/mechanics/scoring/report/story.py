@@ -100,7 +100,11 @@ def _state_of_play(past: TurnSummaries) -> str:
     if game.over:
         when = f"in {game.scenario.turn_name(game.turn)}" if game.turn else "during set-up"
         after = f", after {count(minutes, 'minute')} of play" if minutes else ""
-        return f"The game ended {when}{after}."
+        is_shortened = game.last_turn < game.scenario.turns and not game.scenario.open_ended
+        note = (
+            f" It was shortened from {game.scenario.turns} turns to {game.last_turn}." if is_shortened else ""
+        )
+        return f"The game ended {when}{after}.{note}"
     if game.sees([]):
         return "This is the referee's copy, with every secret. Keep it from the players until the end."
     return "This is what your seat has seen so far. The secrets are revealed when the game is over."
