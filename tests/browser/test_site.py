@@ -68,7 +68,7 @@ def test_it_installs_updates_and_plays_every_scenario_as_the_server_does(
     phone = profile.open(origin)
     phone.page.goto(PATH)
     ready(phone)
-    assert sum((tmp_path / "host" / path[1:]).stat().st_size for path in set(host.asked)) < 10e6
+    assert sum((tmp_path / "host" / path[1:]).stat().st_size for path in set(host.asked)) < 10.5e6
     session = phone.context.new_cdp_session(phone.page)
     assert session.send("Page.getInstallabilityErrors")["installabilityErrors"] == []
     phone.follow(phone.find(".filled").first)

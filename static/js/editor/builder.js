@@ -71,12 +71,12 @@ async function send(command) {
   const page = parse(reply.text ?? "");
   const fresh = page.getElementById("builder");
   const problem = reply.error ?? problemIn(page);
-  hideNotice("failed-save");
+  hideNotice("unsaved-form");
   if (problem) {
     isUnsaved ||= wasUnsaved;
     if (isUnsaved && reply.error) saveAfter(RETRY_MS);
     showState(isUnsaved ? "Not saved" : "Saved");
-    return showNotice("failed-save", `${problem}${isUnsaved ? " Keep this page open to keep your changes." : ""}`);
+    return showNotice("unsaved-form", `${problem}${isUnsaved ? " Keep this page open to keep your changes." : ""}`);
   }
   if (!fresh || new URL(fresh.getAttribute("action"), reply.address).href !== action) {
     // Back can bring this page back, and a name that is left in its box would be added again.
