@@ -95,7 +95,10 @@ def spent_after(head: Head, row: Row) -> Spent | None:
     """Return the time spent once `row` is added to the history.
 
     The clock starts with the first action, because a convention's games are created the night before.
+    Its commanders may be seated then too, so a change to them alone does not start it.
     """
+    if head.clock is None and {path[0] for path, _, _ in row["delta"]} == {"commanders"}:
+        return None
     at = parse_time(row["at"])
     return _spent_until(head, at) if row["rev"] and at else head.clock
 

@@ -12,7 +12,7 @@ from .state import State
 
 MOST_COMMANDERS = 99
 ADD = "add_commander"
-_OWN_PHONE = "own"
+OWN_PHONE = "own"
 
 rules = Rules()
 rules.keeps("commanders", list[Commander], [])
@@ -82,12 +82,12 @@ def _edit_fields(game: Game) -> list[Field]:
             for each in game.commanders_of(game.scenario.seats[seat].side)
             if each is not commander and not each["played_by"] and not plays_others
         ]
-        phones.insert(0, Option(_OWN_PHONE, "Their own phone"))
+        phones.insert(0, Option(OWN_PHONE, "Their own phone"))
         briefing = commander["briefing"]
         return [
             Text("name", "Name", commander["name"]),
             Text("briefing", "Private briefing", briefing, longest=NOTE_LENGTH, may_be_empty=True),
-            Choice("phone", "Played from", commander["played_by"] or _OWN_PHONE, phones),
+            Choice("phone", "Played from", commander["played_by"] or OWN_PHONE, phones),
         ]
 
     choice = _choice(game)
@@ -97,7 +97,7 @@ def _edit_fields(game: Game) -> list[Field]:
 
 @rules.action("Save", fields=_edit_fields, opposite="remove_commander")
 def edit_commander(game: Game, seat: str, name: str, briefing: str, phone: str) -> str:
-    commander, played_by = _find(game, seat), None if phone == _OWN_PHONE else phone
+    commander, played_by = _find(game, seat), None if phone == OWN_PHONE else phone
     _require_free_name(game, name, seat)
     if briefing != commander["briefing"]:
         game.log(f"{name}’s private briefing is {'changed' if briefing else 'withdrawn'}.", audience=[seat])

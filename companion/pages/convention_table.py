@@ -2,10 +2,12 @@
 
 import json
 import zlib
+from typing import NamedTuple
 
 from companion.engine.convention_table import ConventionTable
 from companion.engine.errors import NotYourSeat, Refused
 from companion.engine.fields import Text
+from companion.engine.scenario import Seat
 from companion.engine.view import View
 
 from .forms import Posted
@@ -14,6 +16,22 @@ from .rendering import RequestContext
 CALL = "call_desk"
 ACTIONS = (CALL, "cancel_call")
 WHAT_FOR = Text("text", "What it is about", "", longest=200, may_be_empty=True)
+
+
+class Player(NamedTuple):
+    id: str  # of their seat
+    seat: Seat
+    name: str
+
+
+def players(view: View, table: ConventionTable | None) -> list[Player]:
+    """Return the people at an event's table: those in the scenario's own seats, and then the commanders."""
+    if table is None:
+        return []
+    seats = view.scenario.seats
+    names = {id: table["players"][id] for id in seats if id in table["players"]}
+    names |= {id: name for id, name in view.panel("players").items() if id not in seats}
+    return [Player(id, seats[id], name) for id, name in names.items()]
 
 
 def checksum(table: ConventionTable | None) -> str:

@@ -68,6 +68,16 @@ class Page:
         return convention_table.checksum(self.context.convention_table)
 
     @property
+    def seated_players(self) -> list[convention_table.Player]:
+        return convention_table.players(self.view, self.context.convention_table)
+
+    def dealing(self, side: str) -> dict[str, Any]:
+        """Return the arguments of Deal evenly. At an event, the players in a side's own seats get a share."""
+        own = self.view.scenario.seats_of(side)
+        seated = [each.id for each in self.seated_players if each.id in own]
+        return {"side": side, "also": seated} if seated else {"side": side}
+
+    @property
     def winners(self) -> str:
         """The names of the winning side's players, if the game is over and they are known."""
         view, table = self.view, self.context.convention_table

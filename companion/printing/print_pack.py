@@ -38,6 +38,10 @@ class PackTable:
     def player_seats(self) -> list[str]:
         return [id for id in self.seat_names if self.scenario.seats[id].side]
 
+    def player_in(self, seat: str) -> str:
+        """Return the name of whoever has a seat, which for a commander is the seat's name in the game."""
+        return self.players.get(seat, "") if seat in self.scenario.seats else self.seat_names[seat]
+
 
 def table_sheets(venue: Venue, table: PackTable, referee: View) -> Part:
     """Return one table's sheets: tent, force cards, referee's sheet, quick reference, records and labels."""
@@ -87,7 +91,7 @@ def _joined(*parts: str) -> str:
 def _tent(venue: Venue, table: PackTable) -> Sheet:
     """Return the folded sign that stands on the table, with the code of the public display."""
     seats = table.scenario.seats
-    names = [f"{seat.name}: {table.players[id]}" for id, seat in seats.items() if table.players.get(id)]
+    names = [f"{seats[id].name}: {name}" for id in table.seat_names if (name := table.player_in(id))]
     return Sheet(
         table.label,
         _joined(table.scenario.title, venue.event, table.hours),
@@ -107,7 +111,7 @@ def _force_card(venue: Venue, table: PackTable, view: View) -> Sheet:
 def _referee_sheet(venue: Venue, table: PackTable, view: View) -> Sheet:
     scenario = table.scenario
     seats: list[list[Cell]] = [
-        [table.seat_names[seat], table.players.get(seat, ""), Strong(table.join_keys[seat].code)]
+        [scenario.seats[seat].name, table.player_in(seat), Strong(table.join_keys[seat].code)]
         for seat in table.player_seats
     ]
     blocks: list[Block] = [
@@ -119,8 +123,8 @@ def _referee_sheet(venue: Venue, table: PackTable, view: View) -> Sheet:
     if seats:
         columns = [Column("Seat", 2), Column("Name", 5), Column("Code", 2)]
         blocks.append(Grid("The players", columns, seats, roomy=True))
-    else:
-        blocks += briefing(view)  # With no players' seats, the referee plays alone.
+    if not any(seat.side for seat in scenario.seats.values()):
+        blocks += briefing(view)  # With no players' seats, only the referee has the briefing.
     if scenario.setup:
         steps: list[list[Cell]] = [
             [Boxes([""]), Strong(step.title), view.panel(f"step_text:{step.id}")] for step in scenario.setup

@@ -248,28 +248,30 @@ class OpenGame:
         return key is not None and db.session.scalar(query) is not None
 
     def _append(self, head: Head, rows: Sequence[Row], files: Mapping[str, bytes] | None = None) -> None:
-        if self._unsaved:
-            # New rows must not follow rows of an older version.
-            raise self._unsaved.error
-        connection = db.session.connection()
-        values = {"rev": head.rev, "head": pack_head(head), "played_at": utc_now()}
         try:
-            if not connection.execute(
-                _ADVANCE, {"game": self.id, "before": self.head.rev, **values}
-            ).rowcount:
-                raise Stale("Another action arrived at the same moment, so this one was not done.")
-            connection.execute(_APPEND, [pack_row(self.id, row) for row in rows])
+            self.write(head, rows)
             if files:
                 picture_files.keep(self.id, files)
-            if any(timeline.changes_key(row, "commanders") for row in rows):
-                wanted = permissions.seats_in(self.scenario, head.state)
-                seats.match(self.id, wanted, commanders.seats_passed_on(self.head.state, head.state))
             db.session.commit()
         except IntegrityError:
             raise Damaged("Those actions cannot be added. One of them is in the game already.") from None
         finally:
             db.session.rollback()
         self.head = head
+
+    def write(self, head: Head, rows: Sequence[Row]) -> None:
+        """Store rows and the head that they lead to. The caller commits, or else rolls back."""
+        if self._unsaved:
+            # New rows must not follow rows of an older version.
+            raise self._unsaved.error
+        connection = db.session.connection()
+        values = {"rev": head.rev, "head": pack_head(head), "played_at": utc_now()}
+        if not connection.execute(_ADVANCE, {"game": self.id, "before": self.head.rev, **values}).rowcount:
+            raise Stale("Another action arrived at the same moment, so this one was not done.")
+        connection.execute(_APPEND, [pack_row(self.id, row) for row in rows])
+        if any(timeline.changes_key(row, "commanders") for row in rows):
+            wanted = permissions.seats_in(self.scenario, head.state)
+            seats.match(self.id, wanted, commanders.seats_passed_on(self.head.state, head.state))
 
 
 def by_token(id: str, token: str) -> OpenGame | None:

@@ -6,6 +6,8 @@ from typing import NamedTuple
 
 from sqlalchemy import delete, func, select, update
 
+from companion.engine.scenario import REFEREE
+
 from . import codes
 from .models import Game, Holding, Seat, db
 
@@ -26,6 +28,14 @@ class Left(NamedTuple):
 
     token: str
     owner: bool
+
+
+class Access(NamedTuple):
+    """A seat's token and short code, and the browsers that hold it."""
+
+    token: str
+    code: str
+    browsers: list[str]
 
 
 def new_keys() -> dict[str, str]:
@@ -122,3 +132,36 @@ def reissue(id: str, seat: str, *, keeping: str) -> None:
     else:
         db.session.add(Seat(game_id=id, seat=seat, **new_keys()))
     db.session.commit()
+
+
+def access(ids: Collection[str]) -> dict[tuple[str, str], Access]:
+    """Return who can open each seat of these games, by the game's id and the seat."""
+    query = select(Seat.game_id, Seat.seat, Seat.token, Seat.code, Holding.browser).outerjoin(Holding)
+    found: dict[tuple[str, str], Access] = {}
+    for id, seat, token, code, browser in db.session.execute(query.where(Seat.game_id.in_(ids))):
+        found.setdefault((id, seat), Access(token, code, [])).browsers.extend([browser] if browser else [])
+    return found
+
+
+def take_from_players(id: str, token: str) -> None:
+    """Take a seat from every browser but the referee's. Its code still works. The caller commits."""
+    referees = select(Holding.browser).join(Seat).where(Seat.game_id == id, Seat.seat == REFEREE)
+    keeping = db.session.scalars(referees).all()
+    db.session.execute(delete(Holding).where(Holding.token == token, Holding.browser.not_in(keeping)))
+
+
+def give_keys_back(id: str, seat: str, old: Access) -> None:
+    """Give a seat the token and code of one that was removed. The caller commits."""
+    if (
+        db.session.scalar(select(Seat.seat).where((Seat.token == old.token) | (Seat.code == old.code)))
+        is None
+    ):
+        its = (Seat.game_id == id) & (Seat.seat == seat)
+        db.session.execute(update(Seat).where(its).values(token=old.token, code=old.code))
+
+
+def give_back(old: Access) -> None:
+    """Give a seat to the browsers that held it, unless its link has been replaced. The caller commits."""
+    for browser in old.browsers:
+        if find(old.token) and not holds(browser, old.token):
+            db.session.add(Holding(browser=browser, token=old.token, owner=False))

@@ -5,7 +5,20 @@ import json
 from collections.abc import Callable
 from functools import partial
 
-from . import actions, desk, growth, hall, mending, offline, pack, rehearsal, table_of_six, taps, weight
+from . import (
+    actions,
+    desk,
+    growth,
+    hall,
+    mending,
+    offline,
+    pack,
+    rehearsal,
+    seating,
+    table_of_six,
+    taps,
+    weight,
+)
 from .figures import Figures
 
 BENCHMARKS: dict[str, Callable[[], Figures]] = {
@@ -20,6 +33,7 @@ BENCHMARKS: dict[str, Callable[[], Figures]] = {
     "table-of-six": table_of_six.measure,
     "hall": hall.measure,
     "desk": desk.measure,
+    "seating": seating.measure,
     "pack": pack.measure,
     "rehearsal": rehearsal.measure,
 }

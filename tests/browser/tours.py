@@ -281,6 +281,10 @@ def an_event(inspector):
     ):
         inspector.look(desk + page)
     inspector.open(f"{desk}players")
+    inspector.phone.find("#table-1 .tile:not(.free, .more)").click()
+    expect(inspector.phone.find("#seating-bar")).to_be_visible()
+    inspector.inspect()
+    inspector.open(f"{desk}players")
     inspector.phone.find("[name=text]").evaluate("box => box.closest('details').open = true")
     a_paste(inspector, "Name,Status,Side\nAl,Maybe,Allies\nBo,Cancelled,US")
     for address in ("/events/", "/events/new", "/host"):

@@ -6,7 +6,15 @@ from itertools import pairwise
 
 from . import cells, sign_ups
 from .grid import HEADINGS, LEFT_OUT, Grid, GridLine, counts_up, normalized, quoted
-from .sign_ups import NAME_ROLES, REFEREE_WORDS, TABLE_NUMBER
+from .sign_ups import (
+    CANCELLED,
+    NAME_ROLES,
+    NOT_COMING_WORDS,
+    REFEREE_WORDS,
+    TABLE_NUMBER,
+    WAITING,
+    WAITING_WORDS,
+)
 
 # Every pattern here matches normalized words. A heading may be one of these, or a question that has one.
 _HEADINGS = {
@@ -22,11 +30,6 @@ _HEADINGS = {
 }
 _ABOUT_SOMETHING_ELSE = re.compile(
     r"\b(?:club|team|event|character|user|emergency|ticket|payment|e ?mail|phone|id|badge|rules)\b"
-)
-_NOT_COMING = re.compile(
-    r"cancell?(?:ed|ation|ations)?|wait ?list(?:ed)?|waiting(?: list)?|reserves?|stand ?by|refund(?:ed)?"
-    r"|withdr(?:awn|ew)|dropped(?: out)?|drop ?outs?|declined|no show|not (?:attending|coming|going)|deleted"
-    r"|(?:cant|cannot) (?:come|attend|make it)"
 )
 _COMING = re.compile(
     r"(?:confirmed|yes|y|x|true|1|ok|paid|attending|going|coming|registered|booked|accepted|approved|active"
@@ -58,7 +61,7 @@ def guess(
         _guess_columns_by_content(grid, seats, is_slot)
     if grid.columns_for(*NAME_ROLES):
         _fill_merged_cells(grid)
-        _leave_out_repeats(grid, _leave_out_those_not_coming(grid))
+        _leave_out_repeats(grid, _mark_those_not_coming(grid))
     return grid
 
 
@@ -122,7 +125,7 @@ def _guess_lines_that_are_no_people(
             line.role, section = "seat", ""
         elif line.is_total or re.fullmatch(r"\d+ (?:players|people|attendees)\b.*", words):
             line.leave_out("It is a total.")
-        elif is_alone and _NOT_COMING.fullmatch(words):
+        elif is_alone and NOT_COMING_WORDS.fullmatch(words):
             section = line.text.removesuffix(":")
             line.leave_out("It is a heading.")
         elif is_alone and (
@@ -131,12 +134,16 @@ def _guess_lines_that_are_no_people(
             section = ""
             line.leave_out("It is a heading.")
         elif section:
-            line.leave_out(f"It is under {quoted(section)}.")
+            _mark_as_not_seated(line, section, f"It is under {quoted(section)}.")
         elif is_alone and line is grid.lines[0] and most_have_several_cells:
             line.leave_out("It is taken for a title.")
             line.ask("Or is it someone’s name?")
         else:
             line.role = "people"
+
+
+def _mark_as_not_seated(line: GridLine, reason: str, remark: str) -> None:
+    line.role, line.remark = WAITING if WAITING_WORDS.search(normalized(reason)) else CANCELLED, remark
 
 
 def _cells_in(grid: Grid, column: int) -> list[str]:
@@ -228,7 +235,7 @@ def _guess_columns_by_content(grid: Grid, seats: Collection[str], is_slot: Calla
         return normalized(cell) in seats or bool(REFEREE_WORDS.fullmatch(normalized(cell)))
 
     def is_status(cell: str) -> bool:
-        return bool(_NOT_COMING.fullmatch(normalized(cell)) or _COMING.fullmatch(normalized(cell)))
+        return bool(NOT_COMING_WORDS.fullmatch(normalized(cell)) or _COMING.fullmatch(normalized(cell)))
 
     first = (grid.having("people") or grid.lines)[0]
     tests = {"table": _is_table, "seat": is_seat, "slot": is_slot, "status": is_status, "name": _may_be_name}
@@ -261,30 +268,32 @@ def _fill_merged_cells(grid: Grid) -> None:
                     line.ask(f"It gives no {grid.columns[column]}. Is it the same as the line above?")
 
 
-def _leave_out_those_not_coming(grid: Grid) -> list[GridLine]:
-    """Leave out the lines that are cancelled, waiting or without a name, and return those not coming."""
+def _mark_those_not_coming(grid: Grid) -> list[GridLine]:
+    """Mark and return the lines that are cancelled or waiting, and leave out those without a name."""
     is_inverted = any(
-        _NOT_COMING.fullmatch(normalized(grid.headings[at])) for at in grid.columns_for("status")
+        NOT_COMING_WORDS.fullmatch(normalized(grid.headings[at])) for at in grid.columns_for("status")
     )
     not_coming = []
     for line in grid.having("people"):
         status, names = grid.cell(line, "status"), sign_ups.names_on(grid, line)
         # A cancellation may also be written in a note, or beside the name.
         asides = [line.cells[at] for at in grid.columns_for(LEFT_OUT, "seat", "table", "slot")]
-        asides += re.findall(r"(?:\(| [-–] )([^()]{1,40})\)?$", names[0][0]) if len(names) == 1 else []
-        reason = next((each for each in asides if _NOT_COMING.fullmatch(normalized(each))), "")
+        asides += sign_ups.ASIDE.findall(names[0][0]) if len(names) == 1 else []
+        reason = next((each for each in asides if NOT_COMING_WORDS.fullmatch(normalized(each))), "")
         if is_inverted and status and _is_yes_or_no(status):
             reason = reason or (
                 grid.headings[grid.columns.index("status")] if sign_ups.is_tick(status) else ""
             )
-        elif re.match(rf"(?:.* )?(?:{_NOT_COMING.pattern})\b|(?:no|n|false)\b", normalized(status)):
+        elif re.match(rf"(?:.* )?(?:{NOT_COMING_WORDS.pattern})\b|(?:no|n|false)\b", normalized(status)):
             reason = status
         elif not _COMING.fullmatch(normalized(status)):
             line.ask(f"Does {quoted(status)} mean that they are coming?")
         if not names:
             line.leave_out("It has no name.")
         elif reason or re.fullmatch("~~.+~~", names[0][0]):
-            line.leave_out(f"It is marked {quoted(reason)}." if reason else "It is struck out.")
+            _mark_as_not_seated(
+                line, reason, f"It is marked {quoted(reason)}." if reason else "It is struck out."
+            )
             not_coming.append(line)
         elif "in_slot" in grid.columns and not any(
             sign_ups.is_tick(line.cells[at]) for at in grid.columns_for("in_slot")
@@ -312,7 +321,7 @@ def _looks_like_heading(line: GridLine, grid: Grid) -> bool:
 def _leave_out_repeats(grid: Grid, not_coming: list[GridLine]) -> None:
     """Leave out a line that says again what another does. Where they differ, the later is the one kept."""
     earlier: dict[tuple[str, str], tuple[GridLine, object]] = {}
-    for line, table, slots, seat_above in list(sign_ups.placed_lines(grid)):
+    for line, table, slots, seat_above, _ in list(sign_ups.placed_lines(grid)):
         names = sign_ups.names_on(grid, line, seat_above)
         wishes = (table, [normalized(seat) for _, seat in names], grid.cell(line, "scenario"), sorted(slots))
         for name, slot in ((name, slot) for name, _ in names for slot in slots or [""]):

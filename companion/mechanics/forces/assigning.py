@@ -87,12 +87,14 @@ def _in_play(roster: Roster, side: str) -> list[Element]:
 
 def _deal_fields(game: Game) -> list[Field]:
     sides = [Option(id, name) for id, name in game.scenario.sides.items() if game.commanders_of(id)]
-    return [Choice("side", "Side", options=sides)]
+    own = [each for each in _seat_options(game) if each.value in game.scenario.seats]
+    return [Choice("side", "Side", options=sides), Several("also", "Other players who get a share", [], own)]
 
 
 @rules.action("Deal evenly", fields=_deal_fields)
-def deal_units(game: Game, side: str) -> str:
-    roster, seats = Roster(game), [each["seat"] for each in game.commanders_of(side)]
+def deal_units(game: Game, side: str, also: list[str]) -> str:
+    require({*also} <= {*game.scenario.seats_of(side)}, "Pick only players of that side.", "also")
+    roster, seats = Roster(game), [*also, *(each["seat"] for each in game.commanders_of(side))]
     elements = _in_play(roster, side)
     owners = dealt(
         {each.id: len(each.active) for each in elements}, {each.id: each.seat for each in elements}, seats

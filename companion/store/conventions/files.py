@@ -28,6 +28,7 @@ from . import plans
 from .batches import let_others_run
 from .events import Event, Keys, Slot, day_from
 from .prerolls import DICE
+from .seating import MOST_UNSEATED, Unseated, unseated
 
 FORMAT, VERSION = "companion-event", 1
 ENDING = FORMAT  # not "zip", which some browsers unpack unasked
@@ -57,6 +58,7 @@ class _Slot(TypedDict):
     ends: str | None
     fate: str
     day: NotRequired[str]  # only for a slot that has no times
+    unseated: NotRequired[list[Unseated]]  # its waiting list and no-shows, if it has any
 
 
 class Listed(TypedDict):
@@ -119,6 +121,7 @@ def write(event: Event) -> bytes:
                 lengths[table.label] += len(pictures_of_game[id])
                 written.add(id)
             _require_restorable(file, archive, lengths)
+        people = unseated(event)
         index = Index(
             format=FORMAT,
             version=VERSION,
@@ -129,7 +132,7 @@ def write(event: Event) -> bytes:
             dice=event.dice,
             notice=event.notice,
             notice_at=stamp(event.notice_at) if event.notice_at else None,
-            slots=[_listed_slot(slot) for slot in event.slots],
+            slots=[_listed_slot(slot, people[slot.number]) for slot in event.slots],
             tables=tables,
             left_out=left_out,
         )
@@ -143,11 +146,13 @@ def write(event: Event) -> bytes:
     return file.getvalue()
 
 
-def _listed_slot(slot: Slot) -> _Slot:
+def _listed_slot(slot: Slot, people: list[Unseated]) -> _Slot:
     starts, ends = (each.isoformat() if each else None for each in (slot.starts, slot.ends))
     listed = _Slot(number=slot.number, name=slot.name, starts=starts, ends=ends, fate=slot.fate)
     if slot.day and not (starts or ends):
         listed["day"] = slot.day.isoformat()
+    if people:
+        listed["unseated"] = people
     return listed
 
 
@@ -247,6 +252,7 @@ def _is_sound(index: Index) -> bool:
         and all(table["slot"] in numbers for table in tables)
         and all(1 <= each < 10_000 for each in (*numbers, *(table["number"] for table in tables)))
         and all(time is None or clock.parse_time(time) for time in times)
+        and all(len(slot.get("unseated", [])) <= MOST_UNSEATED for slot in slots)
         and all(day_from(slot["day"]) for slot in slots if "day" in slot)
         and all(text.isprintable() for text in (*index["left_out"], *(slot["fate"] for slot in slots)))
     )

@@ -32,6 +32,9 @@ class SlotRow(Model):
     ends: Mapped[str | None] = mapped_column(ShortText(32))
     day: Mapped[str | None] = mapped_column(ShortText(10))  # only for a slot that has no times
     fate: Mapped[str] = mapped_column(LongText)  # the secret pre-roll for tables that share their dice
+    unseated: Mapped[str] = mapped_column(
+        LongText, server_default="[]"
+    )  # JSON: its waiting list and no-shows
     removed_at: Mapped[datetime | None]
 
 

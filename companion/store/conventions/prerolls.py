@@ -1,10 +1,12 @@
 """Sets which of an event's tables have pre-rolled dice, and which share them."""
 
+from dataclasses import replace
+
 from sqlalchemy import select, update
 
 from companion.engine import preroll
 from companion.engine.errors import require
-from companion.engine.history import recording
+from companion.engine.history import recording, sizes
 from companion.engine.history.rows import stamp
 from companion.engine.scenario import REFEREE
 
@@ -51,26 +53,30 @@ def change(event: Event, dice: str) -> tuple[list[Table], list[Table]]:
 
 
 def _is_untouched(table: Table) -> bool:
-    """Return whether a table's game has no action yet, and is on no referee's phone."""
+    """Return whether a table's game has not begun, and is on no referee's phone. It may have commanders."""
     # A referee's phone has a copy of the game, and would go on with the old dice.
     on_a_phone = select(Seat.token).join(Holding).where(Seat.game_id == table.id, Seat.seat == REFEREE)
-    untouched = select(Game.id).where(Game.id == table.id, Game.rev == 0, ~on_a_phone.exists())
-    return db.session.scalar(untouched) is not None
+    untouched = select(Game.id).where(Game.id == table.id, ~on_a_phone.exists())
+    return db.session.scalar(untouched) is not None and games.as_referee(table.id).head.clock is None
 
 
 def _begin_again(table: Table, new_fate: str | None) -> None:
-    """Start a table's game afresh with other dice, but the same options, forces and seats' codes."""
+    """Start a table's game afresh with other dice, but the same options, forces, commanders and codes."""
     game = games.as_referee(table.id)
     its_row = (HistoryRow.game_id == table.id) & (HistoryRow.rev == 0)
-    head, row = recording.start(
+    (old_row,) = game.rows(0, 0)
+    start, row = recording.start(
         game.scenario,
-        options=game.rows(0, 0)[0]["args"],
+        options=old_row["args"],
         seed=None,
         chance=games.CHANCE,
         now=stamp(games.utc_now()),
-        earlier=game.head.state,
+        earlier={**game.head.state, "commanders": []},
         fate=new_fate,
     )
+    # Any later rows changed only the commanders, so they follow the new first row as they did the old.
+    state = {**start.state, "commanders": game.head.state["commanders"]}
+    head = replace(game.head, state=state, size=game.head.size - sizes.of_row(old_row) + sizes.of_row(row))
     with all_or_nothing():
         db.session.execute(update(HistoryRow).where(its_row).values(pack_row(table.id, row)))
         db.session.execute(update(Game).where(Game.id == table.id).values(head=pack_head(head)))

@@ -1,5 +1,6 @@
 """Restores an event from its file."""
 
+import json
 import secrets
 from collections.abc import Callable, Sequence
 from datetime import UTC, datetime
@@ -13,7 +14,7 @@ from companion.engine.history.checked_state import Tried
 
 from .. import games, seats
 from ..models import Model, Seat, db
-from . import events, files, plans
+from . import events, files, plans, seating
 from .batches import all_or_nothing
 from .changes import NOTICE
 from .files import Index, Listed
@@ -128,8 +129,9 @@ def _keep_event(index: Index, same_codes: bool) -> str:
         starts, ends = clock.parse_time(slot["starts"]), clock.parse_time(slot["ends"])
         plan = SlotPlan(slot["name"], starts, ends, day=events.day_from(slot.get("day")))
         values = plans.slot_values(plan, index["zone"])
+        people = [seating.checked(each) for each in slot.get("unseated", [])]
         same = {"event_id": id, "number": slot["number"], "fate": slot["fate"]}
-        db.session.execute(insert(SlotRow).values(**same, **values))
+        db.session.execute(insert(SlotRow).values(**same, **values, unseated=json.dumps(people)))
     return id
 
 

@@ -51,6 +51,16 @@ def is_readable(table: Table) -> bool:
     return _public(table.game) is not None
 
 
+def is_over(table: Table) -> bool:
+    public = _public(table.game)
+    return public is not None and public.head.state["result"] is not None
+
+
+def commanders(table: Table) -> dict[str, str]:
+    """Return the names of the commanders in a table's game, by seat."""
+    return {seat: name for seat, name in seat_names(table).items() if seat not in table.scenario.seats}
+
+
 def seat_names(table: Table) -> dict[str, str]:
     """Return the name of each seat that a table's game has, commanders' included. A damaged game has none."""
     public = _public(table.game)

@@ -92,7 +92,9 @@ class EventTable(Schema):
     seats = fields.Dict(fields.String(), fields.String(), **described("Each seat's token.", required=True))
     slot = fields.Integer(required=True)
     number = fields.Integer(**described("Within its slot.", required=True))
-    players = fields.Dict(fields.String(), fields.String(), **described("By seat.", required=True))
+    players = fields.Dict(
+        fields.String(), fields.String(), **described("By seat, commanders' included.", required=True)
+    )
     help = fields.Nested(Call, **described("Its referee's call.", required=True, allow_none=True))
     last_activity = fields.String(**described("In UTC.", required=True))
     damaged = fields.Boolean(**described("If so, what follows is left out.", required=True))

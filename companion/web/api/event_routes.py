@@ -119,7 +119,7 @@ def _table_json(event: Event, table: Table) -> dict[str, Any]:
         "seats": {seat: keys.token for seat, keys in event.keys[table.id].items()},
         "slot": table.slot.number,
         "number": table.number,
-        "players": table.players,
+        "players": table.players | standings.commanders(table),
         "help": {"at": stamp(table.called_at), "text": table.call} if table.called_at else None,
         "last_activity": stamp(table.played_at),
     }

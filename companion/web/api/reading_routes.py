@@ -18,7 +18,7 @@ from companion.editor.pasting.grid import LEFT_OUT, Doubt, Grid
 from companion.mechanics.ranges import HIGHEST, LOWEST
 from companion.store import worker_thread
 
-from ..conventions.seat_assignment import seats_by_word
+from ..conventions.seat_wishes import seats_by_word
 from ..request_body import body_of
 from . import reading_bodies
 
@@ -114,6 +114,7 @@ def _lines_to_check(grid: Grid, doubts: list[Doubt]) -> Json:
             for line, message, _ in grid.doubts(doubts)
         ],
         "left_out": [
-            {"line": line.number, "text": line.text, "message": line.remark} for line in grid.having(LEFT_OUT)
+            {"line": line.number, "text": line.text, "message": line.remark}
+            for line in grid.having(LEFT_OUT, sign_ups.WAITING, sign_ups.CANCELLED)
         ],
     }

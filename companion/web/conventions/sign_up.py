@@ -3,27 +3,45 @@
 import re
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
+from functools import partial
 
 from flask import Blueprint, request
 from werkzeug.wrappers import Response as AnyResponse
 
 from companion.editor.pasting import sign_up_guessing, sign_ups
-from companion.editor.pasting.grid import Grid, normalized, quoted
+from companion.editor.pasting.grid import Doubt, Grid, normalized, quoted
+from companion.editor.pasting.sign_ups import Person
 from companion.engine.errors import Refused, require
-from companion.engine.scenario import TABLE
-from companion.engine.words import count, listed
 from companion.pages import paste_preview
 from companion.pages.paste_preview import Preview
 from companion.store import worker_thread
-from companion.store.conventions import changes, standings
+from companion.store.conventions import standings
 from companion.store.conventions.events import Event, Slot
+from companion.store.conventions.plans import PLAYER
+from companion.store.conventions.seating import Booking, Seating
 
-from . import access, responses, seat_assignment, table_pages
+from . import (
+    access,
+    responses,
+    seat_assignment,
+    seat_wishes,
+    seating_changes,
+    sign_up_matching,
+    sign_up_summary,
+)
+from .seat_assignment import GIVE_WAY, KEEP, UNSEAT, USUAL_MOST_PLAYERS, Choices, Plan
+from .sign_up_matching import Entry, name_key
 
 routes = Blueprint("event_sign_up", __name__)
 
 _MOST_UNKNOWN_WORDS = 40
 _EVERY_SLOT, _NO_SLOT = "*", "-"
+_NOT_LISTED = {
+    KEEP: "Keeps their seat",
+    GIVE_WAY: "Waits, if a line asks for their seat",
+    UNSEAT: "Goes to the waiting list",
+}
+_MOST_PLAYERS = {"": "The usual number"} | {str(number): str(number) for number in range(1, 13)}
 
 
 class IntoSeats:
@@ -31,14 +49,14 @@ class IntoSeats:
 
     column_roles: Mapping[str, str] = sign_ups.COLUMN_ROLES
     line_roles: Mapping[str, str] = sign_ups.LINE_ROLES
-    seating: seat_assignment.Seating
 
     def __init__(self, event: Event, slot: Slot) -> None:
         self._event, self._slot = event, slot
-        self._tables = list(filter(standings.is_readable, event.tables))
-        scenarios = dict.fromkeys(table.scenario for table in self._tables)
-        self._seat_words = {word for each in scenarios for word in seat_assignment.seats_by_word(each)}
-        self._seat_names = [seat.name for each in scenarios for id, seat in each.seats.items() if id != TABLE]
+        self.seating = Seating(event)
+        self.plan: Plan | None = None
+        scenarios = dict.fromkeys(table.scenario for table in event.tables if standings.is_readable(table))
+        self._seat_words = {word for each in scenarios for word in seat_wishes.seats_by_word(each)}
+        self._seat_names = [name for each in scenarios for name in seat_wishes.seat_names(each)]
         self._slot_words = {normalized(each.label) for each in event.slots}
 
     def guess(self, text: str, columns: Sequence[str]) -> Grid:
@@ -46,20 +64,46 @@ class IntoSeats:
 
     def review(self, grid: Grid, preview: Preview) -> None:
         sign_up = sign_ups.read(grid)
-        seats = self._seats(_distinct(person.seat for person in sign_up.people), preview)
-        slots = self._slots(_distinct(word for person in sign_up.people for word in person.slots), preview)
-        wishes = [
-            (replace(person, seat=seats[person.seat]), slot)
-            for person in sign_up.people
+        preview.doubts = sign_up.doubts
+        people = [each for each in (*sign_up.people, *sign_up.others) if _has_a_sound_name(each, preview)]
+        seats = self._seats(_distinct(person.seat for person in people), preview)
+        slots = self._slots(_distinct(word for person in people for word in person.slots), preview)
+        entries = _without_repeated_statuses(
+            Entry(replace(person, seat=seats[person.seat]), slot.number)
+            for person in people
             for slot in self._event.slots
             if {str(slot.number), _EVERY_SLOT}
             & ({slots[word] for word in person.slots} or {str(self._slot.number)})
-        ]
-        self.seating = seat_assignment.assign(wishes, self._tables, self._event)
-        preview.doubts, preview.summary = sign_up.doubts + self.seating.doubts, self._summary()
+        )
+        not_listed = sign_up_matching.match(self.seating, entries, partial(self._is_same, preview))
+        self.plan = seat_assignment.assign(self.seating, entries, not_listed, _choices(preview, not_listed))
+        preview.doubts += self.plan.doubts
         if preview.form.get("do") == "accept":
             for word, number in slots.items():
                 require(number, f"Which slot is {quoted(word)}? Choose one.", f"slot-{word}")
+            checksum = sign_up_summary.checksum(self.plan)
+            require(
+                preview.form.get("plan", checksum) == checksum,
+                "That now changes something other than what was shown. Look it over, and accept it again.",
+            )
+
+    def _is_same(self, preview: Preview, entry: Entry, known: Booking, is_likely: bool) -> bool:
+        """Ask whether an entry is someone whom the event has under another spelling, or in another slot."""
+        name, at = quoted(entry.person.name), self.seating.describe(known.spot, entry.slot)
+        if known.spot.slot == entry.slot:
+            # The answer holds in every slot.
+            key, question = (
+                f"same-{known.name}-{entry.person.name}",
+                f"Is {name} a new spelling of {quoted(known.name)}?",
+            )
+            options = {"yes": "Yes, it is one person", "no": "No, they are two people"}
+        else:
+            key = f"leaves-{known.spot.slot}-{entry.slot}-{known.name}"
+            question = f"Does {name} leave {at} for {self.seating.slots[entry.slot].label}?"
+            options = {"yes": "Yes, they move", "no": "No, they are in both"}
+        asked = next((each.value for each in preview.settings if each.name == key), None)
+        preview.doubts.append(Doubt(entry.person.line, f"{question} You are asked below."))
+        return (asked or preview.setting(key, question, "yes" if is_likely else "no", options)) == "yes"
 
     def _seats(self, words: list[str], preview: Preview) -> dict[str, str]:
         """Return the seat for each word. The user is asked about those that no scenario knows."""
@@ -82,7 +126,7 @@ class IntoSeats:
         }
         numbers = {}
         for word in words:
-            named = seat_assignment.slots_named(word, self._event.slots)
+            named = seat_wishes.slots_named(word, self._event.slots)
             if len(named) == 1:
                 numbers[word] = str(named[0].number)
             else:
@@ -91,21 +135,6 @@ class IntoSeats:
                 label = f"The slot that {quoted(word)} means"
                 numbers[word] = preview.setting(f"slot-{word}", label, guessed, options)
         return numbers
-
-    def _summary(self) -> list[str]:
-        sentences = []
-        for table in self._tables:
-            names = [
-                f"{name} ({table.scenario.seats[seat].name}"
-                + (
-                    f", in the place of {table.players[seat]})"
-                    if table.players.get(seat, name) != name
-                    else ")"
-                )
-                for seat, name in self.seating.players.get(table.id, {}).items()
-            ]
-            sentences += [f"{table.label}: {listed(names)}."] if names else []
-        return sentences
 
 
 @routes.route("/events/<id>/sign-up", methods=["GET", "POST"])
@@ -119,22 +148,56 @@ def paste(id: str) -> AnyResponse:
         preview = paste_preview.prepare(
             destination, request.form.to_dict(), file.read() if file else None, worker_thread.run
         )
-    if preview.is_accepted:
+    seating, plan = destination.seating, destination.plan
+    if plan and preview.is_accepted:
         try:
-            return _seat(id, destination.seating, slot)
+            return _accept(seating, plan, slot)
         except Refused as refusal:
             preview.refusal = refusal
-    page = responses.page("sign_up", event, only=slot, preview=preview)
+    changes = plan and {
+        "in_short": sign_up_summary.in_short(plan),
+        "sections": sign_up_summary.sections(seating, plan),
+        "checksum": sign_up_summary.checksum(plan),
+    }
+    page = responses.page("sign_up", event, only=slot, preview=preview, changes=changes)
     page.status_code = 422 if preview.refusal else 200
     return page
 
 
-def _seat(id: str, seating: seat_assignment.Seating, slot: Slot) -> AnyResponse:
-    # The event is read again, since it may have changed while the list was read on the other thread.
-    changes.seat_players(access.for_organiser(id), seating.players)
-    table_pages.tell_all(id)
-    message = f"Seated {count(len(seating.lines), 'name')} at {count(len(seating.players), 'table')}."
-    return responses.redirect_with(f"{access.desk_address(id)}players?slot={slot.number}", message)
+def _accept(seating: Seating, plan: Plan, slot: Slot) -> AnyResponse:
+    message = "The list changed nothing."
+    if plan.moves:
+        seating_changes.make(seating, plan.moves, "the pasted list")
+        message = f"{sign_up_summary.in_short(plan)}."
+    return responses.redirect_with(
+        f"{access.desk_address(seating.event.id)}players?slot={slot.number}", message
+    )
+
+
+def _choices(preview: Preview, not_listed: Sequence[Booking]) -> Choices:
+    usual = f"Usually the scenario’s own seats, or {USUAL_MOST_PLAYERS} at a table that the list names."
+    most = preview.setting("most-players", "The most players at a table", "", _MOST_PLAYERS, usual)
+    others = KEEP
+    if any(each.spot.table for each in not_listed):
+        others = preview.setting("not-listed", "Whoever is seated and is not on the list", KEEP, _NOT_LISTED)
+    return Choices(others, int(most) if most else None)
+
+
+def _has_a_sound_name(person: Person, preview: Preview) -> bool:
+    try:
+        person.name = PLAYER.read(person.name)
+    except Refused as refusal:
+        preview.doubts.append(Doubt(person.line, refusal.message, must_be_mended=True))
+        return False
+    return bool(person.name)
+
+
+def _without_repeated_statuses(entries: Iterable[Entry]) -> list[Entry]:
+    """Leave out a line that has someone waiting or cancelled, where another seats them or comes later."""
+    every = list(entries)
+    to_seat = [each for each in every if each.person.line.role == sign_ups.TO_SEAT]
+    last = {(name_key(each.person.name), each.slot): each for each in (*every, *to_seat)}
+    return to_seat + [each for each in last.values() if each.person.line.role != sign_ups.TO_SEAT]
 
 
 def _distinct(words: Iterable[str]) -> list[str]:

@@ -124,6 +124,12 @@ def test_a_doubtful_line_is_marked_and_has_its_best_reading(read, text, line, pe
     assert read(text, [line])["people"] == people
 
 
+def test_tables_without_numbers_are_counted_within_each_slot(read):
+    text = "Slot,Referee,Player 1\nSaturday,Al,Bo\nSunday,Cy,Di\nsaturday,Ed,Flo\nSaturday & Sunday,Gus,"
+    referees = [(each["name"], each["table"]) for each in read(text)["people"] if each.get("referee")]
+    assert referees == [("Al", 1), ("Cy", 1), ("Ed", 2), ("Gus", 3), ("Gus", 2)]
+
+
 def test_names_that_are_like_headings_stay_names(read):
     names = ["Sam Side", "Joe List", "Max Sum", "Sun Li"]
     assert [each["name"] for each in read("\n".join(names))["people"]] == names

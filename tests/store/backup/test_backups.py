@@ -19,6 +19,7 @@ from tests.editor.writing import RAID
 from tests.support.pictures import plain, send
 from tests.web.clients import Server, error, ok
 from tests.web.conventions.event_client import new_event
+from tests.web.conventions.organiser import Organiser
 from tests.web.forms import Browser
 
 __all__ = ["start"]
@@ -76,6 +77,16 @@ def test_a_backup_brings_back_a_picture(server, referee, run, restore, tmp_path)
     error(referee.get(address), 404)
     restore(server, tmp_path / "club.zip")
     assert referee.get(address).data == file
+
+
+@pytest.mark.both_databases
+def test_a_backup_brings_back_a_waiting_list(server, run, restore, tmp_path):
+    desk = Organiser(server, tables=1)
+    desk.submit("walk-in", **{"walk-in": "Zoë"})
+    run(server, "backup", tmp_path / "club.zip")
+    desk.tap("table-1", "Free US")
+    restore(server, tmp_path / "club.zip")
+    assert Organiser(server, desk.event).listed() == ["Zoë Walk-in"]
 
 
 def test_restoring_goes_back_and_keeps_what_it_replaces(server, referee, backup, restore):

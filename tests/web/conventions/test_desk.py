@@ -247,26 +247,6 @@ def test_a_new_referee_takes_over_and_the_old_one_is_shut_out(server, event, des
     ok(event.seat(1, "us").get())
 
 
-def test_names_are_typed_or_pasted_and_a_bad_list_loses_nothing(server, event, desk):
-    other = Browser(server, f"/organise/{event.token}")
-    other.open("players")
-    desk.open("players")
-    desk.submit("paste", text="Table,Seat,Name,Phone\n9,US,Ísold,1\n1,Referee,Bo,2")
-    desk.submit("paste-preview", do="accept")
-    assert (desk.error, event.tables[1]["players"]) == ("Mend the marked lines first.", {})
-    assert "Mend line 2. There is no table 9" in desk.page.text
-    assert "Table 1: Bo (Referee, in the place of Rae)." in desk.page.text
-    desk.submit("paste-preview", do="accept", **{"cell-2-0": "2"})
-    assert "Seated 2 names at 2 tables." in desk.page.text
-    other.submit("names", **{f"{event.tables[0]['id']}-us": "", f"{event.tables[1]['id']}-german": "Cy"})
-    assert [table["players"] for table in event.tables] == [
-        {"referee": "Bo"},
-        {"us": "Ísold", "german": "Cy"},
-    ]
-    for seat, page in (("referee", "seats"), ("us", "briefings"), ("table", "./"), ("german", "event")):
-        assert "Ísold" in at_table(event, 2, seat, page).page.text, page
-
-
 def test_a_damaged_game_takes_nothing_else_down(server, event, desk):
     id = event.tables[0]["id"]
     server.sql("UPDATE games SET head = ? WHERE id = ?", b"spilt tea", id)

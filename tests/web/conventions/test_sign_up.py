@@ -37,8 +37,9 @@ def seat(tmp_path_factory):
                     f"{each.line.number}: {each.message}" for each in preview.doubts if each.must_be_mended
                 ]
                 return " ".join(faults) or preview.refusal.message
-            seated, tables = into.seating.players, enumerate(event.tables, 1)
-            return {(at, seat): name for at, each in tables for seat, name in seated.get(each.id, {}).items()}
+            numbers = {each.id: at for at, each in enumerate(event.tables, 1)}
+            placed = [*into.plan.left_alone, *(move.after for move in into.plan.moves)]
+            return {(numbers[spot.table], spot.seat): name for name, spot, _ in placed if spot.table}
 
     yield seat
     server.stop()
@@ -99,19 +100,8 @@ def test_lines_that_read_differently_with_other_columns_are_shown_before_they_ar
     assert list(seat(text, shown="left_out name", **columns).values()) == ["Al", "Bo"]
 
 
-@pytest.mark.parametrize(
-    ("text", "said"),
-    [
-        ("Table,Name\n3,Al", "2: There is no table 3 in Morning"),
-        ("Table,Seat,Name\n1,Koni,Al", "2: There is no seat “Koni”"),
-        ("Table,Seat,Name\n1,US,Al\n1,US,Bo", "3: Line 2 also fills the seat “US player”"),
-        ("Name,Scenario\nAl,Chess", "2: No table plays “Chess”"),
-        ("A\nB\nC\nD\nE\nF\nG", "7: There is no free seat for “G”"),
-        ("W" * 121, "limit is 120"),
-    ],
-)
-def test_whoever_cannot_be_seated_is_marked(seat, text, said):
-    assert said in seat(text)
+def test_a_name_that_is_too_long_has_to_be_mended(seat):
+    assert "limit is 120" in seat("W" * 121)
 
 
 def test_the_organiser_alone_uploads_a_workbook(server):
