@@ -147,6 +147,14 @@ def test_a_list_says_who_waits_and_who_has_cancelled_but_brings_no_no_show_back(
     assert desk.players == [{"us": "Jon Smith"}, {"us": "Cal Three", "koni": "Dee Four"}]
 
 
+def test_a_table_whose_game_is_over_keeps_its_people_and_takes_no_latecomer(desk):
+    for action in ("call_time", "end_game"):
+        desk.event.seat(2).do(action)
+    desk.paste(LIST.replace("2,Cal", "1,Cal") + "\n,Late")
+    assert (desk.players, desk.listed()) == (SEATED, ["Late"])
+    assert desk.listed("table-2") == ["Free Referee", "Cal Three US player", "Free Koni player"]
+
+
 def test_only_what_was_shown_is_done(server, desk):
     desk.preview("Late")
     Organiser(server, desk.event).paste("Other")
