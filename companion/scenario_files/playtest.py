@@ -28,6 +28,7 @@ MOST_IN_A_STEP = 400
 _SKIPPED_ACTIONS = {
     "end_game",
     "call_time",
+    "set_last_turn",
     "correct",
     "remove_element",
     "remove_stand",

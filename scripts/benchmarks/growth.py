@@ -17,7 +17,16 @@ TARGET_TIMES_EARLY = 1.2
 TARGET_IMPORT_SECONDS = 2
 
 # These actions would end a game, or take much of it back.
-_AVOIDED = ("end_game", "call_time", "correct", "remove_element", "amend", "strike", "enter_late")
+_AVOIDED = (
+    "end_game",
+    "call_time",
+    "set_last_turn",
+    "correct",
+    "remove_element",
+    "amend",
+    "strike",
+    "enter_late",
+)
 
 
 def _argument(field: dict[str, Any], chance: Random) -> Any:

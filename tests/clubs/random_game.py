@@ -19,7 +19,14 @@ MOST_ACTIONS = 4000
 RANDOM_TURNS = 3  # After these only the big button is pressed, which is quicker.
 PAGES = ["", "more", "tables", "briefings", "rulings", "corrections", "log", "tray", "report"]
 # Without these actions, a game goes through all of its steps.
-WEIGHTS = RARE | {"correct": 0, "end_game": 0, "call_time": 0, "skip": 0, "quick_start": 0}
+WEIGHTS = RARE | {
+    "correct": 0,
+    "end_game": 0,
+    "call_time": 0,
+    "set_last_turn": 0,
+    "skip": 0,
+    "quick_start": 0,
+}
 
 
 def render_pages_and_sheets(table):

@@ -26,7 +26,7 @@ from tests.web.conventions.event_client import new_event
 
 HERE = Path(__file__).parent
 EVERY_MECHANIC = HERE.parents[1] / "examples" / "salt_road.toml"
-NOT_TO_THE_END = RARE | {"end_game": 0, "call_time": 0, "correct": 0.1}
+NOT_TO_THE_END = RARE | {"end_game": 0, "call_time": 0, "set_last_turn": 0, "correct": 0.1}
 
 
 class Stored:

@@ -17,6 +17,7 @@ RARE = {
     "assign": 0.2,
     "end_game": 0.002,
     "call_time": 0.002,
+    "set_last_turn": 0.002,
     "correct": 0.3,
     "remove_element": 0.1,
     "skip": 0.5,

@@ -49,7 +49,11 @@ def test_every_scenario_has_one_from_first_to_last(scenario):
     table, chance = Table(written.get(scenario, scenario)), Random(3)
     assert "Not over yet" in on_screen(table, "table")
     for _ in range(60):
-        take_a_turn(table, chance, rare={"end_game": 0, "call_time": 0, "correct": 0, "set_flag": 0})
+        take_a_turn(
+            table,
+            chance,
+            rare={"end_game": 0, "call_time": 0, "set_last_turn": 0, "correct": 0, "set_flag": 0},
+        )
     while not table.view().over and table.view().turn < 2:
         table.press()
     if not table.view().over:
