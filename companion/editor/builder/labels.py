@@ -105,6 +105,7 @@ _LABELS = {
 }
 # Each of these replaces a key's description, which is written for those who edit the text.
 _HINTS = {
+    "Event.then": "What it changes. Effects that depend on the roll belong to the table's rows.",
     "Flag.choices": "What it can be. With none, it is a plain tick.",
     "Flag.default": "If left empty, it starts unticked or at the first choice.",
     "Row.range": "The rolls or turns that it covers, such as 3, 3-5 or 6+.",
