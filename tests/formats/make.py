@@ -14,15 +14,18 @@ import tempfile
 from dataclasses import replace
 from pathlib import Path
 from random import Random
+from urllib.parse import urlsplit
 
 from companion import scenario_files
 from companion.store import connections, games, schema
 from companion.store.backup import backups
 from tests.editor.writing import HOUSE, Writer
 from tests.phone.fake_phone import FakePhone
+from tests.support.pictures import plain, send
 from tests.support.random_player import RARE, take_a_turn
-from tests.web.clients import Seat, Server, ok, primary
+from tests.web.clients import API, Seat, Server, ok, primary
 from tests.web.conventions.event_client import new_event
+from tests.web.forms import Browser
 
 HERE = Path(__file__).parent
 EVERY_MECHANIC = HERE.parents[1] / "examples" / "salt_road.toml"
@@ -68,7 +71,49 @@ def as_seen(seat):
     """What a later release must still show this seat."""
     kept = ("name", "scenario", "rev", "turn", "over", "result", "asked", "facts")
     view = seat.view
-    return {"view": {key: view[key] for key in kept}, "log": seat.log}
+    pictures = [each["picture"]["id"] for each in seat.log if each.get("picture")]
+    sizes = [len(ok(seat.get(f"/pictures/{id}.jpg")).data) for id in pictures]
+    return {"view": {key: view[key] for key in kept}, "log": seat.log, "pictures": sizes}
+
+
+def with_commanders(server):
+    """Return the id of a game with a rulebook, a commander, pictures, a mend and fewer turns."""
+    game = server.new_game(rulebook="companion_rules")
+    referee = game.referee
+    referee.go_to_turn(1)
+    headers, person = {"Authorization": f"Bearer {referee.token}"}, {"side": "us", "name": "Ines"}
+    seat = server.client.post(f"{API}/games/{game.id}/seats", json=person, headers=headers).json["seat"]
+    referee.do("assign", {"seat": seat, "elements": ["easy"]})
+    ok(send(referee, "add_briefing_picture", plain(1), briefing="1", words="Drop points"))
+    ok(send(referee, "note", plain(2), text="The frod", audience=["us"]))
+    referee.do("amend", {"of": referee.view["rev"], "args": {"text": "The ford"}})
+    referee.do("set_last_turn", {"turn": 8})
+    return game.id
+
+
+def publish(server, id):
+    """Add a paragraph to a finished game's report, and return the path of its link."""
+    referee = Browser(server, f"/join/{tokens_of(server, id)['referee']}")
+    Seat(server, id, tokens_of(server, id)["referee"]).do(
+        "add_paragraph", {"text": "A near thing", "where": "closing"}
+    )
+    referee.open("report-share")
+    referee.submit("act", _do="publish_report")
+    return re.search("/reports/.*", referee.page.having("readonly")[0]["value"])[0]
+
+
+def share(writer):
+    """Make both links of the writer's first scenario, and return their paths."""
+    writer.open("/editor/")
+    draft = next(each["href"] for each in writer.page.all(tag="a") if each.get("class") == "row")
+    links = []
+    for kind in ("play", "edit"):
+        writer.open(f"{draft}/share?link={kind}")
+        writer.send(
+            writer.address, {"csrf_token": writer.page.all(name="csrf_token")[0]["value"], "do": "make"}
+        )
+        links.append(urlsplit(writer.page.all(id="link")[0]["href"]).path)
+    return links
 
 
 def fill(server, folder):
@@ -78,7 +123,8 @@ def fill(server, folder):
     own = {"own": EVERY_MECHANIC.read_text("utf-8"), "variant": HOUSE}
     for name, text in own.items():
         (folder / f"{name}.toml").write_text(text, encoding="utf-8")
-        writer.upload(text)
+        writer.upload(f"{text}# A first draft\n")
+        writer.tap("check", text)
         ok(writer.start(scenario_files.parse(text).id))
         ids[name] = re.search(r"/games/(\w+)/", writer.address)[1]
     for id in ids.values():
@@ -88,6 +134,7 @@ def fill(server, folder):
     finishing = Seat(server, ids["finished"], tokens_of(server, ids["finished"])["referee"])
     finishing.go_to_turn(2)
     finishing.do("end_game")
+    ids["commanders"], report = with_commanders(server), publish(server, ids["finished"])
     for name, id in ids.items():
         write(folder / f"{name}.json.gz", Seat(server, id, tokens_of(server, id)["referee"]).export())
     ids["unrefereed"] = server.create(referee=False).json["id"]
@@ -99,6 +146,9 @@ def fill(server, folder):
     writer.open(f"/organise/{event.token}")
     ok(writer.submit("notice", notice="Lunch is at one"))
     event.seat(1).go_to_turn(1)
+    ok(writer.submit("time-1", call="time"))
+    writer.open(f"/events/{event.id}/players")
+    ok(writer.submit("walk-in", **{"walk-in": "Walter"}))
     ids |= {f"table {table['number']}": table["id"] for table in event.tables}
     (folder / "event.companion-event").write_bytes(ok(event.get("/export")).data)
 
@@ -109,7 +159,9 @@ def fill(server, folder):
     for request in ("redo", "note?text=Written+offline"):
         phone.do(ids["causeway"], request)
     phone.page("editor/upload", file=HOUSE.replace("long", "short").encode())
-    phone.page("games", scenario="airborne", quick="1")
+    address = phone.page("games", scenario="airborne", quick="1")["address"]
+    rev = str(phone.games[address.split("/")[1]]["rev"])
+    phone.page(f"{address}log", plain(3), _do="note", _rev=rev, _key="photo", text="Taken offline")
     write(folder / "phone.json.gz", json.dumps(phone.disk).encode())
 
     with writer.client.session_transaction() as cookie:
@@ -117,6 +169,10 @@ def fill(server, folder):
     return {
         "migration": schema.known()[-1],
         "browser": browser,
+        "links": share(writer),
+        "report": report,
+        "waiting": "Walter",
+        "undo": "A first draft",
         "event": {"id": event.id, "token": event.token},
         "phone": {id: phone.file(id)["history"] for id in phone.games},
         "games": {

@@ -32,7 +32,7 @@ def is_whole(server, game, id=None, tokens=None):
         for name, then in game["seats"].items()
     }
     for name, seat in seats.items():
-        then = {part: game["seats"][name][part] for part in ("view", "log")}
+        then = {part: game["seats"][name][part] for part in game["seats"][name].keys() - {"token"}}
         assert without_additions(as_seen(seat), then) == then
     return seats
 
@@ -59,6 +59,14 @@ def everything_is_there(server, release, expected):
     assert all(expected["games"][name]["id"] in home for name in ("causeway", "own", "variant"))
     ok(browser.open(f"/events/{expected['event']['id']}/"))
     assert "Lunch is at one" in browser.page.text and "Zoë" in browser.page.text
+    # Release 0.1.0 had no waiting list, links or Undo in drafts.
+    if "links" in expected:
+        assert expected["waiting"] in ok(browser.open(f"/events/{expected['event']['id']}/players")).text
+        assert all("The salt road" in ok(Writer(server).open(each)).text for each in expected["links"])
+        browser.open("/editor/")
+        browser.open(next(each["href"] for each in browser.page.all(tag="a") if each.get("class") == "row"))
+        browser.submit("builder", do="undo")
+        assert expected["undo"] in browser.texts()[0]
     for game in expected["games"].values():
         play_on(is_whole(server, game))
 
@@ -73,6 +81,8 @@ def test_the_last_release_has_a_folder_with_every_scenario():
 
 
 def test_the_database(server_of_then, release, expected):
+    if "report" in expected:
+        assert "A near thing" in ok(Writer(server_of_then).open(expected["report"])).text
     everything_is_there(server_of_then, release, expected)
 
 
@@ -120,3 +130,4 @@ def test_the_phones_storage(server_of_then, release, expected):
         assert phone.do(id, "undo")["status"] == 200
         phone.sync(id)
         assert len(phone.servers_file(id)["history"]) == len(history) + 1
+        assert phone.servers_file(id).get("pictures") == phone.file(id).get("pictures")
