@@ -51,6 +51,7 @@ def show(request: PageRequest, id: str) -> Reply:
         "rehearsal/page.html",
         context=request.context,
         scenario=scenario,
+        own_key=next((each.key for each in request.game_list.scenarios.kept() if each.id == id), None),
         played=played,
         error=error,
         asked=asked,

@@ -39,6 +39,8 @@ def _always(game: Game) -> Iterator[str]:
         yield "No unit is held back once it may come on."
     if any(each["grounds"] for each in game.data["drops"]):
         yield "Nobody is lost to the ground that they land on, since the app has no map."
+    if game.data["rules"]:
+        yield "Only the drops and arrivals that its file lists are counted, and none that its Python adds."
     if game.scenario.turns > last_turn(game.scenario):
         yield f"Play stops after turn {last_turn(game.scenario)}, since the scenario sets no earlier end."
 

@@ -30,6 +30,11 @@ def test_a_random_game_reaches_its_verdict(python, club, id):
     assert (done.stderr, done.stdout) == ("", "verdict\n")
 
 
+def test_a_rehearsal_says_that_a_drop_in_python_is_not_counted(companion, club):
+    done = companion("rehearse", club / "club_causeway", "--games", "2")
+    assert "none that its Python adds" in " ".join(done.stdout.split())
+
+
 def call(server, path, body=None, token=""):
     """Return the API's reply to a GET, or to a POST of `body`."""
     headers = {"Content-Type": "application/json", "Authorization": f"Bearer {token}"}

@@ -41,6 +41,11 @@ def test_each_way_to_start_plays_as_it_is(server, start):
     assert builder.do("Try it").page.having("data-primary")
 
 
+def test_a_rehearsal_leads_back_to_the_builder(builder):
+    builder.open("/rehearse/the_ford?games=2")
+    assert builder.page.all(href=builder.home)[0]["text"] == "Edit"
+
+
 def test_a_phase_is_added_moved_edited_and_previewed(builder):
     builder.section("Turn sequence").do("Add a phase", {"New phase": "Rally & rout"})
     builder.do("Move “Rally & rout” up").do("Rally & rout")
