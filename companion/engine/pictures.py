@@ -50,6 +50,11 @@ class Upload(Field):
         return "a picture" if value else "none"
 
 
+def in_words(picture: Picture) -> str:
+    """Return what a sheet or a file says in the place of a picture that it does not have."""
+    return f"A picture is missing from this copy: {picture['words']}"
+
+
 def id_of(file: bytes) -> str:
     return hashlib.sha256(file).hexdigest()[:32]
 

@@ -159,7 +159,8 @@ class Rules:
     # and the ids of flags and counters.
     bookkeeping: list[str] = field(default_factory=list)
     turning_points: list[str] = field(default_factory=list)
-    retellings: dict[str, str] = field(default_factory=dict)  # the story's words for some of the log's
+    # The story's words for some of the log's: by a regular expression for a whole entry, what replaces it.
+    retellings: dict[str, str] = field(default_factory=dict)
     # The figures that an earlier release kept under `[own]`, with their values then. A variant may still set
     # them, and one of the `data_upgrades` moves them to where they are now.
     former_figures: dict[str, Any] = field(default_factory=dict)

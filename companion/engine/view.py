@@ -38,11 +38,13 @@ class View:
         name: str,
         rows: Callable[[], Sequence[Row]] = list,
         picture_file: Callable[[str], bytes | None] = lambda id: None,
+        pictures_to_come: int = 0,
     ) -> None:
         self._rows = rows
         # This returns the JPEG file of any picture of the game, or None if it is missing. It minds no
         # audience, so give it only an id from this seat's own log or briefings.
         self.picture_file = picture_file
+        self.pictures_to_come = pictures_to_come  # how many a phone has yet to copy from the server
         self._game = Game(scenario, head.state, seat)
         self._head = head
         self._on_offer: dict[str, Offer | None] = {}
@@ -101,6 +103,7 @@ class View:
             name=self.name,
             rows=self._rows,
             picture_file=self.picture_file,
+            pictures_to_come=self.pictures_to_come,
         )
 
     def require_offer(self, name: str, args: Mapping[str, Any]) -> Offer:

@@ -6,7 +6,7 @@ from typing import Any
 
 from companion.engine.game import Game
 from companion.engine.paper import Beside, Block, Column, Grid, Illustration, Lines, Sheet
-from companion.engine.pictures import Picture
+from companion.engine.pictures import Picture, in_words
 from companion.engine.rules import Printable, Rules
 from companion.engine.scenario import Scenario
 from companion.engine.scenario_data import SectionData
@@ -104,7 +104,7 @@ def briefing(view: View) -> list[Block]:
 def _illustration(view: View, picture: Picture) -> Block:
     if file := view.picture_file(picture["id"]):
         return Illustration(picture["id"], picture["words"], file)
-    return Lines("", [f"A picture is missing from this copy of the game: {picture['words']}"])
+    return Lines("", [in_words(picture)])
 
 
 def _may_print_briefing(game: Game) -> bool:

@@ -7,6 +7,7 @@ from companion.engine.convention_table import ConventionTable
 from companion.engine.errors import require
 from companion.engine.paper import Sheet
 from companion.engine.view import View
+from companion.engine.words import count
 from companion.mechanics.scoring.report import sheet as report
 from companion.printing import PAPERS
 from companion.printing.print_page import for_print
@@ -37,7 +38,9 @@ def saved_file(game: OpenGame) -> Download:
     """Return the game as a file that can be imported. Raises Refused if the seat may not have it."""
     view = game.view()
     view.require_may_export()
-    return Download(file_name(view.name, "json"), "application/json", game.export())
+    # The page that offered the file may have come from the server, which lacked none and so gave no warning.
+    lacking = f" without {count(view.pictures_to_come, 'picture')}" if view.pictures_to_come else ""
+    return Download(file_name(view.name + lacking, "json"), "application/json", game.export())
 
 
 def sheet(view: View, name: str, table: ConventionTable | None, invites: SeatInvites | None = None) -> Sheet:

@@ -101,6 +101,7 @@ class PhoneGame:
             name=self.record.name,
             rows=self.rows,
             picture_file=self.picture_file,
+            pictures_to_come=len({*self.record.lacks} - {*self.record.pictures}),
         )
 
     def may_see_picture(self, id: str) -> bool:

@@ -6,6 +6,7 @@ here and in static/css/print.css must agree. Lengths are in ems, measured from t
 
 from collections.abc import Callable, Sequence
 from functools import partial
+from itertools import zip_longest
 from typing import NamedTuple
 
 from companion.engine import jpeg
@@ -66,6 +67,7 @@ ROOMY_ROW = 2.35
 CODE_SIDE, TILE_SIDE, CODE_GAP = 11.0, 9.0, 0.6  # A tile is one of the small QR codes in a row.
 LABEL_WIDTH = 8.0
 PICTURE_HEIGHT, LEAST_PICTURE_HEIGHT = 285.0, 225.0  # in points: 10 and 8 cm, in any size of type
+LONGEST_CAPTION = 4  # in lines
 PAGE_NUMBER_HEIGHT = 2.2  # the height that is kept free for the page number
 BELOW_HEADING = 4.5  # a heading with less room than this below it goes to the next page
 
@@ -166,7 +168,9 @@ class Layout:
 
     def _stack(self, blocks: Sequence[Block], x: float, y: float, width: float) -> float:
         """Place the blocks one below the other."""
-        for block in blocks:
+        for block, following in zip_longest(blocks, blocks[1:]):
+            if isinstance(block, Lines) and isinstance(following, Illustration):
+                y = self._start_of_caption(block, y, width)
             match block:
                 case Beside():
                     y, side = self._start_of(block, y, width), half(width)
@@ -235,6 +239,15 @@ class Layout:
         y = self._writer.room_for(y, max(CODE_SIDE, height))
         self._writer.shapes.append(QrSquare(x, y, CODE_SIDE, code.link))
         return max(y + CODE_SIDE, place_text(self._writer, y + max(0, CODE_SIDE - height) / 2))
+
+    def _start_of_caption(self, caption: Lines, y: float, width: float) -> float:
+        """Return where a picture's short text begins: on the next page, unless both fit on this one."""
+        writer = self._writer
+        lines = sum(len(writer.wrap(each, BODY, width)) for each in caption.lines)
+        if not writer.multipage or lines > LONGEST_CAPTION:
+            return y
+        # Two more lines allow for a heading and the space between paragraphs.
+        return writer.room_for(y, (lines + 2) * LEADING + 2 * BLOCK_GAP + LEAST_PICTURE_HEIGHT / self.size)
 
     def _picture(self, picture: Illustration, x: float, y: float, width: float) -> float:
         """Place a picture in the middle. It is made a little smaller if it then fits on this page."""

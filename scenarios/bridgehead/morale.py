@@ -24,6 +24,12 @@ class FailedCheck(TypedDict):
 
 rules = Rules()
 rules.turning_points += ["morale_check"]
+rules.retellings |= {
+    r"The Defender controls either objective: yes\.": "The Defender takes control of an objective.",
+    r"The Defender controls either objective: no\.": "The Defender loses control of the objectives.",
+    r"(No defending unit is within .+): yes\.": r"\1.",
+    r"No defending unit is (within .+): no\.": r"A defending unit is \1 again.",
+}
 rules.keeps("failed_checks", dict[str, FailedCheck], {})  # by side; a correction of morale leaves no record
 
 STARTING_PHASES = ("attacker_start", "defender_start")

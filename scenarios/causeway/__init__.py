@@ -11,6 +11,7 @@ from . import (
     former_groups,
     order_of_battle,
     own_figures,
+    report_words,
     rubble,
     seats,
     surprises,
@@ -26,6 +27,7 @@ rules = Rules.of(
     checkpoint.rules,
     fire_support.rules,
     surprises.rules,
+    report_words.rules,
     seats.rules,
     former_drop.rules,
 )

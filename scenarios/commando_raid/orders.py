@@ -27,6 +27,7 @@ ORDERS: dict[Order, str] = {
 MOVING = ("close_in", "leave_road", "follow_road")
 
 rules = Rules()
+rules.bookkeeping += ["give_order", "order_the_rest"]
 rules.keeps("off_road", list[str], [])
 rules.keeps("orders", list[list[str]], [])  # this turn's orders, each as [unit id, order]
 rules.keeps("orders_read", int, 0)  # how many of them came before the latest answer

@@ -2,6 +2,8 @@
 
 from companion.engine.rules import Rules
 
-from . import convoys, home_cities, impulses, powers, seats
+from . import convoys, former_bands, home_cities, impulses, powers, seats
 
-rules = Rules.of(powers.rules, impulses.rules, convoys.rules, home_cities.rules, seats.rules)
+rules = Rules.of(
+    powers.rules, impulses.rules, convoys.rules, home_cities.rules, seats.rules, former_bands.rules
+)

@@ -14,10 +14,7 @@ from companion.engine.sequence import at, shows_whole_turns
 rules = Rules()
 rules.bookkeeping += ["next_impulse", "first_impulse", "initiative"]
 rules.turning_points += ["declare_war"]
-rules.retellings |= {
-    f"{words}. Roll for US Entry from the rulebook.": f"{words}."
-    for words in ("Italy declares war", "The Allies declare war on Italy")
-}
+rules.retellings |= {r"(.+\.) Roll for US Entry from the rulebook\.": r"\1"}
 rules.keeps("impulse", int, 1)
 rules.before_play += ["reinforcements", "initiative"]
 

@@ -16,11 +16,9 @@ rules = Rules()
 rules.bookkeeping += ["place_reinforcements"]
 rules.turning_points += ["france", "commonwealth", "germany", "italy"]
 rules.retellings |= {
-    "France: Vichy.": "France gives in, and the Vichy government takes over.",
-    "France: Conquered.": "France is conquered.",
-    "Commonwealth: Conquered.": "The Commonwealth is conquered.",
-    "Germany: Conquered.": "Germany is conquered.",
-    "Italy: Conquered.": "Italy is conquered.",
+    r"France: Vichy\.": "France gives in, and the Vichy government takes over.",
+    r"(France|Germany|Italy): Conquered\.": r"\1 is conquered.",
+    r"Commonwealth: Conquered\.": "The Commonwealth is conquered.",
 }
 
 # The powers that each player takes, by the number of players.

@@ -23,7 +23,7 @@ def test_with_no_server_the_report_is_edited_and_saved_with_its_photo(new_phone,
     phone.tab("More")
     phone.follow("After-action report")
     phone.follow("Edit")
-    phone.act(phone.page.get_by_label("Show all: The ford"))
+    phone.act(phone.page.get_by_label("Show to all: The ford"))
     phone.follow("Read it")
     expect_shown(phone.find(".story img"), 70)
     phone.follow("Share")

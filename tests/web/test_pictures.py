@@ -10,6 +10,7 @@ from zipfile import ZipFile
 
 import pytest
 from PIL import Image
+from pypdf import PdfReader
 
 from companion.engine import pictures
 from companion.engine.history import saved
@@ -227,6 +228,31 @@ def test_pictures_go_both_ways_when_a_phone_and_the_server_have_been_apart(serve
         assert file == ok(fetch(game.referee, id)).data
         assert not Image.open(BytesIO(file)).getexif()
     assert phone.file(game.id) == phone.servers_file(game.id)
+
+
+def test_a_phone_says_so_when_its_files_lack_a_picture_that_it_has_yet_to_copy(server, game):
+    phone, pages = FakePhone(server.app.test_client()), f"games/{game.id}/referee"
+    phone.client.get(f"/join/{game.referee.token}")
+    phone.sync(game.id)
+    note(game.us, plain(), audience=["table"])
+    phone.sync(game.id)  # This brings the note, and the next its picture.
+    for is_lacking in (True, False):
+        assert phone.page(f"{pages}/export")["file_name"].endswith("-without-1-picture.json") == is_lacking
+        for page in ("more", "report-share"):
+            assert ("yet to reach this phone: 1" in phone.page(f"{pages}/{page}")["text"]) == is_lacking
+        for page in ("export/report.html", "print/report"):
+            assert (
+                "missing from this copy: The bridge" in phone.page(f"{pages}/{page}")["text"]
+            ) == is_lacking
+        phone.sync(game.id)
+
+
+def test_a_printed_photo_stays_on_the_page_of_its_note(game):
+    for number in range(5):
+        note(game.referee, plain(40 * number, (40, 60)), f"Photo {number}")
+    pages = PdfReader(BytesIO(game.referee.get("/sheets/report.pdf").data)).pages
+    assert len(pages) > 1
+    assert [page.extract_text().count("Photo ") for page in pages] == [len(page.images) for page in pages]
 
 
 def test_a_game_played_again_on_a_phone_takes_its_map_to_the_server(server):

@@ -1,7 +1,9 @@
 """A report leaves the app: as a read-only link, and as files."""
 
+import gzip
 import re
 from io import BytesIO
+from pathlib import Path
 from zipfile import ZipFile
 
 import mistune
@@ -10,7 +12,7 @@ import pytest
 from companion.store import connections
 from companion.store.backup import backups
 from tests.support.pictures import plain, send, sizes_by_page
-from tests.web.clients import ok
+from tests.web.clients import Seat, ok
 from tests.web.forms import Browser, Page
 
 MARKUP = [
@@ -108,6 +110,14 @@ def test_a_backup_does_not_bring_a_withdrawn_link_back(server, phone, finished, 
     assert server.sql("SELECT rev FROM report_links") == [(None,)]
 
 
+def test_a_game_from_before_the_results_had_an_aftermath_tells_one(server):
+    file = Path(__file__).parents[1] / "formats/0.1.0/france_1940.json.gz"
+    made = server.upload(gzip.decompress(file.read_bytes())).json
+    referee = Seat(server, made["id"], made["seats"]["referee"])
+    referee.do("end_game")
+    assert "As Lueke, Lawaetz and Zakrisson" in Browser(server, f"/join/{referee.token}").open("report").text
+
+
 def test_users_text_stays_text(game, referee, phone):
     referee.do("add_paragraph", {"text": "\n".join(MARKUP)})
     address = f"/games/{game.id}/referee/export/report"
@@ -129,6 +139,7 @@ def test_photos_go_wherever_their_notes_do(server, game, referee, phone):
     file = ok(server.client.get(f"/reports/{image['src']}")).data
     assert server.client.get(f"{link}/{private}.jpg").status_code == 404
 
+    assert "Left out: 1 private note, with 1 photo" in phone.page.text
     assert phone.page.all(href="export/report.zip")
     with ZipFile(BytesIO(phone.client.get(f"{pages}/export/report.zip").data)) as archive:
         assert archive.namelist() == ["report.md", "picture-1.jpg"] and archive.read("picture-1.jpg") == file
@@ -141,5 +152,5 @@ def test_photos_go_wherever_their_notes_do(server, game, referee, phone):
     assert server.client.get(f"{link}/{public}.jpg").status_code == 404
 
     assert game.us.get(f"/pictures/{private}.jpg").status_code == 404
-    edit(phone, "Show all: My own map")
+    edit(phone, "Show to all: My own map")
     assert ok(game.us.get(f"/pictures/{private}.jpg")).data == server.client.get(f"{link}/{private}.jpg").data

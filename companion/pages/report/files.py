@@ -6,6 +6,7 @@ from io import BytesIO
 from zipfile import ZipFile
 
 from companion.engine import jpeg
+from companion.engine.pictures import in_words
 from companion.mechanics.scoring.report import story
 from companion.mechanics.scoring.report.parts import Report
 from companion.printing.print_page import HELPERS
@@ -38,7 +39,7 @@ def save(request: PageRequest, game: OpenGame, ending: str) -> Reply:
 
 def as_html(report: Report, addresses: Mapping[str, str]) -> str:
     """Return a whole page with no script and its own styles. `addresses` has each picture's, by id."""
-    return render("report/standalone.html", report=report, addresses=addresses, **HELPERS)
+    return render("report/standalone.html", report=report, addresses=addresses, in_words=in_words, **HELPERS)
 
 
 def _zipped(report: Report, files: Mapping[str, bytes]) -> bytes:

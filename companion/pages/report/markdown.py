@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 
 from companion.engine.paper import Beside, Block, Boxes, Cell, Chart, Grid, Lines, Strong
+from companion.engine.pictures import in_words
 from companion.engine.words import figure
 from companion.mechanics.scoring.report.parts import Report, StoryLine
 
@@ -43,6 +44,8 @@ def _story(lines: Iterable[StoryLine], addresses: Mapping[str, str]) -> Iterator
     for line in lines:
         if line.picture and line.picture["id"] in addresses:
             yield f"![{_text(line.picture['words'])}]({addresses[line.picture['id']]})"
+        elif line.picture:
+            yield f"*{_text(in_words(line.picture))}*"
         label = f"**{_text(line.label)}**: " if line.label else ""
         for paragraph in filter(None, map(_text, line.text.splitlines())):
             if line.kind == "turning point":

@@ -1,12 +1,14 @@
 """A game's pages for reading, editing and sharing its report."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
 
 from companion.engine.errors import NotYourSeat, Refused, require
 from companion.engine.view import View
+from companion.engine.words import count
 from companion.mechanics.scoring.report import story
-from companion.mechanics.scoring.report.parts import Chapter, Report
+from companion.mechanics.scoring.report.parts import Chapter, Report, StoryLine
 from companion.printing.print_page import HELPERS
 
 from ..page import Page
@@ -29,9 +31,13 @@ def edit_page(game: OpenGame, page: Page) -> dict[str, Any]:
 
 def share_page(game: OpenGame, page: Page) -> dict[str, Any]:
     view, links = page.view, page.context.report_links
+    lines = list(story.report(view).lines())
+    private = [each for each in lines if each.is_private]
     return {
         "template": "report_share",
-        "has_pictures": bool(story.report(view, to_post=True).pictures()),
+        "has_pictures": any(each.picture and not each.is_private for each in lines),
+        "private_notes": _counted(private),
+        "may_show_some": view.can("show_line") and any(each.own_rev for each in private),
         "may_publish": _may_publish(view),
         "published": links.find() if links and (view.over or _may_publish(view)) else None,
     }
@@ -49,6 +55,13 @@ def change_link(view: View, links: ReportLinks | None, action: str) -> str:
     require(view.over, "A report can be published once the game is over.")
     links.publish()
     return "The report is published."
+
+
+def _counted(notes: Sequence[StoryLine]) -> str:
+    """Return a phrase such as "3 private notes, with 2 photos", or "" if there are none."""
+    photos = sum(bool(each.picture) for each in notes)
+    with_photos = f", with {count(photos, 'photo')}" if photos else ""
+    return count(len(notes), "private note") + with_photos if notes else ""
 
 
 def _may_publish(view: View) -> bool:

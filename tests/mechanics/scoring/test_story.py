@@ -7,7 +7,7 @@ from companion.engine.errors import NotYourSeat
 from companion.mechanics.scoring.report import story
 from tests.engine.history.test_merging import Apart
 from tests.mechanics.scoring.test_report import both_ways, chart, on_screen
-from tests.scenarios.causeway.positions import element, lose, playing, screen
+from tests.scenarios.causeway.positions import dropped, element, jump, lose, playing, screen, stand
 from tests.support import told_games
 from tests.support.table import Table
 
@@ -74,6 +74,50 @@ def test_a_loss_that_is_taken_back_is_not_told():
     table.do("lose_stand", stand=lost)
     table.do("restore_stand", stand=lost)
     assert "Turn 1" not in told(table.view())
+
+
+def test_a_slip_that_is_tapped_back_is_not_told():
+    table = playing()
+    chosen = element(table, "Point 2")["stands"][0]["id"]
+    before = table.state["stands"][0]["status"]
+    table.do("set_status", stand=chosen, status="suppressed")
+    assert told(table.view())["Turn 1"] == ["Dog para 3 is suppressed."]
+    table.do("set_status", stand=chosen, status=before)
+    assert "Turn 1" not in told(table.view())
+
+
+def test_smoke_and_the_barrage_are_told_without_their_bookkeeping():
+    table = playing(step="us_indirect_fire")
+    table.do("fire_smoke", stand=stand(table, "Mortar team"))
+    table.go_to(1, "german_indirect_fire")
+    table.do("call_barrage")
+    assert told(table.view())["Turn 1"] == [
+        "Mortar team fires smoke.",
+        "The Germans call down their 120mm barrage.",
+    ]
+
+
+def test_a_turning_point_says_what_was_revealed():
+    table = Table("causeway")
+    table.go_to(0, "german_plans")
+    table.do("plot", by="german", minefields="By the mill. Also the ford")
+    jump(dropped(table=table), 1, "us_start").do("reveal", secret="minefields")
+    drop, reveal = story.report(table.view()).turning_points
+    assert "0 of 26 stands killed" in drop.text
+    assert reveal.text.startswith("Revealed. Minefields") and reveal.text.endswith("Also the ford”.")
+
+
+def test_losses_name_a_sides_only_player_and_never_pass_a_part_off_as_the_side():
+    table = playing()
+    for side, name in (("us", "Ann"), ("german", "Kurt")):
+        table.do("add_commander", side=side, name=name)
+    table.do("assign", seat="side1-1", elements=[element(table, "Point 2")["id"]])
+    for name in ("Point 3", "Schultz patrol"):
+        lose(table, name)
+    assert told(table.view())["Turn 1"][:2] == [
+        "Other units (US): 1 stand lost from Point 3.",
+        "Kurt (German): 1 stand lost from Schultz patrol.",
+    ]
 
 
 def test_the_roll_off_has_each_name_beside_its_die():

@@ -13,6 +13,7 @@ from companion.engine.words import figure, listed
 
 from ...forces.roster import Element, Roster, so_many_stands
 from .. import ledger, lines
+from . import outcome
 from .parts import StoryLine
 
 
@@ -55,10 +56,21 @@ def tallies(game: Game, turn: int) -> Iterator[StoryLine]:
         yield StoryLine((key_of("tallies", turn, group, side),), " ".join(texts), "sum", label)
 
 
-def owner(game: Game, element: Element) -> str:
-    """Return whose losses an element's are: its commander's with their side, or else the side's."""
-    side = game.scenario.sides[element.side]
-    return f"{game.name_of(element.seat)} ({side})" if element.seat else side
+def owners(game: Game) -> dict[tuple[str, str | None], str]:
+    """Return whose losses an element's are, by its side and its seat: "Ann (US)", or else just the side."""
+    names = outcome.players(game)
+    held = dict.fromkeys((each.side, each.seat) for each in Roster(game).visible())
+    found = {}
+    for side, seat in held:
+        if seat:
+            who = names.get(seat) or game.name_of(seat)
+        elif any(other for its_side, other in held if its_side == side):
+            who = "Other units"
+        else:
+            who = outcome.players_of(game.scenario, side, names)
+        name = game.scenario.sides[side]
+        found[side, seat] = name if who in ("", name) else f"{who} ({name})"
+    return found
 
 
 def losses_in(turn: PlayedTurn) -> list[Loss]:
@@ -75,6 +87,7 @@ def losses_in(turn: PlayedTurn) -> list[Loss]:
 def losses(turn: PlayedTurn, lost: list[Loss]) -> Iterator[StoryLine]:
     """Yield one line for each commander who lost stands in a turn."""
     game = turn.after
+    names = owners(game) if lost else {}
     by_owner: dict[tuple[str, str | None], list[Loss]] = {}
     for loss in sorted(lost, key=lambda each: game.scenario.side_number(each.element.side)):
         by_owner.setdefault((loss.element.side, loss.element.seat), []).append(loss)
@@ -88,7 +101,7 @@ def losses(turn: PlayedTurn, lost: list[Loss]) -> Iterator[StoryLine]:
             text = f"{total} lost {_from(own[0].element)}."
         else:
             text = f"{total} lost: {listed(f'{len(stands)} {_from(element)}' for element, stands in own)}."
-        yield StoryLine((key_of("losses", turn.turn, side, seat),), text, "sum", owner(game, own[0].element))
+        yield StoryLine((key_of("losses", turn.turn, side, seat),), text, "sum", names[side, seat])
 
 
 def _from(element: Element) -> str:

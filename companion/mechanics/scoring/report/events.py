@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from itertools import groupby
+from itertools import groupby, zip_longest
 
 from companion.engine.dice import captions, shown
 from companion.engine.game import Entry, Game
@@ -28,8 +28,16 @@ rules.bookkeeping += [
     # The report has its own places for the secrets and the result.
     *("plot", "seal", "answer", "end_game"),
 ]
+# The log tells a referee what is left, which a reader has no use for.
+rules.retellings |= {
+    r"(.+ is (?:used|in effect [^;]+)); \d+ [^;]+ left(?: this turn)?\.": r"\1.",
+    r"(.+ takes in .+): \d+ [^:]+\.": r"\1.",
+    r"(.+ splits, and .+ is formed): \d+ [^:]+\.": r"\1.",
+    r"(.+) takes command in (.+), for good\.": r"\1 takes command of \2.",
+}
 
-# These actions set the thing that one of their arguments names. Only a turn's last setting is told.
+# These actions set the thing that one of their arguments names. Only a turn's last setting is told,
+# and not even that if the turn's settings cancel out.
 _SETTINGS = {"set_flag": "flag", "choose": "flag", "adjust": "counter", "set_status": "stand"}
 _MOST_IN_A_LINE = 3  # An action with more entries is told by its last, which sums it up.
 _LONGEST_RUN = 12
@@ -39,12 +47,15 @@ _ARRIVAL = re.compile(r"(.+) comes on(.*\.)")
 
 def lines(turn: PlayedTurn, game: Game, reader: str) -> Iterator[StoryLine]:
     """Yield what happened in a turn. `game` decides which secrets are told, and `reader` which notes."""
-    last_settings = {_setting(each.played): each for each in turn.actions}
+    settings: dict[tuple[str, str] | None, list[Played]] = {}
+    for action in turn.actions:
+        settings.setdefault(_setting(action.played), []).append(action.played)
+    last_settings = {thing: taps[-1] for thing, taps in settings.items() if thing and not _cancel_out(taps)}
     told = [
         (action.played["action"], line)
         # The stands' states are told together, as the turn left them.
         for action in sorted(turn.actions, key=lambda each: each.played["action"] == "set_status")
-        if not (setting := _setting(action.played)) or last_settings[setting] is action
+        if not (setting := _setting(action.played)) or last_settings.get(setting) is action.played
         if (line := _line(action, game, reader))
     ]
 
@@ -63,6 +74,16 @@ def _setting(played: Played) -> tuple[str, str] | None:
     """Return the kind and the id of the thing that an action sets, if that is all it does."""
     kind = _SETTINGS.get(played["action"])
     return (kind, str(played["args"].get(kind))) if kind and len(played["entries"]) == 1 else None
+
+
+def _cancel_out(taps: Sequence[Played]) -> bool:
+    """Return whether several taps left everything as they found it, as when a slip is tapped back."""
+    found: dict[tuple[object, ...], object] = {}
+    left: dict[tuple[object, ...], object] = {}
+    for path, old, new in (change for played in taps for change in played["delta"]):
+        found.setdefault(tuple(path), old)
+        left[tuple(path)] = new
+    return len(taps) > 1 and found == left
 
 
 def _line(action: LoggedAction, game: Game, reader: str) -> StoryLine | None:
@@ -133,11 +154,20 @@ def _is_unexplained_roll(played: Played) -> bool:
 def _with_asides(game: Game, entries: Sequence[Entry], *, with_readers: bool = True) -> str:
     """Return the entries' texts, each followed by its dice and by who knew of it."""
     told = []
-    for entry in entries:
-        asides = [*_dice(entry), *(_readers(game, entry["audience"]) if with_readers else ())]
-        text = game.scenario.rules.retellings.get(entry["text"], entry["text"])
+    for entry, following in zip_longest(entries, entries[1:]):
+        # Entries that had the same readers name them once, at the end.
+        names_readers = with_readers and not (following and following["audience"] == entry["audience"])
+        asides = [*_dice(entry), *(_readers(game, entry["audience"]) if names_readers else ())]
+        text = _retold(game, entry["text"])
         told.append(f"{text} ({'; '.join(asides)})" if asides else text)
     return " ".join(told)
+
+
+def _retold(game: Game, text: str) -> str:
+    for pattern, words in game.scenario.rules.retellings.items():
+        if found := re.fullmatch(pattern, text):
+            text = found.expand(words)
+    return text
 
 
 def _dice(entry: Entry) -> Iterator[str]:

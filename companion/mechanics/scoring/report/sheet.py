@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from companion.engine.convention_table import ConventionTable
 from companion.engine.paper import Block, Illustration, Lines, Sheet
+from companion.engine.pictures import in_words
 from companion.engine.rules import Printable, Rules
 from companion.engine.view import View
 
@@ -33,11 +34,18 @@ def _blocks(view: View, title: str, lines: Sequence[StoryLine]) -> Iterator[Bloc
     """Yield a chapter's text, broken by its photos. Each follows the note that it belongs to."""
     texts: list[str] = []
     for line in lines:
-        texts += filter(None, (*line.details, *line.in_full.splitlines()))
-        if line.picture and (file := view.picture_file(line.picture["id"])):
-            yield Lines(title, texts)
+        own = list(filter(None, (*line.details, *line.in_full.splitlines())))
+        if not line.picture:
+            texts += own
+        elif file := view.picture_file(line.picture["id"]):
+            if texts:
+                yield Lines(title, texts)
+            # The note is a block of its own, so that it can go to the next page with its photo.
+            yield Lines("" if texts else title, own)
             yield Illustration(line.picture["id"], line.picture["words"], file)
             title, texts = "", []
+        else:
+            texts += [*own, in_words(line.picture)]
     if texts:
         yield Lines(title, texts)
 

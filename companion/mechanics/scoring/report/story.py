@@ -21,8 +21,9 @@ from . import changes, charts, events, outcome, sums
 from .editing import ADD_PARAGRAPH, CLOSING, LOGGED_AS, OPENING
 from .parts import Chapter, Report, StoryLine, TurningPoint
 
-# A second sentence, or the dice, begin here. A word as short as "Lt." or "St." ends no sentence.
-_AFTER_A_SENTENCE = re.compile(r"(?<=[.!?])(?<!\b[A-Z][a-z]\.)(?<!\b[A-Z]\.) (?=[A-Z0-9(])")
+# A second sentence, or the dice, begin here. No sentence ends in a quotation, or with a word such as "Lt."
+_AFTER_A_SENTENCE = re.compile(r"(?<=[.!?])(?<!\b[A-Z][a-z]\.)(?<!\b[A-Z]\.) (?=[A-Z0-9(])(?![^“]*”)")
+_FEWEST_WORDS = 4  # A shorter opening, such as "Revealed." or "A lucky drop.", says too little alone.
 
 
 def report(
@@ -71,7 +72,14 @@ def _turning_points(turns: Iterable[Chapter]) -> Iterator[TurningPoint]:
     for title, lines in turns:
         texts = [each.text for each in lines if each.kind == "turning point" and not each.is_hidden]
         if texts:
-            yield TurningPoint(title, " ".join(_AFTER_A_SENTENCE.split(each)[0] for each in texts))
+            yield TurningPoint(title, " ".join(map(_in_brief, texts)))
+
+
+def _in_brief(text: str) -> str:
+    """Return a line's first sentence, with the second if the first is very short, and without its dice."""
+    first, *others = _AFTER_A_SENTENCE.split(text)
+    is_enough = len(first.split()) >= _FEWEST_WORDS or not others or others[0].startswith("(")
+    return first if is_enough else f"{first} {others[0]}"
 
 
 def _headline(game: Game) -> str:

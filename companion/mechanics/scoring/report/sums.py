@@ -14,7 +14,7 @@ from ...forces.roster import Element, Roster
 from .. import ledger, lines
 from ..ledger_display import band_rows
 from ..score_display import tally
-from .changes import owner
+from .changes import owners
 
 POINTS = Column("Points", 1.2, "center")
 
@@ -77,9 +77,12 @@ def _ledger(game: Game) -> Iterator[Block]:
 def losses(game: Game) -> Iterator[Beside]:
     """Yield a table of losses for each commander, and for each side's units that have none."""
     elements = [each for each in Roster(game).visible() if each.on_table] if game.data["roster"] else []
+    if not any(each.lost for each in elements):
+        return
+    names = owners(game)
     by_owner: dict[str, list[Element]] = {}
     for element in sorted(elements, key=lambda each: game.scenario.side_number(each.side)):
-        by_owner.setdefault(owner(game, element), []).append(element)
+        by_owner.setdefault(names[element.side, element.seat], []).append(element)
     grids = []
     for name, own in by_owner.items():
         rows: list[list[Cell]] = [[e.name, str(len(e.lost)), str(len(e.stands))] for e in own if e.lost]
@@ -87,9 +90,8 @@ def losses(game: Game) -> Iterator[Beside]:
         columns = [Column("Unit", 4), Column("Lost", 1, "center"), Column("Of", 1, "center")]
         total = [Strong("The whole force"), Strong(str(lost)), Strong(str(stands))]
         grids.append(Grid(f"Losses: {name}", columns, [*rows, total]))
-    if any(each.lost for each in elements):
-        half = (len(grids) + 1) // 2
-        yield Beside(grids[:half], grids[half:])
+    half = (len(grids) + 1) // 2
+    yield Beside(grids[:half], grids[half:])
 
 
 def _conditions(game: Game) -> list[list[Cell]]:
