@@ -57,6 +57,13 @@ def test_the_verdict_tells_its_aftermath_and_whose_it_is(france):
     assert Table("france_1940").view().panel("aftermath") is None
 
 
+def test_a_result_as_the_first_release_worded_it_has_its_aftermath():
+    table = Table("france_1940")
+    table.do("end_game")
+    table.head.state["result"] = {"winner": "axis", "text": "Decisive Axis victory, 91 to 56"}
+    assert "invades the Soviet Union in 1941" in table.view().panel("aftermath")
+
+
 def test_each_commander_has_their_losses_and_the_winners_are_named():
     table = told_games.causeway()
     assert [line for line in told(table.view("table"))["Turn 2"] if "lost from" in line] == [

@@ -61,6 +61,8 @@ def aftermath(game: Game) -> str | None:
         return None
     # An ending may have overruled the points, and then no band gave the result.
     text = (game.state["result"] or verdict(game))["text"]
-    return next(
-        (each["aftermath"] for each in lines.bands(game) if text.startswith(f"{each['text']} (")), None
-    )
+    for band in lines.bands(game):
+        # Release 0.1.0 put the points after a comma.
+        if text.startswith((f"{band['text']} (", f"{band['text']}, ")):
+            return band["aftermath"]
+    return None
