@@ -173,6 +173,10 @@ def _is_table(cell: str) -> bool:
 def _guess_columns_by_heading(
     grid: Grid, heading: GridLine, seats: Collection[str], is_slot: Callable[[str], bool]
 ) -> None:
+    def is_day_or_part_of_one(cell: str) -> bool:
+        # A cell with digits may be the time at which someone signed up.
+        return is_slot(cell) and not re.search(r"\d", cell)
+
     roles = [_role(cell, seats) for cell in heading.cells]
     has_seats = any(role in ("seated", "table") for role, _ in roles)
     # An exact heading has the first claim to its role, and a ticket's buyer the last.
@@ -184,6 +188,8 @@ def _guess_columns_by_heading(
             role = "in_slot"
         elif are_ticks and any(map(REFEREE_WORDS.fullmatch, normalized(words).split())):
             role = "referees"
+        elif role == LEFT_OUT and _mostly(is_day_or_part_of_one, found):
+            role = "slot"
         elif (
             role in NAME_ROLES
             and found
@@ -199,7 +205,7 @@ def _guess_columns_by_heading(
         ):
             role = LEFT_OUT
         if role in grid.columns and role not in ("seated", "in_slot", LEFT_OUT):
-            if ranks[rival := grid.columns.index(role)] == ranks[column]:
+            if ranks[rival := grid.columns.index(role)] == ranks[column] or role == "slot":
                 heading.ask(f"Is {quoted(heading.cells[rival])} the column to read, and not {quoted(words)}?")
         else:
             grid.columns[column] = role

@@ -14,6 +14,8 @@ from companion.engine.words import listed
 from companion.store.conventions.events import Slot, Table
 from companion.store.conventions.seating import Seating, Spot
 
+_WEEKDAYS = ("monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday")
+
 
 class Named(NamedTuple):
     """What a word for a seat means in one scenario."""
@@ -55,18 +57,27 @@ def seat_names(scenario: Scenario) -> list[str]:
 
 
 def slots_named(written: str, slots: Sequence[Slot]) -> list[Slot]:
-    """Return the slots that have this name, or else this number, or else these words in their name."""
+    """Return the slots that a word means: by name, or else by number, part of a name, or weekday."""
     word = normalized(written)
     return (
         [each for each in slots if word == normalized(each.label)]
         or [each for each in slots if re.fullmatch(f"(slot |session |round )?0*{each.number}( 0+)?", word)]
         or [each for each in slots if f" {word} " in f" {normalized(each.label)} "]
+        or [each for each in slots if len(word) >= 3 and _weekday(each).startswith(word)]
     )
 
 
+def _weekday(slot: Slot) -> str:
+    """Return the day of the week on which a slot falls, or else the one in its name, or else nothing."""
+    if slot.day:
+        return _WEEKDAYS[slot.day.weekday()]
+    return next((each for each in _WEEKDAYS if each in normalized(slot.label)), "")
+
+
 def plays(table: Table, written: str) -> bool:
-    """Return whether a table plays the scenario of this name. An empty name means any."""
-    return normalized(written) in ("", normalized(table.scenario.title), normalized(table.scenario.id))
+    """Return whether a table plays a scenario with these words in its name. No words mean any."""
+    words, scenario = normalized(written), table.scenario
+    return words in ("", normalized(scenario.id)) or f" {words} " in f" {normalized(scenario.title)} "
 
 
 def wish_of(person: Person, tables: Sequence[Table], seating: Seating) -> Wish:

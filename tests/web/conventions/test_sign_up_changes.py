@@ -207,3 +207,13 @@ def test_any_list_loses_nobody_doubles_nobody_is_safe_to_repeat_and_can_be_undon
             if chance.random() < 0.3:
                 moves.take_back(Seating(events.find(id)), done)
                 assert everyone() == before
+
+
+def test_a_column_of_days_names_the_slots_and_a_word_names_the_scenario(server):
+    tables = [{}, {"scenario": "commando_raid"}]
+    saturday = {"name": "First", "starts": "2030-05-18T10:00+00:00", "tables": tables}
+    desk = Organiser(server, slots=[saturday, {"name": "Sunday morning", "tables": tables}])
+    assert desk.preview("Name,Day,Game\nWes Ton,Saturday,commando\nXi Li,Sun,Causeway")["Seated"] == [
+        "Wes Ton At Table 2 (Commando commander) in First.",
+        "Xi Li At Table 1 (US player) in Sunday morning.",
+    ]
