@@ -32,9 +32,8 @@ class CommanderChange:
     ) -> None:
         self._game = games.as_referee(table.id)
         self._head = self._game.head
-        self._parts: list[
-            tuple[Head, list[Row]]
-        ] = []  # rows that are stored together, and the head after them
+        # Each part has rows that are stored together, and the head after them.
+        self._parts: list[tuple[Head, list[Row]]] = []
         self.added: dict[Booking, str] = {}  # the seat of each new commander
         try:
             require(not self._head.state["result"], "Its game is over, so its commanders cannot change.")
@@ -92,5 +91,8 @@ class CommanderChange:
             self._game.scenario, self._head, request, rows=self._game.rows, chance=games.CHANCE, now=now
         )
         # A commander who was renamed and another added in one write would look like a seat passed on.
-        is_like_the_last = self._parts and self._parts[-1][1][-1]["action"] == action != UNDO
-        self._parts.append((self._head, [*(self._parts.pop()[1] if is_like_the_last else []), row]))
+        earlier = self._parts[-1][1] if self._parts else []
+        if earlier and earlier[-1]["action"] == action != UNDO:
+            self._parts[-1] = (self._head, [*earlier, row])
+        else:
+            self._parts.append((self._head, [row]))

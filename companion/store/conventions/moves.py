@@ -1,6 +1,7 @@
 """Moves people between an event's seats and lists, and takes that back. All of it is done, or none."""
 
 import json
+import sys
 from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
@@ -163,7 +164,7 @@ def _write_lists(seating: Seating, moves: Sequence[Move]) -> list[int | None]:
         positions.append(old)
         if after and not after.spot.table:
             position = old if before and before.spot == after.spot else position
-            arrivals.append((2 * MOST_UNSEATED if position is None else position, after))
+            arrivals.append((sys.maxsize if position is None else position, after))
     for slot in slots:
         people = [each for each in lists[slot] if each]
         for position, each in sorted(arrivals, key=lambda arrival: arrival[0]):

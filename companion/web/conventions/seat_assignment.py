@@ -277,17 +277,15 @@ class _Slot:
                 else:
                     self._plan.moves.append(Move(known, known._replace(name=name)))
             elif known or spot.seat != NO_SHOW:
-                note = (
-                    ""
-                    if spot.table
-                    else _CANCELLED_NOTE
-                    if spot.seat == NO_SHOW
-                    else _asked_for(entry.person)
-                )
-                self._plan.moves.append(Move(known, Booking(name, spot, note)))
+                self._plan.moves.append(Move(known, Booking(name, spot, _note(entry.person, spot))))
 
 
-def _asked_for(person: sign_ups.Person) -> str:
+def _note(person: sign_ups.Person, spot: Spot) -> str:
+    """Return why someone is on a list, or nothing if they have a seat."""
+    if spot.table:
+        return ""
+    if spot.seat == NO_SHOW:
+        return _CANCELLED_NOTE
     table = person.scenario if person.table is None else f"table {person.table}"
     wishes = ", ".join(filter(None, (table, "referee" if person.is_referee else person.seat)))
     return f"Asked for {wishes}"[: 2 * NAME_LENGTH] if wishes else ""
