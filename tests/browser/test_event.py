@@ -47,6 +47,11 @@ def test_the_desk_and_a_table_follow_each_other(server, new_phone):
     for page in ("board", "players", "results", "more", "share/desk", f"tables/{game.id}"):
         desk.page.goto(f"/events/{event['id']}/{page}")
         assert faults(desk) == []
+    desk.page.goto(f"/events/{event['id']}/results")
+    lines = (
+        "tab => { const all = new Range(); all.selectNodeContents(tab); return all.getClientRects().length }"
+    )
+    assert desk.find("header [aria-current]").evaluate(lines) == 1
 
 
 def test_times_are_those_of_the_phones_own_zone(game, new_phone):
