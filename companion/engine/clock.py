@@ -11,7 +11,7 @@ from typing import TypedDict
 from .errors import Refused, require
 from .fields import Text, Toggle
 from .game import Game
-from .history.rows import Head, Row, Spent
+from .history.rows import REDO, STRIKE, UNDO, Head, Row, Spent
 from .rules import ANY_SIDE, Rules
 from .scenario import MOST_TURNS, Scenario
 
@@ -21,6 +21,7 @@ LONGEST_GAP = timedelta(hours=3)
 SHORTEST_REAL_TURN = 60
 # The pace is estimated only after this fraction of a turn has been played.
 _TURNS_NEEDED_FOR_A_PACE = 0.5
+_NOT_PLAY = ("set_last_turn", "call_time", UNDO, REDO, STRIKE)  # None of these actions starts the clock.
 
 
 class Settings(TypedDict):
@@ -95,9 +96,11 @@ def spent_after(head: Head, row: Row) -> Spent | None:
     """Return the time spent once `row` is added to the history.
 
     The clock starts with the first action, because a convention's games are created the night before.
-    Its commanders may be seated then too, so a change to them alone does not start it.
+    Seating commanders does not start it, and nor does a call that the desk makes at the wrong table.
     """
-    if head.clock is None and {path[0] for path, _, _ in row["delta"]} == {"commanders"}:
+    if head.clock is None and (
+        row["action"] in _NOT_PLAY or {path[0] for path, _, _ in row["delta"]} == {"commanders"}
+    ):
         return None
     at = parse_time(row["at"])
     return _spent_until(head, at) if row["rev"] and at else head.clock

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Mapping
+from dataclasses import replace
 
 from companion.engine.convention_table import ConventionTable
 from companion.engine.errors import require
@@ -52,9 +53,19 @@ def sheet(view: View, name: str, table: ConventionTable | None, invites: SeatInv
     if name == report.NAME:
         return report.for_view(view, table)
     found = view.sheet(name)
+    if name == "forces" and table and view.is_referee:
+        found = _with_everyone_seated(found, view, table)
     if found.seat:
         return with_codes(found, _join_keys(view, invites) if invites else {})
     return found
+
+
+def _with_everyone_seated(cards: Sheet, referee: View, table: ConventionTable) -> Sheet:
+    """Add a force card for each player whom the event has seated, and who has no units to earn one yet."""
+    printed = {each.seat for each in cards.one_by_one()}
+    seats = [id for id, seat in referee.scenario.seats.items() if seat.side and id in table["players"]]
+    added = [referee.for_seat(id).sheet("forces") for id in seats if id not in printed]
+    return replace(cards, followed_by=[*cards.followed_by, *added])
 
 
 def _join_keys(view: View, invites: SeatInvites) -> dict[str, JoinKeys]:

@@ -1,6 +1,5 @@
 """Makes an organiser's changes to an event. Each function commits, or raises Refused and changes nothing."""
 
-import json
 import secrets
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
@@ -64,18 +63,6 @@ def set_call(id: str, text: str | None) -> None:
     since = db.session.scalar(select(TableRow.called_at).where(TableRow.game_id == id)) or utc_now()
     with all_or_nothing():
         _update_table(id, call=text or "", called_at=None if text is None else since)
-
-
-def seat_players(event: Event, players: Mapping[str, Mapping[str, str]]) -> None:
-    """Put names on seats. `players` holds the names by game, then by seat.
-
-    A seat that is left out keeps its player, and an empty name frees a seat.
-    """
-    with all_or_nothing():
-        for table in event.tables:
-            if table.id in players:
-                names = plans.checked_players(table.scenario, {**table.players, **players[table.id]})
-                _update_table(table.id, players=json.dumps(names))
 
 
 def set_removed(event: Event, table: Table, removed: bool) -> None:

@@ -34,6 +34,8 @@ def record(ids: Sequence[str], call: str, *, taken_back: bool = False) -> None:
     """Make a call at these tables, or take it back. It then waits to be carried out."""
     now = utc_now()
     values = {_COLUMNS[call]: None if taken_back else now, "time_calls_at": now, "time_calls_wait": True}
+    if call == LAST_TURN and not taken_back:
+        values[_COLUMNS[TIME]] = None  # A table that played on after time is now to finish its turn.
     with all_or_nothing():
         db.session.execute(update(TableRow).where(TableRow.game_id.in_(ids)).values(values))
 

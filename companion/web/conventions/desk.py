@@ -15,13 +15,15 @@ from companion.engine.words import count
 from companion.pages.clock import Outlook, outlook
 from companion.pages.rendering import render
 from companion.store import games, seats
-from companion.store.conventions import changes, events, standings, time_calls
+from companion.store.conventions import changes, events, moves, standings, time_calls
 from companion.store.conventions.events import Event, Table
+from companion.store.conventions.moves import Move
 from companion.store.conventions.plans import PLAYER
+from companion.store.conventions.seating import Booking, Seating, Spot
 from companion.store.conventions.standings import Standing
 
 from .. import browser, downloads, streams
-from . import access, comparison, responses, results, table_pages
+from . import access, comparison, responses, results, seating_board, table_pages
 from .results import Side
 
 routes = Blueprint("event_desk", __name__, url_prefix="/events/<id>")
@@ -44,6 +46,21 @@ class Card(NamedTuple):
     @property
     def is_playing(self) -> bool:
         return bool(self.standing and not self.standing.result and not self.table.deleted)
+
+    def is_under(self, call: str) -> bool:
+        """Return whether the desk has made this call here, and the referee has not played on past it."""
+        table, standing = self.table, self.standing
+        if standing is None or not _has_call(table, call):
+            return False
+        if table.time_calls_wait:
+            return True
+        if call == time_calls.TIME:
+            return standing.step is standing.scenario.verdict
+        return standing.clock.last_turn == max(standing.turn, 1)
+
+
+def _has_call(table: Table, call: str) -> bool:
+    return table.has_time_call if call == time_calls.TIME else table.has_last_turn_call
 
 
 def _card(table: Table, now: datetime) -> Card:
@@ -89,23 +106,35 @@ def _overview(event: Event, *, finished_last: bool = True) -> dict[str, Any]:
     }
 
 
-def _call_time(tables: list[Table]) -> str:
+def _call_time(event: Event, tables: list[Table]) -> str:
     """Make or take back the posted call at those of these tables that are not over, and say what was done."""
     taken_back = "take_back" in request.form
     call = request.form["take_back" if taken_back else "call"]
     require(call in _CALLS, "The desk can call the last turn, or time.")
     now = datetime.now(UTC)
-    playing = [table for table in tables if _card(table, now).is_playing]
-    require(playing, "No game is being played there. Only its referee can undo a verdict that is declared.")
+    cards = [card for card in (_card(table, now) for table in tables) if card.is_playing]
+    require(cards, "No game is being played there. Only its referee can undo a verdict that is declared.")
     if taken_back:
-        is_time = call == time_calls.TIME
-        playing = [
-            table for table in playing if (table.has_time_call if is_time else table.has_last_turn_call)
-        ]
-        require(playing, "That call is taken back already.")
-    table_pages.call_time([table.id for table in playing], call, taken_back=taken_back)
-    where = count(len(playing), "table") if playing[1:] else playing[0].label
+        cards = [card for card in cards if _has_call(card.table, call)]
+        require(cards, "That call is taken back already.")
+    else:
+        for made in (time_calls.TIME, call):
+            cards = [card for card in cards if not card.is_under(made)]
+            require(cards, f"{_CALLS[made].capitalize()} has been called there already.")
+    first = cards[0].table
+    table_pages.call_time([card.table.id for card in cards], call, taken_back=taken_back)
+    where = count(len(cards), "table") if cards[1:] else f"Table {first.number}"
+    where += f" in {first.slot.label}" if event.slots[1:] else ""
     return f"You {'took back the call of' if taken_back else 'called'} {_CALLS[call]} at {where}."
+
+
+def _name_the_referee(seating: Seating, table: Table, name: str) -> None:
+    """Put a name on a table's referee's seat, and take it off the slot's lists."""
+    spot, old = Spot(table.slot.number, table.id, REFEREE), table.players.get(REFEREE)
+    if name != old:
+        leaving = [Move(Booking(old, spot), None)] if old else []
+        listed = seating_board.on_a_list(seating, spot.slot, name)
+        moves.make(seating, [*leaving, Move(listed, Booking(name, spot))])
 
 
 @routes.get("/stream")
@@ -131,7 +160,7 @@ def desk(id: str) -> AnyResponse:
             return f"The call from {table.label} is cleared."
         if request.form.keys() & {"call", "take_back"}:
             slot = responses.slot_numbered(event, request.form.get("slot"))
-            return _call_time([table for table in event.tables if table.slot == slot])
+            return _call_time(event, [table for table in event.tables if table.slot == slot])
         if "take_down" in request.form:
             changes.post_notice(event, None)
             return "The notice is taken down."
@@ -178,9 +207,9 @@ def table(id: str, game: str) -> AnyResponse:
             streams.close_all(game)
             return f"{table.label} is {'removed' if removed else 'back'}."
         if request.form.keys() & {"call", "take_back"}:
-            return _call_time([table])
+            return _call_time(event, [table])
         if name := PLAYER.read(request.form.get("referee", "")):
-            changes.seat_players(event, {game: {REFEREE: name}})
+            _name_the_referee(Seating(event), table, name)
         seats.reissue(game, REFEREE, keeping="")
         streams.close_all(game)
         name = name or table.players.get(REFEREE, "the new referee")

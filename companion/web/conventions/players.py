@@ -15,6 +15,7 @@ from companion.store.conventions.plans import PLAYER
 from companion.store.conventions.seating import NAME, NO_SHOW, WAITING, Booking, Seating, Spot
 
 from . import access, responses, seating_board, seating_changes
+from .sign_up_matching import name_key
 
 routes = Blueprint("event_players", __name__)
 
@@ -22,7 +23,7 @@ routes = Blueprint("event_players", __name__)
 @routes.route("/events/<id>/players", methods=["GET", "POST"])
 def players(id: str) -> AnyResponse:
     event = access.for_organiser(id)
-    slot = responses.slot_numbered(event, request.args.get("slot", str(event.slots[0].number)))
+    slot = responses.slot_to_seat(event)
     if request.method == "GET":
         return _show(Seating(event), slot)
     try:
@@ -59,15 +60,26 @@ def _change(seating: Seating, slot: Slot) -> AnyResponse:
         first = change.done.moves[0]
         return _back(seating, slot, f"Undone: {change.label}.", first.before or first.after)
     if "walk-in" in form:
-        walk_in = Booking(NAME.read(form["walk-in"]), Spot(slot.number, "", WAITING), "Walk-in")
-        seating_changes.make(seating, [Move(None, walk_in)], f"adding {walk_in.name}")
-        message = f"{walk_in.name} is on the waiting list."
-        return _back(seating, slot, message, None, pick=seating_board.key_of(walk_in))
+        return _add_walk_in(seating, slot, NAME.read(form["walk-in"]))
     moves, label = _picked_moves(seating) if "pick" in request.args else (_typed_names(seating), "the names")
     if not moves:
         return _back(seating, slot, "", None)
     done = seating_changes.make(seating, moves, label)
     return _back(seating, slot, _in_words(seating, slot, done), done.moves[0].after or done.moves[0].before)
+
+
+def _add_walk_in(seating: Seating, slot: Slot, name: str) -> AnyResponse:
+    """Put someone on the waiting list, and pick them. A no-show who turns up after all is moved there."""
+    namesakes = (each for each in seating.people(slot.number) if name_key(each.name) == name_key(name))
+    known = next(namesakes, None)
+    if known and known.spot.seat != NO_SHOW:
+        where = f"{'at' if known.spot.table else 'on'} {seating.describe(known.spot, slot.number)}"
+        raise Refused(f"{known.name} is {where} already. If this is someone else, add an initial.")
+    waiting = Spot(slot.number, "", WAITING)
+    walk_in = seating.moved(known, waiting) if known else Booking(name, waiting, "Walk-in")
+    seating_changes.make(seating, [Move(known, walk_in)], f"adding {walk_in.name}")
+    message = f"{walk_in.name} is on the waiting list."
+    return _back(seating, slot, message, None, pick=seating_board.key_of(walk_in))
 
 
 def _picked_moves(seating: Seating) -> tuple[list[Move], str]:
@@ -79,7 +91,8 @@ def _picked_moves(seating: Seating) -> tuple[list[Move], str]:
     if "to" not in request.form:
         named = picked._replace(name=NAME.read(request.form.get("name", "")))
         if not picked.name:
-            return [Move(None, named)], f"seating {named.name}"
+            listed = seating_board.on_a_list(seating, named.spot.slot, named.name)
+            return [Move(listed, named)], f"seating {named.name}"
         return [Move(picked, named)] if named != picked else [], f"renaming {picked.name}"
     other = _found(seating, request.form["to"])
     require(picked.name or other.name, "Both of those are free. Pick a person.")

@@ -1,6 +1,7 @@
 """Helpers that an event's pages share: rendering, handling a posted change, and looking things up."""
 
 from collections.abc import Callable, Iterable
+from datetime import UTC, datetime
 from typing import Any, NamedTuple
 
 from flask import Response, abort, flash, get_flashed_messages, redirect, request
@@ -13,7 +14,7 @@ from companion.pages.protocols import ServerAddress
 from companion.pages.rendering import render
 from companion.pages.seating import chosen_address
 from companion.printing import qr
-from companion.store.conventions.events import Event, Slot, Table
+from companion.store.conventions.events import Event, Slot, Table, at_the_venue
 
 from .. import browser, reached_addresses, unsaved_links
 from . import access, table_pages
@@ -92,6 +93,18 @@ def slot_numbered(event: Event, number: str | None, *, removed_too: bool = False
     return next((each for each in slots if str(each.number) == number), None) or abort(
         404, "This event has no such slot."
     )
+
+
+def slot_to_seat(event: Event) -> Slot:
+    """Return the slot that the query names, or else the first that has not ended."""
+    if "slot" in request.args:
+        return slot_numbered(event, request.args["slot"])
+    now = at_the_venue(datetime.now(UTC), event.zone, None)
+
+    def has_ended(slot: Slot) -> bool:
+        return slot.ends <= now if slot.ends else bool(slot.day and slot.day < now.date())
+
+    return next((each for each in event.slots if not has_ended(each)), event.slots[0])
 
 
 def table_of(event: Event, id: str | None) -> Table:

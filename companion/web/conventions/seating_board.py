@@ -45,6 +45,11 @@ def find(seating: Seating, key: str) -> Booking | None:
     return next((each for each in found if key_of(each) == key), None)
 
 
+def on_a_list(seating: Seating, slot: int, name: str) -> Booking | None:
+    """Return whoever has this name on a slot's waiting list or among its no-shows."""
+    return next((each for each in seating.on_lists(slot) if name_key(each.name) == name_key(name)), None)
+
+
 def _lists(slot: int) -> list[Booking]:
     return [Booking("", Spot(slot, "", each)) for each in LISTS]
 

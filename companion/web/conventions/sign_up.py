@@ -91,11 +91,9 @@ class IntoSeats:
         """Ask whether an entry is someone whom the event has under another spelling, or in another slot."""
         name, at = quoted(entry.person.name), self.seating.describe(known.spot, entry.slot)
         if known.spot.slot == entry.slot:
-            # The answer holds in every slot.
-            key, question = (
-                f"same-{known.name}-{entry.person.name}",
-                f"Is {name} a new spelling of {quoted(known.name)}?",
-            )
+            # The key names no slot, so that one answer holds in all of them.
+            key = f"same-{known.name}-{entry.person.name}"
+            question = f"Is {name} a new spelling of {quoted(known.name)}?"
             options = {"yes": "Yes, it is one person", "no": "No, they are two people"}
         else:
             key = f"leaves-{known.spot.slot}-{entry.slot}-{known.name}"
@@ -140,7 +138,7 @@ class IntoSeats:
 @routes.route("/events/<id>/sign-up", methods=["GET", "POST"])
 def paste(id: str) -> AnyResponse:
     event = access.for_organiser(id)
-    slot = responses.slot_numbered(event, request.args.get("slot", str(event.slots[0].number)))
+    slot = responses.slot_to_seat(event)
     destination = IntoSeats(event, slot)
     preview = Preview(destination)
     if request.method == "POST":

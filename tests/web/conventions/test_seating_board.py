@@ -1,6 +1,7 @@
 """The seating board. Causeway has a US seat and two German ones."""
 
 import json
+from datetime import UTC, datetime, timedelta
 from io import BytesIO
 from zipfile import ZipFile
 
@@ -272,3 +273,43 @@ def test_an_open_page_of_0_1_0_still_saves_its_names(desk):
     fields = {f"{id}-us": "", f"was-{id}-us": "Cy", f"{id}-german": "Di", f"{id}-referee": ""}
     ok(desk.send(desk.address, {"csrf_token": token["value"], **fields}))
     assert desk.players == [FIRST, {"german": "Di"}]
+
+
+def test_a_typed_name_is_not_added_twice(desk):
+    desk.tap("table-1", "Al")
+    desk.choose("No-show")
+    for name in ("al", "Di", "Ed"):
+        desk.submit("walk-in", **{"walk-in": name})
+    for name, where in (("DI", "Di is on the waiting list"), ("Bo", "Bo is at Table 1 (German player)")):
+        desk.submit("walk-in", **{"walk-in": name})
+        assert desk.error.startswith(f"{where} already")
+    assert (desk.listed("no-shows"), len(desk.listed())) == ([], 3)
+    desk.tap("table-1", "Free US")
+    desk.submit("name", name="Al")
+    desk.open(f"tables/{desk.event.tables[0]['id']}")
+    desk.submit("new-referee", referee="Ed")
+    desk.board()
+    assert (desk.players[0], desk.listed()) == (FIRST | {"referee": "Ed"}, ["Di Walk-in"])
+
+
+def test_the_board_opens_at_the_first_slot_that_has_not_ended(server):
+    ends = [datetime.now(UTC) + timedelta(hours=hours) for hours in (-1, 3, 24)]
+    desk = Organiser(server, slots=[{"ends": each.isoformat(), "tables": 1} for each in ends])
+    desk.open("players")
+    assert desk.page.all(**{"aria-current": "true"})[0]["text"] == "Slot 2"
+
+
+def test_the_referee_prints_a_force_card_for_everyone_who_is_seated(desk):
+    add_commander(desk, 2, "US", "Di")
+    add_commander(desk, 2, "German", "Ed")
+    referee = phone(desk, 2, "referee")
+    pages = words(referee.client.get(f"{referee.address}print/forces.pdf").data)
+    assert [page.split()[2] for page in pages if "Force card" in page] == ["Di", "Ed", "US"]
+
+
+def test_units_are_not_offered_for_dealing_at_the_verdict(desk):
+    add_commander(desk, 1, "US", "Di")
+    seat(desk, 1).go_to_turn(1)
+    assert "Deal evenly" in phone(desk, 1, "referee").page.text
+    seat(desk, 1).do("call_time")
+    assert "Deal evenly" not in phone(desk, 1, "referee").page.text

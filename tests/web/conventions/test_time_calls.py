@@ -78,7 +78,7 @@ def test_the_last_turn_is_the_one_being_played_and_each_call_is_taken_back_in_tu
 def test_a_call_that_the_referee_undoes_stays_undone_and_their_own_is_not_the_desks(event, desk):
     desk.submit("time-1", call="time")
     event.seat(1).do("undo")
-    desk.submit("time-1", call="last_turn")
+    desk.open("./")
     assert steps(event)[0] != "verdict" and "its referee plays on" in desk.page.text
     event.seat(1).do("call_time")
     desk.submit("time-1", take_back="time")
@@ -150,3 +150,28 @@ def test_a_referee_who_is_behind_is_offered_the_turns_that_fit(server, monkeypat
     referee.submit("act", _do=referee.page.all(tag="button", text="End after turn 5")[0]["value"])
     assert (event.tables[0]["last_turn"], event.tables[0]["in_time"]) == (5, True)
     assert "Turn 2 of 5" in Browser(server, f"/events/{event.id}/board").page.text
+
+
+def test_a_call_is_made_once_and_a_table_that_plays_on_can_be_given_a_last_turn(server, event, desk):
+    desk.submit("time-1", call="time")
+    for call in ("time", "last_turn"):
+        desk.submit("time-1", call=call)
+        assert "Time has been called there already" in desk.page.text
+    event.seat(1).do("undo")
+    desk.submit("time-1", call="last_turn")
+    assert "You called the last turn at Table 1 in Slot 1." in desk.page.text
+    assert [step == "verdict" for step in steps(event)] == [False, True, False]
+    assert "Last turn. Finish this turn" in Browser(server, f"/join/{event.seat(1).token}").page.text
+    desk.submit("time-1", call="last_turn")
+    assert "The last turn has been called there already" in desk.page.text
+    desk.submit("time-1", call="time")
+    assert "Shortened from 4 turns to 1." in Browser(server, f"/join/{event.seat(1).token}").page.text
+
+
+def test_calls_at_the_wrong_slot_leave_its_games_not_started_once_taken_back(desk):
+    for call in ("last_turn", "time"):
+        desk.submit("time-2", call=call)
+    for call in ("time", "last_turn"):
+        desk.submit("time-2", take_back=call)
+    desk.open("?slot=2")
+    assert "1 not started" in desk.page.text
