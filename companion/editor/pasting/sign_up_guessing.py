@@ -188,8 +188,6 @@ def _guess_columns_by_heading(
             role = "in_slot"
         elif are_ticks and any(map(REFEREE_WORDS.fullmatch, normalized(words).split())):
             role = "referees"
-        elif role == LEFT_OUT and _mostly(is_day_or_part_of_one, found):
-            role = "slot"
         elif (
             role in NAME_ROLES
             and found
@@ -205,10 +203,14 @@ def _guess_columns_by_heading(
         ):
             role = LEFT_OUT
         if role in grid.columns and role not in ("seated", "in_slot", LEFT_OUT):
-            if ranks[rival := grid.columns.index(role)] == ranks[column] or role == "slot":
+            if ranks[rival := grid.columns.index(role)] == ranks[column]:
                 heading.ask(f"Is {quoted(heading.cells[rival])} the column to read, and not {quoted(words)}?")
         else:
             grid.columns[column] = role
+    # A day may be read along with a session, as in "Saturday" and "Morning".
+    for column in grid.columns_for(LEFT_OUT) if "in_slot" not in grid.columns else ():
+        if roles[column][0] == LEFT_OUT and _mostly(is_day_or_part_of_one, _cells_in(grid, column)):
+            grid.columns[column] = "slot"
     if {"name", "first"} <= set(grid.columns):
         for column in grid.columns_for("name") if "last" in grid.columns else grid.columns_for("first"):
             grid.columns[column] = LEFT_OUT

@@ -63,15 +63,15 @@ def slots_named(written: str, slots: Sequence[Slot]) -> list[Slot]:
         [each for each in slots if word == normalized(each.label)]
         or [each for each in slots if re.fullmatch(f"(slot |session |round )?0*{each.number}( 0+)?", word)]
         or [each for each in slots if f" {word} " in f" {normalized(each.label)} "]
-        or [each for each in slots if len(word) >= 3 and _weekday(each).startswith(word)]
+        or [each for each in slots if word and set(word.split()) <= _words_for(each)]
     )
 
 
-def _weekday(slot: Slot) -> str:
-    """Return the day of the week on which a slot falls, or else the one in its name, or else nothing."""
-    if slot.day:
-        return _WEEKDAYS[slot.day.weekday()]
-    return next((each for each in _WEEKDAYS if each in normalized(slot.label)), "")
+def _words_for(slot: Slot) -> set[str]:
+    """Return the words of a slot's name, its number, and its weekday in full and for short."""
+    words = {*normalized(slot.label).split(), "slot", "session", "round", str(slot.number)}
+    days = {_WEEKDAYS[slot.day.weekday()]} if slot.day else words.intersection(_WEEKDAYS)
+    return words | days | {day[:3] for day in days}
 
 
 def plays(table: Table, written: str) -> bool:

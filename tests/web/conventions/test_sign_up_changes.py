@@ -217,3 +217,8 @@ def test_a_column_of_days_names_the_slots_and_a_word_names_the_scenario(server):
         "Wes Ton At Table 2 (Commando commander) in First.",
         "Xi Li At Table 1 (US player) in Sunday morning.",
     ]
+    pasted = "Name,Session,Day\nWes Ton,1,Sat\nXi Li,Morning,Sunday"
+    assert [each.partition(" in ")[2] for each in desk.preview(pasted)["Seated"]] == [
+        "First.",
+        "Sunday morning.",
+    ]
