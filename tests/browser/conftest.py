@@ -64,8 +64,9 @@ def browser(chromium):
 @pytest.fixture(scope="session")
 def server(tmp_path_factory):
     server = Server(tmp_path_factory.mktemp("server"))
+    kill, server.kill = server.kill, lambda: pytest.fail("Other tests share this server. Use own_server.")
     yield server
-    server.kill()
+    kill()
 
 
 @pytest.fixture

@@ -198,7 +198,7 @@ def test_without_scripts_a_game_goes_from_real_dice_to_a_result(new_phone, serve
     answer_no(phone, "landing_zone", "town", "wrecks")
     phone.press()
     assert game.view()["result"]["winner"] == "german"
-    expect(phone.heading).to_contain_text("10 to 0")
+    expect(phone.heading).to_contain_text("(German 10, US 0)")
 
 
 def test_the_drop_shows_at_once_on_the_smallest_phone(new_phone, server):

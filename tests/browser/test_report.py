@@ -2,12 +2,18 @@
 
 from zipfile import ZipFile
 
+import pytest
 from playwright.sync_api import expect
 
 from tests.browser.conftest import INSECURE
 from tests.browser.offline_profile import ready
 from tests.browser.test_pictures import choose, expect_shown
 from tests.support.pictures import plain
+
+
+@pytest.fixture
+def server(own_server):
+    return own_server
 
 
 def test_with_no_server_the_report_is_edited_and_saved_with_its_photo(new_phone, server, network):

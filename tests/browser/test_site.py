@@ -109,7 +109,9 @@ def test_it_installs_updates_and_plays_every_scenario_as_the_server_does(
     phone.follow(phone.find(".brand"))
     phone.follow("Build your own")
     phone.follow("Add house rules")
-    phone.find("#text").fill(phone.find("#text").input_value().replace("# turns = 12", "turns = 9"))
+    phone.follow("Title and length")
+    phone.page.get_by_label("Number of turns").fill("9")
+    phone.follow(phone.find(".big"))
     phone.follow("Try it")
     expect(phone.find(".track i")).to_have_count(9)
 

@@ -3,12 +3,14 @@
 import sqlite3
 from contextlib import closing
 from itertools import product
+from urllib.parse import urlsplit
 
 import pytest
 
 from companion.store.models import Model
 from companion.store.scenario_copies import scenario_copy
 from companion.web.host import own_key
+from tests.support.pictures import plain, send
 from tests.web.clients import API, Seat, error, ok, stands
 from tests.web.conventions.event_client import Event, new_event
 from tests.web.forms import Browser
@@ -35,14 +37,33 @@ class Hall:
         for link in (*links, "/editor/"):
             ok(self.phone.open(link))
         self.phone.submit("new")
+        draft = self.phone.address
+        added = self._add_links_and_a_picture(draft)
         server.sql("UPDATE events SET notice = 'Lunch', notice_at = created_at")
         server.sql("UPDATE event_tables SET called_at = '2030-01-01 10:00:00'")
         self.addresses = [
-            *("/", "/host", "/events/", "/editor/", self.phone.address, *links),
+            *("/", "/host", "/events/", "/editor/", draft, *links, *added),
             *(f"/games/{self.id}/referee/{page}" for page in GAME_PAGES),
             *(f"/events/{self.event.id}/{page}" for page in (*EVENT_PAGES, f"tables/{self.id}")),
         ]
         self.forms = self._forms()
+
+    def _add_links_and_a_picture(self, draft):
+        """Share the draft, publish a game that has a photo, and return the addresses that show those."""
+        token = {"csrf_token": self.phone.page.all(name="csrf_token")[0]["value"]}
+        self.phone.send(share := f"{draft}/share?link=play", token | {"do": "make"})
+        shared = urlsplit(self.phone.page.all(id="link")[0]["href"]).path
+        finished = self.server.new_game().referee
+        ok(send(finished, "note", plain(), text="The ford", audience=["table"]))
+        finished.do("end_game")
+        self.phone.open(f"/join/{finished.token}")
+        pages = self.phone.address
+        self.phone.open("report-share")
+        self.phone.submit("act", _do="publish_report")
+        report = urlsplit(self.phone.page.having("readonly")[0]["value"]).path
+        (photo,) = (each["picture"]["id"] for each in finished.log if each.get("picture"))
+        own = ("report-share", "export", "print/report.pdf", f"pictures/{photo}.jpg")
+        return [share, shared, report, *(pages + each for each in own)]
 
     def _forms(self):
         """Return the address and fields of each kind of form that changes a game, a seat or the event."""
