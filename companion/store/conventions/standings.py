@@ -72,9 +72,12 @@ def standing(table: Table, now: datetime) -> Standing | None:
     if public is None:
         return None
     scenario, head, score, _, players, losses = public
-    reading = clock.read(scenario, head, now, table.slot.ends.isoformat() if table.slot.ends else None)
-    state = head.state
-    step = scenario.steps[state["step"]]
+    state, ends = head.state, table.slot.ends.isoformat() if table.slot.ends else None
+    try:
+        reading, step = clock.read(scenario, head, now, ends), scenario.steps[state["step"]]
+    except Exception:
+        _log.exception("The clock of game %s cannot be read.", table.game.id)
+        return None
     return Standing(scenario, state["turn"], step, state["result"], score, reading, players, losses)
 
 
@@ -86,7 +89,6 @@ def _public(game: StoredGame) -> _Public | None:
         score = scenario.rules.facts.get("score")
         needed = ("turn", "last_turn", "step", "result", "clock")
         small = replace(head, state={key: head.state[key] for key in needed})
-        clock.read(scenario, small, datetime.now().astimezone())
         seen = Game(scenario, head.state, TABLE)
         names = {seat: seen.name_of(seat) for seat in permissions.seats_in(scenario, head.state)}
         points = score(seen) if score else None
