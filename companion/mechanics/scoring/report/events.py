@@ -112,9 +112,10 @@ def _note(
 ) -> StoryLine | None:
     # The referee may open their own note to everyone, but never a player's.
     is_referees = played["seat"] == REFEREE
-    is_public = game.scenario.may_see(TABLE, note["audience"]) or (is_referees and is_opened)
-    if not (is_public or game.scenario.may_see(reader, note["audience"])):
+    is_for_all = is_referees and is_opened
+    if not (is_for_all or game.scenario.may_see(reader, note["audience"])):
         return None
+    is_public = is_for_all or game.scenario.may_see(TABLE, note["audience"])
     picture = note.get("picture")
     text = played["args"].get("text") or played["args"].get("words")
     return replace(
