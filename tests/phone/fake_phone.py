@@ -2,11 +2,9 @@
 
 import base64
 import json
-from itertools import count
+from uuid import uuid4
 
 from companion.phone.calls import Phone
-
-_keys = count()
 
 
 class FakePhone:
@@ -34,7 +32,7 @@ class FakePhone:
         )
 
     def do(self, id, request, page="", key=None):
-        fields = {"_do": request, "_rev": str(self.games[id]["rev"]), "_key": key or f"p{next(_keys)}"}
+        fields = {"_do": request, "_rev": str(self.games[id]["rev"]), "_key": key or uuid4().hex}
         return self.page(f"games/{id}/referee/{page}", **fields)
 
     def send(self, id, message=None):

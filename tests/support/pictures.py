@@ -2,14 +2,13 @@
 
 import json
 from io import BytesIO
-from itertools import count
+from uuid import uuid4
 
 from PIL import ExifTags, Image
 from pypdf import PdfReader
 
 RED, BLUE = (255, 0, 0), (0, 0, 255)
 CAMERA = b"Spycam"
-_keys = count()
 
 
 def as_file(image, format="JPEG", **details):
@@ -45,7 +44,7 @@ def assert_is_the_shrunk_photo(file):
 
 def send(seat, action, file, **args):
     """Take an action with a picture through the API."""
-    request = {"action": action, "args": args, "rev": seat.view["rev"], "key": f"picture-{next(_keys)}"}
+    request = {"action": action, "args": args, "rev": seat.view["rev"], "key": uuid4().hex}
     return seat.post(data={"request": json.dumps(request), "picture": (BytesIO(file), "any.jpg")})
 
 

@@ -2,7 +2,7 @@
 
 import sqlite3
 from contextlib import closing
-from itertools import count
+from uuid import uuid4
 
 import psycopg
 
@@ -12,7 +12,6 @@ from companion.web.app import create_app
 from companion.web.settings import Settings
 
 API = "/api/v1"
-_keys = count()
 
 
 class Server:
@@ -111,7 +110,7 @@ class Seat:
             body["rev"] = self.view["rev"]
         if args is not None:
             body["args"] = args
-        return self.post(json={"action": action, "key": f"key-{next(_keys)}", **body})
+        return self.post(json={"action": action, "key": uuid4().hex, **body})
 
     def do(self, action, args=None, **body):
         return ok(self.send(action, args, **body)).json

@@ -196,11 +196,13 @@ def test_only_the_referees_own_private_note_can_be_shown_to_all():
     assert told(table.view(), to_post=True)["Turn 1"] == told(table.view("us"))["Turn 1"] == ["Mine"]
 
 
-def test_a_players_report_has_no_note_that_their_log_lacks():
+def test_a_players_report_has_a_note_for_the_display_only_at_the_end():
     table = playing()
     table.do("note", by="german", text="For the display", audience=["table"])
     assert "For the display" in everything(table.view("table"))
     assert "For the display" not in everything(table.view("us"))
+    table.do("end_game")
+    assert "For the display" in everything(table.view("us"))
 
 
 def test_with_no_referee_an_edit_takes_both_sides():

@@ -112,10 +112,11 @@ def _note(
 ) -> StoryLine | None:
     # The referee may open their own note to everyone, but never a player's.
     is_referees = played["seat"] == REFEREE
-    is_for_all = is_referees and is_opened
-    if not (is_for_all or game.scenario.may_see(reader, note["audience"])):
+    is_opened = is_referees and is_opened
+    is_public = is_opened or game.scenario.may_see(TABLE, note["audience"])
+    # A note for the table display reaches the other seats only with the end, when it can be published.
+    if not (is_opened or (is_public and game.over) or game.scenario.may_see(reader, note["audience"])):
         return None
-    is_public = is_for_all or game.scenario.may_see(TABLE, note["audience"])
     picture = note.get("picture")
     text = played["args"].get("text") or played["args"].get("words")
     return replace(
